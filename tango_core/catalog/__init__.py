@@ -1,0 +1,1 @@
+"""Products, search, stock alerts and product copy."""

@@ -1,0 +1,1 @@
+"""The change journal as the merchant sees it, and undo."""

@@ -1,0 +1,1 @@
+"""Records, money, periods and the rules between them. Nothing here does I/O."""

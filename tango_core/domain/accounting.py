@@ -1,0 +1,149 @@
+"""Turns an order into whole minor units that add up: the one place where sales are defined."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor, spread, to_micros
+from tango_core.domain.records import VOID_STATUSES, Order, OrderStatus
+
+_MAX_MICROS = MAX_AMOUNT * MICROS
+
+
+class Amounts(NamedTuple):
+    """What an order or a refund adds to the sales figures. Refunded tax and shipping are negative."""
+
+    units: int = 0
+    gross: int = 0
+    discounts: int = 0
+    returns: int = 0
+    shipping: int = 0
+    tax: int = 0
+    adjustments: int = 0
+
+    @property
+    def net(self) -> int:
+        return self.gross - self.discounts - self.returns
+
+    @property
+    def total(self) -> int:
+        return self.net + self.shipping + self.tax + self.adjustments
+
+
+class RefundAccount(NamedTuple):
+    at: datetime | None
+    amount: int
+    # False where the source gave one amount and Tango spread it.
+    itemised: bool
+    amounts: Amounts
+    # Position of the line, units (negative) and amount returned.
+    lines: list[tuple[int, int, int]]
+
+
+class Account(NamedTuple):
+    """The four lists have one value per line."""
+
+    status: OrderStatus
+    priced: bool
+    amounts: Amounts
+    units: list[int]
+    gross: list[int]
+    discounts: list[int]
+    returns: list[int]
+    refunds: list[RefundAccount]
+
+
+def account_for(order: Order, currency: str) -> Account:
+    step = micros_per_minor(currency)
+
+    def minor(amount: Decimal) -> int:
+        return divide(to_micros(amount), step) if amount else 0
+
+    units, gross, discounts, returns, refunds = [], [], [], [], []
+    sold = credited = unpriced = False
+    for position, line in enumerate(order.lines):
+        quantity, price = line.quantity, line.unit_price
+        unpriced |= price is None
+        exact = quantity * to_micros(price) if price else 0
+        if abs(exact) > _MAX_MICROS:
+            raise UnreadableFile(f"Order {order.number} has a line worth over {MAX_AMOUNT:,}. Correct it.")
+        value, discount, returned = (abs(exact) + step // 2) // step, minor(line.discount), 0
+        if exact >= 0:
+            sold |= exact > 0
+            # A negative quantity without a price is a stock adjustment, not a return.
+            quantity = max(quantity, 0)
+        else:
+            credited = True
+            quantity, value, discount, returned = -abs(quantity), 0, 0, value - discount
+            if line.returned_at:
+                later = Amounts(units=quantity, returns=returned)
+                itemised = [(position, quantity, returned)]
+                refunds.append(RefundAccount(line.returned_at, returned, True, later, itemised))
+                quantity = returned = 0
+        units.append(quantity)
+        gross.append(value)
+        discounts.append(discount)
+        returns.append(returned)
+
+    status = order.status
+    if not (sold or unpriced or order.total is not None or status in VOID_STATUSES):
+        status = "credit_note" if credited else "adjustment"
+        units = [min(quantity, 0) for quantity in units]
+    if unpriced:
+        nothing = [0] * len(units)
+        account = Account(status, False, Amounts(sum(units)), units, nothing, nothing, nothing, [])
+    else:
+        if order.discount and units:
+            shares = spread(minor(order.discount), _worth(gross, discounts))
+            discounts = [own + share for own, share in zip(discounts, shares, strict=True)]
+        if order.tax_in_prices and units:
+            gross, discounts = _without_tax(gross, discounts, minor(order.tax_in_prices))
+        figures = sum(gross), sum(discounts), sum(returns), minor(order.shipping), minor(order.tax)
+        amounts = Amounts(sum(units), *figures)
+        if order.total is not None:
+            amounts = amounts._replace(adjustments=minor(order.total) - amounts.total)
+        account = Account(status, True, amounts, units, gross, discounts, returns, refunds)
+
+    refunded, whole = 0, False
+    for refund in order.refunds:
+        refunded += (amount := minor(refund.amount))
+        # An amount does not say which units came back, until it covers the whole order.
+        marked = order.payment_status == "refunded" and refund is order.refunds[-1]
+        completes = not whole and (marked or 0 < account.amounts.total <= refunded)
+        whole |= completes
+        account.refunds.append(_spread_refund(account, refund.at, amount, completes))
+    return account
+
+
+def _worth(gross: list[int], discounts: list[int]) -> list[int]:
+    return [max(value - discount, 0) for value, discount in zip(gross, discounts, strict=True)]
+
+
+def _without_tax(gross: list[int], discounts: list[int], tax: int) -> tuple[list[int], list[int]]:
+    """Takes `tax` out of what was paid, and the same rate out of the discounts."""
+    worth = _worth(gross, discounts)
+    paid = sum(worth)
+    bare_discounts = [divide(d * (paid - tax), paid) for d in discounts] if paid else discounts
+    bare_gross = [
+        value - discount - share + bare
+        for value, discount, share, bare in zip(
+            gross, discounts, spread(tax, worth), bare_discounts, strict=True
+        )
+    ]
+    return bare_gross, bare_discounts
+
+
+def _spread_refund(account: Account, at: datetime | None, amount: int, all_units: bool) -> RefundAccount:
+    """Over lines, shipping and tax in proportion. It is never capped at what was paid."""
+    weights = _worth(account.gross, account.discounts)
+    weights += [max(account.amounts.shipping, 0), max(account.amounts.tax, 0)]
+    *shares, shipping, tax = spread(amount, weights) if any(weights) else weights
+    unexplained = amount if account.priced and not any(weights) else 0
+    lines = [
+        (position, -max(units, 0) if all_units else 0, share)
+        for position, (units, share) in enumerate(zip(account.units, shares, strict=True))
+    ]
+    units = sum(line[1] for line in lines)
+    amounts = Amounts(units, returns=sum(shares), shipping=-shipping, tax=-tax, adjustments=-unexplained)
+    return RefundAccount(at, amount, False, amounts, lines)

@@ -1,0 +1,186 @@
+"""Builds the products from every listing and everything sold.
+
+It is a function of those two sets alone, which is why import order never changes the result.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tango_core.domain.identity import key_from_sku
+from tango_core.domain.kinds import infer_kind
+from tango_core.domain.matching import Matcher, split_options, variant_name
+from tango_core.domain.records import Item
+
+# The origin of what the merchant enters in Tango. It outranks every import.
+MERCHANT = "merchant"
+_IDENTITY = ("title", "options", "sku", "handle")
+
+
+class Listing(NamedTuple):
+    """What one origin says of one product. Prices in `facts` are in millionths."""
+
+    id: int
+    origin: str
+    key: str
+    observed_at: str
+    facts: dict[str, Any]
+    stock: int | None = None
+    stock_at: str | None = None
+
+    @property
+    def sku(self) -> str:
+        return str(self.facts.get("sku", ""))
+
+    @property
+    def name(self) -> str:
+        return variant_name(self.facts.get("title", ""), self.facts.get("options", ()))
+
+    @property
+    def has_own_id(self) -> bool:
+        return "id" in self.facts or "handle" in self.facts
+
+
+class SoldItem(NamedTuple):
+    id: int
+    item: Item
+    lines: int
+    priced_lines: int
+    last_day: int
+    last_price: int | None
+
+
+@dataclass
+class Assembled:
+    key: str
+    listings: list[Listing] = field(default_factory=list)
+    sold: list[SoldItem] = field(default_factory=list)
+    ambiguous: bool = False
+
+    @property
+    def listed(self) -> bool:
+        """In the catalogue, rather than only seen on orders."""
+        return any(listing.origin != MERCHANT and listing.name for listing in self.listings)
+
+    def facts(self) -> dict[str, Any]:
+        facts = self._facts_from_sales()
+        by_rank = sorted(
+            self.listings, key=lambda each: (each.origin == MERCHANT, each.observed_at, each.origin)
+        )
+        for listing in by_rank:
+            stated = {
+                name: value for name, value in listing.facts.items() if value != "" or name not in facts
+            }
+            if listing.origin == MERCHANT:
+                stated = {name: value for name, value in stated.items() if name not in _IDENTITY}
+            facts |= stated
+        # A sheet of costs may spell a name its own way; the platform's spelling stands.
+        for listing in by_rank:
+            if listing.has_own_id and listing.origin != MERCHANT:
+                facts |= {name: listing.facts[name] for name in _IDENTITY if name in listing.facts}
+        title = facts.get("title") or facts.get("sku") or self.key
+        facts["name"] = variant_name(title, facts.get("options", ()))
+        facts["family"] = title if self.listed else split_options(title)[0]
+        facts.setdefault("kind", infer_kind(title, facts.get("ships", True)))
+        return facts
+
+    def counted_stock(self) -> Listing | None:
+        """The listing with the newest count."""
+        counted = [listing for listing in self.listings if listing.stock_at]
+        return max(counted, key=lambda each: (each.stock_at, each.origin), default=None)
+
+    def _facts_from_sales(self) -> dict[str, Any]:
+        if not self.sold:
+            return {}
+        # Lines without a price are often a clerk's remark ("damaged"), not the product's name.
+        usual_first = sorted(self.sold, key=lambda each: (-each.priced_lines, -each.lines, each.item))
+        items = [each.item for each in usual_first]
+        facts: dict[str, Any] = {
+            name: next(filter(None, (getattr(item, name) for item in items)), "")
+            for name in ("sku", "category", "vendor")
+        }
+        if not self.listed:
+            facts["title"] = _common_name([item.name for item in items if item.name])
+            facts["ships"] = items[0].ships
+            prices = [(each.last_day, each.last_price) for each in self.sold if each.last_price]
+            facts["price"] = max(prices)[1] if prices else None
+        return facts
+
+
+def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Assembled]:
+    products: dict[str, Assembled] = {}
+    matcher = Matcher()
+
+    def product(key: str, ambiguous: bool = False) -> Assembled:
+        found = products.setdefault(key, Assembled(key))
+        found.ambiguous |= ambiguous
+        return found
+
+    stages: defaultdict[str, list[Listing]] = defaultdict(list)
+    for listing in listings:
+        stage = "identified" if listing.has_own_id else "named"
+        stages[stage if listing.name and listing.origin != MERCHANT else "amending"].append(listing)
+
+    # Each stage is matched against the ones before it and only then added, so order within it is moot.
+    for stage in ("identified", "named"):
+        placed = [(listing, *_place(listing, matcher, products)) for listing in stages[stage]]
+        for listing, key, ambiguous in placed:
+            product(key, ambiguous).listings.append(listing)
+            matcher.add(key, listing.sku, listing.name, listing.facts.get("options", ()))
+
+    sold = list(sold)
+    for with_code in (True, False):
+        stage_items = [each for each in sold if bool(each.item.sku or each.item.product_id) == with_code]
+        matches = [matcher.match(each.item.product_id, each.item.sku, each.item.name) for each in stage_items]
+        for each, match, key in zip(stage_items, matches, _sold_keys(stage_items, matches), strict=True):
+            product(key, match.ambiguous).sold.append(each)
+            if not products[key].listed and not match.ambiguous:
+                matcher.add(key, each.item.sku, each.item.name)
+
+    for listing in stages["amending"]:
+        match = matcher.match(listing.key, listing.sku, listing.name)
+        if match.key or listing.origin != MERCHANT:
+            product(match.key or listing.key, match.ambiguous).listings.append(listing)
+    return list(products.values())
+
+
+def _place(listing: Listing, matcher: Matcher, products: dict[str, Assembled]) -> tuple[str, bool]:
+    if listing.has_own_id:
+        return listing.key, False
+    match = matcher.match(listing.key, listing.sku, listing.name)
+    if match.key is None:
+        return listing.key, match.ambiguous
+    # Two catalogue entries with one name and different SKUs are two products.
+    skus = {other.sku.upper() for other in products[match.key].listings if other.sku}
+    differs = listing.sku and skus and listing.sku.upper() not in skus
+    return listing.key if differs else match.key, False
+
+
+def _sold_keys(sold: list[SoldItem], matches: list[Any]) -> list[str]:
+    """An unmatched SKU is one product, even if only some of its spellings matched by name."""
+    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for each, match in zip(sold, matches, strict=True):
+        if match.key and each.item.sku:
+            votes[each.item.sku.upper()][match.key] += 1
+    keys = []
+    for each, match in zip(sold, matches, strict=True):
+        item, siblings = each.item, votes.get(each.item.sku.upper(), ())
+        if match.key or match.ambiguous:
+            keys.append(match.key or "unmatched:" + key_from_sku(item.sku, item.name, shared=True))
+        elif len(siblings) == 1:
+            keys.append(next(iter(siblings)))
+        else:
+            keys.append(item.product_id or key_from_sku(item.sku, item.name))
+    return keys
+
+
+def _common_name(names: list[str]) -> str:
+    """The usual name, less the options that vary: all sizes under one SKU are not "size 40"."""
+    if not names:
+        return ""
+    title, options = split_options(names[0])
+    for other_title, others in map(split_options, names[1:]):
+        if other_title == title and len(others) == len(split_options(names[0])[1]):
+            options = [option for option in options if option in others]
+    return variant_name(title, options)

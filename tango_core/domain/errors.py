@@ -1,0 +1,37 @@
+"""Errors a merchant or a model can act on. Each message says what is wrong and how to fix it."""
+
+
+class TangoError(Exception):
+    """Safe to show as it is: front ends print the message and no traceback."""
+
+
+class BadRequest(TangoError):
+    """An argument, date, SKU or name that Tango cannot use."""
+
+
+class OutOfStock(TangoError):
+    """An order asks for more than there is."""
+
+
+class NotAllowed(TangoError):
+    """A write that this shop, folder or mode does not take."""
+
+
+class UnreadableFile(TangoError):
+    """A file that cannot be imported without guessing."""
+
+
+class ShopNotFound(TangoError):
+    """No shop has that name."""
+
+
+class ShopBusy(TangoError):
+    """Another process held the shop for too long, or a question ran past its deadline."""
+
+
+class ShopDamaged(TangoError):
+    """The database cannot be read. Tango leaves it as it is."""
+
+
+class ShopTooNew(TangoError):
+    """The database was written by a later Tango."""

@@ -1,0 +1,57 @@
+"""Finds the product behind a line: by id, a unique SKU, a shared SKU plus options, then name."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tango_core.domain.text import caseless
+
+
+class Match(NamedTuple):
+    key: str | None
+    # Several products fit, so none was chosen.
+    ambiguous: bool = False
+
+
+def variant_name(title: str, options: Sequence[str]) -> str:
+    """As Shopify writes it on an order line."""
+    return f"{title} - {' / '.join(options)}" if options else title
+
+
+def split_options(name: str) -> tuple[str, list[str]]:
+    title, dash, options = name.rpartition(" - ")
+    return (title, options.split(" / ")) if dash else (name, [])
+
+
+class Matcher:
+    def __init__(self) -> None:
+        self._options: dict[str, list[str]] = {}
+        self._by_sku: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_name: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(self, key: str, sku: str, name: str, options: Sequence[str] = ()) -> None:
+        self._options.setdefault(key, [caseless(option) for option in options])
+        if sku:
+            self._by_sku[caseless(sku)].add(key)
+        if name:
+            self._by_name[caseless(name)].add(key)
+
+    def match(self, product_id: str, sku: str, name: str) -> Match:
+        if product_id in self._options:
+            return Match(product_id)
+        with_sku = self._by_sku.get(caseless(sku), set())
+        named = self._by_name.get(caseless(name), set())
+        if len(with_sku) > 1:
+            # Options alone can fit a variant of another product that reuses the SKU, so the name leads.
+            fitting = (with_sku & named) or {key for key in with_sku if self._has_options(key, name)} or named
+        else:
+            fitting = with_sku or named
+        if len(fitting) == 1:
+            return Match(next(iter(fitting)))
+        return Match(None, ambiguous=bool(fitting or with_sku))
+
+    def _has_options(self, key: str, name: str) -> bool:
+        options, name = self._options[key], caseless(name)
+        if not options:
+            return False
+        return name.endswith(" - " + " / ".join(options)) or sorted(split_options(name)[1]) == sorted(options)

@@ -1,0 +1,55 @@
+"""Days and half-open periods."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+from tango_core.domain.errors import BadRequest
+
+Grain = Literal["day", "week", "month", "year"]
+ONE_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    """The days `[start, end)`."""
+
+    start: date = date.min
+    end: date = date.max
+
+    @classmethod
+    def between(cls, start: date | None, end: date | None) -> "Period":
+        if start and end and start >= end:
+            raise BadRequest(
+                f"`from` ({start}) must be before `to` ({end}). `to` is not included: "
+                "for one day, give the next day as `to`."
+            )
+        return cls(start or date.min, end or date.max)
+
+    @classmethod
+    def ending_on(cls, last_day: date, days: int) -> "Period":
+        return cls(last_day - timedelta(days=days - 1), last_day + ONE_DAY)
+
+    @property
+    def last_day(self) -> date:
+        return self.end - ONE_DAY
+
+    @property
+    def days(self) -> int:
+        return (self.end - self.start).days
+
+    def __contains__(self, day: date) -> bool:
+        return self.start <= day < self.end
+
+
+def bucket_start(day: date, grain: Grain) -> date:
+    """The first day of the week (Monday), month or year that holds `day`."""
+    match grain:
+        case "day":
+            return day
+        case "week":
+            return day - timedelta(days=day.weekday())
+        case "month":
+            return day.replace(day=1)
+        case "year":
+            return day.replace(month=1, day=1)

@@ -1,0 +1,168 @@
+"""What a source yields. Amounts are in major units, as the source states them; blank text is unknown."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal, NamedTuple, Protocol
+
+ZERO = Decimal(0)
+
+ProductKind = Literal["goods", "postage", "fee", "tip"]
+ProductStatus = Literal["active", "draft", "archived"]
+# Tango itself marks a document with no line of positive amount as a credit note or an adjustment.
+OrderStatus = Literal[
+    "pending", "shipped", "delivered", "unknown", "cancelled", "test", "credit_note", "adjustment"
+]
+COUNTED_STATUSES: tuple[OrderStatus, ...] = ("pending", "shipped", "delivered", "unknown")
+VOID_STATUSES: tuple[OrderStatus, ...] = ("cancelled", "test")
+UNPAID_STATUSES = ("pending", "authorized", "partially_paid", "expired", "voided", "failed")
+SIMULATED = "simulated"
+
+
+class Item(NamedTuple):
+    """What an order line says it sold. Tango works out which product that is."""
+
+    sku: str = ""
+    name: str = ""
+    product_id: str = ""
+    category: str = ""
+    vendor: str = ""
+    ships: bool = True
+
+
+class Buyer(NamedTuple):
+    """All that Tango keeps of a person: never a street, a phone number or payment details."""
+
+    id: str = ""
+    name: str = ""
+    email: str = ""
+    city: str = ""
+    region: str = ""
+    country: str = ""
+    # Whether two orders under one name, with no id or email, are one customer. Otherwise they are guests.
+    known_by_name: bool = False
+
+
+@dataclass(slots=True)
+class Line:
+    item: Item
+    quantity: int
+    unit_price: Decimal | None
+    discount: Decimal = ZERO
+    # For a negative line that was added after the order's own day.
+    returned_at: datetime | None = None
+
+
+@dataclass(slots=True)
+class Refund:
+    amount: Decimal
+    at: datetime | None = None
+
+
+@dataclass(slots=True)
+class Payment:
+    status: str
+    amount: Decimal | None = None
+    method: str = ""
+    at: datetime | None = None
+
+
+@dataclass(slots=True)
+class Fulfilment:
+    stage: str
+    at: datetime | None = None
+    carrier: str = ""
+    tracking: str = ""
+    error: str = ""
+
+
+@dataclass(slots=True)
+class Order:
+    """One whole document. Yielding the same `platform` and `number` again replaces it."""
+
+    platform: str
+    number: str
+    placed_at: datetime
+    lines: Sequence[Line]
+    buyer: Buyer = Buyer()  # noqa: RUF009
+    status: OrderStatus = "unknown"
+    currency: str = ""
+    source_id: str = ""
+    payment_status: str = ""
+    channel: str = ""
+    discount_code: str = ""
+    cancelled_at: datetime | None = None
+    # Off the goods, on top of the lines' own discounts.
+    discount: Decimal = ZERO
+    shipping: Decimal = ZERO
+    tax: Decimal = ZERO
+    # The part of `tax` that is inside the line prices. `shipping` never holds tax.
+    tax_in_prices: Decimal = ZERO
+    # What the customer was charged, where the source states it.
+    total: Decimal | None = None
+    refunds: Sequence[Refund] = ()
+    payments: Sequence[Payment] = ()
+    fulfilments: Sequence[Fulfilment] = ()
+
+
+class StockCount(NamedTuple):
+    """A quantity of None means that the product is not stocked at that location."""
+
+    quantity: int | None
+    at: datetime
+    location: str = ""
+
+
+@dataclass(slots=True)
+class Product:
+    """One sellable variant as one `origin` lists it. None means "not stated" and erases nothing."""
+
+    origin: str
+    observed_at: datetime
+    id: str | None = None
+    handle: str | None = None
+    options: Sequence[str] = ()
+    sku: str | None = None
+    # Set where several variants of one file share the SKU and have no id or handle.
+    shares_sku: bool = False
+    title: str | None = None
+    description: str | None = None
+    category: str | None = None
+    vendor: str | None = None
+    tags: Sequence[str] | None = None
+    status: ProductStatus | None = None
+    kind: ProductKind | None = None
+    ships: bool | None = None
+    price: Decimal | None = None
+    cost: Decimal | None = None
+    supplier: str | None = None
+    lead_time_days: int | None = None
+    case_pack: int | None = None
+    min_order: int | None = None
+    tracked: bool | None = None
+    stock: Sequence[StockCount] = ()
+
+
+Record = Order | Product
+
+
+@dataclass
+class SourceLog:
+    """What a source has read so far: the progress bar and the import summary are drawn from it."""
+
+    name: str
+    format: str = ""
+    rows: int = 0
+    total_rows: int | None = None
+    skipped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+
+class Source(Protocol):
+    """Anything that yields records. Raising a `TangoError` abandons the whole import."""
+
+    log: SourceLog
+
+    def records(self) -> Iterator[Record]: ...

@@ -1,0 +1,97 @@
+"""The shapes that every question's arguments and answer share."""
+
+import re
+from datetime import date
+from typing import Annotated, Any, TypedDict
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
+
+from tango_core.domain.periods import Period
+
+MAX_FILTER_LENGTH = 200
+
+
+class Model(BaseModel):
+    """Part of an answer: snake_case in Python, camelCase in JSON."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True
+    )
+
+
+class Echo(BaseModel):
+    """Arguments repeated in an answer, under the arguments' own names."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True, defer_build=True)
+
+
+class Reply(Model):
+    shop: str
+    currency: str
+    as_of: str | None
+    notes: list[str]
+
+
+class PagedReply(Reply):
+    count: int
+    total_matches: int
+    next_cursor: str | None
+
+
+class Header(TypedDict):
+    shop: str
+    currency: str
+    as_of: str | None
+    notes: list[str]
+
+
+def _day(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if re.fullmatch(r"(19|2\d)\d\d-\d\d-\d\d", value, re.ASCII):
+        try:
+            return date.fromisoformat(value)
+        except ValueError:
+            pass
+    raise ValueError("must be a real date written YYYY-MM-DD, such as 2026-01-31")
+
+
+Day = Annotated[date, BeforeValidator(_day)]
+Text = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
+Category = Annotated[Text | None, Field(description="A whole category name, in any case.")]
+
+
+class Query(BaseModel):
+    """A question's arguments. A misspelt one is an error, because ignoring it would widen the answer."""
+
+    model_config = ConfigDict(extra="forbid", validate_by_name=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        known = {field.alias or name for name, field in cls.model_fields.items()} | set(cls.model_fields)
+        trimmed = {name: value.strip() if isinstance(value, str) else value for name, value in given.items()}
+        return {
+            name: value for name, value in trimmed.items() if value not in ("", None) or name not in known
+        }
+
+
+class PagedQuery(Query):
+    limit: int | None = Field(None, ge=1, description="Most rows to return.")
+    cursor: Text | None = Field(None, description="`nextCursor` of the same call, for the next page.")
+
+
+class PeriodQuery(Query):
+    start: Day | None = Field(None, alias="from", description="First day, YYYY-MM-DD.")
+    end: Day | None = Field(None, alias="to", description="Day after the last one (not included).")
+
+    @property
+    def dates(self) -> Period:
+        return Period.between(self.start, self.end)
+
+
+class CategoryFilter(Echo):
+    category: str | None

@@ -1,0 +1,48 @@
+"""Text helpers shared by search, matching and messages."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# Letters that Unicode does not decompose into a base letter and an accent.
+_PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"})
+_LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+
+def fold(text: str) -> str:
+    """For searching: no case, no accents, single spaces."""
+    if text.isascii():
+        return " ".join(text.lower().split())
+    bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", caseless(bare.translate(_PLAIN_LETTERS)))
+
+
+def caseless(text: str) -> str:
+    """For identity: no case, single spaces. Accents stay, because they can tell two things apart."""
+    return " ".join(text.casefold().split())
+
+
+def one_line(text: str) -> str:
+    """Without line breaks or control characters, in one Unicode spelling."""
+    return unicodedata.normalize("NFC", _CONTROLS.sub(" ", text)).strip()
+
+
+def clip(text: str, length: int) -> str:
+    """At most `length` characters, cut at a word where one is near."""
+    if len(text) <= length:
+        return text
+    head = text[: length - 1]
+    if text[length - 1] != " " and " " in head[length // 2 :]:
+        head = head.rsplit(" ", 1)[0]
+    return head.rstrip(" ,;:-–—") + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some_of(names: Iterable[str], shown: int = 5) -> str:
+    listed = [clip(name, 60) for name in names]
+    more = f" and {len(listed) - shown:,} more" if len(listed) > shown else ""
+    return ", ".join(listed[:shown]) + more

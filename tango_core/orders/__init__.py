@@ -1,0 +1,1 @@
+"""Finding orders and placing simulated ones."""

@@ -1,0 +1,1 @@
+"""What sold, to whom, and why it changed."""

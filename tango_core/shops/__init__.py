@@ -1,0 +1,1 @@
+"""The shops in the data folder: opening, importing, copying, backing up."""

@@ -1,0 +1,1 @@
+"""Sources yield normalised records and know nothing of tables."""

@@ -1,0 +1,1 @@
+"""Tables, transactions, migrations, the ledger and the change journal."""

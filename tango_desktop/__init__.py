@@ -1,0 +1,1 @@
+"""Tango's front ends: command line, MCP server and tray."""

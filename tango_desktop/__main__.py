@@ -1,0 +1,3 @@
+from tango_desktop.cli import main
+
+main()

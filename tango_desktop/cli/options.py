@@ -1,0 +1,14 @@
+"""Options that many commands share."""
+
+from typing import Annotated
+
+import typer
+
+ShopName = Annotated[
+    str | None, typer.Option("--shop", metavar="NAME", help="Use this shop instead of the active one.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Toolsets = Annotated[
+    str | None, typer.Option("--toolsets", metavar="A,B", help="Toolsets to offer, or 'all'.")
+]
+ReadOnly = Annotated[bool, typer.Option("--read-only", help="Offer no tool that writes.")]
