@@ -1,0 +1,22 @@
+"""Adding Tango to MCP clients' config files, and taking it out again."""
+
+from tango_desktop.clients.connecting import connect, connect_each, disconnect
+from tango_desktop.clients.known import Client, find_client, known_clients
+from tango_desktop.clients.launch import launch_command
+from tango_desktop.clients.models import ClientState, ConnectOptions, Outcome, Status
+from tango_desktop.clients.states import client_states
+
+__all__ = [
+    "Client",
+    "ClientState",
+    "ConnectOptions",
+    "Outcome",
+    "Status",
+    "client_states",
+    "connect",
+    "connect_each",
+    "disconnect",
+    "find_client",
+    "known_clients",
+    "launch_command",
+]

@@ -1,0 +1,92 @@
+"""The command that starts this Tango and will still be there tomorrow."""
+
+import json
+import os
+import shutil
+import sys
+import sysconfig
+from importlib import metadata
+from pathlib import Path
+
+from tango_core import NotAllowed, __version__
+from tango_core.shops import locations
+from tango_desktop.clients.models import ConnectOptions, Launch
+
+DISTRIBUTION = "tango-desktop"
+DATA_DIR_VARIABLE = locations.DATA_DIR_VARIABLES[0]
+
+
+def launch_command() -> list[str]:
+    """An absolute program and its first arguments, to which `serve` or any other command is added."""
+    program = "tango.exe" if sys.platform == "win32" else "tango"
+    if getattr(sys, "frozen", False):
+        # In the tray, sys.executable is the windowed program, which has no stdin or stdout.
+        return [str(_installed_folder() / program)]
+    if _is_in_a_cache(Path(sys.prefix)):
+        return [_uv(), "tool", "run", "--quiet", "--from", _origin(), "tango"]
+    script = Path(sysconfig.get_path("scripts"), program)
+    if script.is_file():
+        return [str(script)]
+    # Links stay unresolved: a virtual environment's Python is one. -P keeps the working folder off sys.path.
+    return [sys.executable.replace("pythonw.exe", "python.exe"), "-P", "-m", "tango_desktop"]
+
+
+def serve_options(options: ConnectOptions) -> list[str]:
+    """Checked here, where a mistake can be explained, and not when a client fails to start."""
+    words = []
+    if options.shop:
+        words += ["--shop", options.shop]
+    if options.toolsets:
+        words += ["--toolsets", options.toolsets]
+    return [*words, "--read-only"] if options.read_only else words
+
+
+def serve_launch(options: list[str]) -> Launch:
+    command, *arguments = launch_command()
+    # Clients pass on little of the environment, so a folder that a variable chose must be spelt out.
+    moved = locations.data_dir() != locations.default_data_dir() or os.environ.get("XDG_DATA_HOME")
+    env = {DATA_DIR_VARIABLE: str(locations.data_dir())} if moved else {}
+    return Launch(command=command, args=[*arguments, "serve", *options], env=env)
+
+
+def _installed_folder() -> Path:
+    folder = Path(sys.executable).parent
+    if any(part == "AppTranslocation" or part.startswith(".mount_") for part in folder.parts) or (
+        _is_on_a_disk_image(folder)
+    ):
+        raise NotAllowed(
+            "Tango is running from a temporary place that clients would not find again. "
+            "Install it (on a Mac, drag it to Applications), open it from there and connect again."
+        )
+    return folder
+
+
+def _is_on_a_disk_image(folder: Path) -> bool:
+    if sys.platform != "darwin":
+        return False
+    return folder.is_relative_to("/Volumes") and bool(os.statvfs(folder).f_flag & os.ST_RDONLY)
+
+
+def _is_in_a_cache(environment: Path) -> bool:
+    """uvx, `uv run --with` and `pipx run` build environments one or two levels inside a tagged cache."""
+    return any((folder / "CACHEDIR.TAG").is_file() for folder in environment.parents[:3])
+
+
+def _uv() -> str:
+    if found := shutil.which(os.environ.get("UV") or "uv"):
+        return str(Path(found).absolute())
+    raise NotAllowed(
+        "Tango is running from a temporary environment that clients would not find again. "
+        "Install it with `pipx install` or `uv tool install`, then connect again."
+    )
+
+
+def _origin() -> str:
+    """Where this copy was installed from, as a requirement."""
+    origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
+    if not origin:
+        return f"{DISTRIBUTION}=={__version__}"
+    url = origin["url"]
+    if checkout := origin.get("vcs_info"):
+        url = f"{checkout['vcs']}+{url}@{checkout['commit_id']}"
+    return f"{DISTRIBUTION} @ {url}"
