@@ -1,0 +1,3 @@
+"""Tango only writes its icon. Pillow's other formats would bring 10 MB of codecs."""
+
+hiddenimports = ["PIL.BmpImagePlugin", "PIL.IcoImagePlugin", "PIL.PngImagePlugin"]

@@ -1,0 +1,36 @@
+"""The tray draws with the desktop's own GTK 3, so it has the user's theme, icons and input methods."""
+
+from pathlib import Path
+from typing import Any
+
+from PyInstaller.depend.bindepend import get_imports
+
+# A desktop has GTK, but often not its Python bindings or the tray library.
+TRAY_LIBRARIES = ("libgirepository-", "libayatana-", "libdbusmenu-")
+# Every system has these, and an older copy of ours would break its newer GTK.
+BASE_LIBRARIES = ("libstdc++.", "libgcc_s.", "libz.")
+GTK_RUNTIME_HOOKS = ("pyi_rth_gtk", "pyi_rth_gio", "pyi_rth_glib", "pyi_rth_gdkpixbuf")
+GTK_FOLDERS = ("share/", "lib/gdk-pixbuf", "gio_modules/")
+
+
+def rely_on_the_desktop(analysis: Any) -> None:
+    """Takes GTK, and all that only GTK needs, out of what PyInstaller collected."""
+    needed = {
+        Path(library).name
+        for name, source, kind in analysis.binaries
+        if (kind == "EXTENSION" and not name.startswith("gi/")) or name.startswith("libpython")
+        for library, _ in get_imports(source)
+    }
+
+    def ships(name: str, kind: str) -> bool:
+        # Links are PyInstaller's shortcuts to wheels' libraries, which find each other without them.
+        if kind == "SYMLINK" or name.startswith(GTK_FOLDERS + BASE_LIBRARIES):
+            return False
+        from_the_system = kind == "BINARY" and "/" not in name
+        return not from_the_system or name in needed or name.startswith(("libpython", *TRAY_LIBRARIES))
+
+    analysis.binaries = [entry for entry in analysis.binaries if ships(entry[0], entry[2])]
+    analysis.datas = [entry for entry in analysis.datas if ships(entry[0], entry[2])]
+    analysis.scripts = [entry for entry in analysis.scripts if entry[0] not in GTK_RUNTIME_HOOKS]
+    if not any("AppIndicator" in name for name, _, _ in analysis.datas):
+        raise SystemExit("The tray would have no menu. Install what docs/installing.md lists for a build.")

@@ -1,0 +1,143 @@
+"""The running tray. The main thread handles clicks, one thread keeps watch, and each action gets its own."""
+
+# mypy: disable-error-code="import-not-found, import-untyped"
+
+import logging
+import threading
+from functools import partial
+from typing import Any
+
+from tango_core import ShopBusy, TangoError
+from tango_core.shops import locations
+from tango_desktop.tray import actions, instance
+from tango_desktop.tray.desktops import Desktop, this_desktop
+from tango_desktop.tray.glance import Glance, Lookout
+from tango_desktop.tray.icon import draw_icon
+from tango_desktop.tray.menu import SEPARATOR, Action, Item, build_menu
+from tango_desktop.tray.news import Message, News
+
+POLL_SECONDS = 2
+LOG_NAME = "tray.log"
+
+log = logging.getLogger(__name__)
+
+
+def run_tray() -> None:
+    with instance.only_instance():
+        desktop = this_desktop()
+        # A windowed program has no stderr. Each start begins a new log, on its first line.
+        log.addHandler(logging.FileHandler(locations.data_dir() / LOG_NAME, "w", "utf-8", delay=True))
+        Tray(desktop).run()
+
+
+class Tray:
+    def __init__(self, desktop: Desktop) -> None:
+        self._desktop = desktop
+        self._icon = desktop.new_icon()
+        self._lookout, self._news = Lookout(), News()
+        self._glance: Glance | None = None
+        self._shown: tuple[list[Item], bool] | None = None
+        self._failure = ""
+        self._wake, self._quitting = threading.Event(), threading.Event()
+        self._importing = threading.Lock()
+
+    def run(self) -> None:
+        self._desktop.run(self._icon, lambda _: threading.Thread(target=self._watch, daemon=True).start())
+
+    def import_export(self) -> Message | None:
+        if not (paths := self._desktop.choose_files()):
+            return None
+        with self._importing:
+            self._wake.set()
+            return actions.import_export(paths)
+
+    def show_low_stock(self) -> Message:
+        assert self._glance
+        self._news.mark_looked_at(self._glance.shop)
+        return actions.list_low_stock(self._glance.shop)
+
+    def quit(self) -> None:
+        self._quitting.set()
+
+    def _watch(self) -> None:
+        while not (self._quitting.is_set() or instance.quit_requested()):
+            self._wake.clear()
+            try:
+                self._refresh()
+            except ShopBusy:
+                pass
+            except Exception as error:
+                self._show_failure(error)
+            self._wake.wait(POLL_SECONDS)
+        # An import under way finishes first.
+        with self._importing:
+            self._desktop.on_main_thread(self._icon.stop)
+
+    def _refresh(self) -> None:
+        earlier, glance = self._glance, self._lookout.glance()
+        self._glance, self._failure = glance, ""
+        messages = self._news.since_last_time(glance) if glance != earlier else []
+        self._show(build_menu(glance, self, self._importing.locked()), self._news.needs_attention(glance))
+        if messages:
+            self._notify(messages)
+
+    def _show_failure(self, error: Exception) -> None:
+        """Figures that can no longer be refreshed must not stay on show."""
+        if repr(error) != self._failure:
+            self._failure = repr(error)
+            explanation = _explain(error)
+            self._show([Item("Something went wrong...", lambda: explanation), Item("Quit", self.quit)], True)
+
+    def _show(self, items: list[Item], attention: bool) -> None:
+        if (items, attention) != self._shown:
+            self._shown = items, attention
+            self._desktop.on_main_thread(partial(self._draw, items, attention))
+
+    def _draw(self, items: list[Item], attention: bool) -> None:
+        self._icon.icon = draw_icon(attention=attention)
+        self._icon.title = "Tango needs your attention" if attention else "Tango"
+        self._icon.menu = self._native_menu(items)
+        self._icon.visible = True
+
+    def _notify(self, messages: list[Message]) -> None:
+        """As one, because a second notification would replace the first."""
+        first, *others = messages
+        text = "\n".join([first.text, *(f"{other.heading}: {other.text}" for other in others)])
+        self._desktop.on_main_thread(partial(self._desktop.notify, self._icon, first.heading, text))
+
+    def _native_menu(self, items: list[Item] | tuple[Item, ...]) -> Any:
+        import pystray
+
+        def native(item: Item) -> Any:
+            if item is SEPARATOR:
+                return pystray.Menu.SEPARATOR
+            return pystray.MenuItem(
+                self._desktop.menu_text(item.text),
+                self._native_menu(item.items) if item.items else lambda: self._start(item.action),
+                checked=lambda _: item.ticked,
+                enabled=bool(item.action or item.items),
+            )
+
+        return pystray.Menu(*map(native, items))
+
+    def _start(self, action: Action | None) -> None:
+        if action:
+            threading.Thread(target=self._perform, args=[action], daemon=True).start()
+
+    def _perform(self, action: Action) -> None:
+        try:
+            message = action()
+        except Exception as error:
+            message = _explain(error)
+        self._wake.set()
+        if message:
+            self._desktop.tell(message.heading, message.text)
+
+
+def _explain(error: Exception) -> Message:
+    if isinstance(error, TangoError):
+        return Message("That did not work", str(error))
+    log.error("Unexpected failure", exc_info=error)
+    return Message(
+        "Something went wrong", f"Run `tango doctor`. Details are in {locations.data_dir() / LOG_NAME}."
+    )

@@ -1,0 +1,71 @@
+"""Windows, through pywin32."""
+
+# mypy: disable-error-code="import-not-found, import-untyped"
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_downloads_dir
+
+from tango_desktop.tray.desktops import PICKER_TITLE
+
+# In UTF-16 units. ctypes refuses a longer text instead of cutting it.
+NOTIFICATION_HEADING, NOTIFICATION_TEXT = 63, 255
+# Room for the names of a thousand chosen files.
+PICKER_BUFFER = 65_535
+
+
+class Windows:
+    def new_icon(self) -> Any:
+        import pystray
+        import win32con
+
+        class Icon(pystray.Icon):  # type: ignore[misc]
+            def _on_notify(self, wparam: int, lparam: int) -> None:
+                """Either button opens the menu. pystray would ignore the left one."""
+                left = lparam == win32con.WM_LBUTTONUP
+                super()._on_notify(wparam, win32con.WM_RBUTTONUP if left else lparam)
+
+        return Icon("tango")
+
+    def run(self, icon: Any, setup: Callable[[Any], None]) -> None:
+        icon.run(setup)
+
+    def on_main_thread(self, work: Callable[[], None]) -> None:
+        """Windows lets any thread change an icon."""
+        work()
+
+    def menu_text(self, text: str) -> str:
+        return text.replace("&", "&&")
+
+    def notify(self, icon: Any, heading: str, text: str) -> None:
+        icon.notify(_fitted(text, NOTIFICATION_TEXT), _fitted(heading, NOTIFICATION_HEADING))
+
+    def tell(self, heading: str, text: str) -> None:
+        import win32api
+        import win32con
+
+        style = win32con.MB_ICONINFORMATION | win32con.MB_SETFOREGROUND | win32con.MB_TOPMOST
+        win32api.MessageBox(0, f"{heading}\n\n{text}".strip(), "Tango", style)
+
+    def choose_files(self) -> list[Path]:
+        import win32con
+        import win32gui
+
+        flags = win32con.OFN_EXPLORER | win32con.OFN_ALLOWMULTISELECT | win32con.OFN_FILEMUSTEXIST
+        try:
+            answer, _, _ = win32gui.GetOpenFileNameW(
+                Title=PICKER_TITLE, InitialDir=user_downloads_dir(), Flags=flags, MaxFile=PICKER_BUFFER
+            )
+        except win32gui.error as error:
+            if error.winerror == 0:  # cancelled
+                return []
+            raise
+        # One file comes as its path; several as their folder and then their names.
+        first, *names = answer.split("\0")
+        return [Path(first, name) for name in names] or [Path(first)]
+
+
+def _fitted(text: str, units: int) -> str:
+    return text.encode("utf-16-le")[: 2 * units].decode("utf-16-le", "ignore")

@@ -1,0 +1,119 @@
+"""What the tray shows, read through the same questions as everywhere else."""
+
+import os
+import time
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING
+
+from tango_core.catalog.models import AlertQuery
+from tango_core.sales.models import SalesMetricsQuery
+
+import tango_core
+from tango_core import ShopBusy, TangoError
+from tango_core.domain.text import counted
+from tango_core.shops import locations, registry
+from tango_desktop import activity
+from tango_desktop.cli.output import money
+from tango_desktop.clients import ClientState, client_states, known_clients
+from tango_desktop.tray.login import starts_at_login
+from tango_desktop.tray.watching import Watched, file_stamp
+
+if TYPE_CHECKING:
+    from tango_core import Shop
+
+# Long enough for a client, or `tango disconnect`, to finish saving.
+SETTLE_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class LowProduct:
+    id: str
+    name: str
+    stock: float
+
+
+@dataclass(frozen=True)
+class ShopGlance:
+    name: str = ""
+    is_sandbox: bool = False
+    sales: str = ""
+    low: tuple[LowProduct, ...] = ()
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Glance:
+    shop: ShopGlance
+    shop_names: list[str]
+    clients: list[ClientState]
+    last_call: activity.Call | None
+    starts_at_login: bool
+
+
+class Lookout:
+    def __init__(self) -> None:
+        self._shop = Watched(_read_shop, _shop_stamp)
+        self._clients = Watched(_read_clients, _clients_stamp)
+        self._last_call = Watched(lambda: next(iter(activity.recent(1)), None), _activity_stamp)
+
+    def glance(self) -> Glance:
+        return Glance(
+            shop=self._shop.current(),
+            shop_names=registry.shop_names(),
+            clients=self._clients.current(),
+            last_call=self._last_call.current(),
+            starts_at_login=starts_at_login(),
+        )
+
+
+def _read_shop() -> ShopGlance:
+    """Opened afresh each time, so that the tray never keeps a shop from being renamed or removed."""
+    try:
+        with tango_core.open_shop(read_only=True, actor="tray") as shop:
+            status = shop.status()
+            sales = _latest_sales(shop, status.currency) if status.orders else "No orders yet"
+            return ShopGlance(shop.name, status.kind == "sandbox", sales, tuple(_low_products(shop)))
+    except ShopBusy:
+        raise
+    except TangoError as error:
+        return ShopGlance(problem=str(error))
+
+
+def _latest_sales(shop: "Shop", currency: str) -> str:
+    week = shop.sales_metrics(SalesMetricsQuery()).trend.recent
+    return f"{money(week.revenue, currency)} from {counted(week.orders, 'order')} in 7 days to {week.end}"
+
+
+def _low_products(shop: "Shop") -> Iterator[LowProduct]:
+    cursor = None
+    while True:
+        page = shop.low_stock_alerts(AlertQuery(cursor=cursor))
+        yield from (LowProduct(str(a.product_id), a.product_name, a.current_stock) for a in page.alerts)
+        if not (cursor := page.next_cursor):
+            return
+
+
+def _shop_stamp() -> Hashable:
+    name = registry.active_shop_name()
+    database = locations.shop_file(name)
+    return name, date.today(), file_stamp(database), file_stamp(database.with_name(f"{database.name}-wal"))
+
+
+def _read_clients() -> list[ClientState]:
+    states = client_states()
+    if any(state.needs_attention for state in states):
+        time.sleep(SETTLE_SECONDS)
+        return client_states()
+    return states
+
+
+def _clients_stamp() -> Hashable:
+    configs = [path for client in known_clients() for path in client.config_files()]
+    connections = file_stamp(locations.data_dir() / "connections.json")
+    return connections, *((file_stamp(path), os.path.lexists(path.parent)) for path in configs)
+
+
+def _activity_stamp() -> Hashable:
+    return frozenset(map(file_stamp, locations.data_dir().glob("activity/*")))

@@ -1,0 +1,97 @@
+"""The menu as plain data, so that two can be compared: redrawing closes one that is open."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol
+
+from tango_core.domain.text import clip, counted, one_line
+from tango_core.shops import registry
+from tango_desktop.activity import Call
+from tango_desktop.clients import ClientState
+from tango_desktop.tray import actions
+from tango_desktop.tray.glance import Glance, ShopGlance
+from tango_desktop.tray.login import set_start_at_login
+from tango_desktop.tray.news import Message
+
+Action = Callable[[], Message | None]
+
+CLAUDE = "claude-desktop"
+# What clients call themselves in the handshake, where a merchant would not recognise it.
+CLIENT_TITLES = {"claude-ai": "Claude", "claude-code": "Claude Code", "cursor-vscode": "Cursor"}
+
+
+@dataclass(frozen=True)
+class Item:
+    """One with neither an action nor items of its own is a line of information."""
+
+    text: str
+    action: Action | None = field(default=None, compare=False)
+    ticked: bool | None = None
+    items: tuple["Item", ...] = ()
+
+
+SEPARATOR = Item("")
+
+
+class Controls(Protocol):
+    """The actions that need the running tray."""
+
+    def import_export(self) -> Message | None: ...
+
+    def show_low_stock(self) -> Message: ...
+
+    def quit(self) -> None: ...
+
+
+def build_menu(glance: Glance, controls: Controls, importing: bool = False) -> list[Item]:
+    claude = next(client for client in glance.clients if client.name == CLAUDE)
+    others = sorted((c for c in glance.clients if c is not claude), key=lambda client: not client.found)
+    shops = [Item(n, partial(_use_shop, n), ticked=n == glance.shop.name) for n in glance.shop_names]
+    at_login = glance.starts_at_login
+    return [
+        *_shop_lines(glance.shop, controls),
+        SEPARATOR,
+        _client_item(claude, "Connect to Claude"),
+        Item("Connect to another client", items=tuple(_client_item(c, c.title) for c in others)),
+        Item(_last_use(glance.last_call)),
+        SEPARATOR,
+        Item("Importing...") if importing else Item("Import my shop's export...", controls.import_export),
+        Item("Open the dashboard", actions.open_dashboard),
+        Item("Switch shop", items=tuple(shops)),
+        SEPARATOR,
+        Item("Start at login", partial(set_start_at_login, not at_login), ticked=at_login),
+        Item("Quit", controls.quit),
+    ]
+
+
+def _shop_lines(shop: ShopGlance, controls: Controls) -> list[Item]:
+    if shop.problem:
+        explanation = Message("The shop cannot be read", shop.problem)
+        return [Item(f"{explanation.heading}...", lambda: explanation)]
+    low = f"{counted(len(shop.low), 'product')} low on stock..."
+    return [
+        Item(f"Shop: {shop.name}{' (sandbox)' if shop.is_sandbox else ''}"),
+        Item(shop.sales),
+        Item(low, controls.show_low_stock) if shop.low else Item("No low-stock alerts"),
+    ]
+
+
+def _client_item(client: ClientState, text: str) -> Item:
+    if client.needs_attention:
+        text += " (connection lost)"
+    elif not client.found and client.name != CLAUDE:
+        text += " (not found)"
+    return Item(text, partial(actions.set_connected, client.name, not client.connected), client.connected)
+
+
+def _last_use(call: Call | None) -> str:
+    if call is None:
+        return "No client has used Tango yet"
+    client = CLIENT_TITLES.get(call.client) or clip(one_line(call.client), 30) or "a client"
+    at = call.at.astimezone()
+    return f"Last used by {client}, {at.day} {at:%b %H:%M}"
+
+
+def _use_shop(name: str) -> None:
+    registry.use_shop(name)

@@ -1,0 +1,85 @@
+"""What the merchant has not been told yet. Kept on disk, so that a restart repeats nothing."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import Field
+
+from tango_core.domain.replies import Model
+from tango_core.domain.text import counted, one_line, some_of
+from tango_core.shops import locations
+from tango_desktop.clients.files import replace_file
+from tango_desktop.tray.glance import Glance, ShopGlance
+
+
+@dataclass(frozen=True)
+class Message:
+    heading: str
+    text: str = ""
+
+
+WELCOME = Message("Tango is running", "Click its icon to import your shop's export and to connect to Claude.")
+
+
+class _Told(Model):
+    welcomed: bool = False
+    low: dict[str, set[str]] = Field(default_factory=dict, description="Product ids by shop.")
+    looked_at: dict[str, set[str]] = Field(default_factory=dict)
+    dropped_by: set[str] = Field(default_factory=set)
+
+
+class News:
+    def __init__(self) -> None:
+        self._told = _Told()
+        with suppress(OSError, ValueError):
+            self._told = _Told.model_validate_json(_file().read_bytes())
+
+    def since_last_time(self, glance: Glance) -> list[Message]:
+        before = self._told.model_copy(deep=True)
+        messages = [] if before.welcomed else [WELCOME]
+        self._told.welcomed = True
+        if not glance.shop.problem:
+            messages += self._newly_low(glance.shop)
+        broken = [client for client in glance.clients if client.needs_attention]
+        messages += [
+            Message(f"{client.title} is no longer connected", client.problem)
+            for client in broken
+            if client.name not in before.dropped_by
+        ]
+        self._told.dropped_by = {client.name for client in broken}
+        if self._told != before:
+            self._save()
+        return messages
+
+    def needs_attention(self, glance: Glance) -> bool:
+        """Most shops always have something low, so stock counts only until the list has been opened."""
+        unseen = _low_ids(glance.shop) - self._told.looked_at.get(glance.shop.name, set())
+        return bool(unseen or glance.shop.problem or any(c.needs_attention for c in glance.clients))
+
+    def mark_looked_at(self, shop: ShopGlance) -> None:
+        self._told.looked_at[shop.name] = _low_ids(shop)
+        self._save()
+
+    def _newly_low(self, shop: ShopGlance) -> list[Message]:
+        low = _low_ids(shop)
+        # What was low when the tray first saw a shop is not news.
+        known = self._told.low.get(shop.name, low)
+        self._told.low[shop.name] = low
+        self._told.looked_at.get(shop.name, set()).intersection_update(low)
+        names = [one_line(product.name) for product in shop.low if product.id not in known]
+        heading = f"{counted(len(names), 'product')} ran low in {shop.name}"
+        return [Message(heading, some_of(names, shown=3))] if names else []
+
+    def _save(self) -> None:
+        # On a full disk the worst outcome is one notification too many.
+        with suppress(OSError):
+            replace_file(_file(), self._told.model_dump_json().encode())
+
+
+def _low_ids(shop: ShopGlance) -> set[str]:
+    return {product.id for product in shop.low}
+
+
+def _file() -> Path:
+    return locations.data_dir() / "tray.json"
