@@ -8,6 +8,7 @@ from tango_core.domain.errors import BadRequest
 
 Grain = Literal["day", "week", "month", "year"]
 ONE_DAY = timedelta(days=1)
+_EPOCH = date(1970, 1, 1).toordinal()
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,12 @@ def bucket_start(day: date, grain: Grain) -> date:
             return day.replace(day=1)
         case "year":
             return day.replace(month=1, day=1)
+
+
+def day_number(day: date) -> int:
+    """Days since 1970, which is how days are stored and how NumPy counts them."""
+    return day.toordinal() - _EPOCH
+
+
+def day_from(number: int) -> date:
+    return date.fromordinal(int(number) + _EPOCH)
