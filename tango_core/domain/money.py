@@ -28,6 +28,11 @@ def micros_per_minor(currency: str) -> int:
     return int(MICROS // 10 ** digits(currency))
 
 
+def is_in_currency(code: str, shop_currency: str) -> bool:
+    """An amount that names no currency is the shop's, unless it was rounded to other decimals."""
+    return code == shop_currency or (code == UNKNOWN_CURRENCY and digits(code) == digits(shop_currency))
+
+
 def currency_code(text: str) -> str:
     from babel.numbers import is_currency
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 ZERO = Decimal(0)
 
+ShopKind = Literal["real", "sandbox"]
 ProductKind = Literal["goods", "postage", "fee", "tip"]
 ProductStatus = Literal["active", "draft", "archived"]
 # Tango itself marks a document with no line of positive amount as a credit note or an adjustment.

@@ -1,0 +1,64 @@
+"""Customers are known only through their orders: the latest one gives a name and a country."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
+from tango_core.store.tables import customer_countries, customers, orders
+
+GUEST = 0
+
+# An order that names a country outranks a later one that does not.
+_LATEST_ORDER = (
+    select(orders.c.id)
+    .where(orders.c.customer_id == customers.c.id)
+    .order_by(orders.c.country == "", orders.c.placed_at.desc(), orders.c.number.desc(), orders.c.platform)
+    .limit(1)
+    .scalar_subquery()
+)
+_ITS_COUNTRY = select(orders.c.country).where(orders.c.id == customers.c.latest_order).scalar_subquery()
+
+
+class CustomerIds:
+    """Numbers for customer keys, adding those that are new."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._next = next_id(connection, customers)
+        self._none_stored = self._next == 1
+        self.by_key = {"": GUEST}
+
+    def learn(self, keys: Iterable[str]) -> None:
+        known = self.by_key
+        unseen = dict.fromkeys([key for key in keys if key not in known])
+        for chunk in () if self._none_stored else chunks(unseen):
+            stored = select(customers.c.key, customers.c.id).where(customers.c.key.in_(chunk))
+            known.update(fetch_rows(self._connection, stored))
+        new = {
+            key: number for number, key in enumerate([key for key in unseen if key not in known], self._next)
+        }
+        insert_rows(self._connection, customers, [(number, key, None, None) for key, number in new.items()])
+        known.update(new)
+        self._next += len(new)
+
+
+def refresh_customers(connection: Connection, customer_ids: Collection[int]) -> None:
+    totals: Counter[str] = Counter(dict(connection.execute(select(customer_countries)).all()))
+    before = totals.copy()
+    for chunk in chunks(sorted(customer_ids)):
+        chosen = customers.c.id.in_(chunk)
+        by_country = select(customers.c.country, func.count()).where(chosen).group_by(customers.c.country)
+        totals.subtract(dict(connection.execute(by_country).all()))
+        connection.execute(update(customers).where(chosen).values(latest_order=_LATEST_ORDER))
+        connection.execute(update(customers).where(chosen).values(country=_ITS_COUNTRY))
+        totals.update(dict(connection.execute(by_country).all()))
+    # A null country marks a customer with no order left.
+    rows = [
+        {"country": name, "customers": count} for name, count in totals.items() if count and name is not None
+    ]
+    if totals != before:
+        connection.execute(delete(customer_countries))
+        if rows:
+            connection.execute(insert(customer_countries), rows)

@@ -1,0 +1,139 @@
+"""An order as rows: making them from a record, and reading, writing and removing them together."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, delete, select
+
+from tango_core.domain.accounting import account_for
+from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.money import divide, micros_per_minor, to_micros
+from tango_core.domain.periods import day_number
+from tango_core.domain.records import Item, Order
+from tango_core.domain.text import fold
+from tango_core.store.bulk import Row, chunks, fetch_rows, insert_rows
+from tango_core.store.tables import ORDER_PARTS, orders
+
+TABLES = (orders, *ORDER_PARTS)
+_COLUMN = {name: position for position, name in enumerate(orders.c.keys())}
+_YEARS = range(1970, 2200)
+
+
+class Document(NamedTuple):
+    """The rows of one order, a list for each of `TABLES`."""
+
+    orders: list[Row]
+    lines: list[Row]
+    refunds: list[Row]
+    refund_lines: list[Row]
+    payments: list[Row]
+    fulfilments: list[Row]
+
+    def value(self, column: str) -> Any:
+        return self.orders[0][_COLUMN[column]]
+
+    def says_the_same_as(self, other: "Document") -> bool:
+        """All but the last column, which is the change that wrote it."""
+        return self.orders[0][:-1] == other.orders[0][:-1] and self[1:] == other[1:]
+
+
+def lookup_form(number: str) -> str:
+    return number.lstrip("#").casefold()
+
+
+def document_for(
+    order: Order,
+    order_id: int,
+    currency: str,
+    customer_id: int,
+    item_id: Callable[[Item], int],
+    change_id: int,
+) -> Document:
+    account = account_for(order, currency)
+    placed_at, day = _text(order.placed_at), _day(order, order.placed_at)
+    lines = [
+        (
+            order_id,
+            position,
+            item_id(line.item),
+            line.quantity,
+            None if line.unit_price is None else to_micros(line.unit_price),
+            units,
+            gross,
+            discounts,
+            returns,
+        )
+        for position, (line, units, gross, discounts, returns) in enumerate(
+            zip(order.lines, account.units, account.gross, account.discounts, account.returns, strict=True)
+        )
+    ]
+    document = Document([], lines, [], [], [], [])
+    cancelled_at = _text(order.cancelled_at)
+    times = [placed_at, cancelled_at]
+    for position, refund in enumerate(account.refunds):
+        times.append(at := _text(refund.at))
+        refund_day = _day(order, refund.at) if refund.at else day
+        rest = refund.amounts.shipping, refund.amounts.tax, refund.amounts.adjustments
+        document.refunds.append((order_id, position, at, refund_day, refund.itemised, refund.amount, *rest))
+        for line, units, amount in refund.lines:
+            row = order_id, len(document.refund_lines), position, lines[line][2], units, amount
+            document.refund_lines.append(row)
+    for position, payment in enumerate(order.payments):
+        times.append(at := _text(payment.at))
+        paid = (
+            None if payment.amount is None else divide(to_micros(payment.amount), micros_per_minor(currency))
+        )
+        document.payments.append((order_id, position, payment.status, payment.method, at, paid))
+    for position, step in enumerate(order.fulfilments):
+        times.append(at := _text(step.at))
+        document.fulfilments.append(
+            (order_id, position, step.stage, at, step.carrier, step.tracking, step.error)
+        )
+
+    buyer, amounts = order.buyer, account.amounts
+    document.orders.append(
+        (
+            order_id, lookup_form(order.number), order.platform, order.number, order.source_id,
+            placed_at, max(times), cancelled_at,
+            account.status, order.payment_status, order.channel, order.discount_code, currency,
+            day, int(account.priced), customer_id,
+            buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
+            amounts.shipping, amounts.tax, amounts.adjustments, amounts.total,
+            change_id,
+        )
+    )  # fmt: skip
+    return document
+
+
+def read_documents(connection: Connection, order_ids: Sequence[int]) -> dict[int, Document]:
+    documents = {order_id: Document([], [], [], [], [], []) for order_id in order_ids}
+    for part, table in enumerate(TABLES):
+        key = list(table.primary_key)
+        for chunk in chunks(order_ids):
+            for row in fetch_rows(connection, select(table).where(key[0].in_(chunk)).order_by(*key)):
+                documents[row[0]][part].append(row)
+    return documents
+
+
+def insert_documents(connection: Connection, documents: Sequence[Document]) -> None:
+    for part, table in enumerate(TABLES):
+        insert_rows(connection, table, [row for document in documents for row in document[part]])
+
+
+def delete_documents(connection: Connection, order_ids: Iterable[int]) -> None:
+    for chunk in chunks(order_ids):
+        for table in reversed(TABLES):
+            connection.execute(delete(table).where(table.columns[0].in_(chunk)))
+
+
+def _text(time: datetime | None) -> str:
+    return time.isoformat("T", "seconds") if time else ""
+
+
+def _day(order: Order, time: datetime) -> int:
+    if time.year not in _YEARS:
+        raise UnreadableFile(
+            f"Order {order.number} is dated {time.date()}, which cannot be right. Correct it."
+        )
+    return day_number(time)

@@ -1,0 +1,52 @@
+"""SQLite's failures as errors that a merchant can act on. None of them shows SQL or a path."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import DBAPIError
+
+from tango_core.domain.errors import NotAllowed, ShopBusy, ShopDamaged, TangoError
+
+READ_ONLY = (
+    "Nothing was changed: this shop is open read-only, or Tango may not write to its data folder. "
+    "`tango doctor` checks the folder."
+)
+DAMAGED = (
+    "The shop's database is damaged, and Tango has left it as it is. "
+    "`tango restore` brings back a backup, and `tango shop use NAME` switches to another shop."
+)
+_BUSY = "Another program has been changing this shop for a long time. Try again when it has finished."
+_FAULTS: dict[int, tuple[type[TangoError], str]] = {
+    sqlite3.SQLITE_BUSY: (ShopBusy, _BUSY),
+    sqlite3.SQLITE_LOCKED: (ShopBusy, _BUSY),
+    sqlite3.SQLITE_INTERRUPT: (ShopBusy, "The question took too long. Ask about a shorter period."),
+    sqlite3.SQLITE_READONLY: (NotAllowed, READ_ONLY),
+    sqlite3.SQLITE_AUTH: (NotAllowed, READ_ONLY),
+    sqlite3.SQLITE_PERM: (NotAllowed, READ_ONLY),
+    sqlite3.SQLITE_FULL: (NotAllowed, "The disk is full, so nothing was changed. Free some space."),
+    sqlite3.SQLITE_IOERR: (
+        TangoError,
+        "The disk reported an error, so nothing was changed. Check its space.",
+    ),
+    sqlite3.SQLITE_CANTOPEN: (
+        ShopDamaged,
+        "The shop's database is missing or may not be read. `tango doctor` checks the data folder.",
+    ),
+    sqlite3.SQLITE_CORRUPT: (ShopDamaged, DAMAGED),
+    sqlite3.SQLITE_NOTADB: (ShopDamaged, DAMAGED),
+}
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        if str(cause).startswith(("no such table", "Could not decode")):
+            raise ShopDamaged(DAMAGED) from error
+        # The low byte is the general code; the rest says which step met it.
+        if fault := _FAULTS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF):
+            raise fault[0](fault[1]) from error
+        raise

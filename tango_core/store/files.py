@@ -1,0 +1,72 @@
+"""Whole-database work: making, copying and checking a shop's file, also while it is in use."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tango_core.store.database import Database
+from tango_core.store.faults import explained
+
+_OWNER_ONLY = 0o600
+# The ledger's columns are read as long runs of pages, and fewer, larger pages read faster.
+_PAGE_BYTES = 16_384
+_CHECK_SECONDS = 600
+_MOST_PROBLEMS = 10
+
+
+@contextmanager
+def new_database(path: Path) -> Iterator[Database]:
+    """To be filled before anyone else sees it. WAL comes last, so the filling is written only once."""
+    path.touch(_OWNER_ONLY, exist_ok=False)
+    database = Database(path)
+    _run(database, f"PRAGMA page_size = {_PAGE_BYTES}; VACUUM")
+    yield database
+    _run(database, "PRAGMA journal_mode = WAL")
+
+
+def copy_over(source: Database, target: Database) -> None:
+    """In one transaction of the target, so its readers see the old shop or the new one."""
+    with explained(), closing(source.connect_unguarded()) as old, closing(target.connect_unguarded()) as new:
+        old.backup(new, progress=_give_up_when_busy)
+
+
+def save_copy(source: Database, path: Path) -> None:
+    """A single file that appears whole or not at all."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial.touch(_OWNER_ONLY)
+    try:
+        copy_over(source, Database(partial))
+        _run(Database(partial), "PRAGMA journal_mode = DELETE")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def copy_to_memory(source: Database) -> Database:
+    copy = Database(None)
+    # A page-by-page copy would carry the WAL flag, which a database in memory cannot open.
+    with explained(), closing(source.connect_unguarded()) as connection:
+        connection.execute("VACUUM INTO ?", [copy.memory_uri])
+    return copy
+
+
+def problems_in(database: Database) -> list[str]:
+    with database.reading(_CHECK_SECONDS) as connection:
+        found = connection.exec_driver_sql(f"PRAGMA integrity_check({_MOST_PROBLEMS})").scalars().all()
+        orphans = {row[0] for row in connection.exec_driver_sql("PRAGMA foreign_key_check")}
+    return [line for line in found if line != "ok"] + [f"{name} has stray rows" for name in sorted(orphans)]
+
+
+def _run(database: Database, script: str) -> None:
+    with explained(), closing(database.connect_unguarded()) as connection:
+        connection.executescript(script)
+
+
+def _give_up_when_busy(status: int, _remaining: int, _total: int) -> None:
+    # SQLite has waited out its timeout by now, and Python would retry for ever.
+    if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        error = sqlite3.OperationalError()
+        error.sqlite_errorcode = status
+        raise error

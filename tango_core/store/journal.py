@@ -1,0 +1,81 @@
+"""Every write is one `Change`: an entry in the journal, what it replaced, and what must be derived again."""
+
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Table, insert, select, update
+
+from tango_core.store import tables
+from tango_core.store.bulk import chunks, next_id
+from tango_core.store.customers import refresh_customers
+from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
+from tango_core.store.ledger.blocks import refresh_ledger
+from tango_core.store.products import rebuild_products
+
+ChangeKind = Literal["import", "order", "reset", "edit", "undo", "demo", "migration", "restore", "copy"]
+UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit")
+
+
+class Change:
+    def __init__(self, connection: Connection, kind: ChangeKind) -> None:
+        self.connection = connection
+        self.id = next_id(connection, tables.changes)
+        self.summary = ""
+        self.currency: str = connection.execute(select(tables.shop.c.currency)).scalar_one()
+        # False for a change that keeps the products right by itself.
+        self.affects_products = True
+        self.order_ids = array("q")
+        self.customer_ids: set[int] = set()
+        self._undoable = kind in UNDOABLE
+
+    def add_orders(self, documents: Sequence[Document]) -> None:
+        insert_documents(self.connection, documents)
+        self._touch(documents)
+
+    def remove_orders(self, order_ids: Sequence[int]) -> None:
+        for chunk in chunks(order_ids):
+            documents = list(read_documents(self.connection, chunk).values())
+            earlier = [each for each in documents if each.value("change_id") != self.id]
+            for part, table in enumerate(TABLES):
+                names = table.c.keys()
+                self.keep(
+                    table, [dict(zip(names, row, strict=True)) for each in earlier for row in each[part]]
+                )
+            delete_documents(self.connection, chunk)
+            self._touch(documents)
+
+    def keep(self, table: Table, rows: Sequence[Mapping[Any, Any]]) -> None:
+        """Saves rows that are about to go, for `undo`."""
+        if rows and self._undoable:
+            saved = {"change_id": self.id, "table_name": table.name, "rows": [dict(row) for row in rows]}
+            self.connection.execute(insert(tables.archive), saved)
+
+    def _touch(self, documents: Sequence[Document]) -> None:
+        self.order_ids.extend([document.orders[0][0] for document in documents])
+        self.customer_ids.update([document.value("customer_id") for document in documents])
+
+
+@contextmanager
+def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[Change]:
+    change = Change(connection, kind)
+    currency_before = change.currency
+    now = datetime.now().astimezone().isoformat("T", "seconds")
+    entry = {"id": change.id, "at": now, "actor": actor, "kind": kind, "currency_before": currency_before}
+    connection.execute(insert(tables.changes), entry | {"summary": ""})
+
+    yield change
+
+    everything = change.currency != currency_before or kind == "migration"
+    refresh_ledger(connection, change.currency, None if everything else change.order_ids)
+    refresh_customers(connection, change.customer_ids)
+    if change.affects_products:
+        rebuild_products(connection)
+    connection.execute(
+        update(tables.changes).where(tables.changes.c.id == change.id).values(summary=change.summary)
+    )
+    connection.execute(
+        update(tables.shop).values(currency=change.currency, revision=tables.shop.c.revision + 1)
+    )

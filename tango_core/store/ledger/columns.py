@@ -1,0 +1,44 @@
+"""The ledger's columns, and how one is stored."""
+
+from typing import get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tango_core.domain.records import OrderStatus
+
+Numbers = NDArray[np.int64]
+
+# On entries and on lines. They are zero for cancelled, test and other-currency orders.
+# `sold` is units before returns, and `unpaid` is the total of an order that has not been paid.
+AMOUNTS = (
+    "units",
+    "sold",
+    "gross",
+    "discounts",
+    "returns",
+    "net",
+    "shipping",
+    "tax",
+    "adjustments",
+    "unpaid",
+)
+# On entries: 1 or 0. An order counts once in a group, however many of its lines fall in it.
+COUNTS = ("orders", "unpriced", "cancelled", "foreign_currency")
+# On entries: numbers from `ledger_labels`.
+LABELS = ("country", "channel", "discount_code")
+LINE_COLUMNS = frozenset(("entry", "item", "price", *AMOUNTS))
+STATUSES: tuple[OrderStatus, ...] = get_args(OrderStatus)
+
+_WIDTHS = [(dtype, np.iinfo(dtype)) for dtype in ("<u1", "<i1", "<u2", "<i2", "<i4", "<i8")]
+
+
+def line_column(name: str) -> str:
+    return f"line.{name}"
+
+
+def packed(values: Numbers) -> tuple[str, bytes]:
+    """In the narrowest type that holds them, since reading the bytes is most of a question's time."""
+    low, high = values.min(), values.max()
+    dtype = next(dtype for dtype, limits in _WIDTHS if limits.min <= low and high <= limits.max)
+    return dtype, values.astype(dtype).tobytes()

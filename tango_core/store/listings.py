@@ -1,0 +1,128 @@
+"""Writes what sources and the merchant say of products. An older statement never overrides a newer one."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+from sqlalchemy import delete, insert, select
+
+from tango_core.domain.identity import product_key
+from tango_core.domain.money import to_micros
+from tango_core.domain.records import Product, StockCount
+from tango_core.store.bulk import CHUNK, next_id
+from tango_core.store.journal import Change
+from tango_core.store.tables import listings, stock_counts
+
+_FACTS = [field.name for field in fields(Product) if field.name not in ("origin", "observed_at", "stock")]
+Outcome = Literal["new", "updated", "unchanged"]
+Count = tuple[str, str, int | None]
+
+
+class ListingLoader:
+    def __init__(self, change: Change) -> None:
+        self.outcomes: dict[int, Outcome] = {}
+        self._change = change
+        self._connection = change.connection
+        self._next_id = next_id(self._connection, listings)
+        self._batch: list[Product] = []
+
+    def add(self, product: Product) -> None:
+        self._batch.append(product)
+        if len(self._batch) >= CHUNK:
+            self.flush()
+
+    def flush(self) -> None:
+        batch, self._batch = self._batch, []
+        if not batch:
+            return
+        keys = [product_key(product) for product in batch]
+        found = self._connection.execute(select(listings).where(listings.c.key.in_(keys))).mappings()
+        stored = {(row["origin"], row["key"]): dict(row) for row in found}
+        counts = self._stored_counts([row["id"] for row in stored.values()])
+        written: dict[tuple[str, str], dict[str, Any]] = {}
+        new_counts: list[dict[str, Any]] = []
+        for product, key in zip(batch, keys, strict=True):
+            identity = product.origin, key
+            before = written.get(identity) or stored.get(identity)
+            row = self._merged(product, key, before)
+            if before is None or (row["facts"], row["observed_at"]) != (
+                before["facts"],
+                before["observed_at"],
+            ):
+                written[identity] = row
+            stock_moved = self._count(row["id"], product.stock, counts.setdefault(row["id"], []), new_counts)
+            if before is None:
+                self.outcomes[row["id"]] = "new"
+            elif self.outcomes.setdefault(row["id"], "unchanged") == "unchanged" and (
+                stock_moved or row["facts"] != before["facts"]
+            ):
+                self.outcomes[row["id"]] = "updated"
+
+        replaced = [stored[identity] for identity in written if identity in stored]
+        self._change.keep(listings, [row for row in replaced if row["change_id"] != self._change.id])
+        self._connection.execute(delete(listings).where(listings.c.id.in_([row["id"] for row in replaced])))
+        for table, rows in ((listings, list(written.values())), (stock_counts, new_counts)):
+            if rows:
+                self._connection.execute(insert(table), rows)
+
+    def _merged(self, product: Product, key: str, before: dict[str, Any] | None) -> dict[str, Any]:
+        facts, observed_at = _facts(product), _local_text(product.observed_at)
+        if before is None:
+            before = {
+                "id": self._next_id,
+                "origin": product.origin,
+                "key": key,
+                "observed_at": "",
+                "facts": {},
+            }
+            self._next_id += 1
+        is_newer = observed_at >= before["observed_at"]
+        return before | {
+            "facts": before["facts"] | facts if is_newer else facts | before["facts"],
+            "observed_at": max(observed_at, before["observed_at"]),
+            "change_id": self._change.id,
+        }
+
+    def _stored_counts(self, listing_ids: list[int]) -> dict[int, list[Count]]:
+        counts: dict[int, list[Count]] = {}
+        chosen = select(stock_counts).where(stock_counts.c.listing_id.in_(listing_ids))
+        for row in self._connection.execute(chosen.order_by(stock_counts.c.id)):
+            counts.setdefault(row.listing_id, []).append((row.location, row.at, row.quantity))
+        return counts
+
+    def _count(
+        self, listing_id: int, stock: Sequence[StockCount], history: list[Count], rows: list[dict[str, Any]]
+    ) -> bool:
+        """Adds the counts that are news to `history` and `rows`. True if a quantity changed."""
+        moved = False
+        for quantity, time, location in stock:
+            at = _local_text(time)
+            until_then = [count for count in history if count[0] == location and count[1] <= at]
+            previous = sorted(until_then, key=lambda count: count[1])[-1:]
+            if previous != [(location, at, quantity)]:
+                moved |= not previous or previous[0][2] != quantity
+                history.append((location, at, quantity))
+                row = {"listing_id": listing_id, "location": location, "at": at, "quantity": quantity}
+                rows.append(row | {"change_id": self._change.id})
+        return moved
+
+
+def _facts(product: Product) -> dict[str, Any]:
+    facts: dict[str, Any] = {}
+    for name in _FACTS:
+        value = getattr(product, name)
+        if isinstance(value, Decimal):
+            facts[name] = to_micros(value)
+        elif isinstance(value, tuple | list):
+            if value or name != "options":
+                facts[name] = list(value)
+        elif value is not None and name != "shares_sku":
+            facts[name] = value
+    return facts
+
+
+def _local_text(time: datetime) -> str:
+    """Without an offset, so that times from different sources compare as text."""
+    return (time.astimezone().replace(tzinfo=None) if time.tzinfo else time).isoformat("T", "seconds")

@@ -1,0 +1,106 @@
+"""Derives the products table from listings, stock counts and what has been sold."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+
+from tango_core.domain.assembly import Assembled, Listing, SoldItem, assemble
+from tango_core.domain.records import SIMULATED, Item
+from tango_core.domain.text import fold
+from tango_core.store.bulk import chunks, fetch_rows, next_id
+from tango_core.store.ledger.scanning import Selection, scan
+from tango_core.store.tables import items, listings, order_lines, orders, products, stock_counts
+
+# The product of money that belongs to no line, and of items that are no longer on any order.
+NO_PRODUCT = 0
+
+
+def rebuild_products(connection: Connection) -> None:
+    assembled = sorted(assemble(_listings(connection), _sold_items(connection)), key=lambda each: each.key)
+    reserved = _simulated_units(connection)
+    connection.execute(delete(products))
+    for chunk in chunks(enumerate(assembled, 1)):
+        connection.execute(insert(products), [_row(number, product, reserved) for number, product in chunk])
+
+    product_of = {sold.id: number for number, product in enumerate(assembled, 1) for sold in product.sold}
+    moved = [
+        {"item": item_id, "product_id": product_of.get(item_id, NO_PRODUCT)}
+        for item_id, product_id in fetch_rows(connection, select(items.c.id, items.c.product_id))
+        if product_id != product_of.get(item_id, NO_PRODUCT)
+    ]
+    if moved:
+        connection.execute(update(items).where(items.c.id == bindparam("item")), moved)
+
+
+def _row(number: int, product: Assembled, reserved: Counter[int]) -> dict[str, Any]:
+    facts = product.facts()
+    counted = product.counted_stock() if facts.get("tracked", True) else None
+    stock = counted.stock if counted else None
+    if stock is not None:
+        stock -= sum(reserved[sold.id] for sold in product.sold)
+    text = {name: facts.get(name, "") for name in ("sku", "category", "vendor", "supplier", "description")}
+    tags = facts.get("tags", [])
+    return {
+        **text,
+        **{name: facts[name] for name in ("name", "family", "kind")},
+        **{name: facts.get(name) for name in ("price", "cost", "lead_time_days", "case_pack", "min_order")},
+        "id": number,
+        "key": product.key,
+        "status": facts.get("status", "active"),
+        "listed": int(product.listed),
+        "ambiguous": int(product.ambiguous),
+        "stock": stock,
+        "stock_at": counted.stock_at if counted and stock is not None else None,
+        "options": facts.get("options", []),
+        "tags": tags,
+        "sku_search": fold(text["sku"]),
+        "category_search": fold(text["category"]),
+        "label_search": "\n".join(map(fold, [facts["name"], text["sku"], text["category"], *tags])),
+        "description_search": fold(f"{text['description']} {text['vendor']}"),
+    }
+
+
+def _listings(connection: Connection) -> list[Listing]:
+    latest: defaultdict[int, dict[str, tuple[str, int | None]]] = defaultdict(dict)
+    for count in connection.execute(select(stock_counts).order_by(stock_counts.c.at, stock_counts.c.id)):
+        latest[count.listing_id][count.location] = count.at, count.quantity
+    found = []
+    for row in connection.execute(select(listings)):
+        counts = latest[row.id].values()
+        quantities = [quantity for _, quantity in counts if quantity is not None]
+        stock, at = sum(quantities) if quantities else None, max((at for at, _ in counts), default=None)
+        found.append(Listing(row.id, row.origin, row.key, row.observed_at, row.facts, stock, at))
+    return found
+
+
+def _sold_items(connection: Connection) -> list[SoldItem]:
+    lines, priced_lines, last_day, last_price = np.zeros((4, next_id(connection, items)), np.int64)
+    for rows in scan(connection, Selection(where={"refund": [0]}), ["item", "price", "day"], by_line=True):
+        item, price, day = rows["item"], rows["price"], rows["day"]
+        np.add.at(lines, item, 1)
+        item, price, day = item[price > 0], price[price > 0], day[price > 0]
+        np.add.at(priced_lines, item, 1)
+        day_before = last_day.copy()
+        np.maximum.at(last_day, item, day)
+        last_price[last_day > day_before] = 0
+        on_last_day = day == last_day[item]
+        np.maximum.at(last_price, item[on_last_day], price[on_last_day])
+    figures = np.stack([lines, priced_lines, last_day, last_price], axis=1).tolist()
+    return [
+        SoldItem(row[0], Item._make((*row[1:6], bool(row[6]))), *figures[row[0]])
+        for row in fetch_rows(connection, select(items))
+        if lines[row[0]]
+    ]
+
+
+def _simulated_units(connection: Connection) -> Counter[int]:
+    """By item. No stock count knows of simulated orders, so they always come off it."""
+    simulated = select(orders.c.id).where(orders.c.platform == SIMULATED)
+    units = (
+        select(order_lines.c.item_id, func.sum(order_lines.c.quantity))
+        .where(order_lines.c.order_id.in_(simulated))
+        .group_by(order_lines.c.item_id)
+    )
+    return Counter(dict(connection.execute(units).all()))

@@ -1,0 +1,33 @@
+"""Three guards, each of which alone stops a read-only server from changing a shop."""
+
+import os
+import sqlite3
+from pathlib import Path
+
+_READING = {
+    sqlite3.SQLITE_SELECT,
+    sqlite3.SQLITE_READ,
+    sqlite3.SQLITE_FUNCTION,
+    sqlite3.SQLITE_RECURSIVE,
+    sqlite3.SQLITE_TRANSACTION,
+}
+_CHECKS = {"integrity_check", "foreign_key_check", "read_uncommitted"}
+
+
+def read_only_uri(path: Path) -> str:
+    # Reading a WAL database creates helper files. Where nobody can create them, nobody is writing either.
+    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    return f"{path.as_uri()}?mode=ro" + ("&immutable=1" if frozen else "")
+
+
+def allow_queries_only(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA query_only = ON")
+
+
+def deny_all_but_reading(connection: sqlite3.Connection) -> None:
+    connection.set_authorizer(_authorize)
+
+
+def _authorize(action: int, subject: str | None, *_: str | None) -> int:
+    reads = action in _READING or (action == sqlite3.SQLITE_PRAGMA and subject in _CHECKS)
+    return sqlite3.SQLITE_OK if reads else sqlite3.SQLITE_DENY

@@ -1,0 +1,42 @@
+"""Creating a shop's tables, and bringing an older shop's up to date."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, insert
+
+from tango_core.domain.errors import ShopDamaged, ShopTooNew
+from tango_core.domain.money import UNKNOWN_CURRENCY
+from tango_core.domain.records import ShopKind
+from tango_core.store import tables
+from tango_core.store.database import driver
+from tango_core.store.faults import DAMAGED
+
+# The newest revision in migrations/versions. Stating it here spares every call the import of Alembic.
+VERSION = 1
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def create(connection: Connection, kind: ShopKind) -> None:
+    tables.metadata.create_all(connection)
+    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+    connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{VERSION:04}')")
+    connection.execute(insert(tables.shop).values(id=1, kind=kind, currency=UNKNOWN_CURRENCY, revision=0))
+
+
+def stored_version(connection: Connection) -> int:
+    row = driver(connection).execute("SELECT version_num FROM alembic_version").fetchone()
+    if not (row and row[0].isdecimal()):
+        raise ShopDamaged(DAMAGED)
+    if int(row[0]) > VERSION:
+        raise ShopTooNew("This shop was saved by a newer Tango and has been left as it is. Update Tango.")
+    return int(row[0])
+
+
+def upgrade(connection: Connection) -> None:
+    """Inside the caller's transaction, so a migration that fails leaves nothing."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,110 @@
+"""A shop as one question sees it: a transaction, and the facts that every reply starts from."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, func, select
+
+from tango_core.domain.money import UNKNOWN_CURRENCY, to_major
+from tango_core.domain.periods import day_from
+from tango_core.domain.records import ShopKind
+from tango_core.domain.replies import Header
+from tango_core.domain.text import counted
+from tango_core.store.bulk import fetch_rows
+from tango_core.store.ledger.columns import Numbers
+from tango_core.store.tables import items, ledger_blocks, products, shop
+
+_FRESH_DAYS = 2
+
+
+class Extent(NamedTuple):
+    """What the ledger holds. Days are `day_number`s, and `first_day` and `last_day` include refunds."""
+
+    first_day: int | None
+    first_order_day: int | None
+    last_day: int | None
+    last_order_day: int | None
+    newest: str | None
+    documents: int
+    lines: int
+    counted: int
+    cancelled: int
+    foreign_currency: int
+    unpriced: int
+    simulated: int
+    undated_refunds: int
+    spread_refunds: int
+
+
+_EXTENT = select(
+    *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
+    *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
+    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:]),
+)
+_STATE = select(shop)
+
+
+class Snapshot:
+    def __init__(self, connection: Connection, name: str, show_emails: bool = False) -> None:
+        state = connection.execute(_STATE).one()
+        self.connection = connection
+        self.name = name
+        self.show_emails = show_emails
+        self.kind: ShopKind = state.kind
+        self.currency: str = state.currency
+        self.revision: int = state.revision
+        self.demo: dict[str, Any] | None = state.demo
+        self.today = date.today()
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent._make(self.connection.execute(_EXTENT).one())
+
+    @cached_property
+    def as_of(self) -> str | None:
+        """The newest time in the orders or, in a shop without any, the newest stock count."""
+        return self.extent.newest or self.connection.scalar(select(func.max(products.c.stock_at)))
+
+    @property
+    def as_of_day(self) -> date:
+        return date.fromisoformat(self.as_of[:10]) if self.as_of else self.today
+
+    @property
+    def order_days(self) -> tuple[date, date] | None:
+        """Those of the first and the last document."""
+        first, last = self.extent.first_order_day, self.extent.last_order_day
+        return None if first is None or last is None else (day_from(first), day_from(last))
+
+    @cached_property
+    def has_catalogue(self) -> bool:
+        return (
+            self.connection.scalar(select(products.c.id).where(products.c.listed == 1).limit(1)) is not None
+        )
+
+    @cached_property
+    def product_of_item(self) -> Numbers:
+        """Item ids have no gaps and start at 1; 0 is money that belongs to no line."""
+        found = fetch_rows(self.connection, select(items.c.product_id).order_by(items.c.id))
+        return np.array([0, *(row[0] for row in found)], np.int64)
+
+    def money(self, minor: Any) -> float:
+        return to_major(minor, self.currency)
+
+    def header(self, *notes: Iterable[str]) -> Header:
+        all_notes = [*self._standing_notes(), *(note for some in notes for note in some)]
+        return Header(
+            shop=self.name, currency=self.currency, as_of=self.as_of, notes=list(dict.fromkeys(all_notes))
+        )
+
+    def _standing_notes(self) -> Iterable[str]:
+        if self.demo:
+            yield "This is invented demo data. `tango import FILE` brings in a real shop's export."
+        elif self.kind == "sandbox":
+            yield "This is a sandbox copy: simulated orders are stored and count in its figures."
+        if (age := (self.today - self.as_of_day).days) > _FRESH_DAYS:
+            yield f"The data ends on {self.as_of_day}, {counted(age, 'day')} ago. Nothing later is known."
+        if self.currency == UNKNOWN_CURRENCY:
+            yield "The files named no currency (shown as XXX). Importing again with `--currency` sets it."

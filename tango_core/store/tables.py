@@ -1,0 +1,219 @@
+"""A shop's tables. Changing one needs a migration: see docs/architecture.md.
+
+Amounts are minor units, prices are millionths, days are `day_number`s, and times are ISO text as the
+source wrote them. Unknown text is blank.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+
+def _key(name: str = "id") -> Column[int]:
+    return Column(name, Integer, primary_key=True, autoincrement=False)
+
+
+def _required(kind: Any, names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names.split()]
+
+
+def _optional(kind: Any, names: str) -> list[Column[Any]]:
+    return [Column(name, kind) for name in names.split()]
+
+
+def _points_to(table: str) -> ForeignKey:
+    return ForeignKey(f"{table}.id", deferrable=True, initially="DEFERRED")
+
+
+def _part_of_order(name: str, *columns: Column[Any]) -> Table:
+    order_id = Column("order_id", Integer, _points_to("orders"), primary_key=True)
+    return Table(name, metadata, order_id, _key("position"), *columns, sqlite_with_rowid=False)
+
+
+# One row. `demo` holds the size and last day of invented data, and is null for a real shop's data.
+shop = Table(
+    "shop",
+    metadata,
+    _key(),
+    *_required(Text, "kind currency"),
+    *_required(BigInteger, "revision"),
+    Column("demo", JSON(none_as_null=True)),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    _key(),
+    *_required(Text, "at actor kind summary currency_before"),
+    *_optional(Integer, "undone_by"),
+)
+
+# Rows as they were before a change replaced or removed them.
+archive = Table(
+    "archive",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("change_id", Integer, _points_to("changes"), nullable=False, index=True),
+    *_required(Text, "table_name"),
+    *_required(JSON, "rows"),
+)
+
+# What one origin (a kind of export, or the merchant) says of one product.
+listings = Table(
+    "listings",
+    metadata,
+    _key(),
+    *_required(Text, "origin key observed_at"),
+    *_required(JSON, "facts"),
+    *_required(Integer, "change_id"),
+    UniqueConstraint("key", "origin"),
+)
+
+stock_counts = Table(
+    "stock_counts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("listing_id", Integer, _points_to("listings"), nullable=False, index=True),
+    *_required(Text, "location at"),
+    *_optional(BigInteger, "quantity"),
+    *_required(Integer, "change_id"),
+)
+
+# Each distinct thing that order lines say they sold. Only `product_id` ever changes.
+items = Table(
+    "items",
+    metadata,
+    _key(),
+    *_required(Text, "sku name source_product category vendor"),
+    *_required(Integer, "ships product_id"),
+    Index(None, "source_product"),
+)
+
+# `lookup` is the number without case or "#". `customer_id` is 0 for a guest.
+orders = Table(
+    "orders",
+    metadata,
+    _key(),
+    *_required(Text, "lookup platform number source_id placed_at updated_at cancelled_at"),
+    *_required(Text, "status payment_status channel discount_code currency"),
+    *_required(Integer, "day priced customer_id"),
+    *_required(Text, "buyer_name buyer_search email city region country"),
+    *_required(BigInteger, "shipping tax adjustments total"),
+    *_required(Integer, "change_id"),
+    Index(None, "lookup", "platform", "number", unique=True),
+    Index(None, "day"),
+    Index(None, "customer_id"),
+)
+
+# `quantity` and `unit_price` are as written; the rest is what the line adds to the sales figures.
+order_lines = _part_of_order(
+    "order_lines",
+    *_required(Integer, "item_id"),
+    *_required(BigInteger, "quantity"),
+    *_optional(BigInteger, "unit_price"),
+    *_required(BigInteger, "units gross discounts returns"),
+)
+
+refunds = _part_of_order(
+    "refunds",
+    *_required(Text, "at"),
+    *_required(Integer, "day itemised"),
+    *_required(BigInteger, "amount shipping tax adjustments"),
+)
+
+refund_lines = _part_of_order(
+    "refund_lines", *_required(Integer, "refund item_id"), *_required(BigInteger, "units returns")
+)
+
+payments = _part_of_order("payments", *_required(Text, "status method at"), *_optional(BigInteger, "amount"))
+
+fulfilments = _part_of_order("fulfilments", *_required(Text, "stage at carrier tracking error"))
+
+# The tables below are derived from those above, in the transaction that changes them.
+
+# `key` is the id that replies show. `id` numbers the products in key order and is not lasting.
+products = Table(
+    "products",
+    metadata,
+    _key(),
+    *_required(Text, "key name family sku category vendor supplier status kind"),
+    *_required(Integer, "listed ambiguous"),
+    *_optional(BigInteger, "price cost stock"),
+    *_optional(Text, "stock_at"),
+    *_optional(Integer, "lead_time_days case_pack min_order"),
+    *_required(Text, "sku_search category_search"),
+    *_required(JSON, "options tags"),
+    *_required(Text, "label_search description description_search"),
+    UniqueConstraint("key"),
+    Index(None, "sku_search"),
+)
+
+# A row outlives its last order, because undoing a change can bring the order back.
+customers = Table(
+    "customers",
+    metadata,
+    _key(),
+    *_required(Text, "key"),
+    *_optional(Integer, "latest_order"),
+    *_optional(Text, "country"),
+    UniqueConstraint("key"),
+)
+
+customer_countries = Table(
+    "customer_countries",
+    metadata,
+    Column("country", Text, primary_key=True),
+    *_required(Integer, "customers"),
+)
+
+# A block covers the orders with ids from `id` to `last_order`: see the `ledger` package.
+ledger_blocks = Table(
+    "ledger_blocks",
+    metadata,
+    _key(),
+    *_required(Integer, "last_order first_day last_day"),
+    *_optional(Integer, "first_order_day last_order_day"),
+    *_required(Text, "newest"),
+    *_required(Integer, "documents lines counted cancelled foreign_currency unpriced simulated"),
+    *_required(Integer, "undated_refunds spread_refunds"),
+)
+
+ledger_columns = Table(
+    "ledger_columns",
+    metadata,
+    _key("block"),
+    Column("name", Text, primary_key=True),
+    *_required(Text, "dtype"),
+    *_required(LargeBinary, "data"),
+)
+
+# Numbers for the countries, channels and discount codes in the ledger. Blank text is 0 and has no row.
+ledger_labels = Table(
+    "ledger_labels",
+    metadata,
+    _key(),
+    *_required(Text, "dimension text"),
+    UniqueConstraint("dimension", "text"),
+)
+
+ORDER_PARTS = (order_lines, refunds, refund_lines, payments, fulfilments)
