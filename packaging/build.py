@@ -5,41 +5,54 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
-from mcpb import build_bundle
+from mcpb import PLATFORMS, build_bundle
 from project import LICENCES, PACKAGING, ROOT, SYSTEM
 
 # Earlier releases can, very rarely, damage a database that several processes write at once.
 SAFE_SQLITE = (3, 51, 3)
 
 
-def freeze(dist: Path, work: Path) -> None:
-    places = ["--distpath", str(dist), "--workpath", str(work)]
+def freeze(program: Path, work: Path) -> None:
+    if sqlite3.sqlite_version_info < SAFE_SQLITE:
+        print(f"This Python has SQLite {sqlite3.sqlite_version}. Do not release this build.", file=sys.stderr)
+    shutil.rmtree(work / "tango", ignore_errors=True)
+    places = ["--distpath", str(program.parent), "--workpath", str(work)]
     options = ["--noconfirm", "--log-level", "ERROR", *places]
     subprocess.run([sys.executable, "-m", "PyInstaller", *options, PACKAGING / "tango.spec"], check=True)
-    program = dist / "tango"
     shutil.copy(ROOT / "LICENSE", program / "LICENSE.txt")
     shutil.move(program / "_internal" / LICENCES, program)
+    print(program)
+
+
+def pack(program: Path, system: str) -> None:
+    installers = import_module(f"{system}.installers")
+    # Signing changes the executables, so it comes before anything copies them.
+    if sign := getattr(installers, "sign_program", None):
+        sign(program)
+    with ThreadPoolExecutor() as pool:
+        jobs = [pool.submit(build, program) for build in installers.BUILDERS]
+        jobs.append(pool.submit(build_bundle, program, system))
+    for download in (job.result() for job in jobs):
+        print(f"{download} ({download.stat().st_size / 1e6:.1f} MB)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--into", type=Path, default=ROOT, help="the folder to make dist/ and build/ in")
-    parser.add_argument("--no-installers", action="store_true", help="stop at dist/tango/")
+    steps = parser.add_mutually_exclusive_group()
+    steps.add_argument("--no-installers", action="store_true", help="stop at dist/tango/")
+    steps.add_argument("--only-installers", choices=PLATFORMS, help="pack the dist/tango/ of that system")
     arguments = parser.parse_args()
-    dist, work = arguments.into.resolve() / "dist", arguments.into.resolve() / "build"
+    folder = arguments.into.resolve()
 
-    if sqlite3.sqlite_version_info < SAFE_SQLITE:
-        print(f"This Python has SQLite {sqlite3.sqlite_version}. Do not release this build.", file=sys.stderr)
-    shutil.rmtree(work / "tango", ignore_errors=True)
-    freeze(dist, work)
-    print(dist / "tango")
+    if not arguments.only_installers:
+        freeze(folder / "dist" / "tango", folder / "build")
     if not arguments.no_installers:
-        for build in (*import_module(f"{SYSTEM}.installers").BUILDERS, build_bundle):
-            download = build(dist / "tango")
-            print(f"{download} ({download.stat().st_size / 1e6:.1f} MB)")
+        pack(folder / "dist" / "tango", arguments.only_installers or SYSTEM)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,10 @@ LICENCES = "THIRD-PARTY-LICENCES.txt"
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 PROCESSOR = platform.machine().lower().replace("amd64", "x86_64")
-RELEASE = f"tango-{VERSION}-{SYSTEM}-{PROCESSOR}"
+
+
+def release_name(system: str) -> str:
+    return f"tango-{VERSION}-{system}-{PROCESSOR}"
 
 
 def source_files() -> list[Path]:

@@ -8,10 +8,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from project import DESCRIPTION, LICENCES, PUBLISHER, RELEASE, VERSION
+from project import DESCRIPTION, LICENCES, PUBLISHER, VERSION, release_name
 
 from tango_desktop.tray.icon import draw_icon
 
+RELEASE = release_name("linux")
 HERE = Path(__file__).parent
 DEBIAN_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 # Debian's form wants an address. The project has none, so the default is one that cannot exist.

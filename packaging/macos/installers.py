@@ -6,11 +6,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from project import LICENCES, RELEASE
+from project import LICENCES, release_name
 
 
 def build_disk_image(program: Path) -> Path:
-    target = program.with_name(f"{RELEASE}.dmg")
+    target = program.with_name(f"{release_name('macos')}.dmg")
     with tempfile.TemporaryDirectory() as scratch:
         volume = Path(scratch, "Tango")
         # ditto keeps the links and attributes that the app's signature covers.

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from project import PUBLISHER, RELEASE, VERSION
+from project import PUBLISHER, VERSION, release_name
 
 from tango_desktop.tray.icon import draw_icon
 
@@ -19,8 +19,7 @@ def build_installer(program: Path) -> Path:
     )
     if not makensis:
         raise SystemExit("Install NSIS 3 to build the installer.")
-    target = program.with_name(f"{RELEASE}-setup.exe")
-    _sign(*program.glob("*.exe"))
+    target = program.with_name(f"{release_name('windows')}-setup.exe")
     with tempfile.TemporaryDirectory() as scratch:
         icon = Path(scratch, "tango.ico")
         draw_icon(256).save(icon)
@@ -29,6 +28,10 @@ def build_installer(program: Path) -> Path:
         subprocess.run([makensis, "-V2", "-WX", *defines, Path(__file__).with_name("tango.nsi")], check=True)
     _sign(target)
     return target
+
+
+def sign_program(program: Path) -> None:
+    _sign(*program.glob("*.exe"))
 
 
 def _sign(*files: Path) -> None:

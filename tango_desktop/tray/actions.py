@@ -13,8 +13,15 @@ from tango_desktop.tray.programs import open_in_terminal
 MAX_PRODUCTS, MAX_NOTES = 15, 6
 
 
-def set_connected(client_name: str, wanted: bool) -> Message:
-    outcome = clients.connect(client_name) if wanted else clients.disconnect(client_name)
+def connect(client: clients.ClientState) -> Message:
+    return _told(clients.connect(client.name))
+
+
+def disconnect(client: clients.ClientState) -> Message:
+    return _told(clients.disconnect(client.name))
+
+
+def _told(outcome: clients.Outcome) -> Message:
     details = "\n\n".join(filter(None, [outcome.next_step, *outcome.notes]))
     if outcome.ok:
         return Message(outcome.message, details)

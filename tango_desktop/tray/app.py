@@ -9,12 +9,14 @@ from typing import Any
 
 from tango_core import ShopBusy, TangoError
 from tango_core.shops import locations
+from tango_desktop.clients import ClientState
 from tango_desktop.tray import actions, instance
 from tango_desktop.tray.desktops import Desktop, this_desktop
 from tango_desktop.tray.glance import Glance, Lookout
 from tango_desktop.tray.icon import draw_icon
 from tango_desktop.tray.menu import SEPARATOR, Action, Item, build_menu
 from tango_desktop.tray.news import Message, News
+from tango_desktop.tray.welcome import offer_first_steps
 
 POLL_SECONDS = 2
 LOG_NAME = "tray.log"
@@ -51,6 +53,12 @@ class Tray:
             self._wake.set()
             return actions.import_export(paths)
 
+    def disconnect(self, client: ClientState) -> Message | None:
+        """Asks first, because the item that was clicked still says "Connect"."""
+        if self._desktop.ask(f"{client.title} is connected. Disconnect it?", "Your shops are kept."):
+            return actions.disconnect(client)
+        return None
+
     def show_low_stock(self) -> Message:
         assert self._glance
         self._news.mark_looked_at(self._glance.shop)
@@ -80,6 +88,8 @@ class Tray:
         self._show(build_menu(glance, self, self._importing.locked()), self._news.needs_attention(glance))
         if messages:
             self._notify(messages)
+        if self._news.take_welcome():
+            self._start(partial(offer_first_steps, glance, self._desktop, self, self._perform))
 
     def _show_failure(self, error: Exception) -> None:
         """Figures that can no longer be refreshed must not stay on show."""

@@ -23,6 +23,7 @@ from tango_desktop.tray.watching import Watched, file_stamp
 if TYPE_CHECKING:
     from tango_core import Shop
 
+CLAUDE = "claude-desktop"
 # Long enough for a client, or `tango disconnect`, to finish saving.
 SETTLE_SECONDS = 0.5
 
@@ -50,6 +51,10 @@ class Glance:
     clients: list[ClientState]
     last_call: activity.Call | None
     starts_at_login: bool
+
+    @property
+    def claude(self) -> ClientState:
+        return next(client for client in self.clients if client.name == CLAUDE)
 
 
 class Lookout:

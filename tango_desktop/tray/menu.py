@@ -10,13 +10,12 @@ from tango_core.shops import registry
 from tango_desktop.activity import Call
 from tango_desktop.clients import ClientState
 from tango_desktop.tray import actions
-from tango_desktop.tray.glance import Glance, ShopGlance
+from tango_desktop.tray.glance import CLAUDE, Glance, ShopGlance
 from tango_desktop.tray.login import set_start_at_login
 from tango_desktop.tray.news import Message
 
 Action = Callable[[], Message | None]
 
-CLAUDE = "claude-desktop"
 # What clients call themselves in the handshake, where a merchant would not recognise it.
 CLIENT_TITLES = {"claude-ai": "Claude", "claude-code": "Claude Code", "cursor-vscode": "Cursor"}
 
@@ -39,21 +38,22 @@ class Controls(Protocol):
 
     def import_export(self) -> Message | None: ...
 
+    def disconnect(self, client: ClientState) -> Message | None: ...
+
     def show_low_stock(self) -> Message: ...
 
     def quit(self) -> None: ...
 
 
 def build_menu(glance: Glance, controls: Controls, importing: bool = False) -> list[Item]:
-    claude = next(client for client in glance.clients if client.name == CLAUDE)
-    others = sorted((c for c in glance.clients if c is not claude), key=lambda client: not client.found)
+    others = sorted((c for c in glance.clients if c.name != CLAUDE), key=lambda client: not client.found)
     shops = [Item(n, partial(_use_shop, n), ticked=n == glance.shop.name) for n in glance.shop_names]
     at_login = glance.starts_at_login
     return [
         *_shop_lines(glance.shop, controls),
         SEPARATOR,
-        _client_item(claude, "Connect to Claude"),
-        Item("Connect to another client", items=tuple(_client_item(c, c.title) for c in others)),
+        _client_item(glance.claude, "Connect to Claude", controls),
+        Item("Connect to another client", items=tuple(_client_item(c, c.title, controls) for c in others)),
         Item(_last_use(glance.last_call)),
         SEPARATOR,
         Item("Importing...") if importing else Item("Import my shop's export...", controls.import_export),
@@ -77,12 +77,13 @@ def _shop_lines(shop: ShopGlance, controls: Controls) -> list[Item]:
     ]
 
 
-def _client_item(client: ClientState, text: str) -> Item:
+def _client_item(client: ClientState, text: str, controls: Controls) -> Item:
     if client.needs_attention:
         text += " (connection lost)"
     elif not client.found and client.name != CLAUDE:
         text += " (not found)"
-    return Item(text, partial(actions.set_connected, client.name, not client.connected), client.connected)
+    action = controls.disconnect if client.connected else actions.connect
+    return Item(text, partial(action, client), client.connected)
 
 
 def _last_use(call: Call | None) -> str:

@@ -19,9 +19,6 @@ class Message:
     text: str = ""
 
 
-WELCOME = Message("Tango is running", "Click its icon to import your shop's export and to connect to Claude.")
-
-
 class _Told(Model):
     welcomed: bool = False
     low: dict[str, set[str]] = Field(default_factory=dict, description="Product ids by shop.")
@@ -35,12 +32,17 @@ class News:
         with suppress(OSError, ValueError):
             self._told = _Told.model_validate_json(_file().read_bytes())
 
+    def take_welcome(self) -> bool:
+        """True once, on the very first start."""
+        if self._told.welcomed:
+            return False
+        self._told.welcomed = True
+        self._save()
+        return True
+
     def since_last_time(self, glance: Glance) -> list[Message]:
         before = self._told.model_copy(deep=True)
-        messages = [] if before.welcomed else [WELCOME]
-        self._told.welcomed = True
-        if not glance.shop.problem:
-            messages += self._newly_low(glance.shop)
+        messages = [] if glance.shop.problem else self._newly_low(glance.shop)
         broken = [client for client in glance.clients if client.needs_attention]
         messages += [
             Message(f"{client.title} is no longer connected", client.problem)

@@ -24,6 +24,7 @@ LINUX_TERMINALS = (
     ("x-terminal-emulator", "-e"),
     ("xterm", "-e"),
 )
+THEN_A_SHELL = ("/bin/sh", "-c", '"$@"; exec "${SHELL:-/bin/sh}"', "tango")
 
 
 def tray_command() -> list[str]:
@@ -38,9 +39,17 @@ def tray_command() -> list[str]:
 
 
 def open_in_terminal(command: list[str]) -> None:
-    """The terminal is on its own: it outlives the tray."""
+    """The terminal outlives the tray, and stays open after the command so that its output can be read."""
     if sys.platform == "win32":
-        subprocess.Popen(command, cwd=Path.home(), creationflags=subprocess.CREATE_NEW_CONSOLE)
+        # cmd expands a variable once, so a % or & in the quoted path stays text.
+        quoted = " ".join(f'"{word}"' for word in command)
+        subprocess.Popen(
+            'cmd.exe /d /s /k "%TANGO_COMMAND%"',
+            executable=os.environ["COMSPEC"],
+            cwd=Path.home(),
+            env={**os.environ, "TANGO_COMMAND": quoted},
+            creationflags=subprocess.CREATE_NEW_CONSOLE,
+        )
         return
     words = _macos_terminal(command) if sys.platform == "darwin" else _linux_terminal(command)
     subprocess.Popen(
@@ -51,7 +60,7 @@ def open_in_terminal(command: list[str]) -> None:
 def _linux_terminal(command: list[str]) -> list[str]:
     for name, *words in LINUX_TERMINALS:
         if terminal := shutil.which(name):
-            return [terminal, *words, *command]
+            return [terminal, *words, *THEN_A_SHELL, *command]
     raise NotAllowed(f"No terminal was found. Open one and run: {shlex.join(command)}")
 
 

@@ -33,6 +33,9 @@ class Desktop(Protocol):
     def tell(self, heading: str, text: str) -> None:
         """Shows a message and waits until it is dismissed."""
 
+    def ask(self, question: str, text: str) -> bool:
+        """Waits for yes or no. Closing the window is no."""
+
     def choose_files(self) -> list[Path]:
         """Shows the system's file picker. Cancelling gives no files."""
 

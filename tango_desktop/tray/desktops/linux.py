@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from platformdirs import user_downloads_dir
 
@@ -32,6 +32,8 @@ NO_PANEL = (
 )
 # At login the tray may start before the panel does.
 PANEL_SECONDS = 10
+
+Answer = TypeVar("Answer")
 
 
 class Linux:
@@ -86,14 +88,10 @@ class Linux:
         icon.notify(html.escape(text, quote=False), heading)
 
     def tell(self, heading: str, text: str) -> None:
-        def build() -> Any:
-            dialog = self._gtk.MessageDialog(title="Tango", text=heading, buttons=self._gtk.ButtonsType.OK)
-            dialog.props.secondary_text = text or None
-            dialog.props.skip_taskbar_hint = False
-            dialog.set_position(self._gtk.WindowPosition.CENTER)
-            return dialog
+        self._message(heading, text, self._gtk.ButtonsType.OK)
 
-        self._show(build, lambda dialog, response: [])
+    def ask(self, question: str, text: str) -> bool:
+        return self._message(question, text, self._gtk.ButtonsType.YES_NO)
 
     def choose_files(self) -> list[Path]:
         def build() -> Any:
@@ -106,9 +104,19 @@ class Linux:
 
         return [Path(name) for name in self._show(build, chosen)]
 
-    def _show(self, build: Callable[[], Any], read: Callable[[Any, int], list[str]]) -> list[str]:
+    def _message(self, heading: str, text: str, buttons: Any) -> bool:
+        def build() -> Any:
+            dialog = self._gtk.MessageDialog(title="Tango", text=heading, buttons=buttons)
+            dialog.props.secondary_text = text or None
+            dialog.props.skip_taskbar_hint = False
+            dialog.set_position(self._gtk.WindowPosition.CENTER)
+            return dialog
+
+        return self._show(build, lambda _, response: bool(response == self._gtk.ResponseType.YES))
+
+    def _show(self, build: Callable[[], Any], read: Callable[[Any, int], Answer]) -> Answer:
         """Not Gtk.Dialog.run, which would lock the menu for as long as the dialog is open."""
-        answers: SimpleQueue[list[str]] = SimpleQueue()
+        answers: SimpleQueue[Answer] = SimpleQueue()
         # A native picker closes when nothing refers to it.
         shown = []
 

@@ -12,6 +12,8 @@ from tango_desktop.tray.desktops import PICKER_TITLE
 NOTIFY = "display notification (item 2 of argv) with title (item 1 of argv)"
 TELL = """activate
 display alert (item 1 of argv) message (item 2 of argv)"""
+ASK = """activate
+return button returned of (display alert (item 1 of argv) message (item 2 of argv) buttons {"No", "Yes"})"""
 CHOOSE = """activate
 set downloadsFolder to path to downloads folder
 set chosen to choose file with prompt (item 1 of argv) default location downloadsFolder ¬
@@ -46,6 +48,9 @@ class MacOS:
 
     def tell(self, heading: str, text: str) -> None:
         _apple_script(TELL, heading, text)
+
+    def ask(self, question: str, text: str) -> bool:
+        return _apple_script(ASK, question, text).strip() == "Yes"
 
     def choose_files(self) -> list[Path]:
         return [Path(line) for line in _apple_script(CHOOSE, PICKER_TITLE).split("\n") if line]

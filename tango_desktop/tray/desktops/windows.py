@@ -2,10 +2,15 @@
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pystray
+import win32api
+import win32con
+import win32gui
 from platformdirs import user_downloads_dir
 
 from tango_desktop.tray.desktops import PICKER_TITLE
@@ -17,15 +22,18 @@ PICKER_BUFFER = 65_535
 
 
 class Windows:
+    def __init__(self) -> None:
+        self._menu_in_use = threading.RLock()
+
     def new_icon(self) -> Any:
-        import pystray
-        import win32con
+        menu_in_use = self._menu_in_use
 
         class Icon(pystray.Icon):  # type: ignore[misc]
             def _on_notify(self, wparam: int, lparam: int) -> None:
                 """Either button opens the menu. pystray would ignore the left one."""
                 left = lparam == win32con.WM_LBUTTONUP
-                super()._on_notify(wparam, win32con.WM_RBUTTONUP if left else lparam)
+                with menu_in_use:
+                    super()._on_notify(wparam, win32con.WM_RBUTTONUP if left else lparam)
 
         return Icon("tango")
 
@@ -33,8 +41,9 @@ class Windows:
         icon.run(setup)
 
     def on_main_thread(self, work: Callable[[], None]) -> None:
-        """Windows lets any thread change an icon."""
-        work()
+        """Windows lets any thread change an icon, but a redraw would destroy a menu that is open."""
+        with self._menu_in_use:
+            work()
 
     def menu_text(self, text: str) -> str:
         return text.replace("&", "&&")
@@ -43,16 +52,12 @@ class Windows:
         icon.notify(_fitted(text, NOTIFICATION_TEXT), _fitted(heading, NOTIFICATION_HEADING))
 
     def tell(self, heading: str, text: str) -> None:
-        import win32api
-        import win32con
+        _message_box(heading, text, win32con.MB_ICONINFORMATION)
 
-        style = win32con.MB_ICONINFORMATION | win32con.MB_SETFOREGROUND | win32con.MB_TOPMOST
-        win32api.MessageBox(0, f"{heading}\n\n{text}".strip(), "Tango", style)
+    def ask(self, question: str, text: str) -> bool:
+        return _message_box(question, text, win32con.MB_ICONQUESTION | win32con.MB_YESNO)
 
     def choose_files(self) -> list[Path]:
-        import win32con
-        import win32gui
-
         flags = win32con.OFN_EXPLORER | win32con.OFN_ALLOWMULTISELECT | win32con.OFN_FILEMUSTEXIST
         try:
             answer, _, _ = win32gui.GetOpenFileNameW(
@@ -65,6 +70,11 @@ class Windows:
         # One file comes as its path; several as their folder and then their names.
         first, *names = answer.split("\0")
         return [Path(first, name) for name in names] or [Path(first)]
+
+
+def _message_box(heading: str, text: str, style: int) -> bool:
+    style |= win32con.MB_SETFOREGROUND | win32con.MB_TOPMOST
+    return bool(win32api.MessageBox(0, f"{heading}\n\n{text}".strip(), "Tango", style) == win32con.IDYES)
 
 
 def _fitted(text: str, units: int) -> str:
