@@ -38,22 +38,25 @@ _SURNAMES = [
     for ending in ("ton", "ford", "well", "wood", "berg", "stead", "worth", "field")
     for stem in ("Demo", "Mock", "Sample", "Test", "Dummy", "Example")
 ]
-_REGULARS_SHARE = 0.3
+_CUSTOMERS_PER_REGULAR = 160
+_REGULARS_SHARE = 0.15
 
 
 def invent_buyers(orders: int, customers: int, draw: Callable[[], float]) -> Iterator[tuple[Buyer, Market]]:
     """One for each order, and exactly `customers` different ones."""
     known = 0
+    regulars = customers // _CUSTOMERS_PER_REGULAR + 1
     for remaining in range(orders, 0, -1):
         if not known or draw() * remaining < customers - known:
             number = known
             known += 1
+        elif draw() < _REGULARS_SHARE:
+            # The shop's first customers are its regulars; the lesser of two draws sets them apart.
+            number = int(min(known, regulars) * min(draw(), draw()))
         else:
-            # Squaring favours one end: the shop's first customers are its regulars, and
-            # anyone else is likeliest to come back soon after a first order.
+            # Anyone else is likeliest to come back soon after a first order.
             chance = draw()
-            distance = int(known * chance * chance)
-            number = distance if draw() < _REGULARS_SHARE else known - 1 - distance
+            number = known - 1 - int(known * chance * chance)
         yield _customer(number)
 
 

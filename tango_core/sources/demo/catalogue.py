@@ -1,13 +1,13 @@
 """The products of catalogue.csv. A larger shop repeats them as further series that sell less and less."""
 
 import csv
-from datetime import datetime
 from decimal import Decimal
 from importlib.resources import files
 from typing import NamedTuple
 
 from tango_core.domain.matching import variant_name
 from tango_core.domain.records import Item, Product, StockCount
+from tango_core.sources.demo.timeline import Timeline
 
 ORIGIN = "demo"
 
@@ -29,7 +29,7 @@ _TERMS_BY_VENDOR = {
     "Quillbrook": Terms("Quillbrook Paper", 7, 12, 24),
 }
 # When a product sells, as parts of the order history: 0 is the first order and 1 the last.
-_LIVES = {"": (0.0, 1.0), "new": (0.92, 1.0), "sold_out": (0.0, 0.99), "dead": (0.0, 0.55)}
+_LIVES = {"": (0.0, 1.0), "new": (0.92, 1.0), "sold_out": (0.0, 0.98), "dead": (0.0, 0.55)}
 
 
 class Offer(NamedTuple):
@@ -46,7 +46,7 @@ class Offer(NamedTuple):
     goes_with: int | None
 
 
-def build_catalogue(size: int, counted_at: datetime) -> list[Offer]:
+def build_catalogue(size: int, timeline: Timeline) -> list[Offer]:
     table = files(__package__).joinpath("catalogue.csv").read_text(encoding="utf-8")
     rows = list(csv.DictReader(table.splitlines()))
     row_numbers = {row["sku"]: number for number, row in enumerate(rows)}
@@ -55,7 +55,7 @@ def build_catalogue(size: int, counted_at: datetime) -> list[Offer]:
         series, row_number = divmod(position, len(rows))
         row = rows[row_number]
         price = Decimal(row["price"]) + series % 7
-        product, item = _describe(row, position + 1, series, price, counted_at)
+        product, item = _describe(row, position + 1, series, price, timeline)
         partner = series * len(rows) + row_numbers[row["goes_with"]] if row["goes_with"] else size
         demand = int(row["demand"]) / (series + 1)
         goes_with = partner if partner < size else None
@@ -64,7 +64,7 @@ def build_catalogue(size: int, counted_at: datetime) -> list[Offer]:
 
 
 def _describe(
-    row: dict[str, str], number: int, series: int, price: Decimal, counted_at: datetime
+    row: dict[str, str], number: int, series: int, price: Decimal, timeline: Timeline
 ) -> tuple[Product, Item]:
     product_id = f"prod_{number:03}"
     sku = f"{row['sku'].rpartition('-')[0]}-{number:03}"
@@ -72,7 +72,7 @@ def _describe(
     options = (row["option"],) if row["option"] else ()
     product = Product(
         ORIGIN,
-        counted_at,
+        timeline.now,
         id=product_id,
         options=options,
         sku=sku,
@@ -87,7 +87,15 @@ def _describe(
         price=price,
         cost=Decimal(row["cost"]),
         tracked=True,
-        stock=(StockCount(int(row["stock"]), counted_at),),
+        stock=_stock_history(row, timeline),
         **_TERMS_BY_VENDOR[row["vendor"]]._asdict(),
     )
     return product, Item(sku, variant_name(title, options), product_id, row["category"], row["vendor"])
+
+
+def _stock_history(row: dict[str, str], timeline: Timeline) -> tuple[StockCount, ...]:
+    latest = StockCount(int(row["stock"]), timeline.now)
+    if row["life"] != "sold_out":
+        return (latest,)
+    # Lets a forecast tell days with nothing to sell from days with no demand.
+    return StockCount(0, timeline.moment_at(_LIVES["sold_out"][1])), latest

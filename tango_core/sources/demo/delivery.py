@@ -14,39 +14,44 @@ _HANDOFF = timedelta(hours=8)
 _SHIPPED = timedelta(hours=27)
 
 
-class Holdup(NamedTuple):
+class Case(NamedTuple):
+    """An order that is there on every day under a name that examples can quote."""
+
+    number: str
     # At the shop's average pace. In a rush the order is younger, yet still older than `hours`.
     days_old: int
-    # Blank where the payment failed and nothing was picked.
-    stage: str = ""
+    stage: str
     hours: int = 0
     error: str = ""
 
 
-_HOLDUPS = (
-    Holdup(1),
-    Holdup(2, "packing", 7, "No box of the right size"),
-    Holdup(3, "picking", 12, "Item not found on its shelf"),
-    Holdup(5, "picking", 30, "Item damaged; waiting for another"),
-    Holdup(9, "carrier_handoff", 60, "The carrier missed the collection"),
+_CASES = (
+    Case("ord_clean_001", 14, "delivered"),
+    Case("ord_pick_002", 3, "picking", 12, "Item not found on its shelf"),
+    Case("ord_pack_003", 2, "packing", 7, "No box of the right size"),
+    Case("ord_carrier_004", 9, "carrier_handoff", 60, "The carrier missed the collection"),
+    Case("ord_payfail_005", 1, "unpaid"),
+    Case("ord_escalated_006", 5, "picking", 30, "Item damaged; waiting for another"),
 )
 
 
-def plan_holdups(timeline: Timeline) -> dict[int, Holdup]:
+def plan_cases(timeline: Timeline) -> dict[int, Case]:
     """By order index. A shop with less than an order a day has too few recent ones to hold any up."""
     if timeline.orders_per_day < 1:
         return {}
-    return {timeline.orders - 1 - timeline.orders_in(holdup.days_old): holdup for holdup in _HOLDUPS}
+    return {timeline.orders - 1 - timeline.orders_in(case.days_old): case for case in _CASES}
 
 
-def hold_up(order: Order, holdup: Holdup, now: datetime) -> None:
-    order.status = "pending"
-    if not holdup.stage:
+def act_out(order: Order, case: Case, index: int, now: datetime) -> None:
+    order.number, order.status = case.number, "pending"
+    if case.stage == "delivered":
+        deliver(order, index, now)
+    elif case.stage == "unpaid":
         order.payment_status = order.payments[0].status = "failed"
-        return
-    since = max(order.placed_at, now - timedelta(hours=holdup.hours))
-    carrier = _CARRIERS[0] if holdup.stage == "carrier_handoff" else ""
-    order.fulfilments = (Fulfilment(holdup.stage, since, carrier, error=holdup.error),)
+    else:
+        since = max(order.placed_at, now - timedelta(hours=case.hours))
+        carrier = _CARRIERS[0] if case.stage == "carrier_handoff" else ""
+        order.fulfilments = (Fulfilment(case.stage, since, carrier, error=case.error),)
 
 
 def deliver(order: Order, index: int, now: datetime) -> None:

@@ -11,11 +11,11 @@ from random import Random
 from tango_core.domain.records import Line, Order, Payment, Refund
 from tango_core.sources.demo.buyers import invent_buyers
 from tango_core.sources.demo.catalogue import ORIGIN, Offer
-from tango_core.sources.demo.delivery import deliver, hold_up, plan_holdups
+from tango_core.sources.demo.delivery import act_out, deliver, plan_cases
 from tango_core.sources.demo.timeline import Timeline
 
 # Leaves no ties at the top of the default shop's rankings. Change any draw and a test says if that holds.
-_SEED = 1
+_SEED = 3
 _FIRST_NUMBER = 1001
 _FREE_SHIPPING_CENTS = 10_000
 
@@ -38,7 +38,7 @@ def invent_orders(catalogue: list[Offer], timeline: Timeline, customers: int) ->
     draw = Random(_SEED).random
     baskets = _invent_baskets(catalogue, timeline.orders, draw)
     buyers = invent_buyers(timeline.orders, customers, draw)
-    holdups = plan_holdups(timeline)
+    cases = plan_cases(timeline)
     for index, ((lines, goods), (buyer, market)) in enumerate(zip(baskets, buyers, strict=True)):
         code, percent_off = _CODES[int(draw() * len(_CODES))]
         discount = goods * percent_off // 100
@@ -64,8 +64,8 @@ def invent_orders(catalogue: list[Offer], timeline: Timeline, customers: int) ->
             payments=(Payment("captured", total, _METHODS[index % len(_METHODS)], placed_at),),
         )
         fate = draw()
-        if index in holdups:
-            hold_up(order, holdups[index], timeline.now)
+        if index in cases:
+            act_out(order, cases[index], index, timeline.now)
         elif fate < _CANCELLED and index < timeline.orders - 1:
             order.status = "cancelled"
             order.payment_status = order.payments[0].status = "voided"

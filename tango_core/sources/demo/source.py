@@ -1,7 +1,7 @@
 """The demo shop as a source: its products, then its orders, oldest first."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import date
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.records import Record, SourceLog
@@ -46,11 +46,11 @@ class DemoSource:
 
     def records(self) -> Iterator[Record]:
         self.log.rows = 0
-        catalogue = build_catalogue(self._products, counted_at=datetime.combine(self._today, time.min))
+        timeline = Timeline(self._today, self._days, self._orders)
+        catalogue = build_catalogue(self._products, timeline)
         for offer in catalogue:
             self.log.rows += 1
             yield offer.product
-        timeline = Timeline(self._today, self._days, self._orders)
         for order in invent_orders(catalogue, timeline, self._customers):
             self.log.rows += 1
             yield order

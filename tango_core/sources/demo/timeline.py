@@ -6,8 +6,6 @@ from itertools import accumulate
 from math import ceil
 from zlib import crc32
 
-# Soon after midnight, so that an order simulated today is newer than the whole history.
-_LATEST = time(0, 30)
 # Percentages of a usual day: Monday first, and the first of each month.
 _WEEKDAYS = (120, 110, 102, 98, 88, 72, 110)
 _MONTHS = (85, 76, 84, 92, 98, 94, 88, 86, 96, 104, 118, 165)
@@ -27,7 +25,8 @@ class Timeline:
     def __init__(self, today: date, days: int, orders: int) -> None:
         self.orders = orders
         self.orders_per_day = orders / days
-        self.now = datetime.combine(today, _LATEST)
+        # Midnight, so that nothing is in the future and an order simulated today is the newest.
+        self.now = datetime.combine(today, time.min)
         past = [today - timedelta(days=age) for age in range(days - 1, 0, -1)]
         self._midnights = [datetime.combine(day, time.min) for day in (*past, today)]
         # The shop grows by a third over its history, and today has barely begun.
@@ -44,6 +43,10 @@ class Timeline:
         part = (position - self._starts[day]) / self._weights[day]
         moment = self._midnights[day] + _CLOCK[int(part * (len(_CLOCK) - 1))]
         return moment if moment < self.now else self.now
+
+    def moment_at(self, progress: float) -> datetime:
+        """When that part of all orders had been placed."""
+        return self.moment(min(int(progress * self.orders) + 1, self.orders - 1)) if self.orders else self.now
 
     def orders_in(self, days: int) -> int:
         """At the shop's average pace, which does not depend on the calendar."""
