@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.kinds import infer_kind
-from tango_core.domain.matching import Matcher, split_options, variant_name
+from tango_core.domain.matching import Match, Matcher, split_options, variant_name
 from tango_core.domain.records import Item
+from tango_core.domain.text import caseless
 
 # The origin of what the merchant enters in Tango. It outranks every import.
 MERCHANT = "merchant"
 _IDENTITY = ("title", "options", "sku", "handle")
+_NAMELESS = key_from_sku("", "")
 
 
 class Listing(NamedTuple):
@@ -66,7 +68,7 @@ class Assembled:
     def facts(self) -> dict[str, Any]:
         facts = self._facts_from_sales()
         by_rank = sorted(
-            self.listings, key=lambda each: (each.origin == MERCHANT, each.observed_at, each.origin)
+            self.listings, key=lambda each: (each.origin == MERCHANT, each.observed_at, each.origin, each.key)
         )
         for listing in by_rank:
             stated = {
@@ -79,7 +81,9 @@ class Assembled:
         for listing in by_rank:
             if listing.has_own_id and listing.origin != MERCHANT:
                 facts |= {name: listing.facts[name] for name in _IDENTITY if name in listing.facts}
-        title = facts.get("title") or facts.get("sku") or self.key
+        title = (
+            facts.get("title") or facts.get("sku") or ("Unnamed item" if self.key == _NAMELESS else self.key)
+        )
         facts["name"] = variant_name(title, facts.get("options", ()))
         facts["family"] = title if self.listed else split_options(title)[0]
         facts.setdefault("kind", infer_kind(title, facts.get("ships", True)))
@@ -88,7 +92,7 @@ class Assembled:
     def counted_stock(self) -> Listing | None:
         """The listing with the newest count."""
         counted = [listing for listing in self.listings if listing.stock_at]
-        return max(counted, key=lambda each: (each.stock_at, each.origin), default=None)
+        return max(counted, key=lambda each: (each.stock_at, each.origin, each.key), default=None)
 
     def _facts_from_sales(self) -> dict[str, Any]:
         if not self.sold:
@@ -119,13 +123,11 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
 
     stages: defaultdict[str, list[Listing]] = defaultdict(list)
     for listing in listings:
-        stage = "identified" if listing.has_own_id else "named"
-        stages[stage if listing.name and listing.origin != MERCHANT else "amending"].append(listing)
+        stages[_stage(listing)].append(listing)
 
     # Each stage is matched against the ones before it and only then added, so order within it is moot.
     for stage in ("identified", "named"):
-        placed = [(listing, *_place(listing, matcher, products)) for listing in stages[stage]]
-        for listing, key, ambiguous in placed:
+        for listing, key, ambiguous in _places(stages[stage], matcher, products):
             product(key, ambiguous).listings.append(listing)
             matcher.add(key, listing.sku, listing.name, listing.facts.get("options", ()))
 
@@ -138,11 +140,44 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
             if not products[key].listed and not match.ambiguous:
                 matcher.add(key, each.item.sku, each.item.name)
 
-    for listing in stages["amending"]:
+    for listing in stages["nameless"]:
         match = matcher.match(listing.key, listing.sku, listing.name)
-        if match.key or listing.origin != MERCHANT:
-            product(match.key or listing.key, match.ambiguous).listings.append(listing)
+        product(match.key or listing.key, match.ambiguous).listings.append(listing)
+
+    # What the merchant enters can amend any product, but makes none.
+    for listing in stages["entered"]:
+        found = listing.key if listing.key in products else matcher.match("", listing.sku, listing.name).key
+        if found:
+            products[found].listings.append(listing)
     return list(products.values())
+
+
+def _stage(listing: Listing) -> str:
+    if listing.origin == MERCHANT:
+        return "entered"
+    if not listing.name:
+        return "nameless"
+    return "identified" if listing.has_own_id else "named"
+
+
+def _places(
+    listings: list[Listing], matcher: Matcher, products: dict[str, Assembled]
+) -> list[tuple[Listing, str, bool]]:
+    """Rows that their origin tells apart are never merged: one's stock would hide the other's."""
+    placed = [(listing, *_place(listing, matcher, products)) for listing in listings]
+    claims: defaultdict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+    for listing, key, _ in placed:
+        if listing.sku:
+            claims[listing.origin, key].add((caseless(listing.sku), caseless(listing.name)))
+
+    def gives_way(listing: Listing, key: str) -> bool:
+        rivals = claims[listing.origin, key]
+        if not listing.sku or key == listing.key or len(rivals) == 1:
+            return False
+        names = {caseless(other.name) for other in products[key].listings}
+        return [name for _, name in rivals if name in names] != [caseless(listing.name)]
+
+    return [(each, each.key if gives_way(each, key) else key, ambiguous) for each, key, ambiguous in placed]
 
 
 def _place(listing: Listing, matcher: Matcher, products: dict[str, Assembled]) -> tuple[str, bool]:
@@ -157,7 +192,7 @@ def _place(listing: Listing, matcher: Matcher, products: dict[str, Assembled]) -
     return listing.key if differs else match.key, False
 
 
-def _sold_keys(sold: list[SoldItem], matches: list[Any]) -> list[str]:
+def _sold_keys(sold: list[SoldItem], matches: list[Match]) -> list[str]:
     """An unmatched SKU is one product, even if only some of its spellings matched by name."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for each, match in zip(sold, matches, strict=True):

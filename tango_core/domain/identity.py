@@ -23,14 +23,23 @@ def key_from_sku(sku: str, name: str, shared: bool = False) -> str:
 def customer_key(buyer: Buyer) -> str:
     """Blank for a guest. An email is hashed, because this key reaches the model."""
     if buyer.id:
-        return buyer.id
+        return email_key(buyer.id) if "@" in buyer.id else buyer.id
     if buyer.email:
-        return "email:" + digest(buyer.email.casefold())
-    return f"name:{caseless(buyer.name)}" if buyer.name and buyer.known_by_name else ""
+        return email_key(buyer.email)
+    if buyer.name and buyer.known_by_name:
+        return email_key(buyer.name) if "@" in buyer.name else f"name:{caseless(buyer.name)}"
+    return ""
+
+
+def email_key(email: str) -> str:
+    return "email:" + digest(email.casefold())
 
 
 def customer_label(name: str, key: str | None) -> str:
-    return name or (f"Customer {key.removeprefix('email:')}" if key else "Guest")
+    """Buyers sometimes type their email as their name, and it must not reach the model that way."""
+    if name and "@" not in name:
+        return name
+    return f"Customer {key.removeprefix('email:')}" if key else "Guest"
 
 
 def digest(text: str) -> str:

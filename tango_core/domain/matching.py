@@ -25,12 +25,15 @@ def split_options(name: str) -> tuple[str, list[str]]:
 
 class Matcher:
     def __init__(self) -> None:
-        self._options: dict[str, list[str]] = {}
+        # Every product's options, as each of its listings states them.
+        self._options: dict[str, list[list[str]]] = {}
         self._by_sku: defaultdict[str, set[str]] = defaultdict(set)
         self._by_name: defaultdict[str, set[str]] = defaultdict(set)
 
     def add(self, key: str, sku: str, name: str, options: Sequence[str] = ()) -> None:
-        self._options.setdefault(key, [caseless(option) for option in options])
+        stated = self._options.setdefault(key, [])
+        if options:
+            stated.append([caseless(option) for option in options])
         if sku:
             self._by_sku[caseless(sku)].add(key)
         if name:
@@ -43,15 +46,18 @@ class Matcher:
         named = self._by_name.get(caseless(name), set())
         if len(with_sku) > 1:
             # Options alone can fit a variant of another product that reuses the SKU, so the name leads.
-            fitting = (with_sku & named) or {key for key in with_sku if self._has_options(key, name)} or named
+            fitting = (with_sku & named) or self._with_options(with_sku, caseless(name)) or named
         else:
             fitting = with_sku or named
         if len(fitting) == 1:
             return Match(next(iter(fitting)))
         return Match(None, ambiguous=bool(fitting or with_sku))
 
-    def _has_options(self, key: str, name: str) -> bool:
-        options, name = self._options[key], caseless(name)
-        if not options:
-            return False
-        return name.endswith(" - " + " / ".join(options)) or sorted(split_options(name)[1]) == sorted(options)
+    def _with_options(self, keys: set[str], name: str) -> set[str]:
+        in_name = sorted(split_options(name)[1])
+        return {
+            key
+            for key in keys
+            for options in self._options[key]
+            if name.endswith(variant_name("", options)) or sorted(options) == in_name
+        }

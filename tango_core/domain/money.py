@@ -75,9 +75,13 @@ def spread(amount: int, weights: Sequence[int]) -> list[int]:
     return shares
 
 
-def percent_change(now: float, before: float) -> float | None:
+def percent(part: float, whole: float) -> float | None:
     """To one decimal, halves up. None where there is no positive base to compare with."""
-    return rounded(100 * (now - before) / before, 1) if before > 0 else None
+    return rounded(100 * part / whole, 1) if whole > 0 else None
+
+
+def percent_change(now: float | None, before: float | None) -> float | None:
+    return None if now is None or before is None else percent(now - before, before)
 
 
 def rounded(value: float, places: int) -> float:

@@ -17,6 +17,7 @@ MAX_REPLY_CHARACTERS = 25_000
 ROW_BUDGET = 21_000
 # More rows than ever fit the budget, so a query need fetch no more.
 MAX_ROWS = 400
+_ALL_ROWS = 10**9
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -46,11 +47,14 @@ def fitting(rows: Iterable[Row], budget: int = ROW_BUDGET) -> list[Row]:
 class Pager:
     """A cursor holds an offset, the shop's revision, and a mark of the filters it belongs to."""
 
-    def __init__(self, query: PagedQuery, shop: str, revision: int) -> None:
+    def __init__(self, query: PagedQuery, shop: str, revision: int, whole: bool = False) -> None:
+        """With `whole`, only the query's own `limit` ends a page."""
         filters = query.model_dump_json(exclude={"cursor", "limit"})
         self._mark = digest(f"{shop} {type(query).__name__} {filters}")[:8]
         self._revision = revision
-        self.limit = min(query.limit or MAX_ROWS, MAX_ROWS)
+        most = _ALL_ROWS if whole else MAX_ROWS
+        self.whole = whole
+        self.limit = min(query.limit or most, most)
         self.offset = 0
         self.notes: list[str] = []
         if query.cursor is None:
@@ -71,7 +75,8 @@ class Pager:
 
     def take(self, rows: Iterable[Row], total: int, budget: int = ROW_BUDGET) -> tuple[list[Row], PageFields]:
         """`rows` start at `offset`."""
-        page = fitting(islice(rows, self.limit), budget)
+        wanted = islice(rows, self.limit)
+        page = list(wanted) if self.whole else fitting(wanted, budget)
         end = self.offset + len(page)
         cursor = f"p{end}-{self._revision}-{self._mark}" if end < total else None
         if cursor:

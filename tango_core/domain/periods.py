@@ -8,6 +8,7 @@ from tango_core.domain.errors import BadRequest
 
 Grain = Literal["day", "week", "month", "year"]
 ONE_DAY = timedelta(days=1)
+_LONGEST = {"day": 1, "week": 7, "month": 31, "year": 366}
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
@@ -54,6 +55,15 @@ def bucket_start(day: date, grain: Grain) -> date:
             return day.replace(day=1)
         case "year":
             return day.replace(month=1, day=1)
+
+
+def bucket_edges(period: Period, grain: Grain) -> list[date]:
+    """The period's start, the start of each later bucket in it, and its end."""
+    edges = [period.start]
+    while edges[-1] < period.end:
+        in_next = bucket_start(edges[-1], grain) + timedelta(_LONGEST[grain])
+        edges.append(min(bucket_start(in_next, grain), period.end))
+    return edges
 
 
 def day_number(day: date) -> int:

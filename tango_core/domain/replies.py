@@ -57,6 +57,24 @@ def _day(value: Any) -> Any:
     raise ValueError("must be a real date written YYYY-MM-DD, such as 2026-01-31")
 
 
+def _choice(value: Any) -> Any:
+    return re.sub(r"[\s-]+", "_", value.lower()) if isinstance(value, str) else value
+
+
+def _tidied(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.strip()
+    # JSON does not tell 5.0 from 5.
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def unless_none(description: str | None = None) -> Any:
+    """A field that a reply leaves out where it does not apply, to keep rows short."""
+    return Field(None, description=description, exclude_if=lambda value: value is None)
+
+
+# Lets "Last month" stand for "last_month".
+ANY_SPELLING = BeforeValidator(_choice)
 Day = Annotated[date, BeforeValidator(_day)]
 Text = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
 Category = Annotated[Text | None, Field(description="A whole category name, in any case.")]
@@ -73,7 +91,7 @@ class Query(BaseModel):
         if not isinstance(given, dict):
             return given
         known = {field.alias or name for name, field in cls.model_fields.items()} | set(cls.model_fields)
-        trimmed = {name: value.strip() if isinstance(value, str) else value for name, value in given.items()}
+        trimmed = {name: _tidied(value) for name, value in given.items()}
         return {
             name: value for name, value in trimmed.items() if value not in ("", None) or name not in known
         }
@@ -95,3 +113,8 @@ class PeriodQuery(Query):
 
 class CategoryFilter(Echo):
     category: str | None
+
+
+class PeriodFilter(Echo):
+    start: date | None = Field(alias="from")
+    end: date | None = Field(alias="to")

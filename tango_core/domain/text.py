@@ -7,20 +7,22 @@ from collections.abc import Iterable
 # Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"})
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+# Decomposed, "Trail™" would become the word "trailtm".
+_TRADE_MARKS = re.compile("[™℠®©]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def fold(text: str) -> str:
     """For searching: no case, no accents, single spaces."""
     if text.isascii():
         return " ".join(text.lower().split())
-    bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return unicodedata.normalize("NFC", caseless(bare.translate(_PLAIN_LETTERS)))
+    decomposed = unicodedata.normalize("NFKD", _TRADE_MARKS.sub("", text).casefold())
+    return caseless(_LATIN_ACCENTS.sub("", decomposed).translate(_PLAIN_LETTERS))
 
 
 def caseless(text: str) -> str:
     """For identity: no case, single spaces. Accents stay, because they can tell two things apart."""
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
 
 
 def one_line(text: str) -> str:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from tango_core.domain.identity import customer_label
 from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
 from tango_core.store.tables import customer_countries, customers, orders
 
@@ -19,6 +21,15 @@ _LATEST_ORDER = (
     .scalar_subquery()
 )
 _ITS_COUNTRY = select(orders.c.country).where(orders.c.id == customers.c.latest_order).scalar_subquery()
+
+
+class Profile(NamedTuple):
+    key: str
+    name: str
+    email: str
+    city: str
+    region: str
+    country: str
 
 
 class CustomerIds:
@@ -42,6 +53,18 @@ class CustomerIds:
         insert_rows(self._connection, customers, [(number, key, None, None) for key, number in new.items()])
         known.update(new)
         self._next += len(new)
+
+
+def profiles(connection: Connection, customer_ids: Iterable[int]) -> dict[int, Profile]:
+    details = [orders.c[name] for name in ("buyer_name", "email", "city", "region", "country")]
+    query = select(customers.c.id, customers.c.key, *details).join(
+        orders, orders.c.id == customers.c.latest_order
+    )
+    return {
+        number: Profile(key, customer_label(name, key), *rest)
+        for chunk in chunks(customer_ids)
+        for number, key, name, *rest in fetch_rows(connection, query.where(customers.c.id.in_(chunk)))
+    }
 
 
 def refresh_customers(connection: Connection, customer_ids: Collection[int]) -> None:

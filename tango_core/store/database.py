@@ -3,6 +3,7 @@
 Every call opens its own connection, so it sees other processes' commits and holds no file between calls.
 """
 
+import math
 import os
 import sqlite3
 import time
@@ -14,13 +15,15 @@ from typing import cast
 
 from sqlalchemy import Connection, NullPool, create_engine
 
-from tango_core.domain.errors import NotAllowed
+from tango_core.domain.errors import NotAllowed, ShopBusy
 from tango_core.store import read_only as guards
-from tango_core.store.faults import READ_ONLY, explained
+from tango_core.store.faults import READ_ONLY, TOO_SLOW, explained
 
 # Both stay under the minute after which MCP clients give up on a call.
 WAIT_SECONDS = 45.0
 DEADLINE_SECONDS = 30.0
+# For commands, which can outwait another import.
+LONG_WAIT_SECONDS = 600.0
 _STEPS_BETWEEN_CLOCK_CHECKS = 2_000
 _WRITE_CACHE_KIB = 64_000
 
@@ -49,6 +52,7 @@ class Database:
         """One consistent view, whatever is committed meanwhile."""
         deadline = time.monotonic() + (seconds or DEADLINE_SECONDS)
         with explained(), self._engine.connect() as connection:
+            connection.info["deadline"] = deadline
             driver(connection).set_progress_handler(
                 lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CLOCK_CHECKS
             )
@@ -81,6 +85,12 @@ class Database:
             guards.allow_queries_only(connection)
             guards.deny_all_but_reading(connection)
         return connection
+
+
+def check_deadline(connection: Connection) -> None:
+    """For long work outside SQLite, which its own clock does not see."""
+    if time.monotonic() > connection.info.get("deadline", math.inf):
+        raise ShopBusy(TOO_SLOW)
 
 
 def driver(connection: Connection) -> sqlite3.Connection:

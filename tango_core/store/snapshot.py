@@ -9,9 +9,10 @@ import numpy as np
 from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY, to_major
+from tango_core.domain.paging import Pager
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
-from tango_core.domain.replies import Header
+from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.ledger.columns import Numbers
@@ -48,11 +49,12 @@ _STATE = select(shop)
 
 
 class Snapshot:
-    def __init__(self, connection: Connection, name: str, show_emails: bool = False) -> None:
+    def __init__(self, connection: Connection, name: str, show_emails: bool = False, paged: bool = False) -> None:
         state = connection.execute(_STATE).one()
         self.connection = connection
         self.name = name
         self.show_emails = show_emails
+        self.paged = paged
         self.kind: ShopKind = state.kind
         self.currency: str = state.currency
         self.revision: int = state.revision
@@ -90,6 +92,9 @@ class Snapshot:
         found = fetch_rows(self.connection, select(items.c.product_id).order_by(items.c.id))
         return np.array([0, *(row[0] for row in found)], np.int64)
 
+    def pager(self, query: PagedQuery) -> Pager:
+        return Pager(query, self.name, self.revision, whole=not self.paged)
+
     def money(self, minor: Any) -> float:
         return to_major(minor, self.currency)
 
@@ -106,5 +111,7 @@ class Snapshot:
             yield "This is a sandbox copy: simulated orders are stored and count in its figures."
         if (age := (self.today - self.as_of_day).days) > _FRESH_DAYS:
             yield f"The data ends on {self.as_of_day}, {counted(age, 'day')} ago. Nothing later is known."
+        elif age < -1:
+            yield f"An order is dated {self.as_of_day}, which is in the future. Check the file's dates."
         if self.currency == UNKNOWN_CURRENCY:
             yield "The files named no currency (shown as XXX). Importing again with `--currency` sets it."

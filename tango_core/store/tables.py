@@ -177,6 +177,7 @@ customers = Table(
     *_optional(Integer, "latest_order"),
     *_optional(Text, "country"),
     UniqueConstraint("key"),
+    Index(None, "country", "key"),
 )
 
 customer_countries = Table(

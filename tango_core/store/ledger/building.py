@@ -1,7 +1,7 @@
 """Turns a range of stored orders into one block's columns."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from tango_core.domain.money import is_in_currency
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES
 from tango_core.store import tables
 from tango_core.store.bulk import fetch_rows
-from tango_core.store.ledger.columns import AMOUNTS, LABELS, STATUSES, Numbers, line_column
+from tango_core.store.ledger.columns import AMOUNTS, LABELS, ORDER_DAYS, STATUSES, Numbers, line_column
 from tango_core.store.ledger.labels import label_numbers
 
 Columns = dict[str, Numbers]
@@ -60,11 +60,8 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         entries[name] = np.add.reduceat(lines[name], _starts(lines["entry"]))
     del entries["order"]
 
-    real = [
-        time
-        for time, platform in zip(stored["updated_at"], stored["platform"], strict=True)
-        if platform != SIMULATED
-    ]
+    is_real = _mapped(stored["platform"], SIMULATED.__ne__) == 1
+    real = list(compress(stored["updated_at"], is_real))
     summary = {
         "first_day": entries["day"].min(),
         "last_day": entries["day"].max(),
@@ -79,6 +76,7 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         "spread_refunds": ((1 - refunds["itemised"]) * live[is_refund]).sum(),
     }
     columns = entries | {line_column(name): values for name, values in lines.items()}
+    columns[ORDER_DAYS] = np.unique(orders["day"][is_real])
     return Block(
         columns, {name: int(value) for name, value in summary.items()} | {"newest": max(real, default="")}
     )

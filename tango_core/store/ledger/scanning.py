@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, bindparam, select
 
 from tango_core.domain.periods import Period, day_number
-from tango_core.store.ledger.columns import LINE_COLUMNS, Numbers, line_column
+from tango_core.store.database import check_deadline
+from tango_core.store.ledger.columns import LINE_COLUMNS, ORDER_DAYS, Numbers, line_column
 from tango_core.store.tables import ledger_blocks, ledger_columns
 
 _OVERLAPPING = select(ledger_blocks.c.id).where(
@@ -19,7 +21,7 @@ _OVERLAPPING = select(ledger_blocks.c.id).where(
 )
 _COLUMNS = (
     select(ledger_columns)
-    .where(ledger_columns.c.block.in_(_OVERLAPPING), ledger_columns.c.name.in_(bindparam("names")))
+    .where(ledger_columns.c.block.in_(_OVERLAPPING), ledger_columns.c.name.in_(bindparam("names", expanding=True)))
     .order_by(ledger_columns.c.block)
 )
 _ENTRY, _ITEM = line_column("entry"), line_column("item")
@@ -100,9 +102,17 @@ def scan(connection: Connection, selection: Selection, names: Iterable[str], by_
     values = {"start": day_number(period.start), "end": day_number(period.end), "names": sorted(wanted)}
     with connection.execute(_COLUMNS, values) as stored:
         for _, block in groupby(stored.cursor, itemgetter(0)):
+            check_deadline(connection)
             columns = {name: np.frombuffer(data, dtype) for _, name, dtype, data in block}
             if rows := Rows(columns, selection, by_line):
                 yield rows
+
+
+def days_with_orders(connection: Connection) -> Numbers:
+    """In order, and without those that have only simulated orders."""
+    values = {"start": 0, "end": day_number(date.max), "names": [ORDER_DAYS]}
+    parts = [np.frombuffer(row.data, row.dtype) for row in connection.execute(_COLUMNS, values)]
+    return np.flatnonzero(np.bincount(np.concatenate([np.empty(0, np.int64), *parts])))
 
 
 def _stored_name(name: str, by_line: bool) -> str:

@@ -1,0 +1,77 @@
+"""Finds the products that a caller's words name."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Row, func, select, true
+
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.text import caseless, fold, some_of
+from tango_core.store.bulk import chunks
+from tango_core.store.ledger.columns import Numbers
+from tango_core.store.snapshot import Snapshot
+from tango_core.store.tables import products
+
+ProductRow = Row[*tuple[Any, ...]]
+
+
+def products_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
+    """By id, else SKU, else whole name. Several products can share a SKU or a name."""
+    ways = (
+        products.c.key == name,
+        products.c.sku_search == fold(name),
+        func.instr(products.c.label_search, fold(name) + "\n") == 1,
+    )
+    for way in ways:
+        if found := snapshot.connection.execute(select(products).where(way).order_by(products.c.id)).all():
+            # Accents are ignored only where they tell no two products apart.
+            return [row for row in found if caseless(name) in (caseless(row.sku), caseless(row.name))] or found
+    raise BadRequest(
+        f"No product has the SKU, id or name '{name}'. `list_all_products` with `search` finds the right one."
+    )
+
+
+def sharing_notes(name: str, found: Sequence[ProductRow]) -> list[str]:
+    if len(found) == 1:
+        return []
+    return [f"'{name}' fits {len(found):,} products, and all count: {some_of(row.name for row in found)}."]
+
+
+def products_by_id(snapshot: Snapshot, ids: Collection[int]) -> dict[int, ProductRow]:
+    return {
+        row.id: row
+        for chunk in chunks(ids)
+        for row in snapshot.connection.execute(select(products).where(products.c.id.in_(chunk)))
+    }
+
+
+def ids_where(snapshot: Snapshot, *conditions: ColumnElement[bool]) -> Numbers:
+    return np.array(snapshot.connection.scalars(select(products.c.id).where(*conditions)).all(), np.int64)
+
+
+def items_of(snapshot: Snapshot, product_ids: Collection[int] | Numbers) -> NDArray[np.bool_]:
+    """For a ledger `Selection`."""
+    return np.isin(snapshot.product_of_item, np.fromiter(product_ids, np.int64))
+
+
+def in_category(category: str | None) -> ColumnElement[bool]:
+    return true() if category is None else products.c.category_search == fold(category)
+
+
+def categories(snapshot: Snapshot) -> list[str]:
+    spelling = select(func.min(products.c.category)).where(products.c.category != "")
+    by_name = spelling.group_by(products.c.category_search).order_by(products.c.category_search)
+    return list(snapshot.connection.scalars(by_name))
+
+
+def category_notes(snapshot: Snapshot, category: str | None) -> list[str]:
+    if category is None or snapshot.connection.scalar(select(products.c.id).where(in_category(category))):
+        return []
+    return [no_such("category", category, categories(snapshot))]
+
+
+def no_such(what: str, name: str, known: Collection[str]) -> str:
+    others = f"It has: {some_of(known, 12)}." if known else f"The imported files name no {what} at all."
+    return f"This shop has no {what} '{name}', so nothing matches. {others}"

@@ -1,0 +1,33 @@
+"""Fills a shop with invented data, and moves that data on so that it ends today."""
+
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, delete, update
+
+from tango_core.domain.text import counted
+from tango_core.sources.demo import DemoSource
+from tango_core.store import tables
+from tango_core.store.journal import changing
+from tango_core.store.loader import Progress, load
+
+# A larger one would hold up the day's first answer for more than a few seconds.
+_MOST_ORDERS_MOVED = 20_000
+
+
+def fill_demo(connection: Connection, size: dict[str, Any], progress: Progress | None = None) -> None:
+    """`size` holds `DemoSource`'s arguments. Orders keep their numbers, so simulated ones are untouched."""
+    today = date.today()
+    with changing(connection, "demo", "tango") as change:
+        # The clock can also go back, and then yesterday's statements must not outrank today's.
+        connection.execute(delete(tables.stock_counts))
+        connection.execute(update(tables.listings).values(observed_at=""))
+        load(change, [DemoSource(today, **size)], progress=progress)
+        connection.execute(update(tables.shop).values(demo={"size": size, "day": today.isoformat()}))
+        change.summary = f"Invented {counted(size['orders'], 'order')} up to {today}"
+
+
+def is_behind(demo: dict[str, Any] | None) -> bool:
+    if demo is None:
+        return False
+    return bool(demo["day"] != date.today().isoformat() and demo["size"]["orders"] <= _MOST_ORDERS_MOVED)

@@ -1,0 +1,107 @@
+"""Arguments and answers of the questions about single orders."""
+
+import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tango_core.domain.records import OrderStatus
+from tango_core.domain.replies import (
+    ANY_SPELLING,
+    Model,
+    PagedQuery,
+    PagedReply,
+    PeriodFilter,
+    PeriodQuery,
+    Query,
+    Reply,
+    Text,
+    unless_none,
+)
+
+MAX_ITEMS = 200
+MAX_QUANTITY = 1_000_000
+MAX_ID_LENGTH = 1_000
+
+
+class OrderQuery(PagedQuery, PeriodQuery):
+    order_id: Text | None = Field(None, description="A whole order number, with or without '#'.")
+    customer_name: Text | None = Field(None, description="Part of a name, or a whole customer id or email.")
+    status: Annotated[OrderStatus | None, ANY_SPELLING] = None
+    sku: Text | None = Field(None, description="Orders with this SKU, product id or product name.")
+    line_offset: int = Field(0, ge=0, le=10**9, description="Lines to skip, for a very long order.")
+
+
+class OrderFilters(PeriodFilter):
+    order_id: str | None
+    customer_name: str | None
+    status: str | None
+    sku: str | None
+
+
+class OrderLine(Model):
+    product_id: str
+    product_name: str
+    sku: str
+    quantity: int
+    unit_price: float | None = Field(description="As sold.")
+    line_total: float | None = Field(description="Quantity times price, before discounts.")
+
+
+class FoundOrder(Model):
+    id: str
+    customer_name: str
+    customer_id: str | None
+    email: str | None = unless_none()
+    country: str | None
+    date: datetime.date
+    status: OrderStatus
+    payment_status: str | None
+    currency: str
+    total_amount: float | None = Field(description="As charged, before refunds.")
+    refunded_amount: float
+    line_count: int
+    lines: list[OrderLine]
+
+
+class FoundOrders(PagedReply):
+    limit: int | None
+    filters: OrderFilters
+    orders: list[FoundOrder]
+
+
+class WantedItem(Query):
+    product_id: str = Field(max_length=MAX_ID_LENGTH, description="An `id` from list_all_products.")
+    quantity: int = Field(ge=1, le=MAX_QUANTITY)
+
+
+class PlacementQuery(Query):
+    customer_name: Text
+    items: list[WantedItem] = Field(min_length=1, max_length=MAX_ITEMS)
+
+
+class ReceiptItem(Model):
+    product_id: str
+    quantity: int
+
+
+class Receipt(Model):
+    id: str
+    customer_name: str
+    items: list[ReceiptItem]
+    total_amount: float
+    status: Literal["pending"]
+    date: datetime.date
+
+
+class StockLevel(Model):
+    product_id: str
+    product_name: str
+    new_stock: int | None
+
+
+class Placement(Reply):
+    success: Literal[True]
+    persisted: bool = Field(description="False in a real shop, where nothing is stored.")
+    receipt: Receipt
+    updated_stock_levels: list[StockLevel]

@@ -1,0 +1,83 @@
+"""What a careful analyst would say beside a sales figure."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal
+
+import numpy as np
+
+from tango_core.domain.periods import Period, day_from
+from tango_core.domain.text import counted, some_of
+from tango_core.sales.figures import Totals, has_prices
+from tango_core.store.ledger.scanning import days_with_orders
+from tango_core.store.snapshot import Snapshot
+
+Coverage = Literal["full", "partial", "none"]
+NO_ORDERS = "This shop has no orders, so there are no sales to show. Import an orders export."
+# A gap is at least a week, and this many times the usual wait between days with orders.
+_GAP_DAYS = 7
+_GAP_TIMES_USUAL = 10
+
+
+def coverage(snapshot: Snapshot, period: Period) -> Coverage:
+    if snapshot.order_days is None:
+        return "none"
+    first, last = snapshot.order_days[0], snapshot.as_of_day
+    if period.end <= first or period.start > last:
+        return "none"
+    overhangs = date.min < period.start < first or (period.end < date.max and period.last_day > last)
+    return "partial" if overhangs else "full"
+
+
+def coverage_notes(snapshot: Snapshot, period: Period, called: str = "The period") -> Iterator[str]:
+    if snapshot.order_days is None:
+        yield NO_ORDERS
+        return
+    known = f"the data, which runs from {snapshot.order_days[0]} to {snapshot.as_of_day}"
+    match coverage(snapshot, period):
+        case "none":
+            yield f"{called} is outside {known}. Zero here means no data, not no sales."
+        case "partial":
+            yield f"{called} is only partly covered by {known}."
+    if snapshot.as_of_day in period and period != Period():
+        yield f"The last day, {snapshot.as_of_day}, may be partial."
+    if inside := [gap for gap in gaps(snapshot) if gap.start < period.end and period.start < gap.end]:
+        spans = some_of((f"{gap.start} to {gap.last_day}" for gap in inside), 3)
+        yield f"There is no order at all from {spans}. The shop was quiet, or an export is missing."
+
+
+def gaps(snapshot: Snapshot) -> list[Period]:
+    """Unusually long stretches without any order, longest first."""
+    days = days_with_orders(snapshot.connection)
+    waits = np.diff(days)
+    if not len(waits) or waits.max() <= _GAP_DAYS:
+        return []
+    unusual = np.flatnonzero(waits > max(_GAP_DAYS, _GAP_TIMES_USUAL * np.median(waits)))
+    found = [Period(day_from(days[at] + 1), day_from(days[at + 1])) for at in unusual]
+    return sorted(found, key=lambda gap: -gap.days)
+
+
+def left_out_notes(snapshot: Snapshot, foreign_currency: int, unpriced: int) -> Iterator[str]:
+    if foreign_currency:
+        yield f"Left out: {counted(foreign_currency, 'order')} in a currency other than {snapshot.currency}."
+    if unpriced:
+        yield f"No prices are known for {counted(unpriced, 'order')}: they count in orders and units only."
+
+
+def figure_notes(snapshot: Snapshot, totals: Totals) -> Iterator[str]:
+    yield from left_out_notes(snapshot, totals["foreign_currency"], totals["unpriced"])
+    if totals["returns"]:
+        yield from refund_notes(snapshot)
+    if has_prices(totals) and totals["unpaid"]:
+        unpaid = f"{snapshot.money(totals['unpaid']):,} {snapshot.currency}"
+        yield f"Total sales include {unpaid} from orders that are not marked as fully paid."
+
+
+def refund_notes(snapshot: Snapshot) -> Iterator[str]:
+    if snapshot.extent.undated_refunds:
+        yield "Refunds that the source does not date count on their order's day."
+    if snapshot.extent.spread_refunds:
+        yield (
+            "A refund given as one amount is spread over its order's lines, tax and shipping, so that split "
+            "is estimated. Units come back only when a whole order is refunded."
+        )

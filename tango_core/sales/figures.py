@@ -1,0 +1,51 @@
+"""From the ledger's sums to the figures that replies show."""
+
+from collections.abc import Mapping
+
+from tango_core.domain.money import divide
+from tango_core.store.ledger.scanning import Selection
+from tango_core.store.ledger.tally import Sums, tally
+from tango_core.store.snapshot import Snapshot
+
+MEASURES = (
+    "orders",
+    "unpriced",
+    "units",
+    "gross",
+    "discounts",
+    "returns",
+    "shipping",
+    "tax",
+    "adjustments",
+    "unpaid",
+)
+Totals = dict[str, int]
+
+
+def totals_of(snapshot: Snapshot, selection: Selection, *more: str) -> Totals:
+    sums = tally(snapshot.connection, selection, (*MEASURES, "foreign_currency", *more))
+    return group_of(with_derived(sums), 0)
+
+
+def with_derived(sums: Sums) -> Sums:
+    net = sums["gross"] - sums["discounts"] - sums["returns"]
+    return sums | {"net": net, "total": net + sums["shipping"] + sums["tax"] + sums["adjustments"]}
+
+
+def group_of(sums: Sums, group: int) -> Totals:
+    return {name: int(values[group]) for name, values in sums.items()}
+
+
+def has_prices(totals: Mapping[str, int]) -> bool:
+    return not 0 < totals["unpriced"] == totals["orders"]
+
+
+def amount(snapshot: Snapshot, totals: Mapping[str, int], name: str) -> float | None:
+    """None where no order has a price, because zero would be a wrong answer."""
+    return snapshot.money(totals[name]) if has_prices(totals) else None
+
+
+def average_order_value(snapshot: Snapshot, totals: Totals) -> float | None:
+    priced = totals["orders"] - totals["unpriced"]
+    average = divide(totals["gross"] - totals["discounts"], priced) if priced else 0
+    return snapshot.money(average) if has_prices(totals) else None

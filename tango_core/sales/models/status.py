@@ -1,0 +1,35 @@
+"""What data a shop holds."""
+
+from datetime import date
+
+from pydantic import Field
+
+from tango_core.domain.records import ShopKind
+from tango_core.domain.replies import Model, Reply
+
+
+class Gap(Model):
+    first_day: date
+    last_day: date
+    days: int
+
+
+class ShopStatus(Reply):
+    kind: ShopKind
+    today: date
+    products: int = Field(description="In the catalogue or, without one, seen on orders.")
+    unlisted_products: int = Field(description="Seen on orders but not in the catalogue.")
+    products_with_stock: int
+    products_with_cost: int
+    stock_units: int | None
+    stock_as_of: str | None
+    customers: int
+    orders: int = Field(description="Every document, cancelled orders and credit notes included.")
+    counted_orders: int = Field(description="The orders that sales figures count.")
+    cancelled_orders: int
+    simulated_orders: int
+    order_lines: int
+    first_order_date: date | None
+    last_order_date: date | None
+    last_import_at: str | None
+    gaps: list[Gap] = Field(description="The longest unusual stretches without any order.")

@@ -1,0 +1,84 @@
+"""Sales over time, and the latest seven days with orders against the seven before."""
+
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import Any, get_args
+
+import numpy as np
+
+from tango_core.domain.money import percent_change
+from tango_core.domain.periods import Grain, Period, bucket_edges, bucket_start, day_from, day_number
+from tango_core.sales.figures import Totals, amount
+from tango_core.sales.models.metrics import OrderDates, Trend, TrendPoint, TrendWindow
+from tango_core.store.ledger.scanning import Selection
+from tango_core.store.ledger.tally import Grouping, tally
+from tango_core.store.snapshot import Snapshot
+
+_WEEK = 7
+_DAILY_UP_TO = 60
+# About 16,000 characters of a reply.
+_MOST_POINTS = 200
+
+
+class DailySales:
+    def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
+        self._snapshot, self._period = snapshot, selection.period
+        # The two weeks that the trend compares can begin before the period does.
+        start = day_from(max(day_number(self._period.start) - 2 * _WEEK, 0))
+        wider = Selection(Period(start, self._period.end), selection.items, selection.where)
+        by_day = Grouping((snapshot.extent.last_day or 0) + 1, "day")
+        self._sums = tally(snapshot.connection, wider, ("orders", "unpriced", "units", "net"), by_day)
+
+    def order_dates(self) -> OrderDates:
+        first, last = self._first_and_last(self._sums["orders"]) or (None, None)
+        return OrderDates(first_order_date=first, last_order_date=last)
+
+    def trend(self) -> Trend:
+        anchor = self.order_dates().last_order_date
+        recent = previous = TrendWindow(start=None, end=None, orders=0, units=0, revenue=0)
+        if anchor:
+            recent, previous = self._week_ending(anchor), self._week_ending(anchor - timedelta(_WEEK))
+        grain, points = self._points()
+        # A week that the data covers only in part would make any week after it look good.
+        order_days = self._snapshot.order_days
+        comparable = bool(previous.start and order_days and order_days[0] <= previous.start)
+        return Trend(
+            granularity=grain,
+            points=points,
+            recent=recent,
+            previous=previous,
+            revenue_change_percent=percent_change(recent.revenue, previous.revenue) if comparable else None,
+            units_change_percent=percent_change(recent.units, previous.units) if comparable else None,
+        )
+
+    def _points(self) -> tuple[Grain, list[TrendPoint]]:
+        span = self._first_and_last(self._sums["orders"] | self._sums["units"] | self._sums["net"])
+        if span is None:
+            return "day", []
+        active = Period(span[0], span[1] + timedelta(1))
+        grains: tuple[Grain, ...] = get_args(Grain)
+        for grain in grains[active.days > _DAILY_UP_TO :]:
+            if len(edges := bucket_edges(active, grain)) <= _MOST_POINTS:
+                break
+        return grain, [
+            TrendPoint(bucket_start=bucket_start(start, grain), **self._activity(Period(start, end)))
+            for start, end in pairwise(edges)
+        ]
+
+    def _week_ending(self, last_day: date) -> TrendWindow:
+        week = Period.ending_on(last_day, _WEEK)
+        return TrendWindow(start=week.start, end=last_day, **self._activity(week))
+
+    def _activity(self, period: Period) -> dict[str, Any]:
+        totals: Totals = {name: int(values[_days(period)].sum()) for name, values in self._sums.items()}
+        revenue = amount(self._snapshot, totals, "net")
+        return {"orders": totals["orders"], "units": totals["units"], "revenue": revenue}
+
+    def _first_and_last(self, by_day: Any) -> tuple[date, date] | None:
+        within = _days(self._period)
+        days = np.flatnonzero(by_day[within]) + within.start
+        return (day_from(days[0]), day_from(days[-1])) if len(days) else None
+
+
+def _days(period: Period) -> slice:
+    return slice(max(day_number(period.start), 0), max(day_number(period.end), 0))

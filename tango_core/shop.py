@@ -1,0 +1,126 @@
+"""One shop, as every front end sees it. Each method is one transaction."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+
+from tango_core.catalog.drafts import draft_copy
+from tango_core.catalog.listing import list_products, whole_catalogue
+from tango_core.catalog.lookup import categories
+from tango_core.catalog.stock import low_stock_alerts
+from tango_core.changes import edits, imports
+from tango_core.changes.models import Changed, ImportSummary, Reset
+from tango_core.changes.undo import journal, undo
+from tango_core.domain.errors import NotAllowed
+from tango_core.domain.records import ProductKind, Source
+from tango_core.orders.finding import find_orders
+from tango_core.orders.models import Placement, PlacementQuery
+from tango_core.orders.placement import place_order
+from tango_core.planning.restock import restock
+from tango_core.sales.metrics import sales_metrics
+from tango_core.sales.status import shop_status
+from tango_core.store import schema
+from tango_core.store.database import LONG_WAIT_SECONDS, WAIT_SECONDS, Database
+from tango_core.store.files import problems_in
+from tango_core.store.journal import Change, ChangeKind, changing
+from tango_core.store.loader import Progress
+from tango_core.store.snapshot import Snapshot
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+
+def _question(
+    answer: Callable[Concatenate[Snapshot, Arguments], Answer],
+) -> Callable[Concatenate["Shop", Arguments], Answer]:
+    def ask(shop: "Shop", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        with shop._database.reading() as connection:
+            return answer(shop._snapshot(connection), *args, **kwargs)
+
+    return ask
+
+
+class Shop:
+    """Get one from `open_shop`. It holds no connection, so it can be kept and shared between threads."""
+
+    def __init__(
+        self, name: str, database: Database, actor: str, show_emails: bool = False, paged: bool = False
+    ) -> None:
+        self.name = name
+        self._database = database
+        self._actor = actor
+        self._show_emails = show_emails
+        self._paged = paged
+
+    status = _question(shop_status)
+    products = _question(list_products)
+    catalogue = _question(whole_catalogue)
+    categories = _question(categories)
+    low_stock_alerts = _question(low_stock_alerts)
+    draft_copy = _question(draft_copy)
+    restock = _question(restock)
+    find_orders = _question(find_orders)
+    sales_metrics = _question(sales_metrics)
+    journal = _question(journal)
+    # Changes with every write, and is cheap enough to poll.
+    revision = _question(lambda snapshot: snapshot.revision)
+    kind = _question(lambda snapshot: snapshot.kind)
+
+    @property
+    def path(self) -> Path | None:
+        """None for a shop that is only in memory."""
+        return self._database.path
+
+    def check(self) -> list[str]:
+        """Reads the whole database and lists what is wrong with it."""
+        return problems_in(self._database)
+
+    def place_order(self, query: PlacementQuery) -> Placement:
+        with self._database.reading() as connection:
+            if (snapshot := self._snapshot(connection)).kind == "real":
+                return place_order(snapshot, query, None)
+        with self._changing("order") as (snapshot, change):
+            return place_order(snapshot, query, change)
+
+    def reset(self) -> Reset:
+        with self._changing("reset") as (snapshot, change):
+            return edits.reset(snapshot, change)
+
+    def set_kind(self, product: str, kind: ProductKind) -> Changed:
+        with self._changing("edit") as (snapshot, change):
+            edits.set_kind(snapshot, change, product, kind)
+        return self._changed(change)
+
+    def undo(self, change_id: int | None = None) -> Changed:
+        with self._changing("undo", LONG_WAIT_SECONDS) as (_, change):
+            undo(change, change_id)
+        return self._changed(change)
+
+    def load(
+        self, sources: Sequence[Source], currency: str | None = None, progress: Progress | None = None
+    ) -> ImportSummary:
+        with self._database.writing(LONG_WAIT_SECONDS) as connection:
+            if self._snapshot(connection).demo:
+                raise NotAllowed(f"'{self.name}' holds demo data. Import with `--shop NAME` into another shop.")
+            with changing(connection, "import", self._actor) as change:
+                loaded = imports.run_import(change, sources, currency, progress)
+            return imports.import_summary(self._snapshot(connection), sources, loaded, currency)
+
+    def _snapshot(self, connection: Connection) -> Snapshot:
+        # A newer Tango may have upgraded the shop since it was opened.
+        schema.stored_version(connection)
+        return Snapshot(connection, self.name, self._show_emails, self._paged)
+
+    @contextmanager
+    def _changing(self, kind: ChangeKind, wait: float = WAIT_SECONDS) -> Iterator[tuple[Snapshot, Change]]:
+        with self._database.writing(wait) as connection:
+            snapshot = self._snapshot(connection)
+            with changing(connection, kind, self._actor) as change:
+                yield snapshot, change
+
+    def _changed(self, change: Change) -> Changed:
+        with self._database.reading() as connection:
+            return Changed(**self._snapshot(connection).header(), summary=change.summary)

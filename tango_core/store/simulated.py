@@ -1,0 +1,41 @@
+"""Simulated orders. Adding one touches only its own rows, so it takes as long in any size of shop."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, select, update
+
+from tango_core.domain.identity import customer_key
+from tango_core.domain.records import SIMULATED, Item, Order
+from tango_core.store.bulk import insert_rows, next_id
+from tango_core.store.customers import CustomerIds
+from tango_core.store.documents import document_for
+from tango_core.store.journal import Change
+from tango_core.store.tables import items, orders, products
+
+
+def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, int]) -> None:
+    """`product_ids` gives the row of each line's product, by key."""
+    connection = change.connection
+
+    def item_id(item: Item) -> int:
+        alike = connection.execute(select(items).where(items.c.source_product == item.product_id))
+        if found := [row for row in alike if row[1:7] == item]:
+            known = items.c.id == found[0].id
+            connection.execute(update(items).where(known).values(product_id=product_ids[item.product_id]))
+            return int(found[0].id)
+        number = next_id(connection, items)
+        insert_rows(connection, items, [(number, *item, product_ids[item.product_id])])
+        return number
+
+    customers = CustomerIds(connection)
+    customers.learn([key := customer_key(order.buyer)])
+    order_id = next_id(connection, orders)
+    change.add_orders([document_for(order, order_id, change.currency, customers.by_key[key], item_id, change.id)])
+    for line in order.lines:
+        sold = products.c.id == product_ids[line.item.product_id]
+        connection.execute(update(products).where(sold).values(stock=products.c.stock - line.quantity))
+    change.affects_products = False
+
+
+def simulated_order_ids(connection: Connection) -> Sequence[int]:
+    return connection.scalars(select(orders.c.id).where(orders.c.platform == SIMULATED)).all()
