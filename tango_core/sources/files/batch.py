@@ -1,0 +1,91 @@
+"""Some rows of a table, held by column so that `map` does the work per cell."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from tango_core.domain.errors import UnreadableFile
+from tango_core.sources.files import cells
+from tango_core.sources.files.cells import BadCell
+
+Value = TypeVar("Value")
+
+
+class Places(NamedTuple):
+    """The file's name, and its own name for each field."""
+
+    file: str
+    columns: dict[str, str]
+
+
+@dataclass(slots=True)
+class Batch:
+    """A field that the file lacks reads as blank cells."""
+
+    places: Places
+    numbers: Sequence[int]
+    columns: dict[str, Sequence[str]]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __add__(self, other: "Batch") -> "Batch":
+        joined: dict[str, Sequence[str]] = {
+            field: (*column, *other.columns[field]) for field, column in self.columns.items()
+        }
+        return Batch(self.places, (*self.numbers, *other.numbers), joined)
+
+    def part(self, start: int, stop: int) -> "Batch":
+        columns = {field: column[start:stop] for field, column in self.columns.items()}
+        return Batch(self.places, self.numbers[start:stop], columns)
+
+    def only(self, positions: Sequence[int], *fields: str) -> "Batch":
+        columns: dict[str, Sequence[str]] = {
+            field: [column[position] for position in positions]
+            for field, column in self.columns.items()
+            if not fields or field in fields
+        }
+        return Batch(self.places, [self.numbers[position] for position in positions], columns)
+
+    def cells(self, field: str) -> Sequence[str]:
+        return self.columns.get(field) or [""] * len(self)
+
+    def read(self, parse: Callable[..., Value], *fields: str) -> list[Value]:
+        """`parse` takes one cell of each field."""
+        values: list[Value] = []
+        try:
+            values.extend(map(parse, *map(self.cells, fields)))
+        except BadCell as fault:
+            position = len(values)
+            blamed = (each for each in fields if self.cells(each)[position].strip() == fault.cell)
+            field = next((each for each in blamed if each in self.columns), fields[0])
+            raise Row(self, position).refusal(field, str(fault)) from None
+        return values
+
+    def rows(self, start: int, stop: int) -> Iterator["Row"]:
+        return (Row(self, position) for position in range(start, stop))
+
+
+@dataclass(slots=True)
+class Row:
+    batch: Batch
+    position: int
+
+    @property
+    def number(self) -> int:
+        return self.batch.numbers[self.position]
+
+    def read(self, parse: Callable[[str], Value], field: str) -> Value:
+        column = self.batch.columns.get(field)
+        try:
+            return parse(column[self.position] if column else "")
+        except BadCell as fault:
+            raise self.refusal(field, str(fault)) from None
+
+    def text(self, field: str) -> str:
+        return self.read(cells.text, field)
+
+    def refusal(self, field: str, fault: str) -> UnreadableFile:
+        file, names = self.batch.places
+        column = f", column '{names[field]}'" if field in names else ""
+        return UnreadableFile(f"{file}, row {self.number}{column}: {fault}")

@@ -1,0 +1,93 @@
+"""Text, ids and flags in cells. Each parser takes a cell's text and raises `BadCell` if it cannot be used."""
+
+import re
+from functools import lru_cache
+
+from tango_core.domain.countries import country_code
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.money import currency_code
+from tango_core.domain.text import clip, one_line
+from tango_core.sources.files import limits
+
+# Enough for every price, product and recent buyer of a large file, in a few megabytes each.
+CACHED = 32_768
+_BLANKS = frozenset(("", "-", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "\\N"))
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+# How spreadsheets keep leading zeros ('007, ="007"), and how data frames write whole numbers (17850.0).
+_DRESSED = re.compile(r"""'(.+)|="(.*)"|(\d{3,})\.0""")
+_FLAGS = {"true": True, "yes": True, "1": True, "wahr": True, "vrai": True, "verdadero": True}
+_FLAGS |= {"false": False, "no": False, "0": False, "falsch": False, "faux": False, "falso": False}
+
+
+class BadCell(Exception):
+    """Says what is wrong with a cell and how to fix it. The table adds the file, row and column."""
+
+    def __init__(self, cell: str, fault: str) -> None:
+        self.cell = cell.strip()
+        shown = f"'{clip(one_line(self.cell[:200]), 60)}'" if self.cell else "the cell"
+        super().__init__(f"{shown} {fault}")
+
+
+def is_blank(cell: str) -> bool:
+    return cell.strip() in _BLANKS
+
+
+def text(cell: str) -> str:
+    if len(cell) > limits.MAX_NAME_CHARACTERS:
+        raise BadCell(cell, f"is longer than {limits.MAX_NAME_CHARACTERS:,} characters. Shorten it.")
+    cell = cell.strip() if cell.isascii() and cell.isprintable() else one_line(cell)
+    return "" if cell in _BLANKS else cell
+
+
+def identifier(cell: str) -> str:
+    code = text(cell)
+    if code.isalnum():
+        return code
+    if is_mangled(code):
+        raise BadCell(
+            cell, "is a long number that a spreadsheet cut short. Import the original export, unopened."
+        )
+    dressed = _DRESSED.fullmatch(code)
+    return "".join(dressed.groups("")).strip() if dressed else code
+
+
+def is_mangled(code: str) -> bool:
+    return bool(_SCIENTIFIC.fullmatch(code))
+
+
+def required_identifier(cell: str) -> str:
+    if code := identifier(cell):
+        return code
+    raise BadCell("" if not cell.strip() else cell, "is empty. Fill it in, or delete the row.")
+
+
+@lru_cache(maxsize=256)
+def keyword(cell: str) -> str:
+    """`Partially Refunded` is `partially_refunded`."""
+    return "_".join(text(cell).lower().replace("-", " ").split())
+
+
+def flag(cell: str) -> bool | None:
+    return _FLAGS.get(keyword(cell))
+
+
+@lru_cache(maxsize=4096)
+def country(cell: str) -> str:
+    return country_code(name) if (name := text(cell)) else ""
+
+
+@lru_cache(maxsize=256)
+def currency(cell: str) -> str:
+    code = text(cell)
+    try:
+        return code and (SIGNS.get(code) or currency_code(code))
+    except BadRequest:
+        raise BadCell(cell, "is not a currency code. Use three letters, such as USD, EUR or GBP.") from None
+
+
+# Only signs that mean one currency: $, ¥ and kr each stand for several.
+SIGNS = {
+    "€": "EUR", "£": "GBP", "₹": "INR", "₺": "TRY", "₩": "KRW", "₪": "ILS", "₽": "RUB", "₴": "UAH",
+    "₦": "NGN", "₫": "VND", "฿": "THB", "zł": "PLN", "Kč": "CZK", "R$": "BRL", "US$": "USD",
+    "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "MX$": "MXN",
+}  # fmt: skip

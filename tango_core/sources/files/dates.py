@@ -1,0 +1,154 @@
+"""Dates as people write them. Where `01/02/2024` could be either, the rest of the file decides."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import cache, cached_property, lru_cache
+
+from tango_core.domain.text import fold
+from tango_core.sources.files.cells import CACHED, BadCell, is_blank
+from tango_core.sources.files.options import DateOrder
+
+_YEARS = range(1970, 2200)
+_LONGEST = 80
+_LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "pt", "nl")
+_CLOCK = re.compile(
+    r"(?:[ ,t]+|, at | at )(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)?"
+    r" ?(z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?(?: ?\(?[a-z]{1,3}t\)?)?$"
+)
+_IN_FIGURES = re.compile(r"(\d{1,4})([-/. ]) ?(\d\d?)\2 ?(\d{1,4})\.?", re.ASCII)
+_SERIAL = re.compile(r"[2-7]\d{4}([.,]\d+)?", re.ASCII)
+_SERIAL_ZERO = datetime(1899, 12, 30)
+_BOTH: tuple[DateOrder, ...] = ("dmy", "mdy")
+
+Readings = dict[DateOrder, datetime]
+
+
+class Dates:
+    def __init__(self, order: DateOrder | None, all_cells: Callable[[], Iterable[str]]) -> None:
+        self._given = order
+        self._all_cells = all_cells
+        self.moment = lru_cache(CACHED)(self._moment)
+
+    def _moment(self, cell: str) -> datetime | None:
+        """As written: an offset is kept, and never applied."""
+        try:
+            moment = datetime.fromisoformat(cell)
+        except ValueError:
+            if is_blank(cell):
+                return None
+            moment = self._chosen(cell, _readings(cell))
+        if moment.year not in _YEARS:
+            raise BadCell(cell, f"is not a date between {_YEARS[0]} and {_YEARS[-1]}. Correct it.")
+        return moment
+
+    def _chosen(self, cell: str, readings: Readings) -> datetime:
+        if not readings:
+            raise BadCell(cell, "is not a date. Write it like 2026-01-31 or 2026-01-31 14:30.")
+        if self._given:
+            if self._given not in readings:
+                raise BadCell(cell, f"does not fit `--date-order {self._given}`. Correct it or the option.")
+            return readings[self._given]
+        if re.match(r"\s*\d\d-\d\d-\d\d\b", cell):
+            raise BadCell(
+                cell,
+                "may start or end with the year. Write years in full, or add `--date-order dmy` or `mdy`.",
+            )
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        if len(self._orders_in_use) == 1:
+            return readings[next(iter(self._orders_in_use))]
+        cause = "the file has dates of both kinds" if self._orders_in_use else "no other date settles which"
+        raise BadCell(
+            cell,
+            f"is {readings['dmy'].date()} with `--date-order dmy` and {readings['mdy'].date()} with "
+            f"`--date-order mdy`, and {cause}. Add the right option, or write dates like 2026-01-31.",
+        )
+
+    @cached_property
+    def _orders_in_use(self) -> set[DateOrder]:
+        days = {cell.strip().partition(" ")[0] if ":" in cell else cell for cell in self._all_cells()}
+        return {order for possible in map(_readings, days) if len(possible) == 1 for order in possible}
+
+
+def _readings(cell: str) -> Readings:
+    """What the cell means under each order of day and month that fits it."""
+    if len(cell) > _LONGEST:
+        return {}
+    spelling = fold(cell).lstrip("'")
+    if _SERIAL.fullmatch(spelling):
+        seconds = round(float(spelling.replace(",", ".")) * 86_400)
+        return dict.fromkeys(_BOTH, _SERIAL_ZERO + timedelta(seconds=seconds))
+    clock = _CLOCK.search(spelling)
+    try:
+        at = _time(clock) if clock else time()
+    except ValueError:
+        return {}
+    days = _days(spelling[: clock.start()] if clock else spelling.rstrip(","))
+    return {order: datetime.combine(day, at) for order, day in days.items()}
+
+
+def _time(clock: re.Match[str]) -> time:
+    hours, minutes, seconds, half, utc, sign, zone_hours, zone_minutes = clock.groups("")
+    if half and int(hours) > 12:
+        raise ValueError(hours)
+    hour = int(hours) % 12 + 12 * (half == "p") if half else int(hours)
+    zone = UTC if utc else None
+    if sign:
+        zone = timezone(int(sign + "1") * timedelta(hours=int(zone_hours), minutes=int(zone_minutes or 0)))
+    return time(hour, int(minutes), int(seconds or 0), tzinfo=zone)
+
+
+@lru_cache(maxsize=4096)
+def _days(spelling: str) -> dict[DateOrder, date]:
+    spelling = re.sub(r"^(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]$", r"\1-\2-\3", spelling)
+    if found := _IN_FIGURES.fullmatch(spelling):
+        first, _, second, third = found.groups()
+        if len(first) == 4:
+            ways = dict.fromkeys(_BOTH, (first, second, third))
+        else:
+            ways = {"dmy": (third, second, first), "mdy": (third, first, second)}
+    else:
+        ways = dict.fromkeys(_BOTH, named) if (named := _with_month_name(spelling)) else {}
+    days = {}
+    for order, (year, month, day) in ways.items():
+        with suppress(ValueError):
+            days[order] = date(_year(year), int(month), int(day))
+    return days
+
+
+def _with_month_name(spelling: str) -> tuple[str, str, str] | None:
+    """Year, month and day of `31 Jan 2026`, `Saturday, January 31st, 2026` or `31. Januar 2026`."""
+    figures = re.findall(r"\d+", spelling, re.ASCII)
+    if len(figures) != 2:
+        return None
+    months = [_months()[word] for word in re.findall(r"[a-z]+", spelling) if word in _months()]
+    if not months:
+        return None
+    day, year = reversed(figures) if len(figures[0]) == 4 else figures
+    # The last one, because the Spanish and French for Tuesday shorten to "mar".
+    return year, str(months[-1]), day
+
+
+def _year(figures: str) -> int:
+    if len(figures) == 2:
+        return int(figures) + (1900 if int(figures) >= 70 else 2000)
+    if len(figures) != 4:
+        raise ValueError(figures)
+    return int(figures)
+
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        fold(name).rstrip("."): month
+        for language in _LANGUAGES
+        for names in (
+            get_month_names("wide", locale=language),
+            get_month_names("abbreviated", locale=language),
+        )
+        for month, name in names.items()
+    }

@@ -1,0 +1,40 @@
+"""A module for each format. To add one, define its `FORMAT` and list it here."""
+
+from collections.abc import Sequence
+
+from tango_core.domain.text import some_of
+from tango_core.sources.files.delimited import Candidate
+from tango_core.sources.files.formats import (
+    plain_orders,
+    plain_products,
+    shopify_inventory,
+    shopify_orders,
+    shopify_products,
+    unread,
+)
+from tango_core.sources.files.header import Columns
+from tango_core.sources.files.table import Format, Unsuitable
+
+# Platforms come first, because their headers would also pass for plain tables.
+PLATFORMS = (shopify_orders.FORMAT, shopify_inventory.FORMAT, shopify_products.FORMAT)
+PLAIN = (plain_orders.FORMAT, plain_products.FORMAT)
+
+
+def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Columns]:
+    """The first row that is a header, its format, and where the fields are."""
+    if not candidates:
+        raise Unsuitable("is empty. Export it again.")
+    for candidate in candidates:
+        header = candidate.header
+        unread.refuse(header)
+        for format in (*PLATFORMS, *PLAIN):
+            if columns := format.recognise(header):
+                if twice := [header.names[at] for at in columns.values() if header.is_repeated(at)]:
+                    raise Unsuitable(f"has two columns named '{twice[0]}'. Delete or rename one.")
+                return candidate, format, columns
+    widest = max(candidates, key=lambda each: sum(map(bool, each.header.names))).header
+    raise Unsuitable(
+        f"has no header that Tango knows (found: {some_of(filter(None, widest.names), 8)}). It reads Shopify "
+        "exports, order lines with the columns order_id, date, sku, quantity and unit_price, and products "
+        "with sku and name. Rename the columns to match."
+    )

@@ -1,0 +1,114 @@
+"""A plain table's prices and discounts: what the columns mean, and which currency they are in."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from tango_core.domain.records import ZERO, Item, Line
+from tango_core.sources.files import cells
+from tango_core.sources.files.batch import Batch, Row
+from tango_core.sources.files.formats.lines import read_lines
+from tango_core.sources.files.header import currency_in
+from tango_core.sources.files.numerals import sign_in
+from tango_core.sources.files.options import DiscountUnit
+from tango_core.sources.files.table import Table, Unsuitable
+
+_WHOLE = {"percent": 100, "fraction": 1}
+_MEANINGS = {
+    "amount": "money off the whole line",
+    "percent": "a percentage (15 is 15%)",
+    "fraction": "a fraction (0.15 is 15%)",
+}
+
+
+class Amounts:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._numbers = table.numbers("quantity", "price", "line_total", "discount")
+        self._discount = lru_cache(cells.CACHED)(self._parse_discount)
+        self._by_total = "price" not in table.filled and "line_total" in table.filled
+        has_discounts = {"price", "discount"} <= table.filled
+        self._unit = self._discount_unit() if has_discounts else None
+        # Of orders that have no currency cell.
+        self.currency = "" if "currency" in table.filled else self._marked_currency()
+        if self._by_total:
+            table.log.notes.append(
+                "Prices were worked out from the line totals, taken as after any discount."
+            )
+        elif "price" not in table.filled:
+            table.log.notes.append(
+                "The file has no prices, so units are known and revenue is not. If a column holds them, "
+                "name it unit_price or line_total."
+            )
+
+    def lines(self, batch: Batch, items: Sequence[Item]) -> list[Line]:
+        lines = read_lines(self._table, batch, items, self._numbers)
+        if self._by_total:
+            for row, line in zip(batch.rows(0, len(lines)), lines, strict=True):
+                line.unit_price = self._price_from_total(row, line.quantity)
+        elif self._unit:
+            for position, (size, is_percent) in enumerate(batch.read(self._discount, "discount")):
+                if size:
+                    self._take_off(Row(batch, position), lines[position], size, is_percent)
+        return lines
+
+    def _price_from_total(self, row: Row, quantity: int) -> Decimal:
+        total = row.read(self._numbers.amount, "line_total")
+        if total is None or (total and not quantity):
+            raise row.refusal("line_total", "a line needs both a quantity and a total. Fill them in.")
+        # A return's total may be written with or without its minus sign.
+        return abs(total / quantity) if quantity < 0 else total / (quantity or 1)
+
+    def _take_off(self, row: Row, line: Line, size: Decimal, is_percent: bool) -> None:
+        value = abs(line.quantity * (line.unit_price or ZERO))
+        unit = "percent" if is_percent else self._unit or "amount"
+        line.discount = size if unit == "amount" else value * size / _WHOLE[unit]
+        if line.discount > value:
+            raise row.refusal(
+                "discount",
+                f"{size}, read as {_MEANINGS[unit]}, is more than the line is worth. Correct it, or say what "
+                "the column holds with `--discount amount`, `percent` or `fraction`.",
+            )
+
+    def _parse_discount(self, cell: str) -> tuple[Decimal, bool]:
+        number = cell.strip().removesuffix("%")
+        return abs(self._numbers.amount(number.strip()) or ZERO), number != cell.strip()
+
+    def _discount_unit(self) -> DiscountUnit:
+        table = self._table
+        name = table.places.columns["discount"]
+        if table.options.discount or "amount" in name.lower():
+            return table.options.discount or "amount"
+        largest, is_money = ZERO, False
+        for batch in table.batches("discount"):
+            sizes = {size for size, is_percent in batch.read(self._discount, "discount") if not is_percent}
+            largest = max(largest, *sizes, ZERO)
+            is_money = is_money or any(
+                map(sign_in, (cell for cell in set(batch.cells("discount")) if "%" not in cell))
+            )
+        if is_money or not largest:
+            return "amount"
+        if largest <= 1:
+            raise Unsuitable(
+                f"has no value above 1 in its column '{name}', so {largest} could be money or a share of the "
+                "price. Say which with `--discount amount`, `--discount percent` or `--discount fraction`."
+            )
+        unit: DiscountUnit = "percent" if re.search("%|percent|pct|rate", name.lower()) else "amount"
+        table.log.notes.append(f"'{name}' was read as {_MEANINGS[unit]}. If it is not, use `--discount`.")
+        return unit
+
+    def _marked_currency(self) -> str:
+        """From a sign on the prices or in their column's name."""
+        field = "line_total" if self._by_total else "price"
+        name = self._table.places.columns.get(field, "")
+        signs = {sign.upper() for sign in map(sign_in, self._table.distinct(field))} - {""}
+        signs = signs or {currency_in(name)} | {cells.SIGNS[sign] for sign in name if sign in cells.SIGNS}
+        signs.discard("")
+        if len(signs) > 1:
+            raise Unsuitable(
+                f"has prices in {' and '.join(sorted(signs)[:3])}. Add a currency column, so that they are "
+                "not added together."
+            )
+        sign = next(iter(signs), "")
+        return sign if sign and currency_in(f"({sign})") else ""

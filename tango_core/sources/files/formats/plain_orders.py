@@ -1,0 +1,178 @@
+"""A plain table of order lines."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+from itertools import compress, count
+from operator import ne
+
+from tango_core.domain.identity import customer_key
+from tango_core.domain.records import VOID_STATUSES, ZERO, Buyer, Item, Line, Order, Refund
+from tango_core.sources.files import cells
+from tango_core.sources.files.batch import Batch, Row
+from tango_core.sources.files.formats.lines import worth
+from tango_core.sources.files.formats.plain_amounts import Amounts
+from tango_core.sources.files.formats.plain_columns import ORDER_LINES, note_unused_columns
+from tango_core.sources.files.formats.plain_statuses import Standing, standing
+from tango_core.sources.files.grouping import Groups, grouped
+from tango_core.sources.files.header import Columns, Header
+from tango_core.sources.files.table import Format, Table, Unsuitable
+
+_BUYER = ("customer_id", "customer", "email", "city", "region", "country")
+_OF_THE_ORDER = ("date", "time", "status", "currency", "channel", *_BUYER)
+_NOBODY = ("guest", "anonymous", "unknown", "walk-in", "walk in", "none", "0")
+
+
+def _recognise(header: Header) -> Columns | None:
+    columns = header.find(ORDER_LINES)
+    found = {*columns, "sku"} if "name" in columns else set(columns)
+    missing = [field for field in ("order_id", "date", "sku", "quantity") if field not in found]
+    # Beside a stock column, a date is the day of the count.
+    if len(missing) == 1 and ("order_id" in found or not header.has("stock, on hand, available, cost")):
+        raise Unsuitable(
+            f"looks like order lines, but has no {missing[0]} column. Add one, or give that name to the "
+            "column that holds it."
+        )
+    return None if missing else columns
+
+
+@lru_cache(cells.CACHED)
+def _item(sku: str, name: str, category: str) -> Item:
+    item = Item(cells.identifier(sku), cells.text(name), category=cells.text(category))
+    if not (item.sku or item.name):
+        raise cells.BadCell(sku, "is empty, and the line names no product. Fill one in, or delete the row.")
+    return item
+
+
+@lru_cache(cells.CACHED)
+def _buyer(number: str, name: str, email: str, city: str, region: str, country: str) -> Buyer:
+    number, name, email = (
+        number and cells.identifier(number),
+        name and cells.identifier(name),
+        email and cells.text(email),
+    )
+    # An email is private wherever it is written, and an id or a name would reach the model.
+    if "@" in number:
+        number, email = "", email or number
+    if "@" in name and " " not in name:
+        name, email = "", email or name
+    return Buyer(
+        "" if number.lower() in _NOBODY else number,
+        "" if name.lower() in _NOBODY else name,
+        email if "@" in email else "",
+        city and cells.text(city),
+        region and cells.text(region),
+        cells.country(country),
+        True,
+    )
+
+
+class _Reader:
+    def __init__(self, table: Table) -> None:
+        note_unused_columns(table)
+        self._table = table
+        self._amounts = Amounts(table)
+        self._moment = table.dates("date").moment
+
+    def orders(self) -> Iterator[Order]:
+        for groups in grouped(self._table, lru_cache(64)(cells.required_identifier), "order_id"):
+            yield from self._orders_in(groups)
+
+    def _orders_in(self, groups: Groups) -> Iterator[Order]:
+        batch, numbers, spans = groups
+        lines = self._amounts.lines(batch, batch.read(_item, "sku", "name", "category"))
+        starts = [start for start, _ in spans]
+        facts = list(
+            zip(*(batch.columns[field] for field in _OF_THE_ORDER if field in batch.columns), strict=True)
+        )
+        # Nearly always the rows of an order agree, and only its first need be read.
+        changes = set(compress(count(1), map(ne, facts, facts[1:]))).difference(starts)
+        heads = self._facts(batch.only(starts, *_OF_THE_ORDER))
+        for number, (start, stop), (at, buyer, state, currency, channel) in zip(
+            numbers, spans, heads, strict=True
+        ):
+            if (
+                at is None
+                or state.payment == "refunded"
+                or (changes and not changes.isdisjoint(range(start, stop)))
+            ):
+                yield self._reconciled(number, batch.part(start, stop), lines[start:stop])
+            else:
+                yield Order(
+                    "table", number, at, lines[start:stop], buyer, state.status, currency, "", state.payment, channel
+                )  # fmt: skip
+
+    def _facts(self, batch: Batch) -> Iterator[tuple[datetime | None, Buyer, Standing, str, str]]:
+        has_time = "time" in self._table.filled
+        times = batch.read(self._moment_of, "date", "time") if has_time else batch.read(self._moment, "date")
+        states = batch.read(standing, "status")
+        for word in sorted(set(batch.cells("status"))):
+            if not standing(word).is_known:
+                self._table.remark(
+                    "Orders count as sales though Tango does not know their status: {}.", word.strip()
+                )
+        currencies = [self._amounts.currency] * len(batch)
+        if "currency" in self._table.filled:
+            currencies = batch.read(cells.currency, "currency")
+        channels = batch.read(cells.text, "channel") if "channel" in self._table.filled else batch.cells("")
+        return zip(times, batch.read(_buyer, *_BUYER), states, currencies, channels, strict=True)
+
+    def _moment_of(self, day: str, time: str) -> datetime | None:
+        return self._moment(
+            day if ":" in day or ":" not in time or not day.strip() else f"{day.strip()} {time.strip()}"
+        )
+
+    def _reconciled(self, number: str, batch: Batch, lines: list[Line]) -> Order:
+        """An order whose rows differ: a blank cell goes with the others, and a status applies to its line."""
+        times, buyers, states, currencies, channels = zip(*self._facts(batch), strict=True)
+        first = Row(batch, 0)
+        if not any(times):
+            raise first.refusal("date", "the date is missing. Fill it in.")
+        if len(set(currencies) - {""}) > 1:
+            raise first.refusal("currency", f"order {number} has lines in several currencies. Correct them.")
+        placed_at = min(filter(None, times), key=lambda at: at.replace(tzinfo=None))
+        if len(set(map(customer_key, buyers)) - {""}) > 1:
+            self._table.remark("Rows of one order name different customers; the first was kept: {}.", number)
+        buyer = next((each for each in buyers if customer_key(each)), max(buyers))
+        for line, at in zip(lines, times, strict=True):
+            if at and at.date() != placed_at.date():
+                if worth([line]) < 0:
+                    line.returned_at = at
+                else:
+                    self._table.remark(
+                        "Rows of one order have different days; the first was kept: {}.", number
+                    )
+        order = Order(
+            "table", number, placed_at, lines, buyer, currency=max(currencies), channel=max(channels)
+        )
+        stated = next((state for state in states if state != Standing()), Standing())
+        self._apply_states(order, [stated if state == Standing() else state for state in states])
+        return order
+
+    def _apply_states(self, order: Order, states: list[Standing]) -> None:
+        live = [pair for pair in zip(order.lines, states, strict=True) if pair[1].status not in VOID_STATUSES]
+        if not live:
+            order.status = states[0].status
+            return
+        if len(live) < len(states):
+            self._table.log.skipped["cancelled line of an order that went ahead"] += len(states) - len(live)
+        order.lines = [line for line, _ in live]
+        kept = [state for _, state in live if state.payment != "refunded"]
+        leading = next(
+            (state for state in kept if state.status == "pending"), kept[0] if kept else live[0][1]
+        )
+        order.status, order.payment_status = leading.status, leading.payment
+        # Negative lines already say what came back.
+        if any(worth([line]) < 0 for line in order.lines):
+            return
+        if kept:
+            returned = [line for line, state in live if state.payment == "refunded"]
+            order.lines += [replace(line, quantity=-line.quantity) for line in returned]
+        else:
+            order.refunds = [Refund(worth(order.lines) - sum((line.discount for line in order.lines), ZERO))]
+
+
+FORMAT = Format(
+    "Table of order lines", _recognise, lambda table: _Reader(table).orders(), ("order_id", "date")
+)

@@ -1,0 +1,94 @@
+"""A plain table of products, or of something to add to them, such as costs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tango_core.domain.identity import key_from_sku
+from tango_core.domain.records import Product, StockCount
+from tango_core.domain.text import caseless
+from tango_core.sources.files import cells
+from tango_core.sources.files.batch import Row
+from tango_core.sources.files.formats import catalogue
+from tango_core.sources.files.formats.plain_columns import ORDER_LINES, PRODUCTS, note_unused_columns
+from tango_core.sources.files.grouping import grouped_rows
+from tango_core.sources.files.header import Columns, Header
+from tango_core.sources.files.numerals import Numbers
+from tango_core.sources.files.table import Format, Table
+
+_FIGURES = ("price", "cost", "stock", "lead_time_days", "case_pack", "min_order")
+
+
+def _recognise(header: Header) -> Columns | None:
+    columns = header.find(PRODUCTS)
+    if header.has(ORDER_LINES["order_id"]):
+        return None
+    # A name alone could be anybody's: a list of customers has a name and a location too.
+    is_ours = len(columns) > 1 and ("sku" in columns or ("name" in columns and columns.keys() & _FIGURES))
+    return columns if is_ours else None
+
+
+def _key(sku: str, name: str) -> str:
+    if not (cells.identifier(sku) or cells.text(name)):
+        raise cells.BadCell(sku, "is empty, and the product has no name. Fill one in, or delete the row.")
+    return key_from_sku(cells.identifier(sku), cells.text(name))
+
+
+def _read(table: Table) -> Iterator[Product]:
+    note_unused_columns(table)
+    numbers = table.numbers(*_FIGURES)
+    for rows in grouped_rows(table, _key, "sku", "name"):
+        by_name: dict[str, Product] = {}
+        for row in rows:
+            product = _product(table, row, numbers)
+            earlier = by_name.setdefault(caseless(product.title or ""), product)
+            if earlier is not product:
+                _merge(table, row, earlier, product)
+        for product in by_name.values():
+            product.shares_sku = len(by_name) > 1
+        catalogue.remark_on_stand_ins(table, list(by_name.values()))
+        yield from by_name.values()
+
+
+def _product(table: Table, row: Row, numbers: Numbers) -> Product:
+    def count(field: str) -> int | None:
+        value = row.read(numbers.whole, field)
+        if value and value < 0:
+            raise row.refusal(field, f"{value} is below zero. Correct it, or leave the cell empty.")
+        return value
+
+    quantity = catalogue.stock(row, numbers, "stock")
+    return Product(
+        "table",
+        table.as_of,
+        sku=row.read(cells.identifier, "sku") or None,
+        title=row.text("name") or None,
+        description=row.read(catalogue.description, "description") or None,
+        category=row.text("category") or None,
+        vendor=row.text("vendor") or None,
+        tags=row.read(catalogue.tags, "tags") or None,
+        status=row.read(catalogue.status, "status"),
+        price=catalogue.price(row, numbers, "price"),
+        cost=catalogue.cost(row, numbers, "cost"),
+        supplier=row.text("supplier") or None,
+        lead_time_days=count("lead_time_days"),
+        case_pack=count("case_pack") or None,
+        min_order=count("min_order"),
+        stock=() if quantity is None else [StockCount(quantity, table.as_of, row.text("location"))],
+    )
+
+
+def _merge(table: Table, row: Row, earlier: Product, again: Product) -> None:
+    """A product may have a row for each location."""
+    places = {count.location for count in earlier.stock}
+    is_elsewhere = bool(row.text("location")) and row.text("location") not in places
+    agrees = replace(again, sku=earlier.sku, title=earlier.title, stock=earlier.stock) == earlier
+    if not agrees or not (is_elsewhere or set(again.stock) <= set(earlier.stock)):
+        field = "sku" if again.sku else "name"
+        raise row.refusal(field, "an earlier row gives this product other figures. Keep one of the rows.")
+    if is_elsewhere:
+        earlier.stock = [*earlier.stock, *again.stock]
+    else:
+        table.log.skipped["repeated row"] += 1
+
+
+FORMAT = Format("Table of products", _recognise, _read, ("sku", "name", *PRODUCTS))

@@ -1,0 +1,13 @@
+"""Past these, a file is refused. docs/importing.md lists them."""
+
+# Of one file, or of all that an archive unpacks to. A million Shopify orders take about 1 GB.
+MAX_BYTES = 8 * 10**9
+MAX_ZIP_MEMBERS = 1_000
+MAX_LINE_BYTES = 4_000_000
+# Only a description in HTML comes near this.
+MAX_CELL_CHARACTERS = 1_000_000
+MAX_NAME_CHARACTERS = 1_000
+MAX_COLUMNS = 2_000
+MAX_ROWS_PER_GROUP = 100_000
+MAX_QUANTITY = 10**9
+HEADER_WITHIN_ROWS = 30

@@ -1,0 +1,114 @@
+"""Numbers as people write them. Where `1.234` could be either, the rest of the file decides."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from functools import cached_property, lru_cache
+
+from tango_core.domain.money import MAX_AMOUNT
+from tango_core.sources.files import limits
+from tango_core.sources.files.cells import CACHED, SIGNS, BadCell, is_blank
+from tango_core.sources.files.options import DecimalMark
+
+_LONGEST = 60
+_PLAIN = re.compile(r"-?\d+(\.\d\d?)?|-?\d(\.\d+)?[eE]-\d\d?", re.ASCII)
+_PARTS = re.compile(
+    r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.)?(?P<after>\D*)", re.ASCII
+)
+_READINGS: dict[DecimalMark, re.Pattern[str]] = {
+    # Groups of two are India's: 1,23,456.
+    "point": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{2,3})*[,' ]\d{3})(?:\.(\d+))?"),
+    "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?"),
+}
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "’": "'"})
+_LOCAL_SIGNS = {"kr", "kr.", "Fr.", "R", "Rs", "Rs.", "Rp", "RM", "TL", "Ft", "lei", "円", "元", "C$", "S$"}
+
+
+class Numbers:
+    def __init__(self, mark: DecimalMark | None, all_cells: Callable[[], Iterable[str]]) -> None:
+        self._given = mark
+        self._all_cells = all_cells
+        self.amount = lru_cache(CACHED)(self._amount)
+        self.whole = lru_cache(CACHED)(self._whole)
+
+    def _amount(self, cell: str) -> Decimal | None:
+        if is_blank(cell):
+            return None
+        readings = _readings(cell)
+        if not readings:
+            raise BadCell(cell, "is not a number. Correct it.")
+        if self._given and self._given not in readings:
+            raise BadCell(cell, f"does not fit `--decimal {self._given}`. Correct the cell or the option.")
+        if len(set(readings.values())) == 1:
+            value = next(iter(readings.values()))
+        elif mark := self._given or self._usual_mark:
+            value = readings[mark]
+        else:
+            raise BadCell(
+                cell,
+                f"is {readings['point']} with `--decimal point` and {readings['comma']} with "
+                "`--decimal comma`, and the file does not settle which. Add the right option.",
+            )
+        if abs(value) >= MAX_AMOUNT:
+            raise BadCell(cell, f"is not below {MAX_AMOUNT:,}. Correct it.")
+        return value
+
+    def _whole(self, cell: str) -> int | None:
+        value = self.amount(cell)
+        if value is None:
+            return None
+        if value != int(value) or sign_in(cell):
+            raise BadCell(cell, "is not a whole number. Count in a unit that makes it whole, such as grams.")
+        if abs(value) > limits.MAX_QUANTITY:
+            raise BadCell(cell, f"is over {limits.MAX_QUANTITY:,}. Correct it.")
+        return int(value)
+
+    @cached_property
+    def _usual_mark(self) -> DecimalMark | None:
+        readings = map(_readings, self._all_cells())
+        marks = {mark for possible in readings if len(possible) == 1 for mark in possible}
+        return marks.pop() if len(marks) == 1 else None
+
+
+def sign_in(cell: str) -> str:
+    """The currency written beside a number: its code where the sign means only one."""
+    parts = _parts(cell)
+    sign = (parts["before"] + " " + parts["after"]).strip("+-() '") if parts else ""
+    return SIGNS.get(sign, sign) if not _PLAIN.fullmatch(cell) else ""
+
+
+def _parts(cell: str) -> re.Match[str] | None:
+    if len(cell) > _LONGEST:
+        return None
+    spelling = unicodedata.normalize("NFKC", cell).translate(_SPELLINGS).strip()
+    # The dot of `Rs.500` is not a decimal point.
+    return _PARTS.fullmatch(re.sub(r"(?<=[a-z])\.(?=\d)", ". ", spelling))
+
+
+def _readings(cell: str) -> dict[DecimalMark, Decimal]:
+    """What the cell means under each decimal mark that fits it."""
+    if len(cell) <= _LONGEST and _PLAIN.fullmatch(cell):
+        value = Decimal(cell)
+        return {"point": value} if "." in cell else {"point": value, "comma": value}
+    parts = _parts(cell)
+    if not parts or not _is_currency(sign_in(cell)):
+        return {}
+    around = parts["before"] + parts["after"]
+    if around.count("-") > 1 or around.count("(") != around.count(")"):
+        return {}
+    minus = "-" if "-" in around or "(" in around else ""
+    return {
+        mark: Decimal(minus + re.sub(r"\D", "", found[1]) + "." + (found[2] or ""))
+        for mark, pattern in _READINGS.items()
+        if (found := pattern.fullmatch(parts["digits"]))
+    }
+
+
+@lru_cache(maxsize=64)
+def _is_currency(sign: str) -> bool:
+    if not sign or sign in _LOCAL_SIGNS or (len(sign) == 1 and unicodedata.category(sign) == "Sc"):
+        return sign != "¢"
+    from babel.numbers import is_currency
+
+    return is_currency(sign.upper())

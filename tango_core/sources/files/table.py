@@ -1,0 +1,101 @@
+"""A file's rows, read once and kept in a temporary file, so that a format can look ahead cheaply."""
+
+import marshal
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from operator import itemgetter
+from typing import IO, Any
+
+from tango_core.domain.records import Record, SourceLog
+from tango_core.domain.text import some_of
+from tango_core.sources.files.batch import Batch, Places
+from tango_core.sources.files.dates import Dates
+from tango_core.sources.files.header import Columns, Header
+from tango_core.sources.files.numerals import Numbers
+from tango_core.sources.files.options import ReadOptions
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    # Where the fields are, or None for another format's header. Raises `Unsuitable` to refuse the file.
+    recognise: Callable[[Header], Columns | None]
+    read: Callable[["Table"], Iterator[Record]]
+    # Fields that a row of data fills and a totals row does not; the first two that the file has are used.
+    anchors: tuple[str, ...]
+
+
+class Unsuitable(Exception):
+    """Completes a sentence that starts with the file's name."""
+
+
+class Table:
+    def __init__(
+        self,
+        log: SourceLog,
+        header: Header,
+        columns: Columns,
+        options: ReadOptions,
+        as_of: datetime,
+        spool: IO[bytes],
+    ) -> None:
+        self.log = log
+        self.header = header
+        self.columns = columns
+        self.options = options
+        self.as_of = as_of
+        self.places = Places(log.name, {field: header.names[at] for field, at in columns.items()})
+        # Fields with text in at least one row.
+        self.filled: set[str] = set()
+        self._spool = spool
+        self._extents: list[dict[str, tuple[int, int]]] = []
+        self._remarks: defaultdict[str, dict[str, None]] = defaultdict(dict)
+
+    def append(self, numbers: Sequence[int], rows: Sequence[Sequence[str]]) -> None:
+        extents = {"": self._write(numbers)}
+        for field, position in self.columns.items():
+            column = list(map(itemgetter(position), rows))
+            extents[field] = self._write(column)
+            if field not in self.filled and any(map(str.strip, column)):
+                self.filled.add(field)
+        self._extents.append(extents)
+
+    def batches(self, *fields: str) -> Iterator[Batch]:
+        """From the top, with all fields unless some are named."""
+        wanted = [field for field in fields or self.columns if field in self.columns]
+        for extents in self._extents:
+            numbers, *columns = (self._read(*extents[field]) for field in ("", *wanted))
+            yield Batch(self.places, numbers, dict(zip(wanted, columns, strict=True)))
+
+    def numbers(self, *fields: str) -> Numbers:
+        """A parser for fields that share one decimal mark."""
+        return Numbers(self.options.decimal, lambda: self.distinct(*fields))
+
+    def dates(self, *fields: str) -> Dates:
+        """A parser for fields that share one order of day and month."""
+        return Dates(self.options.date_order, lambda: self.distinct(*fields))
+
+    def remark(self, note: str, example: str) -> None:
+        """Gathers examples for one note, which shows them in place of `{}`."""
+        self._remarks[note][example] = None
+
+    def remarks(self) -> list[str]:
+        return [note.replace("{}", some_of(examples)) for note, examples in self._remarks.items()]
+
+    def distinct(self, *fields: str) -> Iterable[str]:
+        """Every spelling in these fields, with few repeats."""
+        recent: set[str] = set()
+        for batch in self.batches(*fields):
+            new = set[str]().union(*batch.columns.values()) - recent
+            recent = recent | new if len(recent) < 2_000 else new
+            yield from new
+
+    def _write(self, values: Sequence[int] | Sequence[str]) -> tuple[int, int]:
+        # Version 2 does not look for shared objects, which halves the time.
+        return self._spool.tell(), self._spool.write(marshal.dumps(values, 2))
+
+    def _read(self, start: int, size: int) -> list[Any]:
+        self._spool.seek(start)
+        return list(marshal.loads(self._spool.read(size)))

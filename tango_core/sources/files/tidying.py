@@ -1,0 +1,105 @@
+"""Separates the rows of data from what people and spreadsheets put around them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.text import counted, fold
+from tango_core.sources.files import limits
+from tango_core.sources.files.delimited import SEPARATORS, Candidate, unwrapped
+
+BATCH_ROWS = 500
+_TOTAL = re.compile(
+    r"(grand |sub ?-?)?(totals?|sum|summe|gesamt|gesamtsumme|totale|totaal|somme|suma)( general)?:?"
+)
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+class Tidier:
+    def __init__(self, name: str, top: Candidate, anchors: Sequence[int], skipped: Counter[str]) -> None:
+        """`anchors` are the positions of two cells that a row of data fills and a totals row does not."""
+        self._name = name
+        self._top = top
+        self._anchors = anchors
+        self._skipped = skipped
+        self._width = -1
+        self._last_skipped = 0
+
+    def batches(self, rows: Iterable[list[str]]) -> Iterator[tuple[list[int], list[list[str]]]]:
+        """Row numbers, as a spreadsheet shows them, and their rows."""
+        first, second = self._anchors
+        suspect = {"", self._top.header.names[first], self._top.header.names[second]}
+        number, numbers, kept = self._top.row, [], []
+        try:
+            for number, row in enumerate(rows, self._top.row + 1):
+                if len(row) != self._width or row[first].strip() in suspect or row[second].strip() in suspect:
+                    row = self._examined(number, row)
+                    if not row:
+                        continue
+                numbers.append(number)
+                kept.append(row)
+                if len(kept) == BATCH_ROWS:
+                    yield numbers, kept
+                    numbers, kept = [], []
+        except csv.Error as error:
+            raise self._refusal(number + 1, _csv_fault(error)) from None
+        if kept:
+            yield numbers, kept
+
+    def _examined(self, number: int, row: list[str]) -> list[str]:
+        """The row's cells, or none if it is not data."""
+        inner = unwrapped(row, self._top.separator)
+        if inner and len(inner) >= self._named_width():
+            row = inner
+        if reason := self._reason_to_skip(number, row):
+            self._skipped[reason] += 1
+            self._last_skipped = number
+            return []
+        # Some programs end every row with a separator. If only one row has a cell more, it is shifted.
+        width = len(self._top.header.names)
+        if self._width < 0 and len(row) >= self._named_width() and not any(row[width:]):
+            self._width = len(row)
+        if len(row) != self._width:
+            raise self._refusal(number, _misfit(len(row), width if self._width < 0 else self._width))
+        return row
+
+    def _reason_to_skip(self, number: int, row: list[str]) -> str:
+        filled = [cell for cell in map(str.strip, row) if cell]
+        if not filled:
+            return "empty row"
+        if self._top.header.is_same_as(row):
+            return "repeated header"
+        words = [cell for cell in filled if _LETTER.search(cell)]
+        anchored = all(position < len(row) and row[position].strip() for position in self._anchors)
+        if not anchored and len(words) == 1 and _TOTAL.fullmatch(fold(words[0])):
+            return "totals row"
+        set_apart = self._last_skipped == number - 1 or filled[0].startswith("# ")
+        is_prose = len(filled) == 1 and " " in filled[0] and max(map(filled[0].count, SEPARATORS)) < 2
+        return "remark outside the table" if set_apart and words and is_prose else ""
+
+    def _named_width(self) -> int:
+        return max(position for position, name in enumerate(self._top.header.names, 1) if name)
+
+    def _refusal(self, number: int, fault: str) -> UnreadableFile:
+        return UnreadableFile(f"{self._name}, row {number}: {fault}")
+
+
+def _misfit(cells: int, width: int) -> str:
+    fault = f"it has {counted(cells, 'cell')} where the table has {width}."
+    if cells > width:
+        return f"{fault} Put quotes around text or numbers that hold the separator."
+    return f"{fault} If the file was cut short, export it again; otherwise complete or delete the row."
+
+
+def _csv_fault(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return (
+            f"a cell is longer than {limits.MAX_CELL_CHARACTERS:,} characters. Close its quote or shorten it."
+        )
+    if "end of data" in str(error):
+        return (
+            "a quote is never closed. If the file was cut short, export it again; otherwise close the quote."
+        )
+    return 'its quotes do not pair up. Put the whole cell in quotes, and write a quote inside it as "".'
