@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tango_core import __version__
+from tango_desktop.cli import activity, connect
 
 app = typer.Typer(
     help="Exact answers about your online shop, for you and for Claude, Cursor or any MCP client.",
@@ -21,3 +22,8 @@ def start(
     if version:
         print(f"tango {__version__}")
         raise typer.Exit
+
+
+app.command()(connect.connect)
+app.command()(connect.disconnect)
+app.command()(activity.activity)

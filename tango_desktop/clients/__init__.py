@@ -1,6 +1,7 @@
 """Adding Tango to MCP clients' config files, and taking it out again."""
 
-from tango_desktop.clients.connecting import connect, connect_each, disconnect
+from tango_desktop.clients.connecting import connect, connect_each, entry_text
+from tango_desktop.clients.disconnecting import disconnect, disconnect_all, disconnect_each
 from tango_desktop.clients.known import Client, find_client, known_clients
 from tango_desktop.clients.launch import launch_command
 from tango_desktop.clients.models import ClientState, ConnectOptions, Outcome, Status
@@ -16,6 +17,9 @@ __all__ = [
     "connect",
     "connect_each",
     "disconnect",
+    "disconnect_all",
+    "disconnect_each",
+    "entry_text",
     "find_client",
     "known_clients",
     "launch_command",

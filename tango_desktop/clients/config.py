@@ -73,6 +73,11 @@ class Config:
         return isinstance(self.entry, dict) and any("url" in key.lower() for key in self.entry)
 
     @property
+    def mentions_tango(self) -> bool:
+        """All that can be told of a file that does not parse."""
+        return ENTRY_NAME in self.text
+
+    @property
     def is_disabled(self) -> bool:
         entry = self.entry
         return isinstance(entry, dict) and (entry.get("disabled") is True or entry.get("enabled") is False)

@@ -1,18 +1,16 @@
-"""Connecting and disconnecting. A file that is refused never stops the others."""
+"""Writing Tango's entry and checking that it starts. A file that is refused never stops the others."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
 from os.path import commonprefix
-from pathlib import Path
 
 from tango_desktop.clients import files, memory
-from tango_desktop.clients.config import Config
+from tango_desktop.clients.config import Config, entry_for
 from tango_desktop.clients.handshake import Handshakes
-from tango_desktop.clients.known import Client, find_client
+from tango_desktop.clients.known import ENTRY_NAME, Client, find_client
 from tango_desktop.clients.launch import serve_launch, serve_options
 from tango_desktop.clients.memory import Connection, Footprint
 from tango_desktop.clients.models import ConfigRefused, ConnectOptions, DoesNotStart, FileChange, Outcome
-from tango_desktop.clients.states import config_files, name_taken
+from tango_desktop.clients.states import config_files, name_taken, switched_off
 
 
 def connect(client_name: str, options: ConnectOptions | None = None, *, dry_run: bool = False) -> Outcome:
@@ -31,65 +29,39 @@ def connect_each(
     chosen = None if options is None else serve_options(options)
     handshakes = Handshakes()
     for client in clients.values():
-        outcome = _write_entries(client, chosen, dry_run)
+        outcome = write_entries(client, chosen, dry_run)
         yield _verified(client, outcome, handshakes) if outcome.ok and not dry_run else outcome
 
 
-def disconnect(client_name: str, *, dry_run: bool = False) -> Outcome:
-    client = find_client(client_name)
-    with _connections(dry_run) as connections:
-        connection = connections.pop(client.name, Connection())
-        changes = [
-            _attempt(_remove_entry, client, path, connection.files.get(path, Footprint()), dry_run)
-            for path in config_files(client, connection)
-        ]
-        # A file that Tango never wrote to and cannot read is no reason for an uninstaller to fail.
-        refused = [change for change in changes if change.problem and change.path in connection.files]
-        if refused:
-            connection.files = {change.path: connection.files[change.path] for change in refused}
-            connections[client.name] = connection
-    outcome = Outcome(client=client.name, ok=not refused, message="", files=changes)
-    outcome.notes = [change.problem for change in changes if change.problem and change not in refused]
-    if refused:
-        outcome.message = f"{client.title} is not disconnected. {refused[0].problem}"
-    elif not outcome.changed:
-        outcome.message = f"{client.title} was not connected."
-    elif dry_run:
-        outcome.message = f"{client.title} would be disconnected. Nothing was changed."
-    else:
-        outcome.message = f"{client.title} is disconnected."
-        outcome.next_step = f"Restart {client.title} if it is running."
-    return outcome
+def entry_text(client: Client | None, options: ConnectOptions) -> str:
+    """A config that holds nothing but Tango. Without a client, in the shape that most of them share."""
+    client = client or find_client("claude-desktop")
+    entry = entry_for(client, serve_launch(serve_options(options)))
+    return client.syntax.put("", [client.section, ENTRY_NAME], entry)
 
 
-def _connections(dry_run: bool) -> AbstractContextManager[dict[str, Connection]]:
-    return nullcontext(memory.remembered()) if dry_run else memory.remembering()
-
-
-def _attempt(edit: Callable[..., FileChange], client: Client, path: Path, *details: object) -> FileChange:
-    try:
-        return edit(Config.read(client, path), *details)
-    except ConfigRefused as refusal:
-        return FileChange(path=path, problem=str(refusal))
-
-
-def _write_entries(client: Client, chosen: list[str] | None, dry_run: bool) -> Outcome:
+def write_entries(client: Client, chosen: list[str] | None = None, dry_run: bool = False) -> Outcome:
+    """`chosen` are the words after `serve`; None keeps those of the earlier connection."""
     notes: list[str] = []
-    with _connections(dry_run) as connections:
+    changes = []
+    with memory.remembering(dry_run) as connections:
         connection = connections.get(client.name, Connection())
         paths = config_files(client, connection)
         if not paths:
             notes.append(f"{client.title} was not found here. The entry is for when you install it.")
-        changes = [
-            _attempt(_write_entry, client, path, connection, chosen, notes, dry_run)
-            for path in paths or client.config_files()
-        ]
+        for path in paths or client.config_files():
+            try:
+                changes.append(_write_entry(Config.read(client, path), connection, chosen, notes, dry_run))
+            except ConfigRefused as refusal:
+                changes.append(FileChange(path=path, problem=str(refusal)))
         if connection.files:
             connections[client.name] = connection
     problems = " ".join(change.problem for change in changes if change.problem)
+    notes = list(dict.fromkeys(notes))
     outcome = Outcome(client=client.name, ok=not problems, message="", notes=notes, files=changes)
     if problems:
-        outcome.message = f"{client.title} is not connected. {problems}"
+        partly = "only partly" if any(change.launch for change in changes) else "not"
+        outcome.message = f"{client.title} is {partly} connected. {problems}"
     elif not outcome.changed:
         outcome.message = f"{client.title} is already connected."
     elif dry_run:
@@ -119,20 +91,15 @@ def _write_entry(
     if change.changed and not dry_run:
         change.backup = edited.save()
     connection.files[config.path], connection.serve_options = footprint, launch.serve_options
-    if earlier and earlier != launch.serve_options:
+    if earlier and chosen is None:
+        reset = f"tango connect {config.client.name} --defaults"
+        notes.append(f"The earlier options stay: {' '.join(earlier)}. `{reset}` drops them.")
+    elif earlier and earlier != chosen:
         notes.append(f"This replaces the earlier options: {' '.join(earlier)}")
     if config.has_byte_order_mark and not config.client.reads_byte_order_mark:
         notes.append(f"The file's byte order mark is dropped, because {config.client.title} cannot read it.")
     if edited.is_disabled:
-        notes.append(f"Tango is switched off in {config.client.title}. Switch it on in its MCP settings.")
-    return change
-
-
-def _remove_entry(config: Config, footprint: Footprint, dry_run: bool) -> FileChange:
-    edited = config if config.name_is_taken else config.without_entry(footprint.text)
-    change = FileChange(path=config.path, changed=edited.text != config.text)
-    if change.changed and not dry_run:
-        change.backup = edited.save(footprint.created)
+        notes.append(switched_off(config))
     return change
 
 

@@ -39,8 +39,11 @@ def remembered() -> dict[str, Connection]:
 
 
 @contextmanager
-def remembering() -> Iterator[dict[str, Connection]]:
+def remembering(dry_run: bool = False) -> Iterator[dict[str, Connection]]:
     """The connections, to change. The tray and a terminal take turns here, config edits included."""
+    if dry_run:
+        yield remembered()
+        return
     from filelock import FileLock, Timeout
 
     try:

@@ -47,6 +47,10 @@ class Status(StrEnum):
     NOT_CONNECTED = "not_connected"
     NOT_FOUND = "not_found"
 
+    @property
+    def in_words(self) -> str:
+        return self.value.replace("_", " ")
+
 
 class FileState(Model):
     path: Path
@@ -72,6 +76,10 @@ class ClientState(Model):
         return self.status is Status.CONNECTED
 
 
+class ClientList(Model):
+    clients: list[ClientState]
+
+
 class FileChange(Model):
     path: Path
     changed: bool = False
@@ -94,3 +102,7 @@ class Outcome(Model):
     @property
     def changed(self) -> bool:
         return any(file.changed for file in self.files)
+
+
+class OutcomeList(Model):
+    clients: list[Outcome]

@@ -25,6 +25,10 @@ def name_taken(config: Config) -> str:
     return f'{config.path} has another server called "{ENTRY_NAME}". Rename that one, then connect again.'
 
 
+def switched_off(config: Config) -> str:
+    return f"Tango is switched off in {config.client.title}. Switch it on in its MCP settings."
+
+
 def _client_state(client: Client, connection: Connection) -> ClientState:
     files = [_file_state(client, path, path in connection.files) for path in config_files(client, connection)]
     worst = min(files, key=lambda file: list(Status).index(file.status), default=None)
@@ -66,5 +70,5 @@ def _entry_status(config: Config, was_connected: bool) -> tuple[Status, str]:
     if not os.access(command, os.X_OK):
         return Status.STALE, f"The entry starts {command}, which is gone or cannot be run. Connect again."
     if config.is_disabled:
-        return Status.DISABLED, f"Tango is switched off in {title}. Switch it on in its MCP settings."
+        return Status.DISABLED, switched_off(config)
     return Status.CONNECTED, ""
