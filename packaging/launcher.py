@@ -15,24 +15,9 @@ def stop_leaking_into_children() -> None:
             os.environ["LD_LIBRARY_PATH"] = original
 
 
-def try_imports() -> int:
-    """For the smoke test: reads `module` or `module:name` lines and prints those that do not load."""
-    failures = 0
-    for line in sys.stdin.read().split():
-        module, _, name = line.partition(":")
-        try:
-            loaded = __import__(module, fromlist=[name])
-            if name:
-                getattr(loaded, name)
-        except Exception as error:
-            print(f"{line}: {error!r}")
-            failures += 1
-    return min(failures, 1)
-
-
 stop_leaking_into_children()
-if sys.argv[1:] == ["--try-imports"]:
-    sys.exit(try_imports())
+if sys.argv[1:] == ["--self-check"]:
+    from self_check import main
 elif Path(sys.executable).stem == "tango-tray":
     from tango_desktop.tray.windowed import main
 else:

@@ -31,7 +31,7 @@ analysis = Analysis(
     excludes=UNUSED,
 )
 if sys.platform == "linux":
-    from linux.libraries import rely_on_the_desktop
+    from linux.libraries import rely_on_the_desktop, strip_python
 
     rely_on_the_desktop(analysis)
 
@@ -59,6 +59,8 @@ folder = COLLECT(
     *executables, analysis.binaries, analysis.datas, [(LICENCES, str(licences), "DATA")], name="tango"
 )
 
+if sys.platform == "linux":
+    strip_python(Path(folder.name))
 if sys.platform == "darwin":
     BUNDLE(
         folder,

@@ -1,5 +1,6 @@
-"""The tray draws with the desktop's own GTK 3, so it has the user's theme, icons and input methods."""
+"""Which libraries ship. The tray uses the desktop's own GTK 3, and so has its theme and input methods."""
 
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -34,3 +35,9 @@ def rely_on_the_desktop(analysis: Any) -> None:
     analysis.scripts = [entry for entry in analysis.scripts if entry[0] not in GTK_RUNTIME_HOOKS]
     if not any("AppIndicator" in name for name, _, _ in analysis.datas):
         raise SystemExit("The tray would have no menu. Install what docs/installing.md lists for a build.")
+
+
+def strip_python(program: Path) -> None:
+    """Python's debugging symbols are 9 MB of the download. Wheels' libraries can break when stripped."""
+    files = [*program.glob("_internal/libpython*"), *program.glob("_internal/python3*/lib-dynload/*.so")]
+    subprocess.run(["strip", "--strip-debug", *files], check=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tango_core import __version__
-from tango_desktop.cli import activity, connect
+from tango_desktop.cli import activity, connect, tray
 
 app = typer.Typer(
     help="Exact answers about your online shop, for you and for Claude, Cursor or any MCP client.",
@@ -27,3 +27,4 @@ def start(
 app.command()(connect.connect)
 app.command()(connect.disconnect)
 app.command()(activity.activity)
+app.command()(tray.tray)

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
-from tango_core.catalog.models import AlertQuery
-from tango_core.sales.models import SalesMetricsQuery
-
 import tango_core
 from tango_core import ShopBusy, TangoError
+from tango_core.catalog.models import AlertQuery
 from tango_core.domain.text import counted
+from tango_core.sales.models import SalesMetricsQuery
 from tango_core.shops import locations, registry
 from tango_desktop import activity
 from tango_desktop.cli.output import money
