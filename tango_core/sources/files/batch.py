@@ -52,6 +52,8 @@ class Batch:
 
     def read(self, parse: Callable[..., Value], *fields: str) -> list[Value]:
         """`parse` takes one cell of each field."""
+        if self.columns.keys().isdisjoint(fields):
+            return [parse(*[""] * len(fields))] * len(self)
         values: list[Value] = []
         try:
             values.extend(map(parse, *map(self.cells, fields)))
@@ -61,6 +63,16 @@ class Batch:
             field = next((each for each in blamed if each in self.columns), fields[0])
             raise Row(self, position).refusal(field, str(fault)) from None
         return values
+
+    def texts(self, field: str) -> list[str]:
+        return cells.texts_at_once(self.columns.get(field, ())) or self.read(cells.text, field)
+
+    def identifiers(self, field: str) -> list[str]:
+        return cells.identifiers_at_once(self.columns.get(field, ())) or self.read(cells.identifier, field)
+
+    def required_identifiers(self, field: str) -> list[str]:
+        codes = self.identifiers(field)
+        return codes if all(codes) else self.read(cells.required_identifier, field)
 
     def rows(self, start: int, stop: int) -> Iterator["Row"]:
         return (Row(self, position) for position in range(start, stop))

@@ -1,6 +1,8 @@
 """Text, ids and flags in cells. Each parser takes a cell's text and raises `BadCell` if it cannot be used."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from tango_core.domain.countries import country_code
@@ -12,6 +14,7 @@ from tango_core.sources.files import limits
 # Enough for every price, product and recent buyer of a large file, in a few megabytes each.
 CACHED = 32_768
 _BLANKS = frozenset(("", "-", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "\\N"))
+_PLACEHOLDERS = _BLANKS - {""}
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 # How spreadsheets keep leading zeros ('007, ="007"), and how data frames write whole numbers (17850.0).
 _DRESSED = re.compile(r"""'(.+)|="(.*)"|(\d{3,})\.0""")
@@ -37,6 +40,24 @@ def text(cell: str) -> str:
         raise BadCell(cell, f"is longer than {limits.MAX_NAME_CHARACTERS:,} characters. Shorten it.")
     cell = cell.strip() if cell.isascii() and cell.isprintable() else one_line(cell)
     return "" if cell in _BLANKS else cell
+
+
+def texts_at_once(column: Sequence[str]) -> list[str] | None:
+    """What `text` gives for each cell, five times as fast, or None if a cell needs more than trimming."""
+    joined = "".join(column)
+    if len(joined) > limits.MAX_NAME_CHARACTERS and max(map(len, column)) > limits.MAX_NAME_CHARACTERS:
+        return None
+    if not (joined.isprintable() and unicodedata.is_normalized("NFC", joined)):
+        return None
+    trimmed = list(map(str.strip, column))
+    return trimmed if _PLACEHOLDERS.isdisjoint(trimmed) else None
+
+
+def identifiers_at_once(column: Sequence[str]) -> list[str] | None:
+    """As `texts_at_once`, for `identifier`."""
+    trimmed = texts_at_once(column)
+    joined = "\n".join(["", *(trimmed or ()), ""])
+    return None if any(sign in joined for sign in ("\n'", "\n=", ".0\n", "E+", "e+")) else trimmed
 
 
 def identifier(cell: str) -> str:

@@ -30,17 +30,18 @@ class Groups(NamedTuple):
     spans: list[tuple[int, int]]
 
 
-def grouped(table: Table, key: Callable[..., str], *fields: str) -> Iterator[Groups]:
-    """Rows belong together if `key` gives the same for their cells in `fields`."""
-    scattered = _scattered(batch.read(key, *fields) for batch in table.batches(*fields))
-    keyed: Iterable[Keyed] = ((batch, batch.read(key, *fields)) for batch in table.batches())
+def grouped(table: Table, keys_in: Callable[..., list[str]], *fields: str) -> Iterator[Groups]:
+    """Rows belong together if `keys_in(batch, *fields)` gives them the same key."""
+    scattered = _scattered(keys_in(batch, *fields) for batch in table.batches(*fields))
+    keyed: Iterable[Keyed] = ((batch, keys_in(batch, *fields)) for batch in table.batches())
     for groups in _whole(_gathered(keyed, scattered) if scattered else keyed, fields[0]):
         table.log.rows += len(groups.batch)
         yield groups
 
 
 def grouped_rows(table: Table, key: Callable[..., str], *fields: str) -> Iterator[list[Row]]:
-    for batch, _, spans in grouped(table, key, *fields):
+    """`key` takes one cell of each field."""
+    for batch, _, spans in grouped(table, lambda batch, *_: batch.read(key, *fields), *fields):
         for span in spans:
             yield list(batch.rows(*span))
 

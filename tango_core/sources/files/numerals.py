@@ -21,6 +21,7 @@ _READINGS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{2,3})*[,' ]\d{3})(?:\.(\d+))?"),
     "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?"),
 }
+_NOT_FIGURES = re.compile(r"[^-\d., ]")
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _LOCAL_SIGNS = {"kr", "kr.", "Fr.", "R", "Rs", "Rs.", "Rp", "RM", "TL", "Ft", "lei", "円", "元", "C$", "S$"}
 
@@ -71,11 +72,16 @@ class Numbers:
         return marks.pop() if len(marks) == 1 else None
 
 
+def signs_in(column: Iterable[str]) -> set[str]:
+    spellings = set(column)
+    return set(map(sign_in, spellings)) - {""} if _NOT_FIGURES.search("".join(spellings)) else set()
+
+
 def sign_in(cell: str) -> str:
     """The currency written beside a number: its code where the sign means only one."""
-    parts = _parts(cell)
+    parts = None if _PLAIN.fullmatch(cell) else _parts(cell)
     sign = (parts["before"] + " " + parts["after"]).strip("+-() '") if parts else ""
-    return SIGNS.get(sign, sign) if not _PLAIN.fullmatch(cell) else ""
+    return SIGNS.get(sign, sign)
 
 
 def _parts(cell: str) -> re.Match[str] | None:

@@ -163,6 +163,6 @@ class _Limited(io.BufferedReader):
             raise _too_large(self._name)
         if self._in_line > limits.MAX_LINE_BYTES:
             raise UnreadableFile(
-                f"{self._name} has a line of over {limits.MAX_LINE_BYTES:,} bytes. Check that it is a CSV file."
+                f"{self._name} has a line of over {limits.MAX_LINE_BYTES:,} bytes. Check that it is CSV."
             )
         return chunk

@@ -16,6 +16,9 @@ from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.options import ReadOptions
 
+_BETWEEN_CELLS = "\0"
+_MOST_EXAMPLES = 10_005
+
 
 @dataclass(frozen=True)
 class Format:
@@ -57,7 +60,7 @@ class Table:
         extents = {"": self._write(numbers)}
         for field, position in self.columns.items():
             column = list(map(itemgetter(position), rows))
-            extents[field] = self._write(column)
+            extents[field] = self._write(_packed(column))
             if field not in self.filled and any(map(str.strip, column)):
                 self.filled.add(field)
         self._extents.append(extents)
@@ -79,10 +82,14 @@ class Table:
 
     def remark(self, note: str, example: str) -> None:
         """Gathers examples for one note, which shows them in place of `{}`."""
-        self._remarks[note][example] = None
+        if len(examples := self._remarks[note]) < _MOST_EXAMPLES:
+            examples[example] = None
 
     def remarks(self) -> list[str]:
-        return [note.replace("{}", some_of(examples)) for note, examples in self._remarks.items()]
+        return [
+            note.replace("{}", some_of(examples) + (" at least" if len(examples) == _MOST_EXAMPLES else ""))
+            for note, examples in self._remarks.items()
+        ]
 
     def distinct(self, *fields: str) -> Iterable[str]:
         """Every spelling in these fields, with few repeats."""
@@ -92,10 +99,16 @@ class Table:
             recent = recent | new if len(recent) < 2_000 else new
             yield from new
 
-    def _write(self, values: Sequence[int] | Sequence[str]) -> tuple[int, int]:
-        # Version 2 does not look for shared objects, which halves the time.
-        return self._spool.tell(), self._spool.write(marshal.dumps(values, 2))
+    def _write(self, value: object) -> tuple[int, int]:
+        return self._spool.tell(), self._spool.write(marshal.dumps(value, 2))
 
-    def _read(self, start: int, size: int) -> list[Any]:
+    def _read(self, start: int, size: int) -> Any:
         self._spool.seek(start)
-        return list(marshal.loads(self._spool.read(size)))
+        value = marshal.loads(self._spool.read(size))
+        return value.split(_BETWEEN_CELLS) if isinstance(value, str) else value
+
+
+def _packed(column: list[str]) -> str | list[str]:
+    """One long text is written and read several times as fast as many short ones."""
+    joined = _BETWEEN_CELLS.join(column)
+    return joined if joined.count(_BETWEEN_CELLS) == len(column) - 1 else column

@@ -8,12 +8,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.text import counted, fold
 from tango_core.sources.files import limits
+from tango_core.sources.files.cells import is_blank
 from tango_core.sources.files.delimited import SEPARATORS, Candidate, unwrapped
 
 BATCH_ROWS = 500
-_TOTAL = re.compile(
-    r"(grand |sub ?-?)?(totals?|sum|summe|gesamt|gesamtsumme|totale|totaal|somme|suma)( general)?:?"
-)
+_TOTALS = frozenset(
+    spelling + colon
+    for word in (
+        "total", "totals", "grand total", "subtotal", "sub total", "sub-total", "sum", "summe", "gesamt",
+        "gesamtsumme", "totale", "totaal", "somme", "suma", "total general",
+    )
+    for spelling in (word, word.upper(), word.title(), word.capitalize())
+    for colon in ("", ":")
+)  # fmt: skip
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -25,12 +32,12 @@ class Tidier:
         self._anchors = anchors
         self._skipped = skipped
         self._width = -1
-        self._last_skipped = 0
+        self._first_row = self._last_skipped = 0
 
     def batches(self, rows: Iterable[list[str]]) -> Iterator[tuple[list[int], list[list[str]]]]:
         """Row numbers, as a spreadsheet shows them, and their rows."""
         first, second = self._anchors
-        suspect = {"", self._top.header.names[first], self._top.header.names[second]}
+        suspect = {"", self._top.header.names[first], self._top.header.names[second], *_TOTALS}
         number, numbers, kept = self._top.row, [], []
         try:
             for number, row in enumerate(rows, self._top.row + 1):
@@ -60,7 +67,9 @@ class Tidier:
         # Some programs end every row with a separator. If only one row has a cell more, it is shifted.
         width = len(self._top.header.names)
         if self._width < 0 and len(row) >= self._named_width() and not any(row[width:]):
-            self._width = len(row)
+            self._width, self._first_row = len(row), number
+        if len(row) == width < self._width:
+            raise self._refusal(self._first_row, _misfit(self._width, width))
         if len(row) != self._width:
             raise self._refusal(number, _misfit(len(row), width if self._width < 0 else self._width))
         return row
@@ -72,8 +81,8 @@ class Tidier:
         if self._top.header.is_same_as(row):
             return "repeated header"
         words = [cell for cell in filled if _LETTER.search(cell)]
-        anchored = all(position < len(row) and row[position].strip() for position in self._anchors)
-        if not anchored and len(words) == 1 and _TOTAL.fullmatch(fold(words[0])):
+        anchored = len({at for at in self._anchors if at < len(row) and row[at].strip()}) == 2
+        if not anchored and fold(filled[0]) in _TOTALS and all(map(_is_figure, filled[1:])):
             return "totals row"
         set_apart = self._last_skipped == number - 1 or filled[0].startswith("# ")
         is_prose = len(filled) == 1 and " " in filled[0] and max(map(filled[0].count, SEPARATORS)) < 2
@@ -84,6 +93,11 @@ class Tidier:
 
     def _refusal(self, number: int, fault: str) -> UnreadableFile:
         return UnreadableFile(f"{self._name}, row {number}: {fault}")
+
+
+def _is_figure(cell: str) -> bool:
+    """Also `USD 120.00` or `12 items`."""
+    return is_blank(cell) or any(map(str.isdigit, cell))
 
 
 def _misfit(cells: int, width: int) -> str:

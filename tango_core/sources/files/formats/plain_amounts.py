@@ -10,10 +10,12 @@ from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import read_lines
 from tango_core.sources.files.header import currency_in
-from tango_core.sources.files.numerals import sign_in
+from tango_core.sources.files.numerals import signs_in
 from tango_core.sources.files.options import DiscountUnit
 from tango_core.sources.files.table import Table, Unsuitable
 
+_PER_HUNDRED = re.compile("%|percent|pct|rate", re.IGNORECASE)
+_WITH_CENTS = re.compile(r"[.,]\d\d\s*$")
 _WHOLE = {"percent": 100, "fraction": 1}
 _MEANINGS = {
     "amount": "money off the whole line",
@@ -40,6 +42,11 @@ class Amounts:
             table.log.notes.append(
                 "The file has no prices, so units are known and revenue is not. If a column holds them, "
                 "name it unit_price or line_total."
+            )
+        elif "line_total" in table.filled:
+            table.log.notes.append(
+                f"'{table.places.columns['line_total']}' was not read: a line is worth its quantity times "
+                "its price, less its discount."
             )
 
     def lines(self, batch: Batch, items: Sequence[Item]) -> list[Line]:
@@ -76,33 +83,40 @@ class Amounts:
         return abs(self._numbers.amount(number.strip()) or ZERO), number != cell.strip()
 
     def _discount_unit(self) -> DiscountUnit:
+        """Cells with a percent sign speak for themselves; this is the unit of the others."""
         table = self._table
         name = table.places.columns["discount"]
         if table.options.discount or "amount" in name.lower():
             return table.options.discount or "amount"
-        largest, is_money = ZERO, False
+        largest, has_sign, has_cents = ZERO, False, False
         for batch in table.batches("discount"):
-            sizes = {size for size, is_percent in batch.read(self._discount, "discount") if not is_percent}
-            largest = max(largest, *sizes, ZERO)
-            is_money = is_money or any(
-                map(sign_in, (cell for cell in set(batch.cells("discount")) if "%" not in cell))
-            )
-        if is_money or not largest:
+            pairs = zip(batch.cells("discount"), batch.read(self._discount, "discount"), strict=True)
+            sizes = {cell: size for cell, (size, is_percent) in pairs if size and not is_percent}
+            largest = max([largest, *sizes.values()])
+            has_sign = has_sign or bool(signs_in(sizes))
+            has_cents = has_cents or any(map(_WITH_CENTS.search, sizes))
+        if has_sign or not largest:
             return "amount"
-        if largest <= 1:
-            raise Unsuitable(
-                f"has no value above 1 in its column '{name}', so {largest} could be money or a share of the "
-                "price. Say which with `--discount amount`, `--discount percent` or `--discount fraction`."
+        if largest > 1 and _PER_HUNDRED.search(name):
+            return "percent"
+        if largest > 100 or (largest > 1 and has_cents):
+            table.log.notes.append(
+                f"'{name}' was read as {_MEANINGS['amount']}. If it is a percentage, import the file again "
+                "with `--discount percent`."
             )
-        unit: DiscountUnit = "percent" if re.search("%|percent|pct|rate", name.lower()) else "amount"
-        table.log.notes.append(f"'{name}' was read as {_MEANINGS[unit]}. If it is not, use `--discount`.")
-        return unit
+            return "amount"
+        raise Unsuitable(
+            f"does not say whether {largest} in its column '{name}' is money or a share of the price. Add "
+            "`--discount amount`, `--discount percent` (15 is 15%) or `--discount fraction` (0.15 is 15%)."
+        )
 
     def _marked_currency(self) -> str:
         """From a sign on the prices or in their column's name."""
         field = "line_total" if self._by_total else "price"
         name = self._table.places.columns.get(field, "")
-        signs = {sign.upper() for sign in map(sign_in, self._table.distinct(field))} - {""}
+        signs = {
+            sign.upper() for batch in self._table.batches(field) for sign in signs_in(batch.cells(field))
+        }
         signs = signs or {currency_in(name)} | {cells.SIGNS[sign] for sign in name if sign in cells.SIGNS}
         signs.discard("")
         if len(signs) > 1:

@@ -7,7 +7,10 @@ _SKU = (
     "sku, product sku, item sku, variant sku, stock code, product code, item code, item number, item no, "
     "article number, part number, product id, item id, code"
 )
-_NAME = "product name, item name, product title, product, item, title, name, description, product description, item description"
+_NAME = (
+    "product name, item name, product title, product, item, title, name, description, product description, "
+    "item description"
+)
 _CATEGORY = "category, product category, product type, department"
 _QUANTITY = "quantity, qty, units, quantity ordered, order quantity, quantity sold, qty sold, units sold"
 
@@ -26,14 +29,20 @@ ORDER_LINES = {
     "quantity": _QUANTITY,
     "price": "unit price, price per unit, price each, item price, price, selling price, sale price",
     "line_total": "line total, line amount, item total",
-    "discount": "discount amount, discount percent, discount pct, discount percentage, discount rate, line discount, discount",
+    "discount": (
+        "discount amount, discount percent, discount pct, discount percentage, discount rate, line discount, "
+        "discount"
+    ),
     "category": _CATEGORY,
     "customer_id": "customer id, customer number, customer no, client id, buyer id",
     "customer": "customer name, customer, client name, client, buyer name, buyer",
     "email": "email, customer email, email address, buyer email",
     "city": "shipping city, ship city, city, billing city",
     "region": "shipping state, ship state, state, province, region",
-    "country": "shipping country, ship country, country, country code, customer country, country/region, billing country",
+    "country": (
+        "shipping country, ship country, country, country code, customer country, country/region, "
+        "billing country"
+    ),
     "status": "order status, status, fulfillment status, fulfilment status, payment status, financial status",
     "currency": "currency, currency code",
     "channel": "channel, sales channel",
@@ -45,8 +54,8 @@ PRODUCTS = {
     "price": "price, unit price, selling price, retail price, sale price",
     "stock": (
         "stock, available, stock quantity, stock qty, stock level, current stock, in stock, units in stock, "
-        "quantity in stock, inventory, inventory quantity, on hand, stock on hand, quantity on hand, qty on hand, "
-        "quantity, qty"
+        "quantity in stock, inventory, inventory quantity, on hand, stock on hand, quantity on hand, "
+        "qty on hand, quantity, qty"
     ),
     "location": "location, warehouse",
     "category": _CATEGORY,

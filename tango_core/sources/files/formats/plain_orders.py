@@ -13,15 +13,14 @@ from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import worth
 from tango_core.sources.files.formats.plain_amounts import Amounts
+from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
 from tango_core.sources.files.formats.plain_columns import ORDER_LINES, note_unused_columns
 from tango_core.sources.files.formats.plain_statuses import Standing, standing
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
 
-_BUYER = ("customer_id", "customer", "email", "city", "region", "country")
-_OF_THE_ORDER = ("date", "time", "status", "currency", "channel", *_BUYER)
-_NOBODY = ("guest", "anonymous", "unknown", "walk-in", "walk in", "none", "0")
+_OF_THE_ORDER = ("date", "time", "status", "currency", "channel", *BUYER_FIELDS)
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -45,29 +44,6 @@ def _item(sku: str, name: str, category: str) -> Item:
     return item
 
 
-@lru_cache(cells.CACHED)
-def _buyer(number: str, name: str, email: str, city: str, region: str, country: str) -> Buyer:
-    number, name, email = (
-        number and cells.identifier(number),
-        name and cells.identifier(name),
-        email and cells.text(email),
-    )
-    # An email is private wherever it is written, and an id or a name would reach the model.
-    if "@" in number:
-        number, email = "", email or number
-    if "@" in name and " " not in name:
-        name, email = "", email or name
-    return Buyer(
-        "" if number.lower() in _NOBODY else number,
-        "" if name.lower() in _NOBODY else name,
-        email if "@" in email else "",
-        city and cells.text(city),
-        region and cells.text(region),
-        cells.country(country),
-        True,
-    )
-
-
 class _Reader:
     def __init__(self, table: Table) -> None:
         note_unused_columns(table)
@@ -76,7 +52,7 @@ class _Reader:
         self._moment = table.dates("date").moment
 
     def orders(self) -> Iterator[Order]:
-        for groups in grouped(self._table, lru_cache(64)(cells.required_identifier), "order_id"):
+        for groups in grouped(self._table, Batch.required_identifiers, "order_id"):
             yield from self._orders_in(groups)
 
     def _orders_in(self, groups: Groups) -> Iterator[Order]:
@@ -89,19 +65,13 @@ class _Reader:
         # Nearly always the rows of an order agree, and only its first need be read.
         changes = set(compress(count(1), map(ne, facts, facts[1:]))).difference(starts)
         heads = self._facts(batch.only(starts, *_OF_THE_ORDER))
-        for number, (start, stop), (at, buyer, state, currency, channel) in zip(
-            numbers, spans, heads, strict=True
-        ):
-            if (
-                at is None
-                or state.payment == "refunded"
-                or (changes and not changes.isdisjoint(range(start, stop)))
-            ):
-                yield self._reconciled(number, batch.part(start, stop), lines[start:stop])
+        for number, (start, stop), head in zip(numbers, spans, heads, strict=True):
+            at, buyer, (status, payment, _), currency, channel = head
+            own = lines[start:stop]
+            if at is None or payment == "refunded" or (changes and changes.intersection(range(start, stop))):
+                yield self._reconciled(number, batch.part(start, stop), own)
             else:
-                yield Order(
-                    "table", number, at, lines[start:stop], buyer, state.status, currency, "", state.payment, channel
-                )  # fmt: skip
+                yield Order("table", number, at, own, buyer, status, currency, "", payment, channel)
 
     def _facts(self, batch: Batch) -> Iterator[tuple[datetime | None, Buyer, Standing, str, str]]:
         has_time = "time" in self._table.filled
@@ -115,8 +85,7 @@ class _Reader:
         currencies = [self._amounts.currency] * len(batch)
         if "currency" in self._table.filled:
             currencies = batch.read(cells.currency, "currency")
-        channels = batch.read(cells.text, "channel") if "channel" in self._table.filled else batch.cells("")
-        return zip(times, batch.read(_buyer, *_BUYER), states, currencies, channels, strict=True)
+        return zip(times, read_buyers(batch), states, currencies, batch.texts("channel"), strict=True)
 
     def _moment_of(self, day: str, time: str) -> datetime | None:
         return self._moment(

@@ -35,6 +35,8 @@ def _key(sku: str, name: str) -> str:
 
 def _read(table: Table) -> Iterator[Product]:
     note_unused_columns(table)
+    if (name := table.places.columns.get("stock", "")).lower() in ("quantity", "qty"):
+        table.log.notes.append(f"'{name}' was read as stock. Sales need an order_id and a date column.")
     numbers = table.numbers(*_FIGURES)
     for rows in grouped_rows(table, _key, "sku", "name"):
         by_name: dict[str, Product] = {}

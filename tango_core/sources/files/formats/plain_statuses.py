@@ -25,8 +25,8 @@ _WORDS = {
     Standing("unknown", "paid"): "paid",
     Standing("unknown", "refunded"): "refunded returned return refund",
     Standing("cancelled"): (
-        "cancelled canceled cancel void voided failed declined rejected draft checkout_draft abandoned deleted "
-        "storniert annulé annulée cancelado cancelada annullato geannuleerd"
+        "cancelled canceled cancel void voided failed declined rejected draft checkout_draft abandoned "
+        "deleted storniert annulé annulée cancelado cancelada annullato geannuleerd"
     ),
     Standing("test"): "test",
 }

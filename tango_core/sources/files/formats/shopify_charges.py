@@ -22,7 +22,9 @@ class Charges(NamedTuple):
 
     def off_shipping(self, goods: Decimal) -> Decimal:
         """The part of the discount that the subtotal does not show."""
-        return min(max(self.discount - (goods - (self.subtotal or ZERO)), ZERO), self.shipping, self.discount)
+        if not (self.discount and self.shipping) or self.subtotal is None:
+            return ZERO
+        return min(max(self.discount - (goods - self.subtotal), ZERO), self.shipping, self.discount)
 
     def shortfall(self, goods: Decimal) -> Decimal:
         """How much more the subtotal says was sold than lines worth `goods` do."""
@@ -55,7 +57,7 @@ def _tax_in_shipping(tax: Decimal, goods: Decimal, shipping: Decimal, tax_names:
         return ZERO
     if goods <= 0:
         return min(tax, shipping)
-    rate = sum(Decimal(found.replace(",", ".")) for name in tax_names for found in _RATE.findall(name))
+    rate = sum(Decimal(found.replace(",", ".")) for found in _RATE.findall(" ".join(tax_names)))
     share = Decimal(rate) / (100 + rate)
     if not rate or abs(tax - goods * share) <= abs(tax - (goods + shipping) * share):
         return ZERO

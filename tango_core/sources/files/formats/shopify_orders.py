@@ -1,15 +1,16 @@
 """Shopify's orders export: a row per line, with the order's own facts on one of them."""
 
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress, count
+from typing import NamedTuple
 
 from tango_core.domain.records import ZERO, Buyer, Fulfilment, Item, Line, Order, OrderStatus, Payment, Refund
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import read_lines, worth
 from tango_core.sources.files.formats.shopify_charges import Charges, apply_charges
-from tango_core.sources.files.grouping import grouped
+from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
 
@@ -24,9 +25,9 @@ _OTHERS = ("Name", "Id", "Email", "Source", "Discount Code", "Payment Method", "
 _ADDRESSES = [
     f"{kind} {part}" for kind in ("Shipping", "Billing") for part in ("Name", "City", "Province", "Country")
 ]
-_COLUMNS = _LINE | {
-    name: name for name in (*_ITEM, *_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_ADDRESSES)
-}
+_OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_ADDRESSES)
+_COLUMNS = _LINE | {name: name for name in (*_ITEM, *_OF_THE_ORDER)}
+_SHORT = "The lines of {} come to less than the subtotal: rows may be missing."
 _WITHOUT = {
     "price": "The file has no prices, so units are known and revenue is not.",
     "Cancelled at": "The file has no 'Cancelled at' column, so only voided orders count as cancelled.",
@@ -52,12 +53,22 @@ def _item(sku: str, name: str, vendor: str, ships: str) -> Item:
     return Item(cells.identifier(sku), cells.text(name), vendor=cells.text(vendor), ships=needs_shipping)
 
 
+class _Rows(NamedTuple):
+    """Of one order."""
+
+    number: str
+    start: int
+    # How far from `start` the rows with the order's own facts are. Nearly always [0].
+    heads: list[int]
+    lines: list[Line]
+
+
 class _Reader:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._numbers = table.numbers(*_LINE, *_CHARGES, "Refunded Amount")
         self._moment = table.dates(*_TIMES).moment
-        self._once = next((field for field in _ONCE if field in table.filled), None)
+        self._once = next((field for field in _ONCE if field in table.filled), "")
 
     def orders(self) -> Iterator[Order]:
         table = self._table
@@ -69,43 +80,51 @@ class _Reader:
         known = table.columns.keys() - ({"price"} - table.filled)
         lacking = [note for field, note in _WITHOUT.items() if field not in known]
         table.log.notes += lacking if "price" in known else lacking[:1]
-        for batch, numbers, spans in grouped(table, lru_cache(64)(cells.required_identifier), "Name"):
-            lines = read_lines(table, batch, batch.read(_item, *_ITEM), self._numbers)
-            for line, discount in zip(lines, batch.read(self._numbers.amount, "discount"), strict=True):
-                line.discount = abs(discount or ZERO)
-            for number, (start, stop) in zip(numbers, spans, strict=True):
-                if order := self._whole_order(number, batch, start, lines[start:stop]):
-                    yield order
+        for groups in grouped(table, Batch.required_identifiers, "Name"):
+            yield from self._orders_in(groups)
 
-    def _whole_order(self, number: str, batch: Batch, start: int, lines: list[Line]) -> Order | None:
-        table = self._table
-        marks = batch.columns[self._once][start : start + len(lines)] if self._once else ["first"]
-        heads = [offset for offset, mark in enumerate(marks) if mark.strip()]
-        if not heads and "Total" in table.filled:
-            heads = [
-                offset
-                for offset, row in enumerate(batch.rows(start, start + len(lines)))
-                if row.text("Total")
-            ]
-        if not heads:
-            return self._skip_part(number, lines)
-        head = Row(batch, start + heads[-1])
-        subtotal, *amounts, total = [head.read(self._numbers.amount, field) for field in _CHARGES]
-        discount, shipping, tax, duties = [amount or ZERO for amount in amounts]
-        charges = Charges(subtotal, abs(discount), shipping, tax, duties, total)
-        if len(heads) > 1:
-            lines = self._without_copies(head, charges, lines, heads)
-        order = self._order(number, head, lines)
-        if "price" in table.filled:
-            goods = worth(lines)
-            if charges.shortfall(goods) > 0:
-                table.remark("The lines of {} come to less than the subtotal: rows may be missing.", number)
-            apply_charges(order, charges, goods, [head.text(name) for name in _TAX_NAMES] if tax else ())
-        return order
+    def _orders_in(self, groups: Groups) -> Iterator[Order]:
+        batch = groups.batch
+        lines = read_lines(self._table, batch, batch.read(_item, *_ITEM), self._numbers)
+        for line, discount in zip(lines, batch.read(self._numbers.amount, "discount"), strict=True):
+            if discount:
+                line.discount = abs(discount)
+        found = list(self._headed(groups, lines))
+        heads = batch.only([start + offsets[-1] for _, start, offsets, _ in found], *_OF_THE_ORDER)
+        orders = self._orders(heads, [each.number for each in found])
+        tax_names = zip(*map(heads.cells, _TAX_NAMES), strict=True)
+        for (number, start, offsets, own), order, charges, names in zip(
+            found, orders, self._charges(heads), tax_names, strict=True
+        ):
+            if len(offsets) > 1:
+                own = self._without_copies(Row(batch, start + offsets[-1]), charges, own, offsets)
+            order.lines = own
+            if "price" in self._table.filled:
+                goods = worth(own)
+                if charges.subtotal and charges.subtotal != goods and charges.shortfall(goods) > 0:
+                    self._table.remark(_SHORT, number)
+                apply_charges(order, charges, goods, names)
+            yield order
 
-    def _skip_part(self, number: str, lines: Sequence[Line]) -> None:
-        self._table.log.skipped["line of an order whose first row is missing"] += len(lines)
-        self._table.remark("Left out, as the row with the status and totals is missing: {}.", number)
+    def _headed(self, groups: Groups, lines: list[Line]) -> Iterator[_Rows]:
+        batch, numbers, spans = groups
+        marked = [batch.cells(field) for field in (self._once, "Total") if field in self._table.filled]
+        for number, (start, stop) in zip(numbers, spans, strict=True):
+            offsets = [] if marked else [0]
+            for marks in marked:
+                offsets = offsets or list(compress(count(), map(str.strip, marks[start:stop])))
+            if offsets:
+                yield _Rows(number, start, offsets, lines[start:stop])
+            else:
+                self._table.log.skipped["line of an order whose first row is missing"] += stop - start
+                self._table.remark("Left out, as the row with the status and totals is missing: {}.", number)
+
+    def _charges(self, heads: Batch) -> list[Charges]:
+        columns = [heads.read(self._numbers.amount, field) for field in _CHARGES]
+        return [
+            Charges(subtotal, abs(discount or ZERO), shipping or ZERO, tax or ZERO, duties or ZERO, total)
+            for subtotal, discount, shipping, tax, duties, total in zip(*columns, strict=True)
+        ]
 
     def _without_copies(self, head: Row, charges: Charges, lines: list[Line], heads: list[int]) -> list[Line]:
         """Totals on several rows were either filled down, or overlapping exports were pasted together."""
@@ -124,36 +143,33 @@ class _Reader:
         self._table.log.skipped["order repeated in the file"] += heads[-1]
         return last_copy
 
-    def _order(self, number: str, head: Row, lines: list[Line]) -> Order:
-        placed_at, paid_at, fulfilled_at, cancelled_at = [head.read(self._moment, field) for field in _TIMES]
-        if placed_at is None:
-            raise head.refusal("Created at", "the date is missing. Fill it in.")
-        payment, method = head.read(cells.keyword, "Financial Status"), head.text("Payment Method")
-        status = _status(head.read(cells.keyword, "Fulfillment Status"), payment)
-        if cancelled_at or (payment == "voided" and "Cancelled at" not in self._table.columns):
-            status = "cancelled"
-        elif "bogus gateway" in method.lower():
-            status = "test"
-        refunded: Decimal | None = head.read(self._numbers.amount, "Refunded Amount")
-        source_id = head.text("Id")
-        return Order(
-            "shopify",
-            number,
-            placed_at,
-            lines,
-            _buyer(head),
-            status,
-            head.read(cells.currency, "Currency"),
-            # A spreadsheet rounds these long ids; the order's name is enough to go on.
-            source_id="" if cells.is_mangled(source_id) else cells.identifier(source_id),
-            payment_status=payment,
-            channel=head.text("Source"),
-            discount_code=head.text("Discount Code"),
-            cancelled_at=cancelled_at,
-            refunds=[Refund(abs(refunded))] if refunded else (),
-            payments=[Payment(payment, None, method, paid_at)] if method or paid_at else (),
-            fulfilments=[Fulfilment("shipped", fulfilled_at)] if fulfilled_at else (),
-        )
+    def _orders(self, heads: Batch, numbers: list[str]) -> Iterator[Order]:
+        """Without their lines and charges."""
+        placed, paid, fulfilled, cancelled = [heads.read(self._moment, field) for field in _TIMES]
+        payments, methods = heads.read(cells.keyword, "Financial Status"), heads.texts("Payment Method")
+        stages = heads.read(cells.keyword, "Fulfillment Status")
+        currencies, buyers = heads.read(cells.currency, "Currency"), _buyers(heads)
+        ids, channels, codes = _ids(heads), heads.texts("Source"), heads.texts("Discount Code")
+        refunds = heads.read(self._numbers.amount, "Refunded Amount")
+        voided_is_cancelled = "Cancelled at" not in self._table.columns
+        for at, (number, placed_at, payment) in enumerate(zip(numbers, placed, payments, strict=True)):
+            if placed_at is None:
+                raise Row(heads, at).refusal("Created at", "the date is missing. Fill it in.")
+            status = _status(stages[at], payment)
+            if cancelled[at] or (voided_is_cancelled and payment == "voided"):
+                status = "cancelled"
+            elif "bogus gateway" in methods[at].lower():
+                status = "test"
+            order = Order("shopify", number, placed_at, (), buyers[at], status, currencies[at], ids[at])
+            order.payment_status, order.channel, order.discount_code = payment, channels[at], codes[at]
+            order.cancelled_at = cancelled[at]
+            if refunded := refunds[at]:
+                order.refunds = [Refund(abs(refunded))]
+            if methods[at] or paid[at]:
+                order.payments = [Payment(payment, None, methods[at], paid[at])]
+            if fulfilled[at]:
+                order.fulfilments = [Fulfilment("shipped", fulfilled[at])]
+            yield order
 
 
 def _status(fulfilment: str, payment: str) -> OrderStatus:
@@ -164,16 +180,26 @@ def _status(fulfilment: str, payment: str) -> OrderStatus:
     return "pending" if is_open else "unknown"
 
 
-def _buyer(head: Row) -> Buyer:
-    address = "Shipping" if head.text("Shipping Country") else "Billing"
-    return Buyer(
-        # The parcel may be a gift; the person who pays is the customer.
-        name=head.text("Billing Name") or head.text("Shipping Name"),
-        email=head.text("Email"),
-        city=head.text(f"{address} City"),
-        region=head.text(f"{address} Province"),
-        country=head.read(cells.country, f"{address} Country"),
+def _ids(heads: Batch) -> list[str]:
+    """A spreadsheet rounds these long ids; the order's name is enough to go on."""
+    return cells.identifiers_at_once(heads.cells("Id")) or heads.read(
+        lambda cell: "" if cells.is_mangled(cell.strip()) else cells.identifier(cell), "Id"
     )
+
+
+def _buyers(heads: Batch) -> list[Buyer]:
+    def places(kind: str) -> Iterator[tuple[str, str, str]]:
+        countries = heads.read(cells.country, f"{kind} Country")
+        return zip(heads.texts(f"{kind} City"), heads.texts(f"{kind} Province"), countries, strict=True)
+
+    people = map(heads.texts, ("Billing Name", "Shipping Name", "Email"))
+    # The parcel may be a gift; the person who pays is the customer.
+    return [
+        Buyer("", payer or recipient, email, *(shipping if shipping[2] else billing))
+        for payer, recipient, email, shipping, billing in zip(
+            *people, places("Shipping"), places("Billing"), strict=True
+        )
+    ]
 
 
 FORMAT = Format("Shopify orders", _recognise, lambda table: _Reader(table).orders(), ("Name", "Created at"))

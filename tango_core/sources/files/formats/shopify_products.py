@@ -40,7 +40,9 @@ def _recognise(header: Header) -> Columns | None:
 
 def _read(table: Table) -> Iterator[Product]:
     numbers = table.numbers("price", "cost", "stock")
-    if "stock" not in table.filled:
+    if "tracker" in table.columns.keys() - table.filled:
+        table.log.notes.append("Shopify tracks the stock of none of these products, so it is unknown.")
+    elif "stock" not in table.filled:
         table.log.notes.append("The file has no stock figures. Shopify's inventory export has them.")
     for rows in grouped_rows(table, catalogue.handle, "handle"):
         family = _family(table, next((row for row in rows if row.text("title")), rows[0]))
