@@ -104,7 +104,9 @@ class Shop:
     ) -> ImportSummary:
         with self._database.writing(LONG_WAIT_SECONDS) as connection:
             if self._snapshot(connection).demo:
-                raise NotAllowed(f"'{self.name}' holds demo data. Import with `--shop NAME` into another shop.")
+                raise NotAllowed(
+                    f"'{self.name}' holds demo data. Import with `--shop NAME` into another shop."
+                )
             with changing(connection, "import", self._actor) as change:
                 loaded = imports.run_import(change, sources, currency, progress)
             return imports.import_summary(self._snapshot(connection), sources, loaded, currency)

@@ -13,7 +13,8 @@ def draft_copy(snapshot: Snapshot, query: CopyQuery) -> ProductCopy:
     stated = {name: value for name, value in product._asdict().items() if name in ProductFacts._fields}
     # The last price an unlisted product sold at may have been one buyer's deal.
     price = from_micros(product.price) if product.listed else None
-    draft = write_copy(ProductFacts(**stated | {"price": price, "currency": snapshot.currency}))
+    stated.update(price=price, currency=snapshot.currency)
+    draft = write_copy(ProductFacts(**stated))
     shared = [
         f"'{query.sku}' also fits other products. For one of them, give its id as `sku`: "
         f"{', '.join(row.key for row in others[:5])} ({some_of(row.name for row in others)})."

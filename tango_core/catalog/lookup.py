@@ -27,7 +27,9 @@ def products_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
     for way in ways:
         if found := snapshot.connection.execute(select(products).where(way).order_by(products.c.id)).all():
             # Accents are ignored only where they tell no two products apart.
-            return [row for row in found if caseless(name) in (caseless(row.sku), caseless(row.name))] or found
+            return [
+                row for row in found if caseless(name) in (caseless(row.sku), caseless(row.name))
+            ] or found
     raise BadRequest(
         f"No product has the SKU, id or name '{name}'. `list_all_products` with `search` finds the right one."
     )

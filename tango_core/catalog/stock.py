@@ -49,7 +49,8 @@ def low_stock_notes(snapshot: Snapshot, query: AlertQuery) -> Iterator[str]:
 
 
 def stock_as_of(snapshot: Snapshot) -> str | None:
-    return snapshot.connection.scalar(select(func.max(products.c.stock_at)))
+    newest: str | None = snapshot.connection.scalar(select(func.max(products.c.stock_at)))
+    return newest
 
 
 def stock_notes(snapshot: Snapshot, chosen: ColumnElement[bool]) -> Iterator[str]:

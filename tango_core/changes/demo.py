@@ -6,11 +6,12 @@ from typing import Any
 from sqlalchemy import Connection, delete, update
 
 from tango_core.domain.text import counted
-from tango_core.sources.demo import DemoSource
+from tango_core.sources.demo import DEFAULT_ORDERS, DEFAULT_PRODUCTS, DemoSource
 from tango_core.store import tables
 from tango_core.store.journal import changing
 from tango_core.store.loader import Progress, load
 
+DEMO_SIZE = {"orders": DEFAULT_ORDERS, "products": DEFAULT_PRODUCTS}
 # A larger one would hold up the day's first answer for more than a few seconds.
 _MOST_ORDERS_MOVED = 20_000
 

@@ -38,7 +38,9 @@ def import_summary(
     return ImportSummary(
         **snapshot.header(_notes(snapshot, loaded, currency)),
         files=[
-            SourceSummary(name=log.name, format=log.format, rows=log.rows, skipped=log.skipped, notes=log.notes)
+            SourceSummary(
+                name=log.name, format=log.format, rows=log.rows, skipped=log.skipped, notes=log.notes
+            )
             for log in (source.log for source in sources)
         ],
         orders=_outcomes(loaded.orders.outcomes),

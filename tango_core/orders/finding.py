@@ -36,7 +36,9 @@ def find_orders(snapshot: Snapshot, query: OrderQuery) -> FoundOrders:
     notes: list[str] = []
     conditions = list(_conditions(snapshot, query, notes))
     if not conditions:
-        raise BadRequest("Give at least one of `order_id`, `customer_name`, `status`, `sku`, `from` and `to`.")
+        raise BadRequest(
+            "Give at least one of `order_id`, `customer_name`, `status`, `sku`, `from` and `to`."
+        )
     connection, pager = snapshot.connection, snapshot.pager(query)
     total = connection.execute(select(func.count()).select_from(orders).where(*conditions)).scalar_one()
     newest = select(orders.c.id).where(*conditions).order_by(*_NEWEST_FIRST)

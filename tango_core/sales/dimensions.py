@@ -97,7 +97,8 @@ def _merged(texts: Iterable[str]) -> tuple[list[str], Numbers]:
     """One spelling for each group of texts that differ only in case or accents, and each text's group."""
     texts = list(texts)
     groups: dict[str, int] = {}
-    spellings, group_of_text = [], {}
+    spellings: list[str] = []
+    group_of_text = {}
     for text in sorted(set(texts)):
         group_of_text[text] = groups.setdefault(fold(text), len(groups))
         if len(groups) > len(spellings):

@@ -47,7 +47,9 @@ def sales_metrics(snapshot: Snapshot, query: SalesMetricsQuery) -> SalesMetrics:
         total_sales=amount(snapshot, totals, "total"),
         average_order_value=average_order_value(snapshot, totals),
         top_selling_products=best_sellers(snapshot, selection, slice(_BEST_SELLERS))[0],
-        order_fulfillment_breakdown=StatusCounts.model_validate(statuses | {"cancelled": totals["cancelled"]}),
+        order_fulfillment_breakdown=StatusCounts.model_validate(
+            statuses | {"cancelled": totals["cancelled"]}
+        ),
         trend=daily.trend(),
     )
 

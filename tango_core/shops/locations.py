@@ -2,9 +2,14 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from platformdirs import user_data_path
+
+from tango_core.domain.errors import NotAllowed
 
 DATA_DIR_VARIABLES = ("TANGO_DATA_DIR", "PROJECT_TANGO_DATA_DIR")
 OWNER_ONLY = 0o700
@@ -32,10 +37,49 @@ def private_dir(*parts: str) -> Path:
     return folder
 
 
+def shops_dir() -> Path:
+    return data_dir() / "shops"
+
+
 def shop_file(name: str) -> Path:
-    return data_dir() / "shops" / name / "shop.db"
+    return shops_dir() / name / "shop.db"
+
+
+def backups_dir(name: str) -> Path:
+    return data_dir() / "backups" / name
 
 
 def in_memory() -> bool:
     """Whether to serve a throwaway demo and write nothing to disk."""
     return os.environ.get("PROJECT_TANGO_PERSIST") == "0"
+
+
+@contextmanager
+def folder_faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NotAllowed(
+            f"Nothing was changed: Tango cannot use its data folder ({error.strerror}). "
+            "`tango doctor` checks the folder."
+        ) from error
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    """For a change to the data folder. Other processes that want `name` wait, and a kill frees it."""
+    from filelock import FileLock
+
+    if in_memory():
+        raise NotAllowed("Nothing can be saved while PROJECT_TANGO_PERSIST is 0. Unset it and try again.")
+    with folder_faults(), FileLock(private_dir("locks") / f"{name.casefold()}.lock"):
+        yield
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, also after a power cut. Only its owner can read it."""
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as partial:
+        partial.write(content)
+        partial.flush()
+        os.fsync(partial.fileno())
+    Path(partial.name).replace(path)

@@ -2,8 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 from tango_core.store.database import Database
@@ -16,13 +15,15 @@ _CHECK_SECONDS = 600
 _MOST_PROBLEMS = 10
 
 
-@contextmanager
-def new_database(path: Path) -> Iterator[Database]:
-    """To be filled before anyone else sees it. WAL comes last, so the filling is written only once."""
+def new_database(path: Path) -> Database:
     path.touch(_OWNER_ONLY, exist_ok=False)
     database = Database(path)
     _run(database, f"PRAGMA page_size = {_PAGE_BYTES}; VACUUM")
-    yield database
+    return database
+
+
+def use_write_ahead_log(database: Database) -> None:
+    """Lets readers work beside a writer. Set after a new shop is filled, which is then written only once."""
     _run(database, "PRAGMA journal_mode = WAL")
 
 

@@ -79,3 +79,8 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
     connection.execute(
         update(tables.shop).values(currency=change.currency, revision=tables.shop.c.revision + 1)
     )
+
+
+def skip_revisions_to(connection: Connection, revision: int) -> None:
+    """A restored shop must not repeat a revision, or those who watch it would miss the change."""
+    connection.execute(update(tables.shop).where(tables.shop.c.revision < revision).values(revision=revision))

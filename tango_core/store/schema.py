@@ -1,8 +1,9 @@
 """Creating a shop's tables, and bringing an older shop's up to date."""
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, insert, select, update
 
 from tango_core.domain.errors import ShopDamaged, ShopTooNew
 from tango_core.domain.money import UNKNOWN_CURRENCY
@@ -14,6 +15,12 @@ from tango_core.store.faults import DAMAGED
 # The newest revision in migrations/versions. Stating it here spares every call the import of Alembic.
 VERSION = 1
 MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+class State(NamedTuple):
+    version: int
+    revision: int
+    demo: dict[str, Any] | None
 
 
 def create(connection: Connection, kind: ShopKind) -> None:
@@ -30,6 +37,16 @@ def stored_version(connection: Connection) -> int:
     if int(row[0]) > VERSION:
         raise ShopTooNew("This shop was saved by a newer Tango and has been left as it is. Update Tango.")
     return int(row[0])
+
+
+def stored_state(connection: Connection) -> State:
+    """What every format version has, so it can be read before an upgrade."""
+    version = stored_version(connection)
+    return State(version, *connection.execute(select(tables.shop.c.revision, tables.shop.c.demo)).one())
+
+
+def make_sandbox(connection: Connection) -> None:
+    connection.execute(update(tables.shop).values(kind="sandbox"))
 
 
 def upgrade(connection: Connection) -> None:

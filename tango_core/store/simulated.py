@@ -30,7 +30,9 @@ def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, 
     customers = CustomerIds(connection)
     customers.learn([key := customer_key(order.buyer)])
     order_id = next_id(connection, orders)
-    change.add_orders([document_for(order, order_id, change.currency, customers.by_key[key], item_id, change.id)])
+    change.add_orders(
+        [document_for(order, order_id, change.currency, customers.by_key[key], item_id, change.id)]
+    )
     for line in order.lines:
         sold = products.c.id == product_ids[line.item.product_id]
         connection.execute(update(products).where(sold).values(stock=products.c.stock - line.quantity))

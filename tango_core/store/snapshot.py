@@ -49,7 +49,9 @@ _STATE = select(shop)
 
 
 class Snapshot:
-    def __init__(self, connection: Connection, name: str, show_emails: bool = False, paged: bool = False) -> None:
+    def __init__(
+        self, connection: Connection, name: str, show_emails: bool = False, paged: bool = False
+    ) -> None:
         state = connection.execute(_STATE).one()
         self.connection = connection
         self.name = name

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from tango_core import __version__
-from tango_desktop.cli import activity, connect, tray
+from tango_desktop.cli import activity, connect, history, importing, serve, shops, status, tray
+from tango_desktop.cli.output import say
 
 app = typer.Typer(
     help="Exact answers about your online shop, for you and for Claude, Cursor or any MCP client.",
@@ -22,9 +23,21 @@ def start(
     if version:
         print(f"tango {__version__}")
         raise typer.Exit
+    if context.invoked_subcommand is None:
+        status.status()
+        say("\n`tango connect` connects Claude or another client. `tango --help` lists every command.")
 
 
+app.command()(status.status)
+app.command("import")(importing.import_)
 app.command()(connect.connect)
 app.command()(connect.disconnect)
 app.command()(activity.activity)
 app.command()(tray.tray)
+app.command()(serve.serve)
+app.command()(serve.call)
+app.add_typer(shops.shop, name="shop")
+app.command()(shops.demo)
+app.command()(history.undo)
+app.command()(history.backup)
+app.command()(history.restore)

@@ -4,6 +4,9 @@ from typing import Annotated
 
 import typer
 
+# Who the journal and the activity log say made a call.
+COMMAND_LINE = "command line"
+
 ShopName = Annotated[
     str | None, typer.Option("--shop", metavar="NAME", help="Use this shop instead of the active one.")
 ]

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from pydantic import BaseModel
 
+from tango_core.domain.money import UNKNOWN_CURRENCY, digits
+
 _ESCAPES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -21,8 +23,8 @@ def print_json(model: BaseModel) -> None:
 
 
 def print_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        say(f"Note: {note}")
+    if lines := [f"Note: {note}" for note in notes]:
+        say("\n".join(["", *lines]))
 
 
 def print_table(
@@ -46,3 +48,10 @@ def print_table(
     if title:
         console.print(Text(printable(title), style="bold"))
     console.print(table)
+
+
+def money(amount: float | None, currency: str) -> str:
+    """Without a symbol, since many currencies share one."""
+    if amount is None:
+        return "unknown"
+    return f"{amount:,.{digits(currency)}f} {currency}".removesuffix(f" {UNKNOWN_CURRENCY}")

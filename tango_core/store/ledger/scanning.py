@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, bindparam, select
 
 from tango_core.domain.periods import Period, day_number
+from tango_core.store.bulk import Row
 from tango_core.store.database import check_deadline
 from tango_core.store.ledger.columns import LINE_COLUMNS, ORDER_DAYS, Numbers, line_column
 from tango_core.store.tables import ledger_blocks, ledger_columns
@@ -21,7 +22,10 @@ _OVERLAPPING = select(ledger_blocks.c.id).where(
 )
 _COLUMNS = (
     select(ledger_columns)
-    .where(ledger_columns.c.block.in_(_OVERLAPPING), ledger_columns.c.name.in_(bindparam("names", expanding=True)))
+    .where(
+        ledger_columns.c.block.in_(_OVERLAPPING),
+        ledger_columns.c.name.in_(bindparam("names", expanding=True)),
+    )
     .order_by(ledger_columns.c.block)
 )
 _ENTRY, _ITEM = line_column("entry"), line_column("item")
@@ -101,7 +105,7 @@ def scan(connection: Connection, selection: Selection, names: Iterable[str], by_
     period = selection.period
     values = {"start": day_number(period.start), "end": day_number(period.end), "names": sorted(wanted)}
     with connection.execute(_COLUMNS, values) as stored:
-        for _, block in groupby(stored.cursor, itemgetter(0)):
+        for _, block in groupby(cast(Iterable[Row], stored.cursor), itemgetter(0)):
             check_deadline(connection)
             columns = {name: np.frombuffer(data, dtype) for _, name, dtype, data in block}
             if rows := Rows(columns, selection, by_line):

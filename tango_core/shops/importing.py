@@ -1,0 +1,85 @@
+"""Chooses the shop that an import goes into, and makes it if it is new."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+
+from tango_core.changes.models import ImportSummary
+from tango_core.domain.errors import BadRequest, ShopDamaged, ShopTooNew
+from tango_core.domain.money import currency_code
+from tango_core.domain.records import Source
+from tango_core.domain.text import some_of
+from tango_core.shop import Shop
+from tango_core.shops import locations, registry
+from tango_core.shops.creating import holding, new_shop
+from tango_core.shops.opening import database_at, open_shop
+from tango_core.shops.settings import DEMO, read_settings
+from tango_core.sources.files import ReadOptions, file_sources
+from tango_core.store import schema
+from tango_core.store.loader import Progress
+
+FIRST_SHOP = "my-shop"
+
+
+def import_files(
+    paths: Iterable[str | PathLike[str]],
+    *,
+    shop: str | None = None,
+    currency: str | None = None,
+    options: ReadOptions | None = None,
+    actor: str = "python",
+    progress: Progress | None = None,
+) -> ImportSummary:
+    sources = file_sources(paths, options)
+    return import_sources(sources, shop=shop, currency=currency, actor=actor, progress=progress)
+
+
+def import_sources(
+    sources: Sequence[Source],
+    *,
+    shop: str | None = None,
+    currency: str | None = None,
+    actor: str = "python",
+    progress: Progress | None = None,
+) -> ImportSummary:
+    """All or nothing. A `shop` that does not exist is made; without one, demo data is never the target."""
+    currency = currency and currency_code(currency)
+    name = registry.spelling(shop) if shop else _usual_target()
+    with holding(name):
+        if registry.find(name):
+            summary = open_shop(name, actor=actor).load(sources, currency, progress)
+        else:
+            with new_shop(name) as database:
+                with database.writing() as connection:
+                    schema.create(connection, "real")
+                summary = Shop(name, database, actor).load(sources, currency, progress)
+
+    active = registry.find(read_settings().active_shop)
+    if active is None or _holds_demo_data(active):
+        registry.use_shop(summary.shop)
+        summary.notes.append(f"'{summary.shop}' is now the active shop.")
+    elif active != summary.shop:
+        summary.notes.append(f"The active shop is still '{active}'. `tango shop use` switches.")
+    return summary
+
+
+def _usual_target() -> str:
+    active = registry.active_shop_name()
+    if not _holds_demo_data(active):
+        return active
+    own = [name for name in registry.shop_names() if not _holds_demo_data(name)]
+    if len(own) > 1:
+        raise BadRequest(
+            f"The active shop is a demo. Switch to the shop these files belong to, or name it with `--shop`: "
+            f"{some_of(own, 20)}."
+        )
+    return own[0] if own else FIRST_SHOP
+
+
+def _holds_demo_data(name: str) -> bool:
+    if name == DEMO:
+        return True
+    try:
+        with database_at(locations.shop_file(name), read_only=True).reading() as connection:
+            return schema.stored_state(connection).demo is not None
+    except (ShopDamaged, ShopTooNew):
+        return False

@@ -1,0 +1,30 @@
+"""What listing and restoring shops report back."""
+
+from pathlib import Path
+
+from tango_core.domain.records import ShopKind
+from tango_core.domain.replies import Model
+
+
+class ListedShop(Model):
+    name: str
+    active: bool
+    kind: ShopKind | None = None
+    currency: str | None = None
+    as_of: str | None = None
+    orders: int | None = None
+    products: int | None = None
+    # Why it cannot be opened, in which case the figures are null.
+    problem: str | None = None
+
+
+class ShopList(Model):
+    active: str
+    shops: list[ListedShop]
+
+
+class Restored(Model):
+    shop: str
+    backup: Path
+    # Where the shop as it was just before can be found.
+    replaced: Path | None

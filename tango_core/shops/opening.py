@@ -1,0 +1,113 @@
+"""Opens a shop by name, first bringing its tables and, for demo data, its dates up to date."""
+
+import threading
+from datetime import date
+from functools import cache, lru_cache
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from tango_core.changes.demo import DEMO_SIZE, fill_demo, is_behind
+from tango_core.domain.errors import NotAllowed
+from tango_core.shop import Shop
+from tango_core.shops import locations, registry
+from tango_core.shops.backups import save_backup
+from tango_core.shops.creating import holding, new_shop
+from tango_core.shops.settings import DEMO, read_settings
+from tango_core.store import schema
+from tango_core.store.database import LONG_WAIT_SECONDS, Database
+from tango_core.store.files import copy_to_memory
+from tango_core.store.journal import changing
+
+# Parallel first calls must all get the same database in memory.
+_IN_MEMORY = threading.Lock()
+
+
+def open_shop(
+    name: str | None = None, *, read_only: bool = False, actor: str = "python", paged: bool = False
+) -> Shop:
+    """The shop called `name`, or the active one. `actor` is who the journal says made a change.
+
+    With `paged`, long lists are cut to fit an MCP reply and give a cursor for the rest.
+    """
+    name = registry.resolve(name)
+    return Shop(name, open_database(name, read_only), actor, read_settings().show_emails, paged)
+
+
+def open_database(name: str, read_only: bool = False) -> Database:
+    database = _demo(read_only) if name == DEMO else database_at(locations.shop_file(name), read_only)
+    with database.reading() as connection:
+        state = schema.stored_state(connection)
+    if state.version == schema.VERSION and not is_behind(state.demo):
+        return database
+    if not database.writable:
+        with _IN_MEMORY:
+            return _current_copy(database, state.revision, date.today())
+    with database.writing(LONG_WAIT_SECONDS) as connection:
+        if schema.stored_version(connection) < schema.VERSION:
+            save_backup(name, database, "before-upgrade")
+        _bring_up_to_date(connection)
+    return database
+
+
+@cache
+def database_at(path: Path, read_only: bool = False) -> Database:
+    """Kept, because it remembers the statements it has compiled. It holds no file open."""
+    return Database(path, read_only)
+
+
+def _demo(read_only: bool) -> Database:
+    path = locations.shop_file(DEMO)
+    if not locations.in_memory():
+        try:
+            if not read_only and not path.parent.exists():
+                _save_demo()
+        except NotAllowed:
+            # The folder is read-only: questions can still be answered, and writes must be refused.
+            read_only = True
+        if path.parent.exists():
+            return database_at(path, read_only)
+    with _IN_MEMORY:
+        return _demo_in_memory(read_only)
+
+
+def _save_demo() -> None:
+    with holding(DEMO):
+        if not locations.shop_file(DEMO).parent.exists():
+            with new_shop(DEMO) as database:
+                _invent(database)
+
+
+@cache
+def _demo_in_memory(read_only: bool) -> Database:
+    database = Database(None)
+    _invent(database)
+    database.read_only = read_only
+    return database
+
+
+def _invent(database: Database) -> None:
+    with database.writing() as connection:
+        schema.create(connection, "sandbox")
+        fill_demo(connection, DEMO_SIZE)
+
+
+@lru_cache(maxsize=1)
+def _current_copy(database: Database, _revision: int, _today: date) -> Database:
+    """For a shop that may not be written. The last two arguments say when to copy it again."""
+    copy = copy_to_memory(database)
+    with copy.writing() as connection:
+        _bring_up_to_date(connection)
+    copy.read_only = True
+    return copy
+
+
+def _bring_up_to_date(connection: Connection) -> None:
+    """Looks again, because another process may have done it while this one waited."""
+    state = schema.stored_state(connection)
+    if state.version < schema.VERSION:
+        schema.upgrade(connection)
+        with changing(connection, "migration", "tango") as change:
+            change.summary = f"Upgraded from format {state.version} to {schema.VERSION}"
+    if state.demo and is_behind(state.demo):
+        fill_demo(connection, state.demo["size"])

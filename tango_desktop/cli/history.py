@@ -1,0 +1,83 @@
+"""`tango undo`, `tango backup` and `tango restore`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import tango_core
+from tango_core.shops import registry
+from tango_core.shops.settings import read_settings
+from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.output import print_json, print_table, say
+
+_CHANGES_SHOWN = 30
+
+
+def undo(
+    change: Annotated[
+        int | None, typer.Argument(help="A number from --list. The default is the latest.")
+    ] = None,
+    list_only: Annotated[bool, typer.Option("--list", help="List the latest changes instead.")] = False,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take back the latest change or the latest import."""
+    opened = tango_core.open_shop(shop, actor=COMMAND_LINE)
+    if as_json:
+        print_json(opened.journal(_CHANGES_SHOWN) if list_only else opened.undo(change))
+    elif not list_only:
+        say(opened.undo(change).summary)
+    else:
+        rows = [
+            [
+                str(entry.id),
+                entry.at[:16].replace("T", " "),
+                entry.actor,
+                entry.summary,
+                "undone" if entry.undone else "can be undone" if entry.can_undo else "",
+            ]
+            for entry in opened.journal(_CHANGES_SHOWN).changes
+        ]
+        print_table(["Change", "When", "Who", "What", ""], rows, right=["Change"])
+
+
+def backup(
+    to: Annotated[
+        Path | None, typer.Argument(help="A new file or a folder. The default is the data folder.")
+    ] = None,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save a shop as one file, also while it is in use."""
+    from tango_core.shops.backups import back_up
+
+    name = tango_core.open_shop(shop).name
+    path = back_up(name, to)
+    say(json.dumps({"shop": name, "path": str(path)}) if as_json else f"Saved '{name}' as {path}")
+
+
+def restore(
+    file: Annotated[Path | None, typer.Argument(help="A backup. The default is the shop's latest.")] = None,
+    list_only: Annotated[bool, typer.Option("--list", help="List the shop's backups instead.")] = False,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring back a backup. What it replaces is backed up first."""
+    from tango_core.shops import restoring
+    from tango_core.shops.backups import backups_of
+
+    if list_only:
+        name = registry.spelling(shop or read_settings().active_shop)
+        paths = [str(path) for path in backups_of(name)]
+        text = "\n".join(paths) or f"'{name}' has no backups."
+        say(json.dumps({"shop": name, "backups": paths}) if as_json else text)
+        return
+    restored = restoring.restore(file, shop, COMMAND_LINE)
+    if as_json:
+        print_json(restored)
+        return
+    say(f"Restored '{restored.shop}' from {restored.backup}")
+    if restored.replaced:
+        say(f"What it replaced is in {restored.replaced}")

@@ -1,0 +1,76 @@
+"""`tango import`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import tango_core
+from tango_core.domain.text import counted, some_of
+from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUnit, ReadOptions
+from tango_desktop.cli.options import COMMAND_LINE, AsJson
+from tango_desktop.cli.output import print_json, print_notes, say
+from tango_desktop.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from tango_core.changes.models import ImportSummary, Outcomes
+
+_TIME_FORMATS = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"]
+
+
+def import_(
+    files: Annotated[list[Path], typer.Argument(help="Exports or plain tables, also as .gz or .zip.")],
+    shop: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The shop to import into. A new name makes one.")
+    ] = None,
+    currency: Annotated[str | None, typer.Option(metavar="CODE", help="For files that name none.")] = None,
+    as_of: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=_TIME_FORMATS,
+            metavar="YYYY-MM-DD",
+            help="When the stock was counted, if not when the file was saved.",
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For files that are not UTF-8, such as cp1252.")
+    ] = None,
+    date_order: Annotated[DateOrder | None, typer.Option(help="Whether 01/02 is day or month first.")] = None,
+    decimal: Annotated[DecimalMark | None, typer.Option(help="The decimal mark in amounts.")] = None,
+    discount: Annotated[DiscountUnit | None, typer.Option(help="What a discount column holds.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring in orders, products or stock. Importing again updates and never doubles."""
+    options = ReadOptions(encoding or ReadOptions.encoding, date_order, decimal, discount, as_of)
+    with progress_bar() as progress:
+        summary = tango_core.import_files(
+            files, shop=shop, currency=currency, options=options, actor=COMMAND_LINE, progress=progress
+        )
+    if as_json:
+        print_json(summary)
+    else:
+        _print_summary(summary)
+
+
+def _print_summary(summary: "ImportSummary") -> None:
+    for file in summary.files:
+        say(f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}")
+        for reason, rows in file.skipped.items():
+            say(f"  Skipped {counted(rows, 'row')}: {reason}")
+        for note in file.notes:
+            say(f"  {note}")
+    say(f"\nImported into '{summary.shop}'")
+    for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
+        if listed := _listed(outcomes):
+            say(f"  {what}: {listed}")
+    for kind in sorted({product.kind for product in summary.not_goods}):
+        names = [product.product_name for product in summary.not_goods if product.kind == kind]
+        say(f"  Taken as {kind}: {some_of(dict.fromkeys(names), 12)}")
+    if summary.not_goods:
+        say("  These count as sales but are never best sellers. `tango shop set-kind` corrects one.")
+    print_notes(summary.notes)
+
+
+def _listed(outcomes: "Outcomes") -> str:
+    return ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes if count)

@@ -1,0 +1,135 @@
+"""`tango shop` and `tango demo`."""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+import tango_core
+from tango_core.domain.records import ProductKind
+from tango_core.shops import registry
+from tango_core.shops.settings import DEMO, change_settings, read_settings
+from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.output import print_json, print_table, say
+from tango_desktop.cli.progress import progress_bar
+from tango_desktop.cli.status import status
+
+shop = typer.Typer(help="List, switch, copy, rename and remove shops.")
+
+
+@shop.callback(invoke_without_command=True)
+def _list_by_default(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        list_(as_json)
+
+
+@shop.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the shops. A star marks the active one."""
+    from tango_core.shops.managing import list_shops
+
+    listed = list_shops()
+    if as_json:
+        print_json(listed)
+        return
+    rows = [
+        [
+            f"{'*' if each.active else ' '} {each.name}",
+            each.kind or "",
+            *("" if count is None else f"{count:,}" for count in (each.orders, each.products)),
+            each.problem or (each.as_of or "")[:10],
+        ]
+        for each in listed.shops
+    ]
+    print_table(["  Shop", "Kind", "Orders", "Products", "Data as of"], rows, right=["Orders", "Products"])
+
+
+@shop.command("switch", hidden=True)
+@shop.command()
+def use(name: str) -> None:
+    """Switch to a shop. Running servers follow on their next call."""
+    say(f"'{registry.use_shop(name)}' is now the active shop.")
+
+
+@shop.command()
+def copy(
+    name: Annotated[
+        str | None,
+        typer.Argument(help="The shop to copy or, if there is none so called, the active shop's copy."),
+    ] = None,
+    new_name: Annotated[str | None, typer.Argument(help="The copy's name.")] = None,
+    sandbox: Annotated[bool, typer.Option("--sandbox", help="Let the copy keep simulated orders.")] = False,
+    source: ShopName = None,
+) -> None:
+    """Copy a shop."""
+    from tango_core.shops.managing import copy_shop
+
+    if name and new_name is None and (source or not registry.find(name)):
+        name, new_name = None, name
+    original = registry.resolve(name or source)
+    made = copy_shop(original, new_name, sandbox, COMMAND_LINE)
+    say(f"Copied '{original}' to '{made}'. `tango shop use` switches to it.")
+
+
+@shop.command()
+def rename(name: str, new_name: str) -> None:
+    """Rename a shop."""
+    from tango_core.shops.managing import rename_shop
+
+    say(
+        f"Renamed to '{rename_shop(name, new_name)}'. Connect again any client that was tied to the old name."
+    )
+
+
+@shop.command()
+def remove(name: str, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
+    """Remove a shop, keeping a last backup."""
+    from tango_core.shops.managing import remove_shop
+
+    name = registry.resolve(name)
+    was_active = read_settings().active_shop == name
+    if not yes and sys.stdin.isatty() and sys.stdout.isatty():
+        typer.confirm(f"Remove '{name}'?", abort=True)
+    kept = remove_shop(name)
+    say(f"Removed '{name}'." + (f" Its last backup is {kept}" if kept else ""))
+    if was_active:
+        say("The demo is now the active shop.")
+
+
+@shop.command()
+def set_kind(
+    product: Annotated[str, typer.Argument(help="A SKU, product id or name.")],
+    kind: ProductKind,
+    name: ShopName = None,
+) -> None:
+    """Correct whether a product is goods, postage, a fee or a tip."""
+    say(tango_core.open_shop(name, actor=COMMAND_LINE).set_kind(product, kind).summary)
+
+
+@shop.command()
+def emails(choice: Annotated[Literal["on", "off"] | None, typer.Argument()] = None) -> None:
+    """Choose whether replies show customers' email addresses. They do not at first."""
+    if choice:
+        change_settings(show_emails=choice == "on")
+    say(f"Replies {'show' if read_settings().show_emails else 'do not show'} customers' email addresses.")
+
+
+def demo(
+    orders: Annotated[int | None, typer.Option(help="Make a demo shop with this many orders.")] = None,
+    products: Annotated[int | None, typer.Option(help="Make one with this many products.")] = None,
+    customers: Annotated[int | None, typer.Option(help="Make one with this many customers.")] = None,
+    days: Annotated[int | None, typer.Option(help="Make one with this many days of history.")] = None,
+    name: Annotated[str | None, typer.Option("--shop", metavar="NAME", help="The new shop's name.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Switch to the demo shop, or make a demo shop of another size."""
+    from tango_core.shops.managing import invent_shop
+
+    asked = {"orders": orders, "products": products, "customers": customers, "days": days}
+    size = {what: number for what, number in asked.items() if number is not None}
+    if size or name:
+        with progress_bar() as progress:
+            invent_shop(size, name, progress)
+    else:
+        registry.use_shop(DEMO)
+    status(as_json=as_json)

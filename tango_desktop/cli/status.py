@@ -1,0 +1,42 @@
+"""`tango status`."""
+
+from typing import TYPE_CHECKING
+
+import tango_core
+from tango_desktop.cli.options import AsJson, ShopName
+from tango_desktop.cli.output import print_json, print_notes, print_table
+
+if TYPE_CHECKING:
+    from tango_core.sales.models import ShopStatus
+
+
+def status(shop: ShopName = None, as_json: AsJson = False) -> None:
+    """Show what data a shop holds and how fresh it is."""
+    answer = tango_core.open_shop(shop).status()
+    if as_json:
+        print_json(answer)
+    else:
+        print_status(answer)
+
+
+def print_status(shop: "ShopStatus") -> None:
+    orders = f"{shop.orders:,}"
+    if shop.orders:
+        orders += (
+            f" ({shop.counted_orders:,} count as sales, {shop.cancelled_orders:,} cancelled), "
+            f"{shop.first_order_date} to {shop.last_order_date}"
+        )
+    unlisted = f", and {shop.unlisted_products:,} seen only on orders" if shop.unlisted_products else ""
+    stock = "unknown" if shop.stock_units is None else f"{shop.stock_units:,} units"
+    rows = {
+        "Shop": f"{shop.shop} ({shop.kind})",
+        "Currency": shop.currency,
+        "Data as of": (shop.as_of or "no data")[:16].replace("T", " "),
+        "Orders": orders,
+        "Order lines": f"{shop.order_lines:,}",
+        "Customers": f"{shop.customers:,}",
+        "Products": f"{shop.products:,}{unlisted}",
+        "Stock": stock,
+    }
+    print_table(["", ""], rows.items())
+    print_notes(shop.notes)

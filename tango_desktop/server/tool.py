@@ -1,0 +1,25 @@
+"""A tool: one of the shop's questions or changes, with the words that tell a model when to use it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel
+
+from tango_core.domain.replies import Query
+
+if TYPE_CHECKING:
+    from tango_core import Shop
+
+Effect = Literal["reads", "adds", "removes"]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    description: str
+    arguments: type[Query]
+    reply: type[BaseModel]
+    answer: Callable[["Shop", Any], BaseModel]
+    effect: Effect = "reads"

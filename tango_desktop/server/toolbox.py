@@ -1,0 +1,62 @@
+"""The tools on offer and the shop they answer about. `tango serve` and `tango call` both go through it."""
+
+import time
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+import tango_core
+from tango_core import BadRequest, NotAllowed
+from tango_core.domain.paging import MAX_REPLY_CHARACTERS
+from tango_core.domain.text import clip
+from tango_desktop import activity
+from tango_desktop.server.arguments import checked
+from tango_desktop.server.tool import Tool
+from tango_desktop.server.toolsets import TOOLSETS, tools_in
+
+if TYPE_CHECKING:
+    from tango_core import Shop
+
+
+class Toolbox:
+    def __init__(self, toolsets: list[str], shop: str | None = None, read_only: bool = False) -> None:
+        """Without a `shop`, each call is about the shop that is active at that moment."""
+        self.tools = {
+            tool.name: tool for tool in tools_in(toolsets) if tool.effect == "reads" or not read_only
+        }
+        self._shop = shop
+        self._read_only = read_only
+
+    def open_shop(self, client: str) -> "Shop":
+        return tango_core.open_shop(self._shop, read_only=self._read_only, actor=client, paged=True)
+
+    def call(self, name: str, arguments: dict[str, Any], client: str) -> BaseModel:
+        started, shop_name, outcome = time.monotonic(), "", "error"
+        try:
+            tool = self._tool(name)
+            query = checked(tool.arguments, arguments)
+            shop = self.open_shop(client)
+            shop_name = shop.name
+            reply = tool.answer(shop, query)
+            if tool.effect == "reads" and len(reply.model_dump_json()) > MAX_REPLY_CHARACTERS:
+                raise BadRequest("The answer is too long to send. Narrow the question or lower `limit`.")
+            outcome = "ok"
+            return reply
+        finally:
+            activity.record(client, name, shop_name, time.monotonic() - started, outcome)
+
+    def _tool(self, name: str) -> Tool:
+        if name in self.tools:
+            return self.tools[name]
+        for toolset in TOOLSETS:
+            for tool in tools_in([toolset]):
+                if tool.name == name and self._read_only and tool.effect != "reads":
+                    raise NotAllowed(f"`{name}` writes, and this server is read-only.")
+                if tool.name == name:
+                    raise BadRequest(
+                        f"`{name}` is not offered. Start Tango with `{toolset}` in `--toolsets`."
+                    )
+        name = clip(name, 60)
+        offered = get_close_matches(name, self.tools, 3) or self.tools
+        raise BadRequest(f"There is no tool `{name}`. Try one of: {', '.join(offered)}.")

@@ -1,0 +1,28 @@
+"""The toolsets, a module each. Only those that a server offers are imported."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tango_core import BadRequest
+from tango_core.domain.text import clip
+
+if TYPE_CHECKING:
+    from tango_desktop.server.tool import Tool
+
+DEFAULT_TOOLSETS = ("core",)
+TOOLSETS = DEFAULT_TOOLSETS
+
+
+def choose_toolsets(text: str | None) -> list[str]:
+    """From what was given as `--toolsets`."""
+    names = (text or "").lower().replace(",", " ").split()
+    for name in names:
+        if name not in (*TOOLSETS, "all"):
+            raise BadRequest(
+                f"There is no toolset '{clip(name, 40)}'. Choose from {', '.join(TOOLSETS)} or all."
+            )
+    return [name for name in TOOLSETS if name in (names or DEFAULT_TOOLSETS) or "all" in names]
+
+
+def tools_in(toolsets: list[str]) -> list["Tool"]:
+    return [tool for name in toolsets for tool in import_module(f"{__name__}.{name}").TOOLS]
