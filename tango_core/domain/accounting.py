@@ -69,9 +69,11 @@ def account_for(order: Order, currency: str) -> Account:
         if abs(exact) > _MAX_MICROS:
             raise UnreadableFile(f"Order {order.number} has a line worth over {MAX_AMOUNT:,}. Correct it.")
         value, discount, returned = (abs(exact) + step // 2) // step, minor(line.discount), 0
-        if exact >= 0:
+        if price is None:
+            sold, credited = sold or quantity > 0, credited or quantity < 0
+        elif exact >= 0:
             sold |= exact > 0
-            # A negative quantity without a price is a stock adjustment, not a return.
+            # A negative quantity at a price of zero is a stock adjustment, not a return.
             quantity = max(quantity, 0)
         else:
             credited = True
@@ -87,7 +89,7 @@ def account_for(order: Order, currency: str) -> Account:
         returns.append(returned)
 
     status = order.status
-    if not (sold or unpriced or order.total is not None or status in VOID_STATUSES):
+    if not (sold or order.total is not None or status in VOID_STATUSES):
         status = "credit_note" if credited else "adjustment"
         units = [min(quantity, 0) for quantity in units]
     if unpriced:

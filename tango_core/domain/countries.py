@@ -1,4 +1,4 @@
-"""Countries are stored as ISO 3166 codes. A place that has none is kept as written."""
+"""Countries are stored as ISO 3166 codes. A place that has none keeps its name."""
 
 from functools import cache, lru_cache
 
@@ -12,17 +12,23 @@ _OTHER_NAMES = {
     "great britain": "GB",
     "holland": "NL",
     "hong kong": "HK",
+    "ivory coast": "CI",
+    "korea": "KR",
+    "korea, republic of": "KR",
+    "macao": "MO",
     "macau": "MO",
+    "myanmar": "MM",
     "northern ireland": "GB",
     "republic of ireland": "IE",
     "rsa": "ZA",
+    "russian federation": "RU",
     "scotland": "GB",
-    "the netherlands": "NL",
     "turkey": "TR",
     "uae": "AE",
     "uk": "GB",
     "united states of america": "US",
     "usa": "US",
+    "viet nam": "VN",
     "wales": "GB",
 }
 _NO_COUNTRY = {"", "unspecified", "unknown", "n/a", "-"}
@@ -37,18 +43,29 @@ def _names(language: str) -> dict[str, str]:
 
 @cache
 def _codes_by_name() -> dict[str, str]:
-    named = {fold(name): code for language in _LANGUAGES for code, name in _names(language).items()}
-    return named | _OTHER_NAMES
+    from babel.core import get_global
+
+    # The aliases hold the three-letter codes, such as DEU.
+    aliases = get_global("territory_aliases").items()
+    longer = {code.lower(): new[0] for code, new in aliases if len(code) == 3 and len(new) == 1}
+    named = {_spelling(name): code for language in _LANGUAGES for code, name in _names(language).items()}
+    return {name: code for name, code in (longer | named | _OTHER_NAMES).items() if is_country(code)}
+
+
+def _spelling(name: str) -> str:
+    bare = fold(name).replace(".", "").replace(" and ", " & ")
+    return bare.removeprefix("the ").replace("saint ", "st ")
 
 
 @lru_cache(maxsize=4096)
 def country_code(text: str) -> str:
-    spelling = fold(text).replace(".", "").replace(" and ", " & ")
+    spelling = _spelling(text)
     if spelling in _NO_COUNTRY:
         return ""
     if spelling.upper() in _names("en"):
         return spelling.upper()
-    return _codes_by_name().get(spelling, text.strip().title())
+    # One spelling for each place, so that its sales add up.
+    return _codes_by_name().get(spelling) or " ".join(text.split()).title()
 
 
 def country_name(code: str) -> str:
