@@ -1,16 +1,20 @@
 """What the menu's items do. Each is one call that a command makes too, and a message about how it went."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import tango_core
-from tango_core.domain.text import clip, counted, one_line
+from tango_core import TangoError
+from tango_core.changes.models import ImportSummary
+from tango_core.domain.text import clip, counted, one_line, some_of
 from tango_desktop import clients
-from tango_desktop.tray.glance import ShopGlance
+from tango_desktop.tray.glance import ACTOR, ShopGlance
 from tango_desktop.tray.news import Message
 from tango_desktop.tray.programs import open_in_terminal
 
 # A dialog cannot scroll.
 MAX_PRODUCTS, MAX_NOTES = 15, 6
+_OPTIONS = 'Options go after `tango import FILE` in a terminal. "Open the dashboard" opens one.'
 
 
 def connect(client: clients.ClientState) -> Message:
@@ -29,13 +33,32 @@ def _told(outcome: clients.Outcome) -> Message:
 
 
 def import_export(paths: list[Path]) -> Message:
-    summary = tango_core.import_files(paths, actor="tray")
-    orders = summary.orders
-    lines = [f"Orders: {orders.new:,} new, {orders.updated:,} updated, {orders.unchanged:,} unchanged."]
-    lines += [one_line(note) for note in summary.notes[:MAX_NOTES]]
-    if unshown := summary.notes[MAX_NOTES:]:
-        lines.append(f"`tango import` with the same files shows {counted(len(unshown), 'more note')}.")
-    return Message(f"Imported into {summary.shop}", "\n\n".join(lines))
+    try:
+        summary = tango_core.import_files(paths, actor=ACTOR)
+    except TangoError as error:
+        return Message("Nothing was imported", f"{error}\n\n{_OPTIONS if '--' in str(error) else ''}".strip())
+    counts = [
+        f"{what}: {outcomes.new:,} new, {outcomes.updated:,} updated, {outcomes.unchanged:,} unchanged."
+        for what, outcomes in (("Orders", summary.orders), ("Products", summary.products))
+        if outcomes.new or outcomes.updated or outcomes.unchanged
+    ]
+    notes = [one_line(note) for note in _import_notes(summary)]
+    if unshown := notes[MAX_NOTES:]:
+        notes[MAX_NOTES:] = [
+            f"`tango import` with the same files shows {counted(len(unshown), 'more note')}."
+        ]
+    return Message(f"Imported into {summary.shop}", "\n\n".join(["\n".join(counts), *notes]).strip())
+
+
+def _import_notes(summary: ImportSummary) -> Iterator[str]:
+    """What was left out comes first, so that it is never among the notes that do not fit."""
+    for file in summary.files:
+        yield from (f"{file.name}: skipped {counted(n, 'row')} ({why})." for why, n in file.skipped.items())
+    yield from summary.notes
+    for file in summary.files:
+        yield from (f"{file.name}: {note}" for note in file.notes)
+    if names := dict.fromkeys(product.product_name for product in summary.not_goods):
+        yield f"Taken as postage, fees or tips, and so never best sellers: {some_of(names)}."
 
 
 def list_low_stock(shop: ShopGlance) -> Message:

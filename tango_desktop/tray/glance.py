@@ -2,16 +2,15 @@
 
 import os
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
 
 import tango_core
 from tango_core import ShopBusy, TangoError
 from tango_core.catalog.models import AlertQuery
 from tango_core.domain.text import counted
-from tango_core.sales.models import SalesMetricsQuery
+from tango_core.sales.models import SalesMetrics, SalesMetricsQuery
 from tango_core.shops import locations, registry
 from tango_desktop import activity
 from tango_desktop.cli.output import money
@@ -19,9 +18,7 @@ from tango_desktop.clients import ClientState, client_states, known_clients
 from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.watching import Watched, file_stamp
 
-if TYPE_CHECKING:
-    from tango_core import Shop
-
+ACTOR = "tray"
 CLAUDE = "claude-desktop"
 # Long enough for a client, or `tango disconnect`, to finish saving.
 SETTLE_SECONDS = 0.5
@@ -31,7 +28,7 @@ SETTLE_SECONDS = 0.5
 class LowProduct:
     id: str
     name: str
-    stock: float
+    stock: int
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ class ShopGlance:
     name: str = ""
     is_sandbox: bool = False
     sales: str = ""
+    stock_is_known: bool = False
     low: tuple[LowProduct, ...] = ()
     problem: str = ""
 
@@ -73,36 +71,38 @@ class Lookout:
 
 
 def _read_shop() -> ShopGlance:
-    """Opened afresh each time, so that the tray never keeps a shop from being renamed or removed."""
     try:
-        with tango_core.open_shop(read_only=True, actor="tray") as shop:
-            status = shop.status()
-            sales = _latest_sales(shop, status.currency) if status.orders else "No orders yet"
-            return ShopGlance(shop.name, status.kind == "sandbox", sales, tuple(_low_products(shop)))
+        shop = tango_core.open_shop(read_only=True, actor=ACTOR)
+        alerts = shop.low_stock_alerts(AlertQuery())
+        return ShopGlance(
+            name=shop.name,
+            is_sandbox=shop.kind() == "sandbox",
+            sales=_latest_sales(shop.sales_metrics(SalesMetricsQuery())),
+            stock_is_known=alerts.stock_as_of is not None,
+            low=tuple(LowProduct(a.product_id, a.product_name, a.current_stock) for a in alerts.alerts),
+        )
     except ShopBusy:
         raise
     except TangoError as error:
         return ShopGlance(problem=str(error))
 
 
-def _latest_sales(shop: "Shop", currency: str) -> str:
-    week = shop.sales_metrics(SalesMetricsQuery()).trend.recent
-    return f"{money(week.revenue, currency)} from {counted(week.orders, 'order')} in 7 days to {week.end}"
-
-
-def _low_products(shop: "Shop") -> Iterator[LowProduct]:
-    cursor = None
-    while True:
-        page = shop.low_stock_alerts(AlertQuery(cursor=cursor))
-        yield from (LowProduct(str(a.product_id), a.product_name, a.current_stock) for a in page.alerts)
-        if not (cursor := page.next_cursor):
-            return
+def _latest_sales(metrics: SalesMetrics) -> str:
+    """Dated, because an export's last week may be long past."""
+    week = metrics.trend.recent
+    if week.end is None:
+        return "No orders yet"
+    sales, orders = money(week.revenue, metrics.currency), counted(week.orders, "order")
+    return f"Net sales {sales}, {orders}, 7 days to {week.end.day} {week.end:%b %Y}"
 
 
 def _shop_stamp() -> Hashable:
-    name = registry.active_shop_name()
-    database = locations.shop_file(name)
-    return name, date.today(), file_stamp(database), file_stamp(database.with_name(f"{database.name}-wal"))
+    try:
+        database = locations.shop_file(registry.active_shop_name())
+    except TangoError as error:
+        return str(error)
+    log = database.with_name(f"{database.name}-wal")
+    return database, date.today(), file_stamp(database), file_stamp(log)
 
 
 def _read_clients() -> list[ClientState]:

@@ -70,10 +70,11 @@ def _shop_lines(shop: ShopGlance, controls: Controls) -> list[Item]:
         explanation = Message("The shop cannot be read", shop.problem)
         return [Item(f"{explanation.heading}...", lambda: explanation)]
     low = f"{counted(len(shop.low), 'product')} low on stock..."
+    nothing_low = "No low-stock alerts" if shop.stock_is_known else "Stock levels are not known"
     return [
         Item(f"Shop: {shop.name}{' (sandbox)' if shop.is_sandbox else ''}"),
         Item(shop.sales),
-        Item(low, controls.show_low_stock) if shop.low else Item("No low-stock alerts"),
+        Item(low, controls.show_low_stock) if shop.low else Item(nothing_low),
     ]
 
 

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from pydantic import Field
 
 from tango_core.domain.replies import Model
 from tango_core.domain.text import counted, one_line, some_of
 from tango_core.shops import locations
-from tango_desktop.clients.files import replace_file
 from tango_desktop.tray.glance import Glance, ShopGlance
+
+_FILE = "tray.json"
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class News:
     def __init__(self) -> None:
         self._told = _Told()
         with suppress(OSError, ValueError):
-            self._told = _Told.model_validate_json(_file().read_bytes())
+            self._told = _Told.model_validate_json((locations.data_dir() / _FILE).read_bytes())
 
     def take_welcome(self) -> bool:
         """True once, on the very first start."""
@@ -76,12 +76,8 @@ class News:
     def _save(self) -> None:
         # On a full disk the worst outcome is one notification too many.
         with suppress(OSError):
-            replace_file(_file(), self._told.model_dump_json().encode())
+            locations.write_whole(locations.private_dir() / _FILE, self._told.model_dump_json().encode())
 
 
 def _low_ids(shop: ShopGlance) -> set[str]:
     return {product.id for product in shop.low}
-
-
-def _file() -> Path:
-    return locations.data_dir() / "tray.json"

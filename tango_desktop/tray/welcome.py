@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tango_core.shops.settings import DEMO
 from tango_desktop.tray import actions
 from tango_desktop.tray.desktops import Desktop
 from tango_desktop.tray.glance import Glance
@@ -13,7 +14,7 @@ LATER = "You can also do this later, from Tango's icon near the clock."
 def offer_first_steps(
     glance: Glance, desktop: Desktop, controls: Controls, perform: Callable[[Action], None]
 ) -> None:
-    if glance.shop.is_sandbox and desktop.ask(
+    if glance.shop_names == [DEMO] and desktop.ask(
         "Import your shop's export now?", f"Until you do, Tango answers from a demo shop. {LATER}"
     ):
         perform(controls.import_export)

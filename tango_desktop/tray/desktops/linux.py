@@ -118,7 +118,7 @@ class Linux:
         """Not Gtk.Dialog.run, which would lock the menu for as long as the dialog is open."""
         answers: SimpleQueue[Answer] = SimpleQueue()
         # A native picker closes when nothing refers to it.
-        shown = []
+        shown: list[Any] = []
 
         def answered(dialog: Any, response: int) -> None:
             answers.put(read(dialog, response))

@@ -1,0 +1,57 @@
+import pytest
+
+import tango_core
+from tango_core.shops import locations
+from tango_desktop import clients
+from tango_desktop.tray.glance import Lookout
+from tango_desktop.tray.news import Message, News
+from tests.desktop.tray import steps
+
+
+def count_stock(**stock):
+    tango_core.import_files([steps.stock_file(**stock)])
+
+
+def news():
+    """From a tray that has just started, so only what is on disk is remembered."""
+    return News().since_last_time(Lookout().glance())
+
+
+def test_a_product_is_announced_once_each_time_it_runs_low():
+    count_stock(Mug=50, Cap=1)
+    assert news() == []
+    for stock, announced in [(5, True), (5, False), (0, False), (30, False), (2, True)]:
+        count_stock(Mug=stock, Cap=1)
+        assert news() == [Message("1 product ran low in my-shop", "Mug")] * announced
+
+
+def test_the_icon_is_marked_until_the_low_products_have_been_seen():
+    count_stock(Mug=50, Cap=1)
+    assert News().needs_attention(Lookout().glance())
+    News().mark_looked_at(Lookout().glance().shop)
+    assert not News().needs_attention(Lookout().glance())
+    count_stock(Mug=3, Cap=1)
+    assert News().needs_attention(Lookout().glance())
+
+
+def test_an_erased_entry_is_announced_once_and_disconnecting_is_not():
+    count_stock(Mug=50)
+    lookout = Lookout()
+    assert clients.connect("claude-desktop").ok
+    assert lookout.glance().claude.connected
+
+    steps.claude_config().write_text("{}")
+    assert News().needs_attention(lookout.glance())
+    assert [message.heading for message in news()] == ["Claude Desktop is no longer connected"]
+    assert news() == []
+
+    clients.disconnect("claude-desktop")
+    assert news() == []
+    assert not News().needs_attention(lookout.glance())
+
+
+@pytest.mark.parametrize("content", [b"", b"{", b"\xff", b'{"low": 3}'])
+def test_a_damaged_memory_is_started_afresh(content):
+    (locations.private_dir() / "tray.json").write_bytes(content)
+    assert News().take_welcome()
+    assert not News().take_welcome()
