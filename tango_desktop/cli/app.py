@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tango_core import __version__
-from tango_desktop.cli import activity, connect, history, importing, serve, shops, status, tray
+from tango_desktop.cli import activity, connect, doctor, history, importing, serve, shops, status, tray
 from tango_desktop.cli.output import say
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ app.command()(status.status)
 app.command("import")(importing.import_)
 app.command()(connect.connect)
 app.command()(connect.disconnect)
+app.command()(doctor.doctor)
 app.command()(activity.activity)
 app.command()(tray.tray)
 app.command()(serve.serve)

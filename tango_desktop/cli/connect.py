@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 ClientNames = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[CLIENT]...",
+        metavar="CLIENT",
         help="claude-desktop, cursor, vscode, claude-code, codex, windsurf, zed or gemini.",
         show_default=False,
     ),

@@ -3,17 +3,16 @@
 import codecs
 import os
 import stat
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, Self
 
 from tango_desktop.clients import files
 from tango_desktop.clients.known import ENTRY_NAME, Client
-from tango_desktop.clients.launch import DATA_DIR_VARIABLE
-from tango_desktop.clients.models import ConfigRefused, Launch
+from tango_desktop.clients.models import DATA_DIR_VARIABLE, ConfigRefused, Launch
 
 MAX_CONFIG_MB = 100  # Claude Code keeps its history in the same file
 
@@ -68,8 +67,7 @@ class Config:
     def name_is_taken(self) -> bool:
         """Whether the entry called "tango" is some other server."""
         if launch := self.launch:
-            words = {PureWindowsPath(launch.command).stem.lower(), *launch.args}
-            return bool(launch.args) and words.isdisjoint({"serve", "tango", "tango_desktop"})
+            return not launch.is_tango
         return isinstance(self.entry, dict) and any("url" in key.lower() for key in self.entry)
 
     @property
@@ -88,20 +86,14 @@ class Config:
 
     def with_entry(self, launch: Launch) -> Self:
         """Whatever the user added to the entry, such as a time-out or a variable, stays."""
-        syntax, keys, text = self.client.syntax, [self.client.section, ENTRY_NAME], self.text
         wanted = entry_for(self.client, launch)
-        if (current := self.launch) is None:
-            text = syntax.put(text, keys, wanted)
-        else:
-            added = {name: value for name, value in current.env.items() if name != DATA_DIR_VARIABLE}
-            if current.env:
-                wanted["env"] = added | launch.env
-            for key, value in wanted.items():
-                if self.entry.get(key) != value:
-                    text = syntax.put(text, [*keys, key], value)
         marked = self.has_byte_order_mark and self.client.reads_byte_order_mark and bool(self.text.strip())
-        edited = replace(self, text=text, has_byte_order_mark=marked)
-        return self._checked(edited, lambda entry: entry and wanted.items() <= entry.items())
+        with self._editing():
+            edited = replace(self, text=self._text_with(wanted), has_byte_order_mark=marked)
+            written = self._checked(edited).launch
+            if not written or written.own_part != launch:
+                raise ValueError("the entry came out wrong")
+        return edited
 
     def without_entry(self, inserted: str) -> Self:
         """`inserted` is the text that connecting added. If it is still there, exactly that goes."""
@@ -109,15 +101,14 @@ class Config:
             return self
         if exact := self.before_insertion(inserted):
             return exact
-        text = self.client.syntax.remove(self.text, [self.client.section, ENTRY_NAME])
-        return self._checked(replace(self, text=text), lambda entry: entry is None)
+        with self._editing():
+            return self._emptied(self.client.syntax.remove(self.text, self._keys))
 
     def before_insertion(self, inserted: str) -> Self | None:
-        try:
-            edited = replace(self, text=self.text.replace(inserted, "", 1))
-            return self._checked(edited, lambda entry: entry is None)
-        except ConfigRefused:
-            return None
+        if self.entry is not None:
+            with suppress(ValueError):
+                return self._emptied(self.text.replace(inserted, "", 1))
+        return None
 
     def save(self, created: Path | None = None) -> Path | None:
         """Returns the backup. A file that Tango `created` is removed once nothing is left in it."""
@@ -141,15 +132,45 @@ class Config:
             ) from None
         return backup
 
-    def _checked(self, edited: Self, entry_is_right: Callable[[Any], object]) -> Self:
+    @property
+    def _keys(self) -> list[str]:
+        return [self.client.section, ENTRY_NAME]
+
+    def _text_with(self, wanted: dict[str, Any]) -> str:
+        syntax, text = self.client.syntax, self.text
+        if self.launch is None:
+            return syntax.put(text, self._keys, wanted)
+        for key, value in wanted.items():
+            if key not in self.entry or (key != "env" and self.entry[key] != value):
+                text = syntax.put(text, [*self._keys, key], value)
+        folder = wanted.get("env", {}).get(DATA_DIR_VARIABLE)
+        if "env" not in self.entry or self.launch.env.get(DATA_DIR_VARIABLE) == folder:
+            return text
+        variable = [*self._keys, "env", DATA_DIR_VARIABLE]
+        return syntax.put(text, variable, folder) if folder else syntax.remove(text, variable)
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError:
+            raise ConfigRefused(
+                f"Tango cannot edit {self.path} without touching other settings, so it left it alone. "
+                f"Edit it yourself with the help of `tango connect {self.client.name} --print`."
+            ) from None
+
+    def _emptied(self, text: str) -> Self:
+        edited = self._checked(replace(self, text=text))
+        if edited.entry is not None:
+            raise ValueError("the entry is still there")
+        return edited
+
+    def _checked(self, edited: Self) -> Self:
         """Every edit is read back, so a slip in the editing can never reach the user's file."""
         with suppress(ConfigRefused):
-            if entry_is_right(edited.entry) and edited._all_but_the_entry() == self._all_but_the_entry():
+            if edited._all_but_the_entry() == self._all_but_the_entry():
                 return edited
-        raise ConfigRefused(
-            f"Tango cannot edit {self.path} without touching other settings, so it left it alone. "
-            f"Edit it yourself with the help of `tango connect {self.client.name} --print`."
-        )
+        raise ValueError("other settings changed")
 
     def _all_but_the_entry(self) -> dict[str, Any]:
         servers = self.settings.get(self.client.section, {})
@@ -158,13 +179,15 @@ class Config:
 
 
 def entry_for(client: Client, launch: Launch) -> dict[str, Any]:
-    return {"command": launch.command} | client.required_fields | launch.model_dump(exclude_defaults=True)
+    return client.required_fields | launch.model_dump(exclude_defaults=True)
 
 
 def _content(path: Path) -> bytes | None:
-    if not path.exists():
+    try:
+        found = path.stat()
+    except FileNotFoundError:
         return None
-    if not path.is_file() or path.stat().st_size > MAX_CONFIG_MB * 1_000_000:
+    if not stat.S_ISREG(found.st_mode) or found.st_size > MAX_CONFIG_MB * 1_000_000:
         raise ConfigRefused(f"{path} is not a file of under {MAX_CONFIG_MB} MB. Move it away and try again.")
     return path.read_bytes()
 

@@ -1,7 +1,6 @@
 """Writing Tango's entry and checking that it starts. A file that is refused never stops the others."""
 
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 
 from tango_desktop.clients import files, memory
 from tango_desktop.clients.config import Config, entry_for
@@ -10,7 +9,7 @@ from tango_desktop.clients.known import ENTRY_NAME, Client, find_client
 from tango_desktop.clients.launch import serve_launch, serve_options
 from tango_desktop.clients.memory import Connection, Footprint
 from tango_desktop.clients.models import ConfigRefused, ConnectOptions, DoesNotStart, FileChange, Outcome
-from tango_desktop.clients.states import config_files, name_taken, switched_off
+from tango_desktop.clients.states import config_files, lost_shop, name_taken, switched_off
 
 
 def connect(client_name: str, options: ConnectOptions | None = None, *, dry_run: bool = False) -> Outcome:
@@ -78,6 +77,8 @@ def _write_entry(
         raise ConfigRefused(name_taken(config))
     earlier = config.launch.serve_options if config.launch else connection.serve_options
     launch = serve_launch(earlier if chosen is None else chosen)
+    if problem := lost_shop(config.client, launch):
+        raise ConfigRefused(problem)
     footprint = connection.files.get(config.path, Footprint())
     edited = config.with_entry(launch)
     if edited.text != config.text:
@@ -91,20 +92,34 @@ def _write_entry(
     if change.changed and not dry_run:
         change.backup = edited.save()
     connection.files[config.path], connection.serve_options = footprint, launch.serve_options
-    if earlier and chosen is None:
-        reset = f"tango connect {config.client.name} --defaults"
-        notes.append(f"The earlier options stay: {' '.join(earlier)}. `{reset}` drops them.")
-    elif earlier and earlier != chosen:
-        notes.append(f"This replaces the earlier options: {' '.join(earlier)}")
-    if config.has_byte_order_mark and not config.client.reads_byte_order_mark:
-        notes.append(f"The file's byte order mark is dropped, because {config.client.title} cannot read it.")
-    if edited.is_disabled:
-        notes.append(switched_off(config))
+    notes += _options_notes(config.client, earlier, chosen) + _file_notes(config, edited)
     return change
 
 
+def _options_notes(client: Client, earlier: list[str], chosen: list[str] | None) -> list[str]:
+    words = " ".join(earlier)
+    if earlier and chosen is None:
+        return [f"The earlier options stay: {words}. `tango connect {client.name} --defaults` drops them."]
+    return [f"This replaces the earlier options: {words}"] if earlier and earlier != chosen else []
+
+
+def _file_notes(before: Config, after: Config) -> list[str]:
+    notes = []
+    if before.launch and after.launch and before.launch.data_dir != after.launch.data_dir:
+        notes.append(
+            f"It read the shops in {before.launch.data_dir}, and now those in {after.launch.data_dir}."
+        )
+    if before.has_byte_order_mark and not before.client.reads_byte_order_mark:
+        notes.append(f"The file's byte order mark is dropped, because {before.client.title} cannot read it.")
+    if after.is_disabled:
+        notes.append(switched_off(after))
+    return notes
+
+
 def _inserted(before: str, after: str) -> str:
-    start = len(commonprefix([before, after]))
+    start = next(
+        (at for at, (old, new) in enumerate(zip(before, after, strict=False)) if old != new), len(before)
+    )
     end = start + len(after) - len(before)
     return after[start:end] if after[end:] == before[start:] else ""
 

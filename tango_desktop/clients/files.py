@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from zlib import crc32
 
 from tango_core.shops import locations
 
@@ -14,12 +15,14 @@ BACKUPS_KEPT = 10
 
 
 def back_up(client_name: str, path: Path, content: bytes) -> Path:
-    """Into Tango's private folder: configs hold other servers' keys, and often sit in a dotfiles repository."""
+    """Into Tango's private folder: configs hold other servers' keys, and often sit in a repository."""
     folder = locations.private_dir("client-backups", client_name)
-    backup = folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{path.name}"
-    replace_file(backup, content)
+    # A client can have several files of one name.
+    ending = f"{crc32(os.fsencode(path)):08x}{path.suffix}"
+    backup = folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{ending}"
+    locations.write_whole(backup, content)
     # The first is the file as it was before Tango ever touched it.
-    for old in sorted(folder.iterdir())[1 : 1 - BACKUPS_KEPT]:
+    for old in sorted(folder.glob(f"*-{ending}"))[1 : 1 - BACKUPS_KEPT]:
         old.unlink()
     return backup
 
@@ -27,6 +30,10 @@ def back_up(client_name: str, path: Path, content: bytes) -> Path:
 def replace_file(path: Path, content: bytes) -> None:
     """Atomically, keeping a symbolic link, the mode and the owner. A new file is for its owner alone."""
     target = path.resolve()
+    if target.exists() and target.stat().st_nlink > 1:
+        # No rename can keep a hard link. The backup covers a crash in the middle of this write.
+        _overwrite(target, content)
+        return
     target.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
     draft = Path(name)
@@ -54,6 +61,12 @@ def remove_created(path: Path, outermost: Path) -> None:
         for folder in path.parents:
             if folder.is_relative_to(outermost):
                 folder.rmdir()
+
+
+def _overwrite(path: Path, content: bytes) -> None:
+    with path.open("r+b") as file:
+        file.write(content)
+        file.truncate()
 
 
 def _copy_permissions(original: Path, copy: Path) -> None:

@@ -5,6 +5,7 @@ The SDK's client is no use here: it skips stray output that other clients choke 
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -66,9 +67,7 @@ def shake_hands(launch: Launch) -> Handshake:
             return _Conversation(server).hold()
         except DoesNotStart as failure:
             errors.seek(0)
-            last_words = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            said = f' It said: "{clip(one_line(last_words), 300)}"' if last_words else ""
-            raise DoesNotStart(f"{failure}{said}") from None
+            raise DoesNotStart(f"{failure}{_last_words(errors.read())}") from None
         finally:
             server.kill()
             server.wait()
@@ -80,6 +79,14 @@ def bare_environment() -> dict[str, str]:
     if sys.platform == "win32":
         return environment | {"PATH": str(Path(environment.get("SYSTEMROOT", r"C:\Windows"), "System32"))}
     return environment | {"PATH": "/usr/bin:/bin:/usr/sbin:/sbin"}
+
+
+def _last_words(errors: bytes) -> str:
+    # A usage error comes in a drawn box.
+    lines = [
+        line.strip("│ ") for line in errors.decode(errors="replace").splitlines() if re.search(r"\w", line)
+    ]
+    return f' It said: "{clip(one_line(lines[-1]), 300)}"' if lines else ""
 
 
 def _start(launch: Launch, errors: IO[bytes]) -> subprocess.Popen[bytes]:
@@ -95,6 +102,15 @@ def _start(launch: Launch, errors: IO[bytes]) -> subprocess.Popen[bytes]:
         )
     except (OSError, ValueError) as error:
         raise DoesNotStart(f"It cannot be run ({getattr(error, 'strerror', error)}).") from None
+
+
+def _message(line: bytes) -> dict[str, Any]:
+    with suppress(ValueError):
+        message = json.loads(line)
+        if isinstance(message, dict) and "jsonrpc" in message:
+            return message
+    stray = clip(one_line(line.decode(errors="replace")), 100)
+    raise DoesNotStart(f'It printed "{stray}", which is not MCP and breaks clients.')
 
 
 class _Conversation:
@@ -119,6 +135,9 @@ class _Conversation:
             self.server.wait(EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             raise DoesNotStart("It answers, but keeps running after its client has gone.") from None
+        # A buffered print() comes out only now.
+        while line := self._next_line():
+            _message(line)
         return Handshake(len(tools), seconds)
 
     def _ask(self, number: int, method: str, params: dict[str, Any]) -> dict[str, Any]:
@@ -137,18 +156,15 @@ class _Conversation:
             self.input.flush()
 
     def _receive(self) -> dict[str, Any]:
+        if line := self._next_line():
+            return _message(line)
+        raise DoesNotStart("It stopped before it answered.")
+
+    def _next_line(self) -> bytes:
         try:
-            line = self.lines.get(timeout=max(0, self.started + START_SECONDS - time.monotonic()))
+            return self.lines.get(timeout=max(0, self.started + START_SECONDS - time.monotonic()))
         except Empty:
             raise DoesNotStart(f"It did not answer within {START_SECONDS} seconds.") from None
-        if not line:
-            raise DoesNotStart("It stopped before it answered.")
-        with suppress(ValueError):
-            message = json.loads(line)
-            if isinstance(message, dict) and "jsonrpc" in message:
-                return message
-        stray = clip(one_line(line.decode(errors="replace")), 100)
-        raise DoesNotStart(f'It printed "{stray}", which is not MCP and breaks clients.')
 
     def _listen(self, output: IO[bytes]) -> None:
         with output:

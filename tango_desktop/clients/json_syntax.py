@@ -8,13 +8,22 @@ from typing import Any, NamedTuple
 
 from tango_desktop.clients.syntax import line_break, nested
 
-_COMMENTS = ("LINE_COMMENT", "BLOCK_COMMENT")
-_DEPTH = {"LBRACE": 1, "LBRACKET": 1, "RBRACE": -1, "RBRACKET": -1}
+# json-five's tokenizer never returns on an unclosed comment above a few dozen lines. This one is linear.
+_TOKEN = re.compile(
+    r"""(?P<comment> //[^\r\n]* | /\*.*?\*/ )
+      | /\*.*                       # an unclosed comment, which json.loads goes on to refuse
+      | "(?: [^"\\] | \\. )*+ "?    # a string
+      | [\w.+-]+                    # a number, true, false or null
+      | \S""",
+    re.DOTALL | re.VERBOSE,
+)
+_COMMENT = "comment"
+_DEPTH = {"{": 1, "[": 1, "}": -1, "]": -1}
 _TO_END_OF_LINE = re.compile(r"(?:[ \t]|/\*(?:(?!\*/).)*\*/)*(?://[^\r\n]*)?(?=\r?\n)")
 
 
 class Token(NamedTuple):
-    kind: str
+    kind: str  # its first character, or _COMMENT
     start: int
     end: int
 
@@ -32,11 +41,8 @@ class Json:
     trailing_commas: bool = False
 
     def parse(self, text: str) -> dict[str, Any]:
-        try:
-            settings = json.loads(text)
-        except json.JSONDecodeError:
-            plain = self._without_extras(text) if self.comments else text
-            settings = json.loads(plain) if plain.strip() else {}
+        plain = self._without_extras(text) if self.comments else text
+        settings = json.loads(plain, parse_constant=_refuse) if plain.strip() else {}
         if not isinstance(settings, dict):
             raise ValueError("it does not start with {")
         return settings
@@ -71,13 +77,13 @@ class Json:
     def _without_extras(self, text: str) -> str:
         """Blanks comments and trailing commas, so that an error's line and column are the file's own."""
         tokens = _tokens(text)
-        extras = [token for token in tokens if token.kind in _COMMENTS]
+        extras = [token for token in tokens if token.kind == _COMMENT]
         if self.trailing_commas:
-            code = [token for token in tokens if token.kind not in _COMMENTS]
+            code = [token for token in tokens if token.kind != _COMMENT]
             extras += [
                 token
                 for before, token, after in zip(code, code[1:], code[2:], strict=False)
-                if token.kind == "COMMA" and _DEPTH.get(after.kind) == -1 and _DEPTH.get(before.kind) != 1
+                if token.kind == "," and _DEPTH.get(after.kind) == -1 and _DEPTH.get(before.kind) != 1
             ]
         characters = list(text)
         for _, start, end in extras:
@@ -85,16 +91,16 @@ class Json:
         return "".join(characters)
 
 
-def _tokens(text: str) -> list[Token]:
-    from json5.tokenizer import tokenize
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not JSON")
 
-    return [
-        Token(token.type, token.index, token.end) for token in tokenize(text) if token.type != "WHITESPACE"
-    ]
+
+def _tokens(text: str) -> list[Token]:
+    return [Token(found.lastgroup or text[found.start()], *found.span()) for found in _TOKEN.finditer(text)]
 
 
 def _code(text: str) -> list[Token]:
-    return [token for token in _tokens(text) if token.kind not in _COMMENTS]
+    return [token for token in _tokens(text) if token.kind != _COMMENT]
 
 
 def _members(text: str, tokens: list[Token]) -> Iterator[Member]:
@@ -102,7 +108,7 @@ def _members(text: str, tokens: list[Token]) -> Iterator[Member]:
     depth, first = 0, 1
     for index, token in enumerate(tokens):
         depth += _DEPTH.get(token.kind, 0)
-        is_comma = token.kind == "COMMA"
+        is_comma = token.kind == ","
         if depth == (1 if is_comma else 0) and index > first:
             key = tokens[first]
             name = json.loads(text[key.start : key.end])

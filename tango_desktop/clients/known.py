@@ -36,7 +36,8 @@ _CLIENTS = [
         "claude-desktop",
         "Claude Desktop",
         places.claude_desktop,
-        f"Quit Claude fully ({_QUIT_CLAUDE}; closing the window is not enough), then open it again.",
+        f"Quit Claude fully ({_QUIT_CLAUDE}; closing the window is not enough), then open it again. "
+        "If Tango is missing then, quit Claude and connect once more.",
         places.claude_desktop_logs,
         reads_byte_order_mark=False,
     ),

@@ -8,12 +8,11 @@ import sysconfig
 from importlib import metadata
 from pathlib import Path
 
-from tango_core import NotAllowed, __version__
-from tango_core.shops import locations
-from tango_desktop.clients.models import ConnectOptions, Launch
+from tango_core import NotAllowed
+from tango_core.shops import locations, registry
+from tango_desktop.clients.models import DATA_DIR_VARIABLE, ConnectOptions, Launch
 
 DISTRIBUTION = "tango-desktop"
-DATA_DIR_VARIABLE = locations.DATA_DIR_VARIABLES[0]
 
 
 def launch_command() -> list[str]:
@@ -23,7 +22,7 @@ def launch_command() -> list[str]:
         # In the tray, sys.executable is the windowed program, which has no stdin or stdout.
         return [str(_installed_folder() / program)]
     if _is_in_a_cache(Path(sys.prefix)):
-        return [_uv(), "tool", "run", "--quiet", "--from", _origin(), "tango"]
+        return _through_uv()
     script = Path(sysconfig.get_path("scripts"), program)
     if script.is_file():
         return [str(script)]
@@ -33,11 +32,15 @@ def launch_command() -> list[str]:
 
 def serve_options(options: ConnectOptions) -> list[str]:
     """Checked here, where a mistake can be explained, and not when a client fails to start."""
+    from tango_desktop.server.toolsets import choose_toolsets
+
     words = []
     if options.shop:
-        words += ["--shop", options.shop]
+        words += ["--shop", registry.resolve(options.shop)]
     if options.toolsets:
-        words += ["--toolsets", options.toolsets]
+        chosen = choose_toolsets(options.toolsets)
+        # "all" is to cover the toolsets of later versions too.
+        words += ["--toolsets", "all" if options.toolsets.strip().lower() == "all" else ",".join(chosen)]
     return [*words, "--read-only"] if options.read_only else words
 
 
@@ -72,21 +75,17 @@ def _is_in_a_cache(environment: Path) -> bool:
     return any((folder / "CACHEDIR.TAG").is_file() for folder in environment.parents[:3])
 
 
-def _uv() -> str:
-    if found := shutil.which(os.environ.get("UV") or "uv"):
-        return str(Path(found).absolute())
-    raise NotAllowed(
-        "Tango is running from a temporary environment that clients would not find again. "
-        "Install it with `pipx install` or `uv tool install`, then connect again."
-    )
-
-
-def _origin() -> str:
-    """Where this copy was installed from, as a requirement."""
+def _through_uv() -> list[str]:
+    """uv builds the environment again when its cache is emptied, from where this copy came."""
+    uv = shutil.which(os.environ.get("UV") or "uv")
     origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
-    if not origin:
-        return f"{DISTRIBUTION}=={__version__}"
+    # With no address, the bare name could fetch a stranger's package.
+    if not uv or "url" not in origin:
+        raise NotAllowed(
+            "Tango is running from a temporary environment that clients would not find again. "
+            "Install it with `pipx install` or `uv tool install`, then connect again."
+        )
     url = origin["url"]
     if checkout := origin.get("vcs_info"):
         url = f"{checkout['vcs']}+{url}@{checkout['commit_id']}"
-    return f"{DISTRIBUTION} @ {url}"
+    return [str(Path(uv).absolute()), "tool", "run", "--quiet", "--from", f"{DISTRIBUTION} @ {url}", "tango"]

@@ -1,17 +1,15 @@
 """Which clients Tango has connected, so that an erased entry can be told from one that never was."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import Field
 
-from tango_core import NotAllowed
 from tango_core.domain.replies import Model
 from tango_core.shops import locations
-from tango_desktop.clients.files import replace_file
 
-LOCK_SECONDS = 15
+_FILE = "connections.json"
 
 
 class Footprint(Model):
@@ -44,22 +42,15 @@ def remembering(dry_run: bool = False) -> Iterator[dict[str, Connection]]:
     if dry_run:
         yield remembered()
         return
-    from filelock import FileLock, Timeout
-
-    try:
-        with FileLock(locations.private_dir() / "connections.lock", timeout=LOCK_SECONDS):
-            connections = remembered()
-            yield connections
-            if connections != remembered():
-                replace_file(_file(), _Connections(clients=connections).model_dump_json(indent=2).encode())
-    except Timeout:
-        raise NotAllowed("Another Tango is changing a client's config. Try again in a moment.") from None
-    except OSError as error:
-        raise NotAllowed(
-            f"Tango cannot write to its data folder {locations.data_dir()} ({error.strerror}). "
-            "Make it writable, or set TANGO_DATA_DIR to a folder that is."
-        ) from None
+    with locations.locked(_FILE):
+        connections = remembered()
+        yield connections
+        if connections != remembered():
+            # The configs are changed by now, and that must be what the user hears.
+            with suppress(OSError):
+                content = _Connections(clients=connections).model_dump_json(indent=2)
+                locations.write_whole(_file(), content.encode())
 
 
 def _file() -> Path:
-    return locations.data_dir() / "connections.json"
+    return locations.data_dir() / _FILE

@@ -1,12 +1,16 @@
 """What connecting takes and gives."""
 
+import shutil
 from enum import StrEnum
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from tango_core import TangoError
 from tango_core.domain.replies import Model
+from tango_core.shops import locations
+
+DATA_DIR_VARIABLE = locations.DATA_DIR_VARIABLES[0]
 
 
 class ConfigRefused(TangoError):
@@ -26,6 +30,8 @@ class ConnectOptions(Model):
 class Launch(Model):
     """How a client starts Tango."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     command: str
     args: list[str] = Field(default_factory=list)
     env: dict[str, str] = Field(default_factory=dict)
@@ -33,6 +39,31 @@ class Launch(Model):
     @property
     def serve_options(self) -> list[str]:
         return self.args[self.args.index("serve") + 1 :] if "serve" in self.args else []
+
+    @property
+    def shop(self) -> str | None:
+        """The one shop it serves. None follows the active shop."""
+        words = [part for word in self.serve_options for part in word.split("=", 1)]
+        return words[words.index("--shop") + 1] if "--shop" in words[:-1] else None
+
+    @property
+    def data_dir(self) -> Path:
+        named = (self.env.get(variable, "").strip() for variable in locations.DATA_DIR_VARIABLES)
+        return Path(next(filter(None, named), locations.default_data_dir())).expanduser()
+
+    @property
+    def is_tango(self) -> bool:
+        """Generous with a command that cannot run, since replacing it costs the user no other server."""
+        words = {PureWindowsPath(self.command).stem.lower(), *self.args}
+        if words & {"tango", "tango_desktop"} or self.args[:1] == ["serve"]:
+            return True
+        return not self.args and not shutil.which(self.command)
+
+    @property
+    def own_part(self) -> "Launch":
+        """Without the variables that the user added."""
+        env = {name: value for name, value in self.env.items() if name == DATA_DIR_VARIABLE}
+        return Launch(command=self.command, args=self.args, env=env)
 
 
 class Status(StrEnum):
@@ -43,6 +74,7 @@ class Status(StrEnum):
     STALE = "stale"
     NAME_TAKEN = "name_taken"
     DISABLED = "disabled"
+    PARTLY_CONNECTED = "partly_connected"
     CONNECTED = "connected"
     NOT_CONNECTED = "not_connected"
     NOT_FOUND = "not_found"
@@ -56,7 +88,7 @@ class FileState(Model):
     path: Path
     status: Status
     problem: str = ""
-    launch: Launch | None = None
+    launch: Launch | None = Field(None, exclude=True)  # the user's variables can hold secrets
 
 
 class ClientState(Model):
@@ -85,7 +117,7 @@ class FileChange(Model):
     changed: bool = False
     backup: Path | None = None
     problem: str = ""
-    launch: Launch | None = None
+    launch: Launch | None = Field(None, exclude=True)
 
 
 class Outcome(Model):
