@@ -12,6 +12,8 @@ from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from tango_core.domain.text import one_line
 from tango_core.shops import locations
 
@@ -36,7 +38,7 @@ def record(client: str, tool: str, shop: str, seconds: float, outcome: str) -> N
         return
     with suppress(Exception):
         names = {"client": client, "tool": tool, "shop": shop, "outcome": outcome}
-        fields = {key: one_line((name or "")[:MAX_NAME_LENGTH]) for key, name in names.items()}
+        fields = {key: _plain(name) for key, name in names.items()}
         at = datetime.now(UTC).isoformat(timespec="milliseconds")
         line = json.dumps({"at": at, **fields, "seconds": round(seconds, 3)})
         with _file_with_room().open("ab", buffering=0) as log:
@@ -49,13 +51,18 @@ def recent(limit: int = 20) -> list[Call]:
     return list(islice(_calls(), limit))
 
 
+def _plain(name: str | None) -> str:
+    """A client chooses its own name, and the tool's."""
+    return one_line((name or "")[:MAX_NAME_LENGTH]).encode(errors="replace").decode()
+
+
 def _calls() -> Iterator[Call]:
+    reader = TypeAdapter(Call)
     for file in reversed(_files()):
         with suppress(OSError):
             for line in reversed(file.read_bytes().splitlines()):
-                with suppress(ValueError, TypeError, KeyError):
-                    fields = json.loads(line)
-                    yield Call(**{**fields, "at": datetime.fromisoformat(fields["at"])})
+                with suppress(ValueError):
+                    yield reader.validate_json(line)
 
 
 def _files() -> list[Path]:

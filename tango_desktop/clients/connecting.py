@@ -39,16 +39,20 @@ def entry_text(client: Client | None, options: ConnectOptions) -> str:
     return client.syntax.put("", [client.section, ENTRY_NAME], entry)
 
 
-def write_entries(client: Client, chosen: list[str] | None = None, dry_run: bool = False) -> Outcome:
-    """`chosen` are the words after `serve`; None keeps those of the earlier connection."""
+def write_entries(
+    client: Client, chosen: list[str] | None = None, dry_run: bool = False, repairing: bool = False
+) -> Outcome:
+    """`chosen` are the words after `serve`; None keeps the earlier ones. A repair makes no new folder."""
     notes: list[str] = []
     changes = []
     with memory.remembering(dry_run) as connections:
         connection = connections.get(client.name, Connection())
         paths = config_files(client, connection)
-        if not paths:
+        usual = client.config_files()
+        if set(paths).isdisjoint(usual) and not repairing:
+            paths += usual
             notes.append(f"{client.title} was not found here. The entry is for when you install it.")
-        for path in paths or client.config_files():
+        for path in paths:
             try:
                 changes.append(_write_entry(Config.read(client, path), connection, chosen, notes, dry_run))
             except ConfigRefused as refusal:

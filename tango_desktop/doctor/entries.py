@@ -69,13 +69,13 @@ def _fault(client: Client, verdict: Verdict, message: str, repairable: bool) -> 
 def _would_change(client: Client) -> bool:
     """So that `--fix` is offered only where it can help."""
     try:
-        return write_entries(client, dry_run=True).changed
+        return write_entries(client, dry_run=True, repairing=True).changed
     except TangoError:
         return False
 
 
 def _reconnect(client: Client) -> list[str]:
-    outcome = write_entries(client)
+    outcome = write_entries(client, repairing=True)
     if not outcome.ok:
         raise NotAllowed(outcome.message)
     return [*outcome.notes, client.next_step]
