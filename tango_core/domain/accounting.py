@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from tango_core.domain.errors import UnreadableFile
@@ -9,6 +10,7 @@ from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor
 from tango_core.domain.records import VOID_STATUSES, Order, OrderStatus
 
 _MAX_MICROS = MAX_AMOUNT * MICROS
+_step = lru_cache(maxsize=256)(micros_per_minor)
 
 
 class Amounts(NamedTuple):
@@ -55,24 +57,39 @@ class Account(NamedTuple):
 
 
 def account_for(order: Order, currency: str) -> Account:
-    step = micros_per_minor(currency)
+    account = _as_sold(order, step := _step(currency))
+    refunded, whole = 0, False
+    for refund in order.refunds:
+        refunded += (amount := _minor(refund.amount, step))
+        # An amount does not say which units came back, until it covers the whole order.
+        marked = order.payment_status == "refunded" and refund is order.refunds[-1]
+        completes = not whole and (marked or 0 < account.amounts.total <= refunded)
+        whole |= completes
+        account.refunds.append(_spread_refund(account, refund.at, amount, completes))
+    return account
 
-    def minor(amount: Decimal) -> int:
-        return divide(to_micros(amount), step) if amount else 0
 
+@lru_cache(maxsize=65_536)
+def _minor(amount: Decimal, step: int) -> int:
+    return divide(to_micros(amount), step)
+
+
+def _as_sold(order: Order, step: int) -> Account:
+    """Before the order's own refunds. A minor unit is `step` millionths."""
     units, gross, discounts, returns, refunds = [], [], [], [], []
     sold = credited = unpriced = False
     for position, line in enumerate(order.lines):
         quantity, price = line.quantity, line.unit_price
-        unpriced |= price is None
         exact = quantity * to_micros(price) if price else 0
-        if abs(exact) > _MAX_MICROS:
+        if not -_MAX_MICROS <= exact <= _MAX_MICROS:
             raise UnreadableFile(f"Order {order.number} has a line worth over {MAX_AMOUNT:,}. Correct it.")
-        value, discount, returned = (abs(exact) + step // 2) // step, minor(line.discount), 0
-        if price is None:
-            sold, credited = sold or quantity > 0, credited or quantity < 0
-        elif exact >= 0:
-            sold |= exact > 0
+        value, returned = (abs(exact) + step // 2) // step, 0
+        discount = _minor(line.discount, step) if line.discount else 0
+        if exact > 0:
+            sold = True
+        elif price is None:
+            unpriced, sold, credited = True, sold or quantity > 0, credited or quantity < 0
+        elif exact == 0:
             # A negative quantity at a price of zero is a stock adjustment, not a return.
             quantity = max(quantity, 0)
         else:
@@ -94,28 +111,18 @@ def account_for(order: Order, currency: str) -> Account:
         units = [min(quantity, 0) for quantity in units]
     if unpriced:
         nothing = [0] * len(units)
-        account = Account(status, False, Amounts(sum(units)), units, nothing, nothing, nothing, [])
-    else:
-        if order.discount and units:
-            shares = spread(minor(order.discount), _worth(gross, discounts))
-            discounts = [own + share for own, share in zip(discounts, shares, strict=True)]
-        if order.tax_in_prices and units:
-            gross, discounts = _without_tax(gross, discounts, minor(order.tax_in_prices))
-        figures = sum(gross), sum(discounts), sum(returns), minor(order.shipping), minor(order.tax)
-        amounts = Amounts(sum(units), *figures)
-        if order.total is not None:
-            amounts = amounts._replace(adjustments=minor(order.total) - amounts.total)
-        account = Account(status, True, amounts, units, gross, discounts, returns, refunds)
-
-    refunded, whole = 0, False
-    for refund in order.refunds:
-        refunded += (amount := minor(refund.amount))
-        # An amount does not say which units came back, until it covers the whole order.
-        marked = order.payment_status == "refunded" and refund is order.refunds[-1]
-        completes = not whole and (marked or 0 < account.amounts.total <= refunded)
-        whole |= completes
-        account.refunds.append(_spread_refund(account, refund.at, amount, completes))
-    return account
+        return Account(status, False, Amounts(sum(units)), units, nothing, nothing, nothing, [])
+    if order.discount and units:
+        shares = spread(_minor(order.discount, step), _worth(gross, discounts))
+        discounts = [own + share for own, share in zip(discounts, shares, strict=True)]
+    if order.tax_in_prices and units:
+        gross, discounts = _without_tax(gross, discounts, _minor(order.tax_in_prices, step))
+    before, off, back = sum(gross), sum(discounts), sum(returns)
+    shipping, tax = _minor(order.shipping, step), _minor(order.tax, step)
+    explained = before - off - back + shipping + tax
+    adjustments = 0 if order.total is None else _minor(order.total, step) - explained
+    amounts = Amounts(sum(units), before, off, back, shipping, tax, adjustments)
+    return Account(status, True, amounts, units, gross, discounts, returns, refunds)
 
 
 def _worth(gross: list[int], discounts: list[int]) -> list[int]:

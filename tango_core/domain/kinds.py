@@ -55,7 +55,7 @@ def infer_kind(name: str, ships: bool = True) -> ProductKind:
         _is_only(whole, _FEES | _BOOKKEEPING)
         or _FEE_PHRASE.search(sold)
         or (_TRADE.isdisjoint(words) and _FEES.intersection(words[-1:]))
-        or (_TRADE.isdisjoint(words) and not ships and (_COVER.search(sold) or _COVER.search(title)))
+        or (_TRADE.isdisjoint(words) and not ships and _COVER.search(_THROWN_IN.sub("", title)))
     )
     return "fee" if is_fee else "goods"
 

@@ -99,7 +99,7 @@ class Table:
             recent = recent | new if len(recent) < 2_000 else new
             yield from new
 
-    def _write(self, value: object) -> tuple[int, int]:
+    def _write(self, value: str | Sequence[int] | Sequence[str]) -> tuple[int, int]:
         return self._spool.tell(), self._spool.write(marshal.dumps(value, 2))
 
     def _read(self, start: int, size: int) -> Any:

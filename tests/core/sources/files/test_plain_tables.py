@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 from decimal import Decimal
 
@@ -5,6 +6,8 @@ import pytest
 
 from tango_core.domain.accounting import account_for
 from tango_core.domain.records import Buyer, Item, Line, Order
+from tango_core.sources.files.formats.plain_columns import ORDER_LINES, PRODUCTS
+from tests.support import ROOT
 
 
 def lines(columns, *rows):
@@ -155,3 +158,9 @@ def test_a_quantity_column_without_orders_is_said_to_be_stock(read):
 def test_doubtful_products_are_refused(refusal):
     assert "row 3, column 'sku': an earlier row" in refusal("sku,stock\nMUG,4\nMUG,5\n")
     assert "row 2, column 'cost': -1 is below zero" in refusal("sku,cost\nMUG,-1\n")
+
+
+def test_the_manual_lists_every_column_name_and_its_examples_import(read):
+    manual = (ROOT / "docs" / "importing.md").read_text("utf-8")
+    assert [names for names in (*ORDER_LINES.values(), *PRODUCTS.values()) if names not in manual] == []
+    assert [len(read(example)) for example in re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)] == [2, 1]
