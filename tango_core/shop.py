@@ -7,6 +7,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
+from tango_core.analytics import countries, rankings
+from tango_core.analytics.schema import database_schema
 from tango_core.catalog.drafts import draft_copy
 from tango_core.catalog.listing import list_products, whole_catalogue
 from tango_core.catalog.lookup import categories
@@ -14,13 +16,17 @@ from tango_core.catalog.stock import low_stock_alerts
 from tango_core.changes import edits, imports
 from tango_core.changes.models import Changed, ImportSummary, Reset
 from tango_core.changes.undo import journal, undo
+from tango_core.customers.report import customer_report
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.records import ProductKind, Source
 from tango_core.orders.finding import find_orders
 from tango_core.orders.models import Placement, PlacementQuery
 from tango_core.orders.placement import place_order
+from tango_core.planning.inventory import inventory_report
 from tango_core.planning.restock import restock
+from tango_core.sales.change import explain_change
 from tango_core.sales.metrics import sales_metrics
+from tango_core.sales.report import sales_report
 from tango_core.sales.status import shop_status
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, WAIT_SECONDS, Database
@@ -64,6 +70,17 @@ class Shop:
     restock = _question(restock)
     find_orders = _question(find_orders)
     sales_metrics = _question(sales_metrics)
+    sales_report = _question(sales_report)
+    explain_change = _question(explain_change)
+    inventory_report = _question(inventory_report)
+    customer_report = _question(customer_report)
+    revenue = _question(rankings.revenue)
+    top_customers = _question(rankings.top_customers)
+    top_products = _question(rankings.top_products)
+    top_categories = _question(rankings.top_categories)
+    top_countries = _question(countries.top_countries)
+    customers_in_country = _question(countries.customers_in_country)
+    database_schema = _question(database_schema)
     journal = _question(journal)
     # Changes with every write, and is cheap enough to poll.
     revision = _question(lambda snapshot: snapshot.revision)

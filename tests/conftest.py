@@ -20,6 +20,7 @@ def home(tmp_path_factory, monkeypatch):
         if name.startswith(("TANGO_", "PROJECT_TANGO_", "XDG_")) or name in (
             "CODEX_HOME",
             "CLAUDE_CONFIG_DIR",
+            "GEMINI_CLI_HOME",
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))

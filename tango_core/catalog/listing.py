@@ -89,7 +89,7 @@ def _shown(row: ProductRow, short: bool) -> CatalogueProduct:
 
 def _notes(page: list[CatalogueProduct], hidden: int) -> Iterator[str]:
     if hidden:
-        yield f"Left out: {counted(hidden, 'product')} seen only on past orders. `include_unlisted` adds them."
+        yield f"Left out: {counted(hidden, 'product')} seen only on orders. `include_unlisted` adds them."
     if any(product.status == "unlisted" for product in page):
         yield "An unlisted product is known only from orders, so its price is the last one it sold at."
     if any(product.inventory_count is None for product in page):

@@ -55,6 +55,13 @@ def to_major(minor: int, currency: str) -> float:
     return float(int(minor) / 10 ** digits(currency))
 
 
+def money_text(amount: float | None, currency: str) -> str:
+    """With the currency's code, since many share a symbol."""
+    if amount is None:
+        return "unknown"
+    return f"{amount:,.{digits(currency)}f} {currency}".removesuffix(f" {UNKNOWN_CURRENCY}")
+
+
 def divide(numerator: int, denominator: int) -> int:
     """Whole-number division with halves away from zero, so a return mirrors its sale."""
     quotient = (2 * abs(numerator) + abs(denominator)) // (2 * abs(denominator))

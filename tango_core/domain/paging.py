@@ -47,14 +47,16 @@ def fitting(rows: Iterable[Row], budget: int = ROW_BUDGET) -> list[Row]:
 class Pager:
     """A cursor holds an offset, the shop's revision, and a mark of the filters it belongs to."""
 
-    def __init__(self, query: PagedQuery, shop: str, revision: int, whole: bool = False) -> None:
-        """With `whole`, only the query's own `limit` ends a page."""
+    def __init__(
+        self, query: PagedQuery, shop: str, revision: int, whole: bool = False, usual_rows: int | None = None
+    ) -> None:
+        """With `whole`, only the query's own `limit` ends a page. Otherwise `usual_rows` is its default."""
         filters = query.model_dump_json(exclude={"cursor", "limit"})
         self._mark = digest(f"{shop} {type(query).__name__} {filters}")[:8]
         self._revision = revision
         most = _ALL_ROWS if whole else MAX_ROWS
         self.whole = whole
-        self.limit = min(query.limit or most, most)
+        self.limit = min(query.limit or (None if whole else usual_rows) or most, most)
         self.offset = 0
         self.notes: list[str] = []
         if query.cursor is None:

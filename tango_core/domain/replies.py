@@ -115,6 +115,6 @@ class CategoryFilter(Echo):
     category: str | None
 
 
-class PeriodFilter(Echo):
+class Dates(Echo):
     start: date | None = Field(alias="from")
     end: date | None = Field(alias="to")

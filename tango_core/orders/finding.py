@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, func, select
 from tango_core.catalog.lookup import products_named, sharing_notes
 from tango_core.domain.countries import country_name
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.identity import customer_label, email_key
+from tango_core.domain.identity import customer_label
 from tango_core.domain.money import divide, from_micros, micros_per_minor, to_major
 from tango_core.domain.paging import MAX_ROWS, fitting
 from tango_core.domain.periods import day_from, day_number
@@ -16,6 +16,7 @@ from tango_core.domain.records import SIMULATED
 from tango_core.domain.text import fold
 from tango_core.orders.models import FoundOrder, FoundOrders, OrderFilters, OrderLine, OrderQuery
 from tango_core.sales.caveats import coverage_notes
+from tango_core.store.customers import with_key
 from tango_core.store.documents import lookup_form
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import customers, items, order_lines, orders, products, refunds
@@ -77,8 +78,7 @@ def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iter
 
 
 def _by_customer(text: str) -> ColumnElement[bool]:
-    bare = text.removeprefix("Customer ")
-    known = select(customers.c.id).where(customers.c.key.in_([bare, f"email:{bare}", email_key(bare)]))
+    known = with_key(text)
     if "@" in text:
         return orders.c.customer_id.in_(known) | (func.lower(orders.c.email) == text.lower())
     words = fold(text).split() or [text]
@@ -96,7 +96,7 @@ def _order(snapshot: Snapshot, order_id: int, line_offset: int) -> FoundOrder:
         id=row.number,
         customer_name=customer_label(row.buyer_name, row.key),
         customer_id=row.key,
-        email=row.email or None if snapshot.show_emails else None,
+        email=snapshot.shown_email(row.email),
         country=country_name(row.country) if row.country else None,
         date=day_from(row.day),
         status=row.status,

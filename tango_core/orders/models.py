@@ -8,10 +8,10 @@ from pydantic import Field
 from tango_core.domain.records import OrderStatus
 from tango_core.domain.replies import (
     ANY_SPELLING,
+    Dates,
     Model,
     PagedQuery,
     PagedReply,
-    PeriodFilter,
     PeriodQuery,
     Query,
     Reply,
@@ -32,7 +32,7 @@ class OrderQuery(PagedQuery, PeriodQuery):
     line_offset: int = Field(0, ge=0, le=10**9, description="Lines to skip, for a very long order.")
 
 
-class OrderFilters(PeriodFilter):
+class OrderFilters(Dates):
     order_id: str | None
     customer_name: str | None
     status: str | None

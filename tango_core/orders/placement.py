@@ -103,7 +103,7 @@ def _notes(ordered: list[ProductRow], stored: bool) -> Iterator[str]:
     yield "The total is at current prices, with no tax or shipping added."
     if not stored:
         yield (
-            "This is a real shop, so the order was checked and priced but not stored, and stock is unchanged. "
+            "This is a real shop, so the order was checked and priced but not stored. Stock is unchanged. "
             "`tango shop copy --sandbox` makes a copy that keeps simulated orders."
         )
     if unchecked := [product.name for product in ordered if product.stock is None]:

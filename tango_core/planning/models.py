@@ -1,12 +1,20 @@
 """Arguments and answers of the questions about what to stock."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from tango_core.catalog.models import AlertQuery
-from tango_core.domain.replies import CategoryFilter, Model, PagedReply
+from tango_core.domain.replies import (
+    ANY_SPELLING,
+    Category,
+    CategoryFilter,
+    Dates,
+    Model,
+    PagedQuery,
+    PagedReply,
+)
 
 
 class RestockQuery(AlertQuery):
@@ -45,3 +53,59 @@ class Restock(PagedReply):
     assumptions: Assumptions
     window: DemandWindow
     recommendations: list[Recommendation]
+
+
+AbcClass = Literal["A", "B", "C"]
+InventoryOrder = Literal["value", "stock", "days_of_cover", "sell_through", "units_sold", "net_sales"]
+
+
+class InventoryQuery(PagedQuery):
+    category: Category = None
+    days: int = Field(90, ge=7, le=1100, description="Days of sales to judge by, back from `asOf`.")
+    show: Annotated[Literal["all", "dead", "a", "b", "c"], ANY_SPELLING] = Field(
+        "all", description="List only dead stock or one ABC class."
+    )
+    sort_by: Annotated[InventoryOrder, ANY_SPELLING] = Field(
+        "value", description="Highest first, but shortest cover first."
+    )
+
+
+class StockValue(Model):
+    products: int
+    stock_units: int | None
+    value_at_cost: float | None = Field(description="Of the stock that has a cost.")
+    value_at_retail: float | None
+    units_sold: int
+    net_sales: float | None
+
+
+class InventoryTotals(StockValue):
+    days_of_cover: float | None
+    sell_through_percent: float | None
+
+
+class InventoryRow(Model):
+    product_id: str
+    product_name: str
+    sku: str
+    stock: int | None
+    value_at_cost: float | None
+    value_at_retail: float | None
+    units_sold: int
+    net_sales: float | None
+    days_of_cover: float | None = Field(
+        description="At the window's pace. Null without sales or stock figure."
+    )
+    sell_through_percent: float | None = Field(description="Units sold, of those sold plus those in stock.")
+    abc_class: AbcClass | None
+    dead: bool | None = Field(description="In stock, and unsold in the whole window.")
+
+
+class Inventory(PagedReply):
+    filters: CategoryFilter
+    window: Dates = Field(description="Shorter than `days` where the orders are.")
+    stock_as_of: str | None
+    totals: InventoryTotals
+    abc: dict[AbcClass, StockValue] = Field(description="A makes the first 80% of net sales, B the next 15%.")
+    dead_stock: StockValue | None
+    rows: list[InventoryRow]

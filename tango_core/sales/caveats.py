@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import Literal
 
 import numpy as np
 
 from tango_core.domain.periods import Period, day_from
 from tango_core.domain.text import counted, some_of
 from tango_core.sales.figures import Totals, has_prices
+from tango_core.sales.models.report import Coverage
 from tango_core.store.ledger.scanning import days_with_orders
 from tango_core.store.snapshot import Snapshot
 
-Coverage = Literal["full", "partial", "none"]
 NO_ORDERS = "This shop has no orders, so there are no sales to show. Import an orders export."
 # A gap is at least a week, and this many times the usual wait between days with orders.
 _GAP_DAYS = 7
@@ -69,7 +68,7 @@ def figure_notes(snapshot: Snapshot, totals: Totals) -> Iterator[str]:
     if totals["returns"]:
         yield from refund_notes(snapshot)
     if has_prices(totals) and totals["unpaid"]:
-        unpaid = f"{snapshot.money(totals['unpaid']):,} {snapshot.currency}"
+        unpaid = snapshot.priced(totals["unpaid"])
         yield f"Total sales include {unpaid} from orders that are not marked as fully paid."
 
 

@@ -66,7 +66,7 @@ def _by_customer(snapshot: Snapshot) -> Dimension:
             number: Label(
                 each.key,
                 each.name,
-                email=each.email or None if snapshot.show_emails else None,
+                email=snapshot.shown_email(each.email),
                 country=each.country and country_name(each.country),
             )
             for number, each in profiles(snapshot.connection, groups).items()

@@ -16,6 +16,8 @@ class Leaders(NamedTuple):
     total_matches: int
     # The net sales of guests, of postage and fees, or of products without a category.
     unranked_net: int
+    # Groups after the window that equal its last row in the first measure.
+    tied_beyond: int
 
 
 def leaders(
@@ -28,4 +30,7 @@ def leaders(
     groups = rankable(by, sums[measures[0]] > 0)
     top = ranked(by, groups, [sums[measure] for measure in measures[:2]], window)
     rows = [(label, {"orders": 0, "unpriced": 0} | group_of(sums, group)) for group, label in top]
-    return Leaders(rows, len(groups), int(sums["net"].take(by.unranked).sum()))
+    scores = sums[measures[0]].take(groups)
+    level_with_last = int((scores >= rows[-1][1][measures[0]]).sum()) if rows else 0
+    unranked_net = int(sums["net"].take(by.unranked).sum())
+    return Leaders(rows, len(groups), unranked_net, max(level_with_last - window.stop, 0))

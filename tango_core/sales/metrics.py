@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from tango_core.catalog.lookup import category_notes, ids_where, in_category, items_of
 from tango_core.sales.caveats import coverage_notes, figure_notes
-from tango_core.sales.figures import amount, average_order_value, totals_of
-from tango_core.sales.leaders import leaders
+from tango_core.sales.dimensions import Label
+from tango_core.sales.figures import Totals, amount, average_order_value, totals_of
+from tango_core.sales.leaders import Leaders, leaders
 from tango_core.sales.models.metrics import (
     BestSeller,
     MetricsFilters,
@@ -46,7 +47,10 @@ def sales_metrics(snapshot: Snapshot, query: SalesMetricsQuery) -> SalesMetrics:
         net_sales=amount(snapshot, totals, "net"),
         total_sales=amount(snapshot, totals, "total"),
         average_order_value=average_order_value(snapshot, totals),
-        top_selling_products=best_sellers(snapshot, selection, slice(_BEST_SELLERS))[0],
+        top_selling_products=[
+            best_seller(snapshot, *row)
+            for row in best_sellers(snapshot, selection, slice(_BEST_SELLERS)).rows
+        ],
         order_fulfillment_breakdown=StatusCounts.model_validate(
             statuses | {"cancelled": totals["cancelled"]}
         ),
@@ -54,17 +58,16 @@ def sales_metrics(snapshot: Snapshot, query: SalesMetricsQuery) -> SalesMetrics:
     )
 
 
-def best_sellers(snapshot: Snapshot, selection: Selection, window: slice) -> tuple[list[BestSeller], int]:
-    """Goods by units after returns, and how many goods sold at all."""
-    top = leaders(snapshot, selection, "product", ("units", "net"), window)
-    rows = [
-        BestSeller(
-            product_id=product.key or "",
-            product_name=product.label,
-            sku=product.sku or "",
-            units_sold=totals["units"],
-            revenue=amount(snapshot, totals, "net"),
-        )
-        for product, totals in top.rows
-    ]
-    return rows, top.total_matches
+def best_sellers(snapshot: Snapshot, selection: Selection, window: slice) -> Leaders:
+    """Goods by units after returns."""
+    return leaders(snapshot, selection, "product", ("units", "net"), window)
+
+
+def best_seller(snapshot: Snapshot, product: Label, totals: Totals) -> BestSeller:
+    return BestSeller(
+        product_id=product.key or "",
+        product_name=product.label,
+        sku=product.sku or "",
+        units_sold=totals["units"],
+        revenue=amount(snapshot, totals, "net"),
+    )

@@ -33,7 +33,7 @@ def read_settings() -> Settings:
             return Settings.model_validate_json(path.read_bytes())
         except ValidationError:
             raise DamagedSettings(
-                f"Tango's {_FILE} is damaged, so the active shop is unknown. `tango shop use NAME` repairs it."
+                f"Tango's {_FILE} is damaged, so the active shop is unknown. `tango shop use NAME` fixes it."
             ) from None
 
 

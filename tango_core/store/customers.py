@@ -1,12 +1,13 @@
 """Customers are known only through their orders: the latest one gives a name and a country."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
-from tango_core.domain.identity import customer_label
+from tango_core.domain.identity import customer_label, email_key
+from tango_core.domain.text import fold
 from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
 from tango_core.store.tables import customer_countries, customers, orders
 
@@ -65,6 +66,19 @@ def profiles(connection: Connection, customer_ids: Iterable[int]) -> dict[int, P
         for chunk in chunks(customer_ids)
         for number, key, name, *rest in fetch_rows(connection, query.where(customers.c.id.in_(chunk)))
     }
+
+
+def with_key(text: str) -> Select[int]:
+    """The customer with that id or email, or with the label that replies show for one without a name."""
+    bare = text.removeprefix("Customer ")
+    return select(customers.c.id).where(customers.c.key.in_([bare, f"email:{bare}", email_key(bare)]))
+
+
+def customers_named(connection: Connection, text: str) -> Sequence[int]:
+    """By id or email, else by the whole name or email on any of their orders."""
+    written = (orders.c.buyer_search == fold(text)) | (func.lower(orders.c.email) == text.lower())
+    on_orders = select(orders.c.customer_id).where(written, orders.c.customer_id != GUEST).distinct()
+    return connection.scalars(with_key(text)).all() or connection.scalars(on_orders).all()
 
 
 def refresh_customers(connection: Connection, customer_ids: Collection[int]) -> None:

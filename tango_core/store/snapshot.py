@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection, func, select
 
-from tango_core.domain.money import UNKNOWN_CURRENCY, to_major
+from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
 from tango_core.domain.paging import Pager
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
@@ -40,6 +41,13 @@ class Extent(NamedTuple):
     spread_refunds: int
 
 
+class ItemFacts(NamedTuple):
+    """Of each item's product. A cost of 0 is unknown."""
+
+    cost: Numbers
+    is_goods: NDArray[np.bool_]
+
+
 _EXTENT = select(
     *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
     *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
@@ -55,7 +63,7 @@ class Snapshot:
         state = connection.execute(_STATE).one()
         self.connection = connection
         self.name = name
-        self.show_emails = show_emails
+        self._show_emails = show_emails
         self.paged = paged
         self.kind: ShopKind = state.kind
         self.currency: str = state.currency
@@ -94,8 +102,21 @@ class Snapshot:
         found = fetch_rows(self.connection, select(items.c.product_id).order_by(items.c.id))
         return np.array([0, *(row[0] for row in found)], np.int64)
 
-    def pager(self, query: PagedQuery) -> Pager:
-        return Pager(query, self.name, self.revision, whole=not self.paged)
+    @cached_property
+    def item_facts(self) -> ItemFacts:
+        facts = select(func.coalesce(products.c.cost, 0), products.c.kind == "goods").order_by(products.c.id)
+        cost, is_goods = np.array([(0, 0), *fetch_rows(self.connection, facts)], np.int64).T
+        return ItemFacts(cost.take(self.product_of_item), is_goods.take(self.product_of_item) == 1)
+
+    def pager(self, query: PagedQuery, usual_rows: int | None = None) -> Pager:
+        return Pager(query, self.name, self.revision, not self.paged, usual_rows)
+
+    def shown_email(self, email: str) -> str | None:
+        return email if email and self._show_emails else None
+
+    def priced(self, minor: int) -> str:
+        """For a note."""
+        return money_text(self.money(minor), self.currency)
 
     def money(self, minor: Any) -> float:
         return to_major(minor, self.currency)

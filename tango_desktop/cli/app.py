@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from tango_core import __version__
-from tango_desktop.cli import activity, connect, doctor, history, importing, serve, shops, status, tray
+from tango_desktop.cli import (
+    activity,
+    connect,
+    doctor,
+    history,
+    importing,
+    report,
+    serve,
+    shops,
+    status,
+    tray,
+)
 from tango_desktop.cli.output import say
 
 app = typer.Typer(
@@ -30,6 +41,7 @@ def start(
 
 app.command()(status.status)
 app.command("import")(importing.import_)
+app.command()(report.report)
 app.command()(connect.connect)
 app.command()(connect.disconnect)
 app.command()(doctor.doctor)

@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 
 from pydantic import BaseModel
 
-from tango_core.domain.money import UNKNOWN_CURRENCY, digits
-
 _ESCAPES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -28,17 +26,17 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def print_table(
-    headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str] = (), title: str = ""
+    headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str | int] = (), title: str = ""
 ) -> None:
-    """`right` names the columns that hold numbers. Blank headings give a table without a header."""
+    """`right` has the headings or positions of columns of numbers. Blank headings give a table without a header."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_header=any(headings), show_edge=False, pad_edge=False)
-    for heading in headings:
-        numeric = heading in right
+    for position, heading in enumerate(headings):
+        numeric = heading in right or position in right
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric)
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
@@ -48,10 +46,3 @@ def print_table(
     if title:
         console.print(Text(printable(title), style="bold"))
     console.print(table)
-
-
-def money(amount: float | None, currency: str) -> str:
-    """Without a symbol, since many currencies share one."""
-    if amount is None:
-        return "unknown"
-    return f"{amount:,.{digits(currency)}f} {currency}".removesuffix(f" {UNKNOWN_CURRENCY}")

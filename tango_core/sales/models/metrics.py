@@ -5,14 +5,14 @@ from datetime import date
 from pydantic import Field
 
 from tango_core.domain.periods import Grain
-from tango_core.domain.replies import Category, CategoryFilter, Model, PeriodFilter, PeriodQuery, Reply
+from tango_core.domain.replies import Category, CategoryFilter, Dates, Model, PeriodQuery, Reply
 
 
 class SalesMetricsQuery(PeriodQuery):
     category: Category = None
 
 
-class MetricsFilters(PeriodFilter, CategoryFilter):
+class MetricsFilters(Dates, CategoryFilter):
     pass
 
 

@@ -1,9 +1,10 @@
 """Adds up the ledger by any one dimension, in whole numbers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from tango_core.store.ledger.columns import COUNTS, Numbers
@@ -20,19 +21,52 @@ class Grouping(NamedTuple):
     groups: Numbers | None = None
 
 
+class Weighted(NamedTuple):
+    """A measure of lines times a factor for each item: units times cost, say."""
+
+    measure: str
+    factors: NDArray[Any]
+
+
+ALL_IN_ONE = Grouping()
+
+
 def tally(
     connection: Connection,
     selection: Selection,
     measures: Collection[str],
-    by: Grouping = Grouping(),  # noqa: B008
+    by: Grouping = ALL_IN_ONE,
+    weighted: Mapping[str, Weighted] | None = None,
 ) -> Sums:
     """For each measure, its sum in each group."""
+    return _plain(connection, selection, measures, by) | (
+        _weighted(connection, selection, weighted, by) if weighted else {}
+    )
+
+
+def _weighted(
+    connection: Connection, selection: Selection, measures: Mapping[str, Weighted], by: Grouping
+) -> Sums:
+    sums = {name: np.zeros(by.size, np.int64) for name in measures}
+    columns = [by.column or "day", *(each.measure for each in measures.values())]
+    for rows in scan(connection, selection, columns, by_line=True):
+        group, item = _groups(rows, by), rows["item"]
+        for name, (measure, factors) in measures.items():
+            _add(sums[name], group, rows.narrow(measure) * factors.take(item))
+    return sums
+
+
+def _groups(rows: Rows, by: Grouping) -> Numbers | None:
+    if by.column is None:
+        return None
+    return rows[by.column] if by.groups is None else by.groups.take(rows.narrow(by.column))
+
+
+def _plain(connection: Connection, selection: Selection, measures: Collection[str], by: Grouping) -> Sums:
     by_line = selection.items is not None or by.column == "item"
     sums = {name: np.zeros(by.size, np.int64) for name in measures}
     for rows in scan(connection, selection, [*measures, by.column or "day"], by_line):
-        group = None
-        if by.column:
-            group = rows[by.column] if by.groups is None else by.groups.take(rows.narrow(by.column))
+        group = _groups(rows, by)
         present = [name for name in measures if not rows.all_zero(name)]
         if by_line and (counts := [name for name in present if name in COUNTS]):
             entries, their_group = _distinct_entries(rows, group, by.size)

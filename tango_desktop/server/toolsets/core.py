@@ -28,7 +28,7 @@ TOOLS = [
     Tool(
         "analyze_sales_metrics",
         "Sales overview",
-        "Sales totals, five best sellers by units, fulfilment counts and trend. All time unless dates are given.",
+        "Sales totals, five best sellers by units, fulfilment counts and trend. Default: all time.",
         SalesMetricsQuery,
         SalesMetrics,
         lambda shop, query: shop.sales_metrics(query),
@@ -44,7 +44,7 @@ TOOLS = [
     Tool(
         "draft_product_copy",
         "Draft product copy",
-        "Draft a product page, search title and meta description from the product's own facts. Saves nothing.",
+        "Draft a page, search title and meta description from a product's own facts. Saves nothing.",
         CopyQuery,
         ProductCopy,
         lambda shop, query: shop.draft_copy(query),

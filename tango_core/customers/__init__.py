@@ -1,0 +1,1 @@
+"""Who buys, who comes back, and what they buy together."""

@@ -1,0 +1,119 @@
+"""New against returning customers, cohorts, lapsed customers and products bought together."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tango_core.catalog.lookup import products_named, sharing_notes
+from tango_core.customers.baskets import bought_together
+from tango_core.customers.cohorts import cohorts
+from tango_core.customers.history import NEVER, SPENDING, History
+from tango_core.customers.models import (
+    CustomerQuery,
+    CustomerReport,
+    Lapsed,
+    LapsedCustomer,
+    Overview,
+    Section,
+    Segment,
+)
+from tango_core.domain.money import percent
+from tango_core.domain.periods import Period, day_from, day_number
+from tango_core.domain.text import counted
+from tango_core.sales.caveats import coverage_notes, left_out_notes
+from tango_core.sales.comparing import asked_period, covered
+from tango_core.sales.figures import amount, group_of
+from tango_core.sales.ranking import rankable, ranked
+from tango_core.store.ledger.scanning import Selection
+from tango_core.store.ledger.tally import tally
+from tango_core.store.snapshot import Snapshot
+
+_REGULAR_ORDERS = 2
+
+
+def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
+    period = asked_period(snapshot, query).period
+    wanted = [query.section] if query.section else get_args(Section)
+    history = History(snapshot, period.end)
+    partners = products_named(snapshot, query.bought_with) if query.bought_with else None
+    among = partners and [row.id for row in partners]
+    report = CustomerReport(
+        **snapshot.header(
+            coverage_notes(snapshot, period),
+            left_out_notes(snapshot, snapshot.extent.foreign_currency, snapshot.extent.unpriced),
+            sharing_notes(query.bought_with or "", partners) if partners else [],
+        ),
+        period=covered(snapshot, period),
+        overview=_overview(snapshot, history, period) if "overview" in wanted else None,
+        cohorts=cohorts(snapshot, history, period) if "cohorts" in wanted else None,
+        lapsed=_lapsed(snapshot, history, period, query) if "lapsed" in wanted else None,
+        bought_together=(
+            bought_together(snapshot, period, query.limit, among or None)
+            if "bought_together" in wanted
+            else None
+        ),
+    )
+    report.notes += _notes(snapshot, report, period)
+    return report
+
+
+def _overview(snapshot: Snapshot, history: History, period: Period) -> Overview:
+    spent = tally(snapshot.connection, Selection(period), SPENDING, history.by.grouping)
+    known = {name: values[1:] for name, values in spent.items()}
+    is_new = ((history.first_day >= day_number(period.start)) & (history.first_day < NEVER))[1:]
+
+    def segment(chosen: NDArray[np.bool_]) -> Segment:
+        totals = {name: int(values @ chosen) for name, values in known.items()}
+        customers = int(np.count_nonzero(chosen & (known["orders"] > 0)))
+        return Segment(
+            customers=customers, orders=totals["orders"], net_sales=amount(snapshot, totals, "net")
+        )
+
+    customers, repeating = (int(np.count_nonzero(known["orders"] >= least)) for least in (1, _REGULAR_ORDERS))
+    guests = group_of(spent, 0)
+    return Overview(
+        customers=customers,
+        repeat_customers=repeating,
+        repeat_rate_percent=percent(repeating, customers),
+        new=segment(is_new),
+        returning=segment(~is_new),
+        guests=Segment(customers=None, orders=guests["orders"], net_sales=amount(snapshot, guests, "net")),
+    )
+
+
+def _lapsed(snapshot: Snapshot, history: History, period: Period, query: CustomerQuery) -> Lapsed:
+    """Those who ordered more than once and then stopped, by all they have spent."""
+    counted_to, spent = min(snapshot.as_of_day, period.last_day), history.spending
+    silence = day_number(counted_to) - history.last_day
+    found = rankable(history.by, (spent["orders"] >= _REGULAR_ORDERS) & (silence >= query.lapsed_days))
+    rows = [
+        LapsedCustomer(
+            customer_id=label.key or "",
+            name=label.label,
+            email=label.email,
+            orders=int(spent["orders"][customer]),
+            spend=amount(snapshot, group_of(spent, customer), "net"),
+            last_order_date=day_from(history.last_day[customer]),
+            days_since_last_order=int(silence[customer]),
+        )
+        for customer, label in ranked(history.by, found, [spent["net"], spent["orders"]], slice(query.limit))
+    ]
+    return Lapsed(
+        days=query.lapsed_days, counted_to=counted_to, count=len(rows), total_matches=len(found), rows=rows
+    )
+
+
+def _notes(snapshot: Snapshot, report: CustomerReport, period: Period) -> Iterator[str]:
+    if snapshot.order_days and (report.overview or report.cohorts):
+        yield f"The data starts on {snapshot.order_days[0]}: someone who also ordered before then looks new."
+    if report.overview and period.start == date.min:
+        yield "Over all time every customer is new. Give a period to set new against returning."
+    if report.overview and (guests := report.overview.guests.orders):
+        yield f"Guests placed {counted(guests, 'order')}. They are in no customer count, cohort or ranking."
+    if report.cohorts and report.cohorts.count < report.cohorts.total_matches:
+        yield f"Only the latest {report.cohorts.count} cohorts are shown. An earlier period shows the others."
+    if report.cohorts and report.cohorts.rows:
+        yield "The last figure of a recent cohort may be for an unfinished month."

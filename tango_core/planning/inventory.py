@@ -1,0 +1,217 @@
+"""What the stock is worth, how fast it moves, and what does not move at all."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from sqlalchemy import select
+
+from tango_core.catalog.lookup import category_notes, in_category
+from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
+from tango_core.domain.money import divide, micros_per_minor, percent, rounded
+from tango_core.domain.periods import Period
+from tango_core.domain.replies import CategoryFilter, Dates
+from tango_core.domain.text import counted
+from tango_core.planning.demand import days_covered, demand_notes, sold_by_product
+from tango_core.planning.models import (
+    AbcClass,
+    Inventory,
+    InventoryOrder,
+    InventoryQuery,
+    InventoryRow,
+    InventoryTotals,
+    StockValue,
+)
+from tango_core.sales.caveats import coverage_notes
+from tango_core.sales.figures import amount
+from tango_core.store.bulk import fetch_rows
+from tango_core.store.snapshot import Snapshot
+from tango_core.store.tables import products
+
+_A_SHARE, _B_SHARE = 0.80, 0.95
+_USUAL_ROWS = 25
+_MEASURES = ("units", "sold", "net", "orders", "unpriced")
+
+
+@dataclass(slots=True)
+class _Holding:
+    """One product. Values are in minor units, and None is unknown."""
+
+    key: str
+    name: str
+    sku: str
+    stock: int | None
+    at_cost: int | None
+    at_retail: int | None
+    sales: dict[str, int]
+    abc: AbcClass | None = None
+
+    @property
+    def unsold(self) -> bool:
+        return (self.stock or 0) > 0 and not self.sales["sold"]
+
+
+def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
+    window = Period.ending_on(snapshot.as_of_day, query.days)
+    days = days_covered(snapshot, window)
+    holdings = _holdings(snapshot, query, window)
+    _classify(holdings)
+    # A product is dead only after a whole window without a sale.
+    dead = [each for each in holdings if each.unsold] if days == query.days else None
+    if query.show == "dead":
+        listed = dead or []
+    else:
+        listed = [each for each in holdings if query.show in ("all", (each.abc or "").lower())]
+    listed.sort(key=_order(query.sort_by))
+    pager = snapshot.pager(query, _USUAL_ROWS)
+    rows = (_row(snapshot, each, days, dead is not None) for each in listed[pager.window])
+    page, paging = pager.take(rows, len(listed))
+    stocked = [each for each in holdings if each.stock is not None]
+    return Inventory(
+        **snapshot.header(
+            category_notes(snapshot, query.category),
+            stock_notes(snapshot, in_category(query.category)),
+            coverage_notes(snapshot, window, "The window"),
+            demand_notes(snapshot),
+            _notes(holdings, dead),
+            pager.notes,
+        ),
+        **paging,
+        filters=CategoryFilter(category=query.category),
+        window=Dates(start=Period.ending_on(window.last_day, days).start, end=window.end),
+        stock_as_of=stock_as_of(snapshot),
+        totals=InventoryTotals(
+            **dict(_value(snapshot, holdings)),
+            **_pace(_stock(stocked), sum(each.sales["units"] for each in stocked), days),
+        ),
+        abc={
+            name: _value(snapshot, [each for each in holdings if each.abc == name])
+            for name in get_args(AbcClass)
+        },
+        dead_stock=None if dead is None or not stocked else _value(snapshot, dead),
+        rows=page,
+    )
+
+
+def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list[_Holding]:
+    """The goods whose stock is known or that sold in the window."""
+    sums = sold_by_product(snapshot, window, _MEASURES)
+    sales = list(zip(*(sums[name].tolist() for name in _MEASURES), strict=True))
+    step = micros_per_minor(snapshot.currency)
+
+    def worth(stock: int | None, micros: int | None) -> int | None:
+        return None if stock is None or micros is None else divide(max(stock, 0) * micros, step)
+
+    columns = [products.c[name] for name in ("id", "key", "name", "sku", "stock", "cost", "price")]
+    goods = select(*columns).where(IS_GOODS, in_category(query.category)).order_by(products.c.id)
+    return [
+        _Holding(
+            key,
+            name,
+            sku,
+            stock,
+            worth(stock, cost),
+            worth(stock, price),
+            dict(zip(_MEASURES, sales[number], strict=True)),
+        )
+        for number, key, name, sku, stock, cost, price in fetch_rows(snapshot.connection, goods)
+        if stock is not None or any(sales[number])
+    ]
+
+
+def _classify(holdings: list[_Holding]) -> None:
+    """The product that crosses a class's share is still in that class."""
+    whole, so_far = sum(max(each.sales["net"], 0) for each in holdings), 0
+    for each in sorted(holdings, key=lambda each: -each.sales["net"]) if whole else []:
+        each.abc = "A" if so_far < _A_SHARE * whole else "B" if so_far < _B_SHARE * whole else "C"
+        so_far += max(each.sales["net"], 0)
+
+
+def _order(sort_by: InventoryOrder) -> Callable[[_Holding], tuple[float, ...]]:
+    def stock_per_unit_sold(each: _Holding) -> float:
+        moving = each.stock is not None and each.sales["units"] > 0
+        return max(each.stock or 0, 0) / each.sales["units"] if moving else math.inf
+
+    match sort_by:
+        case "value":
+            return lambda each: (-(each.at_cost or 0), -(each.at_retail or 0), -each.sales["net"])
+        case "stock":
+            return lambda each: (math.inf if each.stock is None else -each.stock,)
+        case "days_of_cover" | "sell_through":
+            return lambda each: (stock_per_unit_sold(each), -each.sales["units"])
+    return lambda each: (-each.sales["units" if sort_by == "units_sold" else "net"],)
+
+
+def _stock(holdings: list[_Holding]) -> int | None:
+    return _known_sum([None if each.stock is None else max(each.stock, 0) for each in holdings])
+
+
+def _known_sum(values: list[int | None]) -> int | None:
+    known = [value for value in values if value is not None]
+    return sum(known) if known or not values else None
+
+
+def _pace(stock: int | None, units: int, days: int) -> dict[str, Any]:
+    if stock is None or not days:
+        return {"days_of_cover": None, "sell_through_percent": None}
+    stock, units = max(stock, 0), max(units, 0)
+    return {
+        "days_of_cover": rounded(stock * days / units, 1) if units else None,
+        "sell_through_percent": percent(units, units + stock),
+    }
+
+
+def _money(snapshot: Snapshot, minor: int | None) -> float | None:
+    return None if minor is None else snapshot.money(minor)
+
+
+def _value(snapshot: Snapshot, holdings: list[_Holding]) -> StockValue:
+    sales = {name: sum(each.sales[name] for each in holdings) for name in _MEASURES}
+    return StockValue(
+        products=len(holdings),
+        stock_units=_stock(holdings),
+        value_at_cost=_money(snapshot, _known_sum([each.at_cost for each in holdings])),
+        value_at_retail=_money(snapshot, _known_sum([each.at_retail for each in holdings])),
+        units_sold=sales["units"],
+        net_sales=amount(snapshot, sales, "net"),
+    )
+
+
+def _row(snapshot: Snapshot, each: _Holding, days: int, can_judge: bool) -> InventoryRow:
+    return InventoryRow(
+        product_id=each.key,
+        product_name=each.name,
+        sku=each.sku,
+        stock=each.stock,
+        value_at_cost=_money(snapshot, each.at_cost),
+        value_at_retail=_money(snapshot, each.at_retail),
+        units_sold=each.sales["units"],
+        net_sales=amount(snapshot, each.sales, "net"),
+        abc_class=each.abc,
+        dead=each.unsold if can_judge and each.stock is not None else None,
+        **_pace(each.stock, each.sales["units"], days),
+    )
+
+
+def _notes(holdings: list[_Holding], dead: list[_Holding] | None) -> Iterator[str]:
+    in_stock = [each for each in holdings if (each.stock or 0) > 0]
+    units = _stock(in_stock) or 0
+    for what, unknown in (
+        ("cost", [each for each in in_stock if each.at_cost is None]),
+        ("price", [each for each in in_stock if each.at_retail is None]),
+    ):
+        if unknown:
+            yield (
+                f"No {what} is known for {counted(len(unknown), 'product')} "
+                f"({percent(_stock(unknown) or 0, units)}% of units in stock). That value leaves them out."
+            )
+    if oversold := sum((each.stock or 0) < 0 for each in holdings):
+        yield f"Stock is below zero for {counted(oversold, 'product')}, and counts as zero in the totals."
+    if in_stock and dead is None:
+        yield "The orders do not cover the whole window, so nothing is called dead stock. Lower `days`."
+    if dead:
+        yield "Dead stock sold nothing in the window. A new or unreleased product looks the same."
+    if in_stock and (unplaced := sum(each.sales["sold"] for each in holdings if each.stock is None)):
+        sold = sum(each.sales["sold"] for each in holdings)
+        yield f"{percent(unplaced, sold)}% of the units sold are of products with no stock figure."

@@ -1,0 +1,138 @@
+"""Splits the change in net sales between two periods into parts that add up to it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.money import divide, percent_change, rounded
+from tango_core.domain.periods import Period
+from tango_core.sales.caveats import coverage_notes, left_out_notes, refund_notes
+from tango_core.sales.comparing import Asked, asked_period, comparable, compared, comparison_notes, covered
+from tango_core.sales.dimensions import Dimension, dimension
+from tango_core.sales.figures import Totals, totals_of
+from tango_core.sales.filters import Filtered
+from tango_core.sales.models.change import ChangeQuery, Driver, Drivers, Parts, PriceParts, SalesChange, Side
+from tango_core.sales.ranking import rankable, ranked
+from tango_core.store.ledger.scanning import Selection
+from tango_core.store.ledger.tally import tally
+from tango_core.store.snapshot import Snapshot
+
+_USUAL_DAYS = 30
+
+
+def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
+    period, elapsed, earlier = _periods(snapshot, query)
+    filtered = Filtered(snapshot, query)
+    sides = [filtered.during(days) for days in (period, earlier)]
+    left_out = [totals_of(snapshot, side) for side in sides]
+    # Orders without prices would pass for a fall in price.
+    sides = [replace(side, where={**side.where, "unpriced": [0]}) for side in sides]
+    now, before = (totals_of(snapshot, side, "sold") for side in sides)
+    if unpriced := sum(totals["unpriced"] for totals in left_out):
+        filtered.notes.append(f"Left out: {unpriced:,} of the orders, which have no prices.")
+
+    by_product = dimension(snapshot, "product")
+    parts = _parts(now, before)
+    same_products = _same_products(snapshot, by_product, sides)
+    return SalesChange(
+        **snapshot.header(
+            filtered.notes,
+            coverage_notes(snapshot, period),
+            comparison_notes(snapshot, period, elapsed, earlier),
+            left_out_notes(snapshot, sum(totals["foreign_currency"] for totals in left_out), 0),
+            refund_notes(snapshot) if now["returns"] or before["returns"] else [],
+        ),
+        filters=filtered.echo,
+        current=_side(snapshot, period, now),
+        previous=_side(snapshot, earlier, before),
+        change=snapshot.money(now["net"] - before["net"]),
+        change_percent=percent_change(now["net"], before["net"])
+        if comparable(snapshot, elapsed, earlier)
+        else None,
+        parts=Parts(**{name: snapshot.money(part) for name, part in parts.items()}),
+        price_parts=PriceParts(
+            same_products=snapshot.money(same_products),
+            product_mix=snapshot.money(parts["price"] - same_products),
+        ),
+        products=_drivers(snapshot, by_product, sides, query.limit),
+        countries=_drivers(snapshot, dimension(snapshot, "country"), sides, query.limit),
+        customers=_drivers(snapshot, dimension(snapshot, "customer"), sides, query.limit),
+    )
+
+
+def _periods(snapshot: Snapshot, query: ChangeQuery) -> tuple[Period, Period, Period]:
+    """The period, the part of it that is compared, and the earlier one."""
+    asked = asked_period(snapshot, query)
+    if not (query.period or query.start or query.end):
+        asked = Asked(Period.ending_on(snapshot.as_of_day, _USUAL_DAYS))
+    elapsed, earlier, _ = compared(snapshot, asked, query.compare or "previous_period")
+    if not (query.compare_from or query.compare_to):
+        return asked.period, elapsed, earlier
+    if query.compare or not (
+        query.compare_from and query.compare_to and query.compare_from < query.compare_to
+    ):
+        raise BadRequest("Give both `compare_from` and a later `compare_to`, and no `compare` with them.")
+    earlier = Period(query.compare_from, query.compare_to)
+    if elapsed.end < asked.period.end and earlier.days > elapsed.days:
+        earlier = Period(earlier.start, earlier.start + (elapsed.end - elapsed.start))
+    return asked.period, elapsed, earlier
+
+
+def _parts(now: Totals, before: Totals) -> dict[str, int]:
+    """Gross sales are orders times basket size times price. Each is moved to its new value in turn."""
+    with_new_orders = with_new_baskets = now["gross"]
+    if before["orders"] and before["sold"]:
+        with_new_orders = divide(before["gross"] * now["orders"], before["orders"])
+        with_new_baskets = divide(before["gross"] * now["sold"], before["sold"])
+    return {
+        "orders": with_new_orders - before["gross"],
+        "basket_size": with_new_baskets - with_new_orders,
+        "price": now["gross"] - with_new_baskets,
+        "discounts": before["discounts"] - now["discounts"],
+        "returns": before["returns"] - now["returns"],
+    }
+
+
+def _same_products(snapshot: Snapshot, by: Dimension, sides: list[Selection]) -> int:
+    """What the products sold in both periods fetched, less what they would have at their earlier prices."""
+    now, before = (tally(snapshot.connection, side, ["gross", "sold"], by.grouping) for side in sides)
+    both = (now["sold"] > 0) & (before["sold"] > 0)
+    at_earlier_prices = before["gross"][both] / before["sold"][both] * now["sold"][both]
+    return int(now["gross"][both].sum()) - round(float(at_earlier_prices.sum()))
+
+
+def _drivers(snapshot: Snapshot, by: Dimension, sides: list[Selection], limit: int) -> Drivers:
+    now, before = (tally(snapshot.connection, side, ["net"], by.grouping)["net"] for side in sides)
+    change = now - before
+    movers = rankable(by, change != 0)
+    top = ranked(by, movers, [np.abs(change), change], slice(limit))
+    named = sum(int(change[group]) for group, _ in top)
+    return Drivers(
+        top=[
+            Driver(
+                key=label.key or "",
+                label=label.label,
+                net_sales=snapshot.money(now[group]),
+                previous_net_sales=snapshot.money(before[group]),
+                change=snapshot.money(change[group]),
+            )
+            for group, label in top
+        ],
+        others=snapshot.money(change.take(movers).sum() - named),
+        unranked=snapshot.money(change.sum() - change.take(movers).sum()),
+    )
+
+
+def _side(snapshot: Snapshot, period: Period, totals: Totals) -> Side:
+    return Side(
+        period=covered(snapshot, period),
+        orders=totals["orders"],
+        units_sold=totals["sold"],
+        basket_size=rounded(totals["sold"] / totals["orders"], 2) if totals["orders"] else None,
+        average_price=snapshot.money(divide(totals["gross"], totals["sold"])) if totals["sold"] else None,
+        gross_sales=snapshot.money(totals["gross"]),
+        discounts=snapshot.money(totals["discounts"]),
+        returns=snapshot.money(totals["returns"]),
+        net_sales=snapshot.money(totals["net"]),
+    )

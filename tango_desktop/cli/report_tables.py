@@ -1,0 +1,118 @@
+"""Each report as flat tables, whose columns carry the JSON reply's names."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+from pydantic.alias_generators import to_camel
+
+from tango_core.customers.models import CustomerReport
+from tango_core.planning.models import Inventory
+from tango_core.sales.models import SalesChange, SalesReport
+
+Row = dict[str, Any]
+
+
+class Table(NamedTuple):
+    title: str
+    rows: list[Row]
+    # The few that fit a terminal. None shows them all.
+    columns: tuple[str, ...] | None = None
+    # False for totals that a spreadsheet can work out from the rows.
+    in_csv: bool = True
+    # For few rows of many figures.
+    sideways: bool = False
+
+
+def tables_of(reply: BaseModel) -> list[Table]:
+    match reply:
+        case SalesReport():
+            return list(_sales(reply))
+        case SalesChange():
+            return list(_change(reply))
+        case Inventory():
+            return list(_inventory(reply))
+        case CustomerReport():
+            return list(_customers(reply))
+    return [Table("", [_flat(reply.model_dump(mode="json", exclude={"notes", "gaps"}))])]
+
+
+def _sales(report: SalesReport) -> Iterator[Table]:
+    totals = _rows([report.totals])
+    if report.comparison:
+        totals = _named({"This period": report.totals, "Before": report.comparison.totals})
+        changes = report.comparison.change_percent.model_dump()
+        totals.append({"": "Change %"} | changes)
+    yield Table("Totals", totals, in_csv=report.group_by is None, sideways=True)
+    if report.group_by is None:
+        return
+    shown = ["label", "partial", "orders", "units", "netSales"]
+    shown += ["previous.netSales", "changePercent"] if report.comparison else ["marginPercent"]
+    sorted_by = to_camel(report.sort_by or "")
+    columns = tuple(dict.fromkeys([*shown, sorted_by]))
+    yield Table(f"By {report.group_by.replace('_', ' ')}", _rows(report.rows), columns)
+
+
+def _change(change: SalesChange) -> Iterator[Table]:
+    sides = {"This period": change.current, "Before": change.previous}
+    yield Table("Totals", _named(sides), sideways=True)
+    parts = change.parts.model_dump() | {"allParts": change.change}
+    yield Table(
+        "What made the change",
+        [_flat(parts | {"ofThePricePart": change.price_parts.model_dump()})],
+        sideways=True,
+    )
+    for title, drivers in (
+        ("Products", change.products),
+        ("Countries", change.countries),
+        ("Customers", change.customers),
+    ):
+        rest = {"All others": drivers.others, "Not ranked": drivers.unranked}
+        rows = _rows(drivers.top) + [{"label": name, "change": part} for name, part in rest.items() if part]
+        yield Table(title, rows, ("label", "netSales", "previousNetSales", "change"))
+
+
+def _inventory(report: Inventory) -> Iterator[Table]:
+    groups: dict[str, BaseModel] = {"All": report.totals}
+    groups |= {f"Class {name}": value for name, value in report.abc.items() if value.products}
+    groups |= {"Dead": report.dead_stock} if report.dead_stock else {}
+    yield Table("Totals", _named(groups), in_csv=False, sideways=True)
+    columns = "productName", "stock", "valueAtCost", "unitsSold", "daysOfCover", "abcClass", "dead"
+    yield Table("Products", _rows(report.rows), columns)
+
+
+def _customers(report: CustomerReport) -> Iterator[Table]:
+    if overview := report.overview:
+        segments = {"New": overview.new, "Returning": overview.returning, "Guests": overview.guests}
+        yield Table("Customers", [overview.model_dump(exclude={"new", "returning", "guests"})], sideways=True)
+        yield Table("New and returning", _named(segments))
+    if report.cohorts:
+        yield Table("By month of first order", _rows(report.cohorts.rows))
+    if report.lapsed:
+        title = f"Lapsed best customers ({report.lapsed.count:,} of {report.lapsed.total_matches:,})"
+        yield Table(title, _rows(report.lapsed.rows), ("name", "email", "orders", "spend", "lastOrderDate"))
+    if report.bought_together is not None:
+        pairs = [
+            {"product": first.product_name, "with": second.product_name, "orders": pair.orders}
+            for pair in report.bought_together
+            for first, second in [pair.products]
+        ]
+        yield Table("Bought together", pairs)
+
+
+def _rows(models: Iterable[BaseModel]) -> list[Row]:
+    return [_flat(model.model_dump(mode="json")) for model in models]
+
+
+def _named(models: Mapping[str, BaseModel]) -> list[Row]:
+    return [{"": name} | row for name, row in zip(models, _rows(models.values()), strict=True)]
+
+
+def _flat(fields: Row, prefix: str = "") -> Row:
+    row: Row = {}
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            row |= _flat(value, f"{prefix}{name}.")
+        else:
+            row[prefix + name] = " ".join(map(str, value)) if isinstance(value, list) else value
+    return row

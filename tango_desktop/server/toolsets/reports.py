@@ -1,0 +1,54 @@
+"""Reports over the whole history."""
+
+from tango_core.customers.models import CustomerQuery, CustomerReport
+from tango_core.domain.replies import Query
+from tango_core.planning.models import Inventory, InventoryQuery
+from tango_core.sales.models import ChangeQuery, SalesChange, SalesReport, SalesReportQuery, ShopStatus
+from tango_desktop.server.tool import Tool
+
+TOOLS = [
+    Tool(
+        "get_shop_status",
+        "Shop status",
+        "Call this first: what data there is, its date range, freshness and gaps, and today's date.",
+        Query,
+        ShopStatus,
+        lambda shop, _: shop.status(),
+    ),
+    Tool(
+        "sales_report",
+        "Sales report",
+        "Exact sales totals and margin for any period (default: all time), with optional rows by time, "
+        "product, customer and more, filters and a comparison. Net sales are gross less discounts and "
+        "returns; total sales add shipping and tax.",
+        SalesReportQuery,
+        SalesReport,
+        lambda shop, query: shop.sales_report(query),
+    ),
+    Tool(
+        "explain_sales_change",
+        "Why sales changed",
+        "Split the change in net sales between two periods into orders, basket size, price, discounts and "
+        "returns, and name the products, countries and customers behind it. Default: the latest 30 days.",
+        ChangeQuery,
+        SalesChange,
+        lambda shop, query: shop.explain_change(query),
+    ),
+    Tool(
+        "inventory_report",
+        "Inventory report",
+        "Stock value at cost and retail, days of cover, sell-through, ABC class and dead stock.",
+        InventoryQuery,
+        Inventory,
+        lambda shop, query: shop.inventory_report(query),
+    ),
+    Tool(
+        "customer_report",
+        "Customer report",
+        "New against returning customers, repeat rate, monthly cohorts, lapsed best customers and products "
+        "bought together.",
+        CustomerQuery,
+        CustomerReport,
+        lambda shop, query: shop.customer_report(query),
+    ),
+]
