@@ -39,5 +39,5 @@ def doctor(
 
 def _print_finding(finding: "Finding") -> None:
     say(f"{finding.verdict:{_VERDICT_WIDTH}}{finding.subject}: {finding.message}")
-    if finding.log:
-        say(f"{'':{_VERDICT_WIDTH}}Its log: {finding.log}")
+    for line in finding.notes + ([f"Its log: {finding.log}"] if finding.log else []):
+        say(" " * _VERDICT_WIDTH + line)

@@ -179,7 +179,8 @@ class Config:
 
 
 def entry_for(client: Client, launch: Launch) -> dict[str, Any]:
-    return client.required_fields | launch.model_dump(exclude_defaults=True)
+    entry = launch.model_dump(exclude_defaults=True)
+    return entry | {key: value for key, value in client.required_fields.items() if key not in entry}
 
 
 def _content(path: Path) -> bytes | None:

@@ -1,5 +1,6 @@
 """Writing Tango's entry and checking that it starts. A file that is refused never stops the others."""
 
+import shlex
 from collections.abc import Iterable, Iterator
 
 from tango_desktop.clients import files, memory
@@ -101,7 +102,7 @@ def _write_entry(
 
 
 def _options_notes(client: Client, earlier: list[str], chosen: list[str] | None) -> list[str]:
-    words = " ".join(earlier)
+    words = shlex.join(earlier)
     if earlier and chosen is None:
         return [f"The earlier options stay: {words}. `tango connect {client.name} --defaults` drops them."]
     return [f"This replaces the earlier options: {words}"] if earlier and earlier != chosen else []

@@ -1,18 +1,13 @@
 """The command that starts this Tango and will still be there tomorrow."""
 
-import json
 import os
-import shutil
 import sys
 import sysconfig
-from importlib import metadata
 from pathlib import Path
 
 from tango_core import NotAllowed
 from tango_core.shops import locations, registry
 from tango_desktop.clients.models import DATA_DIR_VARIABLE, ConnectOptions, Launch
-
-DISTRIBUTION = "tango-desktop"
 
 
 def launch_command() -> list[str]:
@@ -22,7 +17,10 @@ def launch_command() -> list[str]:
         # In the tray, sys.executable is the windowed program, which has no stdin or stdout.
         return [str(_installed_folder() / program)]
     if _is_in_a_cache(Path(sys.prefix)):
-        return _through_uv()
+        raise NotAllowed(
+            "Tango is running from a temporary environment that clients would not find again. "
+            "Install it with `uv tool install` or `pipx install`, then try again."
+        )
     script = Path(sysconfig.get_path("scripts"), program)
     if script.is_file():
         return [str(script)]
@@ -72,20 +70,4 @@ def _is_on_a_disk_image(folder: Path) -> bool:
 
 def _is_in_a_cache(environment: Path) -> bool:
     """uvx, `uv run --with` and `pipx run` build environments one or two levels inside a tagged cache."""
-    return any((folder / "CACHEDIR.TAG").is_file() for folder in environment.parents[:3])
-
-
-def _through_uv() -> list[str]:
-    """uv builds the environment again when its cache is emptied, from where this copy came."""
-    uv = shutil.which(os.environ.get("UV") or "uv")
-    origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
-    # With no address, the bare name could fetch a stranger's package.
-    if not uv or "url" not in origin:
-        raise NotAllowed(
-            "Tango is running from a temporary environment that clients would not find again. "
-            "Install it with `pipx install` or `uv tool install`, then connect again."
-        )
-    url = origin["url"]
-    if checkout := origin.get("vcs_info"):
-        url = f"{checkout['vcs']}+{url}@{checkout['commit_id']}"
-    return [str(Path(uv).absolute()), "tool", "run", "--quiet", "--from", f"{DISTRIBUTION} @ {url}", "tango"]
+    return any((folder / "CACHEDIR.TAG").is_file() for folder in environment.parents[:2])

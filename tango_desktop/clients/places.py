@@ -4,6 +4,7 @@ Each function gives the files of the installations it finds, or the usual file i
 """
 
 import os
+from glob import glob
 from pathlib import Path
 from sys import platform
 
@@ -29,7 +30,7 @@ def cursor() -> list[Path]:
 
 def vscode() -> list[Path]:
     users = _installed([_app_settings() / edition / "User" for edition in ("Code", "Code - Insiders")])
-    profiles = [file for user in users for file in sorted(user.glob("profiles/*/mcp.json"))]
+    profiles = [file for user in users for file in _matching(user, "profiles/*/mcp.json")]
     return [user / "mcp.json" for user in users] + profiles
 
 
@@ -72,7 +73,12 @@ def _store_folders() -> list[Path]:
     if platform != "win32":
         return []
     packages = _folder("LOCALAPPDATA", Path.home() / "AppData" / "Local") / "Packages"
-    return [package / "LocalCache" / "Roaming" / "Claude" for package in sorted(packages.glob("Claude_*"))]
+    return [package / "LocalCache" / "Roaming" / "Claude" for package in _matching(packages, "Claude_*")]
+
+
+def _matching(folder: Path, pattern: str) -> list[Path]:
+    """Path.glob raises in a folder that may not be read, which would stop every other client."""
+    return [folder / name for name in sorted(glob(pattern, root_dir=folder))]  # noqa: PTH207
 
 
 def _app_settings() -> Path:

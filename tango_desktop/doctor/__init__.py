@@ -27,5 +27,5 @@ def _repaired(before: Finding, check: Check) -> Finding:
     after = check()
     after.repair = None
     if after.verdict is Verdict.OK:
-        after.verdict, after.message = Verdict.FIXED, " ".join([after.message, *told])
+        after.verdict, after.notes = Verdict.FIXED, told
     return after

@@ -33,7 +33,10 @@ def _entry(client: Client, handshakes: Handshakes) -> Finding:
     if state.status is Status.CONNECTED:
         return _started(client, state, handshakes)
     verdict = Verdict.PROBLEM if state.needs_attention else Verdict.WARNING
-    return _fault(client, verdict, state.problem, repairable=state.status in _MENDED_BY_CONNECTING)
+    fault = _fault(client, verdict, state.problem, repairable=state.status in _MENDED_BY_CONNECTING)
+    if state.status is Status.ERASED:
+        fault.notes.append(f"If you removed it yourself, run `tango disconnect {client.name}`.")
+    return fault
 
 
 def _started(client: Client, state: ClientState, handshakes: Handshakes) -> Finding:

@@ -19,6 +19,7 @@ class Finding(Model):
     subject: str
     verdict: Verdict
     message: str = Field(description="How it stands and, if that is wrong, how to mend it.")
+    notes: list[str] = Field(default_factory=list)
     log: str | None = Field(None, description="Where a client writes about its servers.")
     # Gives the sentences to tell the user, or raises a TangoError.
     repair: Callable[[], list[str]] | None = Field(None, exclude=True)

@@ -87,7 +87,13 @@ def _active_shop() -> Finding:
 
 def _shop(name: str) -> Finding:
     found = partial(Finding, subject=f"Shop {name}")
-    if name == DEMO and not locations.shop_file(DEMO).parent.exists():
+    file = locations.shop_file(name)
+    # As after a run with sudo. SQLite would call this damage.
+    for place in (locations.shops_dir(), file.parent, file):
+        if os.path.lexists(place) and not os.access(place, os.R_OK):
+            message = f"Tango may not read {place}. Change its owner or its permissions."
+            return found(verdict=Verdict.PROBLEM, message=message)
+    if name == DEMO and not os.path.lexists(file.parent):
         return found(verdict=Verdict.OK, message="Made at first use.")
     try:
         shop = tango_core.open_shop(name, read_only=True)
@@ -95,17 +101,18 @@ def _shop(name: str) -> Finding:
             raise ShopDamaged(faults[0])
         orders = shop.status().orders
     except ShopDamaged:
-        mend = (
-            "`tango demo` makes it anew"
-            if name == DEMO
-            else f'`tango restore --shop "{name}"` brings back a backup'
-        )
-        message = f"{locations.shop_file(name)} is damaged or missing. {mend}."
-        return found(verdict=Verdict.PROBLEM, message=message)
+        return found(verdict=Verdict.PROBLEM, message=_damaged(name))
     except TangoError as error:
         return found(verdict=Verdict.PROBLEM, message=str(error))
-    if not os.access(file := locations.shop_file(name), os.W_OK):
+    if not os.access(file, os.W_OK):
         return found(
             verdict=Verdict.WARNING, message=f"{file} is read-only, so nothing can be imported into it."
         )
     return found(verdict=Verdict.OK, message=f"The database is sound: {counted(orders, 'order')}.")
+
+
+def _damaged(name: str) -> str:
+    file = locations.shop_file(name)
+    if name == DEMO:
+        return f"Its database is damaged. Delete {file.parent}, and Tango makes the demo anew."
+    return f'{file} is damaged or missing. `tango restore --shop "{name}"` brings back a backup.'

@@ -1,23 +1,9 @@
-import json
 import sys
-from types import SimpleNamespace
 
 import pytest
 
 from tango_core import NotAllowed
 from tango_desktop.clients import ConnectOptions, launch, launch_command
-
-
-@pytest.fixture
-def run_from_a_cache(tmp_path, monkeypatch):
-    def with_origin(origin):
-        (tmp_path / "CACHEDIR.TAG").touch()
-        monkeypatch.setattr(sys, "prefix", str(tmp_path / "archive-v0" / "x1"))
-        monkeypatch.setenv("UV", sys.executable)
-        installed = SimpleNamespace(read_text=lambda _: origin and json.dumps(origin))
-        monkeypatch.setattr(launch.metadata, "distribution", lambda _: installed)
-
-    return with_origin
 
 
 def test_the_tray_writes_the_console_program(tmp_path, monkeypatch):
@@ -31,13 +17,10 @@ def test_without_a_script_python_runs_the_package(tmp_path, monkeypatch):
     assert launch_command() == [sys.executable, "-P", "-m", "tango_desktop"]
 
 
-def test_uvx_is_started_through_uv_at_the_same_commit(run_from_a_cache):
-    run_from_a_cache({"url": "https://example.com/tango", "vcs_info": {"vcs": "git", "commit_id": "abc"}})
-    assert launch_command()[-2:] == ["tango-desktop @ git+https://example.com/tango@abc", "tango"]
-
-
-def test_a_cached_copy_of_unknown_origin_is_refused(run_from_a_cache):
-    run_from_a_cache(None)
+@pytest.mark.parametrize("environment", ["archive-v0/x1", "9f2c"], ids=["uvx", "pipx run"])
+def test_an_environment_in_a_cache_is_refused(environment, tmp_path, monkeypatch):
+    (tmp_path / "CACHEDIR.TAG").touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / environment))
     with pytest.raises(NotAllowed, match="uv tool install"):
         launch_command()
 

@@ -57,7 +57,7 @@ def test_a_stale_path_is_found_and_fixed_with_its_options(tmp_path):
     )
     report = json.loads(tango("doctor", "--fix", "--json").stdout)
     fixed = report["findings"][-1]
-    assert report["ok"] and fixed["verdict"] == "fixed" and "Quit Claude fully" in fixed["message"]
+    assert report["ok"] and fixed["verdict"] == "fixed" and "Quit Claude fully" in fixed["notes"][-1]
     assert entry("claude-desktop") == our_entry("--read-only")
 
 
@@ -155,6 +155,20 @@ def test_a_damaged_shop_is_reported_and_never_changed(spoil, shop_file):
     finding = about("Shop Mugs", fix=True)
     assert finding.verdict == "problem" and "tango restore" in finding.message
     assert shop_file.read_bytes() == damaged
+
+
+def test_a_shop_that_may_not_be_read_is_not_called_damaged(shop_file, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, _: path != shop_file)
+    assert about("Shop Mugs").message.startswith(f"Tango may not read {shop_file}")
+
+
+def test_the_advice_for_a_damaged_demo_works():
+    file = locations.shop_file("demo")
+    file.parent.mkdir(parents=True)
+    file.write_text("junk")
+    assert f"Delete {file.parent}," in about("Shop demo").message
+    shutil.rmtree(file.parent)
+    assert tango_core.open_shop("demo").status().orders > 0
 
 
 def test_a_shop_from_a_later_tango(shop_file):
