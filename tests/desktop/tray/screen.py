@@ -12,6 +12,7 @@ from importlib.util import find_spec
 
 from PIL import ImageGrab
 
+from tango_desktop.tray.desktops import PICKER_TITLE
 from tests.support import require
 
 PROGRAMS = ("Xvfb", "xdotool", "trayer", "dbus-daemon", "dunst")
@@ -45,6 +46,7 @@ class Screen:
         self.processes = []
         self.variables = {
             "NO_AT_BRIDGE": "1",
+            "GSETTINGS_BACKEND": "memory",
             "GDK_BACKEND": "x11",
             "LC_ALL": "C.UTF-8",
             "WAYLAND_DISPLAY": "",
@@ -74,7 +76,7 @@ class Screen:
         for process in reversed(self.processes):
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGTERM)
-            process.communicate()
+            process.wait()
 
     def notifications(self):
         return (self.folder / "notifications").read_text()
@@ -89,22 +91,23 @@ class Screen:
     def windows(self, *criteria):
         return set(self.xdotool("search", "--onlyvisible", *criteria).split())
 
-    def answer(self, *keys, title="Tango"):
-        """Waits for a dialog, presses the keys, and waits until it has gone."""
-        window = self.focus(title)
-        self.xdotool("key", *keys)
-        eventually(lambda: window not in self.windows("--name", "."))
+    def answer(self, key, title="Tango"):
+        """Waits for a dialog and presses the key until it has gone. One that is still opening may miss it."""
+        window = self.dialog(title)
 
-    def focus(self, title):
-        window = eventually(lambda: self._dialogs(title)).pop()
-        self.xdotool("windowfocus", "--sync", window)
-        return window
+        def has_gone():
+            self.xdotool("windowfocus", window, "sleep", 0.2, "key", key, "sleep", 0.2)
+            return window not in self.windows("--name", ".")
+
+        eventually(has_gone)
+
+    def dialog(self, title):
+        return eventually(lambda: self._dialogs(title)).pop()
 
     def pick_file(self, path):
-        self.focus("Choose.*")
-        self.xdotool("key", "ctrl+l", "sleep", 0.3, "type", path)
-        time.sleep(0.5)
-        self.answer("Return", title="Choose.*")
+        window = self.dialog(PICKER_TITLE)
+        self.xdotool("windowfocus", "--sync", window, "sleep", 1, "key", "ctrl+l", "sleep", 0.5, "type", path)
+        self.answer("Return", PICKER_TITLE)
 
     def menu(self):
         """The menu as the tray publishes it on the bus. A separator is a row without text."""

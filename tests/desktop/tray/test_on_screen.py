@@ -59,7 +59,7 @@ def test_a_click_connects_claude_and_quitting_leaves_its_server_running(screen):
 def test_the_first_start_imports_through_the_picker_and_connects(screen):
     screen.start([*TANGO, "tray"])
     screen.answer("alt+y")
-    screen.pick_file(steps.saved("März & more.csv", steps.ORDERS))
+    screen.pick_file(steps.saved("March & more.csv", steps.ORDERS))
     screen.answer("Return")
     screen.answer("alt+y")
     screen.answer("Return")

@@ -1,0 +1,39 @@
+"""A run of every command, in order, with something it must print. A new command needs one."""
+
+FILES = {
+    # A foreign encoding, month and country each load data that an English file does not.
+    "orders.csv": (
+        "order_id;date;sku;name;quantity;unit_price;customer;country;currency\n"
+        "1;3. März 2026;MUG;Große Tasse;2;10,50;Zoë;Österreich;EUR\n"
+    ).encode("cp1252"),
+    "stock.csv": b"sku,name,stock\nMUG,Mug,2\n",
+}
+
+RUNS = [
+    ("", "demo"),
+    ("--help", "connect"),
+    ("demo --orders 50 --products 10 --shop small", "small"),
+    ("import orders.csv --encoding cp1252", "Orders: 1 new"),
+    ("status --json", '"lastOrderDate": "2026-03-03"'),
+    ("report sales", "Große Tasse"),
+    ("call find_orders", "Austria"),
+    ("import stock.csv", "Products: 1"),
+    ("undo", "stock.csv"),
+    ("backup", "Saved 'my-shop'"),
+    ("restore", "Restored 'my-shop'"),
+    ("shop set-kind MUG fee", "fee"),
+    ("shop copy my-shop trial --sandbox", "Copied"),
+    ("shop rename trial second", "Renamed"),
+    ("shop use second", "now the active shop"),
+    ("shop remove small --yes", "Removed"),
+    ("shop emails on", "Replies show"),
+    ("shop list", "* second"),
+    ("connect claude-desktop vscode codex", "Checked: it starts"),
+    ("doctor", "Codex"),
+    ("activity", "find_orders"),
+    ("disconnect --all", "Codex is disconnected"),
+    ("tray --quit", "not running"),
+]
+
+# Commands that keep running, each with the test that uses it.
+RUN_ELSEWHERE = {"serve": "test_every_tool_answers_as_it_does_from_source"}

@@ -1,0 +1,108 @@
+"""The smoke test. Its lists come from the source, so a new import, file, tool or command joins it unasked."""
+
+import ast
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import anyio
+import pytest
+import typer
+
+from tango_desktop.cli.app import app
+from tests.desktop.tray.steps import claude
+from tests.examples import EXAMPLE_CALLS
+from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS
+from tests.packaging.running import NEEDS_THE_BUILD, run
+from tests.support import ROOT, TANGO
+
+pytestmark = NEEDS_THE_BUILD
+SOURCES = [
+    path.relative_to(ROOT)
+    for path in ROOT.glob("tango_*/**/*")
+    if path.is_file() and "__pycache__" not in path.parts
+]
+
+
+def every_import():
+    for path in (path for path in SOURCES if path.suffix == ".py"):
+        if path.stem != "__main__" and "migrations" not in path.parts:
+            yield ".".join(path.with_suffix("").parts).removesuffix(".__init__")
+        for node in ast.walk(ast.parse((ROOT / path).read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield from (f"{node.module}:{alias.name}" for alias in node.names)
+
+
+def command_names(group, within=""):
+    for name, command in group.commands.items():
+        if getattr(command, "commands", None):
+            yield from command_names(command, f"{within}{name} ")
+        elif not command.hidden:
+            yield within + name
+
+
+@pytest.fixture
+def without_python(home):
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    return variables | {"PATH": str(home)}
+
+
+def test_whatever_loads_from_source_loads_in_the_build_and_so_do_the_migrations(program, without_python):
+    # GTK needs its version chosen and a screen. The tests that click on the tray load it.
+    wanted = " ".join(sorted({name for name in every_import() if not name.startswith("gi.")}))
+    launcher = [sys.executable, ROOT / "packaging" / "launcher.py"]
+    excused = {line.split()[0] for line in run(*launcher, "--self-check", typed=wanted).splitlines()}
+    assert len(excused) < wanted.count(" ") / 20
+
+    report = run(program, "--self-check", typed=f"{wanted} not_shipped", env=without_python)
+    missing = [line for line in report.splitlines() if line.split()[0] not in excused]
+    assert [line.split()[0] for line in missing] == ["not_shipped"], missing
+
+
+def test_every_data_file_and_migration_is_shipped(program):
+    files = [path for path in SOURCES if path.suffix != ".py" or "migrations" in path.parts]
+    assert Path("tango_core/store/migrations/env.py") in files
+    assert [path for path in files if not (program.parent / "_internal" / path).is_file()] == []
+
+
+def test_every_tool_answers_as_it_does_from_source(program, without_python, home):
+    async def everything(command, *arguments):
+        env = without_python if command == program else dict(os.environ)
+        env = env | {"TANGO_DATA_DIR": str(home / Path(command).stem)}
+        entry = {"command": str(command), "args": [*arguments, "serve", "--toolsets", "all"], "env": env}
+        async with claude(entry) as client:
+            tools = (await client.list_tools()).tools
+            assert {tool.name for tool in tools} == set(EXAMPLE_CALLS)
+            replies = {}
+            for tool in tools:
+                result = await client.call_tool(tool.name, EXAMPLE_CALLS[tool.name])
+                assert not result.is_error, (tool.name, result.content)
+                replies[tool.name] = without_times(result.structured_content)
+            for resource in (await client.list_resources()).resources:
+                assert (await client.read_resource(resource.uri)).contents
+            return tools, replies, (await client.list_prompts()).prompts
+
+    assert anyio.run(everything, program) == anyio.run(everything, *TANGO)
+
+
+def without_times(value):
+    """The two servers are not asked in the same second."""
+    if isinstance(value, dict):
+        return {name: without_times(each) for name, each in value.items() if not name.endswith(("At", "Of"))}
+    return [without_times(each) for each in value] if isinstance(value, list) else value
+
+
+def test_every_command_has_a_run():
+    names = set(command_names(typer.main.get_command(app))) - set(RUN_ELSEWHERE)
+    unused = [name for name in names if not any(f"{line} ".startswith(f"{name} ") for line, _ in RUNS)]
+    assert unused == [], "add a line to tests/packaging/commands.py"
+
+
+def test_every_command_works(program, without_python, home):
+    for name, content in FILES.items():
+        (home / name).write_bytes(content)
+    for line, expected in RUNS:
+        assert expected in run(program, *shlex.split(line), cwd=home, env=without_python), line
