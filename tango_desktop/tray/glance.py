@@ -9,11 +9,11 @@ from datetime import date
 import tango_core
 from tango_core import ShopBusy, TangoError
 from tango_core.catalog.models import AlertQuery
+from tango_core.domain.money import money_text
 from tango_core.domain.text import counted
 from tango_core.sales.models import SalesMetrics, SalesMetricsQuery
 from tango_core.shops import locations, registry
 from tango_desktop import activity
-from tango_desktop.cli.output import money
 from tango_desktop.clients import ClientState, client_states, known_clients
 from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.watching import Watched, file_stamp
@@ -92,7 +92,7 @@ def _latest_sales(metrics: SalesMetrics) -> str:
     week = metrics.trend.recent
     if week.end is None:
         return "No orders yet"
-    sales, orders = money(week.revenue, metrics.currency), counted(week.orders, "order")
+    sales, orders = money_text(week.revenue, metrics.currency), counted(week.orders, "order")
     return f"Net sales {sales}, {orders}, 7 days to {week.end.day} {week.end:%b %Y}"
 
 
