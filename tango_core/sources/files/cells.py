@@ -15,6 +15,8 @@ from tango_core.sources.files import limits
 CACHED = 32_768
 _BLANKS = frozenset(("", "-", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "\\N"))
 _PLACEHOLDERS = _BLANKS - {""}
+# What comes along, unseen, with text copied from a web page.
+_UNSEEN = str.maketrans("\xa0\u2007\u2009\u202f", "    ", "\xad\u200b\u200e\u200f\u2060\ufeff")
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 # How spreadsheets keep leading zeros ('007, ="007"), and how data frames write whole numbers (17850.0).
 _DRESSED = re.compile(r"""'(.+)|="(.*)"|(\d{3,})\.0""")
@@ -38,12 +40,12 @@ def is_blank(cell: str) -> bool:
 def text(cell: str) -> str:
     if len(cell) > limits.MAX_NAME_CHARACTERS:
         raise BadCell(cell, f"is longer than {limits.MAX_NAME_CHARACTERS:,} characters. Shorten it.")
-    cell = cell.strip() if cell.isascii() and cell.isprintable() else one_line(cell)
+    cell = cell.strip() if cell.isascii() and cell.isprintable() else one_line(cell.translate(_UNSEEN))
     return "" if cell in _BLANKS else cell
 
 
 def texts_at_once(column: Sequence[str]) -> list[str] | None:
-    """What `text` gives for each cell, five times as fast, or None if a cell needs more than trimming."""
+    """What `text` gives for each cell, but faster, or None if a cell needs more than trimming."""
     joined = "".join(column)
     if len(joined) > limits.MAX_NAME_CHARACTERS and max(map(len, column)) > limits.MAX_NAME_CHARACTERS:
         return None
@@ -85,7 +87,8 @@ def required_identifier(cell: str) -> str:
 @lru_cache(maxsize=256)
 def keyword(cell: str) -> str:
     """`Partially Refunded` is `partially_refunded`."""
-    return "_".join(text(cell).lower().replace("-", " ").split())
+    word = unicodedata.normalize("NFKC", text(cell)).lower().rstrip(".")
+    return "_".join(word.replace("-", " ").split())
 
 
 def flag(cell: str) -> bool | None:
@@ -101,7 +104,7 @@ def country(cell: str) -> str:
 def currency(cell: str) -> str:
     code = text(cell)
     try:
-        return code and (SIGNS.get(code) or currency_code(code))
+        return code and (SIGNS.get(code) or currency_code(keyword(code)))
     except BadRequest:
         raise BadCell(cell, "is not a currency code. Use three letters, such as USD, EUR or GBP.") from None
 

@@ -8,11 +8,12 @@ from functools import cached_property, lru_cache
 
 from tango_core.domain.money import MAX_AMOUNT
 from tango_core.sources.files import limits
-from tango_core.sources.files.cells import CACHED, SIGNS, BadCell, is_blank
+from tango_core.sources.files.cells import CACHED, SIGNS, BadCell, is_blank, is_mangled
 from tango_core.sources.files.options import DecimalMark
 
 _LONGEST = 60
 _PLAIN = re.compile(r"-?\d+(\.\d\d?)?|-?\d(\.\d+)?[eE]-\d\d?", re.ASCII)
+_POWER = re.compile(r"-?\d\.(\d+)[eE]\+(\d\d?)", re.ASCII)
 _PARTS = re.compile(
     r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.)?(?P<after>\D*)", re.ASCII
 )
@@ -37,6 +38,8 @@ class Numbers:
         if is_blank(cell):
             return None
         readings = _readings(cell)
+        if not readings and is_mangled(cell.strip()):
+            raise BadCell(cell, "was rounded by a spreadsheet. Format the column as a number and save again.")
         if not readings:
             raise BadCell(cell, "is not a number. Correct it.")
         if self._given and self._given not in readings:
@@ -97,6 +100,9 @@ def _readings(cell: str) -> dict[DecimalMark, Decimal]:
     if len(cell) <= _LONGEST and _PLAIN.fullmatch(cell):
         value = Decimal(cell)
         return {"point": value} if "." in cell else {"point": value, "comma": value}
+    if len(cell) <= _LONGEST and (power := _POWER.fullmatch(cell)):
+        # 1.23E+06 has lost its last digits; 1.250E+01 still has its cents.
+        return {"point": Decimal(cell)} if len(power[1]) - int(power[2]) >= 2 else {}
     parts = _parts(cell)
     if not parts or not _is_currency(sign_in(cell)):
         return {}

@@ -76,7 +76,7 @@ class Tidier:
 
     def _reason_to_skip(self, number: int, row: list[str]) -> str:
         filled = [cell for cell in map(str.strip, row) if cell]
-        if not filled:
+        if not filled or filled == ["```"]:
             return "empty row"
         if self._top.header.is_same_as(row):
             return "repeated header"

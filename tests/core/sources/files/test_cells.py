@@ -33,6 +33,7 @@ def days(orders):
         ("1,23,456.00", "123456"),
         ("0.001", "0.001"),
         ("1e-03", "0.001"),
+        ("1.250E+01", "12.5"),
         (".5", "0.5"),
     ],
 )
@@ -43,6 +44,15 @@ def test_amounts(read, cell, value):
 @pytest.mark.parametrize("cell", ["abc", "1.2.3", "12k", "5%", "--1", "1-2", "50¢", "inf", "#REF!", "9" * 13])
 def test_what_is_no_amount_is_refused(refusal, cell):
     assert f"shop.csv, row 3, column 'price': '{cell}' is not" in refusal(table(price=["1", cell]))
+
+
+def test_an_amount_that_lost_its_last_digits_is_refused(refusal):
+    assert "'1.23E+06' was rounded by a spreadsheet" in refusal(table(price=["1.23E+06"]))
+
+
+def test_unseen_characters_do_not_make_another_product(read):
+    orders = read(table(sku=["MUG 1", "MUG\xa01", "\u200bMUG 1\ufeff"]))
+    assert {order.lines[0].item.sku for order in orders} == {"MUG 1"}
 
 
 def test_the_file_or_the_option_settles_the_decimal_mark(read, refusal):

@@ -32,6 +32,7 @@ CLEAN = HEADER + ROWS
         pytest.param(CLEAN.replace("\n", ",\n"), id="separator after every row"),
         pytest.param(HEADER + ROWS.replace("\n", ",\n"), id="separator after data rows"),
         pytest.param('Sales; "all", 2026\n\n' + CLEAN, id="title"),
+        pytest.param(f"```csv\n{CLEAN}```\n", id="pasted from a chat"),
         pytest.param("Order #,ORDER DATE,Stock-Code,Qty,UnitPrice\n" + ROWS, id="other names"),
         pytest.param(HEADER + "".join(f'"{row}"\n' for row in ROWS.split()), id="each row in one cell"),
     ],

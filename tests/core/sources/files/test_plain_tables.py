@@ -95,7 +95,7 @@ def test_a_currency_is_taken_only_from_a_sign_that_means_one(read, column, cell,
 @pytest.mark.parametrize(
     ("words", "status", "cents"),
     [
-        (["Canceled", "canceled"], "cancelled", 20_00),
+        (["Canceled.", "ｃａｎｃｅｌｅｄ"], "cancelled", 20_00),
         (["wc-processing", ""], "pending", 20_00),
         (["shipped", "cancelled"], "shipped", 10_00),
         (["refunded", "refunded"], "unknown", 0),
