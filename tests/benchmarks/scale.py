@@ -1,0 +1,173 @@
+"""Questions, orders and imports at three sizes, beside DuckDB, indexed SQLite and a bare loader.
+
+    python -m tests.benchmarks.scale [--orders N ...] [--folder KEEP]
+
+It needs the `benchmark` extra and Linux. Every answer is first checked against both peers'.
+"""
+
+import argparse
+import csv
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean, median
+
+import anyio
+import duckdb
+from mcp import Client, StdioServerParameters
+
+from tango_core.shops.managing import copy_shop, remove_shop
+from tango_desktop.server.toolbox import Toolbox
+from tango_desktop.server.toolsets import choose_toolsets
+from tests.benchmarks.questions import PEER_TABLES, QUESTIONS, SQLITE_INDEXES
+from tests.benchmarks.shop_files import write_shop
+from tests.examples import EXAMPLE_CALLS
+from tests.support import TANGO
+
+ROUNDS = 15
+MONTH_OF_DAY = {"duckdb": "date_trunc('month', day)", "sqlite": "substr(day, 1, 7)"}
+
+
+def seconds(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def load_bare(path, connection, table):
+    with path.open(newline="") as file, connection:
+        rows = csv.reader(file)
+        header = next(rows)
+        connection.execute(f"CREATE TABLE {table} ({', '.join(header)})")
+        connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(header))})", rows)
+
+
+def measure_import(folder, files, orders):
+    """The median of three runs each. Tango's time is the whole command's, start-up included."""
+    bare, tango, peaks = [], [], []
+    for _ in range(3):
+        (folder / "bare.db").unlink(missing_ok=True)
+        with closing(sqlite3.connect(folder / "bare.db")) as connection:
+            bare.append(seconds(partial(load_bare, files[1], connection, "raw")))
+        shutil.rmtree(os.environ["TANGO_DATA_DIR"], ignore_errors=True)
+        started = time.perf_counter()
+        command = [*TANGO, "import", *files, "--currency", "USD"]
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+        assert status == 0
+        tango.append(time.perf_counter() - started)
+        peaks.append(usage.ru_maxrss / 1024)
+    print(
+        f"Import: {median(tango):.1f} s, {median(tango) / median(bare):.1f} times the bare loader, "
+        f"{median(tango) / orders * 1e6:.0f} µs an order, peak {max(peaks):.0f} MB"
+    )
+
+
+def open_peers(folder, files, orders):
+    paths = folder / f"{orders}.duckdb", folder / f"{orders}.sqlite"
+    are_new = not paths[1].exists()
+    duck, lite = duckdb.connect(paths[0]), sqlite3.connect(paths[1])
+    if are_new:
+        for table, path in zip(("listed", "raw"), files, strict=True):
+            duck.execute(f"CREATE TABLE {table} AS SELECT * FROM read_csv(?)", [str(path)])
+            load_bare(path, lite, table)
+        duck.execute(f"{PEER_TABLES}; CHECKPOINT")
+        lite.executescript(PEER_TABLES.replace("max(quantity)", "max(quantity + 0)") + ";" + SQLITE_INDEXES)
+    return {"duckdb": duck, "sqlite": lite}
+
+
+def ask_peer(peer, sql):
+    return peer.execute(sql).fetchall()
+
+
+def ask_tango(toolbox, tool, arguments):
+    return toolbox.call(tool, arguments, "benchmark").model_dump_json()
+
+
+def check_same(question, reply, rows):
+    found = [[row.get(field) for field in question.fields] for row in reply.get("data") or reply["rows"]]
+    in_cents = [[round(value * 100) if isinstance(value, float) else value for value in row] for row in found]
+    assert [row for row in in_cents if any(row)] == [list(row[1:]) for row in rows], question.name
+
+
+def measure_questions(peers):
+    toolbox, ratios = Toolbox(choose_toolsets("all")), {name: [] for name in peers}
+    print(f"{'Question':36}{'Tango':>9}{'DuckDB':>9}{'SQLite':>9}   ms, and Tango / DuckDB")
+    for question in QUESTIONS:
+        asks = {"tango": partial(ask_tango, toolbox, question.tool, question.arguments)}
+        for name, peer in peers.items():
+            asks[name] = partial(ask_peer, peer, question.sql.format(month=MONTH_OF_DAY[name]))
+            check_same(question, json.loads(asks["tango"]()), asks[name]())
+        times = {name: [] for name in asks}
+        for turn in range(ROUNDS):
+            for name, ask in asks.items():
+                if name != "sqlite" or turn < 3:
+                    times[name].append(seconds(ask))
+        usual = {name: median(taken) for name, taken in times.items()}
+        for name in peers:
+            ratios[name].append(usual["tango"] / usual[name])
+        print(
+            f"{question.name:36}{''.join(f'{1000 * each:9.1f}' for each in usual.values())}{ratios['duckdb'][-1]:7.2f}"
+        )
+    for name, found in ratios.items():
+        print(f"Tango / {name}: geometric mean {geometric_mean(found):.2f}, worst {max(found):.2f}")
+
+
+def measure_orders():
+    sandbox = copy_shop(None, "benchmark-sandbox", sandbox=True)
+    toolbox = Toolbox(["core"], sandbox)
+    order = {"customer_name": "Benchmark", "items": [{"product_id": "S00199", "quantity": 1}]}
+    taken = [seconds(partial(ask_tango, toolbox, "simulate_order_placement", order)) for _ in range(100)]
+    remove_shop(sandbox)
+    print(f"Placing an order: {1000 * median(taken):.1f} ms")
+
+
+async def measure_server():
+    """A real server answers the dozen questions and every reading tool over all time, one after another."""
+    calls = [(each.tool, each.arguments) for each in QUESTIONS]
+    calls += [
+        (tool, {}) for tool in EXAMPLE_CALLS if "report" in tool or "metrics" in tool or "change" in tool
+    ]
+    calls += [("sales_report", {"group_by": "customer", "compare": "previous_year", "from": "2024-01-01"})]
+    command = StdioServerParameters(command=TANGO[0], args=[*TANGO[1:], "serve"], env=dict(os.environ))
+    async with Client(command) as client:
+        slowest = 0, ""
+        for tool, arguments in calls:
+            started = time.perf_counter()
+            assert not (await client.call_tool(tool, arguments)).is_error
+            slowest = max(slowest, (time.perf_counter() - started, tool)) if tool != calls[0][0] else slowest
+        [server] = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+        peak = next(
+            line for line in Path(f"/proc/{server}/status").read_text().splitlines() if "VmHWM" in line
+        )
+    print(f"Server: peak {int(peak.split()[1]) / 1024:.0f} MB; slowest call {slowest[1]}, {slowest[0]:.2f} s")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--orders", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--folder", type=Path, help="keep the files here, and reuse the shops in it")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.folder or Path(scratch)
+        for orders in options.orders:
+            print(f"\n{orders:,} orders")
+            os.environ["TANGO_DATA_DIR"] = str(data := folder / f"data-{orders}")
+            files = write_shop(folder, orders)
+            if not data.exists():
+                measure_import(folder, files, orders)
+            measure_questions(open_peers(folder, files, orders))
+            measure_orders()
+            anyio.run(measure_server)
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
