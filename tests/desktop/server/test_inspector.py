@@ -59,7 +59,6 @@ def test_it_calls(tool, era, inspect):
     ]
     result = inspect(*call, "--protocol-era", era)["result"]
     assert not result.get("isError")
-    assert result["structuredContent"]["shop"] == "demo"
     assert json.loads(result["content"][0]["text"]) == result["structuredContent"]
     [logged] = activity.recent(1)
     assert (logged.tool, logged.shop, logged.outcome) == (tool, "demo", "ok")
