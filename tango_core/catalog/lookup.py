@@ -55,7 +55,7 @@ def ids_where(snapshot: Snapshot, *conditions: ColumnElement[bool]) -> Numbers:
 
 def items_of(snapshot: Snapshot, product_ids: Collection[int] | Numbers) -> NDArray[np.bool_]:
     """For a ledger `Selection`."""
-    return np.isin(snapshot.product_of_item, np.fromiter(product_ids, np.int64))
+    return np.isin(snapshot.products.product_of_item, np.fromiter(product_ids, np.int64))
 
 
 def in_category(category: str | None) -> ColumnElement[bool]:

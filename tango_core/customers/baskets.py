@@ -27,7 +27,7 @@ _LOW = (1 << _BITS) - 1
 
 def bought_together(snapshot: Snapshot, period: Period, limit: int, among: list[int] | None) -> list[Pair]:
     """With `among`, only pairs that hold one of those products."""
-    orders_with = np.zeros(snapshot.product_of_item.max() + 1, np.int64)
+    orders_with = np.zeros_like(snapshot.products.is_goods)
     for _, product in _baskets(snapshot, period):
         np.add.at(orders_with, product, 1)
     product_at = np.argsort(-orders_with, kind="stable")
@@ -65,8 +65,8 @@ def _baskets(
     snapshot: Snapshot, period: Period, numbers: Numbers | None = None
 ) -> Iterator[tuple[Numbers, Numbers]]:
     """Each order's distinct goods in order, a block at a time. `numbers` renumbers the products first."""
-    number_of_item = snapshot.product_of_item if numbers is None else numbers.take(snapshot.product_of_item)
-    goods = Selection(period, snapshot.item_facts.is_goods, {"orders": [1]})
+    number_of_item = snapshot.products.product_of_item if numbers is None else snapshot.of_items(numbers)
+    goods = Selection(period, snapshot.of_items(snapshot.products.is_goods) == 1, {"orders": [1]})
     for rows in scan(snapshot.connection, goods, ["sold"], by_line=True):
         lines = np.sort((rows["entry"] << _BITS | number_of_item.take(rows["item"]))[rows["sold"] > 0])
         lines = lines[np.diff(lines, prepend=-1) != 0]

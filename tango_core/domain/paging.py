@@ -82,5 +82,6 @@ class Pager:
         end = self.offset + len(page)
         cursor = f"p{end}-{self._revision}-{self._mark}" if end < total else None
         if cursor:
-            self.notes.append(f"Rows {self.offset + 1:,} to {end:,} of {total:,}; `nextCursor` gives more.")
+            more = "a higher limit" if self.whole else "`nextCursor`"
+            self.notes.append(f"Rows {self.offset + 1:,} to {end:,} of {total:,}; {more} gives more.")
         return page, PageFields(count=len(page), total_matches=total, next_cursor=cursor)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from sqlalchemy import ColumnElement, and_, func, select
 
-from tango_core.catalog.lookup import products_named, sharing_notes
+from tango_core.catalog.lookup import ProductRow, items_of, products_by_id, products_named, sharing_notes
 from tango_core.domain.countries import country_name
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.identity import customer_label
@@ -16,10 +17,11 @@ from tango_core.domain.records import SIMULATED
 from tango_core.domain.text import fold
 from tango_core.orders.models import FoundOrder, FoundOrders, OrderFilters, OrderLine, OrderQuery
 from tango_core.sales.caveats import coverage_notes
+from tango_core.store.bulk import among
 from tango_core.store.customers import with_key
 from tango_core.store.documents import lookup_form
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import customers, items, order_lines, orders, products, refunds
+from tango_core.store.tables import customers, items, order_lines, orders, refunds
 
 # Leaves room in a reply for the rest of the order.
 _LINES_BUDGET = 18_000
@@ -70,8 +72,8 @@ def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iter
     if query.sku:
         found = products_named(snapshot, query.sku)
         notes += sharing_notes(query.sku, found)
-        sold = select(items.c.id).where(items.c.product_id.in_([product.id for product in found]))
-        yield orders.c.id.in_(select(order_lines.c.order_id).where(order_lines.c.item_id.in_(sold)))
+        sold = np.flatnonzero(items_of(snapshot, [product.id for product in found])).tolist()
+        yield orders.c.id.in_(select(order_lines.c.order_id).where(among(order_lines.c.item_id, sold)))
     if query.start or query.end:
         notes += coverage_notes(snapshot, query.dates)
         yield orders.c.day.between(day_number(query.dates.start), day_number(query.dates.last_day))
@@ -111,23 +113,25 @@ def _order(snapshot: Snapshot, order_id: int, line_offset: int) -> FoundOrder:
 
 def _lines(snapshot: Snapshot, order_id: int, currency: str, offset: int) -> list[OrderLine]:
     query = (
-        select(products.c.key, items.c.name, products.c.name.label("usual_name"), items.c.sku, order_lines)
+        select(items.c.name, items.c.sku, order_lines)
         .select_from(order_lines)
         .join(items, items.c.id == order_lines.c.item_id)
-        .join(products, products.c.id == items.c.product_id)
         .where(order_lines.c.order_id == order_id, order_lines.c.position >= offset)
         .order_by(order_lines.c.position)
         .limit(MAX_ROWS if snapshot.paged else None)
     )
-    lines = [_line(row, currency) for row in snapshot.connection.execute(query)]
+    rows = snapshot.connection.execute(query).all()
+    product_ids = snapshot.products.product_of_item.take([row.item_id for row in rows]).tolist()
+    sold = products_by_id(snapshot, product_ids)
+    lines = [_line(row, sold[number], currency) for row, number in zip(rows, product_ids, strict=True)]
     return fitting(lines, _LINES_BUDGET) if snapshot.paged else lines
 
 
-def _line(row: Any, currency: str) -> OrderLine:
+def _line(row: Any, product: ProductRow, currency: str) -> OrderLine:
     total = divide(row.quantity * (row.unit_price or 0), micros_per_minor(currency))
     return OrderLine(
-        product_id=row.key,
-        product_name=row.name or row.usual_name,
+        product_id=product.key,
+        product_name=row.name or product.name,
         sku=row.sku,
         quantity=row.quantity,
         unit_price=from_micros(row.unit_price),

@@ -1,21 +1,21 @@
 """The things that sales can be grouped by, time aside. Group 0 is always "none of them"."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import select
 
-from tango_core.catalog.lookup import ids_where, products_by_id
-from tango_core.catalog.stock import IS_GOODS
+from tango_core.catalog.lookup import products_by_id
 from tango_core.domain.countries import country_name
 from tango_core.domain.records import ProductKind
-from tango_core.domain.text import fold
-from tango_core.store.bulk import fetch_rows, next_id
+from tango_core.store.bulk import among, fetch_rows, next_id
 from tango_core.store.customers import profiles
 from tango_core.store.ledger.columns import LABELS, Numbers
 from tango_core.store.ledger.labels import labels_of
 from tango_core.store.ledger.tally import Grouping
+from tango_core.store.product_arrays import alike
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import customers, products
 
@@ -56,8 +56,9 @@ def _by_product(snapshot: Snapshot) -> Dimension:
         labels = {number: Label(row.key, row.name, row.sku, row.kind) for number, row in found.items()}
         return [labels.get(group, Label(None, "No product")) for group in groups]
 
-    grouping = Grouping(next_id(snapshot.connection, products), "item", snapshot.product_of_item)
-    return Dimension(grouping, describe, np.append(ids_where(snapshot, ~IS_GOODS), 0))
+    facts = snapshot.products
+    grouping = Grouping(len(facts.is_goods), "item", facts.product_of_item)
+    return Dimension(grouping, describe, np.flatnonzero(facts.is_goods == 0))
 
 
 def _by_customer(snapshot: Snapshot) -> Dimension:
@@ -77,39 +78,32 @@ def _by_customer(snapshot: Snapshot) -> Dimension:
 
 
 def _by_product_column(snapshot: Snapshot, name: str) -> Dimension:
-    texts = fetch_rows(snapshot.connection, select(PRODUCT_COLUMNS[name]).order_by(products.c.id))
-    spellings, group_of_product = _merged(["", *(row[0] for row in texts)])
-    grouping = Grouping(len(spellings), "item", group_of_product.take(snapshot.product_of_item))
-    by_name = Dimension(grouping, _describer(name, spellings))
+    column = PRODUCT_COLUMNS[name]
+
+    def describe(groups: Sequence[int]) -> list[Label]:
+        texts = select(products.c.id, column).where(among(products.c.id, groups))
+        return _labels(name, dict(fetch_rows(snapshot.connection, texts)), groups)
+
+    group_of_product: Numbers = getattr(snapshot.products, column.name)
+    by_name = Dimension(
+        Grouping(len(group_of_product), "item", snapshot.of_items(group_of_product)), describe
+    )
     if name != "product_family":
         return by_name
-    with_goods = group_of_product.take(ids_where(snapshot, IS_GOODS))
-    return by_name._replace(unranked=np.setdiff1d(np.arange(len(spellings)), with_goods))
+    goods = np.bincount(group_of_product, snapshot.products.is_goods, len(group_of_product))
+    return by_name._replace(unranked=np.flatnonzero(goods == 0))
 
 
 def _by_label(snapshot: Snapshot, name: str) -> Dimension:
     texts = labels_of(snapshot.connection, name)
-    spellings, groups = _merged(texts.get(number, "") for number in range(max(texts) + 1))
-    return Dimension(Grouping(len(spellings), name, groups), _describer(name, spellings))
+    groups = np.array(alike([texts.get(number, "") for number in range(max(texts) + 1)]))
+    return Dimension(Grouping(len(groups), name, groups), partial(_labels, name, texts))
 
 
-def _merged(texts: Iterable[str]) -> tuple[list[str], Numbers]:
-    """One spelling for each group of texts that differ only in case or accents, and each text's group."""
-    texts = list(texts)
-    groups: dict[str, int] = {}
-    spellings: list[str] = []
-    group_of_text = {}
-    for text in sorted(set(texts)):
-        group_of_text[text] = groups.setdefault(fold(text), len(groups))
-        if len(groups) > len(spellings):
-            spellings.append(text)
-    return spellings, np.fromiter(map(group_of_text.__getitem__, texts), np.int64, len(texts))
-
-
-def _describer(name: str, spellings: list[str]) -> Callable[[Sequence[int]], list[Label]]:
-    def label(text: str) -> Label:
+def _labels(name: str, texts: Mapping[int, str], groups: Sequence[int]) -> list[Label]:
+    def label(text: str | None) -> Label:
         if not text:
             return Label(None, f"No {name.replace('_', ' ')}")
         return Label(text, country_name(text) if name == "country" else text)
 
-    return lambda groups: [label(spellings[group]) for group in groups]
+    return [label(texts.get(group)) for group in groups]

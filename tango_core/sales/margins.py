@@ -11,12 +11,12 @@ from tango_core.store.snapshot import Snapshot
 
 def cost_measures(snapshot: Snapshot) -> dict[str, Weighted]:
     """For `tally`. Empty where no product has a cost."""
-    facts = snapshot.item_facts
-    costed = facts.cost > 0
+    cost, is_goods = snapshot.of_items(snapshot.products.cost), snapshot.of_items(snapshot.products.is_goods)
+    costed = cost > 0
     if not costed.any():
         return {}
-    measures = {"cost": Weighted("units", facts.cost), "costed_net": Weighted("net", costed)}
-    if (uncosted := facts.is_goods & ~costed).any():
+    measures = {"cost": Weighted("units", cost), "costed_net": Weighted("net", costed)}
+    if (uncosted := (is_goods == 1) & ~costed).any():
         measures |= {"costed_sold": Weighted("sold", costed), "uncosted_sold": Weighted("sold", uncosted)}
     return measures
 

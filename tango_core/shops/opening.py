@@ -21,6 +21,8 @@ from tango_core.store.journal import changing
 
 # Parallel first calls must all get the same database in memory.
 _IN_MEMORY = threading.Lock()
+# Looking once a day spares every other call a connection, which costs as much as a small question.
+_found_current: dict[Database, date] = {}
 
 
 def open_shop(
@@ -36,9 +38,12 @@ def open_shop(
 
 def open_database(name: str, read_only: bool = False) -> Database:
     database = _demo(read_only) if name == DEMO else database_at(locations.shop_file(name), read_only)
+    if _found_current.get(database) == date.today():
+        return database
     with database.reading() as connection:
         state = schema.stored_state(connection)
     if state.version == schema.VERSION and not is_behind(state.demo):
+        _found_current[database] = date.today()
         return database
     if not database.writable:
         with _IN_MEMORY:

@@ -1,10 +1,12 @@
 """Many rows at once, as plain tuples. Going past SQLAlchemy's per-row work halves an import's time."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Select, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
 
 from tango_core.store.database import driver
 
@@ -12,6 +14,8 @@ Row = tuple[Any, ...]
 Value = TypeVar("Value")
 # Values in one `IN (...)`: well under SQLite's limit of 32,766.
 CHUNK = 2_000
+# Twice as fast as one row at a time.
+_ROWS_PER_STATEMENT = 50
 
 
 def chunks(values: Iterable[Value], size: int = CHUNK) -> Iterator[list[Value]]:
@@ -20,10 +24,29 @@ def chunks(values: Iterable[Value], size: int = CHUNK) -> Iterator[list[Value]]:
         yield chunk
 
 
-def insert_rows(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
-    """Each row has a value for every column, in the table's order. JSON columns are not encoded."""
-    marks = ", ".join("?" * len(table.columns))
-    driver(connection).executemany(f"INSERT INTO {table.name} VALUES ({marks})", rows)
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+    """Rows hold the table's first columns, in order. JSON columns are not encoded."""
+    if not rows:
+        return
+    width, whole = len(rows[0]), len(rows) - len(rows) % _ROWS_PER_STATEMENT
+    values = list(chain.from_iterable(rows[:whole]))
+    step = width * _ROWS_PER_STATEMENT
+    many = (values[at : at + step] for at in range(0, len(values), step))
+    if values:
+        driver(connection).executemany(_insertion(table, width, _ROWS_PER_STATEMENT), many)
+    driver(connection).executemany(_insertion(table, width, 1), rows[whole:])
+
+
+@cache
+def _insertion(table: Table, width: int, rows: int) -> str:
+    names, marks = ", ".join(table.c.keys()[:width]), f"({', '.join('?' * width)})"
+    # The default, ABORT, would journal each statement so that it could be undone alone.
+    return f"INSERT OR FAIL INTO {table.name} ({names}) VALUES {', '.join([marks] * rows)}"
+
+
+def among(column: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bool]:
+    """`IN`, with any number of values sent as one."""
+    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
 
 
 def fetch_rows(connection: Connection, query: Select[*Row]) -> Sequence[Row]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from tango_core.domain.identity import customer_label, email_key
 from tango_core.domain.text import fold
-from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
+from tango_core.store.bulk import among, chunks, fetch_rows, insert_rows, next_id
 from tango_core.store.tables import customer_countries, customers, orders
 
 GUEST = 0
@@ -45,13 +45,13 @@ class CustomerIds:
     def learn(self, keys: Iterable[str]) -> None:
         known = self.by_key
         unseen = dict.fromkeys([key for key in keys if key not in known])
-        for chunk in () if self._none_stored else chunks(unseen):
-            stored = select(customers.c.key, customers.c.id).where(customers.c.key.in_(chunk))
+        if not self._none_stored:
+            stored = select(customers.c.key, customers.c.id).where(among(customers.c.key, unseen))
             known.update(fetch_rows(self._connection, stored))
         new = {
             key: number for number, key in enumerate([key for key in unseen if key not in known], self._next)
         }
-        insert_rows(self._connection, customers, [(number, key, None, None) for key, number in new.items()])
+        insert_rows(self._connection, customers, [(number, key) for key, number in new.items()])
         known.update(new)
         self._next += len(new)
 
@@ -85,7 +85,7 @@ def refresh_customers(connection: Connection, customer_ids: Collection[int]) -> 
     totals: Counter[str] = Counter(dict(connection.execute(select(customer_countries)).all()))
     before = totals.copy()
     for chunk in chunks(sorted(customer_ids)):
-        chosen = customers.c.id.in_(chunk)
+        chosen = among(customers.c.id, chunk)
         by_country = select(customers.c.country, func.count()).where(chosen).group_by(customers.c.country)
         totals.subtract(dict(connection.execute(by_country).all()))
         connection.execute(update(customers).where(chosen).values(latest_order=_LATEST_ORDER))

@@ -3,6 +3,7 @@
 Every call opens its own connection, so it sees other processes' commits and holds no file between calls.
 """
 
+import gc
 import math
 import os
 import sqlite3
@@ -26,6 +27,8 @@ DEADLINE_SECONDS = 30.0
 LONG_WAIT_SECONDS = 600.0
 _STEPS_BETWEEN_CLOCK_CHECKS = 2_000
 _WRITE_CACHE_KIB = 64_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_USUAL_THRESHOLDS = gc.get_threshold()
 
 
 class Database:
@@ -64,7 +67,7 @@ class Database:
         """Takes the write lock first, so what is read inside still holds at the commit."""
         if not self.writable:
             raise NotAllowed(READ_ONLY)
-        with explained(), self._engine.begin() as connection:
+        with explained(), _few_collections(), self._engine.begin() as connection:
             driver(connection).executescript(
                 f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}; PRAGMA cache_size = -{_WRITE_CACHE_KIB};"
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN IMMEDIATE"
@@ -85,6 +88,16 @@ class Database:
             guards.allow_queries_only(connection)
             guards.deny_all_but_reading(connection)
         return connection
+
+
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """Rows form no cycles, yet looking for cycles among them takes over a quarter of an import's time."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*_USUAL_THRESHOLDS)
 
 
 def check_deadline(connection: Connection) -> None:

@@ -10,7 +10,7 @@ from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import customer_key
 from tango_core.domain.records import Item, Order
 from tango_core.store import tables
-from tango_core.store.bulk import CHUNK, fetch_rows, insert_rows, next_id
+from tango_core.store.bulk import CHUNK, among, fetch_rows, insert_rows, next_id
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import Document, document_for, lookup_form, read_documents
 from tango_core.store.journal import Change
@@ -30,7 +30,7 @@ class _ItemIds(dict[Item, int]):
         self._next = next_id(self._connection, tables.items)
 
     def __missing__(self, item: Item) -> int:
-        insert_rows(self._connection, tables.items, [(self._next, *item, 0)])
+        insert_rows(self._connection, tables.items, [(self._next, *item)])
         self[item] = self._next
         self._next += 1
         return self[item]
@@ -90,7 +90,7 @@ class OrderLoader:
 
     def _stored_ids(self, batch: dict[tuple[str, str], Order]) -> dict[tuple[str, str], int]:
         columns = tables.orders.c
-        alike = columns.lookup.in_([lookup_form(number) for _, number in batch])
+        alike = among(columns.lookup, [lookup_form(number) for _, number in batch])
         rows = fetch_rows(
             self._change.connection, select(columns.platform, columns.number, columns.id).where(alike)
         )

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select
 
 from tango_core.domain.assembly import Assembled, Listing, SoldItem, assemble
 from tango_core.domain.records import SIMULATED, Item
 from tango_core.domain.text import fold
 from tango_core.store.bulk import chunks, fetch_rows, next_id
 from tango_core.store.ledger.scanning import Selection, scan
+from tango_core.store.product_arrays import write_arrays
 from tango_core.store.tables import items, listings, order_lines, orders, products, stock_counts
 
 # The product of money that belongs to no line, and of items that are no longer on any order.
@@ -21,17 +22,15 @@ def rebuild_products(connection: Connection) -> None:
     assembled = sorted(assemble(_listings(connection), _sold_items(connection)), key=lambda each: each.key)
     reserved = _simulated_units(connection)
     connection.execute(delete(products))
-    for chunk in chunks(enumerate(assembled, 1)):
-        connection.execute(insert(products), [_row(number, product, reserved) for number, product in chunk])
+    rows = [_row(number, product, reserved) for number, product in enumerate(assembled, 1)]
+    for chunk in chunks(rows):
+        connection.execute(insert(products), chunk)
 
-    product_of = {sold.id: number for number, product in enumerate(assembled, 1) for sold in product.sold}
-    moved = [
-        {"item": item_id, "product_id": product_of.get(item_id, NO_PRODUCT)}
-        for item_id, product_id in fetch_rows(connection, select(items.c.id, items.c.product_id))
-        if product_id != product_of.get(item_id, NO_PRODUCT)
-    ]
-    if moved:
-        connection.execute(update(items).where(items.c.id == bindparam("item")), moved)
+    product_of_item = [NO_PRODUCT] * next_id(connection, items)
+    for number, product in enumerate(assembled, 1):
+        for sold in product.sold:
+            product_of_item[sold.id] = number
+    write_arrays(connection, rows, product_of_item)
 
 
 def _row(number: int, product: Assembled, reserved: Counter[int]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ _CHECKS = {"integrity_check", "foreign_key_check", "read_uncommitted"}
 
 def read_only_uri(path: Path) -> str:
     # Reading a WAL database creates helper files. Where nobody can create them, nobody is writing either.
-    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    frozen = not os.access(path.parent, os.W_OK) and not os.access(f"{path}-wal", os.F_OK)
     return f"{path.as_uri()}?mode=ro" + ("&immutable=1" if frozen else "")
 
 

@@ -10,6 +10,7 @@ from tango_core.store.bulk import insert_rows, next_id
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import document_for
 from tango_core.store.journal import Change
+from tango_core.store.product_arrays import point_item_at
 from tango_core.store.tables import items, orders, products
 
 
@@ -19,12 +20,11 @@ def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, 
 
     def item_id(item: Item) -> int:
         alike = connection.execute(select(items).where(items.c.source_product == item.product_id))
-        if found := [row for row in alike if row[1:7] == item]:
-            known = items.c.id == found[0].id
-            connection.execute(update(items).where(known).values(product_id=product_ids[item.product_id]))
-            return int(found[0].id)
-        number = next_id(connection, items)
-        insert_rows(connection, items, [(number, *item, product_ids[item.product_id])])
+        number = next((int(row.id) for row in alike.all() if row[1:] == item), None)
+        if number is None:
+            number = next_id(connection, items)
+            insert_rows(connection, items, [(number, *item)])
+        point_item_at(connection, number, product_ids[item.product_id])
         return number
 
     customers = CustomerIds(connection)

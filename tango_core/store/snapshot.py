@@ -5,8 +5,6 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
@@ -15,9 +13,9 @@ from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
-from tango_core.store.bulk import fetch_rows
 from tango_core.store.ledger.columns import Numbers
-from tango_core.store.tables import items, ledger_blocks, products, shop
+from tango_core.store.product_arrays import ProductArrays, read_arrays
+from tango_core.store.tables import ledger_blocks, products, shop
 
 _FRESH_DAYS = 2
 
@@ -39,13 +37,6 @@ class Extent(NamedTuple):
     simulated: int
     undated_refunds: int
     spread_refunds: int
-
-
-class ItemFacts(NamedTuple):
-    """Of each item's product. A cost of 0 is unknown."""
-
-    cost: Numbers
-    is_goods: NDArray[np.bool_]
 
 
 _EXTENT = select(
@@ -97,16 +88,12 @@ class Snapshot:
         )
 
     @cached_property
-    def product_of_item(self) -> Numbers:
-        """Item ids have no gaps and start at 1; 0 is money that belongs to no line."""
-        found = fetch_rows(self.connection, select(items.c.product_id).order_by(items.c.id))
-        return np.array([0, *(row[0] for row in found)], np.int64)
+    def products(self) -> ProductArrays:
+        return read_arrays(self.connection)
 
-    @cached_property
-    def item_facts(self) -> ItemFacts:
-        facts = select(func.coalesce(products.c.cost, 0), products.c.kind == "goods").order_by(products.c.id)
-        cost, is_goods = np.array([(0, 0), *fetch_rows(self.connection, facts)], np.int64).T
-        return ItemFacts(cost.take(self.product_of_item), is_goods.take(self.product_of_item) == 1)
+    def of_items(self, by_product: Numbers) -> Numbers:
+        """A fact about products, by item id."""
+        return by_product.take(self.products.product_of_item)
 
     def pager(self, query: PagedQuery, usual_rows: int | None = None) -> Pager:
         return Pager(query, self.name, self.revision, not self.paged, usual_rows)

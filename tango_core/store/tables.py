@@ -99,13 +99,13 @@ stock_counts = Table(
     *_required(Integer, "change_id"),
 )
 
-# Each distinct thing that order lines say they sold. Only `product_id` ever changes.
+# Each distinct thing that order lines say they sold. `product_arrays` says which product it is.
 items = Table(
     "items",
     metadata,
     _key(),
     *_required(Text, "sku name source_product category vendor"),
-    *_required(Integer, "ships product_id"),
+    *_required(Integer, "ships"),
     Index(None, "source_product"),
 )
 
@@ -166,6 +166,14 @@ products = Table(
     *_required(Text, "label_search description description_search"),
     UniqueConstraint("key"),
     Index(None, "sku_search"),
+)
+
+product_arrays = Table(
+    "product_arrays",
+    metadata,
+    Column("name", Text, primary_key=True),
+    *_required(Text, "dtype"),
+    *_required(LargeBinary, "data"),
 )
 
 # A row outlives its last order, because undoing a change can bring the order back.

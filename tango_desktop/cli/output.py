@@ -28,7 +28,7 @@ def print_notes(notes: Iterable[str]) -> None:
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str | int] = (), title: str = ""
 ) -> None:
-    """`right` has the headings or positions of columns of numbers. Blank headings give a table without a header."""
+    """`right` has the numeric columns' headings or positions. Blank headings give no header."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
