@@ -36,7 +36,8 @@ if sys.platform == "linux":
     rely_on_the_desktop(analysis)
 
 licences = Path(workpath, LICENCES)
-write_licences(licences, [Path(source) for _, source, _ in analysis.pure + analysis.binaries if source])
+shipped = analysis.pure + analysis.scripts + analysis.binaries + analysis.datas
+write_licences(licences, [Path(source) for _, source, _ in shipped if source])
 icon = Path(workpath, "tango.png")
 draw_icon(1024).save(icon)
 

@@ -1,6 +1,7 @@
 """Which libraries ship. The tray uses the desktop's own GTK 3, and so has its theme and input methods."""
 
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,12 @@ def rely_on_the_desktop(analysis: Any) -> None:
         from_the_system = kind == "BINARY" and "/" not in name
         return not from_the_system or name in needed or name.startswith(("libpython", *TRAY_LIBRARIES))
 
-    analysis.binaries = [entry for entry in analysis.binaries if ships(entry[0], entry[2])]
+    def source_of(name: str, found: str) -> str:
+        # Where Python and GTK each have a library of one name, only Python's is sure to suit both.
+        pythons_own = Path(sys.base_prefix, "lib", name)
+        return str(pythons_own) if name in needed and pythons_own.exists() else found
+
+    analysis.binaries = [(n, source_of(n, s), kind) for n, s, kind in analysis.binaries if ships(n, kind)]
     analysis.datas = [entry for entry in analysis.datas if ships(entry[0], entry[2])]
     analysis.scripts = [entry for entry in analysis.scripts if entry[0] not in GTK_RUNTIME_HOOKS]
     if not any("AppIndicator" in name for name, _, _ in analysis.datas):
