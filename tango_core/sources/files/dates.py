@@ -113,7 +113,7 @@ def _days(spelling: str) -> dict[DateOrder, date]:
         ways = dict.fromkeys(_BOTH, named) if (named := _with_month_name(spelling)) else {}
     days = {}
     for order, (year, month, day) in ways.items():
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             days[order] = date(_year(year), int(month), int(day))
     return days
 

@@ -68,6 +68,11 @@ def stock(row: Row, numbers: Numbers, field: str) -> int | None:
     return None if row.read(cells.keyword, field) in _UNCOUNTED else row.read(numbers.whole, field)
 
 
+def is_stock(cell: str) -> bool:
+    """Whether the cell could be a count, even a mistyped one."""
+    return any(map(str.isdigit, cell)) or cells.keyword(cell[:40]) in _UNCOUNTED
+
+
 def remark_on_stand_ins(table: Table, products: Sequence[Product]) -> None:
     for product in products:
         if any(_STAND_IN.fullmatch(str(count.quantity)) for count in product.stock):

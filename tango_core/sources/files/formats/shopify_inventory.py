@@ -31,8 +31,19 @@ def _recognise(header: Header) -> Columns | None:
     return columns | {_AT + name: at for at, name in enumerate(header.names) if name and at not in taken}
 
 
+def _locations(table: Table) -> Iterator[str]:
+    """A column with words and no count is somebody's remarks."""
+    for field in table.columns:
+        if not field.startswith(_AT):
+            continue
+        if field in table.filled and not any(map(catalogue.is_stock, table.distinct(field))):
+            table.remark("Columns not read, as they hold no stock: {}.", field.removeprefix(_AT))
+        else:
+            yield field
+
+
 def _read(table: Table) -> Iterator[Product]:
-    counts = [field for field in table.columns if field == "stock" or field.startswith(_AT)]
+    counts = ["stock"] if "stock" in table.columns else list(_locations(table))
     numbers = table.numbers(*counts)
     if "stock" in counts and not table.header.has(_AVAILABLE):
         table.log.notes.append("The file has no 'Available' column, so stock includes units already sold.")

@@ -89,7 +89,9 @@ def test_dates(read, cell, moment):
     assert read(table(date=[cell]))[0].placed_at.isoformat() == moment
 
 
-@pytest.mark.parametrize("cell", ["soon", "2026-02-30", "31/31/2026", "Jan 2026", "0001-01-01", "####"])
+@pytest.mark.parametrize(
+    "cell", ["soon", "2026-02-30", "31/31/2026", "Jan 2026", "0001-01-01", "####", "99999999999 Jan 2026"]
+)
 def test_what_is_no_date_is_refused(refusal, cell):
     assert f"row 2, column 'date': '{cell}' is not a date" in refusal(table(date=[cell]))
 

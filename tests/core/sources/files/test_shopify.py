@@ -203,5 +203,11 @@ def test_inventory(read, content):
     assert [(count.location, count.quantity) for count in mug.stock] == [("Shop", -2), ("Depot", None)]
 
 
+def test_a_column_of_remarks_is_not_a_location(read):
+    products = read("Handle,Title,COO,Shop,Remarks\nmug,Mug,,4,checked\n")
+    assert [count.location for count in products[0].stock] == ["Shop"]
+    assert "hold no stock: Remarks" in products.notes
+
+
 def test_stand_in_stock_is_reported(read):
     assert "stand-in" in read("Handle,Title,COO,Printer\nmug,Mug,,9999\n").notes
