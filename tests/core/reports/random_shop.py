@@ -1,0 +1,130 @@
+"""A shop that changes at random, beside a plain record of what it should then hold."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+import tango_core
+from tango_core import Buyer, Order, Refund
+from tango_core.orders.models import PlacementQuery
+from tango_core.shops.managing import copy_shop
+from tango_core.shops.registry import use_shop
+from tests.records import line, product, shop_with
+
+DAYS = 500
+SKUS = [*"ABCDEFGH", "POST"]
+
+
+class RandomShop:
+    def __init__(self, random):
+        self._random = random
+        self.products = {sku: self._product(sku) for sku in SKUS}
+        self.orders = {str(number): self._order(number) for number in range(40)}
+        shop_with(*self.products.values(), *self.orders.values(), name="original")
+        self._shop = tango_core.open_shop(use_shop(copy_shop("original", "mine", sandbox=True)))
+        self._before = []
+
+    def change(self):
+        steps = [self._import_new, self._import_again, self._refund, self._relist, self._place, self._reset]
+        if self._before and self._random.random() < 0.3:
+            self._shop.undo()
+            self.orders, self.products = self._before.pop()
+        else:
+            self._before.append((dict(self.orders), dict(self.products)))
+            self._random.choice(steps)()
+
+    def stock(self, sku):
+        simulated = [order for order in self.orders.values() if order.platform == "simulated"]
+        taken = sum(each.quantity for order in simulated for each in order.lines if each.item.sku == sku)
+        return self.products[sku].stock[0].quantity - taken
+
+    def day(self):
+        return date.today() - timedelta(self._random.randrange(DAYS))
+
+    def _import(self, orders):
+        self.orders |= {order.number: order for order in orders}
+        # The first and last orders of a file are checked for being cut off, which is not the subject here.
+        padding = [
+            Order("table", f"pad{n}", datetime.now() - timedelta(DAYS), [line("A")], status="test")
+            for n in (1, 2)
+        ]
+        shop_with(padding[0], *orders, padding[1])
+
+    def _imported(self, count):
+        numbers = [number for number, order in self.orders.items() if order.platform == "table"]
+        return self._random.sample(numbers, count)
+
+    def _import_new(self):
+        self._import([self._order(self._random.randrange(10**6)) for _ in range(self._random.randint(1, 25))])
+
+    def _import_again(self):
+        self._import([self._order(number) for number in self._imported(8)])
+
+    def _refund(self):
+        self._import([self._refunded(self.orders[number]) for number in self._imported(8)])
+
+    def _relist(self):
+        sku = self._random.choice(SKUS)
+        self.products[sku] = replace(self._product(sku), cost=Decimal(self._random.randint(1, 9)))
+        shop_with(self.products[sku])
+
+    def _place(self):
+        wanted = {sku: self._random.randint(1, 2) for sku in self._random.sample(SKUS, 2)}
+        items = [{"product_id": sku, "quantity": quantity} for sku, quantity in wanted.items()]
+        number = self._shop.place_order(PlacementQuery(customer_name="sam", items=items)).receipt.id
+        lines = [line(sku, quantity, self.products[sku].price) for sku, quantity in wanted.items()]
+        self.orders[number] = Order(
+            "simulated", number, datetime.now(), lines, Buyer(name="sam"), channel="simulated"
+        )
+
+    def _reset(self):
+        self._shop.reset()
+        self.orders = {number: order for number, order in self.orders.items() if order.platform == "table"}
+
+    def _product(self, sku):
+        choice = self._random.choice
+        return product(
+            sku,
+            price=2 * self._random.randint(1, 30),
+            stock=self._random.randint(40, 90),
+            cost=choice([None, 1.25, 3]),
+            category=choice(["", "toys", "tools"]),
+            vendor=choice(["", "North", "South"]),
+            kind="postage" if sku == "POST" else "goods",
+        )
+
+    def _order(self, number):
+        random, choice = self._random, self._random.choice
+        sign = -1 if random.random() < 0.1 else 1
+        lines = [
+            line(choice(SKUS), sign * random.randint(1, 4), 2 * random.randint(1, 30))
+            for _ in range(random.randint(1, 4))
+        ]
+        order = Order(
+            "table",
+            str(number),
+            datetime.combine(self.day(), datetime.min.time()) + timedelta(seconds=random.randrange(86_400)),
+            lines,
+            Buyer(id=choice(["", *(f"c{n}" for n in range(12))]), country=choice(["", "DE", "FR", "US"])),
+            status=choice(["delivered"] * 6 + ["pending", "cancelled", "test"]),
+            currency=choice(["USD"] * 12 + ["EUR"]),
+            channel=choice(["", "web", "pos"]),
+        )
+        if sign < 0:
+            return order
+        goods = sum(each.quantity * each.unit_price for each in lines)
+        order.discount_code = choice(["", "", "TEN"])
+        order.discount = goods / 10 if order.discount_code else Decimal(0)
+        order.tax, order.shipping = ((goods - order.discount) * choice([0, share]) / 10 for share in (2, 1))
+        order.total = goods - order.discount + order.tax + order.shipping
+        order.payment_status = choice(["paid"] * 4 + ["pending"])
+        return self._refunded(order) if random.random() < 0.15 else order
+
+    def _refunded(self, order):
+        if order.total is None:
+            return order
+        later = min(
+            order.placed_at + timedelta(self._random.randrange(60)), max(order.placed_at, datetime.now())
+        )
+        refund = Refund(order.total / self._random.choice([1, 2]), self._random.choice([None, later]))
+        return replace(order, refunds=[refund])
