@@ -56,7 +56,7 @@ class Table:
         self._extents: list[dict[str, tuple[int, int]]] = []
         self._remarks: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
-    def append(self, numbers: Sequence[int], rows: Sequence[Sequence[str]]) -> None:
+    def append(self, numbers: list[int], rows: Sequence[Sequence[str]]) -> None:
         extents = {"": self._write(numbers)}
         for field, position in self.columns.items():
             column = list(map(itemgetter(position), rows))
@@ -99,7 +99,7 @@ class Table:
             recent = recent | new if len(recent) < 2_000 else new
             yield from new
 
-    def _write(self, value: str | Sequence[int] | Sequence[str]) -> tuple[int, int]:
+    def _write(self, value: str | list[int] | list[str]) -> tuple[int, int]:
         return self._spool.tell(), self._spool.write(marshal.dumps(value, 2))
 
     def _read(self, start: int, size: int) -> Any:
