@@ -15,12 +15,17 @@ for program in wine makensis x86_64-w64-mingw32-gcc xvfb-run xauth micromamba uv
     fi
 done
 
+if [ ! -x /usr/lib/wine/wine ]; then
+    echo "The installer is a 32-bit program. Install wine32:i386 as docs/installing.md describes." >&2
+    exit 1
+fi
+
 # A screen of its own, so that no window opens on the user's.
 if [ -z "${ON_VIRTUAL_SCREEN:-}" ]; then
     ON_VIRTUAL_SCREEN=1 exec xvfb-run --auto-servernum --server-args='-screen 0 1024x768x24' "$0" "$@"
 fi
 
-export WINEPREFIX="$rig/wine" WINEDEBUG=-all WINEPATH="Z:$windows_python/Library/bin" LC_ALL=C.UTF-8
+export WINEPREFIX="$rig/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
 # Wine's own C runtime is not enough for NumPy, and its debugger would turn a crash into a hang.
 export WINEDLLOVERRIDES='ucrtbase=n,b;winedbg.exe=d;mscoree=d;mshtml=d;winemenubuilder.exe=d'
 # Ends what runs in this WINEPREFIX, and nothing else.
@@ -51,7 +56,7 @@ C
 
 # Through pipes, because Python under Wine cannot start on a redirected file.
 run_python() {
-    true | wine "$windows_python/python.exe" "$@" 2>&1 | cat
+    true | WINEPATH="Z:$windows_python/Library/bin" wine "$windows_python/python.exe" "$@" 2>&1 | cat
 }
 
 mkdir -p "$rig"

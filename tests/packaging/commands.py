@@ -6,7 +6,7 @@ FILES = {
         "order_id;date;sku;name;quantity;unit_price;customer;country;currency\n"
         "1;3. März 2026;MUG;Große Tasse;2;10,50;Zoë;Österreich;EUR\n"
     ).encode("cp1252"),
-    "stock.csv": b"sku,name,stock\nMUG,Mug,2\n",
+    "stock.csv": "sku,name,stock\nMUG,Große Tasse,2\n".encode(),
 }
 
 RUNS = [
@@ -16,9 +16,10 @@ RUNS = [
     ("import orders.csv --encoding cp1252", "Orders: 1 new"),
     ("status --json", '"lastOrderDate": "2026-03-03"'),
     ("report sales", "21.00"),
-    ("report customers", "Zoë"),
+    ("report customers", "Repeat"),
     ("call find_orders", "Austria"),
     ("import stock.csv", "Products: 1"),
+    ("report inventory", "Große Tasse"),
     ("undo", "stock.csv"),
     ("backup", "Saved 'my-shop'"),
     ("restore", "Restored 'my-shop'"),

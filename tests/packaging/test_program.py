@@ -77,10 +77,12 @@ def test_every_tool_answers_as_it_does_from_source(program, without_python, home
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools} == set(EXAMPLE_CALLS)
             replies = {}
-            for tool in tools:
+            # Writes come last and only have to succeed: they make up ids from the time.
+            for tool in sorted(tools, key=lambda tool: not tool.annotations.read_only_hint):
                 result = await client.call_tool(tool.name, EXAMPLE_CALLS[tool.name])
                 assert not result.is_error, (tool.name, result.content)
-                replies[tool.name] = without_times(result.structured_content)
+                if tool.annotations.read_only_hint:
+                    replies[tool.name] = without_times(result.structured_content)
             for resource in (await client.list_resources()).resources:
                 assert (await client.read_resource(resource.uri)).contents
             return tools, replies, (await client.list_prompts()).prompts

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -146,8 +147,7 @@ class Screen:
         self._click_at(*place)
 
     def _middle_of(self, window, rows, index):
-        lines = self.xdotool("getwindowgeometry", "--shell", window).split()
-        box = {name: int(value) for name, value in (line.split("=") for line in lines)}
+        box = self._box(window)
         # Rows are equally high, and separators next to nothing.
         share = (sum(bool(row.text) for row in rows[:index]) + 0.5) / sum(bool(row.text) for row in rows)
         return box["X"] + box["WIDTH"] // 2, box["Y"] + round(share * box["HEIGHT"])
@@ -164,9 +164,12 @@ class Screen:
         self.xdotool("mousemove", x - 1, y, "mousemove", x, y, "sleep", 0.1, "click", 1)
 
     def _dialogs(self, title):
-        """xdotool ignores case, and the icon's own window is called "tango"."""
-        found = self.windows("--name", f"^{title}$")
-        return {window for window in found if self.xdotool("getwindowname", window)[:1].isupper()}
+        """Told by their size from the icon, whose window is called "Tango" too."""
+        return {window for window in self.windows("--name", f"^{title}$") if self._box(window)["WIDTH"] > 100}
+
+    def _box(self, window):
+        lines = self.xdotool("getwindowgeometry", "--shell", window).split()
+        return Counter({name: int(value) for name, value in (line.split("=") for line in lines)})
 
     def _first_line(self, command):
         return (
