@@ -111,6 +111,8 @@ def _notes(snapshot: Snapshot, report: CustomerReport, period: Period) -> Iterat
         yield f"The data starts on {snapshot.order_days[0]}: someone who also ordered before then looks new."
     if report.overview and period.start == date.min:
         yield "Over all time every customer is new. Give a period to set new against returning."
+    if report.overview and not report.overview.returning.orders and report.overview.returning.net_sales:
+        yield "The returning customers' figure is only returns, of orders from before the period or the data."
     if report.overview and (guests := report.overview.guests.orders):
         yield f"Guests placed {counted(guests, 'order')}. They are in no customer count, cohort or ranking."
     if report.cohorts and report.cohorts.count < report.cohorts.total_matches:

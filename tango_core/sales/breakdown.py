@@ -22,7 +22,7 @@ from tango_core.sales.figures import (
     with_derived,
 )
 from tango_core.sales.filters import BY_LINE, Filtered
-from tango_core.sales.margins import cost_measures, margin_fields
+from tango_core.sales.margins import cost_measures, costed_net, margin_fields
 from tango_core.sales.models.report import Earlier, Figures, SalesReportQuery, SalesRow, SortBy
 from tango_core.sales.ranking import rankable, ranked
 from tango_core.sales.timeline import Timeline
@@ -141,8 +141,8 @@ class Breakdown:
             case "change":
                 raise BadRequest("Sorting by change needs `compare`.")
             case "margin" if "cost" in sums:
-                margin = sums["costed_net"] - sums["cost"] / micros_per_minor(self._snapshot.currency)
-                known = ((sums["cost"] != 0) | (sums["costed_net"] != 0)) & (sums["unpriced"] == 0)
+                margin = costed_net(sums) - sums["cost"] / micros_per_minor(self._snapshot.currency)
+                known = ((sums["cost"] != 0) | (costed_net(sums) != 0)) & (sums["unpriced"] == 0)
                 return np.where(known, margin, np.inf if self._query.order == "asc" else -np.inf)
             case "margin":
                 raise BadRequest(

@@ -3,19 +3,13 @@
 from collections.abc import Iterator
 from datetime import date
 
-import numpy as np
-
 from tango_core.domain.periods import Period, day_from
 from tango_core.domain.text import counted, some_of
 from tango_core.sales.figures import Totals, has_prices
 from tango_core.sales.models.report import Coverage
-from tango_core.store.ledger.scanning import days_with_orders
 from tango_core.store.snapshot import Snapshot
 
 NO_ORDERS = "This shop has no orders, so there are no sales to show. Import an orders export."
-# A gap is at least a week, and this many times the usual wait between days with orders.
-_GAP_DAYS = 7
-_GAP_TIMES_USUAL = 10
 
 
 def coverage(snapshot: Snapshot, period: Period) -> Coverage:
@@ -47,12 +41,7 @@ def coverage_notes(snapshot: Snapshot, period: Period, called: str = "The period
 
 def gaps(snapshot: Snapshot) -> list[Period]:
     """Unusually long stretches without any order, longest first."""
-    days = days_with_orders(snapshot.connection)
-    waits = np.diff(days)
-    if not len(waits) or waits.max() <= _GAP_DAYS:
-        return []
-    unusual = np.flatnonzero(waits > max(_GAP_DAYS, _GAP_TIMES_USUAL * np.median(waits)))
-    found = [Period(day_from(days[at] + 1), day_from(days[at + 1])) for at in unusual]
+    found = [Period(day_from(start), day_from(end)) for start, end in snapshot.extent.gaps]
     return sorted(found, key=lambda gap: -gap.days)
 
 

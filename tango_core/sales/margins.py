@@ -1,6 +1,6 @@
 """Margin on the products whose cost is known. A missing cost is never taken as zero."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tango_core.domain.money import divide, micros_per_minor, percent
@@ -12,25 +12,32 @@ from tango_core.store.snapshot import Snapshot
 def cost_measures(snapshot: Snapshot) -> dict[str, Weighted]:
     """For `tally`. Empty where no product has a cost."""
     cost, is_goods = snapshot.of_items(snapshot.products.cost), snapshot.of_items(snapshot.products.is_goods)
-    costed = cost > 0
-    if not costed.any():
+    if not cost.any():
         return {}
-    measures = {"cost": Weighted("units", cost), "costed_net": Weighted("net", costed)}
-    if (uncosted := (is_goods == 1) & ~costed).any():
-        measures |= {"costed_sold": Weighted("sold", costed), "uncosted_sold": Weighted("sold", uncosted)}
+    measures = {"cost": Weighted("units", cost)}
+    # Item 0 only ever carries shipping and tax.
+    if (uncosted := cost == 0)[1:].any():
+        measures["uncosted_net"] = Weighted("net", uncosted)
+        measures["uncosted_sold"] = Weighted("sold", uncosted & (is_goods == 1))
+        measures["costed_sold"] = Weighted("sold", ~uncosted)
     return measures
+
+
+def costed_net(sums: Mapping[str, Any]) -> Any:
+    """The net sales of the products that have a cost."""
+    return sums["net"] - sums.get("uncosted_net", 0)
 
 
 def margin_fields(snapshot: Snapshot, totals: Totals) -> dict[str, Any]:
     # Units without a price would add their cost and no sales.
-    if totals["unpriced"] or not (totals.get("cost") or totals.get("costed_net")):
+    if totals["unpriced"] or "cost" not in totals or not (totals["cost"] or costed_net(totals)):
         return {}
     cost = divide(totals["cost"], micros_per_minor(snapshot.currency))
-    margin = totals["costed_net"] - cost
+    margin = costed_net(totals) - cost
     return {
         "cost_of_goods": snapshot.money(cost),
         "margin": snapshot.money(margin),
-        "margin_percent": percent(margin, totals["costed_net"]),
+        "margin_percent": percent(margin, costed_net(totals)),
         "cost_coverage_percent": _coverage(totals),
     }
 

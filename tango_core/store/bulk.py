@@ -1,11 +1,13 @@
 """Many rows at once, as plain tuples. Going past SQLAlchemy's per-row work halves an import's time."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
 
 from tango_core.store.database import driver
@@ -53,6 +55,15 @@ def fetch_rows(connection: Connection, query: Select[*Row]) -> Sequence[Row]:
     with connection.execute(query) as result:
         rows: Sequence[Row] = result.cursor.fetchall()
     return rows
+
+
+def fetch_numbers(
+    connection: Connection, query: Select[*Row], values: Mapping[str, Any] | None = None
+) -> NDArray[np.int64]:
+    """An array for each of the query's columns."""
+    with connection.execute(query, values) as result:
+        width, rows = len(result.keys()), result.cursor.fetchall()
+    return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width).T
 
 
 def next_id(connection: Connection, table: Table) -> int:

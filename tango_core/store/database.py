@@ -26,6 +26,8 @@ DEADLINE_SECONDS = 30.0
 # For commands, which can outwait another import.
 LONG_WAIT_SECONDS = 600.0
 _STEPS_BETWEEN_CLOCK_CHECKS = 2_000
+# A question reads each page once, so a larger cache only costs the time to allocate it.
+_READ_CACHE_KIB = 256
 _WRITE_CACHE_KIB = 64_000
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _USUAL_THRESHOLDS = gc.get_threshold()
@@ -84,6 +86,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         connection = self.connect_unguarded()
+        connection.execute(f"PRAGMA cache_size = -{_READ_CACHE_KIB}")
         if self.read_only:
             guards.allow_queries_only(connection)
             guards.deny_all_but_reading(connection)

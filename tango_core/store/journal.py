@@ -13,6 +13,7 @@ from tango_core.store.bulk import chunks, next_id
 from tango_core.store.customers import refresh_customers
 from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
 from tango_core.store.ledger.blocks import refresh_ledger
+from tango_core.store.ledger.extent import measure_extent
 from tango_core.store.products import rebuild_products
 
 ChangeKind = Literal["import", "order", "reset", "edit", "undo", "demo", "migration", "restore", "copy"]
@@ -77,7 +78,11 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
         update(tables.changes).where(tables.changes.c.id == change.id).values(summary=change.summary)
     )
     connection.execute(
-        update(tables.shop).values(currency=change.currency, revision=tables.shop.c.revision + 1)
+        update(tables.shop).values(
+            currency=change.currency,
+            extent=measure_extent(connection)._asdict(),
+            revision=tables.shop.c.revision + 1,
+        )
     )
 
 

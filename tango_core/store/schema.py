@@ -27,7 +27,9 @@ def create(connection: Connection, kind: ShopKind) -> None:
     tables.metadata.create_all(connection)
     connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
     connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{VERSION:04}')")
-    connection.execute(insert(tables.shop).values(id=1, kind=kind, currency=UNKNOWN_CURRENCY, revision=0))
+    connection.execute(
+        insert(tables.shop).values(id=1, kind=kind, currency=UNKNOWN_CURRENCY, revision=0, extent={})
+    )
 
 
 def stored_version(connection: Connection) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, func, select
 
@@ -14,36 +14,13 @@ from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
 from tango_core.store.ledger.columns import Numbers
+from tango_core.store.ledger.extent import Extent
 from tango_core.store.product_arrays import ProductArrays, read_arrays
-from tango_core.store.tables import ledger_blocks, products, shop
+from tango_core.store.tables import products, shop
 
 _FRESH_DAYS = 2
 
 
-class Extent(NamedTuple):
-    """What the ledger holds. Days are `day_number`s, and `first_day` and `last_day` include refunds."""
-
-    first_day: int | None
-    first_order_day: int | None
-    last_day: int | None
-    last_order_day: int | None
-    newest: str | None
-    documents: int
-    lines: int
-    counted: int
-    cancelled: int
-    foreign_currency: int
-    unpriced: int
-    simulated: int
-    undated_refunds: int
-    spread_refunds: int
-
-
-_EXTENT = select(
-    *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
-    *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
-    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:]),
-)
 _STATE = select(shop)
 
 
@@ -60,11 +37,8 @@ class Snapshot:
         self.currency: str = state.currency
         self.revision: int = state.revision
         self.demo: dict[str, Any] | None = state.demo
+        self.extent = Extent(**state.extent)
         self.today = date.today()
-
-    @cached_property
-    def extent(self) -> Extent:
-        return Extent._make(self.connection.execute(_EXTENT).one())
 
     @cached_property
     def as_of(self) -> str | None:

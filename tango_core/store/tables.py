@@ -51,6 +51,7 @@ def _part_of_order(name: str, *columns: Column[Any]) -> Table:
 
 
 # One row. `demo` holds the size and last day of invented data, and is null for a real shop's data.
+# `extent` is derived: see `ledger.extent`.
 shop = Table(
     "shop",
     metadata,
@@ -58,6 +59,7 @@ shop = Table(
     *_required(Text, "kind currency"),
     *_required(BigInteger, "revision"),
     Column("demo", JSON(none_as_null=True)),
+    *_required(JSON, "extent"),
 )
 
 changes = Table(
@@ -214,6 +216,16 @@ ledger_columns = Table(
     Column("name", Text, primary_key=True),
     *_required(Text, "dtype"),
     *_required(LargeBinary, "data"),
+)
+
+ledger_days = Table(
+    "ledger_days",
+    metadata,
+    _key("day"),
+    _key("block"),
+    *_required(BigInteger, "units sold gross discounts returns net shipping tax adjustments unpaid"),
+    *_required(Integer, "orders unpriced cancelled foreign_currency imported"),
+    sqlite_with_rowid=False,
 )
 
 # Numbers for the countries, channels and discount codes in the ledger. Blank text is 0 and has no row.

@@ -131,5 +131,5 @@ def demo(
         with progress_bar() as progress:
             invent_shop(size, name, progress)
     else:
-        registry.use_shop(DEMO)
+        registry.use_shop(tango_core.open_shop(DEMO).name)
     status(as_json=as_json)

@@ -15,7 +15,8 @@ CREATE TABLE products AS SELECT CAST(substr(sku, 2) AS INTEGER) AS id, sku, name
     CAST(round(cost * 100) AS INTEGER) AS cost FROM listed;
 CREATE TABLE lines AS SELECT CAST(order_id AS INTEGER) AS order_id, date AS day,
     CAST(substr(sku, 2) AS INTEGER) AS product, CAST(quantity AS INTEGER) AS units,
-    CAST(round(quantity * unit_price * 100) AS INTEGER) AS net FROM raw WHERE status <> 'cancelled' ORDER BY 1;
+    CAST(round(quantity * unit_price * 100) AS INTEGER) AS net FROM raw
+    WHERE status <> 'cancelled' ORDER BY 1;
 CREATE TABLE orders AS SELECT CAST(order_id AS INTEGER) AS id, min(date) AS day,
     CAST(substr(min(customer), 2) AS INTEGER) AS customer, min(country) AS country,
     CAST(max(quantity) > 0 AS INTEGER) AS counted, CAST(sum(quantity) AS INTEGER) AS units,

@@ -74,6 +74,7 @@ def open_peers(folder, files, orders):
     paths = folder / f"{orders}.duckdb", folder / f"{orders}.sqlite"
     are_new = not paths[1].exists()
     duck, lite = duckdb.connect(paths[0]), sqlite3.connect(paths[1])
+    duck.execute("SET enable_progress_bar = false")
     if are_new:
         for table, path in zip(("listed", "raw"), files, strict=True):
             duck.execute(f"CREATE TABLE {table} AS SELECT * FROM read_csv(?)", [str(path)])
@@ -113,9 +114,8 @@ def measure_questions(peers):
         usual = {name: median(taken) for name, taken in times.items()}
         for name in peers:
             ratios[name].append(usual["tango"] / usual[name])
-        print(
-            f"{question.name:36}{''.join(f'{1000 * each:9.1f}' for each in usual.values())}{ratios['duckdb'][-1]:7.2f}"
-        )
+        in_ms = "".join(f"{1000 * each:9.1f}" for each in usual.values())
+        print(f"{question.name:36}{in_ms}{ratios['duckdb'][-1]:7.2f}")
     for name, found in ratios.items():
         print(f"Tango / {name}: geometric mean {geometric_mean(found):.2f}, worst {max(found):.2f}")
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, insert, select
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.building import build_block
 from tango_core.store.ledger.columns import line_column, packed
-from tango_core.store.tables import ledger_blocks, ledger_columns, orders
+from tango_core.store.tables import ledger_blocks, ledger_columns, ledger_days, orders
 
 BLOCK_ORDERS = 16_384
 # A single new order rebuilds at most this many, so placing one takes as long in any size of shop.
@@ -35,7 +35,8 @@ def refresh_ledger(connection: Connection, currency: str, order_ids: Sequence[in
     stale = [span for span in kept if np.ptp(np.searchsorted(touched, [span.start, span.stop]))]
 
     dropped = [span.start for span in {*stored} - {*kept} | {*stale}]
-    connection.execute(delete(ledger_columns).where(ledger_columns.c.block.in_(dropped)))
+    for table in (ledger_columns, ledger_days):
+        connection.execute(delete(table).where(table.c.block.in_(dropped)))
     connection.execute(delete(ledger_blocks).where(ledger_blocks.c.id.in_(dropped)))
     for span in stale + wanted:
         _store(connection, span, currency)
@@ -64,3 +65,4 @@ def _store(connection: Connection, span: range, currency: str) -> None:
         if name in _ALWAYS_STORED or values.any()
     ]
     insert_rows(connection, ledger_columns, rows)
+    insert_rows(connection, ledger_days, block.days)

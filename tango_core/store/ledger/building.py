@@ -1,7 +1,7 @@
 """Turns a range of stored orders into one block's columns."""
 
 from collections.abc import Sequence
-from itertools import chain, compress
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +10,9 @@ from sqlalchemy import ColumnElement, Connection, Table, func, select
 from tango_core.domain.money import is_in_currency
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES
 from tango_core.store import tables
-from tango_core.store.bulk import fetch_rows
-from tango_core.store.ledger.columns import AMOUNTS, LABELS, ORDER_DAYS, STATUSES, Numbers, line_column
+from tango_core.store.bulk import Row, fetch_numbers, fetch_rows
+from tango_core.store.ledger.columns import AMOUNTS, LABELS, STATUSES, Numbers, line_column
+from tango_core.store.ledger.days import day_rows
 from tango_core.store.ledger.labels import label_numbers
 
 Columns = dict[str, Numbers]
@@ -22,6 +23,7 @@ _ORDER_TEXTS = ("status", "payment_status", "currency", "platform", "updated_at"
 
 class Block(NamedTuple):
     columns: Columns
+    days: list[Row]
     # Its row of `ledger_blocks`, less the range.
     summary: dict[str, Any]
 
@@ -42,9 +44,7 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
     def read(table: Table, *plain: str, **computed: ColumnElement[Any]) -> Columns:
         wanted = {name: table.c[name] for name in ("order_id", *plain)} | computed
         query = select(*wanted.values()).where(table.c.order_id.between(first, last))
-        found = fetch_rows(connection, query.order_by(*table.primary_key))
-        values = np.fromiter(chain.from_iterable(found), np.int64, len(found) * len(wanted))
-        part = dict(zip(wanted, values.reshape(-1, len(wanted)).T, strict=True))
+        part = dict(zip(wanted, fetch_numbers(connection, query.order_by(*table.primary_key)), strict=True))
         return part | {"order": np.searchsorted(orders["id"], part["order_id"])}
 
     price = func.coalesce(tables.order_lines.c.unit_price, 0)
@@ -76,9 +76,11 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         "spread_refunds": ((1 - refunds["itemised"]) * live[is_refund]).sum(),
     }
     columns = entries | {line_column(name): values for name, values in lines.items()}
-    columns[ORDER_DAYS] = np.unique(orders["day"][is_real])
+    imported = np.append(is_real, np.zeros(len(refunds["order"]), np.int64))
     return Block(
-        columns, {name: int(value) for name, value in summary.items()} | {"newest": max(real, default="")}
+        columns,
+        day_rows(first, entries | {"imported": imported}),
+        {name: int(value) for name, value in summary.items()} | {"newest": max(real, default="")},
     )
 
 

@@ -27,8 +27,6 @@ AMOUNTS = (
 COUNTS = ("orders", "unpriced", "cancelled", "foreign_currency")
 # On entries: numbers from `ledger_labels`.
 LABELS = ("country", "channel", "discount_code")
-# Not a value per entry: the days on which the block has an order.
-ORDER_DAYS = "order_days"
 LINE_COLUMNS = frozenset(("entry", "item", "price", *AMOUNTS))
 STATUSES: tuple[OrderStatus, ...] = get_args(OrderStatus)
 

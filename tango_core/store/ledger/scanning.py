@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import date
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, cast
@@ -14,7 +13,7 @@ from sqlalchemy import Connection, bindparam, select
 from tango_core.domain.periods import Period, day_number
 from tango_core.store.bulk import Row
 from tango_core.store.database import check_deadline
-from tango_core.store.ledger.columns import LINE_COLUMNS, ORDER_DAYS, Numbers, line_column
+from tango_core.store.ledger.columns import LINE_COLUMNS, Numbers, line_column
 from tango_core.store.tables import ledger_blocks, ledger_columns
 
 _OVERLAPPING = select(ledger_blocks.c.id).where(
@@ -70,6 +69,13 @@ class Rows:
             return values.take(self.narrow("entry"))
         return values if self._chosen is None else values.take(self._chosen)
 
+    def grouped(self, name: str, groups: Numbers | None) -> Numbers:
+        """The group that each row's entry is in by its column `name`."""
+        values = self._stored(name)
+        of_entry = values.astype(np.int64) if groups is None else groups.take(values)
+        rows = self.narrow("entry") if self._by_line else self._chosen
+        return of_entry if rows is None else of_entry.take(rows)
+
     def of_entries(self, name: str, entries: NDArray[Any]) -> Numbers:
         return self._stored(name).take(entries).astype(np.int64)
 
@@ -110,13 +116,6 @@ def scan(connection: Connection, selection: Selection, names: Iterable[str], by_
             columns = {name: np.frombuffer(data, dtype) for _, name, dtype, data in block}
             if rows := Rows(columns, selection, by_line):
                 yield rows
-
-
-def days_with_orders(connection: Connection) -> Numbers:
-    """In order, and without those that have only simulated orders."""
-    values = {"start": 0, "end": day_number(date.max), "names": [ORDER_DAYS]}
-    parts = [np.frombuffer(row.data, row.dtype) for row in connection.execute(_COLUMNS, values)]
-    return np.flatnonzero(np.bincount(np.concatenate([np.empty(0, np.int64), *parts])))
 
 
 def _stored_name(name: str, by_line: bool) -> str:

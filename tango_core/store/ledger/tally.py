@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from tango_core.store.ledger.columns import COUNTS, Numbers
+from tango_core.store.ledger.days import daily_sums, period_sums
 from tango_core.store.ledger.scanning import Rows, Selection, scan
 
 Sums = dict[str, Numbers]
+# Summing a run of rows in one group is several times faster than adding them one by one.
+_LEAST_RUN = 16
 
 
 class Grouping(NamedTuple):
@@ -39,54 +42,95 @@ def tally(
     weighted: Mapping[str, Weighted] | None = None,
 ) -> Sums:
     """For each measure, its sum in each group."""
-    return _plain(connection, selection, measures, by) | (
-        _weighted(connection, selection, weighted, by) if weighted else {}
-    )
-
-
-def _weighted(
-    connection: Connection, selection: Selection, measures: Mapping[str, Weighted], by: Grouping
-) -> Sums:
-    sums = {name: np.zeros(by.size, np.int64) for name in measures}
-    columns = [by.column or "day", *(each.measure for each in measures.values())]
-    for rows in scan(connection, selection, columns, by_line=True):
-        group, item = _groups(rows, by), rows["item"]
-        for name, (measure, factors) in measures.items():
-            _add(sums[name], group, rows.narrow(measure) * factors.take(item))
-    return sums
-
-
-def _groups(rows: Rows, by: Grouping) -> Numbers | None:
-    if by.column is None:
-        return None
-    return rows[by.column] if by.groups is None else by.groups.take(rows.narrow(by.column))
-
-
-def _plain(connection: Connection, selection: Selection, measures: Collection[str], by: Grouping) -> Sums:
-    by_line = selection.items is not None or by.column == "item"
-    sums = {name: np.zeros(by.size, np.int64) for name in measures}
-    for rows in scan(connection, selection, [*measures, by.column or "day"], by_line):
-        group = _groups(rows, by)
-        present = [name for name in measures if not rows.all_zero(name)]
-        if by_line and (counts := [name for name in present if name in COUNTS]):
-            entries, their_group = _distinct_entries(rows, group, by.size)
-            for name in counts:
-                _add(sums[name], their_group, rows.of_entries(name, entries))
-                present.remove(name)
-        for name in present:
-            _add(sums[name], group, rows.narrow(name))
-    return sums
-
-
-def _add(sums: Numbers, group: Numbers | None, values: Any) -> None:
-    if group is None:
-        sums += values.sum(dtype=np.int64)
+    if by.column == "item":
+        return _by_item(connection, selection, measures, by, weighted or {})
+    if selection.items is not None:
+        return _scanned(connection, selection, measures, by, weighted or {}, by_line=True)
+    if selection.where or by.column not in (None, "day"):
+        sums = _scanned(connection, selection, measures, by, {}, by_line=False)
+    elif by.column:
+        days, daily = daily_sums(connection, selection.period, measures)
+        sums = _regrouped(daily, days if by.groups is None else by.groups.take(days), by.size)
     else:
-        np.add.at(sums, group, values.astype(np.int64, copy=False))
+        sums = period_sums(connection, selection.period, measures)
+    return sums | (_scanned(connection, selection, (), by, weighted, by_line=True) if weighted else {})
 
 
-def _distinct_entries(rows: Rows, group: Numbers | None, groups: int) -> tuple[Numbers, Numbers | None]:
-    """Each entry once for every group that it has a line in."""
+def _by_item(
+    connection: Connection,
+    selection: Selection,
+    measures: Collection[str],
+    by: Grouping,
+    weighted: Mapping[str, Weighted],
+) -> Sums:
+    """Weights and groups are applied to each item's sums, not to every line."""
+    assert by.groups is not None
+    amounts = {*measures, *(each.measure for each in weighted.values())}.difference(COUNTS)
+    by_item = {name: np.zeros(len(by.groups), np.int64) for name in amounts}
+    counts = {name: np.zeros(by.size, np.int64) for name in measures if name in COUNTS}
+    for rows in scan(connection, selection, [*amounts, *counts], by_line=True):
+        item = rows["item"]
+        for name in amounts:
+            if not rows.all_zero(name):
+                np.add.at(by_item[name], item, rows[name])
+        if counts:
+            _count_entries(counts, rows, by.groups.take(item), by.size)
+    by_item |= {name: by_item[measure] * factors for name, (measure, factors) in weighted.items()}
+    return _regrouped(by_item, by.groups, by.size) | counts
+
+
+def _scanned(
+    connection: Connection,
+    selection: Selection,
+    measures: Collection[str],
+    by: Grouping,
+    weighted: Mapping[str, Weighted],
+    by_line: bool,
+) -> Sums:
+    sums = {name: np.zeros(by.size, np.int64) for name in (*measures, *weighted)}
+    counts = {name: sums[name] for name in measures if by_line and name in COUNTS}
+    columns = [by.column or "day", *measures, *(each.measure for each in weighted.values())]
+    for rows in scan(connection, selection, columns, by_line):
+        adder = _Adder(None if by.column is None else rows.grouped(by.column, by.groups))
+        for name in measures:
+            if name not in counts and not rows.all_zero(name):
+                adder.add(sums[name], rows.narrow(name))
+        for name, (measure, factors) in weighted.items():
+            adder.add(sums[name], rows.narrow(measure) * factors.take(rows.narrow("item")))
+        if counts:
+            _count_entries(counts, rows, adder.group, by.size)
+    return sums
+
+
+class _Adder:
+    """Adds a block's rows to their groups."""
+
+    def __init__(self, group: Numbers | None) -> None:
+        self.group = group
+        self._runs = None
+        if group is not None:
+            changes = group[1:] != group[:-1]
+            if np.count_nonzero(changes) * _LEAST_RUN < len(group):
+                self._runs = np.append(0, np.flatnonzero(changes) + 1)
+
+    def add(self, sums: Numbers, values: NDArray[Any]) -> None:
+        if self.group is None:
+            sums += values.sum(dtype=np.int64)
+        elif self._runs is not None:
+            np.add.at(sums, self.group.take(self._runs), np.add.reduceat(values, self._runs, dtype=np.int64))
+        else:
+            np.add.at(sums, self.group, values.astype(np.int64, copy=False))
+
+
+def _regrouped(sums: Sums, groups: Numbers, size: int) -> Sums:
+    regrouped = {name: np.zeros(size, np.int64) for name in sums}
+    for name, values in sums.items():
+        np.add.at(regrouped[name], groups, values)
+    return regrouped
+
+
+def _count_entries(counts: Sums, rows: Rows, group: Numbers | None, groups: int) -> None:
+    """Each entry counts once in every group that it has a line in."""
     bits = groups.bit_length()
     pairs = rows["entry"] << bits
     if group is not None:
@@ -94,4 +138,7 @@ def _distinct_entries(rows: Rows, group: Numbers | None, groups: int) -> tuple[N
         # Sorting is twice as fast in 32 bits, which nearly always suffice.
         pairs = np.sort(pairs.astype(np.int32) if pairs[-1] < 2**31 else pairs)
     pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])].astype(np.int64)
-    return pairs >> bits, None if group is None else pairs & (1 << bits) - 1
+    entries, adder = pairs >> bits, _Adder(None if group is None else pairs & (1 << bits) - 1)
+    for name, sums in counts.items():
+        if not rows.all_zero(name):
+            adder.add(sums, rows.of_entries(name, entries))

@@ -1,0 +1,52 @@
+"""What the ledger holds. Every reply needs it, so each write works it out and stores it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, func, select
+
+from tango_core.store.ledger.days import days_with_orders
+from tango_core.store.tables import ledger_blocks
+
+# A gap is at least a week, and this many times the usual wait between days with orders.
+_GAP_DAYS = 7
+_GAP_TIMES_USUAL = 10
+
+
+class Extent(NamedTuple):
+    """Days are `day_number`s, and `first_day` and `last_day` include refunds."""
+
+    first_day: int | None = None
+    first_order_day: int | None = None
+    last_day: int | None = None
+    last_order_day: int | None = None
+    newest: str | None = None
+    documents: int = 0
+    lines: int = 0
+    counted: int = 0
+    cancelled: int = 0
+    foreign_currency: int = 0
+    unpriced: int = 0
+    simulated: int = 0
+    undated_refunds: int = 0
+    spread_refunds: int = 0
+    # The start and end of each unusually long stretch without any order.
+    gaps: Sequence[Sequence[int]] = ()
+
+
+_OF_ALL_BLOCKS = select(
+    *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
+    *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
+    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-1]),
+)
+
+
+def measure_extent(connection: Connection) -> Extent:
+    days = days_with_orders(connection)
+    waits = np.diff(days)
+    unusual = (
+        np.flatnonzero(waits > max(_GAP_DAYS, _GAP_TIMES_USUAL * np.median(waits))) if len(waits) else []
+    )
+    gaps = [[int(days[at]) + 1, int(days[at + 1])] for at in unusual]
+    return Extent._make([*connection.execute(_OF_ALL_BLOCKS).one(), gaps])

@@ -1,0 +1,73 @@
+"""Saves a small shop in the current format, with its answers: `python -m tests.core.store.save_format`.
+
+Run it once for each new format version. The files of a released version never change.
+"""
+
+import json
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+
+import tango_core
+from tango_core import Buyer, Fulfilment, Payment, Refund
+from tango_core.shops.managing import copy_shop
+from tango_core.store.schema import VERSION
+from tests.asking import ask
+from tests.records import line, order, product, shop_with
+
+QUESTIONS = [
+    ("sales_report", {"group_by": "product"}),
+    ("sales_report", {"group_by": "customer"}),
+    ("list_all_products", {"include_unlisted": True}),
+    ("find_orders", {"from": "2025-01-01"}),
+]
+
+
+def make_shop():
+    later = datetime(2025, 2, 3)
+    full = order(
+        1,
+        "2025-01-05",
+        line("A", 2, 12.5),
+        line("B", 1, 5),
+        buyer=Buyer("", "Zoë Example", "zoe@example.com", "Köln", "NW", "DE"),
+        discount=Decimal(3),
+        shipping=Decimal(4),
+        tax=Decimal("5.13"),
+        total=Decimal("36.13"),
+        discount_code="TEN",
+        refunds=[Refund(Decimal(10), later)],
+        payments=[Payment("captured", Decimal("36.13"), "card", later)],
+        fulfilments=[Fulfilment("shipped", later, "Post", "123")],
+    )
+    shop_with(product("A", 12.5, 9, 4, category="tools", tags=["new"]), full, order(2, "2025-01-06"))
+    shop_with(
+        product("A", 13, 7),
+        order(2, "2025-01-06", status="cancelled"),
+        order(3, "2025-03-01", currency="EUR"),
+    )
+    tango_core.open_shop(copy_shop("mine", "old", sandbox=True)).set_kind("B", "fee")
+    ask("simulate_order_placement", "old", customer_name="Ada", items=[{"product_id": "A", "quantity": 2}])
+    return tango_core.open_shop("old").path
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as os.environ["TANGO_DATA_DIR"],
+        closing(sqlite3.connect(make_shop())) as shop,
+    ):
+        saved = Path(__file__).parent / "saved" / str(VERSION)
+        saved.parent.mkdir(exist_ok=True)
+        saved.with_suffix(".sql").write_text("\n".join(shop.iterdump()) + "\n", encoding="utf-8")
+        answers = [[tool, arguments, ask(tool, "old", **arguments)] for tool, arguments in QUESTIONS]
+        for _, _, reply in answers:
+            del reply["notes"]
+        saved.with_suffix(".json").write_text(json.dumps(answers) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

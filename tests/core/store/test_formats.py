@@ -1,0 +1,112 @@
+"""A shop saved by any release must open, whole, in this one."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+import tango_core
+from tango_core.shops import locations, opening
+from tango_core.shops.backups import backups_of
+from tango_core.shops.restoring import restore
+from tango_core.store import schema, tables
+from tests.asking import ask
+from tests.records import order, shop_with
+from tests.support import tango
+
+SAVED = Path(__file__).parent / "saved"
+MIGRATION = """
+from alembic import op
+revision, down_revision = "9999", "{previous:04}"
+def upgrade():
+    op.execute("ALTER TABLE orders ADD COLUMN gift INTEGER")
+    {ending}
+"""
+
+
+def contains(found, expected):
+    """A later release may add fields."""
+    if isinstance(expected, dict):
+        return all(contains(found[name], value) for name, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(contains, found, expected))
+    return found == expected
+
+
+@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
+    with closing(sqlite3.connect(locations.private_dir("shops", "old") / "shop.db")) as connection:
+        connection.executescript((SAVED / f"{version}.sql").read_text(encoding="utf-8"))
+    for tool, arguments, expected in json.loads((SAVED / f"{version}.json").read_text(encoding="utf-8")):
+        assert contains(ask(tool, "old", **arguments), expected), tool
+    with opening.open_database("old").reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+    shop = tango_core.open_shop("old")
+    while any(entry.can_undo for entry in shop.journal(100).changes):
+        shop.undo()
+    assert (shop.status().orders, shop.check()) == (0, [])
+
+
+def test_the_stated_version_is_the_newest_migration():
+    assert int(ScriptDirectory(str(schema.MIGRATIONS)).get_current_head()) == schema.VERSION
+
+
+@pytest.fixture
+def next_release(tmp_path, monkeypatch):
+    def install(ending=""):
+        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+        (folder / "versions" / "9999.py").write_text(MIGRATION.format(previous=schema.VERSION, ending=ending))
+        monkeypatch.setattr(schema, "MIGRATIONS", folder)
+        monkeypatch.setattr(schema, "VERSION", 9999)
+        opening._found_current.clear()
+
+    return install
+
+
+def has_new_column(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return "gift" in [row[1] for row in connection.execute("PRAGMA table_info(orders)")]
+
+
+def test_an_upgrade_takes_a_backup_first_and_that_backup_restores(next_release):
+    before = shop_with(order(1, "2025-01-01")).status()
+    next_release()
+    shop = tango_core.open_shop()
+    [backup] = backups_of("mine")
+    assert has_new_column(shop.path) and not has_new_column(backup)
+    assert shop.status() == before and shop.journal(1).changes[0].kind == "migration"
+    restore()
+    assert has_new_column(shop.path) and shop.status() == before
+
+
+def test_an_upgrade_that_fails_leaves_nothing(next_release):
+    path = shop_with(order(1, "2025-01-01")).path
+    next_release("raise RuntimeError")
+    with pytest.raises(RuntimeError):
+        tango_core.open_shop()
+    assert not has_new_column(path)
+
+
+def test_a_read_only_opening_upgrades_only_a_copy(next_release):
+    path = shop_with(order(1, "2025-01-01")).path
+    content = path.read_bytes()
+    next_release()
+    assert tango_core.open_shop(read_only=True).status().orders == 1
+    assert path.read_bytes() == content
+
+
+def test_a_shop_from_a_newer_tango_is_refused_and_left_alone():
+    shop = shop_with(order(1, "2025-01-01"))
+    with closing(sqlite3.connect(shop.path)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    content = shop.path.read_bytes()
+    assert "newer Tango" in tango("status", code=1).stderr
+    with pytest.raises(tango_core.ShopTooNew):
+        shop.set_kind("A", "fee")
+    assert shop.path.read_bytes() == content

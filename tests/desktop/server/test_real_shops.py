@@ -1,0 +1,129 @@
+"""Real shops' files, imported by the command and asked through a real server."""
+
+import json
+import os
+
+import pytest
+
+import tango_core
+from tango_core.sales.models import SalesReportQuery
+from tests.asking import ERAS, ask, notes, serving
+from tests.support import tango
+
+# So that one worker imports the files, once.
+pytestmark = pytest.mark.xdist_group("real shops")
+FILES = {
+    "retail": ["online-retail/online_retail.csv.gz"],
+    "denim": [
+        "shopify-orders/denim_orders_export_2.csv",
+        "shopify-inventory/denim_inventory_export.csv",
+        "shopify-orders/denim_orders_export_1.csv",
+    ],
+    "kids": ["shopify-orders/kids_orders_export.csv"],
+    "watersports": [
+        "shopify-orders/watersports_orders_export.csv",
+        "shopify-products/watersports_products_export.csv",
+    ],
+    "jewellery": ["shopify-orders/jewellery_orders_export.csv"],
+}
+
+
+@pytest.fixture(scope="module")
+def imported(real_files, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("real-shops")
+    for shop, names in FILES.items():
+        paths = [real_files / name for name in names]
+        tango("import", *paths, "--shop", shop, env=os.environ | {"TANGO_DATA_DIR": str(folder)})
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def _use_them(imported, home, monkeypatch):
+    monkeypatch.setenv("TANGO_DATA_DIR", str(imported))
+
+
+@pytest.fixture
+def expected(real_files):
+    return json.loads((real_files / "expected.json").read_text())["files"]
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_online_retail(era, expected):
+    with serving("--shop", "retail", era=era) as server:
+        status, metrics = server.ask("get_shop_status"), server.ask("analyze_sales_metrics")
+        stated = expected[FILES["retail"][0]]
+        assert (status["orderLines"], status["orders"]) == (541_909, stated["orders"])
+        assert (status["products"], status["customers"]) == (
+            stated["stock_codes_ignoring_case"],
+            stated["customers"],
+        )
+        assert (status["cancelledOrders"], status["stockUnits"]) == (0, None)
+        assert metrics["orderCount"] == 19_960
+        assert (metrics["grossRevenue"], metrics["netSales"]) == (10_666_684.54, 9_747_747.93)
+
+        november = server.ask("get_revenue_for_period", from_="2011-11-01", to="2011-12-01")
+        assert november["data"][0]["revenue"] == 1_461_756.25
+        best = server.ask("get_top_customers_by_spend")["data"][0]
+        assert (best["customerId"], best["spend"]) == ("14646", 279_489.02)
+        assert len(server.ask("get_customers_by_country", country="gERMANY")["data"]) == 95
+        assert server.ask("get_customers_by_country", country="de")["meta"]["totalMatches"] == 95
+        by_revenue = server.ask("sales_report", group_by="product")["rows"][0]
+        assert (by_revenue["sku"], by_revenue["netSales"]) == ("22423", 164_762.19)
+        by_units = server.ask("get_top_selling_products")["data"][0]
+        assert (by_units["sku"], by_units["unitsSold"]) == ("22197", 56_450)
+        assert "outside the data" in notes(server.ask("sales_report", period="last_month"))
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_denim(era, expected):
+    with serving("--shop", "denim", era=era) as server:
+        status, metrics = server.ask("get_shop_status"), server.ask("analyze_sales_metrics")
+    assert (status["orders"], metrics["orderCount"], metrics["totalSales"]) == (14_729, 14_220, 3_110_451.34)
+    stock = expected[FILES["denim"][1]]
+    assert (status["products"], status["stockUnits"]) == (stock["variants"], stock["stock"])
+    assert metrics["topSellingProducts"][0]["productName"] == "Dann Blanc - Blanc / M"
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_small_shopify_shops(era, expected):
+    with serving(era=era) as server:
+        for shop, total, tax in [
+            ("kids", 135_714.00, 17_317.67),
+            ("watersports", 14_351.83, 2_584.67),
+            ("jewellery", 4_464_080.00, None),
+        ]:
+            tango("shop", "use", shop)
+            status, metrics = server.ask("get_shop_status"), server.ask("analyze_sales_metrics")
+            stated = expected[FILES[shop][0]]
+            assert (status["orders"], status["orderLines"]) == (stated["orders"], stated["order_lines"])
+            assert (status["cancelledOrders"], [status["currency"]]) == (
+                stated["cancelled_orders"],
+                stated["currencies"],
+            )
+            assert metrics["totalSales"] == total
+            if tax:
+                assert (metrics["adjustments"], round(metrics["tax"] + metrics["taxRefunded"], 2)) == (0, tax)
+
+
+@pytest.mark.parametrize(
+    "group_by", ["month", "product", "product_family", "vendor", "country", "discount_code", "customer"]
+)
+def test_rows_add_up_to_the_totals_to_the_cent(group_by):
+    report = tango_core.open_shop("denim").sales_report(SalesReportQuery(group_by=group_by))
+    for figure in ("units", "gross_sales", "discounts", "returns", "shipping", "tax", "total_sales"):
+        assert round(sum(getattr(row, figure) for row in report.rows), 2) == getattr(report.totals, figure)
+
+
+def test_no_email_reaches_the_model_until_the_merchant_allows_it():
+    def replies():
+        tools = {
+            "get_top_customers_by_spend": {},
+            "find_orders": {"status": "shipped"},
+            "customer_report": {},
+        }
+        return json.dumps([ask(tool, "kids", **arguments) for tool, arguments in tools.items()])
+
+    assert "@" not in replies()
+    tango("shop", "emails", "on")
+    assert "@" in replies()
+    tango("shop", "emails", "off")
