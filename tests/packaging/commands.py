@@ -17,7 +17,7 @@ RUNS = [
     ("status --json", '"lastOrderDate": "2026-03-03"'),
     ("report sales", "21.00"),
     ("report customers", "Repeat"),
-    ("call find_orders", "Austria"),
+    ("call get_top_countries_by_customers", "Austria"),
     ("import stock.csv", "Products: 1"),
     ("report inventory", "Große Tasse"),
     ("undo", "stock.csv"),
@@ -32,7 +32,7 @@ RUNS = [
     ("shop list", "* second"),
     ("connect claude-desktop vscode codex", "Checked: it starts"),
     ("doctor", "Codex"),
-    ("activity", "find_orders"),
+    ("activity", "get_top_countries_by_customers"),
     ("disconnect --all", "Codex is disconnected"),
     ("tray --quit", "not running"),
 ]

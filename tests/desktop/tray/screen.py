@@ -67,7 +67,7 @@ class Screen:
         self.variables["DBUS_SESSION_BUS_ADDRESS"] = self._first_line(bus)
 
     def show_panel(self):
-        size = ["--widthtype", "pixel", "--width", "100", "--height", "32"]
+        size = ["--widthtype", "pixel", "--width", "600", "--height", "32"]
         self.start(["trayer", "--edge", "top", "--align", "left", *size], stderr=subprocess.DEVNULL)
         with (self.folder / "notifications").open("w") as log:
             self.start(["stdbuf", "-oL", "dunst", "-print"], stdout=log, stderr=subprocess.DEVNULL)
