@@ -32,6 +32,8 @@ from tango_core.store.ledger.tally import tally
 from tango_core.store.snapshot import Snapshot
 
 _REGULAR_ORDERS = 2
+# Each of the two lists; the cohorts take as much again.
+_LIST_BUDGET = 7_000
 
 
 def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
@@ -56,6 +58,10 @@ def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
             else None
         ),
     )
+    if pairs := report.bought_together:
+        report.bought_together = snapshot.fitting(pairs, _LIST_BUDGET)
+        if len(report.bought_together) < len(pairs):
+            report.notes.append(f"Only the first {len(report.bought_together)} pairs fit in this reply.")
     report.notes += _notes(snapshot, report, period)
     return report
 
@@ -101,6 +107,7 @@ def _lapsed(snapshot: Snapshot, history: History, period: Period, query: Custome
         )
         for customer, label in ranked(history.by, found, [spent["net"], spent["orders"]], slice(query.limit))
     ]
+    rows = snapshot.fitting(rows, _LIST_BUDGET)
     return Lapsed(
         days=query.lapsed_days, counted_to=counted_to, count=len(rows), total_matches=len(found), rows=rows
     )

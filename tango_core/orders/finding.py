@@ -11,13 +11,12 @@ from tango_core.domain.countries import country_name
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.identity import customer_label
 from tango_core.domain.money import divide, from_micros, micros_per_minor, to_major
-from tango_core.domain.paging import MAX_ROWS, fitting
+from tango_core.domain.paging import MAX_ROWS
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.records import SIMULATED
 from tango_core.domain.text import fold
 from tango_core.orders.models import FoundOrder, FoundOrders, OrderFilters, OrderLine, OrderQuery
 from tango_core.sales.caveats import coverage_notes
-from tango_core.store.bulk import among
 from tango_core.store.customers import with_key
 from tango_core.store.documents import lookup_form
 from tango_core.store.snapshot import Snapshot
@@ -73,7 +72,7 @@ def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iter
         found = products_named(snapshot, query.sku)
         notes += sharing_notes(query.sku, found)
         sold = np.flatnonzero(items_of(snapshot, [product.id for product in found])).tolist()
-        yield orders.c.id.in_(select(order_lines.c.order_id).where(among(order_lines.c.item_id, sold)))
+        yield orders.c.id.in_(select(order_lines.c.order_id).where(order_lines.c.item_id.in_(sold)))
     if query.start or query.end:
         notes += coverage_notes(snapshot, query.dates)
         yield orders.c.day.between(day_number(query.dates.start), day_number(query.dates.last_day))
@@ -124,7 +123,7 @@ def _lines(snapshot: Snapshot, order_id: int, currency: str, offset: int) -> lis
     product_ids = snapshot.products.product_of_item.take([row.item_id for row in rows]).tolist()
     sold = products_by_id(snapshot, product_ids)
     lines = [_line(row, sold[number], currency) for row, number in zip(rows, product_ids, strict=True)]
-    return fitting(lines, _LINES_BUDGET) if snapshot.paged else lines
+    return snapshot.fitting(lines, _LINES_BUDGET)
 
 
 def _line(row: Any, product: ProductRow, currency: str) -> OrderLine:

@@ -19,6 +19,7 @@ from tango_core.store.ledger.tally import tally
 from tango_core.store.snapshot import Snapshot
 
 _USUAL_DAYS = 30
+_DRIVERS_BUDGET = 6_000
 
 
 def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
@@ -107,18 +108,20 @@ def _drivers(snapshot: Snapshot, by: Dimension, sides: list[Selection], limit: i
     change = now - before
     movers = rankable(by, change != 0)
     top = ranked(by, movers, [np.abs(change), change], slice(limit))
-    named = sum(int(change[group]) for group, _ in top)
+    drivers = (
+        Driver(
+            key=label.key or "",
+            label=label.label,
+            net_sales=snapshot.money(now[group]),
+            previous_net_sales=snapshot.money(before[group]),
+            change=snapshot.money(change[group]),
+        )
+        for group, label in top
+    )
+    shown = snapshot.fitting(drivers, _DRIVERS_BUDGET)
+    named = sum(int(change[group]) for group, _ in top[: len(shown)])
     return Drivers(
-        top=[
-            Driver(
-                key=label.key or "",
-                label=label.label,
-                net_sales=snapshot.money(now[group]),
-                previous_net_sales=snapshot.money(before[group]),
-                change=snapshot.money(change[group]),
-            )
-            for group, label in top
-        ],
+        top=shown,
         others=snapshot.money(change.take(movers).sum() - named),
         unranked=snapshot.money(change.sum() - change.take(movers).sum()),
     )

@@ -5,12 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import select
 
 from tango_core.catalog.lookup import products_by_id
 from tango_core.domain.countries import country_name
 from tango_core.domain.records import ProductKind
-from tango_core.store.bulk import among, fetch_rows, next_id
+from tango_core.store.bulk import next_id
 from tango_core.store.customers import profiles
 from tango_core.store.ledger.columns import LABELS, Numbers
 from tango_core.store.ledger.labels import labels_of
@@ -81,8 +80,8 @@ def _by_product_column(snapshot: Snapshot, name: str) -> Dimension:
     column = PRODUCT_COLUMNS[name]
 
     def describe(groups: Sequence[int]) -> list[Label]:
-        texts = select(products.c.id, column).where(among(products.c.id, groups))
-        return _labels(name, dict(fetch_rows(snapshot.connection, texts)), groups)
+        found = products_by_id(snapshot, groups)
+        return _labels(name, {number: getattr(row, column.name) for number, row in found.items()}, groups)
 
     group_of_product: Numbers = getattr(snapshot.products, column.name)
     by_name = Dimension(

@@ -16,8 +16,8 @@ from tango_core.store.snapshot import Snapshot
 
 
 def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
-    if query.group_by is None and (query.sort_by or query.order):
-        raise BadRequest("`sort_by` and `order` sort rows, so they need `group_by`.")
+    if query.group_by is None and (query.sort_by or query.order or query.cursor):
+        raise BadRequest("Without `group_by` there are no rows to sort or page. Add it.")
     asked, filtered = asked_period(snapshot, query), Filtered(snapshot, query)
     against = compared(snapshot, asked, query.compare) if query.compare else None
     rows: list[SalesRow] = []

@@ -18,11 +18,11 @@ def back_up(name: str | None = None, to: Path | None = None) -> Path:
     """Safe while other processes use the shop. `to` is a new file, or a folder to put one in."""
     name = registry.resolve(name)
     database = Database(locations.shop_file(name), read_only=True)
+    with locations.folder_faults():
+        to = to or locations.private_dir("backups", name)
     # An empty file copies without complaint, and would then pass for the latest backup.
     with database.reading() as connection:
         schema.stored_version(connection)
-    if to is None:
-        return save_backup(name, database)
     path = (to / _file_name(name) if to.is_dir() else to).absolute()
     if os.path.lexists(path):
         raise BadRequest(f"{path} exists already. Choose a new file name, or a folder.")
@@ -33,7 +33,7 @@ def back_up(name: str | None = None, to: Path | None = None) -> Path:
     return path
 
 
-def save_backup(name: str, database: Database, occasion: Occasion | None = None) -> Path:
+def save_backup(name: str, database: Database, occasion: Occasion) -> Path:
     with locations.folder_faults():
         path = locations.private_dir("backups", name) / _file_name(name, occasion)
         save_copy(database, path)

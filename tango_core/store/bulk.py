@@ -47,7 +47,7 @@ def _insertion(table: Table, width: int, rows: int) -> str:
 
 
 def among(column: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bool]:
-    """`IN`, with any number of values sent as one."""
+    """A faster `IN` for writers. The read-only authorizer denies `json_each` in older SQLite."""
     return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
-from tango_core.domain.paging import Pager
+from tango_core.domain.paging import Pager, Row, fitting
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
@@ -71,6 +71,10 @@ class Snapshot:
 
     def pager(self, query: PagedQuery, usual_rows: int | None = None) -> Pager:
         return Pager(query, self.name, self.revision, not self.paged, usual_rows)
+
+    def fitting(self, rows: Iterable[Row], budget: int) -> list[Row]:
+        """For a list with no cursor: in an MCP reply, as many as fit in `budget` characters."""
+        return fitting(rows, budget) if self.paged else list(rows)
 
     def shown_email(self, email: str) -> str | None:
         return email if email and self._show_emails else None

@@ -114,5 +114,5 @@ def _shop(name: str) -> Finding:
 def _damaged(name: str) -> str:
     file = locations.shop_file(name)
     if name == DEMO:
-        return f"Its database is damaged. Delete {file.parent}, and Tango makes the demo anew."
+        return "Its database is damaged. `tango shop remove demo` sets it aside, and Tango makes a new one."
     return f'{file} is damaged or missing. `tango restore --shop "{name}"` brings back a backup.'

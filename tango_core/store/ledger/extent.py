@@ -45,8 +45,7 @@ _OF_ALL_BLOCKS = select(
 def measure_extent(connection: Connection) -> Extent:
     days = days_with_orders(connection)
     waits = np.diff(days)
-    unusual = (
-        np.flatnonzero(waits > max(_GAP_DAYS, _GAP_TIMES_USUAL * np.median(waits))) if len(waits) else []
-    )
+    usual = np.median(waits) if len(waits) else 0
+    unusual = np.flatnonzero(waits > max(_GAP_DAYS, _GAP_TIMES_USUAL * usual))
     gaps = [[int(days[at]) + 1, int(days[at + 1])] for at in unusual]
     return Extent._make([*connection.execute(_OF_ALL_BLOCKS).one(), gaps])

@@ -166,8 +166,8 @@ def test_the_advice_for_a_damaged_demo_works():
     file = locations.shop_file("demo")
     file.parent.mkdir(parents=True)
     file.write_text("junk")
-    assert f"Delete {file.parent}," in about("Shop demo").message
-    shutil.rmtree(file.parent)
+    assert "`tango shop remove demo`" in about("Shop demo").message
+    tango("shop", "remove", "demo")
     assert tango_core.open_shop("demo").status().orders > 0
 
 

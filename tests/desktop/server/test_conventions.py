@@ -125,7 +125,7 @@ def test_wrong_calls_say_how_to_fix_them():
             ("sales_report", {"from": 20250101}, "YYYY-MM-DD"),
             ("sales_report", {"start": "2025-01-01"}, "This tool takes from, to"),
             ("sales_report", {"group_by": "colour"}, "'product_family'"),
-            ("sales_report", {"cursor": "p1"}, "leave `cursor` out"),
+            ("sales_report", {"cursor": "p1", "group_by": "day"}, "leave `cursor` out"),
             ("get_revenue_for_period", {"from": "2025-01-02", "to": "2025-01-02"}, "must be before `to`"),
             ("get_low_stock_alerts", {"threshold": 0}, "greater than or equal to 1"),
             ("get_low_stock_alerts", {"threshold": "5"}, "valid integer"),
