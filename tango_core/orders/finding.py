@@ -14,11 +14,14 @@ from tango_core.domain.money import divide, from_micros, micros_per_minor, to_ma
 from tango_core.domain.paging import MAX_ROWS
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.records import SIMULATED
-from tango_core.domain.text import fold
+from tango_core.domain.text import counted, fold
 from tango_core.orders.models import FoundOrder, FoundOrders, OrderFilters, OrderLine, OrderQuery
-from tango_core.sales.caveats import coverage_notes
+from tango_core.sales.caveats import NO_ORDERS, coverage_notes
 from tango_core.store.customers import with_key
 from tango_core.store.documents import lookup_form
+from tango_core.store.ledger.columns import STATUSES
+from tango_core.store.ledger.scanning import Selection
+from tango_core.store.ledger.tally import tally
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import customers, items, order_lines, orders, refunds
 
@@ -35,7 +38,7 @@ _NEWEST_FIRST = (
 
 
 def find_orders(snapshot: Snapshot, query: OrderQuery) -> FoundOrders:
-    notes: list[str] = []
+    notes = [] if snapshot.order_days else [NO_ORDERS]
     conditions = list(_conditions(snapshot, query, notes))
     if not conditions:
         raise BadRequest(
@@ -67,6 +70,7 @@ def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iter
     if query.customer_name:
         yield _by_customer(query.customer_name)
     if query.status:
+        notes += _status_notes(snapshot, query)
         yield orders.c.status == query.status
     if query.sku:
         found = products_named(snapshot, query.sku)
@@ -76,6 +80,13 @@ def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iter
     if query.start or query.end:
         notes += coverage_notes(snapshot, query.dates)
         yield orders.c.day.between(day_number(query.dates.start), day_number(query.dates.last_day))
+
+
+def _status_notes(snapshot: Snapshot, query: OrderQuery) -> Iterator[str]:
+    if query.status in ("pending", "shipped", "delivered"):
+        unstated = Selection(query.dates, where={"status": [STATUSES.index("unknown")]})
+        if count := int(tally(snapshot.connection, unstated, ["orders"])["orders"][0]):
+            yield f"The source gives no status for {counted(count, 'order')}, so they cannot match."
 
 
 def _by_customer(text: str) -> ColumnElement[bool]:

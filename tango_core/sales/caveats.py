@@ -9,7 +9,7 @@ from tango_core.sales.figures import Totals, has_prices
 from tango_core.sales.models.report import Coverage
 from tango_core.store.snapshot import Snapshot
 
-NO_ORDERS = "This shop has no orders, so there are no sales to show. Import an orders export."
+NO_ORDERS = "This shop holds no orders, so its sales are not known. Import an orders export."
 
 
 def coverage(snapshot: Snapshot, period: Period) -> Coverage:

@@ -1,0 +1,66 @@
+from tests.asking import ask, notes
+from tests.records import line, order, product, shop_with
+
+
+def test_restock_follows_project_tangos_rule():
+    shop_with(
+        *(product(sku, stock=stock) for sku, stock in {"FAST": 4, "SLOW": 5, "IDLE": 2, "ABOVE": 9}.items()),
+        order(1, "2025-03-01", line("FAST", 500)),
+        order(2, "2025-03-02", line("FAST", 30), line("SLOW", 1), line("ABOVE", 60)),
+        order(3, "2025-03-31", line("FAST", 10)),
+    )
+    reply = ask("smart_restock_predictor")
+    fields = "sku", "dailyVelocity", "daysOfCover", "basis", "recommendedReorderQuantity"
+    assert [[row[name] for name in fields] for row in reply["recommendations"]] == [
+        ["FAST", 1.333, 3.0, "demand_velocity", 24],
+        ["SLOW", 0.033, 150.0, "demand_velocity", 0],
+        ["IDLE", 0, None, "fallback_flat_rate", 18],
+    ]
+    assert reply["window"] == {
+        "start": "2025-03-02",
+        "end": "2025-03-31",
+        "ordersInWindow": 2,
+        "totalOrders": 3,
+    }
+    assert "running out within 21 days: Article ABOVE" in notes(reply)
+
+
+def test_inventory_values_classes_and_dead_stock():
+    shop_with(
+        product("A", 10, stock=20, cost=4),
+        product("B", 10, stock=-3, cost=4),
+        product("C", 10, stock=5),
+        product("DEAD", 8, stock=10, cost=2.5),
+        order(1, "2024-01-01", line("DEAD")),
+        order(2, "2025-03-31", line("A", 80), line("B", 15), line("C", 5)),
+    )
+    report = ask("inventory_report", sort_by="net_sales")
+    fields = "sku", "abcClass", "valueAtCost", "daysOfCover", "sellThroughPercent", "dead"
+    assert [[row[name] for name in fields] for row in report["rows"]] == [
+        ["A", "A", 80, 22.5, 80, False],
+        ["B", "B", 0, 0, 100, False],
+        ["C", "C", None, 90, 50, False],
+        ["DEAD", "C", 25, None, 0, True],
+    ]
+    assert (report["totals"]["valueAtCost"], report["totals"]["valueAtRetail"]) == (105, 330)
+    assert report["deadStock"]["valueAtCost"] == 25 and "No cost is known for 1 product" in notes(report)
+    assert [row["sku"] for row in ask("inventory_report", show="dead")["rows"]] == ["DEAD"]
+
+
+def test_a_short_history_sets_the_pace_and_calls_nothing_dead():
+    shop_with(
+        product("A", stock=20),
+        product("B", stock=1),
+        order(1, "2025-03-22", line("A", 9)),
+        order(2, "2025-03-31"),
+    )
+    report = ask("inventory_report")
+    assert [(row["daysOfCover"], row["dead"]) for row in report["rows"]] == [(20, None), (None, None)]
+    assert (report["deadStock"], report["totals"]["valueAtCost"]) == (None, None)
+
+
+def test_unknown_stock_has_no_value_rather_than_none():
+    shop_with(order(1, "2024-01-01"), order(2, "2025-01-01"))
+    report = ask("inventory_report")
+    assert [report["totals"][name] for name in ("stockUnits", "valueAtRetail", "daysOfCover")] == [None] * 3
+    assert report["deadStock"] is None
