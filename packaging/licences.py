@@ -30,7 +30,10 @@ def write_licences(target: Path, shipped: Iterable[Path]) -> None:
 
 
 def _read(paths: Iterable[Path]) -> str:
-    return "\n\n".join(path.read_text("utf-8", "replace") for path in paths if path.is_file())
+    texts = (
+        path for path in paths if path.is_file() and path.suffix.lower() not in (".docx", ".pdf", ".rtf")
+    )
+    return "\n\n".join(path.read_text("utf-8", "replace") for path in texts)
 
 
 def _python() -> Notice:

@@ -48,7 +48,10 @@ jobs:
 
       - name: Install GTK and a virtual desktop
         if: runner.os == 'Linux'
-        run: . .ci/desktop-setup
+        run: |
+          # shellcheck disable=SC1091
+          . .ci/desktop-setup
+          dirname "$(command -v actionlint)" >>"$GITHUB_PATH"
 
       - name: Install NSIS
         if: runner.os == 'Windows'

@@ -14,7 +14,7 @@ from tango_desktop.tray.programs import open_in_terminal
 
 # A dialog cannot scroll.
 MAX_PRODUCTS, MAX_NOTES = 15, 6
-_OPTIONS = 'Options go after `tango import FILE` in a terminal. "Open the dashboard" opens one.'
+_OPTIONS = "To give an option, run `tango import` in a terminal with the same files."
 
 
 def connect(client: clients.ClientState) -> Message:

@@ -39,22 +39,35 @@ def tray_command() -> list[str]:
 
 
 def open_in_terminal(command: list[str]) -> None:
-    """The terminal outlives the tray, and stays open after the command so that its output can be read."""
+    """The terminal outlives the tray. It stays open after the command, and `tango` can be typed in it."""
+    environment = _users_environment()
+    environment["PATH"] = os.pathsep.join([str(Path(command[0]).parent), *os.get_exec_path()])
     if sys.platform == "win32":
-        # cmd expands a variable once, so a % or & in the quoted path stays text.
-        quoted = " ".join(f'"{word}"' for word in command)
-        subprocess.Popen(
-            'cmd.exe /d /s /k "%TANGO_COMMAND%"',
-            executable=os.environ["COMSPEC"],
-            cwd=Path.home(),
-            env={**os.environ, "TANGO_COMMAND": quoted},
-            creationflags=subprocess.CREATE_NEW_CONSOLE,
-        )
+        _open_console(command, environment)
         return
     words = _macos_terminal(command) if sys.platform == "darwin" else _linux_terminal(command)
     subprocess.Popen(
-        words, cwd=Path.home(), env=_users_environment(), stdin=subprocess.DEVNULL, start_new_session=True
+        words, cwd=Path.home(), env=environment, stdin=subprocess.DEVNULL, start_new_session=True
     )
+
+
+def _open_console(command: list[str], environment: dict[str, str]) -> None:
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        # Otherwise every program started in that window would look for its libraries among Tango's.
+        windll.kernel32.SetDllDirectoryW(None)
+        try:
+            # cmd expands a variable once, so a % or & in the quoted path stays text.
+            subprocess.Popen(
+                'cmd.exe /d /s /k "%TANGO_COMMAND%"',
+                executable=os.environ["COMSPEC"],
+                cwd=Path.home(),
+                env=environment | {"TANGO_COMMAND": " ".join(f'"{word}"' for word in command)},
+                creationflags=subprocess.CREATE_NEW_CONSOLE,
+            )
+        finally:
+            windll.kernel32.SetDllDirectoryW(getattr(sys, "_MEIPASS", None))
 
 
 def _linux_terminal(command: list[str]) -> list[str]:
@@ -67,8 +80,9 @@ def _linux_terminal(command: list[str]) -> list[str]:
 def _macos_terminal(command: list[str]) -> list[str]:
     """Through a file, because scripting Terminal would make macOS ask for permission."""
     script = locations.private_dir() / "Tango.command"
-    words = ["env", f"TANGO_DATA_DIR={locations.data_dir()}", *command]
-    script.write_text(f"#!/bin/sh\nexec {shlex.join(words)}\n", "utf-8")
+    folder = shlex.quote(str(Path(command[0]).parent))
+    words = ["env", f"TANGO_DATA_DIR={locations.data_dir()}", *THEN_A_SHELL, *command]
+    script.write_text(f'#!/bin/sh\nPATH={folder}:"$PATH"\nexec {shlex.join(words)}\n', "utf-8")
     script.chmod(locations.OWNER_ONLY)
     return ["/usr/bin/open", "-a", "Terminal", str(script)]
 

@@ -32,7 +32,9 @@ def test_everything_shipped_has_its_licence(program):
     }
 
     assert {"python", "mcp", "numpy", "sqlalchemy", "pillow", "pyinstaller", "babel"} <= set(notices)
-    assert any("sqlite" in name for name in notices)
+    if list(program.parent.glob("_internal/*sqlite3*")):
+        assert any("sqlite" in name for name in notices)
+    assert "\0" not in text
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in notices["pystray"]
     assert [name for name, notice in notices.items() if not notice.strip()] == []
     assert "MIT" in (program.parent / "LICENSE.txt").read_text()

@@ -72,6 +72,14 @@ def test_a_terminal_runs_the_command_from_any_path_without_the_builds_variables(
     eventually(lambda: (home / "started").exists() and (home / "started").read_text() == "[]\n")
 
 
+def test_the_file_that_macos_opens_runs_the_command_and_leaves_a_shell_that_knows_it(home, monkeypatch):
+    (home / AWKWARD).mkdir()
+    program = script(home / AWKWARD / "tango", 'echo "ran $1"')
+    monkeypatch.setenv("SHELL", "/bin/sh")
+    file = programs._macos_terminal([str(program)])[-1]
+    assert subprocess.check_output([file], input="tango again", text=True) == "ran \nran again\n"
+
+
 def test_without_a_terminal_it_names_the_command(home, monkeypatch):
     monkeypatch.setenv("PATH", str(home))
     with pytest.raises(NotAllowed, match="Open one and run: '/my apps/tango'"):
