@@ -29,6 +29,7 @@ from tango_desktop.server.toolbox import Toolbox
 from tango_desktop.server.toolsets import choose_toolsets
 from tests.benchmarks.questions import PEER_TABLES, QUESTIONS, SQLITE_INDEXES
 from tests.benchmarks.shop_files import write_shop
+from tests.benchmarks.shopify_export import write_export
 from tests.examples import EXAMPLE_CALLS
 from tests.support import TANGO
 
@@ -46,17 +47,17 @@ def load_bare(path, connection, table):
     with path.open(newline="") as file, connection:
         rows = csv.reader(file)
         header = next(rows)
-        connection.execute(f"CREATE TABLE {table} ({', '.join(header)})")
+        connection.execute(f"CREATE TABLE {table} ({', '.join(map(json.dumps, header))})")
         connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(header))})", rows)
 
 
-def measure_import(folder, files, orders):
-    """The median of three runs each. Tango's time is the whole command's, start-up included."""
+def measure_import(folder, files, orders, runs):
+    """Tango's time is the whole command's, start-up included."""
     bare, tango, peaks = [], [], []
-    for _ in range(3):
+    for _ in range(runs):
         (folder / "bare.db").unlink(missing_ok=True)
         with closing(sqlite3.connect(folder / "bare.db")) as connection:
-            bare.append(seconds(partial(load_bare, files[1], connection, "raw")))
+            bare.append(seconds(partial(load_bare, files[-1], connection, "raw")))
         shutil.rmtree(os.environ["TANGO_DATA_DIR"], ignore_errors=True)
         started = time.perf_counter()
         command = [*TANGO, "import", *files, "--currency", "USD"]
@@ -65,7 +66,8 @@ def measure_import(folder, files, orders):
         tango.append(time.perf_counter() - started)
         peaks.append(usage.ru_maxrss / 1024)
     print(
-        f"Import: {median(tango):.1f} s, {median(tango) / median(bare):.1f} times the bare loader, "
+        f"Import of {files[-1].name}: {median(tango):.1f} s, "
+        f"{median(tango) / median(bare):.1f} times the bare loader, "
         f"{median(tango) / orders * 1e6:.0f} µs an order, peak {max(peaks):.0f} MB"
     )
 
@@ -162,7 +164,9 @@ def main():
             os.environ["TANGO_DATA_DIR"] = str(data := folder / f"data-{orders}")
             files = write_shop(folder, orders)
             if not data.exists():
-                measure_import(folder, files, orders)
+                runs = 3 if orders < 1_000_000 else 1
+                measure_import(folder, [write_export(files[1])], orders, runs)
+                measure_import(folder, files, orders, runs)
             measure_questions(open_peers(folder, files, orders))
             measure_orders()
             anyio.run(measure_server)
