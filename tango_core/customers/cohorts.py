@@ -16,7 +16,7 @@ _MONTHS_FOLLOWED = 12
 
 def cohorts(snapshot: Snapshot, history: History, period: Period) -> Cohorts:
     """The latest months of the period. Customers are followed until its end."""
-    month_of_day = _months(np.arange(max(snapshot.extent.last_day or 0, day_number(snapshot.as_of_day)) + 1))
+    month_of_day = _months(np.arange((snapshot.extent.last_day or 0) + 1))
     members = np.flatnonzero((history.first_day >= day_number(period.start)) & (history.first_day < NEVER))
     first_month = np.zeros_like(history.first_day)
     first_month[members] = month_of_day.take(history.first_day.take(members))

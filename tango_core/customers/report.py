@@ -92,7 +92,7 @@ def _overview(snapshot: Snapshot, history: History, period: Period) -> Overview:
 
 def _lapsed(snapshot: Snapshot, history: History, period: Period, query: CustomerQuery) -> Lapsed:
     """Those who ordered more than once and then stopped, by all they have spent."""
-    counted_to, spent = min(snapshot.as_of_day, period.last_day), history.spending
+    counted_to, spent = min(snapshot.last_covered_day, period.last_day), history.spending
     silence = day_number(counted_to) - history.last_day
     found = rankable(history.by, (spent["orders"] >= _REGULAR_ORDERS) & (silence >= query.lapsed_days))
     rows = [

@@ -1,5 +1,6 @@
 """Turns an order into whole minor units that add up: the one place where sales are defined."""
 
+from collections import Counter
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor, spread, to_micros
-from tango_core.domain.records import VOID_STATUSES, Order, OrderStatus
+from tango_core.domain.records import VOID_STATUSES, Item, Order, OrderStatus
 
 _MAX_MICROS = MAX_AMOUNT * MICROS
 _step = lru_cache(maxsize=256)(micros_per_minor)
@@ -65,7 +66,8 @@ def account_for(order: Order, currency: str) -> Account:
         marked = order.payment_status == "refunded" and refund is order.refunds[-1]
         completes = not whole and (marked or 0 < account.amounts.total <= refunded)
         whole |= completes
-        account.refunds.append(_spread_refund(account, refund.at, amount, completes))
+        back = _still_out(order, account) if completes else [0] * len(order.lines)
+        account.refunds.append(_spread_refund(account, refund.at, amount, back))
     return account
 
 
@@ -143,16 +145,27 @@ def _without_tax(gross: list[int], discounts: list[int], tax: int) -> tuple[list
     return bare_gross, bare_discounts
 
 
-def _spread_refund(account: Account, at: datetime | None, amount: int, all_units: bool) -> RefundAccount:
+def _still_out(order: Order, account: Account) -> list[int]:
+    """Each line's units, less those that a negative line of the same item has brought back."""
+    returned: Counter[Item] = Counter()
+    for line in order.lines:
+        if line.unit_price and line.quantity * line.unit_price < 0:
+            returned[line.item] += abs(line.quantity)
+    out = []
+    for line, units in zip(order.lines, account.units, strict=True):
+        taken = min(max(units, 0), returned[line.item])
+        returned[line.item] -= taken
+        out.append(max(units, 0) - taken)
+    return out
+
+
+def _spread_refund(account: Account, at: datetime | None, amount: int, back: list[int]) -> RefundAccount:
     """Over lines, shipping and tax in proportion. It is never capped at what was paid."""
     weights = _worth(account.gross, account.discounts)
     weights += [max(account.amounts.shipping, 0), max(account.amounts.tax, 0)]
     *shares, shipping, tax = spread(amount, weights) if any(weights) else weights
     unexplained = amount if account.priced and not any(weights) else 0
-    lines = [
-        (position, -max(units, 0) if all_units else 0, share)
-        for position, (units, share) in enumerate(zip(account.units, shares, strict=True))
-    ]
+    lines = [(position, -back[position], share) for position, share in enumerate(shares)]
     units = sum(line[1] for line in lines)
     amounts = Amounts(units, returns=sum(shares), shipping=-shipping, tax=-tax, adjustments=-unexplained)
     return RefundAccount(at, amount, False, amounts, lines)

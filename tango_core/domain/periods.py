@@ -8,6 +8,8 @@ from tango_core.domain.errors import BadRequest
 
 Grain = Literal["day", "week", "month", "year"]
 ONE_DAY = timedelta(days=1)
+# Those that stored data may have.
+YEARS = range(1970, 2200)
 _LONGEST = {"day": 1, "week": 7, "month": 31, "year": 366}
 _EPOCH = date(1970, 1, 1).toordinal()
 

@@ -74,12 +74,12 @@ def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
             stock_notes(snapshot, in_category(query.category)),
             coverage_notes(snapshot, window, "The window"),
             demand_notes(snapshot),
-            _notes(holdings, dead),
+            _notes(holdings, dead, days),
             pager.notes,
         ),
         **paging,
         filters=CategoryFilter(category=query.category),
-        window=Dates(start=Period.ending_on(window.last_day, days).start, end=window.end),
+        window=Dates(start=Period.ending_on(window.last_day, days or query.days).start, end=window.end),
         stock_as_of=stock_as_of(snapshot),
         totals=InventoryTotals(
             **dict(_value(snapshot, holdings)),
@@ -194,7 +194,7 @@ def _row(snapshot: Snapshot, each: _Holding, days: int, can_judge: bool) -> Inve
     )
 
 
-def _notes(holdings: list[_Holding], dead: list[_Holding] | None) -> Iterator[str]:
+def _notes(holdings: list[_Holding], dead: list[_Holding] | None, days: int) -> Iterator[str]:
     in_stock = [each for each in holdings if (each.stock or 0) > 0]
     units = _stock(in_stock) or 0
     for what, unknown in (
@@ -208,7 +208,7 @@ def _notes(holdings: list[_Holding], dead: list[_Holding] | None) -> Iterator[st
             )
     if oversold := sum((each.stock or 0) < 0 for each in holdings):
         yield f"Stock is below zero for {counted(oversold, 'product')}, and counts as zero in the totals."
-    if in_stock and dead is None:
+    if in_stock and dead is None and days:
         yield "The orders do not cover the whole window, so nothing is called dead stock. Lower `days`."
     if dead:
         yield "Dead stock sold nothing in the window. A new or unreleased product looks the same."

@@ -141,7 +141,8 @@ class Breakdown:
             case "change":
                 raise BadRequest("Sorting by change needs `compare`.")
             case "margin" if "cost" in sums:
-                margin = costed_net(sums) - sums["cost"] / micros_per_minor(self._snapshot.currency)
+                per_minor = micros_per_minor(self._snapshot.currency) // self._snapshot.cost_unit
+                margin = costed_net(sums) - sums["cost"] / per_minor
                 known = ((sums["cost"] != 0) | (costed_net(sums) != 0)) & (sums["unpriced"] == 0)
                 return np.where(known, margin, np.inf if self._query.order == "asc" else -np.inf)
             case "margin":

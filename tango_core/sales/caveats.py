@@ -15,7 +15,7 @@ NO_ORDERS = "This shop holds no orders, so its sales are not known. Import an or
 def coverage(snapshot: Snapshot, period: Period) -> Coverage:
     if snapshot.order_days is None:
         return "none"
-    first, last = snapshot.order_days[0], snapshot.as_of_day
+    first, last = snapshot.order_days[0], snapshot.last_covered_day
     if period.end <= first or period.start > last:
         return "none"
     overhangs = date.min < period.start < first or (period.end < date.max and period.last_day > last)
@@ -26,13 +26,17 @@ def coverage_notes(snapshot: Snapshot, period: Period, called: str = "The period
     if snapshot.order_days is None:
         yield NO_ORDERS
         return
-    known = f"the data, which runs from {snapshot.order_days[0]} to {snapshot.as_of_day}"
+    known = f"the data, which runs from {snapshot.order_days[0]} to {snapshot.last_covered_day}"
     match coverage(snapshot, period):
         case "none":
             yield f"{called} is outside {known}. Zero here means no data, not no sales."
         case "partial":
             yield f"{called} is only partly covered by {known}."
-    if snapshot.as_of_day in period and period != Period():
+    if (
+        snapshot.last_covered_day == snapshot.as_of_day
+        and snapshot.as_of_day in period
+        and period != Period()
+    ):
         yield f"The last day, {snapshot.as_of_day}, may be partial."
     if inside := [gap for gap in gaps(snapshot) if gap.start < period.end and period.start < gap.end]:
         spans = some_of((f"{gap.start} to {gap.last_day}" for gap in inside), 3)

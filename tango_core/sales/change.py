@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from tango_core.domain.calendar import Step
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import divide, percent_change, rounded
 from tango_core.domain.periods import Period
 from tango_core.sales.caveats import coverage_notes, left_out_notes, refund_notes
 from tango_core.sales.comparing import Asked, asked_period, comparable, compared, comparison_notes, covered
 from tango_core.sales.dimensions import Dimension, dimension
-from tango_core.sales.figures import Totals, totals_of
+from tango_core.sales.figures import Totals, has_prices, totals_of
 from tango_core.sales.filters import Filtered
 from tango_core.sales.models.change import ChangeQuery, Driver, Drivers, Parts, PriceParts, SalesChange, Side
 from tango_core.sales.ranking import rankable, ranked
@@ -27,6 +28,11 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
     filtered = Filtered(snapshot, query)
     sides = [filtered.during(days) for days in (period, earlier)]
     left_out = [totals_of(snapshot, side) for side in sides]
+    if not all(map(has_prices, left_out)):
+        raise BadRequest(
+            "The orders of one of the periods have no prices, so the change in sales is not known. "
+            "`sales_report` with `compare` gives the change in orders and units."
+        )
     # Orders without prices would pass for a fall in price.
     sides = [replace(side, where={**side.where, "unpriced": [0]}) for side in sides]
     now, before = (totals_of(snapshot, side, "sold") for side in sides)
@@ -66,7 +72,7 @@ def _periods(snapshot: Snapshot, query: ChangeQuery) -> tuple[Period, Period, Pe
     """The period, the part of it that is compared, and the earlier one."""
     asked = asked_period(snapshot, query)
     if not (query.period or query.start or query.end):
-        asked = Asked(Period.ending_on(snapshot.as_of_day, _USUAL_DAYS))
+        asked = Asked(Period.ending_on(snapshot.last_covered_day, _USUAL_DAYS), Step(days=_USUAL_DAYS))
     elapsed, earlier, _ = compared(snapshot, asked, query.compare or "previous_period")
     if not (query.compare_from or query.compare_to):
         return asked.period, elapsed, earlier

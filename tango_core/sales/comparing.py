@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tango_core.domain.calendar import A_YEAR, Step, length_of, named_period
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import ONE_DAY, Period
+from tango_core.domain.text import counted
 from tango_core.sales.caveats import coverage, coverage_notes
 from tango_core.sales.models.report import Basis, CoveredPeriod, NamedPeriodQuery
 from tango_core.store.snapshot import Snapshot
@@ -38,7 +39,7 @@ def asked_period(snapshot: Snapshot, query: NamedPeriodQuery) -> Asked:
 
 def compared(snapshot: Snapshot, asked: Asked, basis: Basis) -> Compared:
     """Like for like: nine days of December are set against nine days of November."""
-    period, data_end = asked.period, snapshot.as_of_day + ONE_DAY
+    period, data_end = asked.period, snapshot.last_covered_day + ONE_DAY
     if period.start == date.min:
         raise BadRequest(
             "A comparison needs a period with a start. Give `from`, or a `period` such as last_month."
@@ -47,14 +48,16 @@ def compared(snapshot: Snapshot, asked: Asked, basis: Basis) -> Compared:
         period = Period(period.start, max(data_end, period.start + ONE_DAY))
     step = A_YEAR if basis == "previous_year" else asked.step or length_of(period)
     elapsed = Period(period.start, data_end) if period.start < data_end < period.end else period
-    return Compared(elapsed, Period(step.before(elapsed.start), step.before(elapsed.end)), step)
+    start, end = step.before(elapsed.start), step.before(elapsed.end)
+    # Days that the earlier month lacks, such as 29 February, are set against its last day.
+    return Compared(elapsed, Period(start - ONE_DAY if date.min < start == end else start, end), step)
 
 
 def comparable(snapshot: Snapshot, *periods: Period) -> bool:
     """Against a period that the data mostly misses, any change would look dramatic."""
     if snapshot.order_days is None:
         return False
-    first, end = snapshot.order_days[0], snapshot.as_of_day + ONE_DAY
+    first, end = snapshot.order_days[0], snapshot.last_covered_day + ONE_DAY
     return all(
         (min(period.end, end) - max(period.start, first)).days >= _LEAST_COVERED * period.days > 0
         for period in periods
@@ -69,7 +72,7 @@ def comparison_notes(snapshot: Snapshot, period: Period, elapsed: Period, earlie
             f"is compared with {earlier.start} to {earlier.last_day}."
         )
     if elapsed.days != earlier.days:
-        yield f"The periods differ in length: {elapsed.days:,} days against {earlier.days:,}."
+        yield f"The periods differ in length: {counted(elapsed.days, 'day')} against {earlier.days:,}."
     if not comparable(snapshot, elapsed, earlier):
         yield "The data misses much of one of the periods, so the difference is not a real change in sales."
 

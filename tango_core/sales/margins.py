@@ -14,7 +14,7 @@ def cost_measures(snapshot: Snapshot) -> dict[str, Weighted]:
     cost, is_goods = snapshot.of_items(snapshot.products.cost), snapshot.of_items(snapshot.products.is_goods)
     if not cost.any():
         return {}
-    measures = {"cost": Weighted("units", cost)}
+    measures = {"cost": Weighted("units", cost // snapshot.cost_unit)}
     # Item 0 only ever carries shipping and tax.
     if (uncosted := cost == 0)[1:].any():
         measures["uncosted_net"] = Weighted("net", uncosted)
@@ -32,7 +32,7 @@ def margin_fields(snapshot: Snapshot, totals: Totals) -> dict[str, Any]:
     # Units without a price would add their cost and no sales.
     if totals["unpriced"] or "cost" not in totals or not (totals["cost"] or costed_net(totals)):
         return {}
-    cost = divide(totals["cost"], micros_per_minor(snapshot.currency))
+    cost = divide(totals["cost"] * snapshot.cost_unit, micros_per_minor(snapshot.currency))
     margin = costed_net(totals) - cost
     return {
         "cost_of_goods": snapshot.money(cost),

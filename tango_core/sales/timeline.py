@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tango_core.domain.calendar import Step
-from tango_core.domain.periods import ONE_DAY, Grain, Period, bucket_edges, bucket_start, day_from, day_number
+from tango_core.domain.periods import Grain, Period, bucket_edges, bucket_start, day_from, day_number
 from tango_core.sales.dimensions import Dimension, Label
 from tango_core.store.ledger.tally import Grouping
 from tango_core.store.snapshot import Snapshot
@@ -24,7 +24,7 @@ class Timeline:
         self._edges: list[date] = []
         if snapshot.extent.first_day is not None:
             start = max(period.start, day_from(snapshot.extent.first_day))
-            end = min(period.end, max(day_from(self._days), snapshot.as_of_day + ONE_DAY))
+            end = min(period.end, day_from(self._days))
             self._edges = bucket_edges(Period(start, end), grain) if start < end else []
         self._buckets = [Period(*pair) for pair in pairwise(self._edges)]
         self.dimension = Dimension(self.grouping(Step()), self._describe)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, select
 from tango_core.domain.accounting import account_for
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import divide, micros_per_minor, to_micros
-from tango_core.domain.periods import day_number
+from tango_core.domain.periods import YEARS, day_number
 from tango_core.domain.records import Item, Order
 from tango_core.domain.text import fold
 from tango_core.store.bulk import Row, chunks, fetch_rows, insert_rows
@@ -17,7 +17,6 @@ from tango_core.store.tables import ORDER_PARTS, orders
 
 TABLES = (orders, *ORDER_PARTS)
 _COLUMN = {name: position for position, name in enumerate(orders.c.keys())}
-_YEARS = range(1970, 2200)
 
 
 class Document(NamedTuple):
@@ -91,11 +90,14 @@ def document_for(
             (order_id, position, step.stage, at, step.carrier, step.tracking, step.error)
         )
 
+    # It becomes the shop's `asOf`, which dates are counted from.
+    if (updated_at := max(times)) != placed_at:
+        _day(order, datetime.fromisoformat(updated_at))
     buyer, amounts = order.buyer, account.amounts
     document.orders.append(
         (
             order_id, lookup_form(order.number), order.platform, order.number, order.source_id,
-            placed_at, max(times), cancelled_at,
+            placed_at, updated_at, cancelled_at,
             account.status, order.payment_status, order.channel, order.discount_code, currency,
             day, int(account.priced), customer_id,
             buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
@@ -132,7 +134,7 @@ def _text(time: datetime | None) -> str:
 
 
 def _day(order: Order, time: datetime) -> int:
-    if time.year not in _YEARS:
+    if time.year not in YEARS:
         raise UnreadableFile(
             f"Order {order.number} is dated {time.date()}, which cannot be right. Correct it."
         )

@@ -8,8 +8,10 @@ from typing import Any, Literal
 
 from sqlalchemy import delete, insert, select
 
+from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import product_key
 from tango_core.domain.money import to_micros
+from tango_core.domain.periods import YEARS
 from tango_core.domain.records import Product, StockCount
 from tango_core.store.bulk import CHUNK, next_id
 from tango_core.store.journal import Change
@@ -125,4 +127,6 @@ def _facts(product: Product) -> dict[str, Any]:
 
 def _local_text(time: datetime) -> str:
     """Without an offset, so that times from different sources compare as text."""
+    if time.year not in YEARS:
+        raise UnreadableFile(f"The products are dated {time.date()}, which cannot be right. Check `--as-of`.")
     return (time.astimezone().replace(tzinfo=None) if time.tzinfo else time).isoformat("T", "seconds")

@@ -1,13 +1,15 @@
 """A shop as one question sees it: a transaction, and the facts that every reply starts from."""
 
+import math
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, func, select
 
-from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
+from tango_core.domain.money import UNKNOWN_CURRENCY, micros_per_minor, money_text, to_major
 from tango_core.domain.paging import Pager, Row, fitting
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
@@ -19,8 +21,6 @@ from tango_core.store.product_arrays import ProductArrays, read_arrays
 from tango_core.store.tables import products, shop
 
 _FRESH_DAYS = 2
-
-
 _STATE = select(shop)
 
 
@@ -55,6 +55,12 @@ class Snapshot:
         first, last = self.extent.first_order_day, self.extent.last_order_day
         return None if first is None or last is None else (day_from(first), day_from(last))
 
+    @property
+    def last_covered_day(self) -> date:
+        """Not `as_of_day`: an export of March holds April's shipments and none of April's orders."""
+        last = self.extent.last_imported_day
+        return self.as_of_day if last is None else day_from(last)
+
     @cached_property
     def has_catalogue(self) -> bool:
         return (
@@ -64,6 +70,11 @@ class Snapshot:
     @cached_property
     def products(self) -> ProductArrays:
         return read_arrays(self.connection)
+
+    @cached_property
+    def cost_unit(self) -> int:
+        """The millionths that costs are counted in. In millionths, a year's cost in rials would overflow."""
+        return math.gcd(int(np.gcd.reduce(self.products.cost)), micros_per_minor(self.currency))
 
     def of_items(self, by_product: Numbers) -> Numbers:
         """A fact about products, by item id."""

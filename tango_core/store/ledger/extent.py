@@ -33,12 +33,13 @@ class Extent(NamedTuple):
     spread_refunds: int = 0
     # The start and end of each unusually long stretch without any order.
     gaps: Sequence[Sequence[int]] = ()
+    last_imported_day: int | None = None
 
 
 _OF_ALL_BLOCKS = select(
     *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
     *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
-    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-1]),
+    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-2]),
 )
 
 
@@ -48,4 +49,4 @@ def measure_extent(connection: Connection) -> Extent:
     usual = np.median(waits) if len(waits) else 0
     unusual = np.flatnonzero(waits > max(_GAP_DAYS, _GAP_TIMES_USUAL * usual))
     gaps = [[int(days[at]) + 1, int(days[at + 1])] for at in unusual]
-    return Extent._make([*connection.execute(_OF_ALL_BLOCKS).one(), gaps])
+    return Extent._make([*connection.execute(_OF_ALL_BLOCKS).one(), gaps, max(days.tolist(), default=None)])

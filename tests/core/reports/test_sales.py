@@ -1,11 +1,12 @@
 """What the naive recomputation cannot check: periods, order, and what a report says beside its figures."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 
 import pytest
 import time_machine
 
-from tango_core import BadRequest
+from tango_core import BadRequest, Fulfilment, Refund, UnreadableFile
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
 from tests.asking import ask, every_row, notes
 from tests.examples import EXAMPLE_CALLS
@@ -41,6 +42,38 @@ def test_no_change_is_claimed_against_a_period_that_the_data_misses():
     report = ask("sales_report", from_="2024-01-01", compare="previous_year", group_by="month")
     assert report["comparison"]["change"] is None and "not a real change" in notes(report)
     assert not any("changePercent" in row for row in report["rows"])
+
+
+def test_a_late_shipment_does_not_make_the_days_before_it_look_empty():
+    ten_a_day("2024-10-01", "2024-11-30")
+    shop_with(order("late", "2024-11-30", fulfilments=[Fulfilment("shipped", datetime(2025, 1, 10))]))
+    report = ask("sales_report", from_="2024-12-01", to="2025-01-01", compare="previous_period")
+    assert (report["period"]["coverage"], report["comparison"]["change"]) == ("none", None)
+    assert keys(group_by="month") == ["2024-10", "2024-11"]
+    assert ask("explain_sales_change")["change"] == 10
+
+
+def test_a_leap_day_is_compared_with_the_last_of_february():
+    ten_a_day("2023-02-01", "2024-03-05")
+    report = ask("sales_report", from_="2024-02-29", to="2024-03-01", compare="previous_year")
+    assert (report["comparison"]["period"]["from"], report["comparison"]["change"]) == ("2023-02-28", 0)
+
+
+def test_a_shipment_in_an_impossible_year_is_refused():
+    with pytest.raises(UnreadableFile, match="9999-12-31"):
+        shop_with(order(1, "2024-11-30", fulfilments=[Fulfilment("shipped", datetime(9999, 12, 31))]))
+
+
+def test_a_returned_unit_does_not_come_back_again_with_the_refund():
+    shop_with(order(1, "2024-01-15", line("A", 3), line("A", -1), refunds=[Refund(Decimal(20))]))
+    totals = ask("sales_report")["totals"]
+    assert (totals["units"], totals["netSales"]) == (0, 0)
+
+
+def test_cost_of_goods_in_trillions_is_exact():
+    lines = [line("A", 1000, 900_000_000)] * 20
+    shop_with(product("A", cost=600_000_000), *(order(n, "2024-01-15", one) for n, one in enumerate(lines)))
+    assert ask("sales_report")["totals"]["costOfGoods"] == 12 * 10**12
 
 
 def test_a_period_outside_the_data_says_so():
@@ -104,6 +137,8 @@ def test_orders_without_prices_have_unknown_sales():
     shop_with(product("A", cost=4), order(1, "2024-01-15", line("A", 3, None)))
     totals = ask("sales_report")["totals"]
     assert (totals["orders"], totals["units"], totals["netSales"], totals.get("margin")) == (1, 3, None, None)
+    with pytest.raises(BadRequest, match="no prices"):
+        ask("explain_sales_change")
 
 
 def test_other_currencies_are_declared():
