@@ -1,26 +1,20 @@
 """An import as one change, and the account it gives of itself."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import select
 
 from tango_core.catalog.stock import IS_GOODS
+from tango_core.changes.import_notes import import_notes
 from tango_core.changes.models import ImportSummary, OtherThanGoods, Outcomes, SourceSummary
 from tango_core.domain.records import Source
-from tango_core.domain.text import counted, some_of
-from tango_core.sales.caveats import left_out_notes
+from tango_core.domain.text import some_of
 from tango_core.store.journal import Change
 from tango_core.store.loader import Loaded, Progress, load
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
-
-_REMARKS = {
-    "older": "Kept as stored, because the file has an older state of",
-    "cut": "Kept as stored, because the file starts or ends in the middle of",
-    "lines_lost": "The file has other lines than were stored, and replaced them, for",
-}
 
 
 def run_import(
@@ -36,7 +30,7 @@ def import_summary(
 ) -> ImportSummary:
     not_goods = select(products.c.key, products.c.name, products.c.kind).where(~IS_GOODS)
     return ImportSummary(
-        **snapshot.header(_notes(snapshot, loaded, currency)),
+        **snapshot.header(import_notes(snapshot, loaded, currency)),
         files=[
             SourceSummary(
                 name=log.name, format=log.format, rows=log.rows, skipped=log.skipped, notes=log.notes
@@ -55,16 +49,3 @@ def import_summary(
 
 def _outcomes(counts: Counter[Any]) -> Outcomes:
     return Outcomes(new=counts["new"], updated=counts["updated"], unchanged=counts["unchanged"])
-
-
-def _notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> Iterator[str]:
-    if currency and currency != snapshot.currency:
-        yield f"This shop's orders are in {snapshot.currency}, so it stays the shop's currency."
-    yield from left_out_notes(snapshot, snapshot.extent.foreign_currency, snapshot.extent.unpriced)
-    if repeated := loaded.orders.outcomes["repeated"]:
-        yield f"The files overlap by {counted(repeated, 'order')}. Each counts once."
-    for remark, numbers in loaded.orders.remarks.items():
-        yield f"{_REMARKS[remark]} {counted(len(numbers), 'order')}: {some_of(numbers)}."
-    ambiguous = select(products.c.name).where(products.c.ambiguous == 1).order_by(products.c.id)
-    if names := snapshot.connection.scalars(ambiguous).all():
-        yield f"These fit several products, so they count under their own name: {some_of(names)}."

@@ -10,38 +10,13 @@ from typing import Any, NamedTuple
 
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.kinds import infer_kind
+from tango_core.domain.listing import MERCHANT, Listing, under_current_keys
 from tango_core.domain.matching import Match, Matcher, split_options, variant_name
 from tango_core.domain.records import Item
 from tango_core.domain.text import caseless
 
-# The origin of what the merchant enters in Tango. It outranks every import.
-MERCHANT = "merchant"
 _IDENTITY = ("title", "options", "sku", "handle")
 _NAMELESS = key_from_sku("", "")
-
-
-class Listing(NamedTuple):
-    """What one origin says of one product. Prices in `facts` are in millionths."""
-
-    id: int
-    origin: str
-    key: str
-    observed_at: str
-    facts: dict[str, Any]
-    stock: int | None = None
-    stock_at: str | None = None
-
-    @property
-    def sku(self) -> str:
-        return str(self.facts.get("sku", ""))
-
-    @property
-    def name(self) -> str:
-        return variant_name(self.facts.get("title", ""), self.facts.get("options", ()))
-
-    @property
-    def has_own_id(self) -> bool:
-        return "id" in self.facts or "handle" in self.facts
 
 
 class SoldItem(NamedTuple):
@@ -80,6 +55,7 @@ class Assembled:
         # A sheet of costs may spell a name its own way; the platform's spelling stands.
         for listing in by_rank:
             if listing.has_own_id and listing.origin != MERCHANT:
+                facts |= {"options": []} if "handle" in listing.facts else {}
                 facts |= {name: listing.facts[name] for name in _IDENTITY if name in listing.facts}
         title = (
             facts.get("title") or facts.get("sku") or ("Unnamed item" if self.key == _NAMELESS else self.key)
@@ -122,7 +98,7 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
         return found
 
     stages: defaultdict[str, list[Listing]] = defaultdict(list)
-    for listing in listings:
+    for listing in under_current_keys(list(listings)):
         stages[_stage(listing)].append(listing)
 
     # Each stage is matched against the ones before it and only then added, so order within it is moot.
@@ -130,12 +106,14 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
         for listing, key, ambiguous in _places(stages[stage], matcher, products):
             product(key, ambiguous).listings.append(listing)
             matcher.add(key, listing.sku, listing.name, listing.facts.get("options", ()))
+        matcher.learn_what_skus_name()
 
     sold = list(sold)
     for with_code in (True, False):
         stage_items = [each for each in sold if bool(each.item.sku or each.item.product_id) == with_code]
         matches = [matcher.match(each.item.product_id, each.item.sku, each.item.name) for each in stage_items]
-        for each, match, key in zip(stage_items, matches, _sold_keys(stage_items, matches), strict=True):
+        keys = _sold_keys(stage_items, matches, matcher.skus_name_styles)
+        for each, match, key in zip(stage_items, matches, keys, strict=True):
             product(key, match.ambiguous).sold.append(each)
             if not products[key].listed and not match.ambiguous:
                 matcher.add(key, each.item.sku, each.item.name)
@@ -192,7 +170,7 @@ def _place(listing: Listing, matcher: Matcher, products: dict[str, Assembled]) -
     return listing.key if differs else match.key, False
 
 
-def _sold_keys(sold: list[SoldItem], matches: list[Match]) -> list[str]:
+def _sold_keys(sold: list[SoldItem], matches: list[Match], skus_name_styles: bool) -> list[str]:
     """An unmatched SKU is one product, even if only some of its spellings matched by name."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for each, match in zip(sold, matches, strict=True):
@@ -203,6 +181,8 @@ def _sold_keys(sold: list[SoldItem], matches: list[Match]) -> list[str]:
         item, siblings = each.item, votes.get(each.item.sku.upper(), ())
         if match.key or match.ambiguous:
             keys.append(match.key or "unmatched:" + key_from_sku(item.sku, item.name, shared=True))
+        elif skus_name_styles and split_options(item.name)[1]:
+            keys.append(item.product_id or key_from_sku(item.sku, item.name, shared=True))
         elif len(siblings) == 1:
             keys.append(next(iter(siblings)))
         else:

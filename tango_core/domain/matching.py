@@ -9,7 +9,7 @@ from tango_core.domain.text import caseless
 
 class Match(NamedTuple):
     key: str | None
-    # Several products fit, so none was chosen.
+    # Several products fit, or only other variants of the SKU, so none was chosen.
     ambiguous: bool = False
 
 
@@ -29,6 +29,12 @@ class Matcher:
         self._options: dict[str, list[list[str]]] = {}
         self._by_sku: defaultdict[str, set[str]] = defaultdict(set)
         self._by_name: defaultdict[str, set[str]] = defaultdict(set)
+        self.skus_name_styles = False
+
+    def learn_what_skus_name(self) -> None:
+        """Where most variants share their SKU, one that seems unique is just a style's last size."""
+        sharing = [sum(bool(self._options[key]) for key in keys) for keys in self._by_sku.values()]
+        self.skus_name_styles = 2 * sum(count for count in sharing if count > 1) > sum(sharing)
 
     def add(self, key: str, sku: str, name: str, options: Sequence[str] = ()) -> None:
         stated = self._options.setdefault(key, [])
@@ -44,7 +50,7 @@ class Matcher:
             return Match(product_id)
         with_sku = self._by_sku.get(caseless(sku), set())
         named = self._by_name.get(caseless(name), set())
-        if len(with_sku) > 1:
+        if len(with_sku) > 1 or self._names_a_style(with_sku, name):
             # Options alone can fit a variant of another product that reuses the SKU, so the name leads.
             fitting = (with_sku & named) or self._with_options(with_sku, caseless(name)) or named
         else:
@@ -52,6 +58,10 @@ class Matcher:
         if len(fitting) == 1:
             return Match(next(iter(fitting)))
         return Match(None, ambiguous=bool(fitting or with_sku))
+
+    def _names_a_style(self, keys: set[str], name: str) -> bool:
+        has_options = bool(split_options(name)[1]) and any(self._options[key] for key in keys)
+        return self.skus_name_styles and has_options
 
     def _with_options(self, keys: set[str], name: str) -> set[str]:
         in_name = sorted(split_options(name)[1])

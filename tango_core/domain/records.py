@@ -20,6 +20,9 @@ COUNTED_STATUSES: tuple[OrderStatus, ...] = ("pending", "shipped", "delivered", 
 VOID_STATUSES: tuple[OrderStatus, ...] = ("cancelled", "test")
 UNPAID_STATUSES = ("pending", "authorized", "partially_paid", "expired", "voided", "failed")
 SIMULATED = "simulated"
+TABLE = "table"
+# A return often quotes its sale's number, and must not replace the sale.
+TABLE_RETURNS = "table-returns"
 
 
 class Item(NamedTuple):

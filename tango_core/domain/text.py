@@ -9,7 +9,8 @@ _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ"
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 # Decomposed, "Trail™" would become the word "trailtm".
 _TRADE_MARKS = re.compile("[™℠®©]")
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# Lone surrogates stand for the bytes of a file name that is not UTF-8.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def fold(text: str) -> str:

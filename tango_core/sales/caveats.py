@@ -26,18 +26,15 @@ def coverage_notes(snapshot: Snapshot, period: Period, called: str = "The period
     if snapshot.order_days is None:
         yield NO_ORDERS
         return
-    known = f"the data, which runs from {snapshot.order_days[0]} to {snapshot.last_covered_day}"
+    last = snapshot.last_covered_day
+    known = f"the data, which runs from {snapshot.order_days[0]} to {last}"
     match coverage(snapshot, period):
         case "none":
             yield f"{called} is outside {known}. Zero here means no data, not no sales."
         case "partial":
             yield f"{called} is only partly covered by {known}."
-    if (
-        snapshot.last_covered_day == snapshot.as_of_day
-        and snapshot.as_of_day in period
-        and period != Period()
-    ):
-        yield f"The last day, {snapshot.as_of_day}, may be partial."
+    if last == snapshot.as_of_day and last in period and period != Period():
+        yield f"The last day, {last}, may be partial."
     if inside := [gap for gap in gaps(snapshot) if gap.start < period.end and period.start < gap.end]:
         spans = some_of((f"{gap.start} to {gap.last_day}" for gap in inside), 3)
         yield f"There is no order at all from {spans}. The shop was quiet, or an export is missing."

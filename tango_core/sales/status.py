@@ -63,8 +63,8 @@ def shop_status(snapshot: Snapshot) -> ShopStatus:
 def _product_notes(ambiguous: int, with_cost: int) -> Iterator[str]:
     if ambiguous:
         yield (
-            f"Order lines or rows for {counted(ambiguous, 'SKU or name', 'SKUs or names')} fit several "
-            "products. They count under their own name, not under any of those products."
+            f"Order lines or rows for {counted(ambiguous, 'SKU or name', 'SKUs or names')} fit no single "
+            "product in the catalogue. They count under their own name."
         )
     if not with_cost:
         yield "No product has a cost, so margins and stock value at cost are unknown."

@@ -40,9 +40,9 @@ def save_backup(name: str, database: Database, occasion: Occasion) -> Path:
     return path
 
 
-def set_aside(name: str) -> Path:
-    """For a damaged shop, which cannot be copied: its files are moved as they are."""
-    folder = locations.private_dir("backups", name) / f"damaged-{_now()}"
+def set_aside(name: str, why: Literal["damaged", "removed"]) -> Path:
+    """Moves a shop's files, as they are, to a folder among its backups."""
+    folder = locations.private_dir("backups", name) / f"{why}-{_now()}"
     return locations.shop_file(name).parent.rename(folder)
 
 

@@ -2,10 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 
 from platformdirs import user_data_path
 
@@ -76,10 +76,20 @@ def locked(name: str) -> Iterator[None]:
         yield
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Readers see the old file or the new one, also after a power cut. Only its owner can read it."""
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as partial:
-        partial.write(content)
-        partial.flush()
-        os.fsync(partial.fileno())
-    Path(partial.name).replace(path)
+def write_whole(path: Path, content: bytes, prepare: Callable[[Path], None] | None = None) -> None:
+    """Readers see the old file or the new one, also after a power cut.
+
+    Only its owner can read it, unless `prepare` changes that before it takes the old one's place.
+    """
+    descriptor, name = mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        if prepare:
+            prepare(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """Lists, copies, renames and removes shops, and invents large ones."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from tango_core.changes.demo import DEMO_SIZE, fill_demo
@@ -53,7 +54,7 @@ def rename_shop(old: str, new: str) -> str:
         raise NotAllowed("The demo keeps its name. `tango shop copy demo NAME` makes a copy with another.")
     new = registry.usable_name(new) if caseless(old) == caseless(new) else registry.unused_name(new)
     with holding(new):
-        _wait_for_writers(old)
+        _wait_for_writers(locations.shop_file(old))
         locations.shop_file(old).parent.rename(locations.shop_file(new).parent)
         if read_settings().active_shop == old:
             change_settings(active_shop=new)
@@ -69,17 +70,17 @@ def remove_shop(name: str) -> Path | None:
     with holding(name):
         if not path.parent.exists():
             return None
-        try:
-            _wait_for_writers(name)
-            kept = save_backup(name, Database(path), "before-removal")
-            # Out of sight first, so that a kill cannot leave half a shop.
-            removed = path.parent.with_name(f".{name}.removed")
-            shutil.rmtree(removed, ignore_errors=True)
-            shutil.rmtree(path.parent.rename(removed))
-        except ShopDamaged:
-            kept = set_aside(name)
+        with suppress(ShopDamaged):
+            _wait_for_writers(path)
+        # Out of sight first, so that no write can follow the backup.
+        kept = set_aside(name, "removed")
         if read_settings().active_shop == name:
             change_settings(active_shop=DEMO)
+        # Files that cannot be copied, being damaged or too large for the disk, are kept as they are.
+        with suppress(TangoError):
+            _wait_for_writers(kept / path.name)
+            folder, kept = kept, save_backup(name, Database(kept / path.name), "before-removal")
+            shutil.rmtree(folder)
     return kept
 
 
@@ -104,8 +105,7 @@ def invent_shop(size: dict[str, int], name: str | None = None, progress: Progres
     return registry.use_shop(name)
 
 
-def _wait_for_writers(name: str) -> None:
-    path = locations.shop_file(name)
+def _wait_for_writers(path: Path) -> None:
     if not path.exists():
         raise ShopDamaged(DAMAGED)
     with Database(path).writing(LONG_WAIT_SECONDS):

@@ -19,25 +19,31 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
     name = _target(backup, name)
     backup = (backup or _latest(name)).absolute()
     saved = Database(backup, read_only=True)
-    is_demo = _checked(saved, backup).demo is not None
+    incoming = _checked(saved, backup)
+    is_demo = incoming.demo is not None
     with holding(name):
         live = Database(locations.shop_file(name))
         state = _state_if_sound(live)
-        if (name == DEMO and not is_demo) or (state and is_demo and state.demo is None):
+        if (name == DEMO and not is_demo) or (state and _is_less_real(incoming, state)):
             raise NotAllowed(
-                f"Demo data and a real shop's are kept apart, so '{name}' cannot take this backup. "
+                f"Demos, sandboxes and real shops are kept apart, so '{name}' cannot take this backup. "
                 "Restore it with `--shop NAME` as a shop of its own."
             )
         if state is None:
-            replaced = set_aside(name) if locations.shop_file(name).parent.exists() else None
+            replaced = set_aside(name, "damaged") if locations.shop_file(name).parent.exists() else None
             with new_shop(name) as database:
                 _prepare(database, saved, backup, actor, 0)
         else:
             with scratch_database(name) as database:
                 _prepare(database, saved, backup, actor, state.revision)
-                replaced = save_backup(name, live, "before-restore")
-                copy_over(database, live)
+                kept: list[Path] = []
+                copy_over(database, live, lambda: kept.append(save_backup(name, live, "before-restore")))
+                [replaced] = kept
     return Restored(shop=name, backup=backup, replaced=replaced)
+
+
+def _is_less_real(backup: schema.State, live: schema.State) -> bool:
+    return (backup.demo is not None and live.demo is None) or (backup.kind, live.kind) == ("sandbox", "real")
 
 
 def _target(backup: Path | None, name: str | None) -> str:
@@ -48,10 +54,13 @@ def _target(backup: Path | None, name: str | None) -> str:
 
 def _latest(name: str) -> Path:
     for path in backups_of(name):
+        # From here on they are those of an earlier shop of this name.
+        if path.stem.endswith("before-removal") and locations.shop_file(name).parent.exists():
+            break
         # Or restoring twice would undo the first restore.
         if not path.stem.endswith("before-restore"):
             return path
-    raise BadRequest(f"'{name}' has no backup in the data folder. Name the backup's file.")
+    raise BadRequest(f"'{name}' has no backup of its own in the data folder. Name the backup's file.")
 
 
 def _checked(saved: Database, path: Path) -> schema.State:

@@ -15,10 +15,11 @@ from pathlib import Path
 from typing import cast
 
 from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
 
 from tango_core.domain.errors import NotAllowed, ShopBusy
 from tango_core.store import read_only as guards
-from tango_core.store.faults import READ_ONLY, TOO_SLOW, explained
+from tango_core.store.faults import READ_ONLY, TOO_SLOW, explained, fault_code
 
 # Both stay under the minute after which MCP clients give up on a call.
 WAIT_SECONDS = 45.0
@@ -62,7 +63,13 @@ class Database:
                 lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CLOCK_CHECKS
             )
             driver(connection).execute("BEGIN")
-            yield connection
+            try:
+                yield connection
+            except (DBAPIError, sqlite3.Error) as error:
+                # SQLite swallows a Ctrl-C that lands in the progress handler, and reports an interruption.
+                if fault_code(error) == sqlite3.SQLITE_INTERRUPT and time.monotonic() <= deadline:
+                    raise KeyboardInterrupt from error
+                raise
 
     @contextmanager
     def writing(self, wait_seconds: float = WAIT_SECONDS) -> Iterator[Connection]:
@@ -74,6 +81,8 @@ class Database:
                 f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}; PRAGMA cache_size = -{_WRITE_CACHE_KIB};"
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN IMMEDIATE"
             )
+            if self.path and not self.path.exists():
+                raise NotAllowed("Nothing was changed: the shop has just been renamed or removed.")
             yield connection
 
     def connect_unguarded(self) -> sqlite3.Connection:
@@ -81,7 +90,9 @@ class Database:
         if self.path is None:
             uri = self.memory_uri
         else:
-            uri = f"{self.path.as_uri()}?mode=rw" if self.writable else guards.read_only_uri(self.path)
+            uri = (
+                f"{guards.file_uri(self.path)}?mode=rw" if self.writable else guards.read_only_uri(self.path)
+            )
         return sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
 
     def _connect(self) -> sqlite3.Connection:

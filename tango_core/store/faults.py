@@ -39,15 +39,18 @@ _FAULTS: dict[int, tuple[type[TangoError], str]] = {
 }
 
 
+def fault_code(error: DBAPIError | sqlite3.Error) -> int:
+    # The low byte is the general code; the rest says which step met it.
+    return getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+
+
 @contextmanager
 def explained() -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
-        if str(cause).startswith(("no such table", "Could not decode")):
+        if str(getattr(error, "orig", error)).startswith(("no such table", "Could not decode")):
             raise ShopDamaged(DAMAGED) from error
-        # The low byte is the general code; the rest says which step met it.
-        if fault := _FAULTS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF):
+        if fault := _FAULTS.get(fault_code(error)):
             raise fault[0](fault[1]) from error
         raise

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -27,10 +28,20 @@ def use_write_ahead_log(database: Database) -> None:
     _run(database, "PRAGMA journal_mode = WAL")
 
 
-def copy_over(source: Database, target: Database) -> None:
-    """In one transaction of the target, so its readers see the old shop or the new one."""
+def copy_over(source: Database, target: Database, once_locked: Callable[[], object] | None = None) -> None:
+    """In one transaction of the target, so its readers see the old shop or the new one.
+
+    `once_locked` runs when the target can take no more writes and still reads as it was.
+    """
+    pending = [once_locked] if once_locked else []
+
+    def after_step(status: int, _remaining: int, _total: int) -> None:
+        _give_up_when_busy(status)
+        while pending:
+            pending.pop()()
+
     with explained(), closing(source.connect_unguarded()) as old, closing(target.connect_unguarded()) as new:
-        old.backup(new, progress=_give_up_when_busy)
+        old.backup(new, pages=1 if once_locked else -1, progress=after_step)
 
 
 def save_copy(source: Database, path: Path) -> None:
@@ -65,7 +76,7 @@ def _run(database: Database, script: str) -> None:
         connection.executescript(script)
 
 
-def _give_up_when_busy(status: int, _remaining: int, _total: int) -> None:
+def _give_up_when_busy(status: int) -> None:
     # SQLite has waited out its timeout by now, and Python would retry for ever.
     if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         error = sqlite3.OperationalError()

@@ -49,10 +49,7 @@ class ListingLoader:
             identity = product.origin, key
             before = written.get(identity) or stored.get(identity)
             row = self._merged(product, key, before)
-            if before is None or (row["facts"], row["observed_at"]) != (
-                before["facts"],
-                before["observed_at"],
-            ):
+            if before is None or row != before | {"change_id": self._change.id}:
                 written[identity] = row
             stock_moved = self._count(row["id"], product.stock, counts.setdefault(row["id"], []), new_counts)
             if before is None:
@@ -76,6 +73,7 @@ class ListingLoader:
                 "id": self._next_id,
                 "origin": product.origin,
                 "key": key,
+                "first_observed_at": observed_at,
                 "observed_at": "",
                 "facts": {},
             }
@@ -83,6 +81,7 @@ class ListingLoader:
         is_newer = observed_at >= before["observed_at"]
         return before | {
             "facts": before["facts"] | facts if is_newer else facts | before["facts"],
+            "first_observed_at": min(observed_at, before["first_observed_at"]),
             "observed_at": max(observed_at, before["observed_at"]),
             "change_id": self._change.id,
         }

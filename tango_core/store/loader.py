@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.records import Order, Source, SourceLog
@@ -20,13 +20,14 @@ Progress = Callable[[SourceLog], None]
 class Loaded(NamedTuple):
     orders: OrderLoader
     listings: ListingLoader
+    currency_before: str
 
 
 def load(
     change: Change, sources: Iterable[Source], currency: str | None = None, progress: Progress | None = None
 ) -> Loaded:
     """`currency` is that of records which name none, and of a shop that has none yet."""
-    loaded = Loaded(OrderLoader(change, currency or change.currency), ListingLoader(change))
+    loaded = Loaded(OrderLoader(change, currency or change.currency), ListingLoader(change), change.currency)
     for source in sources:
         for position, record in enumerate(source.records()):
             if isinstance(record, Order):
@@ -43,12 +44,13 @@ def load(
     return loaded
 
 
-def _shop_currency(change: Change, asked_for: str | None) -> str:
-    """A shop keeps its currency for as long as one order is in it."""
-    preferred = [code for code in (change.currency, asked_for) if code and code != UNKNOWN_CURRENCY]
-    for code in preferred:
-        if change.connection.scalar(select(orders.c.id).where(orders.c.currency == code).limit(1)):
-            return code
+def orders_by_currency(connection: Connection) -> Counter[str]:
     named = select(orders.c.currency, func.count()).where(orders.c.currency != UNKNOWN_CURRENCY)
-    in_use = Counter(dict(change.connection.execute(named.group_by(orders.c.currency)).all()))
-    return max(sorted(in_use), key=in_use.__getitem__, default=asked_for or change.currency)
+    return Counter(dict(connection.execute(named.group_by(orders.c.currency)).all()))
+
+
+def _shop_currency(change: Change, asked_for: str | None) -> str:
+    """While an order is in it, a shop changes its currency only when asked, and to one with more orders."""
+    in_use = orders_by_currency(change.connection)
+    preferred = [code for code in (change.currency, asked_for) if code and code in in_use]
+    return max(preferred or sorted(in_use), key=in_use.__getitem__, default=asked_for or change.currency)

@@ -16,7 +16,7 @@ from tango_core.store.documents import Document, document_for, lookup_form, read
 from tango_core.store.journal import Change
 
 Outcome = Literal["new", "updated", "unchanged", "repeated"]
-Remark = Literal["older", "cut", "lines_lost"]
+Remark = Literal["older", "cut", "moved", "lines_lost"]
 # An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.
 _SNAPSHOTS = {"shopify"}
 _REFUNDED = list(tables.refunds.c.keys()).index("amount")
@@ -97,7 +97,8 @@ class OrderLoader:
         return {(platform, number): found for platform, number, found in rows if (platform, number) in batch}
 
     def _replaces(self, order: Order, new: Document, old: Document) -> bool:
-        _refuse_another_shops_order(new, old)
+        if _differ(new, old, "source_id"):
+            raise _another_order(order)
         replaces = not new.says_the_same_as(old)
         if replaces and any(order is end for end in self._ends_of_source) and _is_cut_from(new, old):
             replaces = False
@@ -105,6 +106,10 @@ class OrderLoader:
         elif replaces and order.platform in _SNAPSHOTS and _progress(new) < _progress(old):
             replaces = False
             self.remarks["older"].append(order.number)
+        elif replaces and new.value("day") != old.value("day"):
+            if _are_unrelated(new, old):
+                raise _another_order(order)
+            self.remarks["moved"].append(order.number)
         elif replaces and not _item_ids(old) <= _item_ids(new) and order.platform not in _SNAPSHOTS:
             self.remarks["lines_lost"].append(order.number)
 
@@ -117,13 +122,23 @@ class OrderLoader:
         return replaces
 
 
-def _refuse_another_shops_order(new: Document, old: Document) -> None:
-    ids = new.value("source_id"), old.value("source_id")
-    if all(ids) and ids[0] != ids[1]:
-        raise UnreadableFile(
-            f"This shop already has a different order numbered {new.value('number')}, so the file seems to "
-            "come from another shop. Import it with `--shop NAME` to give it a shop of its own."
-        )
+def _another_order(order: Order) -> UnreadableFile:
+    return UnreadableFile(
+        f"This shop already has a different order numbered {order.number}. If the file comes from another "
+        "shop, import it with `--shop NAME`. If numbers are reused, make them unique, such as 2026-001."
+    )
+
+
+def _differ(new: Document, old: Document, column: str) -> bool:
+    values = new.value(column), old.value(column)
+    return all(values) and values[0] != values[1]
+
+
+def _are_unrelated(new: Document, old: Document) -> bool:
+    """For two documents of different days. A corrected date changes neither the customer nor the goods."""
+    if new.value("source_id") and old.value("source_id"):
+        return False
+    return _differ(new, old, "customer_id") or not _item_ids(new) & _item_ids(old)
 
 
 def _progress(document: Document) -> tuple[Any, ...]:

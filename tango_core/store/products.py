@@ -1,12 +1,13 @@
 """Derives the products table from listings, stock counts and what has been sold."""
 
-from collections import Counter, defaultdict
-from typing import Any
+from collections import Counter
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, delete, func, insert, select
 
-from tango_core.domain.assembly import Assembled, Listing, SoldItem, assemble
+from tango_core.domain.assembly import Assembled, SoldItem, assemble
+from tango_core.domain.listing import Listing
 from tango_core.domain.records import SIMULATED, Item
 from tango_core.domain.text import fold
 from tango_core.store.bulk import chunks, fetch_rows, next_id
@@ -16,6 +17,11 @@ from tango_core.store.tables import items, listings, order_lines, orders, produc
 
 # The product of money that belongs to no line, and of items that are no longer on any order.
 NO_PRODUCT = 0
+
+
+class Count(NamedTuple):
+    at: str
+    quantity: int | None
 
 
 def rebuild_products(connection: Connection) -> None:
@@ -61,16 +67,25 @@ def _row(number: int, product: Assembled, reserved: Counter[int]) -> dict[str, A
     }
 
 
+def standing_counts(connection: Connection) -> dict[int, dict[str, Count]]:
+    """By listing and location. A count with no location is of all the stock, and replaces the others."""
+    latest: dict[int, dict[str, Count]] = {}
+    for row in connection.execute(select(stock_counts).order_by(stock_counts.c.at, stock_counts.c.id)):
+        earlier = latest.get(row.listing_id, {}).items()
+        latest[row.listing_id] = {
+            place: count for place, count in earlier if (place and row.location) or count.at == row.at
+        } | {row.location: Count(row.at, row.quantity)}
+    return latest
+
+
 def _listings(connection: Connection) -> list[Listing]:
-    latest: defaultdict[int, dict[str, tuple[str, int | None]]] = defaultdict(dict)
-    for count in connection.execute(select(stock_counts).order_by(stock_counts.c.at, stock_counts.c.id)):
-        latest[count.listing_id][count.location] = count.at, count.quantity
-    found = []
+    latest, found = standing_counts(connection), []
     for row in connection.execute(select(listings)):
-        counts = latest[row.id].values()
-        quantities = [quantity for _, quantity in counts if quantity is not None]
-        stock, at = sum(quantities) if quantities else None, max((at for at, _ in counts), default=None)
-        found.append(Listing(row.id, row.origin, row.key, row.observed_at, row.facts, stock, at))
+        counts = latest.get(row.id, {}).values()
+        quantities = [count.quantity for count in counts if count.quantity is not None]
+        stock, at = sum(quantities) if quantities else None, max((count.at for count in counts), default=None)
+        seen = row.first_observed_at, row.observed_at
+        found.append(Listing(row.id, row.origin, row.key, *seen, row.facts, stock, at))
     return found
 
 

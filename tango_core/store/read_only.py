@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from pathlib import Path
+from pathlib import Path, PurePath
 
 _READING = {
     sqlite3.SQLITE_SELECT,
@@ -14,10 +14,16 @@ _READING = {
 _CHECKS = {"integrity_check", "foreign_key_check", "read_uncommitted"}
 
 
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a Windows share goes into the path."""
+    host_and_path = path.as_uri().removeprefix("file://")
+    return f"file://{'' if host_and_path.startswith('/') else '//'}{host_and_path}"
+
+
 def read_only_uri(path: Path) -> str:
     # Reading a WAL database creates helper files. Where nobody can create them, nobody is writing either.
     frozen = not os.access(path.parent, os.W_OK) and not os.access(f"{path}-wal", os.F_OK)
-    return f"{path.as_uri()}?mode=ro" + ("&immutable=1" if frozen else "")
+    return f"{file_uri(path)}?mode=ro" + ("&immutable=1" if frozen else "")
 
 
 def allow_queries_only(connection: sqlite3.Connection) -> None:

@@ -21,6 +21,7 @@ class State(NamedTuple):
     version: int
     revision: int
     demo: dict[str, Any] | None
+    kind: ShopKind
 
 
 def create(connection: Connection, kind: ShopKind) -> None:
@@ -44,7 +45,8 @@ def stored_version(connection: Connection) -> int:
 def stored_state(connection: Connection) -> State:
     """What every format version has, so it can be read before an upgrade."""
     version = stored_version(connection)
-    return State(version, *connection.execute(select(tables.shop.c.revision, tables.shop.c.demo)).one())
+    shop = tables.shop.c
+    return State(version, *connection.execute(select(shop.revision, shop.demo, shop.kind)).one())
 
 
 def make_sandbox(connection: Connection) -> None:

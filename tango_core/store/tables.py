@@ -85,7 +85,7 @@ listings = Table(
     "listings",
     metadata,
     _key(),
-    *_required(Text, "origin key observed_at"),
+    *_required(Text, "origin key first_observed_at observed_at"),
     *_required(JSON, "facts"),
     *_required(Integer, "change_id"),
     UniqueConstraint("key", "origin"),

@@ -23,5 +23,8 @@ def take_back(change: Change, change_id: int) -> None:
     connection.execute(delete(tables.archive).where(archived))
 
     entry = tables.changes.c.id == change_id
-    change.currency = connection.execute(select(tables.changes.c.currency_before).where(entry)).scalar_one()
+    undone = connection.execute(select(tables.changes).where(entry)).one()
+    # Only an import sets the currency, and one made before an edit may have been undone since.
+    if undone.kind == "import":
+        change.currency = undone.currency_before
     connection.execute(update(tables.changes).where(entry).values(undone_by=change.id))

@@ -10,7 +10,7 @@ import tango_core
 from tango_core.domain.text import counted, some_of
 from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUnit, ReadOptions
 from tango_desktop.cli.options import COMMAND_LINE, AsJson
-from tango_desktop.cli.output import print_json, print_notes, say
+from tango_desktop.cli.output import print_json, print_notes, say, say_wrapped
 from tango_desktop.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -59,16 +59,16 @@ def _print_summary(summary: "ImportSummary") -> None:
         for reason, rows in file.skipped.items():
             say(f"  Skipped {counted(rows, 'row')}: {reason}")
         for note in file.notes:
-            say(f"  {note}")
+            say_wrapped(f"  {note}", "    ")
     say(f"\nImported into '{summary.shop}'")
     for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
         if listed := _listed(outcomes):
             say(f"  {what}: {listed}")
     for kind in sorted({product.kind for product in summary.not_goods}):
         names = [product.product_name for product in summary.not_goods if product.kind == kind]
-        say(f"  Taken as {kind}: {some_of(dict.fromkeys(names), 12)}")
+        say_wrapped(f"  Taken as {kind}: {some_of(dict.fromkeys(names), 12)}", "    ")
     if summary.not_goods:
-        say("  These count as sales but are never best sellers. `tango shop set-kind` corrects one.")
+        say_wrapped("  These are sales but never best sellers. `tango shop set-kind` corrects one.", "  ")
     print_notes(summary.notes)
 
 

@@ -1,10 +1,14 @@
 """Printing. A shop's text is never read as markup and never carries terminal escapes."""
 
 import re
+import shutil
+import sys
+import textwrap
 from collections.abc import Collection, Iterable, Sequence
 
 from pydantic import BaseModel
 
+_FIGURE_WIDTH = 8
 _ESCAPES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -16,13 +20,25 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
+def say_wrapped(text: str, indent: str = "") -> None:
+    """Broken between words on a terminal. A pipe gets one line."""
+    if sys.stdout.isatty():
+        width = shutil.get_terminal_size().columns
+        text = textwrap.fill(
+            text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        )
+    say(text)
+
+
 def print_json(model: BaseModel) -> None:
     print(model.model_dump_json(indent=2, ensure_ascii=True))
 
 
 def print_notes(notes: Iterable[str]) -> None:
-    if lines := [f"Note: {note}" for note in notes]:
-        say("\n".join(["", *lines]))
+    for position, note in enumerate(notes):
+        if not position:
+            say()
+        say_wrapped(f"Note: {note}", " " * len("Note: "))
 
 
 def print_table(
@@ -37,6 +53,10 @@ def print_table(
     table = Table(box=box.SIMPLE_HEAD, show_header=any(headings), show_edge=False, pad_edge=False)
     for position, heading in enumerate(headings):
         numeric = heading in right or position in right
+        # A figure's heading is stacked, to leave the width to names.
+        heading = (
+            "\n".join(textwrap.wrap(heading, _FIGURE_WIDTH, break_long_words=False)) if numeric else heading
+        )
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric)
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))

@@ -3,6 +3,7 @@
 import csv
 import re
 import sys
+from datetime import date
 from typing import Any
 
 from pydantic import BaseModel
@@ -12,7 +13,7 @@ from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.replies import Dates, Reply
 from tango_core.sales.models import ShopStatus
 from tango_desktop.cli.output import print_notes, print_table, printable, say
-from tango_desktop.cli.report_tables import Row, Table, tables_of
+from tango_desktop.cli.report_tables import PERCENT_ROW, Row, Table, tables_of
 from tango_desktop.cli.status import print_status
 
 # Fractions that are not money.
@@ -53,7 +54,7 @@ def _print_table(table: Table, money_places: int) -> None:
     wanted = table.columns or _columns(table.rows)
     names = [name for name in wanted if any(row.get(name) is not None for row in table.rows)]
     headings = [_heading(name) for name in names]
-    cells = [[_cell(name, row.get(name), money_places) for name in names] for row in table.rows]
+    cells = [[_cell(name, row, money_places) for name in names] for row in table.rows]
     if table.sideways:
         top = [row.get("", "") for row in table.rows]
         sideways = [row for row in zip(headings, *cells, strict=True) if row[0]]
@@ -71,10 +72,15 @@ def _columns(rows: list[Row]) -> list[str]:
 
 def _heading(name: str) -> str:
     words = re.sub(r"(?=[A-Z])", " ", name.replace(".", ": ")).capitalize()
-    return words.replace(" percent", " %").replace("Abc", "ABC")
+    return words.replace("Period: to", "Period: through").replace(" percent", " %").replace("Abc", "ABC")
 
 
-def _cell(name: str, value: Any, money_places: int) -> str:
+def _cell(name: str, row: Row, money_places: int) -> str:
+    value = row.get(name)
+    if name == "period.to" and value:
+        return str(date.fromisoformat(value) - ONE_DAY)
+    if row.get("") == PERCENT_ROW:
+        name = "Percent"
     if isinstance(value, bool) or value is None:
         return "yes" if value else ""
     if isinstance(value, float):

@@ -11,6 +11,7 @@ from tango_core.planning.models import Inventory
 from tango_core.sales.models import SalesChange, SalesReport
 
 Row = dict[str, Any]
+PERCENT_ROW = "Change %"
 
 
 class Table(NamedTuple):
@@ -42,7 +43,7 @@ def _sales(report: SalesReport) -> Iterator[Table]:
     if report.comparison:
         totals = _named({"This period": report.totals, "Before": report.comparison.totals})
         changes = report.comparison.change_percent.model_dump()
-        totals.append({"": "Change %"} | changes)
+        totals.append({"": PERCENT_ROW} | changes)
     yield Table("Totals", totals, in_csv=report.group_by is None, sideways=True)
     if report.group_by is None:
         return

@@ -3,9 +3,9 @@
 import os
 import shutil
 import sys
-import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from zlib import crc32
 
@@ -35,18 +35,7 @@ def replace_file(path: Path, content: bytes) -> None:
         _overwrite(target, content)
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(descriptor)
-        if target.exists():
-            _copy_permissions(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    locations.write_whole(target, content, partial(_copy_permissions, target) if target.exists() else None)
 
 
 def outermost_missing(path: Path) -> Path | None:

@@ -1,23 +1,25 @@
 from datetime import datetime
 from itertools import count
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tango_core.domain.assembly import MERCHANT, Listing, SoldItem, assemble
+from tango_core.domain.assembly import SoldItem, assemble
 from tango_core.domain.identity import product_key
+from tango_core.domain.listing import MERCHANT, Listing
 from tango_core.domain.records import Item, Product
 
 _ids = count(1)
 
 
-def listing(origin="shop", at="2026-01-01", stock=None, shares_sku=False, **facts):
+def listing(origin="shop", at="2026-01-01", stock=None, shares_sku=False, since=None, **facts):
     key = product_key(Product(origin, datetime.min, shares_sku=shares_sku, **facts))
-    return Listing(next(_ids), origin, key, at, facts, stock, None if stock is None else at)
+    return Listing(next(_ids), origin, key, since or at, at, facts, stock, None if stock is None else at)
 
 
 def entered(key, **facts):
-    return Listing(next(_ids), MERCHANT, key, "2020-01-01", facts)
+    return Listing(next(_ids), MERCHANT, key, "2020-01-01", "2020-01-01", facts)
 
 
 def sold(sku="", name="", product_id="", lines=1, day=1, price=5):
@@ -120,6 +122,45 @@ def test_what_the_merchant_enters_outranks_newer_imports_and_follows_the_sku():
 
 def test_what_the_merchant_enters_makes_no_product():
     assert assemble([entered("M1", sku="M1", title="Mug", cost=5)], []) == []
+
+
+def test_where_skus_name_styles_a_size_that_is_gone_is_not_the_size_that_is_left():
+    boots = [listing(handle="boot", options=[size], sku="B", title="Boot") for size in ("40", "41")]
+    last_size = listing(handle="clog", options=["39"], sku="C", title="Clog")
+    items = [sold("C", "Clog - 39"), sold("C", "Clog - 38"), sold("M", "Mule - 36"), sold("M", "Mule - 37")]
+    products = by_key([*boots, last_size], items)
+    assert {key: product.sold for key, product in products.items() if product.sold} == {
+        "clog/39": items[:1],
+        "unmatched:C/clog - 38": items[1:2],
+        "M/mule - 36": items[2:3],
+        "M/mule - 37": items[3:],
+    }
+
+
+def test_where_skus_name_variants_a_reworded_option_still_matches():
+    grey = listing(handle="tee", options=["Grey"], sku="T1", title="Tee")
+    assert set(by_key([grey], [sold("T1", "Tee - Gray")])) == {"tee/grey"}
+
+
+@pytest.mark.parametrize(
+    ("change", "key"),
+    [
+        ({"options": ["Gray"]}, "tee/gray"),
+        ({"handle": "shirt"}, "shirt/grey"),
+        ({"options": []}, "tee/default"),
+    ],
+)
+def test_a_renamed_variant_keeps_its_sales_and_has_its_stock_once(change, key):
+    facts = {"handle": "tee", "options": ["Grey"], "sku": "T1", "title": "Tee"}
+    exports = [listing(stock=9, **facts), listing(at="2026-02-01", stock=7, **facts | change)]
+    products = by_key(exports, [line := sold("T1", "Tee - Grey")])
+    assert (stock_of(products), products[key].sold) == ({key: 7}, [line])
+
+
+def test_a_size_that_was_dropped_is_not_a_renaming_of_the_other():
+    boot = {"handle": "boot", "sku": "B", "title": "Boot"}
+    kept = listing(at="2026-02-01", since="2026-01-01", options=["41"], stock=2, **boot)
+    assert stock_of(by_key([listing(options=["40"], stock=1, **boot), kept])) == {"boot/40": 1, "boot/41": 2}
 
 
 SKUS = st.sampled_from(["", "", "A", "a", "B", "C"])

@@ -1,12 +1,16 @@
 """Importing into, copying, renaming, removing and restoring shops."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import date, timedelta
+from threading import Event
 
 import pytest
 import time_machine
 
 import tango_core
 from tango_core import BadRequest, NotAllowed, ShopNotFound, UnreadableFile
+from tango_core.orders.models import PlacementQuery
 from tango_core.shops import registry
 from tango_core.shops.backups import back_up
 from tango_core.shops.locations import shop_file
@@ -116,6 +120,40 @@ def test_backup_and_restore_work_while_a_server_runs(tmp_path):
         assert server.ask("get_shop_status")["orders"] == 2
 
 
+def test_restore_without_a_file_never_brings_back_an_earlier_shop_of_the_name():
+    shop_with(order(1, "2025-01-01"))
+    back_up()
+    remove_shop("mine")
+    shop_with(order(8, "2025-01-01"), order(9, "2025-01-01"))
+    with pytest.raises(BadRequest, match="no backup of its own"):
+        restore()
+
+
+@pytest.mark.parametrize("replace", [lambda: restore(name="play").replaced, lambda: remove_shop("play")])
+def test_every_acknowledged_order_is_in_the_shop_or_its_last_backup(replace):
+    shop_with(product("A", stock=10**6))
+    shop = tango_core.open_shop(copy_shop("mine", "play", sandbox=True))
+    back_up("play")
+    placed, started, stop = [], Event(), Event()
+
+    def keep_ordering():
+        with suppress(tango_core.TangoError):
+            while not stop.wait(0.005):
+                placed.append(shop.place_order(PlacementQuery(**ONE_A)))
+                started.set()
+
+    with ThreadPoolExecutor() as pool:
+        ordering = pool.submit(keep_ordering)
+        try:
+            assert started.wait(60)
+            kept = replace()
+        finally:
+            stop.set()
+        ordering.result()
+    left = orders_in("play") if registry.find("play") else 0
+    assert orders_in(restore(kept, "kept").shop) + left == len(placed)
+
+
 def test_restore_refuses_what_is_not_this_kind_of_shop(tmp_path):
     tango_core.open_shop()
     of_demo = back_up(to=tmp_path)
@@ -123,11 +161,12 @@ def test_restore_refuses_what_is_not_this_kind_of_shop(tmp_path):
     (tmp_path / "notes.db").write_text("notes")
     for wrong, reason in [
         (of_demo, "kept apart"),
+        (back_up(copy_shop("mine", "play", sandbox=True)), "kept apart"),
         (tmp_path / "notes.db", "not a backup"),
         (tmp_path / "x", "no file"),
     ]:
         with pytest.raises(tango_core.TangoError, match=reason):
-            restore(wrong)
+            restore(wrong, "mine")
     assert orders_in() == 1
 
 

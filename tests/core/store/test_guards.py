@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -83,3 +84,17 @@ def test_adding_up_outside_sqlite_has_the_same_deadline(monkeypatch):
     monkeypatch.setattr(database, "DEADLINE_SECONDS", -1)
     with pytest.raises(ShopBusy, match="took too long"):
         shop.sales_report(SalesReportQuery(group_by="product"))
+
+
+def test_a_windows_share_is_not_taken_for_a_host():
+    assert read_only.file_uri(PureWindowsPath(r"\\nas\backups\shop.db")) == "file:////nas/backups/shop.db"
+    assert read_only.file_uri(PureWindowsPath(r"C:\my shop.db")) == "file:///C:/my%20shop.db"
+
+
+def test_ctrl_c_during_a_query_is_not_reported_as_a_slow_question():
+    def press_ctrl_c():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), database.Database(None).reading() as connection:
+        database.driver(connection).set_progress_handler(press_ctrl_c, 1)
+        connection.exec_driver_sql("SELECT 1")

@@ -1,14 +1,25 @@
 """A plain table of order lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from decimal import Decimal
 from functools import lru_cache
 from itertools import compress, count
 from operator import ne
 
 from tango_core.domain.identity import customer_key
-from tango_core.domain.records import VOID_STATUSES, ZERO, Buyer, Item, Line, Order, Refund
+from tango_core.domain.records import (
+    TABLE,
+    TABLE_RETURNS,
+    VOID_STATUSES,
+    ZERO,
+    Buyer,
+    Item,
+    Line,
+    Order,
+    Refund,
+)
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import worth
@@ -44,6 +55,15 @@ def _item(sku: str, name: str, category: str) -> Item:
     return item
 
 
+def _direction(line: Line) -> Decimal | int:
+    """Above zero for a sale, below for a return."""
+    return line.quantity if line.unit_price is None else line.quantity * line.unit_price
+
+
+def _only_returns(lines: Sequence[Line]) -> bool:
+    return max(map(_direction, lines)) <= 0 and any(map(_direction, lines))
+
+
 class _Reader:
     def __init__(self, table: Table) -> None:
         note_unused_columns(table)
@@ -69,9 +89,12 @@ class _Reader:
             at, buyer, (status, payment, _), currency, channel = head
             own = lines[start:stop]
             if at is None or payment == "refunded" or (changes and changes.intersection(range(start, stop))):
-                yield self._reconciled(number, batch.part(start, stop), own)
+                order = self._reconciled(number, batch.part(start, stop), own)
             else:
-                yield Order("table", number, at, own, buyer, status, currency, "", payment, channel)
+                order = Order(TABLE, number, at, own, buyer, status, currency, "", payment, channel)
+            if _direction(own[0]) <= 0 and _only_returns(order.lines):
+                order.platform = TABLE_RETURNS
+            yield order
 
     def _facts(self, batch: Batch) -> Iterator[tuple[datetime | None, Buyer, Standing, str, str]]:
         has_time = "time" in self._table.filled
@@ -112,9 +135,7 @@ class _Reader:
                     self._table.remark(
                         "Rows of one order have different days; the first was kept: {}.", number
                     )
-        order = Order(
-            "table", number, placed_at, lines, buyer, currency=max(currencies), channel=max(channels)
-        )
+        order = Order(TABLE, number, placed_at, lines, buyer, currency=max(currencies), channel=max(channels))
         stated = next((state for state in states if state != Standing()), Standing())
         self._apply_states(order, [stated if state == Standing() else state for state in states])
         return order

@@ -40,6 +40,8 @@ def _recognise(header: Header) -> Columns | None:
 
 def _read(table: Table) -> Iterator[Product]:
     numbers = table.numbers("price", "cost", "stock")
+    if "title" not in table.filled:
+        table.log.notes.append("The file has no titles, so it can only add to products from another file.")
     if "tracker" in table.columns.keys() - table.filled:
         table.log.notes.append("Shopify tracks the stock of none of these products, so it is unknown.")
     elif "stock" not in table.filled:

@@ -1,0 +1,90 @@
+"""What the merchant should check after an import."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sqlalchemy import select
+
+from tango_core.domain.money import UNKNOWN_CURRENCY
+from tango_core.domain.records import TABLE, TABLE_RETURNS
+from tango_core.domain.text import counted, some_of
+from tango_core.sales.caveats import left_out_notes
+from tango_core.store.loader import Loaded, orders_by_currency
+from tango_core.store.products import standing_counts
+from tango_core.store.snapshot import Snapshot
+from tango_core.store.tables import order_lines, orders, products, refunds
+
+_REMARKS = {
+    "older": "Kept as stored, because the file has an older state of",
+    "cut": "Kept as stored, because the file starts or ends in the middle of",
+    "moved": "The file has another date than was stored, and replaced the stored lines, for",
+    "lines_lost": "The file has other lines than were stored, and replaced them, for",
+}
+
+
+def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> Iterator[str]:
+    yield from _currency_notes(snapshot, loaded.currency_before, currency)
+    yield from left_out_notes(snapshot, snapshot.extent.foreign_currency, snapshot.extent.unpriced)
+    if repeated := loaded.orders.outcomes["repeated"]:
+        yield f"The files overlap by {counted(repeated, 'order')}. Each counts once."
+    for remark, numbers in loaded.orders.remarks.items():
+        yield f"{_REMARKS[remark]} {counted(len(numbers), 'order')}: {some_of(numbers)}."
+    if loaded.orders.lines:
+        yield from _returned_twice(snapshot)
+    if loaded.listings.outcomes:
+        yield from _older_stock(snapshot)
+    ambiguous = select(products.c.name).where(products.c.ambiguous == 1).order_by(products.c.id)
+    if names := snapshot.connection.scalars(ambiguous).all():
+        yield f"These fit no single product, so they count under their own name: {some_of(names)}."
+
+
+def _currency_notes(snapshot: Snapshot, before: str, asked_for: str | None) -> Iterator[str]:
+    if before not in (snapshot.currency, UNKNOWN_CURRENCY):
+        yield (
+            f"The shop's currency is now {snapshot.currency}, not {before}. "
+            "Products' prices and costs were not converted."
+        )
+    if asked_for and asked_for != snapshot.currency:
+        yield f"This shop's orders are in {snapshot.currency}, so it stays the shop's currency."
+    if snapshot.extent.foreign_currency > snapshot.extent.counted:
+        [(usual, _)] = orders_by_currency(snapshot.connection).most_common(1)
+        if usual != snapshot.currency:
+            yield f"Most orders are in {usual}. Importing again with `--currency {usual}` switches to it."
+
+
+def _returned_twice(snapshot: Snapshot) -> Iterator[str]:
+    credit, sale = orders.alias(), orders.alias()
+    its_sale = select(sale.c.id).where(
+        sale.c.lookup == credit.c.lookup, sale.c.platform == TABLE, sale.c.number == credit.c.number
+    )
+    sale_id = its_sale.correlate(credit).scalar_subquery()
+    in_lines = select(order_lines).where(order_lines.c.order_id == sale_id, order_lines.c.units < 0)
+    in_refunds = select(refunds).where(refunds.c.order_id == sale_id)
+    both = select(credit.c.number).where(
+        credit.c.platform == TABLE_RETURNS, in_lines.exists() | in_refunds.exists()
+    )
+    if numbers := snapshot.connection.scalars(both).all():
+        yield (
+            "These orders have returns both beside their sale and in another file, and both count. "
+            f"If they are the same returns, `tango undo` takes this import back: {some_of(numbers)}."
+        )
+
+
+def _older_stock(snapshot: Snapshot) -> Iterator[str]:
+    """An export may cover only some products or locations, so what it leaves out cannot be dropped."""
+    left_behind: Counter[str] = Counter()
+    for counts in standing_counts(snapshot.connection).values():
+        newest = max(count.at for count in counts.values())
+        left_behind.update(
+            {place: each.quantity or 0 for place, each in counts.items() if each.at[:10] < newest[:10]}
+        )
+    if places := sorted(+left_behind):
+        yield (
+            f"Stock at {some_of(places)} is from an earlier count and is still added in. "
+            "If the location is gone, import it with a stock of 0."
+        )
+    held = select(products.c.name, products.c.stock_at).where(products.c.stock > 0).order_by(products.c.id)
+    days = [(name, at[:10]) for name, at in snapshot.connection.execute(held)]
+    latest = max((day for _, day in days), default="")
+    if names := [name for name, day in days if day < latest]:
+        yield f"Not in the count of {latest}, so their earlier stock stands: {some_of(names)}."

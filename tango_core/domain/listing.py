@@ -1,0 +1,68 @@
+"""What an export says of a product, and following that product when its handle or options change."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from tango_core.domain.matching import variant_name
+from tango_core.domain.text import caseless
+
+# The origin of what the merchant enters in Tango. It outranks every import.
+MERCHANT = "merchant"
+
+
+class Listing(NamedTuple):
+    """What one origin says of one product. Prices in `facts` are in millionths."""
+
+    id: int
+    origin: str
+    key: str
+    first_observed_at: str
+    observed_at: str
+    facts: dict[str, Any]
+    stock: int | None = None
+    stock_at: str | None = None
+
+    @property
+    def sku(self) -> str:
+        return str(self.facts.get("sku", ""))
+
+    @property
+    def name(self) -> str:
+        return variant_name(self.facts.get("title", ""), self.facts.get("options", ()))
+
+    @property
+    def has_own_id(self) -> bool:
+        return "id" in self.facts or "handle" in self.facts
+
+
+def under_current_keys(listings: list[Listing]) -> list[Listing]:
+    """An export has no ids, so a renamed variant comes under a new key and its stock would count twice."""
+    by_handle = [each for each in listings if "handle" in each.facts and "id" not in each.facts]
+    first_seen: dict[str, str] = {}
+    last_seen: dict[str, str] = {}
+    alike: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
+    for each in by_handle:
+        first_seen[each.key] = min(first_seen.get(each.key, each.observed_at), each.first_observed_at)
+        last_seen[each.key] = max(last_seen.get(each.key, ""), each.observed_at)
+        if each.sku:
+            alike["handle", caseless(each.facts["handle"]), caseless(each.sku)].add(each.key)
+        if each.facts.get("title"):
+            alike["name", caseless(each.name), caseless(each.sku)].add(each.key)
+
+    successions: set[tuple[str, str]] = set()
+    for keys in alike.values():
+        in_turn = sorted(keys, key=first_seen.__getitem__)
+        steps = list(pairwise(in_turn))
+        # Keys that were ever listed at the same time are different variants.
+        if all(last_seen[old] < first_seen[new] for old, new in steps):
+            successions.update(steps)
+    heirs, forebears = (Counter(step[end] for step in successions) for end in (0, 1))
+    successor = {old: new for old, new in successions if heirs[old] == forebears[new] == 1}
+
+    def current(key: str) -> str:
+        while key in successor:
+            key = successor[key]
+        return key
+
+    return [each._replace(key=current(each.key)) if each.key in successor else each for each in listings]
