@@ -92,8 +92,11 @@ def test_a_windows_share_is_not_taken_for_a_host():
 
 
 def test_ctrl_c_during_a_query_is_not_reported_as_a_slow_question():
+    presses = [KeyboardInterrupt]
+
     def press_ctrl_c():
-        raise KeyboardInterrupt
+        if presses:
+            raise presses.pop()
 
     with pytest.raises(KeyboardInterrupt), database.Database(None).reading() as connection:
         database.driver(connection).set_progress_handler(press_ctrl_c, 1)
