@@ -28,6 +28,7 @@ DROP TABLE raw
 """
 SQLITE_INDEXES = """
 CREATE INDEX lines_day ON lines (day); CREATE INDEX lines_product ON lines (product);
+CREATE UNIQUE INDEX orders_id ON orders (id);
 CREATE INDEX orders_day ON orders (day); CREATE INDEX orders_customer ON orders (customer);
 CREATE UNIQUE INDEX products_id ON products (id); CREATE INDEX customers_country ON customers (country);
 ANALYZE

@@ -95,7 +95,8 @@ def ask_tango(toolbox, tool, arguments):
 
 
 def check_same(question, reply, rows):
-    found = [[row.get(field) for field in question.fields] for row in reply.get("data") or reply["rows"]]
+    """A row whose sales and cost both come to nothing states no cost."""
+    found = [[row.get(field, 0) for field in question.fields] for row in reply.get("data") or reply["rows"]]
     in_cents = [[round(value * 100) if isinstance(value, float) else value for value in row] for row in found]
     assert [row for row in in_cents if any(row)] == [list(row[1:]) for row in rows], question.name
 
