@@ -32,8 +32,9 @@ class Timeline:
     def grouping(self, step: Step) -> Grouping:
         """For the days that are a `step` before the period's own."""
         edges = [day_number(step.before(edge)) for edge in self._edges]
-        groups = np.searchsorted(edges, np.arange(self._days), "right") % max(len(edges), 1)
-        return Grouping(max(len(edges), 1), "day", groups)
+        size, lengths = max(len(edges), 1), np.diff(np.clip([0, *edges, self._days], 0, self._days))
+        # Days before the first edge and after the last are in group 0.
+        return Grouping(size, "day", np.repeat(np.arange(len(lengths)) % size, lengths))
 
     def bucket(self, group: int) -> Period:
         return self._buckets[group - 1]

@@ -32,8 +32,9 @@ def open_shop(
 
     With `paged`, long lists are cut to fit an MCP reply and give a cursor for the rest.
     """
-    name = registry.resolve(name)
-    return Shop(name, open_database(name, read_only), actor, read_settings().show_emails, paged)
+    settings = read_settings()
+    name = registry.active_shop_name(settings) if name is None else registry.resolve(name)
+    return Shop(name, open_database(name, read_only), actor, settings.show_emails, paged)
 
 
 def open_database(name: str, read_only: bool = False) -> Database:

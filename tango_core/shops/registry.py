@@ -1,11 +1,13 @@
 """Which shops there are and which is active. It opens no database, so it is cheap to ask on every call."""
 
+import os
 import re
+from contextlib import suppress
 
 from tango_core.domain.errors import BadRequest, ShopNotFound
 from tango_core.domain.text import caseless, clip, some_of
 from tango_core.shops import locations
-from tango_core.shops.settings import DEMO, change_settings, read_settings
+from tango_core.shops.settings import DEMO, Settings, change_settings, read_settings
 
 MAX_NAME_LENGTH = 60
 _NAME = re.compile(r"\w([\w .'&-]*\w)?")
@@ -14,9 +16,15 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNOREC
 
 def shop_names() -> list[str]:
     """The demo is always one of them, since it is made when first opened."""
-    folders = [] if locations.in_memory() else locations.shops_dir().glob("[!.]*")
-    with locations.folder_faults():
-        return sorted({DEMO, *(folder.name for folder in folders if folder.is_dir())}, key=caseless)
+    names = {DEMO}
+    if not locations.in_memory():
+        with (
+            locations.folder_faults(),
+            suppress(FileNotFoundError),
+            os.scandir(locations.shops_dir()) as found,
+        ):
+            names.update(each.name for each in found if each.is_dir() and not each.name.startswith("."))
+    return sorted(names, key=caseless)
 
 
 def find(name: str) -> str | None:
@@ -35,8 +43,8 @@ def resolve(name: str | None) -> str:
     )
 
 
-def active_shop_name() -> str:
-    name = read_settings().active_shop
+def active_shop_name(settings: Settings | None = None) -> str:
+    name = (settings or read_settings()).active_shop
     if found := find(name):
         return found
     raise ShopNotFound(

@@ -34,6 +34,11 @@ from tests.examples import EXAMPLE_CALLS
 from tests.support import TANGO
 
 ROUNDS = 15
+# Through a small process, because Linux counts a parent's memory in its child's peak.
+PEAK_OF = (
+    "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 MONTH_OF_DAY = {"duckdb": "date_trunc('month', day)", "sqlite": "substr(day, 1, 7)"}
 
 
@@ -61,10 +66,9 @@ def measure_import(folder, files, orders, runs):
         shutil.rmtree(os.environ["TANGO_DATA_DIR"], ignore_errors=True)
         started = time.perf_counter()
         command = [*TANGO, "import", *files, "--currency", "USD"]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-        assert status == 0
+        done = subprocess.run([sys.executable, "-c", PEAK_OF, *command], capture_output=True, check=True)
         tango.append(time.perf_counter() - started)
-        peaks.append(usage.ru_maxrss / 1024)
+        peaks.append(int(done.stdout.split()[-1]) / 1024)
     print(
         f"Import of {files[-1].name}: {median(tango):.1f} s, "
         f"{median(tango) / median(bare):.1f} times the bare loader, "

@@ -3,5 +3,6 @@
 An *entry* is an order or a refund, on the day it counts. Its *lines* split it by item, shipping and tax
 included, so any grouping adds up to the same totals. Entries are stored in blocks of consecutive order ids.
 A write rebuilds the blocks it touched from the order tables; a question reads only the columns it needs
-from the blocks that overlap its period.
+from the blocks that overlap its period. A block also holds its sums by day and by item, which spare the
+commonest questions most of that reading.
 """

@@ -7,14 +7,14 @@ from sqlalchemy import Connection, delete, insert, select
 
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.building import build_block
-from tango_core.store.ledger.columns import line_column, packed
+from tango_core.store.ledger.columns import item_column, line_column, packed
 from tango_core.store.tables import ledger_blocks, ledger_columns, ledger_days, orders
 
 BLOCK_ORDERS = 16_384
 # A single new order rebuilds at most this many, so placing one takes as long in any size of shop.
 TAIL_ORDERS = 256
-# Stored even when all zero, because they give the number of entries and of lines.
-_ALWAYS_STORED = ("day", line_column("entry"))
+# Stored even when all zero, because they give the number of entries, lines and items.
+_ALWAYS_STORED = ("day", line_column("entry"), item_column("id"))
 
 
 def refresh_ledger(connection: Connection, currency: str, order_ids: Sequence[int] | None) -> None:

@@ -11,7 +11,7 @@ from tango_core.domain.money import is_in_currency
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES
 from tango_core.store import tables
 from tango_core.store.bulk import Row, fetch_numbers, fetch_rows
-from tango_core.store.ledger.columns import AMOUNTS, LABELS, STATUSES, Numbers, line_column
+from tango_core.store.ledger.columns import AMOUNTS, LABELS, STATUSES, Numbers, item_column, line_column
 from tango_core.store.ledger.days import day_rows
 from tango_core.store.ledger.labels import label_numbers
 
@@ -75,7 +75,7 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         "undated_refunds": (refunds["undated"] * live[is_refund]).sum(),
         "spread_refunds": ((1 - refunds["itemised"]) * live[is_refund]).sum(),
     }
-    columns = entries | {line_column(name): values for name, values in lines.items()}
+    columns = entries | {line_column(name): values for name, values in lines.items()} | _by_item(lines)
     imported = np.append(is_real, np.zeros(len(refunds["order"]), np.int64))
     return Block(
         columns,
@@ -130,6 +130,13 @@ def _lines(entries: Columns, sold: Columns, returned: Columns) -> Columns:
         lines[name][_starts(entry)] = due[_starts(entry)]
     lines["unpaid"] = entries["unpaid"][entry] * sum(lines[name] for name in ("net", *_SPREAD))
     return lines
+
+
+def _by_item(lines: Columns) -> Columns:
+    in_order = np.argsort(lines["item"], kind="stable")
+    items, starts = np.unique(lines["item"][in_order], return_index=True)
+    sums = {name: np.add.reduceat(lines[name][in_order], starts) for name in AMOUNTS}
+    return {item_column(name): values for name, values in (sums | {"id": items}).items()}
 
 
 def _share_so_far(entry: Numbers, worth: Numbers) -> Any:

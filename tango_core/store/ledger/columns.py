@@ -37,6 +37,11 @@ def line_column(name: str) -> str:
     return f"line.{name}"
 
 
+def item_column(name: str) -> str:
+    """Of a block's sums by item."""
+    return f"item.{name}"
+
+
 def packed(values: Numbers) -> tuple[str, bytes]:
     """In the narrowest type that holds them, since reading the bytes is most of a question's time."""
     low, high = values.min(), values.max()

@@ -2,31 +2,34 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Integer, Select, bindparam, select
 
 from tango_core.domain.periods import Period, day_number
 from tango_core.store.bulk import Row
 from tango_core.store.database import check_deadline
-from tango_core.store.ledger.columns import LINE_COLUMNS, Numbers, line_column
+from tango_core.store.ledger.columns import LINE_COLUMNS, Numbers, item_column, line_column
 from tango_core.store.tables import ledger_blocks, ledger_columns
 
-_OVERLAPPING = select(ledger_blocks.c.id).where(
-    ledger_blocks.c.last_day >= bindparam("start"), ledger_blocks.c.first_day < bindparam("end")
-)
-_COLUMNS = (
+_START, _END = bindparam("start", type_=Integer), bindparam("end", type_=Integer)
+_OVERLAPS = (ledger_blocks.c.last_day >= _START) & (ledger_blocks.c.first_day < _END)
+_IS_INSIDE = (ledger_blocks.c.first_day >= _START) & (ledger_blocks.c.last_day < _END)
+_OVERLAPPING, _INSIDE, _AT_THE_EDGES = (
     select(ledger_columns)
     .where(
-        ledger_columns.c.block.in_(_OVERLAPPING),
+        ledger_columns.c.block.in_(select(ledger_blocks.c.id).where(blocks)),
         ledger_columns.c.name.in_(bindparam("names", expanding=True)),
     )
     .order_by(ledger_columns.c.block)
+    for blocks in (_OVERLAPS, _IS_INSIDE, _OVERLAPS & ~_IS_INSIDE)
 )
+_FEW_ITEMS = 4
 _ENTRY, _ITEM = line_column("entry"), line_column("item")
 
 
@@ -37,6 +40,14 @@ class Selection:
     items: NDArray[np.bool_] | None = None
     # The values allowed in an entry's columns.
     where: Mapping[str, Collection[int]] = field(default_factory=dict)
+
+    def has_item(self, items: NDArray[Any]) -> NDArray[np.bool_]:
+        assert self.items is not None
+        # Comparing with one id is ten times as fast as looking each up.
+        if 0 < np.count_nonzero(self.items) <= _FEW_ITEMS:
+            matches: list[NDArray[np.bool_]] = [items == each for each in np.flatnonzero(self.items).tolist()]
+            return reduce(np.logical_or, matches)
+        return self.items.take(items)
 
 
 class Rows:
@@ -49,7 +60,7 @@ class Rows:
         if by_line and chosen is not None:
             chosen = chosen.take(columns[_ENTRY])
         if by_line and selection.items is not None:
-            wanted = selection.items.take(self._stored(_ITEM))
+            wanted = selection.has_item(self._stored(_ITEM))
             chosen = wanted if chosen is None else chosen & wanted
         self._chosen = None if chosen is None else np.flatnonzero(chosen)
 
@@ -103,19 +114,43 @@ class Rows:
         return chosen
 
 
-def scan(connection: Connection, selection: Selection, names: Iterable[str], by_line: bool) -> Iterator[Rows]:
-    """`by_line` must be set if the selection names items."""
+def scan(
+    connection: Connection,
+    selection: Selection,
+    names: Iterable[str],
+    by_line: bool,
+    edges_only: bool = False,
+) -> Iterator[Rows]:
+    """`by_line` must be set if the selection names items. `edges_only` leaves out what `item_sums` gives."""
     wanted = {"day", *selection.where, *(_stored_name(name, by_line) for name in names)}
     if by_line:
         wanted |= {_ENTRY, _ITEM}
-    period = selection.period
-    values = {"start": day_number(period.start), "end": day_number(period.end), "names": sorted(wanted)}
-    with connection.execute(_COLUMNS, values) as stored:
+    for columns in _blocks(
+        connection, _AT_THE_EDGES if edges_only else _OVERLAPPING, selection.period, wanted
+    ):
+        if rows := Rows(columns, selection, by_line):
+            yield rows
+
+
+def item_sums(
+    connection: Connection, period: Period, amounts: Collection[str]
+) -> Iterator[tuple[str, Numbers, Numbers]]:
+    """An amount, item ids and its sum for each, from every block that lies wholly in the period."""
+    for columns in _blocks(connection, _INSIDE, period, {item_column(name) for name in ("id", *amounts)}):
+        items = columns[item_column("id")].astype(np.int64)
+        for name in amounts:
+            if item_column(name) in columns:
+                yield name, items, columns[item_column(name)].astype(np.int64)
+
+
+def _blocks(
+    connection: Connection, query: Select[*Row], period: Period, names: Collection[str]
+) -> Iterator[dict[str, Any]]:
+    values = {"start": day_number(period.start), "end": day_number(period.end), "names": sorted(names)}
+    with connection.execute(query, values) as stored:
         for _, block in groupby(cast(Iterable[Row], stored.cursor), itemgetter(0)):
             check_deadline(connection)
-            columns = {name: np.frombuffer(data, dtype) for _, name, dtype, data in block}
-            if rows := Rows(columns, selection, by_line):
-                yield rows
+            yield {name: np.frombuffer(data, dtype) for _, name, dtype, data in block}
 
 
 def _stored_name(name: str, by_line: bool) -> str:

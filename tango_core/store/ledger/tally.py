@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from tango_core.store.ledger.columns import COUNTS, Numbers
 from tango_core.store.ledger.days import daily_sums, period_sums
-from tango_core.store.ledger.scanning import Rows, Selection, scan
+from tango_core.store.ledger.scanning import Rows, Selection, item_sums, scan
 
 Sums = dict[str, Numbers]
 # Summing a run of rows in one group is several times faster than adding them one by one.
@@ -68,7 +68,10 @@ def _by_item(
     amounts = {*measures, *(each.measure for each in weighted.values())}.difference(COUNTS)
     by_item = {name: np.zeros(len(by.groups), np.int64) for name in amounts}
     counts = {name: np.zeros(by.size, np.int64) for name in measures if name in COUNTS}
-    for rows in scan(connection, selection, [*amounts, *counts], by_line=True):
+    from_sums = not (counts or selection.where) and selection.items is None
+    for name, items, sums in item_sums(connection, selection.period, amounts) if from_sums else ():
+        np.add.at(by_item[name], items, sums)
+    for rows in scan(connection, selection, [*amounts, *counts], by_line=True, edges_only=from_sums):
         item = rows["item"]
         for name in amounts:
             if not rows.all_zero(name):
@@ -96,7 +99,7 @@ def _scanned(
             if name not in counts and not rows.all_zero(name):
                 adder.add(sums[name], rows.narrow(name))
         for name, (measure, factors) in weighted.items():
-            adder.add(sums[name], rows.narrow(measure) * factors.take(rows.narrow("item")))
+            adder.add(sums[name], rows.narrow(measure) * factors[rows["item"]])
         if counts:
             _count_entries(counts, rows, adder.group, by.size)
     return sums

@@ -11,7 +11,7 @@ CREATE TABLE archive (
 );
 INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "change_id": 1}]');
 INSERT INTO "archive" VALUES(2,2,'order_lines','[{"order_id": 2, "position": 0, "item_id": 1, "quantity": 1, "unit_price": 10000000, "units": 1, "gross": 1000, "discounts": 0, "returns": 0}]');
-INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-26T08:34:19", "observed_at": "2026-12-26T08:34:19", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
+INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-26T09:23:03", "observed_at": "2026-12-26T09:23:03", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
 CREATE TABLE changes (
 	id INTEGER NOT NULL, 
 	at TEXT NOT NULL, 
@@ -22,11 +22,11 @@ CREATE TABLE changes (
 	undone_by INTEGER, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "changes" VALUES(1,'2026-12-26T08:34:20+00:00','python','import','Imported test records','XXX',NULL);
-INSERT INTO "changes" VALUES(2,'2026-12-26T08:34:20+00:00','python','import','Imported test records','USD',NULL);
-INSERT INTO "changes" VALUES(3,'2026-12-26T08:34:20+00:00','python','copy','Copied from mine','USD',NULL);
-INSERT INTO "changes" VALUES(4,'2026-12-26T08:34:20+00:00','python','edit','Marked as fee: Article B','USD',NULL);
-INSERT INTO "changes" VALUES(5,'2026-12-26T08:34:21+00:00','test','order','Simulated order ord_my45y1xl_6dl_1 of 2 units','USD',NULL);
+INSERT INTO "changes" VALUES(1,'2026-12-26T09:23:03+00:00','python','import','Imported test records','XXX',NULL);
+INSERT INTO "changes" VALUES(2,'2026-12-26T09:23:03+00:00','python','import','Imported test records','USD',NULL);
+INSERT INTO "changes" VALUES(3,'2026-12-26T09:23:03+00:00','python','copy','Copied from mine','USD',NULL);
+INSERT INTO "changes" VALUES(4,'2026-12-26T09:23:03+00:00','python','edit','Marked as fee: Article B','USD',NULL);
+INSERT INTO "changes" VALUES(5,'2026-12-26T09:23:03+00:00','test','order','Simulated order ord_my47op7k_dcd_1 of 2 units','USD',NULL);
 CREATE TABLE customer_countries (
 	country TEXT NOT NULL, 
 	customers INTEGER NOT NULL, 
@@ -128,6 +128,15 @@ INSERT INTO "ledger_columns" VALUES(1,'line.sold','<u1',X'02010000020000');
 INSERT INTO "ledger_columns" VALUES(1,'line.net','<i2',X'CA08C20100000000280A91FD84FF');
 INSERT INTO "ledger_columns" VALUES(1,'line.shipping','<i2',X'4D014300000000000000A3FFEEFF');
 INSERT INTO "ledger_columns" VALUES(1,'line.tax','<i2',X'AC0155000000000000008AFFE8FF');
+INSERT INTO "ledger_columns" VALUES(1,'item.units','<u1',X'020102');
+INSERT INTO "ledger_columns" VALUES(1,'item.sold','<u1',X'020102');
+INSERT INTO "ledger_columns" VALUES(1,'item.gross','<u2',X'C409F401280A');
+INSERT INTO "ledger_columns" VALUES(1,'item.discounts','<u1',X'FA3200');
+INSERT INTO "ledger_columns" VALUES(1,'item.returns','<u2',X'6F027C000000');
+INSERT INTO "ledger_columns" VALUES(1,'item.net','<u2',X'5B064601280A');
+INSERT INTO "ledger_columns" VALUES(1,'item.shipping','<u1',X'F03100');
+INSERT INTO "ledger_columns" VALUES(1,'item.tax','<u2',X'36013D000000');
+INSERT INTO "ledger_columns" VALUES(1,'item.id','<u1',X'010203');
 CREATE TABLE ledger_days (
 	day INTEGER NOT NULL, 
 	block INTEGER NOT NULL, 
@@ -177,8 +186,8 @@ CREATE TABLE listings (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_listings_key UNIQUE ("key", origin)
 );
-INSERT INTO "listings" VALUES(1,'table','A','2026-12-26T08:34:19','2026-12-26T08:34:20','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
-INSERT INTO "listings" VALUES(2,'merchant','B','2026-12-26T08:34:20','2026-12-26T08:34:20','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',4);
+INSERT INTO "listings" VALUES(1,'table','A','2026-12-26T09:23:03','2026-12-26T09:23:03','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
+INSERT INTO "listings" VALUES(2,'merchant','B','2026-12-26T09:23:03','2026-12-26T09:23:03','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',4);
 CREATE TABLE order_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -233,7 +242,7 @@ CREATE TABLE orders (
 INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-03T00:00:00','','delivered','','','TEN','USD',20093,1,1,'Zoë Example','zoe example','zoe@example.com','Köln','NW','DE',400,513,0,3613,1);
 INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,2);
 INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,2);
-INSERT INTO "orders" VALUES(4,'ord_my45y1xl_6dl_1','simulated','ord_my45y1xl_6dl_1','','2026-12-26T08:34:21','2026-12-26T08:34:21','','pending','','simulated','','USD',20813,1,2,'Ada','ada','','','','',0,0,0,2600,5);
+INSERT INTO "orders" VALUES(4,'ord_my47op7k_dcd_1','simulated','ord_my47op7k_dcd_1','','2026-12-26T09:23:03','2026-12-26T09:23:03','','pending','','simulated','','USD',20813,1,2,'Ada','ada','','','','',0,0,0,2600,5);
 CREATE TABLE payments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -290,7 +299,7 @@ CREATE TABLE products (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_products_key UNIQUE ("key")
 );
-INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','','active','goods',1,0,13000000,4000000,5,'2026-12-26T08:34:20',NULL,NULL,NULL,'a','tools','[]','["new"]','article a
+INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','','active','goods',1,0,13000000,4000000,5,'2026-12-26T09:23:03',NULL,NULL,NULL,'a','tools','[]','["new"]','article a
 a
 tools
 new','','');
@@ -349,8 +358,8 @@ CREATE TABLE stock_counts (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_stock_counts_listing_id FOREIGN KEY(listing_id) REFERENCES listings (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-26T08:34:19',9,1);
-INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-26T08:34:20',7,2);
+INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-26T09:23:03',9,1);
+INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-26T09:23:03',7,2);
 CREATE INDEX ix_items_source_product ON items (source_product);
 CREATE UNIQUE INDEX ix_orders_lookup ON orders (lookup, platform, number);
 CREATE INDEX ix_orders_day ON orders (day);
