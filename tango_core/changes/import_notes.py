@@ -18,6 +18,7 @@ _REMARKS = {
     "older": "Kept as stored, because the file has an older state of",
     "cut": "Kept as stored, because the file starts or ends in the middle of",
     "moved": "The file has another date than was stored, and replaced the stored lines, for",
+    "unrelated": "Replaced by what seems another order of the same number (`tango undo` takes it back) were",
     "lines_lost": "The file has other lines than were stored, and replaced them, for",
 }
 

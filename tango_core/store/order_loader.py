@@ -16,9 +16,11 @@ from tango_core.store.documents import Document, document_for, lookup_form, read
 from tango_core.store.journal import Change
 
 Outcome = Literal["new", "updated", "unchanged", "repeated"]
-Remark = Literal["older", "cut", "moved", "lines_lost"]
+Remark = Literal["older", "cut", "moved", "unrelated", "lines_lost"]
 # An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.
 _SNAPSHOTS = {"shopify"}
+# A few may be corrections. More are another shop's, or numbering that started again.
+_MOST_UNRELATED = 9
 _REFUNDED = list(tables.refunds.c.keys()).index("amount")
 
 
@@ -107,9 +109,9 @@ class OrderLoader:
             replaces = False
             self.remarks["older"].append(order.number)
         elif replaces and new.value("day") != old.value("day"):
-            if _are_unrelated(new, old):
+            self.remarks["unrelated" if _are_unrelated(new, old) else "moved"].append(order.number)
+            if len(self.remarks.get("unrelated", ())) > _MOST_UNRELATED:
                 raise _another_order(order)
-            self.remarks["moved"].append(order.number)
         elif replaces and not _item_ids(old) <= _item_ids(new) and order.platform not in _SNAPSHOTS:
             self.remarks["lines_lost"].append(order.number)
 

@@ -43,12 +43,13 @@ def test_a_return_that_may_be_in_two_files_is_pointed_out(bring, inside):
     assert "both count" in bring(LINES + RETURN)
 
 
-@pytest.mark.parametrize("other", ["1,2027-01-02,A,1,5,Bob", "1,2027-01-02,C,1,5,"])
-def test_a_reused_order_number_is_refused(bring, other):
-    bring(SALE)
-    with pytest.raises(UnreadableFile, match="different order numbered 1"):
-        bring(LINES + other)
-    assert net_sales() == 28
+@pytest.mark.parametrize("other", ["2027-01-02,A,1,5,Bob", "2027-01-02,C,1,5,"])
+def test_reused_order_numbers_are_refused_and_a_single_one_is_reported(bring, other):
+    bring(LINES + "".join(f"{number},2026-01-05,A,1,2,Ann\n" for number in range(10)))
+    with pytest.raises(UnreadableFile, match="different order numbered 9"):
+        bring(LINES + "".join(f"{number},{other}\n" for number in range(10)))
+    assert net_sales() == 20
+    assert "seems another order" in bring(f"{LINES}1,{other}")
 
 
 def test_a_corrected_date_replaces_the_order_and_is_reported(bring):
