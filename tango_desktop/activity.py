@@ -53,7 +53,7 @@ def recent(limit: int = 20) -> list[Call]:
 
 def _plain(name: str | None) -> str:
     """A client chooses its own name, and the tool's."""
-    return one_line((name or "")[:MAX_NAME_LENGTH]).encode(errors="replace").decode()
+    return one_line((name or "")[:MAX_NAME_LENGTH])
 
 
 def _calls() -> Iterator[Call]:

@@ -4,6 +4,7 @@ Run: python tests/benchmarks/startup.py [--orders N] [--rounds N] [--program dis
 """
 
 import argparse
+import compileall
 import os
 import random
 import subprocess
@@ -12,6 +13,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+import tango_core
+import tango_desktop
 from tango_desktop.clients import launch_command
 from tango_desktop.clients.handshake import shake_hands
 from tango_desktop.clients.models import Launch
@@ -37,7 +40,7 @@ def contenders(folder, orders, program):
 def measure(launches, rounds):
     """Each round starts every server once, in a new order, so that other load falls on all alike."""
     for launch in launches.values():
-        shake_hands(launch)  # compiles the bytecode and fills the disk cache
+        shake_hands(launch)  # fills the disk cache
     seconds = {name: [] for name in launches}
     shuffler = random.Random(0)
     for _ in range(rounds):
@@ -52,6 +55,9 @@ def main():
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--program", type=Path, help="a standalone build to time as well")
     arguments = parser.parse_args()
+    # An installed Tango has its bytecode, as the SDK does.
+    compileall.compile_dir(Path(tango_core.__file__).parent, quiet=1)
+    compileall.compile_dir(Path(tango_desktop.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         seconds = measure(contenders(Path(folder), arguments.orders, arguments.program), arguments.rounds)
 

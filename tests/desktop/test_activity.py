@@ -75,4 +75,4 @@ def test_a_clients_name_stays_text():
     record("[red]a\x1b[2J\nb\ud800", "older", "demo", 0, "ok")
     record("c", "newer", "demo", 0, "ok")
     shown = tango("activity").stdout
-    assert "[red]a [2J b?" in shown and shown.index("newer") < shown.index("older")
+    assert "[red]a [2J b " in shown and shown.index("newer") < shown.index("older")
