@@ -1,5 +1,6 @@
 """`tango serve` and `tango call`."""
 
+import gc
 import json
 from typing import Annotated
 
@@ -15,8 +16,12 @@ from tango_desktop.server.toolsets import choose_toolsets
 
 def serve(shop: ShopName = None, toolsets: Toolsets = None, read_only: ReadOnly = False) -> None:
     """Serve MCP over stdin and stdout. A client runs this for you after `tango connect`."""
+    # The SDK's models last as long as the process, so searching them for garbage only delays the handshake.
+    gc.disable()
     from tango_desktop.server.protocol import serve_stdio
 
+    gc.freeze()
+    gc.enable()
     serve_stdio(Toolbox(choose_toolsets(toolsets), shop and registry.resolve(shop), read_only))
 
 
