@@ -11,7 +11,15 @@ from tango_core.domain.money import is_in_currency
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES
 from tango_core.store import tables
 from tango_core.store.bulk import Row, fetch_numbers, fetch_rows
-from tango_core.store.ledger.columns import AMOUNTS, LABELS, STATUSES, Numbers, item_column, line_column
+from tango_core.store.ledger.columns import (
+    AMOUNTS,
+    LABELS,
+    STATUSES,
+    Numbers,
+    item_column,
+    line_column,
+    sums_by,
+)
 from tango_core.store.ledger.days import day_rows
 from tango_core.store.ledger.labels import label_numbers
 
@@ -133,10 +141,8 @@ def _lines(entries: Columns, sold: Columns, returned: Columns) -> Columns:
 
 
 def _by_item(lines: Columns) -> Columns:
-    in_order = np.argsort(lines["item"], kind="stable")
-    items, starts = np.unique(lines["item"][in_order], return_index=True)
-    sums = {name: np.add.reduceat(lines[name][in_order], starts) for name in AMOUNTS}
-    return {item_column(name): values for name, values in (sums | {"id": items}).items()}
+    sums = sums_by(lines["item"], (lines[name] for name in AMOUNTS))
+    return dict(zip(map(item_column, ("id", *AMOUNTS)), sums, strict=True))
 
 
 def _share_so_far(entry: Numbers, worth: Numbers) -> Any:

@@ -1,5 +1,6 @@
 """The ledger's columns, and how one is stored."""
 
+from collections.abc import Iterable
 from typing import get_args
 
 import numpy as np
@@ -40,6 +41,13 @@ def line_column(name: str) -> str:
 def item_column(name: str) -> str:
     """Of a block's sums by item."""
     return f"item.{name}"
+
+
+def sums_by(keys: Numbers, columns: Iterable[Numbers]) -> list[Numbers]:
+    """The distinct keys in order, then each column's sums beside them."""
+    in_order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[in_order], return_index=True)
+    return [distinct, *(np.add.reduceat(column[in_order], starts) for column in columns)]
 
 
 def packed(values: Numbers) -> tuple[str, bytes]:

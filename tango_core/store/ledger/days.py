@@ -4,12 +4,11 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
-import numpy as np
 from sqlalchemy import Connection, Select, bindparam, func, select
 
 from tango_core.domain.periods import Period, day_number
 from tango_core.store.bulk import Row, fetch_numbers
-from tango_core.store.ledger.columns import Numbers
+from tango_core.store.ledger.columns import Numbers, sums_by
 from tango_core.store.tables import ledger_days
 
 _SUMMED = ledger_days.c.keys()[2:]
@@ -17,10 +16,8 @@ _IN_PERIOD = (ledger_days.c.day >= bindparam("start")) & (ledger_days.c.day < bi
 
 
 def day_rows(block: int, entries: Mapping[str, Numbers]) -> list[Row]:
-    in_order = np.argsort(entries["day"], kind="stable")
-    days, starts = np.unique(entries["day"].take(in_order), return_index=True)
-    sums = [np.add.reduceat(entries[name].take(in_order), starts).tolist() for name in _SUMMED]
-    return list(zip(days.tolist(), [block] * len(days), *sums, strict=True))
+    days, *sums = (each.tolist() for each in sums_by(entries["day"], (entries[name] for name in _SUMMED)))
+    return list(zip(days, [block] * len(days), *sums, strict=True))
 
 
 def period_sums(connection: Connection, period: Period, measures: Collection[str]) -> dict[str, Numbers]:
