@@ -1,7 +1,10 @@
 """Days and half-open periods."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import pairwise
+from statistics import median
 from typing import Literal
 
 from tango_core.domain.errors import BadRequest
@@ -12,6 +15,9 @@ ONE_DAY = timedelta(days=1)
 YEARS = range(1970, 2200)
 _LONGEST = {"day": 1, "week": 7, "month": 31, "year": 366}
 _EPOCH = date(1970, 1, 1).toordinal()
+# A gap is at least a week, and this many times the usual wait between days with orders.
+_GAP_DAYS = 7
+_GAP_TIMES_USUAL = 10
 
 
 @dataclass(frozen=True)
@@ -75,3 +81,10 @@ def day_number(day: date) -> int:
 
 def day_from(number: int) -> date:
     return date.fromordinal(int(number) + _EPOCH)
+
+
+def long_gaps(days: Sequence[int]) -> list[list[int]]:
+    """The start and end of each unusually long stretch between `days`, which are in order."""
+    waits = [later - earlier for earlier, later in pairwise(days)]
+    longest = max(_GAP_DAYS, _GAP_TIMES_USUAL * median(waits or [0]))
+    return [[earlier + 1, later] for earlier, later in pairwise(days) if later - earlier > longest]

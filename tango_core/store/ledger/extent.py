@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import Connection, func, select
 
+from tango_core.domain.periods import long_gaps
 from tango_core.store.ledger.days import days_with_orders
 from tango_core.store.tables import ledger_blocks
 
-# A gap is at least a week, and this many times the usual wait between days with orders.
-_GAP_DAYS = 7
-_GAP_TIMES_USUAL = 10
 
 
 class Extent(NamedTuple):
@@ -44,9 +41,5 @@ _OF_ALL_BLOCKS = select(
 
 
 def measure_extent(connection: Connection) -> Extent:
-    days = days_with_orders(connection)
-    waits = np.diff(days)
-    usual = np.median(waits) if len(waits) else 0
-    unusual = np.flatnonzero(waits > max(_GAP_DAYS, _GAP_TIMES_USUAL * usual))
-    gaps = [[int(days[at]) + 1, int(days[at + 1])] for at in unusual]
-    return Extent._make([*connection.execute(_OF_ALL_BLOCKS).one(), gaps, max(days.tolist(), default=None)])
+    days = days_with_orders(connection).tolist()
+    return Extent._make([*connection.execute(_OF_ALL_BLOCKS).one(), long_gaps(days), max(days, default=None)])

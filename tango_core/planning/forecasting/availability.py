@@ -1,0 +1,103 @@
+"""The days on which a product could sell. A day with nothing on the shelf says nothing about demand."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from tango_core.domain.periods import long_gaps
+from tango_core.planning.forecasting.history import YEAR_WEEKS, Flags, Floats, History, Integers, ratio
+
+# A pause between sales is taken for a stock-out if luck would explain it less often than this.
+_BY_LUCK = 0.001
+# The same for a pause that lasts until now, when the shelf is known to be empty.
+_BY_LUCK_IF_EMPTY = 0.05
+# A longer pause is more likely a season, or the product's end.
+_LONGEST_PAUSE = 60
+_LONGEST_PAUSE_IF_EMPTY = 90
+# The days of sales, on each side of a pause, that show how often the product sells.
+_SALES_AROUND = 10
+_LEAST_SALES = 3
+_MOST_REGULAR = 0.9
+_PRODUCTS_AT_ONCE = 500
+
+
+class Span(NamedTuple):
+    """From the day that a count found a product sold out, up to the day that one found it in stock."""
+
+    product: int
+    start: int
+    end: int
+
+
+class Availability(NamedTuple):
+    # The share of each week in which the product was on offer. It is 0 before its first sale.
+    on_offer: Floats
+    # Days out of stock in each week, by how that is known.
+    counted_out: Integers
+    inferred_out: Integers
+
+
+def availability(history: History, spans: Iterable[Span], empty_now: Flags) -> Availability:
+    sold_on = history.sold_on
+    is_open = sold_on.any(axis=0)
+    counted = _counted_out(history, spans)
+    inferred = np.zeros_like(sold_on)
+    for start in range(0, len(sold_on), _PRODUCTS_AT_ONCE):
+        some = slice(start, start + _PRODUCTS_AT_ONCE)
+        _infer(inferred[some], sold_on[some], is_open, empty_now[some])
+    inferred &= ~counted
+
+    offered = np.logical_or.accumulate(sold_on, axis=1) & ~counted & ~inferred
+    for start, end in long_gaps(np.flatnonzero(is_open).tolist()):
+        offered[:, start:end] = False
+    return Availability(_by_week(offered) / np.float32(7), _by_week(counted), _by_week(inferred))
+
+
+def _counted_out(history: History, spans: Iterable[Span]) -> Flags:
+    """A sale ends a span too: the product was restocked, or it sells without stock."""
+    out = np.zeros_like(history.sold_on)
+    column = {product: at for at, product in enumerate(history.products.tolist())}
+    for product, *days in spans:
+        if product in column:
+            start, end = (max(day - history.start, 0) for day in days)
+            sold = history.sold_on[column[product], start + 1 : end]
+            out[column[product], start + 1 : end] = ~np.logical_or.accumulate(sold)
+    return out
+
+
+def _infer(out: Flags, sold_on: Flags, is_open: Flags, empty_now: Flags) -> None:
+    """Pauses are measured in days on which the shop sold anything, so a holiday is not one."""
+    product, day = np.nonzero(sold_on)
+    days, open_days = sold_on.shape[1], np.cumsum(is_open)
+    sale, nth_open = np.arange(len(day)), open_days[day]
+    sales = np.bincount(product, minlength=len(sold_on))
+    last = (np.cumsum(sales) - 1)[product]
+    first = last - sales[product] + 1
+    following, is_last = np.minimum(sale + 1, last), sale == last
+
+    def how_often(since: Integers, until: Integers) -> Floats:
+        share = ratio((until - since).astype(float), (nth_open[until] - nth_open[since]).astype(float))
+        return np.where(until - since + 1 >= _LEAST_SALES, np.minimum(share, _MOST_REGULAR), 0)
+
+    before = how_often(np.maximum(sale - _SALES_AROUND, first), sale)
+    after = how_often(following, np.minimum(following + _SALES_AROUND, last))
+    resumes = np.where(is_last, days, day[following])
+    missed = open_days[resumes - 1] - nth_open
+    luck = (1 - np.where(is_last, before, np.minimum(before, after))) ** missed
+    length = resumes - day - 1
+    between = ~is_last & (luck < _BY_LUCK) & (length <= _LONGEST_PAUSE)
+    until_now = is_last & empty_now[product] & (luck < _BY_LUCK_IF_EMPTY) & (length <= _LONGEST_PAUSE_IF_EMPTY)
+    for at in np.flatnonzero(between | until_now).tolist():
+        if not _paused_a_year_before(sold_on[product[at]], day[at] + 1, resumes[at]):
+            out[product[at], day[at] + 1 : resumes[at]] = True
+
+
+def _paused_a_year_before(sold_on: Flags, start: int, end: int) -> bool:
+    """A week's slack lets a season end a little later in one year than in the next."""
+    start, end = start - 7 * YEAR_WEEKS, end - 7 * YEAR_WEEKS
+    return bool(start > 0 and end - start > 14 and sold_on[:start].any() and not sold_on[start + 7 : end].any())
+
+
+def _by_week(days: Flags) -> Integers:
+    return np.ascontiguousarray(days.reshape(len(days), days.shape[1] // 7, 7).sum(axis=2, dtype=np.uint8).T)

@@ -1,0 +1,40 @@
+"""Cuts one-off bulk orders down to size, so that they do not pass for demand that will come again."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tango_core.planning.forecasting.history import YEAR_WEEKS, Floats, History
+
+# A line is a one-off past this many times the largest line of any other week.
+_TIMES_USUAL = 2
+# With fewer weeks of sales than this, a product is also allowed what is large for the shop.
+_FEW_WEEKS = 6
+_LARGE_FOR_THE_SHOP = 0.99
+
+
+class Usual(NamedTuple):
+    units: Floats
+    squares: Floats
+
+
+def without_bulk_orders(history: History) -> Usual:
+    largest = history.largest_line
+    kept = largest.copy()
+    for end in range(history.weeks, 0, -YEAR_WEEKS):
+        start = max(end - YEAR_WEEKS, 0)
+        kept[start:end] = np.minimum(largest[start:end], _limits(largest[start : start + YEAR_WEEKS]))
+    cut = kept < largest
+    units = history.units - largest + kept
+    # Beside the square of a huge line, the others are lost to rounding, so they are bounded instead.
+    others = np.clip(history.squares - largest**2, units - kept, (units - kept) * kept)
+    return Usual(units, np.where(cut, others + kept**2, history.squares))
+
+
+def _limits(largest: Floats) -> Floats:
+    if len(largest) < 2 or not largest.any():
+        return np.full(largest.shape[1], np.inf, np.float32)
+    limits: Floats = _TIMES_USUAL * np.partition(largest, -2, axis=0)[-2]
+    large = np.quantile(largest[largest > 0], _LARGE_FOR_THE_SHOP, method="lower")
+    seldom = np.count_nonzero(largest, axis=0) < _FEW_WEEKS
+    return np.where(seldom, np.maximum(limits, large), limits)
