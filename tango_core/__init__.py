@@ -26,6 +26,7 @@ from tango_core.domain.records import (
     Source,
     SourceLog,
     StockCount,
+    Supplier,
 )
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ __all__ = [
     "Source",
     "SourceLog",
     "StockCount",
+    "Supplier",
     "TangoError",
     "UnreadableFile",
     "import_files",

@@ -14,15 +14,24 @@ from tango_core.catalog.listing import list_products, whole_catalogue
 from tango_core.catalog.lookup import categories
 from tango_core.catalog.stock import low_stock_alerts
 from tango_core.changes import edits, imports
-from tango_core.changes.models import Changed, ImportSummary, Reset
+from tango_core.changes.models import Changed, ImportSummary, Reset, Updated, UpdateQuery
 from tango_core.changes.undo import journal, undo
+from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.records import ProductKind, Source
 from tango_core.orders.finding import find_orders
 from tango_core.orders.models import Placement, PlacementQuery
 from tango_core.orders.placement import place_order
+from tango_core.planning.backtest import backtest
+from tango_core.planning.demand_forecast import forecast_demand
 from tango_core.planning.inventory import inventory_report
+from tango_core.planning.models.purchases import NewDelivery, NewPurchase, Purchased, Received
+from tango_core.planning.purchasing.listing import list_purchase_orders
+from tango_core.planning.purchasing.ordering import create_purchase_order
+from tango_core.planning.purchasing.plan import plan_purchases
+from tango_core.planning.purchasing.receiving import receive_purchase_order
+from tango_core.planning.purchasing.stock_outs import moved_stock_outs
 from tango_core.planning.restock import restock
 from tango_core.sales.change import explain_change
 from tango_core.sales.metrics import sales_metrics
@@ -31,19 +40,21 @@ from tango_core.sales.status import shop_status
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, WAIT_SECONDS, Database
 from tango_core.store.files import problems_in
-from tango_core.store.journal import Change, ChangeKind, changing
+from tango_core.store.journal import Begin, Change, ChangeKind, changing
 from tango_core.store.loader import Progress
 from tango_core.store.snapshot import Snapshot
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
+# It fits a forecast for every week that it replays.
+_BACKTEST_SECONDS = 3_600
 
 
 def _question(
-    answer: Callable[Concatenate[Snapshot, Arguments], Answer],
+    answer: Callable[Concatenate[Snapshot, Arguments], Answer], seconds: float | None = None
 ) -> Callable[Concatenate["Shop", Arguments], Answer]:
     def ask(shop: "Shop", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        with shop._database.reading() as connection:
+        with shop._database.reading(seconds) as connection:
             return answer(shop._snapshot(connection), *args, **kwargs)
 
     return ask
@@ -68,6 +79,10 @@ class Shop:
     low_stock_alerts = _question(low_stock_alerts)
     draft_copy = _question(draft_copy)
     restock = _question(restock)
+    forecast_demand = _question(forecast_demand)
+    backtest = _question(backtest, _BACKTEST_SECONDS)
+    plan_purchases = _question(plan_purchases)
+    purchase_orders = _question(list_purchase_orders)
     find_orders = _question(find_orders)
     sales_metrics = _question(sales_metrics)
     sales_report = _question(sales_report)
@@ -98,7 +113,7 @@ class Shop:
     def place_order(self, query: PlacementQuery) -> Placement:
         with self._database.reading() as connection:
             if (snapshot := self._snapshot(connection)).kind == "real":
-                return place_order(snapshot, query, None)
+                return place_order(snapshot, query, None, moved_stock_outs)
         with self._changing("order") as (snapshot, change):
             return place_order(snapshot, query, change)
 
@@ -111,9 +126,21 @@ class Shop:
             edits.set_kind(snapshot, change, product, kind)
         return self._changed(change)
 
-    def undo(self, change_id: int | None = None) -> Changed:
+    def update_products(self, query: UpdateQuery) -> Updated:
+        with self._changing("edit") as (snapshot, change):
+            return update_products(snapshot, change, query)
+
+    def create_purchase_order(self, query: NewPurchase) -> Purchased:
+        with self._maybe_changing("purchase") as (snapshot, begin):
+            return create_purchase_order(snapshot, begin, query)
+
+    def receive_purchase_order(self, query: NewDelivery) -> Received:
+        with self._maybe_changing("delivery") as (snapshot, begin):
+            return receive_purchase_order(snapshot, begin, query)
+
+    def undo(self, change_id: int | None = None, imports_unasked: bool = True) -> Changed:
         with self._changing("undo", LONG_WAIT_SECONDS) as (_, change):
-            undo(change, change_id)
+            undo(change, change_id, imports_unasked)
         return self._changed(change)
 
     def load(
@@ -135,11 +162,16 @@ class Shop:
 
     @contextmanager
     def _changing(self, kind: ChangeKind, wait: float = WAIT_SECONDS) -> Iterator[tuple[Snapshot, Change]]:
+        with self._maybe_changing(kind, wait) as (snapshot, begin), begin() as change:
+            yield snapshot, change
+
+    @contextmanager
+    def _maybe_changing(
+        self, kind: ChangeKind, wait: float = WAIT_SECONDS
+    ) -> Iterator[tuple[Snapshot, Begin]]:
         with self._database.writing(wait) as connection:
-            snapshot = self._snapshot(connection)
-            with changing(connection, kind, self._actor) as change:
-                yield snapshot, change
+            yield self._snapshot(connection), lambda: changing(connection, kind, self._actor)
 
     def _changed(self, change: Change) -> Changed:
         with self._database.reading() as connection:
-            return Changed(**self._snapshot(connection).header(), summary=change.summary)
+            return Changed(**self._snapshot(connection).header(), summary=change.summary, change_id=change.id)

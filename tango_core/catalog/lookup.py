@@ -12,6 +12,7 @@ from tango_core.domain.text import caseless, fold, some_of
 from tango_core.store.bulk import chunks
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.snapshot import Snapshot
+from tango_core.store.suppliers import supplier_names
 from tango_core.store.tables import products
 
 ProductRow = Row[*tuple[Any, ...]]
@@ -49,6 +50,14 @@ def products_by_id(snapshot: Snapshot, ids: Collection[int]) -> dict[int, Produc
     }
 
 
+def products_by_key(snapshot: Snapshot, keys: Collection[str]) -> dict[str, ProductRow]:
+    return {
+        row.key: row
+        for chunk in chunks(keys)
+        for row in snapshot.connection.execute(select(products).where(products.c.key.in_(chunk)))
+    }
+
+
 def ids_where(snapshot: Snapshot, *conditions: ColumnElement[bool]) -> Numbers:
     return np.array(snapshot.connection.scalars(select(products.c.id).where(*conditions)).all(), np.int64)
 
@@ -77,3 +86,21 @@ def category_notes(snapshot: Snapshot, category: str | None) -> list[str]:
 def no_such(what: str, name: str, known: Collection[str]) -> str:
     others = f"It has: {some_of(known, 12)}." if known else f"The imported files name no {what} at all."
     return f"This shop has no {what} '{name}', so nothing matches. {others}"
+
+
+def one_product(snapshot: Snapshot, name: str) -> ProductRow:
+    found = products_named(snapshot, name)
+    if len(found) > 1:
+        raise BadRequest(
+            f"'{name}' fits {len(found):,} products. Give one's id: {some_of(row.key for row in found)}."
+        )
+    return found[0]
+
+
+def supplier_named(snapshot: Snapshot, name: str) -> str:
+    """As the products spell it."""
+    known = supplier_names(snapshot.connection)
+    if fold(name) not in known:
+        others = f"There are: {some_of(sorted(known.values()), 12)}." if known else "Give products one first."
+        raise BadRequest(f"No product has the supplier '{name}'. {others}")
+    return known[fold(name)]

@@ -15,6 +15,7 @@ from tango_core.store.tables import products
 CRITICAL_BELOW = 3
 IS_GOODS = products.c.kind == "goods"
 ON_SALE = products.c.status == "active"
+NO_STOCK = "No stock level is known, so Tango cannot tell what is low. Import an inventory export."
 _FRESH_DAYS = 2
 
 
@@ -36,7 +37,7 @@ def low_stock_alerts(snapshot: Snapshot, query: AlertQuery) -> Alerts:
 
 def low_products(snapshot: Snapshot, query: AlertQuery) -> Sequence[ProductRow]:
     """Goods on sale whose stock is known, emptiest first."""
-    columns = [products.c[name] for name in ("id", "key", "name", "sku", "stock", "lead_time_days")]
+    columns = [products.c[name] for name in ("id", "key", "name", "sku", "stock")]
     low = select(*columns).where(IS_GOODS, ON_SALE, _is_low(query)).order_by(products.c.stock, products.c.id)
     return snapshot.connection.execute(low).all()
 
@@ -58,7 +59,7 @@ def stock_notes(snapshot: Snapshot, chosen: ColumnElement[bool]) -> Iterator[str
     figures = select(untracked, func.min(products.c.stock_at), func.max(products.c.stock_at))
     unknown, oldest, newest = snapshot.connection.execute(figures.where(IS_GOODS, chosen)).one()
     if oldest is None and stock_as_of(snapshot) is None:
-        yield "No stock level is known, so Tango cannot tell what is low. Import an inventory export."
+        yield NO_STOCK
         return
     if unknown:
         yield f"Stock is unknown or not tracked for {counted(unknown, 'product')}, and is not taken as zero."

@@ -22,6 +22,7 @@ def set_kind(snapshot: Snapshot, change: Change, product: str, kind: ProductKind
         # The SKU and name let the edit follow the product when a later import gives it another id.
         loader.add(Product(MERCHANT, datetime.now(), id=row.key, sku=row.sku, title=row.name, kind=kind))
     loader.flush()
+    change.subjects.update(f"product {row.key}" for row in found)
     change.summary = f"Marked as {kind}: {some_of(row.name for row in found)}"
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from sqlalchemy import select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY
-from tango_core.domain.records import TABLE, TABLE_RETURNS
-from tango_core.domain.text import counted, some_of
+from tango_core.domain.records import TABLE, TABLE_RETURNS, Supplier
+from tango_core.domain.text import counted, fold, some_of
 from tango_core.sales.caveats import left_out_notes
+from tango_core.store.counts import standing_counts
 from tango_core.store.loader import Loaded, orders_by_currency
-from tango_core.store.products import standing_counts
 from tango_core.store.snapshot import Snapshot
+from tango_core.store.suppliers import supplier_names
 from tango_core.store.tables import order_lines, orders, products, refunds
 
 _REMARKS = {
@@ -34,6 +35,9 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
         yield from _returned_twice(snapshot)
     if loaded.listings.outcomes:
         yield from _older_stock(snapshot)
+        yield from _overruled(snapshot)
+    if loaded.suppliers:
+        yield from _supplier_notes(snapshot, loaded.suppliers)
     ambiguous = select(products.c.name).where(products.c.ambiguous == 1).order_by(products.c.id)
     if names := snapshot.connection.scalars(ambiguous).all():
         yield f"These fit no single product, so they count under their own name: {some_of(names)}."
@@ -89,3 +93,20 @@ def _older_stock(snapshot: Snapshot) -> Iterator[str]:
     latest = max((day for _, day in days), default="")
     if names := [name for name, day in days if day < latest]:
         yield f"Not in the count of {latest}, so their earlier stock stands: {some_of(names)}."
+
+
+def _overruled(snapshot: Snapshot) -> Iterator[str]:
+    differing = select(products.c.name, products.c.overruled).where(products.c.overruled != "")
+    if rows := snapshot.connection.execute(differing.order_by(products.c.id)).all():
+        facts = sorted({fact for row in rows for fact in row.overruled.split()})
+        yield (
+            f"What you entered in Tango ({', '.join(facts)}) differs from the files, and stands, for: "
+            f"{some_of(row.name for row in rows)}. `tango update SKU --clear NAME` takes the file's value."
+        )
+
+
+def _supplier_notes(snapshot: Snapshot, suppliers: list[Supplier]) -> Iterator[str]:
+    yield f"Read the lead time of {counted(len(suppliers), 'supplier')}."
+    known = supplier_names(snapshot.connection)
+    if unused := [each.name for each in suppliers if fold(each.name) not in known]:
+        yield f"No product has this supplier or vendor yet: {some_of(unused)}."

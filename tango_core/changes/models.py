@@ -1,11 +1,12 @@
 """What a write reports back."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tango_core.domain.records import ProductKind
-from tango_core.domain.replies import Model, Reply
+from tango_core.domain.money import MAX_AMOUNT
+from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, ProductKind
+from tango_core.domain.replies import Model, ProductName, Query, Reply, Text
 
 
 class JournalEntry(Model):
@@ -24,6 +25,55 @@ class Journal(Reply):
 
 class Changed(Reply):
     summary: str
+    change_id: int
+
+
+class UndoQuery(Query):
+    change_id: int | None = Field(None, ge=1, description="A reply's `changeId`. Default: the latest change.")
+
+
+Editable = Literal["cost", "price", "supplier", "lead_time_days", "case_pack", "min_order"]
+LeadDays = Annotated[int, Field(ge=0, le=MAX_LEAD_DAYS)]
+MAX_UPDATES = 1_000
+
+
+class ProductUpdate(Query):
+    sku: ProductName
+    stock: int | None = Field(None, ge=-MAX_UNITS, le=MAX_UNITS, description="As counted now.")
+    cost: float | None = Field(None, gt=0, lt=MAX_AMOUNT)
+    price: float | None = Field(None, ge=0, lt=MAX_AMOUNT)
+    supplier: Text | None = None
+    lead_time_days: LeadDays | None = None
+    case_pack: int | None = Field(None, ge=1, le=MAX_UNITS)
+    min_order: int | None = Field(None, ge=0, le=MAX_UNITS)
+    clear: list[Editable] | None = Field(None, description="Go back to the imported value of these.")
+
+
+class SupplierUpdate(Query):
+    supplier: Text
+    lead_time_days: LeadDays
+
+
+class UpdateQuery(Query):
+    products: list[ProductUpdate] | None = Field(None, max_length=MAX_UPDATES)
+    suppliers: list[SupplierUpdate] | None = Field(
+        None,
+        max_length=MAX_UPDATES,
+        description="Sets the lead time of all a supplier's or vendor's products.",
+    )
+
+
+class Edit(Model):
+    product_id: str | None = Field(description="Null for a supplier.")
+    name: str
+    field: str
+    before: int | float | str | None
+    after: int | float | str | None
+
+
+class Updated(Changed):
+    total_edits: int
+    edits: list[Edit] = Field(description="The values that changed, as far as they fit.")
 
 
 class Reset(Reply):

@@ -13,9 +13,10 @@ from tango_core.domain.kinds import infer_kind
 from tango_core.domain.listing import MERCHANT, Listing, under_current_keys
 from tango_core.domain.matching import Match, Matcher, split_options, variant_name
 from tango_core.domain.records import Item
+from tango_core.domain.stock import Dated, includes
 from tango_core.domain.text import caseless
 
-_IDENTITY = ("title", "options", "sku", "handle")
+_IDENTITY = ("id", "title", "options", "sku", "handle")
 _NAMELESS = key_from_sku("", "")
 
 
@@ -41,17 +42,25 @@ class Assembled:
         return any(listing.origin != MERCHANT and listing.name for listing in self.listings)
 
     def facts(self) -> dict[str, Any]:
+        """`overruled` lists those that the merchant gave another value than an import."""
         facts = self._facts_from_sales()
-        by_rank = sorted(
-            self.listings, key=lambda each: (each.origin == MERCHANT, each.observed_at, each.origin, each.key)
-        )
+        by_rank = sorted(self.listings, key=lambda each: (each.observed_at, each.origin, each.key))
+        imported: dict[str, Any] = {}
+        entered: dict[str, Any] = {}
         for listing in by_rank:
+            if listing.origin == MERCHANT:
+                entered |= listing.facts
+                continue
             stated = {
                 name: value for name, value in listing.facts.items() if value != "" or name not in facts
             }
-            if listing.origin == MERCHANT:
-                stated = {name: value for name, value in stated.items() if name not in _IDENTITY}
             facts |= stated
+            imported |= stated
+        entered = {
+            name: value for name, value in entered.items() if value is not None and name not in _IDENTITY
+        }
+        facts |= entered
+        facts["overruled"] = [name for name in entered if imported.get(name, "") not in ("", entered[name])]
         # A sheet of costs may spell a name its own way; the platform's spelling stands.
         for listing in by_rank:
             if listing.has_own_id and listing.origin != MERCHANT:
@@ -65,10 +74,15 @@ class Assembled:
         facts.setdefault("kind", infer_kind(title, facts.get("ships", True)))
         return facts
 
-    def counted_stock(self) -> Listing | None:
-        """The listing with the newest count."""
-        counted = [listing for listing in self.listings if listing.stock_at]
-        return max(counted, key=lambda each: (each.stock_at, each.origin, each.key), default=None)
+    def latest_count(self) -> Dated | None:
+        by_age = sorted(
+            (each for each in self.listings if each.counts),
+            key=lambda each: (each.counts[-1].at, each.origin, each.key),
+        )
+        imported = [each.counts[-1] for each in by_age if each.origin != MERCHANT]
+        entered = [count for each in by_age if each.origin == MERCHANT for count in each.counts]
+        latest = max(entered, key=lambda count: count.change_id, default=None)
+        return imported[-1] if imported and (latest is None or includes(imported[-1], latest)) else latest
 
     def _facts_from_sales(self) -> dict[str, Any]:
         if not self.sold:

@@ -1,10 +1,12 @@
 """What an export says of a product, and following that product when its handle or options change."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tango_core.domain.matching import variant_name
+from tango_core.domain.stock import Dated
 from tango_core.domain.text import caseless
 
 # The origin of what the merchant enters in Tango. It outranks every import.
@@ -20,8 +22,8 @@ class Listing(NamedTuple):
     first_observed_at: str
     observed_at: str
     facts: dict[str, Any]
-    stock: int | None = None
-    stock_at: str | None = None
+    # Oldest first.
+    counts: Sequence[Dated] = ()
 
     @property
     def sku(self) -> str:

@@ -62,6 +62,14 @@ def money_text(amount: float | None, currency: str) -> str:
     return f"{amount:,.{digits(currency)}f} {currency}".removesuffix(f" {UNKNOWN_CURRENCY}")
 
 
+def amount_text(amount: float | None, currency: str) -> str:
+    """For a table: blank if unknown, and with more decimals where a unit cost needs them."""
+    if amount is None:
+        return ""
+    places = digits(currency)
+    return f"{amount:,.{places}f}" if round(amount, places) == amount else f"{amount:,.6f}".rstrip("0")
+
+
 def divide(numerator: int, denominator: int) -> int:
     """Whole-number division with halves away from zero, so a return mirrors its sale."""
     quotient = (2 * abs(numerator) + abs(denominator)) // (2 * abs(denominator))

@@ -8,6 +8,8 @@ from decimal import Decimal
 from typing import Literal, NamedTuple, Protocol
 
 ZERO = Decimal(0)
+MAX_LEAD_DAYS = 365
+MAX_UNITS = 10**9
 
 ShopKind = Literal["real", "sandbox"]
 ProductKind = Literal["goods", "postage", "fee", "tip"]
@@ -149,7 +151,15 @@ class Product:
     stock: Sequence[StockCount] = ()
 
 
-Record = Order | Product
+class Supplier(NamedTuple):
+    """The lead time of all its products that have none of their own."""
+
+    origin: str
+    name: str
+    lead_time_days: int
+
+
+Record = Order | Product | Supplier
 
 
 @dataclass

@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_camel
 from tango_core.domain.periods import Period
 
 MAX_FILTER_LENGTH = 200
+MAX_ID_LENGTH = 1_000
 
 
 class Model(BaseModel):
@@ -77,6 +78,7 @@ def unless_none(description: str | None = None) -> Any:
 ANY_SPELLING = BeforeValidator(_choice)
 Day = Annotated[date, BeforeValidator(_day)]
 Text = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
+ProductName = Annotated[str, Field(max_length=MAX_ID_LENGTH, description="A SKU, product id or whole name.")]
 Category = Annotated[Text | None, Field(description="A whole category name, in any case.")]
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from tango_core.domain.records import OrderStatus
 from tango_core.domain.replies import (
     ANY_SPELLING,
+    MAX_ID_LENGTH,
     Dates,
     Model,
     PagedQuery,
@@ -21,7 +22,6 @@ from tango_core.domain.replies import (
 
 MAX_ITEMS = 200
 MAX_QUANTITY = 1_000_000
-MAX_ID_LENGTH = 1_000
 
 
 class OrderQuery(PagedQuery, PeriodQuery):
@@ -100,8 +100,15 @@ class StockLevel(Model):
     new_stock: int | None
 
 
+class StockOutMove(Model):
+    product_id: str
+    runs_out_on: datetime.date | None = Field(description="Null if stock lasts over a year.")
+    runs_out_on_with_order: datetime.date | None
+
+
 class Placement(Reply):
     success: Literal[True]
     persisted: bool = Field(description="False in a real shop, where nothing is stored.")
     receipt: Receipt
     updated_stock_levels: list[StockLevel]
+    stock_outs: list[StockOutMove] | None = unless_none("In a real shop, for goods whose stock is known.")

@@ -3,8 +3,8 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date, datetime
 from decimal import Decimal
 from itertools import count
 
@@ -18,16 +18,21 @@ from tango_core.domain.money import MICROS
 from tango_core.domain.paging import MAX_REPLY_CHARACTERS, size_of
 from tango_core.domain.records import SIMULATED, Buyer, Item, Line, Order
 from tango_core.domain.text import counted, fold, one_line, some_of
-from tango_core.orders.models import Placement, PlacementQuery, Receipt, ReceiptItem, StockLevel
+from tango_core.orders.models import Placement, PlacementQuery, Receipt, ReceiptItem, StockLevel, StockOutMove
 from tango_core.store.journal import Change
 from tango_core.store.simulated import add_simulated_order
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
+# Given units by product key, the day that each product runs out without that order and with it.
+StockOuts = Callable[[Snapshot, Mapping[str, int]], Mapping[str, tuple[date | None, date | None]]]
+
 _placed_by_this_process = count(1)
 
 
-def place_order(snapshot: Snapshot, query: PlacementQuery, change: Change | None) -> Placement:
+def place_order(
+    snapshot: Snapshot, query: PlacementQuery, change: Change | None, stock_outs: StockOuts | None = None
+) -> Placement:
     """Without a `change`, nothing is stored."""
     wanted: Counter[str] = Counter()
     for item in query.items:
@@ -57,6 +62,11 @@ def place_order(snapshot: Snapshot, query: PlacementQuery, change: Change | None
         ),
         updated_stock_levels=[_left(product, quantity) for product, quantity in basket],
     )
+    if stock_outs:
+        reply.stock_outs = [
+            StockOutMove(product_id=key, runs_out_on=before, runs_out_on_with_order=after)
+            for key, (before, after) in stock_outs(snapshot, wanted).items()
+        ]
     if snapshot.paged and size_of(reply) > MAX_REPLY_CHARACTERS:
         raise BadRequest("Nothing was ordered: the receipt would be too long. Split the order in two.")
     if change:

@@ -1,1 +1,1 @@
-"""What to reorder."""
+"""What will sell, what to buy, and the purchase orders for it."""

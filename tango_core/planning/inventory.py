@@ -14,7 +14,7 @@ from tango_core.domain.periods import Period
 from tango_core.domain.replies import CategoryFilter, Dates
 from tango_core.domain.text import counted
 from tango_core.planning.demand import days_covered, demand_notes, sold_by_product
-from tango_core.planning.models import (
+from tango_core.planning.models.inventory import (
     AbcClass,
     Inventory,
     InventoryOrder,

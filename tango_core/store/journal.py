@@ -1,8 +1,8 @@
 """Every write is one `Change`: an entry in the journal, what it replaced, and what must be derived again."""
 
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from typing import Any, Literal
 
@@ -16,8 +16,10 @@ from tango_core.store.ledger.blocks import refresh_ledger
 from tango_core.store.ledger.extent import measure_extent
 from tango_core.store.products import rebuild_products
 
-ChangeKind = Literal["import", "order", "reset", "edit", "undo", "demo", "migration", "restore", "copy"]
-UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit")
+ChangeKind = Literal[
+    "import", "order", "reset", "edit", "purchase", "delivery", "undo", "demo", "migration", "restore", "copy"
+]
+UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit", "purchase", "delivery")
 
 
 class Change:
@@ -25,6 +27,8 @@ class Change:
         self.connection = connection
         self.id = next_id(connection, tables.changes)
         self.summary = ""
+        # A later change that shares one of these keeps this one from being undone.
+        self.subjects: set[str] = set()
         self.currency: str = connection.execute(select(tables.shop.c.currency)).scalar_one()
         # False for a change that keeps the products right by itself.
         self.affects_products = True
@@ -59,6 +63,10 @@ class Change:
         self.customer_ids.update([document.value("customer_id") for document in documents])
 
 
+# Starts a change, for a request that may turn out to need none.
+Begin = Callable[[], AbstractContextManager[Change]]
+
+
 @contextmanager
 def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[Change]:
     change = Change(connection, kind)
@@ -74,9 +82,8 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
     refresh_customers(connection, change.customer_ids)
     if change.affects_products:
         rebuild_products(connection)
-    connection.execute(
-        update(tables.changes).where(tables.changes.c.id == change.id).values(summary=change.summary)
-    )
+    outcome = {"summary": change.summary, "subjects": sorted(change.subjects)}
+    connection.execute(update(tables.changes).where(tables.changes.c.id == change.id).values(outcome))
     connection.execute(
         update(tables.shop).values(
             currency=change.currency,

@@ -10,6 +10,7 @@ from sqlalchemy import delete, insert, select
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import product_key
+from tango_core.domain.listing import MERCHANT
 from tango_core.domain.money import to_micros
 from tango_core.domain.periods import YEARS
 from tango_core.domain.records import Product, StockCount
@@ -29,8 +30,12 @@ class ListingLoader:
         self._connection = change.connection
         self._next_id = next_id(self._connection, listings)
         self._batch: list[Product] = []
+        self._withdrawn: dict[str, Sequence[str]] = {}
 
-    def add(self, product: Product) -> None:
+    def add(self, product: Product, withdrawn: Sequence[str] = ()) -> None:
+        """`withdrawn` names facts that the merchant no longer states."""
+        if withdrawn:
+            self._withdrawn[product_key(product)] = withdrawn
         self._batch.append(product)
         if len(self._batch) >= CHUNK:
             self.flush()
@@ -51,7 +56,9 @@ class ListingLoader:
             row = self._merged(product, key, before)
             if before is None or row != before | {"change_id": self._change.id}:
                 written[identity] = row
-            stock_moved = self._count(row["id"], product.stock, counts.setdefault(row["id"], []), new_counts)
+            # The merchant's count is news even if it repeats one: it replaces the deliveries in between.
+            history = [] if product.origin == MERCHANT else counts.setdefault(row["id"], [])
+            stock_moved = self._count(row["id"], product.stock, history, new_counts)
             if before is None:
                 self.outcomes[row["id"]] = "new"
             elif self.outcomes.setdefault(row["id"], "unchanged") == "unchanged" and (
@@ -67,7 +74,8 @@ class ListingLoader:
                 self._connection.execute(insert(table), rows)
 
     def _merged(self, product: Product, key: str, before: dict[str, Any] | None) -> dict[str, Any]:
-        facts, observed_at = _facts(product), _local_text(product.observed_at)
+        facts = dict.fromkeys(self._withdrawn.get(key, ())) | _facts(product)
+        observed_at = _local_text(product.observed_at)
         if before is None:
             before = {
                 "id": self._next_id,
@@ -78,7 +86,7 @@ class ListingLoader:
                 "facts": {},
             }
             self._next_id += 1
-        is_newer = observed_at >= before["observed_at"]
+        is_newer = product.origin == MERCHANT or observed_at >= before["observed_at"]
         return before | {
             "facts": before["facts"] | facts if is_newer else facts | before["facts"],
             "first_observed_at": min(observed_at, before["first_observed_at"]),

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY
-from tango_core.domain.records import Order, Source, SourceLog
+from tango_core.domain.records import Order, Source, SourceLog, Supplier
 from tango_core.store.bulk import CHUNK
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
 from tango_core.store.order_loader import OrderLoader
+from tango_core.store.suppliers import state_terms
 from tango_core.store.tables import orders
 
 Progress = Callable[[SourceLog], None]
@@ -20,6 +21,7 @@ Progress = Callable[[SourceLog], None]
 class Loaded(NamedTuple):
     orders: OrderLoader
     listings: ListingLoader
+    suppliers: list[Supplier]
     currency_before: str
 
 
@@ -27,11 +29,15 @@ def load(
     change: Change, sources: Iterable[Source], currency: str | None = None, progress: Progress | None = None
 ) -> Loaded:
     """`currency` is that of records which name none, and of a shop that has none yet."""
-    loaded = Loaded(OrderLoader(change, currency or change.currency), ListingLoader(change), change.currency)
+    loaded = Loaded(
+        OrderLoader(change, currency or change.currency), ListingLoader(change), [], change.currency
+    )
     for source in sources:
         for position, record in enumerate(source.records()):
             if isinstance(record, Order):
                 loaded.orders.add(record)
+            elif isinstance(record, Supplier):
+                loaded.suppliers.append(record)
             else:
                 loaded.listings.add(record)
             if progress and position % CHUNK == 0:
@@ -40,6 +46,7 @@ def load(
         loaded.listings.flush()
         if progress:
             progress(source.log)
+    state_terms(change.connection, loaded.suppliers, change.id)
     change.currency = _shop_currency(change, currency)
     return loaded
 

@@ -1,7 +1,8 @@
-"""Derives the products table from listings, stock counts and what has been sold."""
+"""Derives the products table from listings, stock counts, deliveries and what has been sold."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, delete, func, insert, select
@@ -9,26 +10,28 @@ from sqlalchemy import Connection, delete, func, insert, select
 from tango_core.domain.assembly import Assembled, SoldItem, assemble
 from tango_core.domain.listing import Listing
 from tango_core.domain.records import SIMULATED, Item
+from tango_core.domain.stock import Dated, sold_out_spans, with_deliveries
 from tango_core.domain.text import fold
 from tango_core.store.bulk import chunks, fetch_rows, next_id
+from tango_core.store.counts import counted_totals
 from tango_core.store.ledger.scanning import Selection, scan
 from tango_core.store.product_arrays import write_arrays
-from tango_core.store.tables import items, listings, order_lines, orders, products, stock_counts
+from tango_core.store.purchases import delivered_stock
+from tango_core.store.tables import items, listings, order_lines, orders, products
 
 # The product of money that belongs to no line, and of items that are no longer on any order.
 NO_PRODUCT = 0
 
 
-class Count(NamedTuple):
-    at: str
-    quantity: int | None
-
-
 def rebuild_products(connection: Connection) -> None:
     assembled = sorted(assemble(_listings(connection), _sold_items(connection)), key=lambda each: each.key)
-    reserved = _simulated_units(connection)
+    reserved = simulated_units(connection)
     connection.execute(delete(products))
-    rows = [_row(number, product, reserved) for number, product in enumerate(assembled, 1)]
+    delivered = delivered_stock(connection, map(_identity, assembled))
+    rows = [
+        _row(number, product, reserved, delivered.get(product.key, []))
+        for number, product in enumerate(assembled, 1)
+    ]
     for chunk in chunks(rows):
         connection.execute(insert(products), chunk)
 
@@ -39,14 +42,19 @@ def rebuild_products(connection: Connection) -> None:
     write_arrays(connection, rows, product_of_item)
 
 
-def _row(number: int, product: Assembled, reserved: Counter[int]) -> dict[str, Any]:
+def _identity(product: Assembled) -> tuple[str, str, str]:
     facts = product.facts()
-    counted = product.counted_stock() if facts.get("tracked", True) else None
-    stock = counted.stock if counted else None
+    return product.key, facts.get("sku", ""), facts["name"]
+
+
+def _row(number: int, product: Assembled, reserved: Counter[int], delivered: list[Dated]) -> dict[str, Any]:
+    facts = product.facts()
+    counted = product.latest_count() if facts.get("tracked", True) else None
+    stock = with_deliveries(counted, delivered) if counted else None
     if stock is not None:
         stock -= sum(reserved[sold.id] for sold in product.sold)
     text = {name: facts.get(name, "") for name in ("sku", "category", "vendor", "supplier", "description")}
-    tags = facts.get("tags", [])
+    tags, counts = facts.get("tags", []), [listing.counts for listing in product.listings]
     return {
         **text,
         **{name: facts[name] for name in ("name", "family", "kind")},
@@ -57,7 +65,9 @@ def _row(number: int, product: Assembled, reserved: Counter[int]) -> dict[str, A
         "listed": int(product.listed),
         "ambiguous": int(product.ambiguous),
         "stock": stock,
-        "stock_at": counted.stock_at if counted and stock is not None else None,
+        "stock_at": counted.at if counted and stock is not None else None,
+        "sold_out": [] if stock is None else sold_out_spans(chain(delivered, *counts)),
+        "overruled": " ".join(sorted(facts["overruled"])),
         "options": facts.get("options", []),
         "tags": tags,
         "sku_search": fold(text["sku"]),
@@ -67,26 +77,20 @@ def _row(number: int, product: Assembled, reserved: Counter[int]) -> dict[str, A
     }
 
 
-def standing_counts(connection: Connection) -> dict[int, dict[str, Count]]:
-    """By listing and location. A count with no location is of all the stock, and replaces the others."""
-    latest: dict[int, dict[str, Count]] = {}
-    for row in connection.execute(select(stock_counts).order_by(stock_counts.c.at, stock_counts.c.id)):
-        earlier = latest.get(row.listing_id, {}).items()
-        latest[row.listing_id] = {
-            place: count for place, count in earlier if (place and row.location) or count.at == row.at
-        } | {row.location: Count(row.at, row.quantity)}
-    return latest
-
-
 def _listings(connection: Connection) -> list[Listing]:
-    latest, found = standing_counts(connection), []
-    for row in connection.execute(select(listings)):
-        counts = latest.get(row.id, {}).values()
-        quantities = [count.quantity for count in counts if count.quantity is not None]
-        stock, at = sum(quantities) if quantities else None, max((count.at for count in counts), default=None)
-        seen = row.first_observed_at, row.observed_at
-        found.append(Listing(row.id, row.origin, row.key, *seen, row.facts, stock, at))
-    return found
+    totals = counted_totals(connection)
+    return [
+        Listing(
+            row.id,
+            row.origin,
+            row.key,
+            row.first_observed_at,
+            row.observed_at,
+            row.facts,
+            totals.get(row.id, ()),
+        )
+        for row in connection.execute(select(listings))
+    ]
 
 
 def _sold_items(connection: Connection) -> list[SoldItem]:
@@ -109,7 +113,7 @@ def _sold_items(connection: Connection) -> list[SoldItem]:
     ]
 
 
-def _simulated_units(connection: Connection) -> Counter[int]:
+def simulated_units(connection: Connection) -> Counter[int]:
     """By item. No stock count knows of simulated orders, so they always come off it."""
     simulated = select(orders.c.id).where(orders.c.platform == SIMULATED)
     units = (

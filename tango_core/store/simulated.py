@@ -36,6 +36,7 @@ def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, 
     for line in order.lines:
         sold = products.c.id == product_ids[line.item.product_id]
         connection.execute(update(products).where(sold).values(stock=products.c.stock - line.quantity))
+    change.subjects.update(f"product {key}" for key in product_ids)
     change.affects_products = False
 
 

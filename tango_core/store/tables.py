@@ -10,6 +10,7 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     Column,
+    ColumnElement,
     ForeignKey,
     Index,
     Integer,
@@ -18,6 +19,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    select,
 )
 
 metadata = MetaData(
@@ -62,13 +64,21 @@ shop = Table(
     *_required(JSON, "extent"),
 )
 
+# `subjects` names the products, suppliers and purchase orders that a change was about, for `undo`.
 changes = Table(
     "changes",
     metadata,
     _key(),
     *_required(Text, "at actor kind summary currency_before"),
     *_optional(Integer, "undone_by"),
+    *_optional(JSON, "subjects"),
 )
+
+
+def stands(table: Table) -> ColumnElement[bool]:
+    """For a table that only grows: its rows count until their change is undone."""
+    return table.c.change_id.not_in(select(changes.c.id).where(changes.c.undone_by.is_not(None)))
+
 
 # Rows as they were before a change replaced or removed them.
 archive = Table(
@@ -99,6 +109,34 @@ stock_counts = Table(
     *_required(Text, "location at"),
     *_optional(BigInteger, "quantity"),
     *_required(Integer, "change_id"),
+)
+
+supplier_terms = Table(
+    "supplier_terms",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *_required(Text, "origin key"),
+    *_required(Integer, "lead_time_days change_id"),
+)
+
+# `lines` are `PurchaseLine`s. They never change, and a delivery has a quantity for each.
+purchase_orders = Table(
+    "purchase_orders",
+    metadata,
+    _key(),
+    *_required(Text, "supplier at expected_on currency reference note"),
+    *_required(JSON, "lines"),
+    *_required(Integer, "change_id"),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("purchase_order_id", Integer, _points_to("purchase_orders"), nullable=False),
+    *_required(Text, "at reference"),
+    *_required(JSON, "quantities"),
+    *_required(Integer, "adds_stock closes change_id"),
 )
 
 # Each distinct thing that order lines say they sold. `product_arrays` says which product it is.
@@ -154,6 +192,7 @@ fulfilments = _part_of_order("fulfilments", *_required(Text, "stage at carrier t
 # The tables below are derived from those above, in the transaction that changes them.
 
 # `key` is the id that replies show. `id` numbers the products in key order and is not lasting.
+# `sold_out` has `sold_out_spans`, and `overruled` the facts that the merchant gave another value than a file.
 products = Table(
     "products",
     metadata,
@@ -166,6 +205,8 @@ products = Table(
     *_required(Text, "sku_search category_search"),
     *_required(JSON, "options tags"),
     *_required(Text, "label_search description description_search"),
+    *_optional(JSON, "sold_out"),
+    *_optional(Text, "overruled"),
     UniqueConstraint("key"),
     Index(None, "sku_search"),
 )

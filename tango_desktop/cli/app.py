@@ -11,11 +11,14 @@ from tango_desktop.cli import (
     doctor,
     history,
     importing,
+    planning,
+    purchases,
     report,
     serve,
     shops,
     status,
     tray,
+    updating,
 )
 from tango_desktop.cli.output import say
 
@@ -42,6 +45,10 @@ def start(
 app.command()(status.status)
 app.command("import")(importing.import_)
 app.command()(report.report)
+app.command()(planning.forecast)
+app.command()(planning.plan)
+app.add_typer(purchases.purchase, name="purchase")
+app.command()(updating.update)
 app.command()(connect.connect)
 app.command()(connect.disconnect)
 app.command()(doctor.doctor)

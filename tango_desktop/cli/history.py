@@ -23,7 +23,7 @@ def undo(
     shop: ShopName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Take back the latest change or the latest import."""
+    """Take back a change or an import, unless a later change depends on it."""
     opened = tango_core.open_shop(shop, actor=COMMAND_LINE)
     if as_json:
         print_json(opened.journal(_CHANGES_SHOWN) if list_only else opened.undo(change))

@@ -15,3 +15,9 @@ Toolsets = Annotated[
     str | None, typer.Option("--toolsets", metavar="A,B", help="Toolsets to offer, or 'all'.")
 ]
 ReadOnly = Annotated[bool, typer.Option("--read-only", help="Offer no tool that writes.")]
+ServiceLevel = Annotated[
+    float | None, typer.Option(metavar="P", help="The chance to cover demand, such as 0.95 (the default).")
+]
+Budget = Annotated[float | None, typer.Option(metavar="AMOUNT", help="Most to spend.")]
+CoverDays = Annotated[int | None, typer.Option(metavar="DAYS", help="Days until you next order (7).")]
+Category = Annotated[str | None, typer.Option(metavar="NAME", help="Only this category.")]

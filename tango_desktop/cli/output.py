@@ -44,11 +44,18 @@ def print_notes(notes: Iterable[str]) -> None:
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str | int] = (), title: str = ""
 ) -> None:
-    """`right` has the numeric columns' headings or positions. Blank headings give no header."""
+    """`right` has the numeric columns' headings or positions. Blank headings give no header.
+
+    A cell's lines after the first are dimmed.
+    """
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
+
+    def cell(text: str) -> Text:
+        first, newline, rest = printable(text).partition("\n")
+        return Text.assemble(first, (newline + rest, "dim"))
 
     table = Table(box=box.SIMPLE_HEAD, show_header=any(headings), show_edge=False, pad_edge=False)
     for position, heading in enumerate(headings):
@@ -59,7 +66,7 @@ def print_table(
         )
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric)
     for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+        table.add_row(*map(cell, row))
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 200

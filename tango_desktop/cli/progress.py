@@ -1,4 +1,4 @@
-"""A progress bar for reading sources. It shows only on a terminal, and leaves nothing behind."""
+"""Signs of long work. They show only on a terminal, and leave nothing behind."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,3 +30,11 @@ def progress_bar() -> Iterator[Callable[[SourceLog], None]]:
             )
 
         yield show
+
+
+@contextmanager
+def spinner(text: str) -> Iterator[None]:
+    from rich.console import Console
+
+    with Console(stderr=True).status(text):
+        yield

@@ -1,15 +1,14 @@
 """`tango report`: the `reports` toolset's answers, whole, as a table, CSV or JSON."""
 
-import re
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import typer
 
 import tango_core
-from tango_core import BadRequest
+from tango_desktop.cli.asking import answer, flag, given
 from tango_desktop.cli.options import AsJson, ShopName
 from tango_desktop.cli.output import print_json
-from tango_desktop.server.arguments import checked
 from tango_desktop.server.toolsets import tools_in
 
 _TOOLS = {
@@ -77,24 +76,13 @@ def report(
     options = {
         name.rstrip("_"): value for name, value in context.params.items() if name not in _NOT_ARGUMENTS
     }
-    given = {name: value for name, value in options.items() if value is not None}
     known = {field.alias or name for name, field in tool.arguments.model_fields.items()}
-    if misplaced := sorted(given.keys() - known):
-        raise typer.BadParameter(f"The {kind} report does not take {_flag(misplaced[0])}.")
-    try:
-        reply = tool.answer(tango_core.open_shop(shop), checked(tool.arguments, given))
-    except BadRequest as error:
-        in_flags = re.sub(
-            r"`(\w+)`", lambda name: _flag(name[1]) if name[1] in options else name[0], str(error)
-        )
-        raise BadRequest(in_flags) from None
+    if misplaced := sorted(given(options).keys() - known):
+        raise typer.BadParameter(f"The {kind} report does not take {flag(misplaced[0])}.")
+    reply = answer(partial(tool.answer, tango_core.open_shop(shop)), tool.arguments, **options)
     if as_json or format_ == "json":
         print_json(reply)
     elif as_csv or format_ == "csv":
         print_csv(reply)
     else:
         print_report(reply)
-
-
-def _flag(argument: str) -> str:
-    return "--" + argument.replace("_", "-")

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from tango_core.domain.money import digits
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.replies import Dates, Reply
+from tango_core.domain.text import spreadsheet_text
 from tango_core.sales.models import ShopStatus
 from tango_desktop.cli.output import print_notes, print_table, printable, say
 from tango_desktop.cli.report_tables import PERCENT_ROW, Row, Table, tables_of
@@ -18,7 +19,6 @@ from tango_desktop.cli.status import print_status
 
 # Fractions that are not money.
 _PLACES = {"Percent": 1, "daysOfCover": 1}
-_STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def print_report(reply: BaseModel) -> None:
@@ -90,10 +90,7 @@ def _cell(name: str, row: Row, money_places: int) -> str:
 
 
 def _as_text(value: Any) -> Any:
-    """A spreadsheet would run a product called "=1+1"."""
-    if not isinstance(value, str):
-        return value
-    return printable(f"'{value}" if _STARTS_A_FORMULA.match(value) else value)
+    return printable(spreadsheet_text(value)) if isinstance(value, str) else value
 
 
 def _in_words(days: Dates) -> str:

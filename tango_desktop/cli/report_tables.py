@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from tango_core.customers.models import CustomerReport
-from tango_core.planning.models import Inventory
+from tango_core.planning.models.inventory import Inventory
 from tango_core.sales.models import SalesChange, SalesReport
 
 Row = dict[str, Any]

@@ -125,7 +125,8 @@ class _Handlers:
         category = one_line(arguments.pop("category", ""))
         if arguments or len(category) > MAX_FILTER_LENGTH:
             raise MCPError(types.INVALID_PARAMS, "This prompt takes only `category`, a category's name.")
-        message = types.PromptMessage(role="user", content=types.TextContent(text=weekly_review(category)))
+        text = weekly_review(category, can_plan="plan_purchases" in self._toolbox.tools)
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
         return types.GetPromptResult(description=WEEKLY_REVIEW.description, messages=[message])
 
     async def complete(self, context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:
@@ -161,7 +162,7 @@ def _described(tool: Tool) -> types.Tool:
             title=tool.title,
             read_only_hint=tool.effect == "reads",
             destructive_hint=tool.effect == "removes",
-            idempotent_hint=tool.effect != "adds",
+            idempotent_hint=tool.effect != "adds" and not tool.repeats,
             open_world_hint=False,
         ),
     )

@@ -23,3 +23,5 @@ class Tool:
     reply: type[BaseModel]
     answer: Callable[["Shop", Any], BaseModel]
     effect: Effect = "reads"
+    # A second, identical call would change something more.
+    repeats: bool = False

@@ -8,6 +8,8 @@ import numpy as np
 from tango_core.domain.periods import long_gaps
 from tango_core.planning.forecasting.history import YEAR_WEEKS, Flags, Floats, History, Integers, ratio
 
+# A product that is not restocked within this many days has been given up.
+LONGEST_STOCK_OUT = 180
 # A pause between sales is taken for a stock-out if luck would explain it less often than this.
 _BY_LUCK = 0.001
 # The same for a pause that lasts until now, when the shelf is known to be empty.
@@ -36,11 +38,12 @@ class Availability(NamedTuple):
     # Days out of stock in each week, by how that is known.
     counted_out: Integers
     inferred_out: Integers
+    is_out_now: Flags
 
 
 def availability(history: History, spans: Iterable[Span], empty_now: Flags) -> Availability:
     sold_on = history.sold_on
-    is_open = sold_on.any(axis=0)
+    is_open = np.asarray(sold_on.any(axis=0))
     counted = _counted_out(history, spans)
     inferred = np.zeros_like(sold_on)
     for start in range(0, len(sold_on), _PRODUCTS_AT_ONCE):
@@ -51,7 +54,12 @@ def availability(history: History, spans: Iterable[Span], empty_now: Flags) -> A
     offered = np.logical_or.accumulate(sold_on, axis=1) & ~counted & ~inferred
     for start, end in long_gaps(np.flatnonzero(is_open).tolist()):
         offered[:, start:end] = False
-    return Availability(_by_week(offered) / np.float32(7), _by_week(counted), _by_week(inferred))
+    return Availability(
+        _by_week(offered) / np.float32(7),
+        _by_week(counted),
+        _by_week(inferred),
+        counted[:, -1] | inferred[:, -1],
+    )
 
 
 def _counted_out(history: History, spans: Iterable[Span]) -> Flags:
@@ -60,9 +68,10 @@ def _counted_out(history: History, spans: Iterable[Span]) -> Flags:
     column = {product: at for at, product in enumerate(history.products.tolist())}
     for product, *days in spans:
         if product in column:
-            start, end = (max(day - history.start, 0) for day in days)
-            sold = history.sold_on[column[product], start + 1 : end]
-            out[column[product], start + 1 : end] = ~np.logical_or.accumulate(sold)
+            counted, end = (max(day - history.start, 0) for day in days)
+            unsold = ~np.logical_or.accumulate(history.sold_on[column[product], counted + 1 : end])
+            if unsold.sum() <= LONGEST_STOCK_OUT:
+                out[column[product], counted + 1 : end] |= unsold
     return out
 
 
@@ -87,7 +96,9 @@ def _infer(out: Flags, sold_on: Flags, is_open: Flags, empty_now: Flags) -> None
     luck = (1 - np.where(is_last, before, np.minimum(before, after))) ** missed
     length = resumes - day - 1
     between = ~is_last & (luck < _BY_LUCK) & (length <= _LONGEST_PAUSE)
-    until_now = is_last & empty_now[product] & (luck < _BY_LUCK_IF_EMPTY) & (length <= _LONGEST_PAUSE_IF_EMPTY)
+    until_now = (
+        is_last & empty_now[product] & (luck < _BY_LUCK_IF_EMPTY) & (length <= _LONGEST_PAUSE_IF_EMPTY)
+    )
     for at in np.flatnonzero(between | until_now).tolist():
         if not _paused_a_year_before(sold_on[product[at]], day[at] + 1, resumes[at]):
             out[product[at], day[at] + 1 : resumes[at]] = True
@@ -96,7 +107,9 @@ def _infer(out: Flags, sold_on: Flags, is_open: Flags, empty_now: Flags) -> None
 def _paused_a_year_before(sold_on: Flags, start: int, end: int) -> bool:
     """A week's slack lets a season end a little later in one year than in the next."""
     start, end = start - 7 * YEAR_WEEKS, end - 7 * YEAR_WEEKS
-    return bool(start > 0 and end - start > 14 and sold_on[:start].any() and not sold_on[start + 7 : end].any())
+    return bool(
+        start > 0 and end - start > 14 and sold_on[:start].any() and not sold_on[start + 7 : end].any()
+    )
 
 
 def _by_week(days: Flags) -> Integers:

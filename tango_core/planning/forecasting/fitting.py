@@ -16,6 +16,10 @@ from tango_core.planning.forecasting.rates import USUAL_BLEND, learn_blend, movi
 _MEMORY_WEEKS = 13
 # With this many lines, a product's own weekdays count as much as the shop's, and the shop's as even ones.
 _WEEKDAY_LINES = 30
+# Bulk orders widen the margin only in a shop that keeps getting them: this many in a year count half.
+_BULK_ORDERS = 10
+# The weeks ahead in which a season must start for a dormant product to count as returning.
+_SEASON_IN_SIGHT = 26
 
 
 class Catalogue(NamedTuple):
@@ -38,9 +42,9 @@ class Fit(NamedTuple):
     # Units a week by each moving average.
     averages: Floats
     is_young: Flags
-    # The logarithm of the factor that each level gives the first weeks' season.
+    is_returning: Flags
+    # By stretch and level, the logarithm of the season's factor.
     season_parts: Floats
-    errors_seen: int
 
 
 def fit(history: History, catalogue: Catalogue, days: int) -> Fit:
@@ -68,8 +72,8 @@ def fit(history: History, catalogue: Catalogue, days: int) -> Fit:
         history.units - replay.usual.units,
         replay.rates.averages[:, -1].copy(),
         replay.rates.is_young[-1],
+        seasons.returning(replay.usual.units, 0, _SEASON_IN_SIGHT) > 0,
         np.array([each.season_parts for each in stretches]),
-        stretches[0].errors_seen,
     )
 
 
@@ -78,7 +82,6 @@ class _Stretch(NamedTuple):
     plain_weekly: Floats
     season_parts: Floats
     errors: Floats
-    errors_seen: int
 
 
 class _Replay:
@@ -93,7 +96,9 @@ class _Replay:
         self._categories = catalogue.category[history.products]
         self._origins = np.arange(history.weeks)[-YEAR_WEEKS - 1 :]
         self._recent = slice(self._origins[0], None)
-        self._blends = {is_young: USUAL_BLEND for is_young in (False, True)}
+        self._blends = dict.fromkeys((False, True), USUAL_BLEND)
+        self._had_bulk = (history.units > self.usual.units)[self._recent].astype(np.float32)
+        self._bulk_share = (self._had_bulk.sum() + 0.1) / (self._had_bulk.sum() + _BULK_ORDERS)
         self._expected_so_far = np.zeros_like(history.units[self._recent])
 
     def stretch(self, first: int, last: int) -> _Stretch:
@@ -110,11 +115,12 @@ class _Replay:
 
         past = (weight > 0) & (self._expected_so_far > 0)
         outcome = ahead(self.history.units[recent], 0, last)
+        weight = np.where(ahead(self._had_bulk, 0, last) > 0, self._bulk_share * weight, weight)
         errors = spread.error_quantiles(
             self._expected_so_far[past], outcome[past], self.rates.lump[recent][past], weight[past], last
         )
         now = np.maximum(weekly[-1], seasons.returning(self.usual.units, first, last))
-        return _Stretch(now, plain[-1].copy(), parts[:, -1].copy(), errors, int(past.sum()))
+        return _Stretch(now, plain[-1].copy(), parts[:, -1].copy(), errors)
 
     def _blended(self, offered: Floats, sold: Floats, weight: Floats) -> Floats:
         """The rate at every origin. New products get a blend of their own: a launch often fades."""
@@ -126,7 +132,9 @@ class _Replay:
                 self._blends[is_young] = learn_blend(
                     averages[:, recent][:, past] * offered[past], sold[past], weight[past], order_size, prior
                 )
-        settled, young = (np.tensordot(blend.astype(np.float32), averages, 1) for blend in self._blends.values())
+        settled, young = (
+            np.tensordot(blend.astype(np.float32), averages, 1) for blend in self._blends.values()
+        )
         return np.where(self.rates.is_young, young, settled)
 
     def _season_parts(self, expected: Floats, sold: Floats, weight: Floats) -> Floats:
@@ -136,7 +144,9 @@ class _Replay:
         expected, sold = expected * in_orders, sold * in_orders
         signs = seasons.season_signs(expected, sold, self._categories, self._origins)
         past, recent = weight > 0, self._recent
-        trust = seasons.learn_trust(signs[:, past], (expected[recent] * weight)[past], (sold[recent] * weight)[past])
+        trust = seasons.learn_trust(
+            signs[:, past], (expected[recent] * weight)[past], (sold[recent] * weight)[past]
+        )
         return signs * trust.astype(np.float32)[:, None, None]
 
 

@@ -50,14 +50,14 @@ class Forecast:
         amounts = self._quantiles(days, _OUTCOME_LEVELS)
         return amounts * ratio(self.expected(days), amounts.mean(axis=1))[:, None]
 
-    def days_within(self, stock: Floats, demand: Callable[[Integers], Floats] | None = None) -> Integers:
+    def days_within(self, stock: Integers, demand: Callable[[Integers], Floats] | None = None) -> Integers:
         """The most days, up to `MOST_DAYS`, whose `demand` (the expected one by default) `stock` covers."""
         covered, short = np.zeros(len(stock), np.int64), np.full(len(stock), MOST_DAYS + 1)
         while (short - covered > 1).any():
             middle = (covered + short) // 2
             lasts = (demand or self.expected)(middle) <= stock + 1e-3
             covered, short = np.where(lasts, middle, covered), np.where(lasts, short, middle)
-        return covered
+        return covered * (stock > 0)
 
     def _summed(self, weekly: Floats, days: Days) -> Floats:
         whole, rest = np.divmod(np.broadcast_to(days, self.lump.shape), 7)
@@ -77,7 +77,9 @@ class Forecast:
             for row, row_share in _neighbours(stretch)
             for column, column_share in _neighbours(pool)
         )
-        return np.asarray(np.maximum(expected[:, None] + errors * spread.scale(expected, self.lump)[:, None], 0))
+        return np.asarray(
+            np.maximum(expected[:, None] + errors * spread.scale(expected, self.lump)[:, None], 0)
+        )
 
 
 def _neighbours(position: Floats) -> list[tuple[Integers, Floats]]:

@@ -52,7 +52,11 @@ def gather(batches: Iterable[Lines], products: int, first_day: int, end: int) ->
     weekday_lines = np.zeros(7 * products, np.float32)
     for lines in batches:
         kept = (lines.units > 0) & (lines.day >= start) & (lines.day < end)
-        product, day, sold = lines.product[kept], lines.day[kept] - start, lines.units[kept].astype(np.float32)
+        product, day, sold = (
+            lines.product[kept],
+            lines.day[kept] - start,
+            lines.units[kept].astype(np.float32),
+        )
         cell = day // 7 * products + product
         np.add.at(units, cell, sold)
         np.add.at(squares, cell, sold * sold)
@@ -63,7 +67,8 @@ def gather(batches: Iterable[Lines], products: int, first_day: int, end: int) ->
 
     selling = np.flatnonzero(sold_on.any(axis=1))
     units, squares, largest, weekday_lines = (
-        cells.reshape(-1, products).take(selling, axis=1) for cells in (units, squares, largest, weekday_lines)
+        cells.reshape(-1, products).take(selling, axis=1)
+        for cells in (units, squares, largest, weekday_lines)
     )
     return History(start, selling, units, squares, largest, sold_on[selling], weekday_lines)
 

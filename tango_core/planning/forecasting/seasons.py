@@ -38,7 +38,7 @@ def season_signs(expected: Floats, sold: Floats, categories: Integers, origins: 
     shop = (of_shop(then_sold) + _SHOP_ORDERS) / (of_shop(then_expected) + _SHOP_ORDERS)
     category = _shrunk(of_category(then_sold), of_category(then_expected), shop, _CATEGORY_ORDERS)
     product = _shrunk(then_sold, then_expected, category, _PRODUCT_ORDERS)
-    return np.log(np.stack(np.broadcast_arrays(shop, category / shop, product / category)))
+    return np.asarray(np.log(np.broadcast_arrays(shop, category / shop, product / category)))
 
 
 def _shrunk(sold: Floats, expected: Floats, above: Floats, orders: int) -> Floats:
@@ -62,8 +62,10 @@ def learn_trust(signs: Floats, expected: Floats, sold: Floats) -> Floats:
 def returning(units: Floats, first: int, last: int) -> Floats:
     """Units a week for a product that is out of season now, and sold in these weeks of both earlier years."""
     now, quarter = len(units), YEAR_WEEKS // 4
-    if now < 2 * YEAR_WEEKS - first:
+    if now < 2 * YEAR_WEEKS - last + 1:
         return np.zeros(units.shape[1], np.float32)
-    year_ago, two_ago = (units[now - back + first : now - back + last] for back in (YEAR_WEEKS, 2 * YEAR_WEEKS))
+    year_ago, two_ago = (
+        units[max(now - back + first, 0) : now - back + last] for back in (YEAR_WEEKS, 2 * YEAR_WEEKS)
+    )
     dormant = ~units[-quarter:].any(axis=0) & ~units[-YEAR_WEEKS - quarter : -YEAR_WEEKS - 1].any(axis=0)
     return np.asarray(dormant * np.minimum(year_ago.mean(axis=0), two_ago.mean(axis=0)))

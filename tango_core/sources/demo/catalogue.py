@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from tango_core.domain.matching import variant_name
-from tango_core.domain.records import Item, Product, StockCount
+from tango_core.domain.records import Item, Product, StockCount, Supplier
 from tango_core.sources.demo.timeline import Timeline
 
 ORIGIN = "demo"
@@ -14,19 +14,26 @@ ORIGIN = "demo"
 
 class Terms(NamedTuple):
     supplier: str
-    lead_time_days: int
     case_pack: int
     min_order: int
 
 
+SUPPLIERS = (
+    Supplier(ORIGIN, "Voltwick Components", 28),
+    Supplier(ORIGIN, "Loomfield Mills", 21),
+    Supplier(ORIGIN, "Kilnmoor Pottery", 18),
+    Supplier(ORIGIN, "Hearthwren Workshop", 10),
+    Supplier(ORIGIN, "Fernridge Outfitters", 14),
+    Supplier(ORIGIN, "Quillbrook Paper", 7),
+)
 _TERMS_BY_VENDOR = {
-    "Voltwick": Terms("Voltwick Components", 28, 10, 20),
-    "Keyhollow": Terms("Voltwick Components", 28, 5, 10),
-    "Loomfield": Terms("Loomfield Mills", 21, 6, 12),
-    "Kilnmoor": Terms("Kilnmoor Pottery", 18, 6, 12),
-    "Hearthwren": Terms("Hearthwren Workshop", 10, 4, 8),
-    "Fernridge": Terms("Fernridge Outfitters", 14, 4, 8),
-    "Quillbrook": Terms("Quillbrook Paper", 7, 12, 24),
+    "Voltwick": Terms("Voltwick Components", 10, 20),
+    "Keyhollow": Terms("Voltwick Components", 5, 10),
+    "Loomfield": Terms("Loomfield Mills", 6, 12),
+    "Kilnmoor": Terms("Kilnmoor Pottery", 6, 12),
+    "Hearthwren": Terms("Hearthwren Workshop", 4, 8),
+    "Fernridge": Terms("Fernridge Outfitters", 4, 8),
+    "Quillbrook": Terms("Quillbrook Paper", 12, 24),
 }
 # When a product sells, as parts of the order history: 0 is the first order and 1 the last.
 _LIVES = {"": (0.0, 1.0), "new": (0.92, 1.0), "sold_out": (0.0, 0.98), "dead": (0.0, 0.55)}

@@ -1,11 +1,11 @@
-"""The demo shop as a source: its products, then its orders, oldest first."""
+"""The demo shop as a source: its products, its orders from the oldest on, and its suppliers."""
 
 from collections.abc import Iterator
 from datetime import date
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.records import Record, SourceLog
-from tango_core.sources.demo.catalogue import ORIGIN, build_catalogue
+from tango_core.sources.demo.catalogue import ORIGIN, SUPPLIERS, build_catalogue
 from tango_core.sources.demo.orders import invent_orders
 from tango_core.sources.demo.timeline import Timeline
 
@@ -54,6 +54,7 @@ class DemoSource:
         for order in invent_orders(catalogue, timeline, self._customers):
             self.log.rows += 1
             yield order
+        yield from SUPPLIERS
 
 
 def _check(what: str, size: int, least: int, most: int) -> None:

@@ -47,6 +47,7 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
     orders |= {name: label_numbers(connection, name, stored[name]) for name in LABELS}
     orders["status"] = _mapped(stored["status"], STATUSES.index)
     orders["unpaid"] = _mapped(stored["payment_status"], lambda status: status in UNPAID_STATUSES)
+    orders["simulated"] = _mapped(stored["platform"], SIMULATED.__eq__)
     orders["own_currency"] = _mapped(stored["currency"], lambda code: is_in_currency(code, currency))
 
     def read(table: Table, *plain: str, **computed: ColumnElement[Any]) -> Columns:
@@ -68,7 +69,7 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         entries[name] = np.add.reduceat(lines[name], _starts(lines["entry"]))
     del entries["order"]
 
-    is_real = _mapped(stored["platform"], SIMULATED.__ne__) == 1
+    is_real = orders["simulated"] == 0
     real = list(compress(stored["updated_at"], is_real))
     summary = {
         "first_day": entries["day"].min(),
@@ -96,7 +97,7 @@ def _entries(orders: Columns, refunds: Columns) -> Columns:
     """The orders, then their refunds."""
     count = len(orders["id"])
     order = np.concatenate([np.arange(count), refunds["order"]])
-    entries = {name: orders[name][order] for name in ("status", "unpaid", *LABELS)}
+    entries = {name: orders[name][order] for name in ("status", "unpaid", "simulated", *LABELS)}
     entries |= {name: np.concatenate([orders[name], refunds[name]]) for name in ("day", *_SPREAD)}
     is_order = np.arange(len(order)) < count
     stands, own = ~_has_status(entries, VOID_STATUSES), orders["own_currency"][order] == 1

@@ -10,7 +10,6 @@ from tango_core.store.ledger.days import days_with_orders
 from tango_core.store.tables import ledger_blocks
 
 
-
 class Extent(NamedTuple):
     """Days are `day_number`s, and `first_day` and `last_day` include refunds."""
 

@@ -9,7 +9,7 @@ from tango_core.domain.text import clip
 if TYPE_CHECKING:
     from tango_desktop.server.tool import Tool
 
-DEFAULT_TOOLSETS = ("core", "reports", "analytics")
+DEFAULT_TOOLSETS = ("core", "reports", "analytics", "planning")
 TOOLSETS = DEFAULT_TOOLSETS
 
 

@@ -4,7 +4,7 @@ from tango_core.catalog.models import AlertQuery, Alerts, CopyQuery, ProductCopy
 from tango_core.changes.models import Reset
 from tango_core.domain.replies import Query
 from tango_core.orders.models import FoundOrders, OrderQuery, Placement, PlacementQuery
-from tango_core.planning.models import Restock, RestockQuery
+from tango_core.planning.models.restock import Restock, RestockQuery
 from tango_core.sales.models import SalesMetrics, SalesMetricsQuery
 from tango_desktop.server.tool import Tool
 
@@ -35,8 +35,8 @@ TOOLS = [
     ),
     Tool(
         "smart_restock_predictor",
-        "Restock low products",
-        "How much to reorder of each low-stock product to cover 21 days at the last 30 days' pace.",
+        "Restock",
+        "How much to reorder of each product at risk of running out, by the demand forecast.",
         RestockQuery,
         Restock,
         lambda shop, query: shop.restock(query),
@@ -60,8 +60,8 @@ TOOLS = [
     Tool(
         "simulate_order_placement",
         "Simulate an order",
-        "Check and price a made-up order. A sandbox shop stores it and lowers stock; a real shop does not. "
-        "It never reaches the shop's platform.",
+        "Check and price a made-up order. A sandbox shop stores it and lowers stock; a real shop does not, "
+        "and says how it would move stock-out dates. It never reaches the shop's platform.",
         PlacementQuery,
         Placement,
         lambda shop, query: shop.place_order(query),

@@ -2,7 +2,7 @@
 
 from tango_core.customers.models import CustomerQuery, CustomerReport
 from tango_core.domain.replies import Query
-from tango_core.planning.models import Inventory, InventoryQuery
+from tango_core.planning.models.inventory import Inventory, InventoryQuery
 from tango_core.sales.models import ChangeQuery, SalesChange, SalesReport, SalesReportQuery, ShopStatus
 from tango_desktop.server.tool import Tool
 

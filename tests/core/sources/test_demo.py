@@ -13,6 +13,7 @@ from tango_core.domain.accounting import account_for
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.records import COUNTED_STATUSES, Order, Product
 from tango_core.sources.demo import DEFAULT_ORDERS, DemoSource
+from tango_core.sources.demo.catalogue import SUPPLIERS
 
 TODAY = date(2026, 6, 17)
 AWKWARD_DAYS = [
@@ -125,7 +126,7 @@ def test_the_catalogue():
     assert len({product.supplier for product in products}) >= 5
     for product in products:
         assert 0 < product.cost < product.price
-        assert product.description and product.tags and product.lead_time_days
+        assert product.description and product.tags and product.supplier in [each.name for each in SUPPLIERS]
         assert product.min_order % product.case_pack == 0
 
 

@@ -7,6 +7,7 @@ from tango_core.sources.files.delimited import Candidate
 from tango_core.sources.files.formats import (
     plain_orders,
     plain_products,
+    plain_suppliers,
     shopify_inventory,
     shopify_orders,
     shopify_products,
@@ -17,7 +18,7 @@ from tango_core.sources.files.table import Format, Unsuitable
 
 # Platforms come first, because their headers would also pass for plain tables.
 PLATFORMS = (shopify_orders.FORMAT, shopify_inventory.FORMAT, shopify_products.FORMAT)
-PLAIN = (plain_orders.FORMAT, plain_products.FORMAT)
+PLAIN = (plain_orders.FORMAT, plain_products.FORMAT, plain_suppliers.FORMAT)
 
 
 def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Columns]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tango_core.domain.identity import key_from_sku
-from tango_core.domain.records import Product, StockCount
+from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, Product, StockCount
 from tango_core.domain.text import caseless
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
@@ -52,10 +52,12 @@ def _read(table: Table) -> Iterator[Product]:
 
 
 def _product(table: Table, row: Row, numbers: Numbers) -> Product:
-    def count(field: str) -> int | None:
+    def count(field: str, most: int = MAX_UNITS) -> int | None:
         value = row.read(numbers.whole, field)
         if value and value < 0:
             raise row.refusal(field, f"{value} is below zero. Correct it, or leave the cell empty.")
+        if value and value > most:
+            raise row.refusal(field, f"{value:,} is more than Tango takes ({most:,}). Correct it.")
         return value
 
     quantity = catalogue.stock(row, numbers, "stock")
@@ -72,7 +74,7 @@ def _product(table: Table, row: Row, numbers: Numbers) -> Product:
         price=catalogue.price(row, numbers, "price"),
         cost=catalogue.cost(row, numbers, "cost"),
         supplier=row.text("supplier") or None,
-        lead_time_days=count("lead_time_days"),
+        lead_time_days=count("lead_time_days", MAX_LEAD_DAYS),
         case_pack=count("case_pack") or None,
         min_order=count("min_order"),
         stock=() if quantity is None else [StockCount(quantity, table.as_of, row.text("location"))],

@@ -1,0 +1,141 @@
+"""The merchant's own figures for products and suppliers, entered in bulk as one change."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, get_args
+
+from pydantic.alias_generators import to_camel
+from sqlalchemy import select
+
+from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, products_named, supplier_named
+from tango_core.changes.models import Edit, Editable, ProductUpdate, SupplierUpdate, Updated, UpdateQuery
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.listing import MERCHANT
+from tango_core.domain.money import from_micros
+from tango_core.domain.paging import ROW_BUDGET
+from tango_core.domain.records import Product, StockCount, Supplier
+from tango_core.domain.text import counted, fold, one_line, some_of
+from tango_core.store.journal import Change
+from tango_core.store.listings import ListingLoader
+from tango_core.store.products import rebuild_products, simulated_units
+from tango_core.store.snapshot import Snapshot
+from tango_core.store.suppliers import lead_times, state_terms, supplier_of
+from tango_core.store.tables import products
+
+_MONEY = ("cost", "price")
+_SHARED = "Some products share a SKU or name that was given, and all of them were updated."
+
+
+def update_products(snapshot: Snapshot, change: Change, query: UpdateQuery) -> Updated:
+    if not (query.products or query.suppliers):
+        raise BadRequest("Nothing to update. Give `products`, `suppliers` or both.")
+    notes = ["This changes Tango's copy, not your shop's platform."]
+    edits = _update_products(snapshot, change, query.products, notes) if query.products else []
+    # After the products, which may have just been given these suppliers.
+    edits += _update_suppliers(snapshot, change, query.suppliers or [], notes)
+    change.affects_products = False
+    names = dict.fromkeys(edit.name for edit in edits)
+    fields = dict.fromkeys(edit.field for edit in edits)
+    change.summary = (
+        f"Updated {', '.join(fields)} of {some_of(names)}" if edits else "Confirmed what was stored"
+    )
+    return Updated(
+        **snapshot.header(notes),
+        summary=change.summary,
+        change_id=change.id,
+        total_edits=len(edits),
+        edits=snapshot.fitting(edits, ROW_BUDGET - 4_000),
+    )
+
+
+def _update_products(
+    snapshot: Snapshot, change: Change, updates: Sequence[ProductUpdate], notes: list[str]
+) -> list[Edit]:
+    loader, before = ListingLoader(change), {}
+    simulated: Counter[int] = Counter()
+    for item, units in simulated_units(snapshot.connection).items():
+        simulated[int(snapshot.products.product_of_item[item])] += units
+    for update in updates:
+        for row in _meant(snapshot, update, notes):
+            if row.key in before:
+                raise BadRequest(f"{row.name} is listed twice. Give all its new values in one entry.")
+            before[row.key] = row
+            loader.add(_statement(row, update, simulated[row.id]), update.clear or ())
+    loader.flush()
+    change.subjects.update(f"product {row.key}" for row in before.values())
+    if any(update.stock is not None for update in updates):
+        notes.append("A count holds until a newer one is imported.")
+    if any(update.cost or update.price is not None for update in updates):
+        notes.append("A cost or price entered here outranks later imports until it is cleared.")
+
+    rebuild_products(snapshot.connection)
+    after = products_by_key(snapshot, before)
+    return [edit for key, row in before.items() for edit in _differences(row, after[key])]
+
+
+def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Sequence[ProductRow]:
+    """Sizes that share a SKU may share a cost, but not a count."""
+    if not update.model_dump(exclude={"sku"}, exclude_none=True):
+        raise BadRequest(
+            f"Nothing to update for '{update.sku}'. Give a new value, such as `stock` or `cost`."
+        )
+    if update.stock is not None:
+        return [one_product(snapshot, update.sku)]
+    found = products_named(snapshot, update.sku)
+    if len(found) > 1 and _SHARED not in notes:
+        notes.append(_SHARED)
+    return found
+
+
+def _statement(row: ProductRow, update: ProductUpdate, simulated: int) -> Product:
+    """The SKU and name let the edit follow the product when a later import gives it another id."""
+    now, facts = datetime.now(), update.model_dump(include=set(get_args(Editable)), exclude_none=True)
+    facts |= {name: Decimal(str(facts[name])) for name in _MONEY if name in facts}
+    if update.supplier:
+        facts["supplier"] = one_line(update.supplier)
+    if update.stock is not None:
+        # Simulated orders come off every count, and this one is to show as it was entered.
+        facts["stock"] = [StockCount(update.stock + simulated, now)]
+        facts["tracked"] = True if row.stock is None else None
+    return Product(MERCHANT, now, id=row.key, sku=row.sku, title=row.name, **facts)
+
+
+def _differences(before: ProductRow, after: ProductRow) -> Iterator[Edit]:
+    def shown(row: ProductRow, name: str) -> Any:
+        value = getattr(row, name)
+        return from_micros(value) if name in _MONEY else None if value == "" else value
+
+    for name in ("stock", *get_args(Editable)):
+        if (old := shown(before, name)) != (new := shown(after, name)):
+            yield Edit(product_id=after.key, name=after.name, field=to_camel(name), before=old, after=new)
+
+
+def _update_suppliers(
+    snapshot: Snapshot, change: Change, updates: Sequence[SupplierUpdate], notes: list[str]
+) -> list[Edit]:
+    connection = snapshot.connection
+    days = {supplier_named(snapshot, update.supplier): update.lead_time_days for update in updates}
+    if len(days) < len(updates):
+        raise BadRequest("A supplier is listed twice. Give each one lead time.")
+    before = lead_times(connection)
+    state_terms(connection, [Supplier(MERCHANT, *each) for each in days.items()], change.id)
+    change.subjects.update(f"supplier {fold(name)}" for name in days)
+
+    folded = {fold(name): new for name, new in days.items()}
+    columns = products.c.name, products.c.supplier, products.c.vendor, products.c.lead_time_days
+    differing = [
+        row.name
+        for row in connection.execute(select(*columns).where(products.c.lead_time_days.is_not(None)))
+        if folded.get(fold(supplier_of(row))) not in (None, row.lead_time_days)
+    ]
+    if differing:
+        notes.append(
+            f"A lead time of their own stands for {counted(len(differing), 'product')}: {some_of(differing)}."
+        )
+    return [
+        Edit(product_id=None, name=name, field="leadTimeDays", before=before.get(fold(name)), after=new)
+        for name, new in days.items()
+        if before.get(fold(name)) != new
+    ]

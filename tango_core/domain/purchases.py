@@ -1,0 +1,85 @@
+"""A purchase order, its deliveries, and what is still to come."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, NamedTuple
+
+from tango_core.domain.text import caseless
+
+PurchaseStatus = Literal["open", "partly_received", "received", "closed"]
+
+
+class PurchaseLine(NamedTuple):
+    """The product as it was when ordered. The cost is in millionths."""
+
+    product_key: str
+    sku: str
+    name: str
+    quantity: int
+    unit_cost: int | None
+
+
+class Delivery(NamedTuple):
+    at: str
+    change_id: int
+    reference: str
+    # For each of the order's lines.
+    quantities: Sequence[int]
+    # False where a stock count already held these units.
+    adds_stock: bool
+    closes: bool
+
+
+@dataclass
+class Purchase:
+    id: int
+    supplier: str
+    at: str
+    expected_on: date
+    currency: str
+    reference: str
+    note: str
+    lines: Sequence[PurchaseLine]
+    deliveries: list[Delivery] = field(default_factory=list)
+
+    @property
+    def number(self) -> str:
+        return f"PO-{self.id:04}"
+
+    @property
+    def received(self) -> list[int]:
+        return [sum(each.quantities[at] for each in self.deliveries) for at in range(len(self.lines))]
+
+    @property
+    def outstanding(self) -> list[int]:
+        if any(each.closes for each in self.deliveries):
+            return [0] * len(self.lines)
+        return [line.quantity - received for line, received in zip(self.lines, self.received, strict=True)]
+
+    @property
+    def status(self) -> PurchaseStatus:
+        if any(self.outstanding):
+            return "partly_received" if self.deliveries else "open"
+        return "received" if self.received == [line.quantity for line in self.lines] else "closed"
+
+
+class ProductFinder:
+    """Finds a line's product again after an import has given it another id."""
+
+    def __init__(self, products: Iterable[tuple[str, str, str]]) -> None:
+        """Each product's key, SKU and name."""
+        self._keys: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+        for product in products:
+            for mark in self._marks(*product):
+                self._keys[mark].append(product[0])
+
+    def key_of(self, line: PurchaseLine) -> str | None:
+        found = (self._keys.get(mark, []) for mark in self._marks(line.product_key, line.sku, line.name))
+        return next((keys[0] for keys in found if len(keys) == 1), None)
+
+    @staticmethod
+    def _marks(key: str, sku: str, name: str) -> list[tuple[str, ...]]:
+        by_sku = [("sku", caseless(sku))] if sku else []
+        return [("key", key), ("both", caseless(sku), caseless(name)), *by_sku]

@@ -1,0 +1,120 @@
+"""Arguments and answers of the questions and changes about purchase orders."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tango_core.domain.money import MAX_AMOUNT
+from tango_core.domain.purchases import PurchaseStatus
+from tango_core.domain.records import MAX_UNITS
+from tango_core.domain.replies import (
+    ANY_SPELLING,
+    Day,
+    Model,
+    PagedQuery,
+    PagedReply,
+    ProductName,
+    Query,
+    Reply,
+    Text,
+    unless_none,
+)
+from tango_core.planning.models.plan import Policy
+
+MAX_LINES = 5_000
+DocumentFormat = Literal["csv", "html"]
+
+
+class Units(Query):
+    sku: ProductName
+    quantity: int = Field(ge=1, le=MAX_UNITS)
+
+
+class WantedLine(Units):
+    unit_cost: float | None = Field(None, ge=0, lt=MAX_AMOUNT)
+
+
+class NewPurchase(Policy):
+    supplier: Text | None = Field(None, description="Default: that of the lines' products.")
+    lines: list[WantedLine] | None = Field(
+        None,
+        min_length=1,
+        max_length=MAX_LINES,
+        description="Default: the supplier's lines in plan_purchases.",
+    )
+    expected_on: Day | None = Field(None, description="YYYY-MM-DD. Default: today plus the lead time.")
+    note: str | None = Field(None, max_length=1_000, description="For the supplier.")
+    reference: Text | None = Field(None, description="Your own. The same one never orders twice.")
+
+
+class NewDelivery(Query):
+    purchase_order_id: Text = Field(description="Such as PO-0001.")
+    lines: list[Units] | None = Field(
+        None,
+        min_length=1,
+        max_length=MAX_LINES,
+        description="What arrived. Default: all that is outstanding.",
+    )
+    reference: Text | None = Field(None, description="Such as the delivery note's number. Each counts once.")
+    already_counted: bool = Field(False, description="The latest stock count includes these units.")
+    cancel_rest: bool = Field(False, description="No more will come. Without `lines`, nothing arrived.")
+
+
+class PurchaseQuery(PagedQuery):
+    purchase_order_id: Text | None = Field(None, description="Gives that order with its lines.")
+    supplier: Text | None = None
+    status: Annotated[Literal["open", "received", "closed"] | None, ANY_SPELLING] = Field(
+        None, description="`open` includes partly received."
+    )
+    export: Annotated[DocumentFormat | None, ANY_SPELLING] = Field(
+        None, description="Gives that order as a document for the supplier."
+    )
+
+
+class OrderedLine(Model):
+    product_id: str
+    product_name: str
+    sku: str
+    quantity: int
+    received: int
+    outstanding: int
+    unit_cost: float | None
+    cost: float | None
+
+
+class PurchaseOrder(Model):
+    id: str
+    supplier: str | None
+    status: PurchaseStatus
+    created_on: date
+    expected_on: date
+    overdue: bool
+    reference: str | None
+    note: str | None
+    currency: str
+    line_count: int
+    units: int
+    outstanding_units: int
+    cost: float | None = Field(description="Of the lines that have a cost.")
+    lines: list[OrderedLine] | None = unless_none("Left out in a list of several orders.")
+
+
+class PurchaseOrders(PagedReply):
+    """For one order, the paging is of its lines."""
+
+    purchase_orders: list[PurchaseOrder]
+    document: str | None = unless_none()
+
+
+class Purchased(Reply):
+    created: bool = Field(description="False for a repeated call.")
+    change_id: int | None
+    purchase_order: PurchaseOrder
+
+
+class Received(Reply):
+    recorded: bool = Field(description="False for a repeated call.")
+    change_id: int | None
+    units_received: int
+    purchase_order: PurchaseOrder

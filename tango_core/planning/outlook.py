@@ -1,0 +1,120 @@
+"""A shop's products beside their forecast: what every planning question starts from."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import select
+
+from tango_core.catalog.lookup import ProductRow
+from tango_core.domain.periods import ONE_DAY, Period, day_from, day_number
+from tango_core.domain.text import counted
+from tango_core.planning.forecasting.availability import LONGEST_STOCK_OUT, Span
+from tango_core.planning.forecasting.fitting import Catalogue, fit
+from tango_core.planning.forecasting.forecast import MOST_DAYS
+from tango_core.planning.forecasting.history import MOST_WEEKS, YEAR_WEEKS, Integers, Lines, gather
+from tango_core.planning.models.forecast import Basis
+from tango_core.sales.caveats import NO_ORDERS
+from tango_core.store.ledger.scanning import Selection, scan
+from tango_core.store.snapshot import Snapshot
+from tango_core.store.tables import products
+
+# Days on offer without a sale.
+DEAD_AFTER = 90
+_LEAST_WEEKS = 8
+_FACTS = (
+    "id key name sku kind status listed category_search stock stock_at sold_out "
+    "supplier vendor price cost lead_time_days case_pack min_order"
+)
+
+
+def sold_lines(snapshot: Snapshot, period: Period) -> Iterator[Lines]:
+    """Simulated orders are not demand."""
+    for rows in scan(
+        snapshot.connection, Selection(period, where={"simulated": [0]}), ["sold"], by_line=True
+    ):
+        yield Lines(snapshot.products.product_of_item.take(rows.narrow("item")), rows["day"], rows["sold"])
+
+
+def product_rows(snapshot: Snapshot) -> list[ProductRow]:
+    columns = (products.c[name] for name in _FACTS.split())
+    return list(snapshot.connection.execute(select(*columns).order_by(products.c.id)))
+
+
+def sold_out_spans(rows: list[ProductRow]) -> list[Span]:
+    return [Span(row.id, *map(_day, span)) for row in rows for span in row.sold_out]
+
+
+class Outlook:
+    """Arrays are by product id."""
+
+    def __init__(self, snapshot: Snapshot, days: int = MOST_DAYS) -> None:
+        self.snapshot = snapshot
+        self.rows = product_rows(snapshot)
+        # The forecast's first day.
+        self.start = snapshot.last_covered_day + ONE_DAY
+        end, size = day_number(self.start), len(self.rows) + 1
+
+        # A product without a count has no sales after it.
+        self.counted_on = np.array([end, *(_day(row.stock_at) if row.stock_at else end for row in self.rows)])
+        counts = np.array([0, *(row.stock or 0 for row in self.rows)])
+        self.sold_since_count = self._sold_after(self.counted_on)
+        # More sales than stock show a restock that Tango was not told of, not a debt.
+        self.stock = np.maximum(counts - self.sold_since_count, np.minimum(counts, 0))
+        is_known = np.array([False, *(row.stock is not None for row in self.rows)])
+
+        first_day = snapshot.extent.first_order_day or end
+        lines = sold_lines(snapshot, Period.ending_on(snapshot.last_covered_day, 7 * MOST_WEEKS))
+        arrays, empty = snapshot.products, is_known & (self.stock <= 0)
+        catalogue = Catalogue(arrays.is_goods == 1, arrays.category, empty, sold_out_spans(self.rows))
+        self.fit = fit(gather(lines, size, first_day, end), catalogue, days)
+        self.forecast = self.fit.forecast
+
+    @cached_property
+    def basis(self) -> list[Basis]:
+        history, availability = self.fit.history, self.fit.availability
+        since_sale = history.sold_on[:, ::-1].argmax(axis=1)
+        after_last_sale = np.arange(history.weeks)[::-1, None] <= since_sale // 7
+        counted_out = (availability.counted_out * after_last_sale).sum(axis=0)
+        found: list[tuple[Basis, np.ndarray]] = [
+            ("returning_season", self.fit.is_returning),
+            (
+                "dead",
+                (since_sale - counted_out >= DEAD_AFTER) | (since_sale > LONGEST_STOCK_OUT + DEAD_AFTER),
+            ),
+            ("out_of_stock", availability.is_out_now),
+            ("new_product", self.fit.is_young & (history.weeks > _LEAST_WEEKS)),
+        ]
+        basis = np.full(len(self.stock), "no_sales", object)
+        basis[history.products] = np.select(
+            [each for _, each in found], [name for name, _ in found], "history"
+        )
+        return list(basis)
+
+    def sold_lately(self, days: int) -> Integers:
+        return self._sold_after(np.full(len(self.stock), day_number(self.start) - days - 1))
+
+    def notes(self) -> Iterator[str]:
+        snapshot, weeks = self.snapshot, self.fit.history.weeks
+        if snapshot.order_days is None:
+            yield NO_ORDERS
+        elif weeks < _LEAST_WEEKS:
+            days = counted((self.start - snapshot.order_days[0]).days, "day")
+            yield f"Orders cover only {days}, too few to test the forecast on. Take it as a rough guide."
+        elif weeks <= YEAR_WEEKS + _LEAST_WEEKS:
+            yield "Orders cover too little of last year to show its seasons. Allow for any you know of."
+        if snapshot.extent.foreign_currency:
+            yield f"Orders in a currency other than {snapshot.currency} are not part of demand."
+        if snapshot.extent.simulated:
+            yield "Simulated orders lower stock, but are not part of demand."
+
+    def _sold_after(self, last_day: Integers) -> Integers:
+        sold = np.zeros(len(last_day), np.int64)
+        for lines in sold_lines(self.snapshot, Period(day_from(last_day.min() + 1), self.start)):
+            np.add.at(sold, lines.product, lines.units * (lines.day > last_day[lines.product]))
+        return sold
+
+
+def _day(time: str) -> int:
+    return day_number(date.fromisoformat(time[:10]))

@@ -1,0 +1,1 @@
+"""The buy list, and the purchase orders made from it."""

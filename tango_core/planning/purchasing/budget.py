@@ -1,0 +1,45 @@
+"""Spends a budget where it protects the most margin."""
+
+import numpy as np
+
+from tango_core.domain.money import divide
+from tango_core.planning.forecasting.history import Integers
+from tango_core.planning.purchasing.needs import Needs
+
+# Each product's order is cut into this many lots. Its first units are the surest to sell.
+_LOTS = 20
+
+
+def line_cost(quantity: int, unit_cost: int, micros_per_minor: int) -> int:
+    """In minor units."""
+    return divide(quantity * unit_cost, micros_per_minor)
+
+
+def within_budget(needs: Needs, budget: int, micros_per_minor: int) -> Integers:
+    """Buys lots in order of expected margin for the money. `budget` is in minor units.
+
+    A product without a cost cannot be budgeted, and gets nothing.
+    """
+    costs = [row.cost or 0 for row in needs.rows]
+    wanted = needs.quantity * (np.array(costs, float) > 0)
+    steps = [np.maximum(needs.in_packs(wanted * lot // _LOTS), needs.least) for lot in range(1, _LOTS + 1)]
+    totals = np.minimum([0 * wanted, *steps], wanted)
+    # Demand before the delivery is lost whatever is ordered.
+    before = np.maximum(needs.position, needs.forecast.expected(needs.lead) + np.minimum(needs.position, 0))
+    sells = -np.diff([needs.lost(before + total) for total in totals], axis=0) / np.diff(totals, axis=0).clip(
+        1
+    )
+    markup = np.array([(row.price or 0) / row.cost - 1 if row.cost else 0 for row in needs.rows])
+    lots, positions = np.nonzero(np.diff(totals, axis=0))
+    # Among lots that protect nothing within the horizon, the better markup goes first.
+    worth = ((sells + 1e-6) * markup)[lots, positions]
+
+    bought = [0] * len(costs)
+    for choice in np.argsort(-worth, kind="stable").tolist():
+        at = positions[choice]
+        pack, least, total = int(needs.pack[at]), int(needs.least[at]), int(totals[lots[choice] + 1, at])
+        available = budget + line_cost(bought[at], costs[at], micros_per_minor)
+        total = min(total, available * micros_per_minor // costs[at] // pack * pack)
+        if total >= least and total > bought[at]:
+            bought[at], budget = total, available - line_cost(total, costs[at], micros_per_minor)
+    return np.array(bought, np.int64)

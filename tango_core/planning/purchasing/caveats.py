@@ -1,0 +1,108 @@
+"""What a merchant should know before spending money on the buy list."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tango_core.catalog.lookup import ProductRow
+from tango_core.catalog.stock import NO_STOCK
+from tango_core.domain.money import percent
+from tango_core.domain.periods import day_from, day_number
+from tango_core.domain.text import counted, some_of
+from tango_core.planning.forecasting.history import Flags, Integers
+from tango_core.planning.outlook import DEAD_AFTER
+from tango_core.planning.purchasing.needs import ASSUMED_LEAD_DAYS, Needs
+
+_FRESH_DAYS = 2
+_OLD_DEMAND_DAYS = 14
+
+
+def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
+    """`chosen` includes the products that cannot be ordered."""
+    yield from needs.outlook.notes()
+    if all(row.stock is None for row in needs.outlook.rows):
+        yield NO_STOCK
+        return
+    yield from _age_notes(needs)
+    yield from _left_out_notes(needs, chosen)
+    if assumed := np.count_nonzero(needs.lead_is_assumed & needs.is_live):
+        yield (
+            f"A lead time of {ASSUMED_LEAD_DAYS} days is assumed for {counted(int(assumed), 'product')}. "
+            "Set it per supplier, with `update_products` or `tango update --supplier NAME --lead-time DAYS`."
+        )
+    if sold_out := _names(needs, needs.at_risk & (np.array(needs.basis) == "out_of_stock")):
+        yield (
+            "Planned at their pace before they ran out, which is inferred from their sales unless a count "
+            f"dates it. Skip any that you have dropped: {some_of(sold_out, 3)}."
+        )
+
+
+def budget_notes(needs: Needs, quantities: Integers, has_budget: bool) -> Iterator[str]:
+    wanted = needs.quantity > 0
+    has_cost, has_price = (
+        np.array([bool(getattr(row, name)) for row in needs.rows], bool) for name in ("cost", "price")
+    )
+    if costless := _names(needs, wanted & ~has_cost):
+        effect = "they get none of the budget" if has_budget else "the total cost leaves them out"
+        yield (
+            f"No cost is known for {counted(len(costless), 'product')} to order, so {effect}. "
+            "Import a sheet with `sku` and `cost` to add it."
+        )
+    if priceless := _names(needs, needs.at_risk & ~has_price):
+        yield f"No price is known for {counted(len(priceless), 'product')}, so sales at risk leave them out."
+    if cut := _names(needs, has_cost & (quantities < needs.quantity)):
+        yield (
+            f"The budget cuts {counted(len(cut), 'line')}. "
+            "It goes first to the units that earn most for their cost before the next order."
+        )
+
+
+def _age_notes(needs: Needs) -> Iterator[str]:
+    live, last_order = needs.is_live, day_number(needs.outlook.start) - 1
+    if not live.any():
+        return
+    if needs.today - (oldest := needs.known_on[live].min()) > _FRESH_DAYS:
+        yield (
+            f"Stock is known only up to {day_from(oldest)}, and run-out dates count from then. What has sold "
+            "since is missing from the quantities: import fresh orders and stock before you buy."
+        )
+    if (wait := int(needs.known_on[live].max() - last_order)) > _OLD_DEMAND_DAYS:
+        yield (
+            f"The orders end {counted(wait, 'day')} before the stock count, so demand may have changed. "
+            "Import fresh orders."
+        )
+    if sold := _names(needs, needs.sold_since_count > 0):
+        yield (
+            f"Sales after the stock count are taken off the stock of {counted(len(sold), 'product')}. "
+            "A restock that was not received in Tango is missing, so a fresh count is safer."
+        )
+
+
+def _left_out_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
+    expected = needs.outlook.forecast.expected(30)
+    selling = [
+        row
+        for row in chosen
+        if row.kind == "goods" and needs.outlook.basis[row.id] not in ("dead", "no_sales")
+    ]
+    if untracked := [row for row in selling if row.stock is None and row.status == "active"]:
+        share = percent(sum(expected[row.id] for row in untracked), sum(expected[row.id] for row in selling))
+        untracked.sort(key=lambda row: -expected[row.id])
+        yield (
+            "Not planned, because their stock is unknown or not tracked: "
+            f"{counted(len(untracked), 'product')} with {share or 0}% of the expected demand "
+            f"({some_of((row.name for row in untracked), 3)})."
+        )
+    if off_sale := sum(row.status != "active" for row in selling):
+        yield f"Left out: {counted(off_sale, 'draft or archived product')} with recent sales."
+    if dead := _names(needs, (np.array(needs.basis) == "dead") & (needs.stock <= 0)):
+        yield (
+            f"Out of stock, but unsold for over {DEAD_AFTER} days and so not reordered: "
+            f"{counted(len(dead), 'product')}. Order any that you still want by hand."
+        )
+
+
+def _names(needs: Needs, chosen: Flags) -> list[str]:
+    """Best sellers first."""
+    found = np.flatnonzero(chosen)
+    return [needs.rows[at].name for at in found[np.argsort(-needs.expected[found], kind="stable")]]

@@ -1,0 +1,62 @@
+"""Purchase orders and their deliveries. An undone one keeps its row, so its number is never used again."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+
+from sqlalchemy import Connection, insert, select
+
+from tango_core.domain.purchases import Delivery, ProductFinder, Purchase, PurchaseLine
+from tango_core.domain.stock import Dated
+from tango_core.store.tables import deliveries, purchase_orders, stands
+
+
+def read_purchases(connection: Connection) -> list[Purchase]:
+    """Oldest first."""
+    standing = select(purchase_orders).where(stands(purchase_orders)).order_by(purchase_orders.c.id)
+    purchases = {
+        row.id: Purchase(
+            row.id,
+            row.supplier,
+            row.at,
+            date.fromisoformat(row.expected_on),
+            row.currency,
+            row.reference,
+            row.note,
+            [PurchaseLine(*line) for line in row.lines],
+        )
+        for row in connection.execute(standing)
+    }
+    for row in connection.execute(select(deliveries).where(stands(deliveries)).order_by(deliveries.c.id)):
+        purchases[row.purchase_order_id].deliveries.append(
+            Delivery(
+                row.at, row.change_id, row.reference, row.quantities, bool(row.adds_stock), bool(row.closes)
+            )
+        )
+    return list(purchases.values())
+
+
+def add_purchase(connection: Connection, purchase: Purchase, change_id: int) -> None:
+    row = vars(purchase) | {"expected_on": purchase.expected_on.isoformat(), "change_id": change_id}
+    del row["deliveries"]
+    connection.execute(insert(purchase_orders), row)
+
+
+def add_delivery(connection: Connection, purchase: Purchase, delivery: Delivery) -> None:
+    connection.execute(insert(deliveries), delivery._asdict() | {"purchase_order_id": purchase.id})
+    purchase.deliveries.append(delivery)
+
+
+def delivered_stock(
+    connection: Connection, products: Iterable[tuple[str, str, str]]
+) -> dict[str, list[Dated]]:
+    """By product key. `products` is only read if something was delivered."""
+    delivered: defaultdict[str, list[Dated]] = defaultdict(list)
+    purchases = [each for each in read_purchases(connection) if each.deliveries]
+    finder = ProductFinder(products if purchases else ())
+    for purchase in purchases:
+        for delivery in purchase.deliveries:
+            for line, quantity in zip(purchase.lines, delivery.quantities, strict=True):
+                if quantity and delivery.adds_stock and (key := finder.key_of(line)):
+                    delivered[key].append(Dated(delivery.at, delivery.change_id, quantity))
+    return delivered

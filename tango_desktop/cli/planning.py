@@ -1,0 +1,78 @@
+"""`tango forecast` and `tango plan`."""
+
+from typing import Annotated
+
+import typer
+
+import tango_core
+from tango_core.planning.models.forecast import BacktestQuery, ForecastQuery
+from tango_core.planning.models.plan import PlanQuery
+from tango_desktop.cli.asking import answer
+from tango_desktop.cli.options import AsJson, Budget, Category, CoverDays, ServiceLevel, ShopName
+from tango_desktop.cli.output import print_json
+from tango_desktop.cli.planning_output import print_backtest, print_forecast, print_plan
+from tango_desktop.cli.progress import spinner
+
+_ROWS_IN_A_TABLE = 30
+Limit = Annotated[int | None, typer.Option(metavar="N", help="Most rows to show.")]
+
+
+def forecast(
+    product: Annotated[
+        str | None, typer.Option("--sku", "--product", help="One product, with how its forecast was reached.")
+    ] = None,
+    days: Annotated[int | None, typer.Option(help="Days ahead (30, or 21 in a backtest).")] = None,
+    service_level: ServiceLevel = None,
+    category: Category = None,
+    limit: Limit = None,
+    backtest: Annotated[
+        bool, typer.Option("--backtest", help="Test the forecast on this shop's past instead.")
+    ] = False,
+    origins: Annotated[
+        int | None, typer.Option(help="The past days that a backtest starts from (12).")
+    ] = None,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Forecast each product's demand, and the level that it stays under."""
+    if backtest and (product or category or limit):
+        raise typer.BadParameter("--backtest covers all goods. Leave out --sku, --category and --limit.")
+    if origins is not None and not backtest:
+        raise typer.BadParameter("--origins needs --backtest.")
+    opened, shared = tango_core.open_shop(shop), {"days": days, "service_level": service_level}
+    if backtest:
+        with spinner("Replaying the shop's history"):
+            scores = answer(opened.backtest, BacktestQuery, origins=origins, **shared)
+        (print_json if as_json else print_backtest)(scores)
+        return
+    reply = answer(
+        opened.forecast_demand, ForecastQuery, sku=product, category=category, limit=limit, **shared
+    )
+    if as_json:
+        print_json(reply)
+    else:
+        print_forecast(reply, limit or _ROWS_IN_A_TABLE)
+
+
+def plan(
+    budget: Budget = None,
+    supplier: Annotated[str | None, typer.Option(metavar="NAME", help="Only this supplier.")] = None,
+    category: Category = None,
+    cover_days: CoverDays = None,
+    service_level: ServiceLevel = None,
+    limit: Limit = None,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what to buy, by supplier."""
+    reply = answer(
+        tango_core.open_shop(shop).plan_purchases,
+        PlanQuery,
+        budget=budget,
+        supplier=supplier,
+        category=category,
+        cover_days=cover_days,
+        service_level=service_level,
+        limit=limit,
+    )
+    (print_json if as_json else print_plan)(reply)

@@ -1,0 +1,188 @@
+"""`tango purchase`: make, list, receive and export purchase orders."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import tango_core
+from tango_core import BadRequest
+from tango_core.domain.money import amount_text, money_text
+from tango_core.planning.models.purchases import NewDelivery, NewPurchase, PurchaseOrder, PurchaseQuery
+from tango_desktop.cli.asking import answer, given, in_flags
+from tango_desktop.cli.options import COMMAND_LINE, AsJson, Budget, CoverDays, ServiceLevel, ShopName
+from tango_desktop.cli.output import print_json, print_notes, print_table, say, say_wrapped
+
+purchase = typer.Typer(help="Make, list, receive and export purchase orders.", no_args_is_help=True)
+
+Number = Annotated[str, typer.Argument(metavar="ORDER", help="Such as PO-0001.")]
+Supplier = Annotated[str | None, typer.Option(metavar="NAME")]
+_LINE = re.compile(r"(.+)=\s*([0-9]{1,12})\s*(?:@\s*([0-9]{1,12}(?:\.[0-9]+)?))?", re.DOTALL)
+_IN_NOTES = ("reference", "already_counted")
+
+
+@purchase.command()
+def create(
+    lines: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PRODUCT=QUANTITY[@COST]]...",
+            help="The default is the supplier's lines in `tango plan`.",
+        ),
+    ] = None,
+    supplier: Supplier = None,
+    budget: Budget = None,
+    cover_days: CoverDays = None,
+    service_level: ServiceLevel = None,
+    expected_on: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="When it is due.")] = None,
+    note: Annotated[str | None, typer.Option(help="For the supplier.")] = None,
+    reference: Annotated[str | None, typer.Option(help="Your own. The same one never orders twice.")] = None,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Record an order to one supplier. Nothing is sent."""
+    reply = answer(
+        tango_core.open_shop(shop, actor=COMMAND_LINE).create_purchase_order,
+        NewPurchase,
+        lines=_parsed(lines),
+        supplier=supplier,
+        budget=budget,
+        cover_days=cover_days,
+        service_level=service_level,
+        expected_on=expected_on,
+        note=note,
+        reference=reference,
+    )
+    if as_json:
+        print_json(reply)
+    else:
+        _print_order(reply.purchase_order, reply.notes)
+
+
+@purchase.command("list")
+def list_(
+    number: Annotated[str | None, typer.Argument(metavar="[ORDER]", help="Show this one's lines.")] = None,
+    supplier: Supplier = None,
+    status: Annotated[Literal["open", "received", "closed"] | None, typer.Option()] = None,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """List purchase orders, or show one."""
+    question = tango_core.open_shop(shop).purchase_orders
+    reply = answer(question, PurchaseQuery, purchase_order_id=number, supplier=supplier, status=status)
+    if as_json:
+        print_json(reply)
+    elif not reply.purchase_orders:
+        say("No purchase orders. `tango plan` shows what to buy, and `tango purchase create` makes one.")
+    elif reply.purchase_orders[0].lines:
+        _print_order(reply.purchase_orders[0], reply.notes)
+    else:
+        rows = [
+            [
+                order.id,
+                order.supplier or "",
+                _status(order),
+                str(order.expected_on),
+                f"{order.units:,}",
+                f"{order.outstanding_units:,}",
+                amount_text(order.cost, order.currency),
+            ]
+            for order in reply.purchase_orders
+        ]
+        print_table(["Order", "Supplier", "Status", "Due", "Units", "To come", "Cost"], rows, range(3, 7))
+        print_notes(reply.notes)
+
+
+@purchase.command()
+def receive(
+    number: Number,
+    lines: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PRODUCT=QUANTITY]...", help="The default is all that is outstanding."),
+    ] = None,
+    reference: Annotated[str | None, typer.Option(help="Such as the delivery note's number.")] = None,
+    already_counted: Annotated[
+        bool, typer.Option("--already-counted", help="The latest stock count includes these units.")
+    ] = False,
+    cancel_rest: Annotated[bool, typer.Option("--cancel-rest", help="No more will come.")] = False,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Record a delivery, and add it to Tango's stock."""
+    reply = answer(
+        tango_core.open_shop(shop, actor=COMMAND_LINE).receive_purchase_order,
+        NewDelivery,
+        purchase_order_id=number,
+        lines=_parsed(lines),
+        reference=reference,
+        already_counted=already_counted,
+        cancel_rest=cancel_rest,
+    )
+    if as_json:
+        print_json(reply)
+    else:
+        _print_order(reply.purchase_order, reply.notes)
+
+
+@purchase.command()
+def export(
+    number: Number,
+    format_: Annotated[
+        Literal["html", "csv"] | None,
+        typer.Option("--format", help="Default: by the file's name, else html."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new file, or - to print. Default: PO-0001.html.")
+    ] = None,
+    shop: ShopName = None,
+) -> None:
+    """Save a purchase order as a printable page or as CSV, to send to the supplier."""
+    format_ = format_ or ("csv" if output and output.suffix.lower() == ".csv" else "html")
+    reply = answer(
+        tango_core.open_shop(shop).purchase_orders, PurchaseQuery, purchase_order_id=number, export=format_
+    )
+    document = reply.document or ""
+    if output == Path("-"):
+        say(document.rstrip("\n"))
+        return
+    path = output or Path(f"{reply.purchase_orders[0].id}.{format_}")
+    try:
+        # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
+        with path.open("x", encoding="utf-8-sig" if format_ == "csv" else "utf-8") as file:
+            file.write(document)
+    except OSError as error:
+        raise BadRequest(f"Cannot write {path}: {error.strerror}. Name another file with --output.") from None
+    say(f"Saved {path}")
+
+
+def _parsed(lines: list[str] | None) -> list[dict[str, Any]] | None:
+    parsed = []
+    for line in lines or []:
+        if not (parts := _LINE.fullmatch(line)):
+            raise typer.BadParameter(f"Write {line!r} as PRODUCT=QUANTITY, such as MUG-01=24.")
+        cost = parts[3] and float(parts[3])
+        parsed.append(given({"sku": parts[1], "quantity": int(parts[2]), "unit_cost": cost}))
+    return parsed or None
+
+
+def _print_order(order: PurchaseOrder, notes: list[str]) -> None:
+    supplier = f" to {order.supplier}" if order.supplier else ""
+    cost = "" if order.cost is None else f", {money_text(order.cost, order.currency)}"
+    say_wrapped(f"{order.id}{supplier}: {_status(order)}, due {order.expected_on}{cost}")
+    rows = [
+        [
+            line.sku,
+            line.product_name,
+            *(f"{units:,}" for units in (line.quantity, line.received, line.outstanding)),
+            *(amount_text(amount, order.currency) for amount in (line.unit_cost, line.cost)),
+        ]
+        for line in order.lines or []
+    ]
+    say()
+    print_table(["SKU", "Product", "Ordered", "Received", "To come", "Unit cost", "Cost"], rows, range(2, 7))
+    print_notes(in_flags(note, _IN_NOTES) for note in notes)
+
+
+def _status(order: PurchaseOrder) -> str:
+    return order.status.replace("_", " ") + ", overdue" * order.overdue

@@ -1,0 +1,82 @@
+"""`tango update`."""
+
+from typing import Annotated
+
+import typer
+from pydantic.alias_generators import to_snake
+
+import tango_core
+from tango_core import BadRequest
+from tango_core.changes.models import UpdateQuery
+from tango_desktop.cli.asking import answer, given, in_flags
+from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.output import print_json, print_notes, print_table, say
+
+
+def update(
+    products: Annotated[
+        list[str] | None, typer.Argument(metavar="[PRODUCT]...", help="A SKU, product id or name.")
+    ] = None,
+    stock: Annotated[int | None, typer.Option(help="As counted now.")] = None,
+    cost: float | None = None,
+    price: float | None = None,
+    supplier: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    lead_time: Annotated[
+        int | None,
+        typer.Option(
+            "--lead-time", "--lead-time-days", help="Days. Without a product, for all of --supplier."
+        ),
+    ] = None,
+    case_pack: int | None = None,
+    min_order: int | None = None,
+    clear: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Go back to the imported value, such as of cost.")
+    ] = None,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set counts, costs, prices and supplier terms in Tango's copy of the shop."""
+    values = given(
+        {
+            "stock": stock,
+            "cost": cost,
+            "price": price,
+            "supplier": supplier,
+            "lead_time_days": lead_time,
+            "case_pack": case_pack,
+            "min_order": min_order,
+            "clear": [_field(name) for name in clear] if clear else None,
+        }
+    )
+    if products:
+        updates = {"products": [{"sku": product, **values} for product in products]}
+    elif values.keys() == {"supplier", "lead_time_days"}:
+        updates = {"suppliers": [values]}
+    else:
+        raise typer.BadParameter("Name a product and its new values, or give --supplier and --lead-time.")
+    try:
+        reply = answer(tango_core.open_shop(shop, actor=COMMAND_LINE).update_products, UpdateQuery, **updates)
+    except BadRequest as error:
+        raise BadRequest(in_flags(str(error), ["stock", "cost", *values])) from None
+    if as_json:
+        print_json(reply)
+        return
+    if reply.edits:
+        rows = [
+            [
+                edit.name,
+                to_snake(edit.field).replace("_", " "),
+                *("" if each is None else str(each) for each in (edit.before, edit.after)),
+            ]
+            for edit in reply.edits
+        ]
+        print_table(["", "", "Before", "After"], rows, right=[2, 3])
+        say(f"\n`tango undo {reply.change_id}` takes this back.")
+    else:
+        say(f"{reply.summary}.")
+    print_notes(reply.notes)
+
+
+def _field(option: str) -> str:
+    name = option.lower().strip("-").replace("-", "_")
+    return "lead_time_days" if name == "lead_time" else name
