@@ -25,4 +25,14 @@ EXAMPLE_CALLS = {
     "get_top_selling_products": {},
     "get_top_categories_by_revenue": {},
     "get_revenue_for_period": {"from": "2020-01-01", "to": "2100-01-01"},
+    "forecast_demand": {"days": 21, "category": "tech"},
+    "plan_purchases": {"budget": 1500},
+    "create_purchase_order": {"lines": [{"sku": "TCH-AB-001", "quantity": 20}]},
+    "list_purchase_orders": {"status": "open"},
+    "receive_purchase_order": {"purchase_order_id": "PO-0001"},
+    "update_products": {"products": [{"sku": "TCH-AB-001", "cost": 31.5}]},
+    "undo_change": {},
 }
+
+# These succeed only after another tool's example, which the server lists before them.
+COMES_AFTER = {"receive_purchase_order": "create_purchase_order", "undo_change": "update_products"}

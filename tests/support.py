@@ -1,12 +1,17 @@
 """Helpers for tests that run Tango as a user does."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+
+from tango_desktop.cli import main
 
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -30,5 +35,18 @@ def tango(*arguments, code=0, **options):
     return done
 
 
+def tango_here(*arguments, code=0):
+    """The same in this process, which saves a start where the process is not what is tested."""
+    with (
+        patch.object(sys, "argv", ["tango", *map(str, arguments)]),
+        redirect_stdout(io.StringIO()) as stdout,
+        redirect_stderr(io.StringIO()) as stderr,
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    assert (ended.value.code or 0) == code, stdout.getvalue() + stderr.getvalue()
+    return subprocess.CompletedProcess(arguments, code, stdout.getvalue(), stderr.getvalue())
+
+
 def tango_json(*arguments):
-    return json.loads(tango(*arguments).stdout)
+    return json.loads(tango_here(*arguments).stdout)

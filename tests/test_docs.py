@@ -8,7 +8,7 @@ import typer
 
 from tango_desktop.cli.app import app
 from tests.examples import EXAMPLE_CALLS
-from tests.support import ROOT, tango
+from tests.support import ROOT, tango_here
 
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
@@ -38,7 +38,7 @@ def test_links_lead_somewhere():
 
 @pytest.mark.parametrize("example", re.findall(r"^tango (.*)", TOOLS, re.MULTILINE))
 def test_the_tools_examples_run(example):
-    assert tango(*shlex.split(example)).stdout
+    assert tango_here(*shlex.split(example)).stdout
 
 
 def test_the_python_example_runs():

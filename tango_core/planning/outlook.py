@@ -8,8 +8,10 @@ import numpy as np
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import ProductRow
+from tango_core.domain.money import divide, micros_per_minor
 from tango_core.domain.periods import ONE_DAY, Period, day_from, day_number
 from tango_core.domain.text import counted
+from tango_core.planning.demand import sold_by_product
 from tango_core.planning.forecasting.availability import LONGEST_STOCK_OUT, Span
 from tango_core.planning.forecasting.fitting import Catalogue, fit
 from tango_core.planning.forecasting.forecast import MOST_DAYS
@@ -91,6 +93,22 @@ class Outlook:
             [each for _, each in found], [name for name, _ in found], "history"
         )
         return list(basis)
+
+    @cached_property
+    def prices(self) -> list[int | None]:
+        """In millionths. An inventory export has none, so there it is the average that was paid."""
+        listed: list[int | None] = [None, *(row.price for row in self.rows)]
+        if None not in listed[1:]:
+            return listed
+        window = Period.ending_on(self.snapshot.last_covered_day, 7 * YEAR_WEEKS)
+        sums, step = (
+            sold_by_product(self.snapshot, window, ["gross", "sold"]),
+            micros_per_minor(self.snapshot.currency),
+        )
+        return [
+            divide(gross * step, sold) if price is None and gross > 0 and sold > 0 else price
+            for price, gross, sold in zip(listed, sums["gross"].tolist(), sums["sold"].tolist(), strict=False)
+        ]
 
     def sold_lately(self, days: int) -> Integers:
         return self._sold_after(np.full(len(self.stock), day_number(self.start) - days - 1))

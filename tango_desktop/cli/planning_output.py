@@ -7,6 +7,7 @@ from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.text import counted
 from tango_core.planning.models.forecast import Backtest, DemandForecast, ForecastDetail, PastWeek
 from tango_core.planning.models.plan import Plan, PlanLine, PlanTotals
+from tango_desktop.cli.asking import in_flags
 from tango_desktop.cli.output import print_notes, print_table, say, say_wrapped
 
 
@@ -95,7 +96,10 @@ def print_backtest(reply: Backtest) -> None:
 
 
 def print_plan(plan: Plan) -> None:
-    say_wrapped(f"{plan.shop}: {_in_words(plan.totals, plan.currency)}")
+    headline = (
+        _in_words(plan.totals, plan.currency) if plan.stock_as_of else "no buy list without stock counts"
+    )
+    say_wrapped(f"{plan.shop}: {headline}")
     subtotals = {each.supplier: each for each in plan.suppliers}
     for supplier, lines in groupby(plan.lines, lambda line: line.supplier):
         say()
@@ -107,7 +111,7 @@ def print_plan(plan: Plan) -> None:
         )
     if any(line.quantity and line.supplier for line in plan.lines):
         say("\n`tango purchase create --supplier NAME` makes a purchase order of a supplier's lines.")
-    print_notes(plan.notes)
+    print_notes(in_flags(note, ["cover_days"]) for note in plan.notes)
 
 
 def _cells(line: PlanLine, currency: str) -> list[str]:

@@ -26,11 +26,12 @@ def within_budget(needs: Needs, budget: int, micros_per_minor: int) -> Integers:
     totals = np.minimum([0 * wanted, *steps], wanted)
     # Demand before the delivery is lost whatever is ordered.
     before = np.maximum(needs.position, needs.forecast.expected(needs.lead) + np.minimum(needs.position, 0))
-    sells = -np.diff([needs.lost(before + total) for total in totals], axis=0) / np.diff(totals, axis=0).clip(
-        1
+    sizes = np.diff(totals, axis=0)
+    sells = -np.diff([needs.lost(before + total) for total in totals], axis=0) / sizes.clip(1)
+    markup = np.array(
+        [(price or 0) / cost - 1 if cost else 0 for price, cost in zip(needs.prices, costs, strict=True)]
     )
-    markup = np.array([(row.price or 0) / row.cost - 1 if row.cost else 0 for row in needs.rows])
-    lots, positions = np.nonzero(np.diff(totals, axis=0))
+    lots, positions = np.nonzero(sizes)
     # Among lots that protect nothing within the horizon, the better markup goes first.
     worth = ((sells + 1e-6) * markup)[lots, positions]
 

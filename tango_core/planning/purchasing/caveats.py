@@ -39,9 +39,8 @@ def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
 
 def budget_notes(needs: Needs, quantities: Integers, has_budget: bool) -> Iterator[str]:
     wanted = needs.quantity > 0
-    has_cost, has_price = (
-        np.array([bool(getattr(row, name)) for row in needs.rows], bool) for name in ("cost", "price")
-    )
+    has_cost = np.array([bool(row.cost) for row in needs.rows], bool)
+    has_price = np.array([price is not None for price in needs.prices], bool)
     if costless := _names(needs, wanted & ~has_cost):
         effect = "they get none of the budget" if has_budget else "the total cost leaves them out"
         yield (
@@ -95,6 +94,11 @@ def _left_out_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]
         )
     if off_sale := sum(row.status != "active" for row in selling):
         yield f"Left out: {counted(off_sale, 'draft or archived product')} with recent sales."
+    if slow := _names(needs, needs.is_live & (needs.position <= 0) & ~needs.at_risk):
+        yield (
+            f"Out of stock, but unlikely to sell before the next order: {counted(len(slow), 'product')} "
+            f"({some_of(slow, 3)}). If you order seldom, raise `cover_days`."
+        )
     if dead := _names(needs, (np.array(needs.basis) == "dead") & (needs.stock <= 0)):
         yield (
             f"Out of stock, but unsold for over {DEAD_AFTER} days and so not reordered: "

@@ -47,6 +47,7 @@ class Needs:
         self.today = day_number(outlook.snapshot.today)
         self.forecast = forecast = outlook.forecast.of(ids)
         self.basis = [outlook.basis[row.id] for row in rows]
+        self.prices = [outlook.prices[row.id] for row in rows]
         self.is_live = np.array([basis not in ("dead", "no_sales") for basis in self.basis], bool)
         self.stock, self.sold_since_count = outlook.stock[ids], outlook.sold_since_count[ids]
         # The last day that the stock is known for. Nothing is guessed about the days since.

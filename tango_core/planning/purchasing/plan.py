@@ -80,7 +80,7 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
 
 
 def _line(needs: Needs, at: int, quantity: int, supplier: str | None) -> PlanLine:
-    row, snapshot = needs.rows[at], needs.outlook.snapshot
+    row, price, snapshot = needs.rows[at], needs.prices[at], needs.outlook.snapshot
     step, needed = micros_per_minor(snapshot.currency), int(needs.quantity[at])
     return PlanLine(
         product_id=row.key,
@@ -100,8 +100,8 @@ def _line(needs: Needs, at: int, quantity: int, supplier: str | None) -> PlanLin
         unit_cost=from_micros(row.cost),
         cost=None if row.cost is None else snapshot.money(line_cost(quantity, row.cost, step)),
         sales_at_risk=None
-        if row.price is None
-        else snapshot.money(round(needs.units_at_risk[at] * row.price / step)),
+        if price is None
+        else snapshot.money(round(needs.units_at_risk[at] * price / step)),
         reason=reason(needs, at, quantity),
     )
 

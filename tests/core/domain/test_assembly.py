@@ -9,13 +9,15 @@ from tango_core.domain.assembly import SoldItem, assemble
 from tango_core.domain.identity import product_key
 from tango_core.domain.listing import MERCHANT, Listing
 from tango_core.domain.records import Item, Product
+from tango_core.domain.stock import Dated
 
 _ids = count(1)
 
 
 def listing(origin="shop", at="2026-01-01", stock=None, shares_sku=False, since=None, **facts):
     key = product_key(Product(origin, datetime.min, shares_sku=shares_sku, **facts))
-    return Listing(next(_ids), origin, key, since or at, at, facts, stock, None if stock is None else at)
+    counts = [] if stock is None else [Dated(at, 1, stock)]
+    return Listing(next(_ids), origin, key, since or at, at, facts, counts)
 
 
 def entered(key, **facts):
@@ -31,7 +33,7 @@ def by_key(listings=(), items=()):
 
 
 def stock_of(products):
-    return {key: (counted := product.counted_stock()) and counted.stock for key, product in products.items()}
+    return {key: (count := product.latest_count()) and count.quantity for key, product in products.items()}
 
 
 def test_a_product_is_identified_by_id_then_handle_and_options_then_sku_then_name():
@@ -56,7 +58,7 @@ def test_a_line_whose_product_is_gone_keeps_a_product_at_its_latest_price():
     items = [sold("old", "Teapot", lines=9, price=20), sold("OLD", "Tea pot", day=2, price=25)]
     remark = sold("OLD", "damaged", lines=30, day=3, price=0)
     gone = by_key([listing(sku="MUG", title="Mug")], [*items, remark])["OLD"]
-    assert len(gone.sold) == 3 and not gone.listed and gone.counted_stock() is None
+    assert len(gone.sold) == 3 and not gone.listed and gone.latest_count() is None
     assert (gone.facts()["name"], gone.facts()["price"]) == ("Teapot", 25)
 
 
@@ -201,7 +203,7 @@ def outcome(listings, items):
     return {
         key: (
             product.facts(),
-            product.counted_stock(),
+            product.latest_count(),
             product.ambiguous,
             {each.id for each in product.listings + product.sold},
         )

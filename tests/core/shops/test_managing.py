@@ -19,7 +19,7 @@ from tango_core.shops.restoring import restore
 from tests.asking import ask, serving
 from tests.examples import EXAMPLE_CALLS
 from tests.records import Listed, order, product, shop_with
-from tests.support import tango, tango_json
+from tests.support import tango_here, tango_json
 
 ONE_A = {"customer_name": "Ada", "items": [{"product_id": "A", "quantity": 1}]}
 
@@ -67,7 +67,7 @@ def test_a_real_shop_prices_a_simulated_order_and_only_its_sandbox_stores_it():
     assert not ask("simulate_order_placement", **ONE_A)["persisted"]
     with pytest.raises(NotAllowed, match="real shop"):
         ask("reset_demo_state")
-    tango("shop", "copy", "trial", "--sandbox")
+    tango_here("shop", "copy", "trial", "--sandbox")
     assert ask("simulate_order_placement", "trial", **ONE_A)["persisted"]
     assert (orders_in("mine"), orders_in("trial")) == (0, 1)
     ask("reset_demo_state", "trial")
@@ -110,13 +110,13 @@ def test_backup_and_restore_work_while_a_server_runs(tmp_path):
     shop_with(order(1, "2025-01-01"))
     with serving() as server:
         server.ask("get_shop_status")
-        tango("backup", tmp_path / "saved.db")
-        assert "exists already" in tango("backup", tmp_path / "saved.db", code=1).stderr
+        tango_here("backup", tmp_path / "saved.db")
+        assert "exists already" in tango_here("backup", tmp_path / "saved.db", code=1).stderr
         revision = shop_with(order(2, "2025-01-02")).revision()
         replaced = tango_json("restore", tmp_path / "saved.db", "--json")["replaced"]
         assert server.ask("get_shop_status")["orders"] == 1
         assert tango_core.open_shop().revision() > revision
-        tango("restore", replaced)
+        tango_here("restore", replaced)
         assert server.ask("get_shop_status")["orders"] == 2
 
 
@@ -174,7 +174,7 @@ def test_undoing_an_import_keeps_later_edits():
     shop = shop_with(product("A", stock=5), order(1, "2025-01-01"))
     shop_with(product("A", stock=2), order(1, "2025-01-01", status="cancelled"), order(2, "2025-01-02"))
     shop.set_kind("A", "fee")
-    assert "Undid change 2" in tango("undo", 2).stdout
+    assert "Undid change 2" in tango_here("undo", 2).stdout
     status, [listed] = shop.status(), shop.catalogue()
     assert (status.orders, status.cancelled_orders, listed.inventory_count, listed.kind) == (1, 0, 5, "fee")
 

@@ -24,6 +24,7 @@ QUESTIONS = [
     ("sales_report", {"group_by": "customer"}),
     ("list_all_products", {"include_unlisted": True}),
     ("find_orders", {"from": "2025-01-01"}),
+    ("list_purchase_orders", {"purchase_order_id": "PO-0001"}),
 ]
 
 
@@ -52,6 +53,26 @@ def make_shop():
     )
     tango_core.open_shop(copy_shop("mine", "old", sandbox=True)).set_kind("B", "fee")
     ask("simulate_order_placement", "old", customer_name="Ada", items=[{"product_id": "A", "quantity": 2}])
+    ask(
+        "update_products",
+        "old",
+        products=[{"sku": "A", "stock": 3, "cost": 4.25, "supplier": "Kiln", "case_pack": 6}],
+        suppliers=[{"supplier": "Kiln", "lead_time_days": 20}],
+    )
+    ask(
+        "create_purchase_order",
+        "old",
+        lines=[{"sku": "A", "quantity": 12}],
+        expected_on="2999-01-01",
+        note="Back door",
+    )
+    ask(
+        "receive_purchase_order",
+        "old",
+        purchase_order_id="1",
+        lines=[{"sku": "A", "quantity": 5}],
+        reference="D1",
+    )
     return tango_core.open_shop("old").path
 
 

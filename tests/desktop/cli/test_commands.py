@@ -5,7 +5,7 @@ import pytest
 
 from tests.asking import ask
 from tests.records import line, order, product, shop_with
-from tests.support import tango, tango_json
+from tests.support import tango, tango_here, tango_json
 
 HEADER = "order_id,date,sku,quantity,unit_price\n"
 
@@ -17,7 +17,7 @@ def test_tango_alone_shows_the_demo():
 def test_importing_reports_what_it_read_and_never_doubles(tmp_path):
     (tmp_path / "a.csv").write_text(HEADER + "1,2025-01-02,A,1,5\n\n,,,,\n2,2025-01-03,A,1,5\n")
     (tmp_path / "b.csv").write_text(HEADER + "2,2025-01-03,A,3,5\n3,2025-01-04,A,1,5\n")
-    first = tango("import", tmp_path / "a.csv", "--currency", "gbp").stdout
+    first = tango_here("import", tmp_path / "a.csv", "--currency", "gbp").stdout
     assert "Orders: 2 new" in first and "Skipped" in first and "'my-shop' is now the active shop" in first
     assert tango_json("import", tmp_path / "b.csv", "--json")["orders"] == {
         "new": 1,
@@ -27,7 +27,7 @@ def test_importing_reports_what_it_read_and_never_doubles(tmp_path):
     status = tango_json("status", "--json")
     assert (status["currency"], status["orders"], status["lastOrderDate"]) == ("GBP", 3, "2025-01-04")
     assert tango_json("call", "get_revenue_for_period")["data"][0]["revenue"] == 25
-    tango("undo")
+    tango_here("undo")
     assert tango_json("report", "--json")["totals"]["netSales"] == 10
 
 
@@ -40,9 +40,9 @@ def test_errors_are_a_sentence_on_stderr():
         (["undo"], 1),
         (["report", "inventory", "--group-by", "day"], 2),
     ]:
-        done = tango(*command, code=code)
+        done = tango_here(*command, code=code)
         assert done.stdout == "" and done.stderr
-    assert "--from must be a real date" in tango("report", "--from", "yesterday", code=1).stderr
+    assert "--from must be a real date" in tango_here("report", "--from", "yesterday", code=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -59,8 +59,8 @@ def test_a_report_gives_its_tools_answer_in_every_form(kind, tool):
     shop_with(product("A", stock=3), order(1, "2025-01-01", line("A", 1, 1234.5), customer="c", country="DE"))
     assert tango_json("report", kind, "--json") == ask(tool)
     figure = ("2025-01-01",) * 2 if kind == "status" else ("1,234.50", "1234.5")
-    assert figure[0] in tango("report", kind).stdout
-    assert figure[1] in tango("report", kind, "--format", "csv").stdout
+    assert figure[0] in tango_here("report", kind).stdout
+    assert figure[1] in tango_here("report", kind, "--format", "csv").stdout
 
 
 def test_csv_has_every_row_and_a_shops_text_stays_text():
@@ -73,8 +73,8 @@ def test_csv_has_every_row_and_a_shops_text_stays_text():
             line("R", -1),
         )
     )
-    rows = list(csv.DictReader(io.StringIO(tango("report", "--group-by", "product", "--csv").stdout)))
+    rows = list(csv.DictReader(io.StringIO(tango_here("report", "--group-by", "product", "--csv").stdout)))
     assert len(rows) == 604 and rows[-1]["netSales"] == "-10.0"
     assert [row["label"] for row in rows[:2]] == ["'=1+1", "'@home"]
-    table = tango("report", "--group-by", "product", "--limit", 3).stdout
+    table = tango_here("report", "--group-by", "product", "--limit", 3).stdout
     assert "[red]x[/red]" in table and "\x1b" not in table

@@ -8,6 +8,7 @@ import sys
 import jsonschema
 import pytest
 
+import tango_core
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
 from tests.asking import ERAS, ask, every_row, serving
 from tests.examples import EXAMPLE_CALLS
@@ -53,11 +54,11 @@ def test_every_tool_keeps_the_conventions(era):
             assert all(re.fullmatch("[a-z_]+", name) for name in tool.input_schema["properties"])
             jsonschema.validate(EXAMPLE_CALLS[tool.name], tool.input_schema)
 
-            before = ask("get_shop_status")
+            before = tango_core.open_shop().revision()
             result = server.call_tool(tool.name, EXAMPLE_CALLS[tool.name])
             check_reply(tool, result)
             assert "demo data" in result.content[0].text
-            assert tool.annotations.read_only_hint == (ask("get_shop_status") == before), tool.name
+            assert tool.annotations.read_only_hint == (tango_core.open_shop().revision() == before), tool.name
             assert tool.annotations.open_world_hint is False
 
             refusal = server.refusal(tool.name, **EXAMPLE_CALLS[tool.name], catgory="tech")
@@ -76,7 +77,15 @@ def test_replies_stay_small_when_a_shops_text_is_long():
         return f"{word}{number} " + "жё漢 " * 60
 
     products = [
-        product(f"S{n}", stock=1, cost=1, title=long("t", n), category=long("c", n), description="д" * 9000)
+        product(
+            f"S{n}",
+            stock=1,
+            cost=1,
+            title=long("t", n),
+            vendor=long("v", n),
+            category=long("c", n),
+            description="д" * 9000,
+        )
         for n in range(150)
     ]
     orders = [
@@ -93,6 +102,7 @@ def test_replies_stay_small_when_a_shops_text_is_long():
     calls = {
         name: {} for name in EXAMPLE_CALLS if name not in ("simulate_order_placement", "reset_demo_state")
     }
+    every_product = [{"sku": f"S{n}", "quantity": 1} for n in range(150)]
     calls |= {
         "draft_product_copy": {"sku": "S1"},
         "find_orders": {"order_id": "big"},
@@ -106,6 +116,17 @@ def test_replies_stay_small_when_a_shops_text_is_long():
         "explain_sales_change": {"from": "2023-01-01", "limit": 25},
         "customer_report": {"limit": 50},
         "get_top_selling_products": {"limit": 1000},
+        "smart_restock_predictor": {"threshold": 5},
+        "forecast_demand": {"limit": 1000},
+        "plan_purchases": {"cover_days": 365, "budget": 100},
+        "create_purchase_order": {
+            "supplier": long("v", 0)[:200],
+            "lines": every_product,
+            "note": "漢" * 1000,
+        },
+        "list_purchase_orders": {"purchase_order_id": "1"},
+        "receive_purchase_order": {"purchase_order_id": "1"},
+        "update_products": {"products": [{"sku": each["sku"], "cost": 2} for each in every_product]},
     }
     with serving() as server:
         for tool in server.list_tools().tools:

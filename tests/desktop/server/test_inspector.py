@@ -6,8 +6,9 @@ import subprocess
 import pytest
 
 from tango_desktop import activity
+from tests.asking import ask
 from tests.desktop.clients.scene import config_path, outside_program, write
-from tests.examples import EXAMPLE_CALLS
+from tests.examples import COMES_AFTER, EXAMPLE_CALLS
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +50,8 @@ def test_it_lists_every_tool_and_finds_no_fault_in_a_schema(era, client, inspect
     ("tool", "era"), [*((tool, "legacy") for tool in EXAMPLE_CALLS), ("get_low_stock_alerts", "modern")]
 )
 def test_it_calls(tool, era, inspect):
+    if earlier := COMES_AFTER.get(tool):
+        ask(earlier, **EXAMPLE_CALLS[earlier])
     call = [
         "--method",
         "tools/call",

@@ -27,6 +27,7 @@ def test_the_prompt_names_calls_that_work(era):
             ("get_low_stock_alerts", {}),
             ("smart_restock_predictor", {}),
             ("analyze_sales_metrics", {}),
+            ("plan_purchases", {}),
         ]
         assert narrowed == [(tool, {"category": 'te"ch'}) for tool in ["list_all_products", *dict(plain)]]
         for tool, arguments in plain + narrowed:

@@ -8,7 +8,7 @@ import pytest
 import tango_core
 from tango_core.sales.models import SalesReportQuery
 from tests.asking import ERAS, ask, notes, serving
-from tests.support import tango
+from tests.support import tango, tango_here, tango_json
 
 # So that one worker imports the files, once.
 pytestmark = pytest.mark.xdist_group("real shops")
@@ -92,7 +92,7 @@ def test_small_shopify_shops(era, expected):
             ("watersports", 14_351.83, 2_584.67),
             ("jewellery", 4_464_080.00, None),
         ]:
-            tango("shop", "use", shop)
+            tango_here("shop", "use", shop)
             status, metrics = server.ask("get_shop_status"), server.ask("analyze_sales_metrics")
             stated = expected[FILES[shop][0]]
             assert (status["orders"], status["orderLines"]) == (stated["orders"], stated["order_lines"])
@@ -124,6 +124,15 @@ def test_no_email_reaches_the_model_until_the_merchant_allows_it():
         return json.dumps([ask(tool, "kids", **arguments) for tool, arguments in tools.items()])
 
     assert "@" not in replies()
-    tango("shop", "emails", "on")
+    tango_here("shop", "emails", "on")
     assert "@" in replies()
-    tango("shop", "emails", "off")
+    tango_here("shop", "emails", "off")
+
+
+@pytest.mark.parametrize(("shop", "most_loss"), [("retail", 0.82), ("denim", 0.70)])
+def test_the_forecast_is_calibrated_and_beats_the_rule(shop, most_loss):
+    backtest = tango_json("forecast", "--backtest", "--shop", shop, "--json")
+    forecast, rule = backtest["scores"]
+    assert len(backtest["origins"]) == 12 and 93 <= forecast["coveragePercent"] <= 97
+    assert backtest["pinballRatio"] <= most_loss
+    assert all(forecast[error] <= rule[error] for error in ("meanAbsoluteError", "meanSquaredError"))

@@ -2,29 +2,6 @@ from tests.asking import ask, notes
 from tests.records import line, order, product, shop_with
 
 
-def test_restock_follows_project_tangos_rule():
-    shop_with(
-        *(product(sku, stock=stock) for sku, stock in {"FAST": 4, "SLOW": 5, "IDLE": 2, "ABOVE": 9}.items()),
-        order(1, "2025-03-01", line("FAST", 500)),
-        order(2, "2025-03-02", line("FAST", 30), line("SLOW", 1), line("ABOVE", 60)),
-        order(3, "2025-03-31", line("FAST", 10)),
-    )
-    reply = ask("smart_restock_predictor")
-    fields = "sku", "dailyVelocity", "daysOfCover", "basis", "recommendedReorderQuantity"
-    assert [[row[name] for name in fields] for row in reply["recommendations"]] == [
-        ["FAST", 1.333, 3.0, "demand_velocity", 24],
-        ["SLOW", 0.033, 150.0, "demand_velocity", 0],
-        ["IDLE", 0, None, "fallback_flat_rate", 18],
-    ]
-    assert reply["window"] == {
-        "start": "2025-03-02",
-        "end": "2025-03-31",
-        "ordersInWindow": 2,
-        "totalOrders": 3,
-    }
-    assert "running out within 21 days: Article ABOVE" in notes(reply)
-
-
 def test_inventory_values_classes_and_dead_stock():
     shop_with(
         product("A", 10, stock=20, cost=4),

@@ -1,0 +1,45 @@
+"""Shops whose demand is known, with orders up to yesterday."""
+
+from datetime import date, timedelta
+from itertools import count
+
+from tests.asking import ask
+from tests.records import line, order
+
+_numbers = count(1)
+
+
+def day(ahead):
+    return (date.today() + timedelta(ahead)).isoformat()
+
+
+def selling(days=120, **patterns):
+    """Each pattern is the units of every day, or a function from days ago (1 is yesterday) to units."""
+    for ago in range(days, 0, -1):
+        units = {sku: pattern(ago) if callable(pattern) else pattern for sku, pattern in patterns.items()}
+        if lines := [line(sku, int(quantity)) for sku, quantity in units.items() if quantity]:
+            yield order(next(_numbers), f"{day(-ago)}T23:59", *lines)
+
+
+def by_sku(rows):
+    return {row["sku"]: row for row in rows}
+
+
+def forecasts(**arguments):
+    return by_sku(ask("forecast_demand", **arguments)["forecasts"])
+
+
+def planned(**arguments):
+    return by_sku(ask("plan_purchases", **arguments)["lines"])
+
+
+def listed(sku):
+    return by_sku(ask("list_all_products")["products"])[sku]
+
+
+def stock(sku):
+    return listed(sku)["inventoryCount"]
+
+
+def lines(**quantities):
+    return [{"sku": sku, "quantity": quantity} for sku, quantity in quantities.items()]
