@@ -152,8 +152,8 @@ class Shop:
                     f"'{self.name}' holds demo data. Import with `--shop NAME` into another shop."
                 )
             with changing(connection, "import", self._actor) as change:
-                loaded = imports.run_import(change, sources, currency, progress)
-            return imports.import_summary(self._snapshot(connection), sources, loaded, currency)
+                imported = imports.run_import(change, sources, currency, progress)
+            return imports.import_summary(self._snapshot(connection), sources, imported, currency)
 
     def _snapshot(self, connection: Connection) -> Snapshot:
         # A newer Tango may have upgraded the shop since it was opened.

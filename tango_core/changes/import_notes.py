@@ -36,6 +36,7 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
     if loaded.listings.outcomes:
         yield from _older_stock(snapshot)
         yield from _overruled(snapshot)
+        yield from _unmatched(snapshot)
     if loaded.suppliers:
         yield from _supplier_notes(snapshot, loaded.suppliers)
     ambiguous = select(products.c.name).where(products.c.ambiguous == 1).order_by(products.c.id)
@@ -103,6 +104,14 @@ def _overruled(snapshot: Snapshot) -> Iterator[str]:
             f"What you entered in Tango ({', '.join(facts)}) differs from the files, and stands, for: "
             f"{some_of(row.name for row in rows)}. `tango update SKU --clear NAME` takes the file's value."
         )
+
+
+def _unmatched(snapshot: Snapshot) -> Iterator[str]:
+    sold = set(snapshot.products.product_of_item.tolist())
+    unlisted = select(products.c.id, products.c.name).where(products.c.listed == 0, products.c.ambiguous == 0)
+    names = [name for number, name in snapshot.connection.execute(unlisted) if number not in sold]
+    if names and (snapshot.has_catalogue or snapshot.order_days):
+        yield f"These have no name and no sales, so check their spelling: {some_of(names)}."
 
 
 def _supplier_notes(snapshot: Snapshot, suppliers: list[Supplier]) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
 from tango_core.catalog.stock import IS_GOODS
 from tango_core.changes.import_notes import import_notes
 from tango_core.changes.models import ImportSummary, OtherThanGoods, Outcomes, SourceSummary
+from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
 from tango_core.domain.records import Source
 from tango_core.domain.text import some_of
 from tango_core.store.journal import Change
@@ -17,20 +18,29 @@ from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
 
+class Imported(NamedTuple):
+    loaded: Loaded
+    counts_before_deliveries: dict[str, int]
+
+
 def run_import(
     change: Change, sources: Sequence[Source], currency: str | None, progress: Progress | None
-) -> Loaded:
+) -> Imported:
+    before = counts_before_deliveries(change.connection)
     loaded = load(change, sources, currency, progress)
     change.summary = f"Imported {some_of(source.log.name for source in sources)}"
-    return loaded
+    return Imported(loaded, before)
 
 
 def import_summary(
-    snapshot: Snapshot, sources: Sequence[Source], loaded: Loaded, currency: str | None
+    snapshot: Snapshot, sources: Sequence[Source], imported: Imported, currency: str | None
 ) -> ImportSummary:
+    loaded, before = imported
     not_goods = select(products.c.key, products.c.name, products.c.kind).where(~IS_GOODS)
     return ImportSummary(
-        **snapshot.header(import_notes(snapshot, loaded, currency)),
+        **snapshot.header(
+            import_notes(snapshot, loaded, currency), replaced_delivery_notes(snapshot.connection, before)
+        ),
         files=[
             SourceSummary(
                 name=log.name, format=log.format, rows=log.rows, skipped=log.skipped, notes=log.notes

@@ -81,6 +81,8 @@ def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Seque
         raise BadRequest(
             f"Nothing to update for '{update.sku}'. Give a new value, such as `stock` or `cost`."
         )
+    if both := [name for name in update.clear or () if getattr(update, name) is not None]:
+        raise BadRequest(f"Set `{both[0]}` or `clear` it for '{update.sku}', not both.")
     if update.stock is not None:
         return [one_product(snapshot, update.sku)]
     found = products_named(snapshot, update.sku)

@@ -54,6 +54,8 @@ class Assembled:
             stated = {
                 name: value for name, value in listing.facts.items() if value != "" or name not in facts
             }
+            if not listing.name and caseless(listing.sku) == caseless(facts.get("sku", "")):
+                stated.pop("sku", None)
             facts |= stated
             imported |= stated
         entered = {
@@ -132,9 +134,15 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
             if not products[key].listed and not match.ambiguous:
                 matcher.add(key, each.item.sku, each.item.name)
 
+    by_sku = _by_sku(products.values()) if stages["nameless"] else {}
     for listing in stages["nameless"]:
         match = matcher.match(listing.key, listing.sku, listing.name)
-        product(match.key or listing.key, match.ambiguous).listings.append(listing)
+        sharing = by_sku.get(caseless(listing.sku), []) if match.ambiguous else []
+        # Sizes that share a SKU share its cost and terms, but a count fits none of them.
+        for size in sharing:
+            size.listings.append(listing._replace(counts=()))
+        if listing.counts or not sharing:
+            product(match.key or listing.key, match.ambiguous).listings.append(listing)
 
     # What the merchant enters can amend any product, but makes none.
     for listing in stages["entered"]:
@@ -142,6 +150,15 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
         if found:
             products[found].listings.append(listing)
     return list(products.values())
+
+
+def _by_sku(products: Iterable[Assembled]) -> dict[str, list[Assembled]]:
+    found: defaultdict[str, list[Assembled]] = defaultdict(list)
+    for product in products:
+        skus = [listing.sku for listing in product.listings] or [each.item.sku for each in product.sold]
+        for sku in {caseless(sku) for sku in skus if sku}:
+            found[sku].append(product)
+    return found
 
 
 def _stage(listing: Listing) -> str:

@@ -41,6 +41,8 @@ class Purchase:
     currency: str
     reference: str
     note: str
+    # What the plan was asked, to tell a retry by. Blank where the lines were given.
+    policy: str
     lines: Sequence[PurchaseLine]
     deliveries: list[Delivery] = field(default_factory=list)
 

@@ -24,8 +24,8 @@ from tango_core.store.simulated import add_simulated_order
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
-# Given units by product key, the day that each product runs out without that order and with it.
-StockOuts = Callable[[Snapshot, Mapping[str, int]], Mapping[str, tuple[date | None, date | None]]]
+# Given units by product key: the stock less later sales, and the day it runs out without them and with them.
+StockOuts = Callable[[Snapshot, Mapping[str, int]], Mapping[str, tuple[int, date | None, date | None]]]
 
 _placed_by_this_process = count(1)
 
@@ -63,10 +63,19 @@ def place_order(
         updated_stock_levels=[_left(product, quantity) for product, quantity in basket],
     )
     if stock_outs:
+        moves = stock_outs(snapshot, wanted)
         reply.stock_outs = [
             StockOutMove(product_id=key, runs_out_on=before, runs_out_on_with_order=after)
-            for key, (before, after) in stock_outs(snapshot, wanted).items()
+            for key, (_, before, after) in moves.items()
         ]
+        if short := [
+            f"{row.name} ({moves[row.key][0]:,})"
+            for row, units in basket
+            if row.key in moves and moves[row.key][0] < units
+        ]:
+            reply.notes.append(
+                f"Sales since the stock count leave too few for this order: {some_of(short, 3)}."
+            )
     if snapshot.paged and size_of(reply) > MAX_REPLY_CHARACTERS:
         raise BadRequest("Nothing was ordered: the receipt would be too long. Split the order in two.")
     if change:

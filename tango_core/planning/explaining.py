@@ -17,7 +17,7 @@ _WEEKS_SHOWN = 26
 _WORTH_NAMING = 0.03
 _BASES = {
     "new_product": "It is new, so its sales are weighed by how this shop's earlier launches went on.",
-    "out_of_stock": "It is out of stock now, so the pace is the one from before it ran out.",
+    "out_of_stock": "It has been out of stock, so the pace is the one from before it ran out.",
     "returning_season": "It is out of season now, but sold in the coming weeks of both earlier years.",
     "dead": f"It has not sold in {DEAD_AFTER} days on offer, so it is never put on the buy list.",
 }

@@ -15,7 +15,7 @@ from tango_core.planning.demand import sold_by_product
 from tango_core.planning.forecasting.availability import LONGEST_STOCK_OUT, Span
 from tango_core.planning.forecasting.fitting import Catalogue, fit
 from tango_core.planning.forecasting.forecast import MOST_DAYS
-from tango_core.planning.forecasting.history import MOST_WEEKS, YEAR_WEEKS, Integers, Lines, gather
+from tango_core.planning.forecasting.history import MOST_WEEKS, YEAR_WEEKS, Floats, Integers, Lines, gather
 from tango_core.planning.models.forecast import Basis
 from tango_core.sales.caveats import NO_ORDERS
 from tango_core.store.ledger.scanning import Selection, scan
@@ -78,12 +78,12 @@ class Outlook:
         history, availability = self.fit.history, self.fit.availability
         since_sale = history.sold_on[:, ::-1].argmax(axis=1)
         after_last_sale = np.arange(history.weeks)[::-1, None] <= since_sale // 7
-        counted_out = (availability.counted_out * after_last_sale).sum(axis=0)
+        days_out = ((availability.counted_out + availability.inferred_out) * after_last_sale).sum(axis=0)
         found: list[tuple[Basis, np.ndarray]] = [
             ("returning_season", self.fit.is_returning),
             (
                 "dead",
-                (since_sale - counted_out >= DEAD_AFTER) | (since_sale > LONGEST_STOCK_OUT + DEAD_AFTER),
+                (since_sale - days_out >= DEAD_AFTER) | (since_sale > LONGEST_STOCK_OUT + DEAD_AFTER),
             ),
             ("out_of_stock", availability.is_out_now),
             ("new_product", self.fit.is_young & (history.weeks > _LEAST_WEEKS)),
@@ -110,6 +110,22 @@ class Outlook:
             for price, gross, sold in zip(listed, sums["gross"].tolist(), sums["sold"].tolist(), strict=False)
         ]
 
+    def by_id(self, by_column: Floats) -> Floats:
+        values = np.zeros(len(self.stock))
+        values[self.fit.history.products] = by_column
+        return values
+
+    def sold_a_year_ago(self, products: Integers, days: Integers) -> Floats:
+        """In the coming days, to the week. NaN before the history, or before the product was on sale."""
+        history = self.fit.history
+        if (then := history.weeks - YEAR_WEEKS) < 0:
+            return np.full(len(products), np.nan)
+        sold = np.zeros(len(products))
+        for week, units in enumerate(history.units[then:]):
+            sold += self.by_id(units)[products] * np.clip(days / 7 - week, 0, 1)
+        on_sale = self.by_id(history.units[:then].sum(axis=0))[products] + sold > 0
+        return np.where(on_sale, sold, np.nan)
+
     def sold_lately(self, days: int) -> Integers:
         return self._sold_after(np.full(len(self.stock), day_number(self.start) - days - 1))
 
@@ -121,7 +137,7 @@ class Outlook:
             days = counted((self.start - snapshot.order_days[0]).days, "day")
             yield f"Orders cover only {days}, too few to test the forecast on. Take it as a rough guide."
         elif weeks <= YEAR_WEEKS + _LEAST_WEEKS:
-            yield "Orders cover too little of last year to show its seasons. Allow for any you know of."
+            yield "Orders cover little or none of a year ago, so seasons may be missed. Allow for them."
         if snapshot.extent.foreign_currency:
             yield f"Orders in a currency other than {snapshot.currency} are not part of demand."
         if snapshot.extent.simulated:

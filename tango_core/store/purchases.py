@@ -23,6 +23,7 @@ def read_purchases(connection: Connection) -> list[Purchase]:
             row.currency,
             row.reference,
             row.note,
+            row.policy,
             [PurchaseLine(*line) for line in row.lines],
         )
         for row in connection.execute(standing)

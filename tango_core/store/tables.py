@@ -124,7 +124,7 @@ purchase_orders = Table(
     "purchase_orders",
     metadata,
     _key(),
-    *_required(Text, "supplier at expected_on currency reference note"),
+    *_required(Text, "supplier at expected_on currency reference note policy"),
     *_required(JSON, "lines"),
     *_required(Integer, "change_id"),
 )

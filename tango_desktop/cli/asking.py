@@ -27,6 +27,9 @@ def in_flags(text: str, options: Collection[str]) -> str:
         name = found[1]
         return _SPELLINGS.get(name, flag(name) if name in options else f"`{name}`")
 
+    text = text.replace(
+        "`list_all_products` with `search`", """`tango call list_all_products '{"search": "WORD"}'`"""
+    )
     # A list's field comes as `lines.0.quantity`.
     return re.sub(r"`(?:\w+\.\d+\.)?(\w+)(?:\.\d+)?`", spelt, text)
 

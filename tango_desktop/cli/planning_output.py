@@ -6,7 +6,7 @@ from tango_core.domain.money import amount_text, money_text
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.text import counted
 from tango_core.planning.models.forecast import Backtest, DemandForecast, ForecastDetail, PastWeek
-from tango_core.planning.models.plan import Plan, PlanLine, PlanTotals
+from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanTotals
 from tango_desktop.cli.asking import in_flags
 from tango_desktop.cli.output import print_notes, print_table, say, say_wrapped
 
@@ -104,10 +104,10 @@ def print_plan(plan: Plan) -> None:
     for supplier, lines in groupby(plan.lines, lambda line: line.supplier):
         say()
         print_table(
-            ["Product", "Stock", "Runs out", "Order by", "Buy", "Cost"],
+            ["Product", "Stock", "On order", "Runs out", "Order by", "Buy", "Cost"],
             [_cells(line, plan.currency) for line in lines],
-            right=range(1, 6),
-            title=f"{supplier or 'No supplier'}: {_in_words(subtotals[supplier], plan.currency)}",
+            right=range(1, 7),
+            title=f"{supplier or NO_SUPPLIER}: {_in_words(subtotals[supplier], plan.currency)}",
         )
     if any(line.quantity and line.supplier for line in plan.lines):
         say("\n`tango purchase create --supplier NAME` makes a purchase order of a supplier's lines.")
@@ -117,7 +117,8 @@ def print_plan(plan: Plan) -> None:
 def _cells(line: PlanLine, currency: str) -> list[str]:
     return [
         f"{line.product_name}{f' ({line.sku})' * bool(line.sku)}\n{line.reason}",
-        f"{line.stock:,}" + f"\n+{line.on_order:,}" * bool(line.on_order),
+        f"{line.stock:,}",
+        f"{line.on_order:,}" * bool(line.on_order),
         str(line.runs_out_on or ""),
         str(line.order_by or ""),
         f"{line.quantity:,}",

@@ -138,6 +138,8 @@ def export(
     shop: ShopName = None,
 ) -> None:
     """Save a purchase order as a printable page or as CSV, to send to the supplier."""
+    if output and output.suffix.lower() in (".pdf", ".xlsx", ".docx"):
+        raise typer.BadParameter("Name a .html or .csv file. A browser prints the page as PDF.")
     format_ = format_ or ("csv" if output and output.suffix.lower() == ".csv" else "html")
     reply = answer(
         tango_core.open_shop(shop).purchase_orders, PurchaseQuery, purchase_order_id=number, export=format_

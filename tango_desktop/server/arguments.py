@@ -30,7 +30,7 @@ def _explained(fault: ErrorDetails, names: list[str]) -> str:
     place = clip(".".join(map(str, fault["loc"])), 60)
     match fault["type"]:
         case "extra_forbidden":
-            alike = get_close_matches(place, names, 1)
+            alike = get_close_matches(place, names, 1) if len(fault["loc"]) == 1 else []
             return f"Unknown argument `{place}`." + "".join(f" Did you mean `{name}`?" for name in alike)
         case "missing":
             return f"`{place}` is required and cannot be blank."

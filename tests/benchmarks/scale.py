@@ -9,6 +9,7 @@ import argparse
 import csv
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -140,7 +141,7 @@ async def measure_server():
     """A real server answers the dozen questions and every reading tool over all time, one after another."""
     calls = [(each.tool, each.arguments) for each in QUESTIONS]
     calls += [
-        (tool, {}) for tool in EXAMPLE_CALLS if "report" in tool or "metrics" in tool or "change" in tool
+        (tool, {}) for tool in EXAMPLE_CALLS if re.search("report|metrics|explain|forecast|plan_", tool)
     ]
     calls += [("sales_report", {"group_by": "customer", "compare": "previous_year", "from": "2024-01-01"})]
     command = StdioServerParameters(command=TANGO[0], args=[*TANGO[1:], "serve"], env=dict(os.environ))

@@ -12,7 +12,7 @@ from tango_core.planning.forecasting.history import YEAR_WEEKS, Flags, Floats, H
 LONGEST_STOCK_OUT = 180
 # A pause between sales is taken for a stock-out if luck would explain it less often than this.
 _BY_LUCK = 0.001
-# The same for a pause that lasts until now, when the shelf is known to be empty.
+# The same for a pause that leads up to a day when the shelf is known to be empty.
 _BY_LUCK_IF_EMPTY = 0.05
 # A longer pause is more likely a season, or the product's end.
 _LONGEST_PAUSE = 60
@@ -44,11 +44,12 @@ class Availability(NamedTuple):
 def availability(history: History, spans: Iterable[Span], empty_now: Flags) -> Availability:
     sold_on = history.sold_on
     is_open = np.asarray(sold_on.any(axis=0))
-    counted = _counted_out(history, spans)
+    counted, found_empty = _counted_out(history, spans)
+    found_empty[:, -1] |= empty_now
     inferred = np.zeros_like(sold_on)
     for start in range(0, len(sold_on), _PRODUCTS_AT_ONCE):
         some = slice(start, start + _PRODUCTS_AT_ONCE)
-        _infer(inferred[some], sold_on[some], is_open, empty_now[some])
+        _infer(inferred[some], sold_on[some], is_open, found_empty[some])
     inferred &= ~counted
 
     offered = np.logical_or.accumulate(sold_on, axis=1) & ~counted & ~inferred
@@ -62,20 +63,24 @@ def availability(history: History, spans: Iterable[Span], empty_now: Flags) -> A
     )
 
 
-def _counted_out(history: History, spans: Iterable[Span]) -> Flags:
-    """A sale ends a span too: the product was restocked, or it sells without stock."""
-    out = np.zeros_like(history.sold_on)
+def _counted_out(history: History, spans: Iterable[Span]) -> tuple[Flags, Flags]:
+    """The days after a count found nothing, and the days of those counts.
+
+    A sale ends a span too: the product was restocked, or it sells without stock.
+    """
+    out, found_empty = np.zeros((2, *history.sold_on.shape), bool)
     column = {product: at for at, product in enumerate(history.products.tolist())}
     for product, *days in spans:
         if product in column:
             counted, end = (max(day - history.start, 0) for day in days)
+            found_empty[column[product], min(counted, out.shape[1] - 1)] = True
             unsold = ~np.logical_or.accumulate(history.sold_on[column[product], counted + 1 : end])
             if unsold.sum() <= LONGEST_STOCK_OUT:
                 out[column[product], counted + 1 : end] |= unsold
-    return out
+    return out, found_empty
 
 
-def _infer(out: Flags, sold_on: Flags, is_open: Flags, empty_now: Flags) -> None:
+def _infer(out: Flags, sold_on: Flags, is_open: Flags, found_empty: Flags) -> None:
     """Pauses are measured in days on which the shop sold anything, so a holiday is not one."""
     product, day = np.nonzero(sold_on)
     days, open_days = sold_on.shape[1], np.cumsum(is_open)
@@ -92,16 +97,23 @@ def _infer(out: Flags, sold_on: Flags, is_open: Flags, empty_now: Flags) -> None
     before = how_often(np.maximum(sale - _SALES_AROUND, first), sale)
     after = how_often(following, np.minimum(following + _SALES_AROUND, last))
     resumes = np.where(is_last, days, day[following])
-    missed = open_days[resumes - 1] - nth_open
-    luck = (1 - np.where(is_last, before, np.minimum(before, after))) ** missed
-    length = resumes - day - 1
-    between = ~is_last & (luck < _BY_LUCK) & (length <= _LONGEST_PAUSE)
-    until_now = (
-        is_last & empty_now[product] & (luck < _BY_LUCK_IF_EMPTY) & (length <= _LONGEST_PAUSE_IF_EMPTY)
+
+    def unlikely(until: Integers, share: Floats, by_luck: float, longest: int) -> Flags:
+        luck = (1 - share) ** (open_days[until - 1] - nth_open)
+        return np.asarray((luck < by_luck) & (until - day - 1 <= longest))
+
+    # Cells are numbered through all products, so one search finds each sale's next empty day.
+    empty_cells = np.append(np.flatnonzero(found_empty), 2 * found_empty.size)
+    next_empty = empty_cells[np.searchsorted(empty_cells, product * days + day, "right")] - product * days
+    after_count = np.minimum(next_empty + 1, resumes)
+    to_count = (next_empty < resumes) & unlikely(
+        after_count, before, _BY_LUCK_IF_EMPTY, _LONGEST_PAUSE_IF_EMPTY
     )
-    for at in np.flatnonzero(between | until_now).tolist():
-        if not _paused_a_year_before(sold_on[product[at]], day[at] + 1, resumes[at]):
-            out[product[at], day[at] + 1 : resumes[at]] = True
+    between = ~is_last & unlikely(resumes, np.minimum(before, after), _BY_LUCK, _LONGEST_PAUSE)
+    ends = np.where(between, resumes, after_count)
+    for at in np.flatnonzero(between | to_count).tolist():
+        if not _paused_a_year_before(sold_on[product[at]], day[at] + 1, ends[at]):
+            out[product[at], day[at] + 1 : ends[at]] = True
 
 
 def _paused_a_year_before(sold_on: Flags, start: int, end: int) -> bool:

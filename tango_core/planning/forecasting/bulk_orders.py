@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tango_core.planning.forecasting.history import YEAR_WEEKS, Floats, History
+from tango_core.planning.forecasting.history import YEAR_WEEKS, Floats, History, ratio
 
-# A line is a one-off past this many times the largest line of any other week.
+# A line is a one-off past this many times the largest line of any week that does not touch its own.
 _TIMES_USUAL = 2
 # With fewer weeks of sales than this, a product is also allowed what is large for the shop.
 _FEW_WEEKS = 6
@@ -25,16 +25,21 @@ def without_bulk_orders(history: History) -> Usual:
         start = max(end - YEAR_WEEKS, 0)
         kept[start:end] = np.minimum(largest[start:end], _limits(largest[start : start + YEAR_WEEKS]))
     cut = kept < largest
-    units = history.units - largest + kept
-    # Beside the square of a huge line, the others are lost to rounding, so they are bounded instead.
-    others = np.clip(history.squares - largest**2, units - kept, (units - kept) * kept)
-    return Usual(units, np.where(cut, others + kept**2, history.squares))
+    limit, rest = kept[cut], (history.units - largest)[cut]
+    # Beside the square of a huge line, the others are lost to rounding, so they are bounded.
+    rest_squares = np.clip((history.squares - largest**2)[cut], rest, rest**2)
+    # The week's other lines may be part of the same one-off.
+    shrink = np.minimum(ratio(limit * rest, rest_squares), 1)
+    units, squares = history.units.copy(), history.squares.copy()
+    units[cut], squares[cut] = limit + rest * shrink, limit**2 + rest_squares * shrink**2
+    return Usual(units, squares)
 
 
 def _limits(largest: Floats) -> Floats:
     if len(largest) < 2 or not largest.any():
         return np.full(largest.shape[1], np.inf, np.float32)
-    limits: Floats = _TIMES_USUAL * np.partition(largest, -2, axis=0)[-2]
+    apart = abs(np.arange(len(largest))[:, None] - largest.argmax(axis=0)) > 1
+    limits: Floats = _TIMES_USUAL * (largest * apart).max(axis=0)
     large = np.quantile(largest[largest > 0], _LARGE_FOR_THE_SHOP, method="lower")
     seldom = np.count_nonzero(largest, axis=0) < _FEW_WEEKS
     return np.where(seldom, np.maximum(limits, large), limits)

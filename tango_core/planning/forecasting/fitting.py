@@ -18,6 +18,10 @@ _MEMORY_WEEKS = 13
 _WEEKDAY_LINES = 30
 # Bulk orders widen the margin only in a shop that keeps getting them: this many in a year count half.
 _BULK_ORDERS = 10
+# A large catalogue learns from an even sample of its past forecasts: more only take longer.
+_ENOUGH_CASES = 40_000
+# A blend may expect this many times the averages, and no more: one launch must not set the rule.
+_MOST_GROWTH = 1.15
 # The weeks ahead in which a season must start for a dormant product to count as returning.
 _SEASON_IN_SIGHT = 26
 
@@ -43,6 +47,8 @@ class Fit(NamedTuple):
     averages: Floats
     is_young: Flags
     is_returning: Flags
+    # The last quarter's units, less one-offs, over the size of the order that a typical one was in.
+    recent_orders: Floats
     # By stretch and level, the logarithm of the season's factor.
     season_parts: Floats
 
@@ -73,6 +79,7 @@ def fit(history: History, catalogue: Catalogue, days: int) -> Fit:
         replay.rates.averages[:, -1].copy(),
         replay.rates.is_young[-1],
         seasons.returning(replay.usual.units, 0, _SEASON_IN_SIGHT) > 0,
+        ratio(replay.usual.units[-_MEMORY_WEEKS:].sum(axis=0), replay.rates.lump[-1]),
         np.array([each.season_parts for each in stretches]),
     )
 
@@ -107,6 +114,8 @@ class _Replay:
         age = self.history.weeks - 1 - self._origins - last
         recency = np.where(age >= 0, 0.5 ** (age / _MEMORY_WEEKS), 0).astype(np.float32)
         weight = recency[:, None] * (self.rates.is_live[recent] & self._is_goods)
+        if (every := np.count_nonzero(weight) // _ENOUGH_CASES) > 1:
+            weight *= np.add.outer(self._origins, np.arange(weight.shape[1])) % every == 0
 
         plain = self._blended(offered[recent], sold[recent], weight)
         parts = self._season_parts(plain * offered, sold, weight)
@@ -129,9 +138,10 @@ class _Replay:
             past = (weight > 0) & (self.rates.is_young[recent] == is_young)
             if past.any():
                 order_size = float(np.median(self.rates.lump[recent][past]))
-                self._blends[is_young] = learn_blend(
+                blend = learn_blend(
                     averages[:, recent][:, past] * offered[past], sold[past], weight[past], order_size, prior
                 )
+                self._blends[is_young] = blend / max(blend.sum() / _MOST_GROWTH, 1)
         settled, young = (
             np.tensordot(blend.astype(np.float32), averages, 1) for blend in self._blends.values()
         )

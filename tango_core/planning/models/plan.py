@@ -18,6 +18,8 @@ from tango_core.domain.replies import (
 from tango_core.planning.models.forecast import USUAL_SERVICE_LEVEL, ServiceLevel
 
 USUAL_COVER_DAYS = 7
+# As a supplier's name, it stands for the products that have none.
+NO_SUPPLIER = "No supplier"
 
 
 class Policy(Query):

@@ -9,12 +9,13 @@ from tango_core.catalog.stock import NO_STOCK
 from tango_core.domain.money import percent
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.text import counted, some_of
-from tango_core.planning.forecasting.history import Flags, Integers
+from tango_core.planning.forecasting.history import YEAR_WEEKS, Flags, Floats, Integers
 from tango_core.planning.outlook import DEAD_AFTER
 from tango_core.planning.purchasing.needs import ASSUMED_LEAD_DAYS, Needs
 
 _FRESH_DAYS = 2
 _OLD_DEMAND_DAYS = 14
+_A_SEASONS_UNITS = 5
 
 
 def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
@@ -24,6 +25,11 @@ def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
         yield NO_STOCK
         return
     yield from _age_notes(needs)
+    if needs.quantity.any():
+        yield (
+            "A quantity lasts until a later order can arrive: the lead time plus "
+            f"{counted(needs.policy.cover_days, 'day')}, with a {needs.policy.service_level * 100:g}% chance."
+        )
     yield from _left_out_notes(needs, chosen)
     if assumed := np.count_nonzero(needs.lead_is_assumed & needs.is_live):
         yield (
@@ -99,14 +105,29 @@ def _left_out_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]
             f"Out of stock, but unlikely to sell before the next order: {counted(len(slow), 'product')} "
             f"({some_of(slow, 3)}). If you order seldom, raise `cover_days`."
         )
-    if dead := _names(needs, (np.array(needs.basis) == "dead") & (needs.stock <= 0)):
+    yield from _dead_notes(needs)
+
+
+def _dead_notes(needs: Needs) -> Iterator[str]:
+    is_dead, outlook = np.array(needs.basis) == "dead", needs.outlook
+    past_year = outlook.by_id(outlook.fit.history.units[-YEAR_WEEKS:].sum(axis=0))[
+        [row.id for row in needs.rows]
+    ]
+    if dead := _names(needs, is_dead & (needs.stock <= 0), past_year):
         yield (
             f"Out of stock, but unsold for over {DEAD_AFTER} days and so not reordered: "
-            f"{counted(len(dead), 'product')}. Order any that you still want by hand."
+            f"{counted(len(dead), 'product')}, led by {some_of(dead, 3)}. Order any you want by hand."
+        )
+    if seasonal := _names(
+        needs, is_dead & (needs.year_ago > needs.stock.clip(0) + _A_SEASONS_UNITS), needs.year_ago
+    ):
+        yield (
+            "Unsold lately and not reordered, but sold more than their stock in these weeks last year: "
+            f"{some_of(seasonal, 3)}. If they are seasonal, order them by hand."
         )
 
 
-def _names(needs: Needs, chosen: Flags) -> list[str]:
-    """Best sellers first."""
-    found = np.flatnonzero(chosen)
-    return [needs.rows[at].name for at in found[np.argsort(-needs.expected[found], kind="stable")]]
+def _names(needs: Needs, chosen: Flags, units: Floats | None = None) -> list[str]:
+    """Best sellers first: by `units`, or else by those expected."""
+    found, units = np.flatnonzero(chosen), needs.expected if units is None else units
+    return [needs.rows[at].name for at in found[np.argsort(-units[found], kind="stable")]]

@@ -49,6 +49,10 @@ def list_purchase_orders(snapshot: Snapshot, query: PurchaseQuery) -> PurchaseOr
     page, paging = pager.take(rows, len(found))
     overdue = [each.number for each in found if _is_overdue(each, snapshot.today)]
     notes = [f"Overdue, and still counted as on order: {some_of(overdue)}."] if overdue else []
+    if not found:
+        notes.append(
+            "No purchase order matches." if purchases else "No purchase order was made in Tango yet."
+        )
     return PurchaseOrders(**snapshot.header(notes, pager.notes), **paging, purchase_orders=page)
 
 

@@ -42,7 +42,7 @@ class Needs:
     """Arrays follow `rows`. An order must last until the next one can arrive: the *horizon*."""
 
     def __init__(self, outlook: Outlook, rows: Sequence[ProductRow], policy: Policy) -> None:
-        self.outlook, self.rows = outlook, rows
+        self.outlook, self.rows, self.policy = outlook, rows, policy
         ids = np.array([row.id for row in rows], np.int64)
         self.today = day_number(outlook.snapshot.today)
         self.forecast = forecast = outlook.forecast.of(ids)
@@ -61,6 +61,8 @@ class Needs:
         self.lead = np.array([ASSUMED_LEAD_DAYS if lead is None else lead for lead in leads], np.int64)
         self.horizon = self.lead + policy.cover_days
         self.expected = forecast.expected(self.horizon)
+        self.year_ago = outlook.sold_a_year_ago(ids, self.horizon)
+        self.recent_orders = outlook.by_id(outlook.fit.recent_orders)[ids]
         self.outcomes = forecast.outcomes(self.horizon)
 
         self._incoming = incoming = _incoming(outlook, rows)
@@ -77,16 +79,18 @@ class Needs:
         safe_days = forecast.days_within(
             self.position, lambda days: forecast.upper(days, policy.service_level)
         )
-        self.order_by = np.maximum(
-            self.known_on + np.minimum(safe_days, self.horizon) - self.lead, self.today
-        )
+        order_by = self.known_on + np.minimum(safe_days, self.horizon) - self.lead
+        self.order_by = np.maximum(order_by * (self.stock > 0), self.today)
 
         self.days_left, arrives = self.lasting(self.stock)
         # The first delivery that is overdue, or due after the stock-out.
         self.late_due = np.full(len(rows), _NEVER)
         np.minimum.at(self.late_due, incoming.position[~arrives], incoming.due[~arrives])
         self.is_late = self.is_live & (self.late_due < _NEVER) & (self.days_left < self.horizon)
-        wait = np.clip(np.maximum(self.late_due, self.today) - self.known_on, 0, self.horizon)
+        # An overdue one may never come.
+        wait = np.where(self.late_due < self.today, _NEVER, self.late_due - self.known_on).clip(
+            0, self.horizon
+        )
         lost_waiting = (forecast.expected(wait) - self.stock.clip(0) - self._units_of(arrives)) * self.is_late
         self.units_at_risk = np.maximum(self.lost(self.position), lost_waiting) * self.is_live
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 
+from sqlalchemy import select
+
 from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, supplier_named
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import to_micros
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.purchases import Purchase, PurchaseLine
 from tango_core.domain.text import counted, fold, one_line, some_of
-from tango_core.planning.models.plan import PlanQuery, Policy
+from tango_core.planning.models.plan import NO_SUPPLIER, PlanQuery, Policy
 from tango_core.planning.models.purchases import NewPurchase, Purchased, WantedLine
 from tango_core.planning.purchasing.listing import shown_in_short
 from tango_core.planning.purchasing.needs import ASSUMED_LEAD_DAYS, known_lead_time
@@ -20,8 +22,11 @@ from tango_core.store.journal import Begin
 from tango_core.store.purchases import add_purchase, read_purchases
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_names, supplier_of
-from tango_core.store.tables import purchase_orders
+from tango_core.store.tables import products, purchase_orders
 
+_WITHOUT_SUPPLIER = select(products.c.id).where(
+    products.c.supplier == "", products.c.vendor == "", products.c.stock.is_not(None)
+)
 Wanted = list[tuple[ProductRow, PurchaseLine]]
 
 
@@ -50,6 +55,7 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
         currency=snapshot.currency,
         reference=one_line(query.reference or ""),
         note="\n".join(map(one_line, (query.note or "").splitlines())),
+        policy=_policy(query),
         lines=[line for _, line in wanted],
     )
     with begin() as change:
@@ -64,7 +70,11 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
     )
     if None in leads and query.expected_on is None:
         notes.append(f"The expected date assumes a lead time of {ASSUMED_LEAD_DAYS} days where none is set.")
-    notes += _doubts(wanted)
+    if purchase.expected_on < snapshot.today:
+        notes.append(
+            f"The expected date, {purchase.expected_on}, has passed, so the order counts as overdue."
+        )
+    notes += _doubts(wanted, supplier)
     order = shown_in_short(snapshot, purchase, notes)
     return Purchased(**snapshot.header(notes), created=True, change_id=change.id, purchase_order=order)
 
@@ -83,7 +93,7 @@ def _given(snapshot: Snapshot, lines: Sequence[WantedLine]) -> Wanted:
 def _planned(snapshot: Snapshot, query: NewPurchase, supplier: str, notes: list[str]) -> Wanted:
     policy = query.model_dump(include=set(Policy.model_fields))
     plan = plan_purchases(
-        Snapshot(snapshot.connection, snapshot.name), PlanQuery(supplier=supplier, **policy)
+        Snapshot(snapshot.connection, snapshot.name), PlanQuery(supplier=supplier or NO_SUPPLIER, **policy)
     )
     quantities = {line.product_id: line.quantity for line in plan.lines if line.quantity}
     if not quantities:
@@ -100,15 +110,19 @@ def _planned(snapshot: Snapshot, query: NewPurchase, supplier: str, notes: list[
 
 
 def _supplier(snapshot: Snapshot, query: NewPurchase, wanted: Wanted) -> str:
-    """Blank in a shop that names none. With lines, it may be one that no product has."""
+    """Blank for products that have none. With lines, it may be one that no product has."""
     known = supplier_names(snapshot.connection)
+    if query.supplier and fold(query.supplier) == fold(NO_SUPPLIER):
+        return ""
     if query.supplier and wanted:
         return known.get(fold(query.supplier), one_line(query.supplier))
     if query.supplier:
         return supplier_named(snapshot, query.supplier)
     names = {known.get(fold(supplier_of(row)), "") for row, _ in wanted} or set(known.values())
+    if not wanted and snapshot.connection.scalar(_WITHOUT_SUPPLIER) is not None:
+        names.add("")
     if len(names) > 1:
-        choice = some_of(sorted(filter(None, names)), 12)
+        choice = some_of([*sorted(names - {""}), *([NO_SUPPLIER] if "" in names else [])], 12)
         raise BadRequest(f"Nothing was ordered: an order goes to one supplier. Give `supplier`: {choice}.")
     return min(names, default="")
 
@@ -116,13 +130,10 @@ def _supplier(snapshot: Snapshot, query: NewPurchase, wanted: Wanted) -> str:
 def _repeated(
     snapshot: Snapshot, query: NewPurchase, supplier: str, lines: list[PurchaseLine]
 ) -> Purchase | None:
-    """Without a reference, a retry is told by an untouched order of today with the same lines.
-
-    An order from the plan has no lines to compare, so there any such order to the supplier counts:
-    a retry must not spend a budget twice.
-    """
+    """Without a reference, a retry is told by an untouched order of today that was asked for alike."""
     for purchase in reversed(read_purchases(snapshot.connection)):
-        alike = purchase.supplier == supplier and (not lines or set(lines) == set(purchase.lines))
+        same_lines = set(lines) == set(purchase.lines) if lines else purchase.policy == _policy(query)
+        alike = purchase.supplier == supplier and same_lines
         if query.reference and fold(query.reference) == fold(purchase.reference):
             if not alike:
                 raise BadRequest(
@@ -136,8 +147,17 @@ def _repeated(
     return None
 
 
-def _doubts(wanted: Wanted) -> Iterator[str]:
+def _policy(query: NewPurchase) -> str:
+    return "" if query.lines else query.model_dump_json(include=set(Policy.model_fields))
+
+
+def _doubts(wanted: Wanted, supplier: str) -> Iterator[str]:
     for doubt, names in {
+        "Usually bought from another supplier": [
+            f"{row.name} ({supplier_of(row)})"
+            for row, _ in wanted
+            if fold(supplier_of(row)) not in ("", fold(supplier))
+        ],
         "Not whole packs": [row.name for row, line in wanted if line.quantity % (row.case_pack or 1)],
         "Below the minimum order": [row.name for row, line in wanted if line.quantity < (row.min_order or 0)],
         "Not goods on sale": [row.name for row, _ in wanted if row.kind != "goods" or row.status != "active"],

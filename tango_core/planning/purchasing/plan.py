@@ -12,7 +12,15 @@ from tango_core.domain.money import digits, from_micros, micros_per_minor, to_mi
 from tango_core.domain.paging import ROW_BUDGET, size_of
 from tango_core.domain.periods import day_from
 from tango_core.domain.text import fold
-from tango_core.planning.models.plan import Plan, PlanFilters, PlanLine, PlanQuery, PlanTotals, SupplierTotals
+from tango_core.planning.models.plan import (
+    NO_SUPPLIER,
+    Plan,
+    PlanFilters,
+    PlanLine,
+    PlanQuery,
+    PlanTotals,
+    SupplierTotals,
+)
 from tango_core.planning.outlook import Outlook
 from tango_core.planning.purchasing.budget import line_cost, within_budget
 from tango_core.planning.purchasing.caveats import budget_notes, plan_notes
@@ -33,7 +41,7 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
         row
         for row in outlook.rows
         if category in (None, row.category_search)
-        and (supplier is None or supplier == fold(supplier_of(row)))
+        and (supplier is None or supplier == fold(supplier_of(row) or NO_SUPPLIER))
     ]
     needs = Needs(outlook, [row for row in chosen if can_be_ordered(row)], query)
     step, quantities = micros_per_minor(snapshot.currency), needs.quantity
@@ -60,7 +68,7 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
         **snapshot.header(
             category_notes(snapshot, query.category),
             [no_such("supplier", query.supplier, suppliers.values())]
-            if query.supplier and supplier not in suppliers
+            if query.supplier and supplier not in (*suppliers, fold(NO_SUPPLIER))
             else [],
             plan_notes(needs, chosen),
             budget_notes(needs, quantities, query.budget is not None),

@@ -9,6 +9,10 @@ from tango_core.planning.purchasing.needs import Needs
 
 # An order that packs or minimums stretch this far past the horizon is worth a second look.
 _LONG_DAYS = 120
+# So is one that rests on fewer orders than this, of this many units or more.
+_FEW_ORDERS, _LARGE_ORDER = 2.5, 10
+# And one whose demand is this many times what it was a year ago.
+_TIMES_LAST_YEAR = 4
 
 
 def reason(needs: Needs, at: int, quantity: int) -> str:
@@ -16,7 +20,9 @@ def reason(needs: Needs, at: int, quantity: int) -> str:
     if not needs.is_live[at]:
         lately = "No recent sales" if needs.basis[at] == "no_sales" else f"No sale in {DEAD_AFTER} days"
         return f"{lately}, so it is not reordered."
-    text = "; ".join([*_situation(needs, at), *_deliveries(needs, at), *_amount(needs, at, quantity)])
+    text = "; ".join(
+        [*_situation(needs, at), *_deliveries(needs, at), *_amount(needs, at, quantity), *_doubts(needs, at)]
+    )
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -44,14 +50,14 @@ def _pace(daily: float) -> str:
     units, period = (
         (daily, "day") if daily >= 1 else (7 * daily, "week") if daily >= 1 / 7 else (30 * daily, "month")
     )
-    return f"about {units:,.0f} a {period}" if units >= 10 else f"about {units:.1f} a {period}"
+    return f"about {units:,.0f} a {period}" if units >= 9.95 else f"about {units:.1f} a {period}"
 
 
 def _deliveries(needs: Needs, at: int) -> Iterator[str]:
     if needs.is_late[at]:
         due = day_from(needs.late_due[at])
         if needs.late_due[at] < needs.today:
-            yield f"a delivery due {due} is overdue"
+            yield f"a delivery due {due} is overdue, so chase or cancel it"
         else:
             yield f"the delivery due {due} comes after the stock-out"
     if uncounted := needs.stock[at] + needs.on_order[at] - needs.position[at]:
@@ -73,3 +79,16 @@ def _amount(needs: Needs, at: int, quantity: int) -> Iterator[str]:
         )
         if needed - short > _LONG_DAYS * needs.expected[at] / needs.horizon[at]:
             yield "that is months of extra stock, so check it"
+
+
+def _doubts(needs: Needs, at: int) -> Iterator[str]:
+    if not needs.quantity[at]:
+        return
+    if (
+        needs.basis[at] in ("history", "new_product")
+        and needs.recent_orders[at] < _FEW_ORDERS
+        and needs.forecast.lump[at] >= _LARGE_ORDER
+    ):
+        yield "the pace rests on one or two large orders, so check it"
+    if needs.expected[at] > _TIMES_LAST_YEAR * needs.year_ago[at] + _LARGE_ORDER:
+        yield f"it sold {needs.year_ago[at]:,.0f} in these weeks last year"

@@ -28,7 +28,11 @@ def receive_purchase_order(snapshot: Snapshot, begin: Begin, query: NewDelivery)
     else:
         quantities = [0] * len(keys) if query.cancel_rest else purchase.outstanding
 
-    if repeat := _repeat(snapshot, purchase, query, quantities):
+    repeat = _repeat(snapshot, purchase, query, quantities)
+    if repeat and query.cancel_rest and any(purchase.outstanding):
+        # The units are recorded already, but the cancelling is new.
+        quantities = [0] * len(keys)
+    elif repeat:
         notes = [f"Nothing was added: {repeat}"]
         order = shown_in_short(snapshot, purchase, notes)
         return Received(
@@ -51,7 +55,7 @@ def receive_purchase_order(snapshot: Snapshot, begin: Begin, query: NewDelivery)
         change.subjects.update([purchase.number, *(f"product {key}" for key in arrived if key)])
         received = f"Received {counted(sum(quantities), 'unit')} of {purchase.number}"
         change.summary = f"{received} and cancelled the rest" if query.cancel_rest else received
-    notes = list(_notes(snapshot, arrived, query))
+    notes = list(_notes(snapshot, purchase, arrived, query))
     order = shown_in_short(snapshot, purchase, notes)
     return Received(
         **snapshot.header(notes),
@@ -101,7 +105,9 @@ def _repeat(snapshot: Snapshot, purchase: Purchase, query: NewDelivery, quantiti
     return None
 
 
-def _notes(snapshot: Snapshot, arrived: list[str | None], query: NewDelivery) -> Iterator[str]:
+def _notes(
+    snapshot: Snapshot, purchase: Purchase, arrived: list[str | None], query: NewDelivery
+) -> Iterator[str]:
     if not arrived:
         return
     if query.already_counted:
@@ -114,9 +120,10 @@ def _notes(snapshot: Snapshot, arrived: list[str | None], query: NewDelivery) ->
     rows = products_by_key(snapshot, [key for key in arrived if key])
     if unknown := sum(key not in rows or rows[key].stock is None for key in arrived):
         yield f"Stock stays unknown for {counted(unknown, 'product')} until a count is entered."
-    fresh = [row.name for row in rows.values() if (row.stock_at or "")[:10] == snapshot.today.isoformat()]
+    since = min(purchase.at, snapshot.today.isoformat())
+    fresh = [row.name for row in rows.values() if (row.stock_at or "") >= since]
     if fresh and not snapshot.demo:
         yield (
-            f"Stock was counted today for {some_of(fresh, 3)}. If that count included this delivery, "
-            "undo this and receive it with `already_counted`."
+            f"Stock was counted today or since the order for {some_of(fresh, 3)}. If that count included "
+            "this delivery, undo this and receive it with `already_counted`."
         )

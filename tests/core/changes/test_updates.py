@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 
 import tango_core
@@ -97,3 +100,17 @@ def test_the_tool_takes_an_import_back_only_by_its_number(shop):
     with pytest.raises(NotAllowed, match="give `change_id` 1"):
         ask("undo_change")
     assert shop.status().orders == 30
+
+
+def test_a_sheets_terms_reach_every_size_that_shares_a_sku_and_a_typo_is_named(tmp_path):
+    sizes = [
+        product("BOOT", stock=0, handle="boot", options=[size], shares_sku=True) for size in ("40", "41")
+    ]
+    shop = shop_with(*sizes)
+    (tmp_path / "costs.csv").write_text("sku,price\nboot,20\nX1,7\nBOTO,3\n")
+    # Times are kept to the second, and the sheet must be the newer.
+    os.utime(tmp_path / "costs.csv", (time.time() + 2,) * 2)
+    summary = tango_core.import_files([tmp_path / "costs.csv"], shop="mine")
+    prices = [(row["sku"], row["price"]) for row in ask("list_all_products")["products"]]
+    assert sorted(prices) == [("BOOT", 20), ("BOOT", 20), ("X1", 7), ("X2", 10)]
+    assert shop.status().products == 4 and "check their spelling: BOTO." in " ".join(summary.notes)

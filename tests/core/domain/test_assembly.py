@@ -222,8 +222,12 @@ def test_order_never_changes_the_products(listings, items, data):
 def test_every_sold_item_and_imported_listing_belongs_to_one_product(listings, items):
     products = assemble(listings, items)
     assert sorted(each.id for product in products for each in product.sold) == sorted(i.id for i in items)
-    placed = [each.id for product in products for each in product.listings if each.origin != MERCHANT]
-    assert sorted(placed) == sorted(each.id for each in listings if each.origin != MERCHANT)
+    placed = [each for product in products for each in product.listings if each.origin != MERCHANT]
+    imported = [each for each in listings if each.origin != MERCHANT]
+    assert {each.id for each in placed} == {each.id for each in imported}
+    # A sheet's terms reach every product with its SKU, but a name or a count belongs to one.
+    own = [sorted(each.id for each in some if each.name or each.counts) for some in (placed, imported)]
+    assert own[0] == own[1]
 
 
 @given(LISTINGS, SOLD)

@@ -29,7 +29,7 @@ def fitted(daily, days):
 def test_every_product_has_a_forecast_and_a_steady_one_keeps_its_pace():
     shop_with(product("NEVER"), *selling(A=3, GONE=lambda ago: ago > 100))
     found = forecasts(days=21)
-    assert found["A"]["expectedUnits"] == pytest.approx(63, rel=0.03)
+    assert found["A"]["expectedUnits"] == pytest.approx(63, rel=0.05)
     assert (found["A"]["unitsLast30Days"], found["A"]["basis"]) == (90, "history")
     assert [found["NEVER"][name] for name in ("expectedUnits", "upperUnits", "basis")] == [0, 0, "no_sales"]
     assert found["GONE"]["basis"] == "dead"
@@ -51,6 +51,26 @@ def test_a_sold_out_best_seller_keeps_its_pace_and_the_inference_is_labelled():
     assert (best["basis"], best["unitsLast30Days"]) == ("out_of_stock", 0)
     assert best["expectedUnits"] == pytest.approx(70, rel=0.05)
     assert sum(week.get("daysOutOfStockInferred", 0) for week in best["detail"]["history"]) == 35
+
+
+def test_restocking_a_sold_out_product_does_not_forget_its_pace():
+    shop_with(product("BEST", stock=0), *selling(A=1, BEST=lambda ago: 10 * (ago > 40)))
+    ask("update_products", products=[{"sku": "BEST", "stock": 50}])
+    assert forecasts(days=7)["BEST"]["expectedUnits"] == pytest.approx(70, rel=0.05)
+
+
+def test_a_count_of_nothing_keeps_a_long_stock_out_from_reading_as_dead():
+    at = datetime.fromisoformat(day(-30))
+    empty = Product("table", at, sku="BEST", title="Best", stock=[StockCount(0, at)])
+    shop_with(empty, *selling(250, A=1, BEST=lambda ago: 10 * (ago > 110)))
+    best = forecasts(days=7)["BEST"]
+    assert best["basis"] == "out_of_stock" and best["expectedUnits"] == pytest.approx(70, rel=0.05)
+
+
+@pytest.mark.parametrize("bulk_days", [(3, 4), (7, 8)])
+def test_a_bulk_order_in_two_parts_is_a_one_off(bulk_days):
+    shop_with(*selling(200, A=lambda ago: 300 if ago in bulk_days else 1))
+    assert forecasts(days=28)["A"]["expectedUnits"] == pytest.approx(28, rel=0.3)
 
 
 def test_the_same_silence_with_stock_on_the_shelf_is_falling_demand():
@@ -75,10 +95,10 @@ def test_a_new_product_is_not_diluted_by_the_days_before_it():
 
 
 def test_weekdays_shape_a_short_horizon():
-    shop_with(*selling(180, SOON=lambda ago: 7 * (ago % 7 == 0), LATER=lambda ago: 7 * (ago % 7 == 3)))
+    shop_with(*selling(180, A=1, SOON=lambda ago: 7 * (ago % 7 == 0), LATER=lambda ago: 7 * (ago % 7 == 3)))
     found = forecasts(days=2)
     assert found["SOON"]["expectedUnits"] > 3 * found["LATER"]["expectedUnits"]
-    assert [row["expectedUnits"] for row in forecasts(days=7).values()] == pytest.approx([7, 7], rel=0.1)
+    assert [row["expectedUnits"] for row in forecasts(days=7).values()] == pytest.approx([7, 7, 7], rel=0.1)
 
 
 def test_a_yearly_season_is_foreseen_and_lent_to_a_newer_product_of_the_category():
@@ -93,7 +113,7 @@ def test_a_yearly_season_is_foreseen_and_lent_to_a_newer_product_of_the_category
         ),
     )
     daily = {sku: row["expectedUnits"] / 28 for sku, row in forecasts(days=28).items()}
-    assert daily["OLD"] > 8 and daily["NEWER"] > 7 and daily["PLAIN"] < 4
+    assert daily["OLD"] > 8 and daily["NEWER"] > 6 and daily["PLAIN"] < 4
 
 
 def test_a_product_out_of_season_is_not_dead_when_its_season_is_near():

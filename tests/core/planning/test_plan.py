@@ -1,4 +1,5 @@
 from datetime import datetime
+from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
@@ -22,7 +23,7 @@ def test_a_fast_seller_with_plenty_left_is_ordered_and_a_slow_one_with_few_is_no
     assert fast["cost"] == 4 * fast["quantity"]
     assert fast["salesAtRisk"] == pytest.approx((210 - 95) * 10, rel=0.05)
     assert (fast["leadTimeDays"], fast["leadTimeAssumed"]) == (14, True)
-    assert fast["reason"] == "Runs out in 9 days; sells about 10.0 a day; delivery takes 14 days (assumed)."
+    assert fast["reason"] == "Runs out in 9 days; sells about 10 a day; delivery takes 14 days (assumed)."
 
 
 def test_dead_archived_untracked_and_postage_products_are_never_ordered():
@@ -43,7 +44,12 @@ def test_dead_archived_untracked_and_postage_products_are_never_ordered():
     )
     plan = ask("plan_purchases")
     assert [line["sku"] for line in plan["lines"]] == ["SOLD_OUT"] and plan["lines"][0]["quantity"] >= 105
-    for said in ("not tracked: 1 product", "1 draft or archived", "not reordered: 1 product", "inferred"):
+    for said in (
+        "not tracked: 1 product",
+        "1 draft or archived",
+        "1 product, led by Article DEAD",
+        "inferred",
+    ):
         assert said in notes(plan)
 
 
@@ -94,6 +100,7 @@ def test_a_late_delivery_does_not_hide_the_warning(due, warning):
     ask("create_purchase_order", lines=lines(A=1000), expected_on=day(due))
     line = planned()["A"]
     assert (line["quantity"], line["runsOutOn"]) == (0, day(3)) and warning in line["reason"]
+    assert line["salesAtRisk"] == pytest.approx(10 * (10 * (due if due > 0 else 21) - 35), rel=0.05)
 
 
 def test_sales_after_the_count_come_off_the_stock():
@@ -163,3 +170,28 @@ def test_a_simulated_order_on_a_real_shop_says_how_it_moves_the_stock_out():
     )
     [moved] = receipt["stockOuts"]
     assert list(moved.values())[-2:] == [day(20), day(10)]
+
+
+def test_a_simulated_order_warns_where_later_sales_have_used_up_the_count():
+    counted = datetime.fromisoformat(day(-6))
+    shop_with(
+        Product("table", counted, sku="A", title="A", price=Decimal(1), stock=[StockCount(100, counted)]),
+        *selling(A=10),
+    )
+    receipt = ask(
+        "simulate_order_placement", customer_name="Ada", items=[{"product_id": "A", "quantity": 80}]
+    )
+    assert "too few for this order: A (50)" in notes(receipt)
+
+
+def test_a_pace_that_rests_on_one_large_order_says_so():
+    shop_with(
+        product("ONCE", stock=0),
+        *selling(WHOLESALE=lambda ago: 300 * (ago % 7 == 1), ONCE=lambda ago: 300 * (ago == 40)),
+    )
+    assert "rests on one or two large orders" in planned()["ONCE"]["reason"]
+
+
+def test_a_dormant_product_that_sold_in_these_weeks_last_year_is_named():
+    shop_with(product("WINTER", stock=3), *selling(400, A=1, WINTER=lambda ago: 8 * (300 < ago < 360)))
+    assert "in these weeks last year: Article WINTER" in notes(ask("plan_purchases"))

@@ -1,14 +1,15 @@
 import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 
+import tango_core
 from tango_core import BadRequest, Product, StockCount
 from tests.asking import ask, notes
 from tests.core.planning.shops import day, lines, planned, selling, stock
-from tests.records import product, shop_with
+from tests.records import Listed, product, shop_with
 
 
 @pytest.fixture
@@ -114,3 +115,32 @@ def test_documents_keep_a_shops_text_as_text():
     ]
     assert "&lt;script&gt;x&lt;/script&gt; &amp; co" in page and "2,469.00 USD" in page
     assert not any(tag in page for tag in ("<script", "<b>", "<i>"))
+
+
+def test_only_the_same_request_of_the_plan_is_a_retry():
+    shop_with(product("A", stock=0, cost=1), *selling(A=10))
+    requests = [{"lines": lines(A=5)}, {"budget": 20}, {"budget": 20}, {"budget": 30}]
+    assert [ask("create_purchase_order", **each)["created"] for each in requests] == [True, True, False, True]
+
+
+def test_products_without_a_supplier_can_be_ordered_in_a_mixed_shop():
+    shop_with(product("A", stock=0, vendor="Kiln"), product("B", stock=0), *selling(A=1, B=1))
+    with pytest.raises(BadRequest, match="Kiln, No supplier"):
+        ask("create_purchase_order")
+    [line] = ask("create_purchase_order", supplier="no supplier")["purchaseOrder"]["lines"]
+    assert line["sku"] == "B"
+
+
+def test_cancelling_the_rest_works_on_a_delivery_that_is_already_recorded(ordered):
+    for cancel_rest in (False, True, True):
+        reply = receive(lines=lines(A=4), reference="DN1", cancel_rest=cancel_rest)
+    assert (reply["purchaseOrder"]["status"], stock("A")) == ("closed", 9)
+
+
+def test_an_import_says_when_a_count_that_did_not_rise_replaces_a_delivery(ordered, time_machine):
+    receive()
+    time_machine.move_to(datetime.now() + timedelta(1))
+    summary = tango_core.import_sources(
+        [Listed([product("A", stock=5), product("B", stock=19)])], shop="mine"
+    )
+    assert "has not risen, for: Article A." in " ".join(summary.notes)

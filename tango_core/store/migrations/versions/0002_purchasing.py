@@ -26,7 +26,7 @@ def upgrade() -> None:
     op.create_table(
         "purchase_orders",
         Column("id", Integer, primary_key=True, autoincrement=False),
-        *_required(Text, "supplier at expected_on currency reference note"),
+        *_required(Text, "supplier at expected_on currency reference note policy"),
         *_required(JSON, "lines"),
         *_required(Integer, "change_id"),
     )

@@ -11,7 +11,7 @@ CREATE TABLE archive (
 );
 INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "change_id": 1}]');
 INSERT INTO "archive" VALUES(2,2,'order_lines','[{"order_id": 2, "position": 0, "item_id": 1, "quantity": 1, "unit_price": 10000000, "units": 1, "gross": 1000, "discounts": 0, "returns": 0}]');
-INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-26T21:17:10", "observed_at": "2026-12-26T21:17:10", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
+INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-26T21:29:03", "observed_at": "2026-12-26T21:29:03", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
 CREATE TABLE changes (
 	id INTEGER NOT NULL, 
 	at TEXT NOT NULL, 
@@ -23,14 +23,14 @@ CREATE TABLE changes (
 	subjects JSON, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "changes" VALUES(1,'2026-12-26T21:17:10+00:00','python','import','Imported test records','XXX',NULL,'[]');
-INSERT INTO "changes" VALUES(2,'2026-12-26T21:17:10+00:00','python','import','Imported test records','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(3,'2026-12-26T21:17:10+00:00','python','copy','Copied from mine','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(4,'2026-12-26T21:17:10+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
-INSERT INTO "changes" VALUES(5,'2026-12-26T21:17:10+00:00','test','order','Simulated order ord_my4x725v_2vi_1 of 2 units','USD',NULL,'["product A"]');
-INSERT INTO "changes" VALUES(6,'2026-12-26T21:17:11+00:00','test','edit','Updated stock, cost, supplier, casePack, leadTimeDays of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
-INSERT INTO "changes" VALUES(7,'2026-12-26T21:17:11+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
-INSERT INTO "changes" VALUES(8,'2026-12-26T21:17:11+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
+INSERT INTO "changes" VALUES(1,'2026-12-26T21:29:04+00:00','python','import','Imported test records','XXX',NULL,'[]');
+INSERT INTO "changes" VALUES(2,'2026-12-26T21:29:04+00:00','python','import','Imported test records','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(3,'2026-12-26T21:29:04+00:00','python','copy','Copied from mine','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(4,'2026-12-26T21:29:04+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
+INSERT INTO "changes" VALUES(5,'2026-12-26T21:29:04+00:00','test','order','Simulated order ord_my4xmcot_347_1 of 2 units','USD',NULL,'["product A"]');
+INSERT INTO "changes" VALUES(6,'2026-12-26T21:29:04+00:00','test','edit','Updated stock, cost, supplier, casePack, leadTimeDays of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
+INSERT INTO "changes" VALUES(7,'2026-12-26T21:29:04+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
+INSERT INTO "changes" VALUES(8,'2026-12-26T21:29:04+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
 CREATE TABLE customer_countries (
 	country TEXT NOT NULL, 
 	customers INTEGER NOT NULL, 
@@ -60,7 +60,7 @@ CREATE TABLE deliveries (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_deliveries_purchase_order_id FOREIGN KEY(purchase_order_id) REFERENCES purchase_orders (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "deliveries" VALUES(1,1,'2026-12-26T21:17:11','D1','[5]',1,0,8);
+INSERT INTO "deliveries" VALUES(1,1,'2026-12-26T21:29:04','D1','[5]',1,0,8);
 CREATE TABLE fulfilments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -204,9 +204,9 @@ CREATE TABLE listings (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_listings_key UNIQUE ("key", origin)
 );
-INSERT INTO "listings" VALUES(1,'table','A','2026-12-26T21:17:10','2026-12-26T21:17:10','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
-INSERT INTO "listings" VALUES(2,'merchant','B','2026-12-26T21:17:10','2026-12-26T21:17:10','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',4);
-INSERT INTO "listings" VALUES(3,'merchant','A','2026-12-26T21:17:11','2026-12-26T21:17:11','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',6);
+INSERT INTO "listings" VALUES(1,'table','A','2026-12-26T21:29:03','2026-12-26T21:29:04','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
+INSERT INTO "listings" VALUES(2,'merchant','B','2026-12-26T21:29:04','2026-12-26T21:29:04','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',4);
+INSERT INTO "listings" VALUES(3,'merchant','A','2026-12-26T21:29:04','2026-12-26T21:29:04','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',6);
 CREATE TABLE order_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -261,7 +261,7 @@ CREATE TABLE orders (
 INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-03T00:00:00','','delivered','','','TEN','USD',20093,1,1,'Zoë Example','zoe example','zoe@example.com','Köln','NW','DE',400,513,0,3613,1);
 INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,2);
 INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,2);
-INSERT INTO "orders" VALUES(4,'ord_my4x725v_2vi_1','simulated','ord_my4x725v_2vi_1','','2026-12-26T21:17:10','2026-12-26T21:17:10','','pending','','simulated','','USD',20813,1,2,'Ada','ada','','','','',0,0,0,2600,5);
+INSERT INTO "orders" VALUES(4,'ord_my4xmcot_347_1','simulated','ord_my4xmcot_347_1','','2026-12-26T21:29:04','2026-12-26T21:29:04','','pending','','simulated','','USD',20813,1,2,'Ada','ada','','','','',0,0,0,2600,5);
 CREATE TABLE payments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -320,7 +320,7 @@ CREATE TABLE products (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_products_key UNIQUE ("key")
 );
-INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods',1,0,13000000,4250000,8,'2026-12-26T21:17:11',NULL,6,NULL,'a','tools','[]','["new"]','article a
+INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods',1,0,13000000,4250000,8,'2026-12-26T21:29:04',NULL,6,NULL,'a','tools','[]','["new"]','article a
 a
 tools
 new','','','[]','cost');
@@ -335,11 +335,12 @@ CREATE TABLE purchase_orders (
 	currency TEXT NOT NULL, 
 	reference TEXT NOT NULL, 
 	note TEXT NOT NULL, 
+	policy TEXT NOT NULL, 
 	lines JSON NOT NULL, 
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-26T21:17:11','2999-01-01','USD','','Back door','[["A", "A", "Article A", 12, 4250000]]',7);
+INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-26T21:29:04','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',7);
 CREATE TABLE refund_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -392,9 +393,9 @@ CREATE TABLE stock_counts (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_stock_counts_listing_id FOREIGN KEY(listing_id) REFERENCES listings (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-26T21:17:10',9,1);
-INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-26T21:17:10',7,2);
-INSERT INTO "stock_counts" VALUES(3,3,'','2026-12-26T21:17:11',5,6);
+INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-26T21:29:03',9,1);
+INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-26T21:29:04',7,2);
+INSERT INTO "stock_counts" VALUES(3,3,'','2026-12-26T21:29:04',5,6);
 CREATE TABLE supplier_terms (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -405,8 +406,8 @@ CREATE TABLE supplier_terms (
 );
 INSERT INTO "supplier_terms" VALUES(1,'merchant','kiln',20,6);
 CREATE INDEX ix_items_source_product ON items (source_product);
-CREATE INDEX ix_orders_day ON orders (day);
 CREATE INDEX ix_orders_customer_id ON orders (customer_id);
+CREATE INDEX ix_orders_day ON orders (day);
 CREATE UNIQUE INDEX ix_orders_lookup ON orders (lookup, platform, number);
 CREATE INDEX ix_products_sku_search ON products (sku_search);
 CREATE INDEX ix_customers_country ON customers (country, "key");
