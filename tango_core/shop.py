@@ -20,6 +20,18 @@ from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.records import ProductKind, Source
+from tango_core.fulfillment.escalating import create_escalation, list_escalations, resolve_escalation
+from tango_core.fulfillment.flagged import list_flagged_orders
+from tango_core.fulfillment.models import (
+    Escalated,
+    NewEscalation,
+    NewThresholds,
+    Resolution,
+    Resolved,
+    ShopThresholds,
+)
+from tango_core.fulfillment.one_order import fulfillment_status, order_story, payment_status
+from tango_core.fulfillment.thresholds import set_thresholds, shop_thresholds
 from tango_core.orders.finding import find_orders
 from tango_core.orders.models import Placement, PlacementQuery
 from tango_core.orders.placement import place_order
@@ -43,6 +55,9 @@ from tango_core.store.files import problems_in
 from tango_core.store.journal import Begin, Change, ChangeKind, changing
 from tango_core.store.loader import Progress
 from tango_core.store.snapshot import Snapshot
+from tango_core.storefront.browsing import check_availability, products_on_sale, search_products
+from tango_core.storefront.models import PlacedOrder, ShopperOrder
+from tango_core.storefront.ordering import place_shopper_order, refuse_a_real_shop
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -84,6 +99,15 @@ class Shop:
     plan_purchases = _question(plan_purchases)
     purchase_orders = _question(list_purchase_orders)
     find_orders = _question(find_orders)
+    order = _question(order_story)
+    payment_status = _question(payment_status)
+    fulfillment_status = _question(fulfillment_status)
+    flagged_orders = _question(list_flagged_orders)
+    escalations = _question(list_escalations)
+    thresholds = _question(shop_thresholds)
+    search_products = _question(search_products)
+    products_on_sale = _question(products_on_sale)
+    check_availability = _question(check_availability)
     sales_metrics = _question(sales_metrics)
     sales_report = _question(sales_report)
     explain_change = _question(explain_change)
@@ -116,6 +140,24 @@ class Shop:
                 return place_order(snapshot, query, None, moved_stock_outs)
         with self._changing("order") as (snapshot, change):
             return place_order(snapshot, query, change)
+
+    def place_shopper_order(self, query: ShopperOrder) -> PlacedOrder:
+        with self._database.reading() as connection:
+            refuse_a_real_shop(self._snapshot(connection))
+        with self._maybe_changing("order") as (snapshot, begin):
+            return place_shopper_order(snapshot, begin, query)
+
+    def create_escalation(self, query: NewEscalation) -> Escalated:
+        with self._maybe_changing("escalation") as (snapshot, begin):
+            return create_escalation(snapshot, begin, query)
+
+    def resolve_escalation(self, query: Resolution) -> Resolved:
+        with self._changing("escalation") as (snapshot, change):
+            return resolve_escalation(snapshot, change, query)
+
+    def set_thresholds(self, query: NewThresholds) -> ShopThresholds:
+        with self._changing("edit") as (snapshot, change):
+            return set_thresholds(snapshot, change, query)
 
     def reset(self) -> Reset:
         with self._changing("reset") as (snapshot, change):

@@ -9,7 +9,7 @@ from tango_core.catalog.lookup import ProductRow, category_notes, in_category, p
 from tango_core.catalog.models import CatalogueProduct, ProductFilters, ProductList, ProductQuery
 from tango_core.domain.money import MAX_AMOUNT, MICROS, from_micros
 from tango_core.domain.text import clip, counted, fold
-from tango_core.store.bulk import fetch_rows
+from tango_core.store.bulk import Row, fetch_rows
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
@@ -20,14 +20,9 @@ _NAME_LENGTH = 300
 
 
 def list_products(snapshot: Snapshot, query: ProductQuery) -> ProductList:
-    words = fold(query.search or "").split()
-    columns = products.c.id, products.c.listed, products.c.label_search
-    matching = select(*columns).where(*_conditions(query, words)).order_by(products.c.id)
-    found = fetch_rows(snapshot.connection, matching)
+    found = best_matches(snapshot, query)
     everything = query.include_unlisted or not snapshot.has_catalogue
     kept = [row for row in found if everything or row[1]]
-    if words:
-        kept.sort(key=lambda row: _relevance(words, row[2]), reverse=True)
 
     pager = snapshot.pager(query)
     ids = [row[0] for row in kept[pager.window]]
@@ -42,6 +37,17 @@ def list_products(snapshot: Snapshot, query: ProductQuery) -> ProductList:
         filters=ProductFilters(**query.model_dump(include=set(ProductFilters.model_fields))),
         products=page,
     )
+
+
+def best_matches(snapshot: Snapshot, query: ProductQuery, *conditions: ColumnElement[bool]) -> list[Row]:
+    """Each starts with the product's id and whether it is listed."""
+    words = fold(query.search or "").split()
+    columns = products.c.id, products.c.listed, products.c.label_search
+    matching = select(*columns).where(*_conditions(query, words), *conditions).order_by(products.c.id)
+    found = list(fetch_rows(snapshot.connection, matching))
+    if words:
+        found.sort(key=lambda row: _relevance(words, row[2]), reverse=True)
+    return found
 
 
 def whole_catalogue(snapshot: Snapshot) -> list[CatalogueProduct]:

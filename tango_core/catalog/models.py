@@ -17,6 +17,7 @@ from tango_core.domain.replies import (
     unless_none,
 )
 
+LOW_STOCK = 5
 MAX_THRESHOLD = 10**9
 Threshold = Annotated[int, Field(ge=1, le=MAX_THRESHOLD, description="Stock at or below this is low.")]
 
@@ -54,7 +55,7 @@ class ProductList(PagedReply):
 
 
 class AlertQuery(PagedQuery):
-    threshold: Threshold = 5
+    threshold: Threshold = LOW_STOCK
     category: Category = None
 
 

@@ -1,14 +1,17 @@
 """Fills a shop with invented data, and moves that data on so that it ends today."""
 
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, delete, update
+from sqlalchemy import Connection, delete, select, update
 
 from tango_core.domain.text import counted
 from tango_core.sources.demo import DEFAULT_ORDERS, DEFAULT_PRODUCTS, DemoSource
+from tango_core.sources.demo.catalogue import ORIGIN
+from tango_core.sources.demo.delivery import ESCALATED
 from tango_core.store import tables
-from tango_core.store.journal import changing
+from tango_core.store.escalations import open_escalation, read_escalations, redate_escalation
+from tango_core.store.journal import Change, changing
 from tango_core.store.loader import Progress, load
 
 DEMO_SIZE = {"orders": DEFAULT_ORDERS, "products": DEFAULT_PRODUCTS}
@@ -24,8 +27,20 @@ def fill_demo(connection: Connection, size: dict[str, Any], progress: Progress |
         connection.execute(delete(tables.stock_counts))
         connection.execute(update(tables.listings).values(observed_at=""))
         load(change, [DemoSource(today, **size)], progress=progress)
+        _escalate_the_example(change, today)
         connection.execute(update(tables.shop).values(demo={"size": size, "day": today.isoformat()}))
         change.summary = f"Invented {counted(size['orders'], 'order')} up to {today}"
+
+
+def _escalate_the_example(change: Change, today: date) -> None:
+    """Once: if the merchant resolves it, it stays resolved."""
+    connection, order = change.connection, (ORIGIN, ESCALATED.number)
+    at = datetime.combine(today, time.min) - timedelta(hours=ESCALATED.hours // 2)
+    if earlier := read_escalations(connection, order):
+        if earlier[0].resolved_by is None:
+            redate_escalation(connection, earlier[0], at)
+    elif connection.scalar(select(tables.orders.c.id).where(tables.orders.c.lookup == ESCALATED.number)):
+        open_escalation(change, order, "stuck_in_picking", "The warehouse was asked for a replacement.", at)
 
 
 def is_behind(demo: dict[str, Any] | None) -> bool:

@@ -48,7 +48,7 @@ def find_orders(snapshot: Snapshot, query: OrderQuery) -> FoundOrders:
     total = connection.execute(select(func.count()).select_from(orders).where(*conditions)).scalar_one()
     newest = select(orders.c.id).where(*conditions).order_by(*_NEWEST_FIRST)
     ids = connection.scalars(newest.offset(pager.offset).limit(pager.limit)).all() if total else []
-    page, paging = pager.take((_order(snapshot, number, query.line_offset) for number in ids), total)
+    page, paging = pager.take((found_order(snapshot, number, query.line_offset) for number in ids), total)
     for order in page:
         if (shown := query.line_offset + len(order.lines)) < order.line_count:
             notes.append(
@@ -98,7 +98,9 @@ def _by_customer(text: str) -> ColumnElement[bool]:
     return named | orders.c.customer_id.in_(known)
 
 
-def _order(snapshot: Snapshot, order_id: int, line_offset: int) -> FoundOrder:
+def found_order(
+    snapshot: Snapshot, order_id: int, line_offset: int, budget: int = _LINES_BUDGET
+) -> FoundOrder:
     refunded = select(func.sum(refunds.c.amount)).where(refunds.c.order_id == order_id).scalar_subquery()
     line_count = select(func.count()).where(order_lines.c.order_id == order_id).scalar_subquery()
     query = select(orders, customers.c.key, refunded.label("refunded"), line_count.label("lines"))
@@ -117,7 +119,7 @@ def _order(snapshot: Snapshot, order_id: int, line_offset: int) -> FoundOrder:
         total_amount=to_major(row.total, row.currency) if row.priced else None,
         refunded_amount=to_major(row.refunded or 0, row.currency),
         line_count=row.lines,
-        lines=_lines(snapshot, order_id, row.currency, line_offset),
+        lines=snapshot.fitting(_lines(snapshot, order_id, row.currency, line_offset), budget),
     )
 
 
@@ -133,8 +135,7 @@ def _lines(snapshot: Snapshot, order_id: int, currency: str, offset: int) -> lis
     rows = snapshot.connection.execute(query).all()
     product_ids = snapshot.products.product_of_item.take([row.item_id for row in rows]).tolist()
     sold = products_by_id(snapshot, product_ids)
-    lines = [_line(row, sold[number], currency) for row, number in zip(rows, product_ids, strict=True)]
-    return snapshot.fitting(lines, _LINES_BUDGET)
+    return [_line(row, sold[number], currency) for row, number in zip(rows, product_ids, strict=True)]
 
 
 def _line(row: Any, product: ProductRow, currency: str) -> OrderLine:

@@ -31,7 +31,11 @@ _placed_by_this_process = count(1)
 
 
 def place_order(
-    snapshot: Snapshot, query: PlacementQuery, change: Change | None, stock_outs: StockOuts | None = None
+    snapshot: Snapshot,
+    query: PlacementQuery,
+    change: Change | None,
+    stock_outs: StockOuts | None = None,
+    number: str | None = None,
 ) -> Placement:
     """Without a `change`, nothing is stored."""
     wanted: Counter[str] = Counter()
@@ -40,7 +44,7 @@ def place_order(
     basket = [(_available(snapshot, key, quantity), quantity) for key, quantity in wanted.items()]
     order = Order(
         platform=SIMULATED,
-        number=_new_number(),
+        number=number or _new_number(),
         placed_at=datetime.now(),
         lines=[_line(product, quantity) for product, quantity in basket],
         buyer=Buyer(name=one_line(query.customer_name), known_by_name=True),

@@ -17,14 +17,26 @@ from tango_core.store.ledger.extent import measure_extent
 from tango_core.store.products import rebuild_products
 
 ChangeKind = Literal[
-    "import", "order", "reset", "edit", "purchase", "delivery", "undo", "demo", "migration", "restore", "copy"
+    "import",
+    "order",
+    "reset",
+    "edit",
+    "purchase",
+    "delivery",
+    "escalation",
+    "undo",
+    "demo",
+    "migration",
+    "restore",
+    "copy",
 ]
-UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit", "purchase", "delivery")
+UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit", "purchase", "delivery", "escalation")
 
 
 class Change:
-    def __init__(self, connection: Connection, kind: ChangeKind) -> None:
+    def __init__(self, connection: Connection, kind: ChangeKind, actor: str) -> None:
         self.connection = connection
+        self.actor = actor
         self.id = next_id(connection, tables.changes)
         self.summary = ""
         # A later change that shares one of these keeps this one from being undone.
@@ -69,7 +81,7 @@ Begin = Callable[[], AbstractContextManager[Change]]
 
 @contextmanager
 def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[Change]:
-    change = Change(connection, kind)
+    change = Change(connection, kind, actor)
     currency_before = change.currency
     now = datetime.now().astimezone().isoformat("T", "seconds")
     entry = {"id": change.id, "at": now, "actor": actor, "kind": kind, "currency_before": currency_before}

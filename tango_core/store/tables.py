@@ -20,6 +20,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     select,
+    text,
 )
 
 metadata = MetaData(
@@ -137,6 +138,27 @@ deliveries = Table(
     *_required(Text, "at reference"),
     *_required(JSON, "quantities"),
     *_required(Integer, "adds_stock closes change_id"),
+)
+
+# By the order's name, since an import may give it another row. The index allows one open escalation.
+escalations = Table(
+    "escalations",
+    metadata,
+    _key(),
+    *_required(Text, "platform number cause reason at actor"),
+    *_required(Integer, "change_id"),
+    *_optional(Text, "resolved_at resolution"),
+    *_optional(Integer, "resolved_by"),
+    Index(None, "platform", "number", unique=True, sqlite_where=text("resolved_by IS NULL")),
+)
+
+shop_settings = Table(
+    "shop_settings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *_required(Text, "name"),
+    *_required(JSON, "value"),
+    *_required(Integer, "change_id"),
 )
 
 # Each distinct thing that order lines say they sold. `product_arrays` says which product it is.

@@ -3,6 +3,7 @@
 from sqlalchemy import delete, insert, select, update
 
 from tango_core.store import tables
+from tango_core.store.escalations import take_back_escalating
 from tango_core.store.journal import Change
 
 
@@ -12,6 +13,7 @@ def take_back(change: Change, change_id: int) -> None:
     change.remove_orders(connection.scalars(written).all())
     for table in (tables.stock_counts, tables.listings):
         connection.execute(delete(table).where(table.c.change_id == change_id))
+    take_back_escalating(connection, change_id)
 
     archived = tables.archive.c.change_id == change_id
     for part_id in connection.scalars(select(tables.archive.c.id).where(archived)).all():

@@ -7,10 +7,12 @@ import typer
 from tango_core import __version__
 from tango_desktop.cli import (
     activity,
+    ask,
     connect,
     doctor,
     history,
     importing,
+    orders,
     planning,
     purchases,
     report,
@@ -49,6 +51,7 @@ app.command()(planning.forecast)
 app.command()(planning.plan)
 app.add_typer(purchases.purchase, name="purchase")
 app.command()(updating.update)
+app.add_typer(orders.orders, name="orders")
 app.command()(connect.connect)
 app.command()(connect.disconnect)
 app.command()(doctor.doctor)
@@ -56,6 +59,7 @@ app.command()(activity.activity)
 app.command()(tray.tray)
 app.command()(serve.serve)
 app.command()(serve.call)
+app.command()(ask.ask)
 app.add_typer(shops.shop, name="shop")
 app.command()(shops.demo)
 app.command()(history.undo)

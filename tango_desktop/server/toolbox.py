@@ -25,6 +25,7 @@ class Toolbox:
         self.tools = {
             tool.name: tool for tool in tools_in(toolsets) if tool.effect == "reads" or not read_only
         }
+        self.toolsets = toolsets
         self._shop = shop
         self._read_only = read_only
 

@@ -13,7 +13,7 @@ from tango_desktop.tray.news import Message
 from tango_desktop.tray.programs import open_in_terminal
 
 # A dialog cannot scroll.
-MAX_PRODUCTS, MAX_NOTES = 15, 6
+MAX_LISTED, MAX_NOTES = 15, 6
 _OPTIONS = "To give an option, run `tango import` in a terminal with the same files."
 
 
@@ -62,10 +62,20 @@ def _import_notes(summary: ImportSummary) -> Iterator[str]:
 
 
 def list_low_stock(shop: ShopGlance) -> Message:
-    lines = [f"{clip(one_line(p.name), 60)}: {p.stock:,} in stock" for p in shop.low[:MAX_PRODUCTS]]
-    if unshown := shop.low[MAX_PRODUCTS:]:
+    lines = [f"{clip(one_line(p.name), 60)}: {p.stock:,} in stock" for p in shop.low[:MAX_LISTED]]
+    if unshown := shop.low[MAX_LISTED:]:
         lines.append(f"and {len(unshown):,} more")
     return Message(f"{counted(len(shop.low), 'product')} low on stock", "\n".join(lines))
+
+
+def list_stuck_orders(shop: ShopGlance) -> Message:
+    lines = [
+        f"{clip(one_line(order.id), 60)}: {order.cause.replace('_', ' ')}{' (escalated)' * order.escalated}"
+        for order in shop.stuck[:MAX_LISTED]
+    ]
+    if unshown := shop.stuck[MAX_LISTED:]:
+        lines.append(f"and {len(unshown):,} more")
+    return Message(counted(len(shop.stuck), "stuck order"), "\n".join(lines))
 
 
 def open_dashboard() -> None:

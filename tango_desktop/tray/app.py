@@ -64,6 +64,11 @@ class Tray:
         self._news.mark_looked_at(self._glance.shop)
         return actions.list_low_stock(self._glance.shop)
 
+    def show_stuck_orders(self) -> Message:
+        assert self._glance
+        self._news.mark_stuck_seen(self._glance.shop)
+        return actions.list_stuck_orders(self._glance.shop)
+
     def quit(self) -> None:
         self._quitting.set()
 

@@ -11,6 +11,7 @@ from tango_core import ShopBusy, TangoError
 from tango_core.catalog.models import AlertQuery
 from tango_core.domain.money import money_text
 from tango_core.domain.text import counted
+from tango_core.fulfillment.models import FlaggedQuery
 from tango_core.sales.models import SalesMetrics, SalesMetricsQuery
 from tango_core.shops import locations, registry
 from tango_desktop import activity
@@ -32,12 +33,21 @@ class LowProduct:
 
 
 @dataclass(frozen=True)
+class StuckOrder:
+    id: str
+    cause: str
+    escalated: bool
+
+
+@dataclass(frozen=True)
 class ShopGlance:
     name: str = ""
     is_sandbox: bool = False
     sales: str = ""
     stock_is_known: bool = False
     low: tuple[LowProduct, ...] = ()
+    stuck_is_known: bool = False
+    stuck: tuple[StuckOrder, ...] = ()
     problem: str = ""
 
 
@@ -74,12 +84,15 @@ def _read_shop() -> ShopGlance:
     try:
         shop = tango_core.open_shop(read_only=True, actor=ACTOR)
         alerts = shop.low_stock_alerts(AlertQuery())
+        flagged = shop.flagged_orders(FlaggedQuery())
         return ShopGlance(
             name=shop.name,
             is_sandbox=shop.kind() == "sandbox",
             sales=_latest_sales(shop.sales_metrics(SalesMetricsQuery())),
             stock_is_known=alerts.stock_as_of is not None,
             low=tuple(LowProduct(a.product_id, a.product_name, a.current_stock) for a in alerts.alerts),
+            stuck_is_known=flagged.can_tell,
+            stuck=tuple(StuckOrder(each.order_id, each.cause, each.escalated) for each in flagged.orders),
         )
     except ShopBusy:
         raise

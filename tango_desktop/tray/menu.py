@@ -42,6 +42,8 @@ class Controls(Protocol):
 
     def show_low_stock(self) -> Message: ...
 
+    def show_stuck_orders(self) -> Message: ...
+
     def quit(self) -> None: ...
 
 
@@ -71,10 +73,13 @@ def _shop_lines(shop: ShopGlance, controls: Controls) -> list[Item]:
         return [Item(f"{explanation.heading}...", lambda: explanation)]
     low = f"{counted(len(shop.low), 'product')} low on stock..."
     nothing_low = "No low-stock alerts" if shop.stock_is_known else "Stock levels are not known"
+    stuck = f"{counted(len(shop.stuck), 'stuck order')}..."
+    nothing_stuck = "No stuck orders" if shop.stuck_is_known else "Stuck orders are not known"
     return [
         Item(f"Shop: {shop.name}{' (sandbox)' if shop.is_sandbox else ''}"),
         Item(shop.sales),
         Item(low, controls.show_low_stock) if shop.low else Item(nothing_low),
+        Item(stuck, controls.show_stuck_orders) if shop.stuck else Item(nothing_stuck),
     ]
 
 

@@ -23,6 +23,8 @@ class _Told(Model):
     welcomed: bool = False
     low: dict[str, set[str]] = Field(default_factory=dict, description="Product ids by shop.")
     looked_at: dict[str, set[str]] = Field(default_factory=dict)
+    stuck: dict[str, set[str]] = Field(default_factory=dict, description="Order ids by shop.")
+    stuck_seen: dict[str, set[str]] = Field(default_factory=dict)
     dropped_by: set[str] = Field(default_factory=set)
 
 
@@ -42,7 +44,9 @@ class News:
 
     def since_last_time(self, glance: Glance) -> list[Message]:
         before = self._told.model_copy(deep=True)
-        messages = [] if glance.shop.problem else self._newly_low(glance.shop)
+        messages = (
+            [] if glance.shop.problem else self._newly_low(glance.shop) + self._newly_stuck(glance.shop)
+        )
         broken = [client for client in glance.clients if client.needs_attention]
         messages += [
             Message(f"{client.title} is no longer connected", client.problem)
@@ -55,13 +59,27 @@ class News:
         return messages
 
     def needs_attention(self, glance: Glance) -> bool:
-        """Most shops always have something low, so stock counts only until the list has been opened."""
+        """Most shops always have something low, so a list counts only until it has been opened."""
         unseen = _low_ids(glance.shop) - self._told.looked_at.get(glance.shop.name, set())
+        unseen |= _unescalated(glance.shop) - self._told.stuck_seen.get(glance.shop.name, set())
         return bool(unseen or glance.shop.problem or any(c.needs_attention for c in glance.clients))
 
     def mark_looked_at(self, shop: ShopGlance) -> None:
         self._told.looked_at[shop.name] = _low_ids(shop)
         self._save()
+
+    def mark_stuck_seen(self, shop: ShopGlance) -> None:
+        self._told.stuck_seen[shop.name] = _unescalated(shop)
+        self._save()
+
+    def _newly_stuck(self, shop: ShopGlance) -> list[Message]:
+        stuck = {order.id for order in shop.stuck}
+        known = self._told.stuck.get(shop.name, stuck)
+        self._told.stuck[shop.name] = stuck
+        self._told.stuck_seen.get(shop.name, set()).intersection_update(stuck)
+        names = [one_line(order.id) for order in shop.stuck if order.id not in known]
+        heading = f"{counted(len(names), 'order')} got stuck in {shop.name}"
+        return [Message(heading, some_of(names, shown=3))] if names else []
 
     def _newly_low(self, shop: ShopGlance) -> list[Message]:
         low = _low_ids(shop)
@@ -81,3 +99,7 @@ class News:
 
 def _low_ids(shop: ShopGlance) -> set[str]:
     return {product.id for product in shop.low}
+
+
+def _unescalated(shop: ShopGlance) -> set[str]:
+    return {order.id for order in shop.stuck if not order.escalated}

@@ -53,11 +53,11 @@ def accuracy(shop):
     cases = cases_at(past, origins, QUERY)
     series = [each for origin in origins for each in daily_series(past, origin, past.selling(origin))]
     expected = {"Tango": cases.expected, "30-day average": QUERY.days * cases.daily_average}
-    # A peer gets the better of two readings: with and without the days before a product's first sale.
-    readings = series, [np.trim_zeros(each, "f") for each in series]
-    for name, model in PEERS.items():
-        tries = [np.array(peer_forecast(model, each)) for each in readings]
-        expected[name] = min(tries, key=lambda units: abs(units - cases.sold).mean())
+    expected["Always zero"] = 0 * cases.sold
+    readings = {"from the first sale": [np.trim_zeros(each, "f") for each in series], "all days": series}
+    for reading, given in readings.items():
+        for name, model in PEERS.items():
+            expected[f"{name}, {reading}"] = np.array(peer_forecast(model, given))
     print(f"\n{shop.name}, {len(series):,} cases\n| Model | Absolute error | Squared error | Summed bias |")
     for name, units in expected.items():
         error = units - cases.sold

@@ -25,13 +25,14 @@ class Case(NamedTuple):
     error: str = ""
 
 
+ESCALATED = Case("ord_escalated_006", 5, "picking", 30, "Item damaged; waiting for another")
 _CASES = (
     Case("ord_clean_001", 14, "delivered"),
     Case("ord_pick_002", 3, "picking", 12, "Item not found on its shelf"),
     Case("ord_pack_003", 2, "packing", 7, "No box of the right size"),
     Case("ord_carrier_004", 9, "carrier_handoff", 60, "The carrier missed the collection"),
     Case("ord_payfail_005", 1, "unpaid"),
-    Case("ord_escalated_006", 5, "picking", 30, "Item damaged; waiting for another"),
+    ESCALATED,
 )
 
 

@@ -9,8 +9,9 @@ from tango_core.domain.text import clip
 if TYPE_CHECKING:
     from tango_desktop.server.tool import Tool
 
-DEFAULT_TOOLSETS = ("core", "reports", "analytics", "planning")
-TOOLSETS = DEFAULT_TOOLSETS
+DEFAULT_TOOLSETS = ("core", "reports", "analytics", "planning", "fulfillment")
+STOREFRONT = "storefront"
+TOOLSETS = (*DEFAULT_TOOLSETS, STOREFRONT)
 
 
 def choose_toolsets(text: str | None) -> list[str]:

@@ -36,4 +36,4 @@ def test_a_config_that_does_not_parse_is_explained_and_kept():
 def test_a_long_list_of_low_products_fits_a_dialog_and_says_what_is_missing():
     message = actions.list_low_stock(ShopGlance(low=(LowProduct("1", "Mug\n" * 100, 2),) * 40))
     assert message.heading == "40 products low on stock"
-    assert message.text.splitlines()[actions.MAX_PRODUCTS :] == ["and 25 more"]
+    assert message.text.splitlines()[actions.MAX_LISTED :] == ["and 25 more"]

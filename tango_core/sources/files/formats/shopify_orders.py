@@ -27,6 +27,7 @@ _ADDRESSES = [
 ]
 _OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_ADDRESSES)
 _COLUMNS = _LINE | {name: name for name in (*_ITEM, *_OF_THE_ORDER)}
+_STATED_STAGES = {"partial": "partly_shipped", "on_hold": "on_hold", "scheduled": "scheduled"}
 _SHORT = "The lines of {} come to less than the subtotal: rows may be missing."
 _WITHOUT = {
     "price": "The file has no prices, so units are known and revenue is not.",
@@ -169,6 +170,8 @@ class _Reader:
                 order.payments = [Payment(payment, None, methods[at], paid[at])]
             if fulfilled[at]:
                 order.fulfilments = [Fulfilment("shipped", fulfilled[at])]
+            elif status == "pending" and stages[at] in _STATED_STAGES:
+                order.fulfilments = [Fulfilment(_STATED_STAGES[stages[at]])]
             yield order
 
 

@@ -1,0 +1,1 @@
+"""Which orders are stuck, why, and who has been told."""

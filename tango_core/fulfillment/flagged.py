@@ -1,0 +1,133 @@
+"""The queue of orders that need someone."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import select
+
+from tango_core.domain.money import digits
+from tango_core.domain.periods import Period, day_number
+from tango_core.domain.records import COUNTED_STATUSES, TABLE, UNPAID_STATUSES
+from tango_core.domain.text import clip, counted, some_of
+from tango_core.fulfillment.escalating import open_escalations
+from tango_core.fulfillment.facts import SENT, OrderFacts, read_facts
+from tango_core.fulfillment.judging import Judge, Verdict
+from tango_core.fulfillment.models import Escalation, FlaggedOrder, FlaggedOrders, FlaggedQuery
+from tango_core.sales.caveats import NO_ORDERS
+from tango_core.store.snapshot import Snapshot
+from tango_core.store.tables import fulfilments, orders
+
+_USUAL_ROWS = 25
+_ERROR_LENGTH = 300
+
+
+def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrders:
+    judge, escalated = Judge(snapshot), open_escalations(snapshot)
+    period = Period() if query.include_old else judge.recent
+    rows, unpaid, by_day = [], 0, False
+    for order in read_facts(snapshot, _candidates(judge, period)):
+        verdict = judge.verdict(order)
+        if verdict.flag:
+            rows.append(_row(snapshot, order, verdict, escalated.pop(order.name, None)))
+            by_day |= order.row.platform == TABLE and order.row.placed_at.endswith("T00:00:00")
+        else:
+            unpaid += (
+                order.payment == "pending"
+                and verdict.stage.name == "unshipped"
+                and not order.pays_on_delivery
+            )
+    rows.sort(
+        key=lambda row: (
+            row.escalated,
+            bool(row.order_currency),
+            -(row.money_at_risk or 0),
+            -row.hours_overdue,
+            row.order_id,
+        )
+    )
+    amounts = [row.money_at_risk for row in rows if row.money_at_risk is not None and not row.order_currency]
+
+    can_tell = judge.marks_shipped and bool(judge.count(period, "pending", *SENT))
+    notes = [
+        *_coverage_notes(judge, period),
+        *(
+            [f"Waiting for the customer's payment, and not flagged: {counted(unpaid, 'order')}."]
+            if unpaid
+            else []
+        ),
+        *(["The file gives days without times, so hours may be up to a day out."] if by_day else []),
+        *_left_over_notes(len(rows) - len(amounts), list(escalated.values())),
+    ]
+    pager = snapshot.pager(query, _USUAL_ROWS)
+    page, paging = pager.take(rows[pager.window], len(rows))
+    return FlaggedOrders(
+        **judge.header(notes, pager.notes),
+        **paging,
+        thresholds=judge.thresholds,
+        can_tell=can_tell,
+        money_at_risk=round(sum(amounts), digits(snapshot.currency))
+        if amounts or (can_tell and not rows)
+        else None,
+        orders=page,
+    )
+
+
+def _candidates(judge: Judge, period: Period) -> list[int]:
+    has_stage = select(fulfilments).where(fulfilments.c.order_id == orders.c.id).exists()
+    is_waiting = (orders.c.status == "pending") & (True if judge.marks_shipped else has_stage)
+    chosen = select(orders.c.id).where(
+        orders.c.day >= day_number(period.start),
+        orders.c.status.in_(COUNTED_STATUSES),
+        is_waiting
+        | orders.c.payment_status.in_(UNPAID_STATUSES)
+        | ((orders.c.status == "unknown") & has_stage),
+    )
+    return list(judge.snapshot.connection.scalars(chosen))
+
+
+def _row(
+    snapshot: Snapshot, order: OrderFacts, verdict: Verdict, escalation: Escalation | None
+) -> FlaggedOrder:
+    assert verdict.flag
+    return FlaggedOrder(
+        **dict(verdict.flag),
+        order_id=order.row.number,
+        customer_name=order.customer,
+        placed_at=order.row.placed_at,
+        stage=verdict.stage.name,
+        hours_in_stage=verdict.hours,
+        error_reason=clip(verdict.stage.error, _ERROR_LENGTH) or None,
+        order_currency=None if order.row.currency == snapshot.currency else order.row.currency,
+        escalated=escalation is not None,
+        escalation_id=escalation.id if escalation else None,
+    )
+
+
+def _coverage_notes(judge: Judge, period: Period) -> Iterator[str]:
+    if not judge.snapshot.order_days:
+        yield NO_ORDERS
+        return
+    if not judge.marks_shipped:
+        shipped, waiting = judge.count(Period(), *SENT), judge.count(Period(), "pending")
+        yield (
+            f"This shop {'seldom' if shipped else 'never'} marks orders shipped: {waiting:,} stand as "
+            f"unshipped and {shipped:,} as shipped. So Tango cannot tell which are stuck, and raises no "
+            "alarm for that. If they really are all waiting, `find_orders` with `status` pending lists them."
+        )
+        return
+    if judge.count(period, "pending") and not judge.count(Period(), *SENT):
+        yield "No order is marked shipped. If this shop does not mark them, those flagged may have gone."
+    if unstated := judge.count(period, "unknown") * (not judge.count(period, "pending", *SENT)):
+        yield f"The source gives no status for {counted(unstated, 'order')}, so none can be called stuck."
+    if period.start == judge.recent.start and (old := judge.count(Period(end=period.start), "pending")):
+        yield (
+            f"Over {judge.thresholds.max_age_days} days old and still unshipped, so probably never closed, "
+            f"and not flagged: {counted(old, 'order')}. `include_old` checks older orders too."
+        )
+
+
+def _left_over_notes(unvalued: int, escalations: list[Escalation]) -> Iterator[str]:
+    if unvalued:
+        yield f"Money at risk leaves out {counted(unvalued, 'order')} of unknown amount or another currency."
+    if escalations:
+        names = some_of(each.order_id for each in escalations)
+        yield f"Escalated, but not on this list now: {names}. `tango orders resolve` closes an escalation."

@@ -1,0 +1,1 @@
+"""What a shopper may see and do: products on sale, and nothing of costs, customers or sales."""

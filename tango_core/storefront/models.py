@@ -1,0 +1,67 @@
+"""Arguments and answers for an assistant that faces shoppers. Its arguments are camelCase."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tango_core.domain.replies import (
+    MAX_ID_LENGTH,
+    Category,
+    Model,
+    PagedQuery,
+    PagedReply,
+    Query,
+    Reply,
+    Text,
+)
+from tango_core.orders.models import MAX_QUANTITY
+
+Availability = Literal["in_stock", "low_stock", "out_of_stock", "unknown"]
+
+
+class SearchQuery(PagedQuery):
+    query: Text | None = Field(None, description="Words in any order. Leave it out to browse.")
+    category: Category = None
+    max_price: float | None = Field(None, alias="maxPrice", ge=0)
+
+
+class OneProduct(Query):
+    product_id: str = Field(alias="productId", max_length=MAX_ID_LENGTH, description="From search_products.")
+
+
+class ShopperOrder(OneProduct):
+    quantity: int = Field(ge=1, le=MAX_QUANTITY)
+    idempotency_key: Text | None = Field(
+        None, alias="idempotencyKey", description="The same one never orders twice."
+    )
+
+
+class ShownProduct(Model):
+    product_id: str
+    name: str
+    price: float | None
+    category: str
+    description: str
+    availability: Availability
+
+
+class FoundProducts(PagedReply):
+    products: list[ShownProduct]
+
+
+class ProductAvailability(Reply):
+    product_id: str
+    name: str
+    price: float | None
+    status: Availability
+    quantity: int | None = Field(description="Null where stock is not tracked.")
+
+
+class PlacedOrder(Reply):
+    created: bool = Field(description="False for a repeated `idempotencyKey`.")
+    order_id: str
+    product_id: str
+    name: str
+    quantity: int
+    total_amount: float
+    remaining_stock: int | None

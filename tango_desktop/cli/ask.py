@@ -1,0 +1,106 @@
+"""`tango ask`."""
+
+import io
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tango_core import BadRequest, TangoError
+from tango_core.domain.text import clip, one_line
+from tango_core.shops import registry
+from tango_desktop.cli.options import AsJson, ReadOnly, ShopName, Toolsets
+from tango_desktop.cli.output import print_json, print_notes, printable, say
+from tango_desktop.server.toolsets import choose_toolsets
+
+if TYPE_CHECKING:
+    from tango_desktop.assistant.models import Step
+
+_SHOWN_CHARACTERS = 300
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help='In quotes, such as "why is order #1042 stuck?".')],
+    shop: ShopName = None,
+    toolsets: Toolsets = None,
+    read_only: ReadOnly = False,
+    endpoint: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="An OpenAI-compatible address, such as http://localhost:11434/v1."),
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="A model that can call tools.")] = None,
+    save: Annotated[bool, typer.Option("--save", help="Remember the endpoint and the model.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Have a model on Groq, Ollama, llama.cpp or the like answer a question with Tango's tools."""
+    from tango_desktop.assistant.endpoint import choose_endpoint, save_endpoint
+
+    # Bytes that the terminal's encoding lacks cannot be sent as JSON.
+    if not (question := question.encode(errors="replace").decode().strip()):
+        raise BadRequest('Give a question, such as `tango ask "what sold best last month?"`.')
+    chosen = choose_endpoint(endpoint, model)
+    # Named, so that switching shops elsewhere cannot move a conversation.
+    shop = registry.resolve(shop)
+    options = ["--shop", shop, "--toolsets", ",".join(choose_toolsets(toolsets))]
+    if save:
+        save_endpoint(chosen)
+        _tell("Saved the endpoint and the model.")
+
+    from tango_desktop.assistant.chat import chatting
+    from tango_desktop.assistant.connection import connected
+    from tango_desktop.assistant.conversation import Conversation
+    from tango_desktop.assistant.guards import Guard
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Models write characters that a Windows pipe's code page lacks.
+        sys.stdout.reconfigure(errors="replace")
+    place = f"{chosen.host}, on this machine" if chosen.is_local else chosen.host
+    _tell(f"Your question and what the model reads from '{shop}' go to {place}.")
+    guard = Guard(question, _confirm if sys.stdin.isatty() and sys.stderr.isatty() else None)
+    with (
+        chatting(chosen, _waiting) as chat,
+        connected([*options, "--read-only"] if read_only else options) as tango,
+        redirect_stdout(sys.stderr if as_json else sys.stdout),
+    ):
+        transcript = Conversation(chat, tango, guard, _show).run(shop)
+
+    if as_json:
+        print_json(transcript)
+    elif transcript.answer:
+        say(f"\n{transcript.answer}")
+        print_notes(transcript.notes)
+    if not transcript.answer:
+        raise TangoError(
+            f"The model gave no answer in {transcript.rounds} rounds, the limit, "
+            "so ask a narrower question, or try another `--model`."
+        )
+
+
+def _show(step: "Step") -> None:
+    say(f"> {step.tool} {_shortened(step.arguments)}")
+    say(f"  {'' if step.outcome == 'ok' else step.outcome + ': '}{_shortened(step.result)}")
+    sys.stdout.flush()
+
+
+def _shortened(value: dict[str, Any] | str) -> str:
+    if isinstance(value, dict):
+        # Every reply starts with these, and they would fill the line.
+        own = {name: inner for name, inner in value.items() if name not in ("shop", "currency", "asOf")}
+        value = json.dumps(dict(sorted(own.items(), key=lambda item: item[0] == "notes")), ensure_ascii=False)
+    return clip(one_line(value), _SHOWN_CHARACTERS)
+
+
+def _confirm(tool: str, arguments: dict[str, Any]) -> bool:
+    # Never shortened: the yes covers all of it.
+    _tell(f"The model wants to make a change: {tool} {json.dumps(arguments, ensure_ascii=False)}")
+    return typer.confirm("Allow it?", err=True)
+
+
+def _waiting(status: int, seconds: float) -> None:
+    _tell(f"The endpoint is busy (HTTP {status}). Trying again in {seconds:.0f} s.")
+
+
+def _tell(text: str) -> None:
+    print(printable(text), file=sys.stderr)
