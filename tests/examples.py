@@ -32,6 +32,14 @@ EXAMPLE_CALLS = {
     "receive_purchase_order": {"purchase_order_id": "PO-0001"},
     "update_products": {"products": [{"sku": "TCH-AB-001", "cost": 31.5}]},
     "undo_change": {},
+    "get_order": {"order_id": "ord_pick_002"},
+    "get_payment_status": {"order_id": "ord_payfail_005"},
+    "get_fulfillment_status": {"order_id": "ord_carrier_004"},
+    "list_flagged_orders": {},
+    "create_escalation": {"order_id": "ord_pack_003"},
+    "search_products": {"query": "wireless", "category": "tech"},
+    "check_availability": {"productId": "prod_001"},
+    "place_order": {"productId": "prod_001", "quantity": 1},
 }
 
 # These succeed only after another tool's example, which the server lists before them.

@@ -12,6 +12,12 @@ FILES = {
 RUNS = [
     ("", "demo"),
     ("--help", "connect"),
+    ("orders flagged", "ord_pick_002"),
+    ("orders show ord_pick_002", "picking"),
+    ("orders escalate ord_pick_002", "ESC-0002"),
+    ("orders resolve ord_pick_002 --note Found", "Resolved"),
+    ("orders escalations", "Found"),
+    ("orders thresholds --working-days mon-fri", "fri"),
     ("demo --orders 50 --products 10 --shop small", "small"),
     ("import orders.csv --encoding cp1252", "Orders: 1 new"),
     ("status --json", '"lastOrderDate": "2026-03-03"'),
@@ -44,5 +50,8 @@ RUNS = [
     ("tray --quit", "not running"),
 ]
 
-# Commands that keep running, each with the test that uses it.
-RUN_ELSEWHERE = {"serve": "test_every_tool_answers_as_it_does_from_source"}
+# Commands that need a partner, each with the test that uses it.
+RUN_ELSEWHERE = {
+    "serve": "test_every_tool_answers_as_it_does_from_source",
+    "ask": "test_ask_starts_its_own_server",
+}

@@ -11,6 +11,7 @@ import pytest
 import typer
 
 from tango_desktop.cli.app import app
+from tests.desktop.assistant.scripted import calls, says, scripted_model
 from tests.desktop.tray.steps import claude
 from tests.examples import EXAMPLE_CALLS
 from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS
@@ -108,3 +109,10 @@ def test_every_command_works(program, without_python, home):
         (home / name).write_bytes(content)
     for line, expected in RUNS:
         assert expected in run(program, *shlex.split(line), cwd=home, env=without_python), line
+
+
+def test_ask_starts_its_own_server(program, without_python):
+    with scripted_model() as model:
+        model.will(calls("get_order", order_id="ord_pick_002"), says("It is stuck."))
+        printed = run(program, "ask", "why?", "--endpoint", model.url, env=without_python)
+    assert "It is stuck." in printed and "stuck_in_picking" in model.results()[0]

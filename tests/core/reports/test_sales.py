@@ -212,7 +212,7 @@ def test_a_question_that_cannot_be_answered_is_refused(arguments):
 def test_every_question_has_an_answer_in_a_nearly_empty_shop(records):
     shop_with(*records)
     for tool in tools_in(list(TOOLSETS)):
-        if tool.effect != "reads" or tool.name == "draft_product_copy":
+        if tool.effect != "reads" or {"sku", "order_id", "productId"} & EXAMPLE_CALLS[tool.name].keys():
             continue
         assert notes(ask(tool.name, **EXAMPLE_CALLS[tool.name])), tool.name
         if "start" in tool.arguments.model_fields:

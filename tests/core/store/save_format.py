@@ -14,6 +14,7 @@ from pathlib import Path
 
 import tango_core
 from tango_core import Buyer, Fulfilment, Payment, Refund
+from tango_core.fulfillment.models import NewThresholds, Resolution
 from tango_core.shops.managing import copy_shop
 from tango_core.store.schema import VERSION
 from tests.asking import ask
@@ -25,6 +26,7 @@ QUESTIONS = [
     ("list_all_products", {"include_unlisted": True}),
     ("find_orders", {"from": "2025-01-01"}),
     ("list_purchase_orders", {"purchase_order_id": "PO-0001"}),
+    ("get_order", {"order_id": "4"}),
 ]
 
 
@@ -50,6 +52,7 @@ def make_shop():
         product("A", 13, 7),
         order(2, "2025-01-06", status="cancelled"),
         order(3, "2025-03-01", currency="EUR"),
+        order(4, "2025-02-10", status="pending"),
     )
     tango_core.open_shop(copy_shop("mine", "old", sandbox=True)).set_kind("B", "fee")
     ask("simulate_order_placement", "old", customer_name="Ada", items=[{"product_id": "A", "quantity": 2}])
@@ -73,7 +76,12 @@ def make_shop():
         lines=[{"sku": "A", "quantity": 5}],
         reference="D1",
     )
-    return tango_core.open_shop("old").path
+    shop = tango_core.open_shop("old")
+    shop.set_thresholds(NewThresholds(unshipped_hours=48, working_days=["mon", "tue"]))
+    ask("create_escalation", "old", order_id="4")
+    shop.resolve_escalation(Resolution(order_id="4", note="Rang the carrier"))
+    ask("create_escalation", "old", order_id="4", reason="Still here")
+    return shop.path
 
 
 def main():

@@ -1,5 +1,4 @@
 import shutil
-import threading
 
 import pytest
 
@@ -7,7 +6,7 @@ from tango_desktop.assistant import chat, connection
 from tango_desktop.server.protocol import build_server
 from tango_desktop.server.toolbox import Toolbox
 from tango_desktop.server.toolsets import choose_toolsets
-from tests.desktop.assistant.scripted import ScriptedModel
+from tests.desktop.assistant.scripted import scripted_model
 from tests.support import tango_here
 
 
@@ -18,12 +17,9 @@ def no_real_provider(home, monkeypatch):
 
 @pytest.fixture
 def model(home, monkeypatch):
-    with ScriptedModel() as server:
-        threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
+    with scripted_model() as server:
         monkeypatch.setenv("TANGO_LLM_URL", server.url)
         yield server
-        server.ended.set()
-        server.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -54,6 +55,17 @@ class ScriptedModel(ThreadingHTTPServer):
     def results(self):
         """What the model had been told of its calls by the last request."""
         return [message["content"] for message in self.requests[-1]["messages"] if message["role"] == "tool"]
+
+
+@contextmanager
+def scripted_model():
+    with ScriptedModel() as server:
+        threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.ended.set()
+            server.shutdown()
 
 
 class _Handler(BaseHTTPRequestHandler):

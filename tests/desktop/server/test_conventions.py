@@ -4,11 +4,13 @@ import json
 import re
 import subprocess
 import sys
+from datetime import datetime
 
 import jsonschema
 import pytest
 
 import tango_core
+from tango_core import Fulfilment
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
 from tests.asking import ERAS, ask, every_row, serving
 from tests.examples import EXAMPLE_CALLS
@@ -16,6 +18,8 @@ from tests.records import line, order, product, shop_with
 from tests.support import tango
 
 LEAKS = re.compile(r"Traceback|SELECT |sqlite|pydantic|\.py\b|/tmp/|shop\.db")
+
+SHOPPERS_TOOLS = {tool.name for tool in tools_in(["storefront"])}
 
 
 def keys_in(part):
@@ -51,7 +55,8 @@ def test_every_tool_keeps_the_conventions(era):
         for tool in server.list_tools().tools:
             assert tool.title and tool.description
             assert not {"$ref", "$defs", "anyOf", "oneOf", "format"} & set(keys_in(tool.input_schema))
-            assert all(re.fullmatch("[a-z_]+", name) for name in tool.input_schema["properties"])
+            spelling = "[a-zA-Z]+" if tool.name in SHOPPERS_TOOLS else "[a-z_]+"
+            assert all(re.fullmatch(spelling, name) for name in tool.input_schema["properties"])
             jsonschema.validate(EXAMPLE_CALLS[tool.name], tool.input_schema)
 
             before = tango_core.open_shop().revision()
@@ -95,17 +100,26 @@ def test_replies_stay_small_when_a_shops_text_is_long():
             *(line(f"S{(n + k) % 150}") for k in range(3)),
             customer=long("k", n % 90),
             country="DE",
+            status="pending" if n % 2 else "shipped",
         )
         for n in range(400)
     ]
-    shop_with(*products, *orders, order("big", "2024-01-01", *(line(f"S{n % 150}") for n in range(900))))
+    steps = [Fulfilment("picking", datetime(2024, 1, 2, n % 24), error=long("e", n)) for n in range(200)]
+    lines = (line(f"S{n % 150}") for n in range(900))
+    shop_with(*products, *orders, order("big", "2024-01-01", *lines, status="pending", fulfilments=steps))
+    for_a_sandbox = "simulate_order_placement", "reset_demo_state", "place_order"
     calls = {
-        name: {} for name in EXAMPLE_CALLS if name not in ("simulate_order_placement", "reset_demo_state")
+        name: {"order_id": "big"} if "order_id" in example else {}
+        for name, example in EXAMPLE_CALLS.items()
+        if name not in for_a_sandbox
     }
     every_product = [{"sku": f"S{n}", "quantity": 1} for n in range(150)]
     calls |= {
         "draft_product_copy": {"sku": "S1"},
         "find_orders": {"order_id": "big"},
+        "list_flagged_orders": {"include_old": True, "limit": 1000},
+        "search_products": {"limit": 1000},
+        "check_availability": {"productId": "S1"},
         "get_customers_by_country": {"country": "DE"},
         "sales_report": {
             "group_by": "product",
@@ -128,7 +142,7 @@ def test_replies_stay_small_when_a_shops_text_is_long():
         "receive_purchase_order": {"purchase_order_id": "1"},
         "update_products": {"products": [{"sku": each["sku"], "cost": 2} for each in every_product]},
     }
-    with serving() as server:
+    with serving("--toolsets", "all") as server:
         for tool in server.list_tools().tools:
             if tool.name in calls:
                 check_reply(tool, server.call_tool(tool.name, calls[tool.name]))

@@ -50,3 +50,11 @@ def test_the_catalog_is_whole(era):
     products = json.loads(content.text)
     assert content.mime_type == "application/json"
     assert len(products) == 500 and products[0]["description"] == "word " * 200
+
+
+def test_the_investigation_names_calls_that_work():
+    with serving() as server:
+        calls = calls_in(server.get_prompt("investigate_order", {"order_id": "ord_pick_002"}))
+        assert [server.ask(tool, **given)["flag"]["hoursOverdue"] for tool, given in calls] == [4] * 3
+        with pytest.raises(MCPError, match="order_id"):
+            server.get_prompt("investigate_order")

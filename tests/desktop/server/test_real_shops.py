@@ -25,6 +25,7 @@ FILES = {
         "shopify-products/watersports_products_export.csv",
     ],
     "jewellery": ["shopify-orders/jewellery_orders_export.csv"],
+    "streetwear": ["shopify-orders/streetwear_orders_export.csv"],
 }
 
 
@@ -136,3 +137,18 @@ def test_the_forecast_is_calibrated_and_beats_the_rule(shop, most_loss):
     assert len(backtest["origins"]) == 12 and 93 <= forecast["coveragePercent"] <= 97
     assert backtest["pinballRatio"] <= most_loss
     assert all(forecast[error] <= rule[error] for error in ("meanAbsoluteError", "meanSquaredError"))
+
+
+@pytest.mark.parametrize(
+    ("shop", "flagged", "said"),
+    [
+        ("jewellery", {"#1121": "shipped_not_captured"}, ""),
+        ("denim", {}, "not flagged: 24 orders"),
+        ("kids", {}, "customer's payment, and not flagged: 13 orders"),
+        ("streetwear", {}, "never marks orders shipped"),
+        ("retail", {}, "gives no status"),
+    ],
+)
+def test_stuck_orders(shop, flagged, said):
+    reply = ask("list_flagged_orders", shop)
+    assert {row["orderId"]: row["cause"] for row in reply["orders"]} == flagged and said in notes(reply)

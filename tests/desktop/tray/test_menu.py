@@ -29,11 +29,16 @@ def shop():
 
 
 def test_it_shows_the_last_seven_days_of_orders_with_their_date(shop):
-    assert texts()[:3] == [
+    assert texts()[:4] == [
         "Shop: my-shop",
         "Net sales 1,211.50 EUR, 2 orders, 7 days to 10 Mar 2026",
         "Stock levels are not known",
+        "Stuck orders are not known",
     ]
+
+
+def test_it_counts_the_demos_stuck_orders():
+    assert texts()[3] == "5 stuck orders..."
 
 
 def test_every_low_product_is_counted_however_many_there_are():

@@ -5,7 +5,9 @@ from tango_core.shops import locations
 from tango_desktop import clients
 from tango_desktop.tray.glance import Lookout
 from tango_desktop.tray.news import Message, News
+from tests.asking import ask
 from tests.desktop.tray import steps
+from tests.records import order, shop_with
 
 
 def count_stock(**stock):
@@ -55,3 +57,13 @@ def test_a_damaged_memory_is_started_afresh(content):
     (locations.private_dir() / "tray.json").write_bytes(content)
     assert News().take_welcome()
     assert not News().take_welcome()
+
+
+def test_a_stuck_order_is_announced_once_and_marks_the_icon_until_it_is_escalated():
+    shop_with(order(1, "2026-03-01", status="pending"), order(2, "2026-03-02"))
+    assert news() == []
+    shop_with(order(3, "2026-03-09"))
+    assert (news(), news()) == ([Message("1 order got stuck in mine", "1")], [])
+    assert News().needs_attention(Lookout().glance())
+    ask("create_escalation", order_id="1")
+    assert not News().needs_attention(Lookout().glance())

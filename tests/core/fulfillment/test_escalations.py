@@ -1,0 +1,70 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tango_core import BadRequest, NotAllowed
+from tango_core.fulfillment.models import Resolution
+from tests.asking import ask, notes, serving
+from tests.records import order, shop_with
+
+LATE = order(1, "2026-03-01", status="pending", payment_status="paid")
+
+
+@pytest.fixture
+def shop():
+    return shop_with(LATE, order(2, "2026-03-10"))
+
+
+def test_an_order_without_a_fault_is_blocked_and_nothing_is_written(shop):
+    before = shop.revision()
+    with pytest.raises(NotAllowed, match="blocked"):
+        ask("create_escalation", order_id="2")
+    assert shop.revision() == before
+
+
+def test_a_second_call_returns_the_first_escalation(shop):
+    first, before = ask("create_escalation", order_id="1", reason="Rang twice"), shop.revision()
+    second = ask("create_escalation", order_id="#1", reason="Other")
+    assert (first["created"], second["created"], shop.revision()) == (True, False, before)
+    assert second["escalation"] == first["escalation"] and first["escalation"]["reason"] == "Rang twice"
+
+
+def test_servers_racing_make_one_escalation(shop):
+    with ExitStack() as stack, ThreadPoolExecutor(3) as pool:
+        servers = list(pool.map(stack.enter_context, [serving() for _ in range(3)]))
+        replies = list(pool.map(lambda server: server.ask("create_escalation", order_id="1"), servers))
+    assert sorted(reply["created"] for reply in replies) == [False, False, True]
+    assert len(shop.escalations().escalations) == 1
+
+
+def test_the_database_itself_refuses_a_second_open_one(shop):
+    ask("create_escalation", order_id="1")
+    with closing(sqlite3.connect(shop.path)) as connection:
+        columns = ", ".join(
+            row[1] for row in connection.execute("PRAGMA table_info(escalations)") if not row[5]
+        )
+        with pytest.raises(sqlite3.IntegrityError, match="UNIQUE"):
+            connection.execute(f"INSERT INTO escalations ({columns}) SELECT {columns} FROM escalations")
+
+
+def test_resolving_keeps_the_note_and_undoes(shop):
+    ask("create_escalation", order_id="1")
+    shop.resolve_escalation(Resolution(order_id="esc-0001", note="Sent by hand"))
+    assert ask("get_order", order_id="1")["timeline"][-1]["detail"] == "ESC-0001, Sent by hand"
+    with pytest.raises(BadRequest, match="no open escalation"):
+        shop.resolve_escalation(Resolution(order_id="1", note="Again"))
+
+    assert ask("create_escalation", order_id="1")["escalation"]["id"] == "ESC-0002"
+    for statuses in (["resolved"], ["open"], []):
+        shop.undo()
+        assert [each.status for each in shop.escalations().escalations] == statuses
+
+
+def test_an_escalation_outlives_imports_and_is_mentioned_once_the_order_ships(shop):
+    ask("create_escalation", order_id="1")
+    shop_with(LATE, order(3, "2026-03-11"))
+    assert ask("list_flagged_orders")["orders"][0]["escalationId"] == "ESC-0001"
+    shop_with(order(1, "2026-03-01", status="shipped", payment_status="paid"))
+    assert "Escalated, but not on this list now: 1" in notes(ask("list_flagged_orders"))
