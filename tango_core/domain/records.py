@@ -21,6 +21,8 @@ OrderStatus = Literal[
 COUNTED_STATUSES: tuple[OrderStatus, ...] = ("pending", "shipped", "delivered", "unknown")
 VOID_STATUSES: tuple[OrderStatus, ...] = ("cancelled", "test")
 UNPAID_STATUSES = ("pending", "authorized", "partially_paid", "expired", "voided", "failed")
+# As a payment's status, it makes the amount what the source says is still unpaid.
+OUTSTANDING = "outstanding"
 SIMULATED = "simulated"
 TABLE = "table"
 # A return often quotes its sale's number, and must not replace the sale.

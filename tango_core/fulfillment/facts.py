@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, Table, select
 
 from tango_core.domain.identity import customer_label
-from tango_core.domain.records import COUNTED_STATUSES
+from tango_core.domain.records import COUNTED_STATUSES, OUTSTANDING
 from tango_core.fulfillment.models import PaymentState
 from tango_core.store.bulk import chunks
 from tango_core.store.escalations import OrderName
@@ -67,6 +67,22 @@ class OrderFacts:
     @property
     def stated_payment(self) -> str:
         return str(self.row.payment_status or (self.payments[-1].status if self.payments else ""))
+
+    @property
+    def balance(self) -> int | None:
+        """What the source says was never paid, whatever status it gives."""
+        return next((each.amount for each in self.payments if each.status == OUTSTANDING), None)
+
+    @property
+    def captured(self) -> int | None:
+        """Before refunds. None where the source does not say."""
+        if self.balance is not None and self.row.priced:
+            return max(int(self.row.total) - self.balance, 0)
+        if self.payment == "unknown" or self.stated_payment == "partially_paid":
+            return None
+        if self.payment in ("captured", "refunded"):
+            return self.row.total if self.row.priced else None
+        return 0
 
     @property
     def paid_at(self) -> str:

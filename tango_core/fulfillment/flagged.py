@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tango_core.domain.money import digits
 from tango_core.domain.periods import Period, day_number
@@ -18,6 +18,7 @@ from tango_core.store.tables import fulfilments, orders
 
 _USUAL_ROWS = 25
 _ERROR_LENGTH = 300
+_HAS_STAGE = select(fulfilments).where(fulfilments.c.order_id == orders.c.id).exists()
 
 
 def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrders:
@@ -46,9 +47,10 @@ def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrder
     )
     amounts = [row.money_at_risk for row in rows if row.money_at_risk is not None and not row.order_currency]
 
-    can_tell = judge.marks_shipped and bool(judge.count(period, "pending", *SENT))
+    unstated = _without_status(judge, period)
+    can_tell = judge.marks_shipped and judge.count(period, "pending", *SENT) > unstated
     notes = [
-        *_coverage_notes(judge, period),
+        *_coverage_notes(judge, period, unstated),
         *(
             [f"Waiting for the customer's payment, and not flagged: {counted(unpaid, 'order')}."]
             if unpaid
@@ -72,16 +74,28 @@ def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrder
 
 
 def _candidates(judge: Judge, period: Period) -> list[int]:
-    has_stage = select(fulfilments).where(fulfilments.c.order_id == orders.c.id).exists()
-    is_waiting = (orders.c.status == "pending") & (True if judge.marks_shipped else has_stage)
+    is_waiting = (orders.c.status == "pending") & (True if judge.marks_shipped else _HAS_STAGE)
     chosen = select(orders.c.id).where(
         orders.c.day >= day_number(period.start),
         orders.c.status.in_(COUNTED_STATUSES),
         is_waiting
         | orders.c.payment_status.in_(UNPAID_STATUSES)
-        | ((orders.c.status == "unknown") & has_stage),
+        | ((orders.c.status == "unknown") & _HAS_STAGE),
     )
     return list(judge.snapshot.connection.scalars(chosen))
+
+
+def _without_status(judge: Judge, period: Period) -> int:
+    """A refunded order has none either, but nobody waits for it."""
+    if not judge.count(period, "unknown"):
+        return 0
+    unstated = select(func.count()).where(
+        orders.c.day >= day_number(period.start),
+        orders.c.status == "unknown",
+        orders.c.payment_status != "refunded",
+        ~_HAS_STAGE,
+    )
+    return judge.snapshot.connection.execute(unstated).scalar_one()
 
 
 def _row(
@@ -102,7 +116,7 @@ def _row(
     )
 
 
-def _coverage_notes(judge: Judge, period: Period) -> Iterator[str]:
+def _coverage_notes(judge: Judge, period: Period, unstated: int) -> Iterator[str]:
     if not judge.snapshot.order_days:
         yield NO_ORDERS
         return
@@ -116,13 +130,15 @@ def _coverage_notes(judge: Judge, period: Period) -> Iterator[str]:
         return
     if judge.count(period, "pending") and not judge.count(Period(), *SENT):
         yield "No order is marked shipped. If this shop does not mark them, those flagged may have gone."
-    if unstated := judge.count(period, "unknown") * (not judge.count(period, "pending", *SENT)):
-        yield f"The source gives no status for {counted(unstated, 'order')}, so none can be called stuck."
+    if unstated:
+        yield f"The source gives no status of shipping for {counted(unstated, 'order')}, so any may be stuck."
     if period.start == judge.recent.start and (old := judge.count(Period(end=period.start), "pending")):
         yield (
             f"Over {judge.thresholds.max_age_days} days old and still unshipped, so probably never closed, "
             f"and not flagged: {counted(old, 'order')}. `include_old` checks older orders too."
         )
+    if period.start == judge.recent.start and judge.has_unpaid(Period(end=period.start), *SENT):
+        yield f"Some orders over {judge.thresholds.max_age_days} days old shipped without full payment."
 
 
 def _left_over_notes(unvalued: int, escalations: list[Escalation]) -> Iterator[str]:

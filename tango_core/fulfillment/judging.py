@@ -33,6 +33,7 @@ _NEXT_STEPS: dict[Cause, str] = {
     "stuck_in_carrier_handoff": "Ask the carrier for a scan, or book a new collection.",
     "not_shipped": "Ship it and tell the customer or, if it has gone, mark it shipped on your platform.",
 }
+_CHECK_THE_REST = "See what is left to ship. Send it, or close the order on your platform."
 _STAGE_CAUSES: dict[str, Cause] = {
     "picking": "stuck_in_picking",
     "packing": "stuck_in_packing",
@@ -70,6 +71,10 @@ class Judge:
         chosen = {"status": [STATUSES.index(status) for status in statuses], "simulated": [0]}
         return int(tally(self.snapshot.connection, Selection(period, where=chosen), ["orders"])["orders"][0])
 
+    def has_unpaid(self, period: Period, *statuses: str) -> bool:
+        chosen = Selection(period, where={"status": [STATUSES.index(status) for status in statuses]})
+        return bool(tally(self.snapshot.connection, chosen, ["unpaid"])["unpaid"][0])
+
     @cached_property
     def marks_shipped(self) -> bool:
         due = self._now.date() - int(self.thresholds.unshipped_hours // 24) * ONE_DAY
@@ -89,22 +94,22 @@ class Judge:
             hours = self._hours(max([order.row.placed_at, *(each.at for each in order.payments)])) or 0
             said = f"Its payment is marked {order.stated_payment}, and it has not been cancelled."
             return Verdict(stage, self._hours(stage.since), None, _flag(order, "payment_failed", hours), said)
+        if stage.name == "partly_shipped" and order.payment == "pending" and not order.pays_on_delivery:
+            return self._sent(order, stage)
         if excuse := self._not_due(order, stage):
             return Verdict(stage, self._hours(stage.since), None, None, excuse)
         return self._waiting(order, stage)
 
     def _sent(self, order: OrderFacts, stage: Stage) -> Verdict:
-        hours = self._hours(stage.since)
+        hours, gone = self._hours(stage.since), f"It has been {stage.name.replace('_', ' ')}"
         if order.payment in ("captured", "unknown") or (order.row.priced and order.row.total <= 0):
-            return Verdict(stage, hours, None, None, f"It has been {stage.name}.")
+            return Verdict(stage, hours, None, None, f"{gone}.")
         unpaid = self._hours(stage.since or order.row.placed_at) or 0
         if order.payment == "pending" and order.pays_on_delivery:
             if unpaid <= _CASH_ON_DELIVERY_HOURS:
-                return Verdict(stage, hours, None, None, f"It has been {stage.name}, to be paid on delivery.")
+                return Verdict(stage, hours, None, None, f"{gone}, to be paid on delivery.")
             unpaid -= _CASH_ON_DELIVERY_HOURS
-        said = (
-            f"It has been {stage.name}, but its payment is marked {order.stated_payment.replace('_', ' ')}."
-        )
+        said = f"{gone}, but its payment is marked {order.stated_payment.replace('_', ' ')}."
         return Verdict(stage, hours, None, _flag(order, "shipped_not_captured", unpaid), said)
 
     def _not_due(self, order: OrderFacts, stage: Stage) -> str | None:
@@ -155,11 +160,13 @@ def _closed(order: OrderFacts) -> str | None:
 
 
 def _flag(order: OrderFacts, cause: Cause, hours_overdue: float) -> Flag:
-    # An export does not say how much of a part payment is missing.
-    is_known = order.row.priced and order.stated_payment != "partially_paid"
+    at_risk = order.row.total - order.refunded if order.row.priced else None
+    if cause == "shipped_not_captured" and at_risk is not None:
+        at_risk = None if order.captured is None else order.row.total - order.captured
+    is_part = cause == "not_shipped" and (order.refunded or order.stage.name == "partly_shipped")
     return Flag(
         cause=cause,
         hours_overdue=round(hours_overdue, 1),
-        money_at_risk=to_major(order.row.total - order.refunded, order.row.currency) if is_known else None,
-        next_step=_NEXT_STEPS[cause],
+        money_at_risk=None if at_risk is None else to_major(at_risk, order.row.currency),
+        next_step=_CHECK_THE_REST if is_part else _NEXT_STEPS[cause],
     )

@@ -83,7 +83,9 @@ class Escalation(Model):
 class Flag(Model):
     cause: Cause
     hours_overdue: float = Field(description="Past the threshold. For a payment fault, since it arose.")
-    money_at_risk: float | None = Field(description="The total less refunds. Null if not known.")
+    money_at_risk: float | None = Field(
+        description="The total less refunds or, once shipped, what is unpaid. Null if not known."
+    )
     next_step: str
 
 

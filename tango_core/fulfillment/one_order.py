@@ -65,10 +65,16 @@ def payment_status(snapshot: Snapshot, query: OneOrder) -> PaymentStatus:
     case = _Case(snapshot, query)
     order, currency = case.order, case.order.row.currency
     total = order.row.total if order.row.priced else None
-    is_unclear = order.payment == "unknown" or order.stated_payment == "partially_paid"
-    captured = None if is_unclear else total if order.payment in ("captured", "refunded") else 0
-    owed = None if total is None or captured is None else total - captured
-    notes = ["The source does not say how much has been paid."] if is_unclear else []
+    captured = order.captured
+    owed = None if total is None or captured is None else max(total - captured, 0)
+    notes = ["The source does not say how much has been paid."] if captured is None else []
+    if order.balance and order.payment in ("captured", "refunded"):
+        owed = None if order.balance > 0 else 0
+        notes.append(
+            f"It is marked {order.stated_payment.replace('_', ' ')}, yet the source gives an outstanding "
+            f"balance of {money_text(to_major(order.balance, currency), currency)}, which the captured "
+            "amount allows for. Editing an order leaves such a balance, so check it on your platform."
+        )
     return PaymentStatus(
         **case.shared_fields(*notes),
         status=order.payment,

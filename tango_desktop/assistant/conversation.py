@@ -100,7 +100,10 @@ class Conversation:
     def _notes(self, last: Choice) -> list[str]:
         notes = []
         if not any(step.outcome == "ok" for step in self._steps):
-            notes.append("No tool gave the model any data, so this answer is not from your shop's figures.")
+            notes.append(
+                "No tool gave the model any data, so this answer is not from your shop's figures. "
+                "The model, or its server, may not support tools."
+            )
         # A model may claim a change that it was refused.
         if refused := sorted({step.tool for step in self._steps if step.outcome == "refused"}):
             notes.append(f"Refused calls changed nothing: {', '.join(refused)}.")

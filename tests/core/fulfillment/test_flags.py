@@ -180,3 +180,23 @@ def test_shopifys_own_stages_are_kept(tmp_path):
     tango_core.import_files([path])
     stages = {row["orderId"]: row["stage"] for row in ask("list_flagged_orders")["orders"]}
     assert stages == {"#partial": "partly_shipped", "#on_hold": "on_hold"}
+
+
+def test_a_plain_tables_payment_column_is_read(tmp_path):
+    states = ["Not shipped,Paid", "unfulfilled,failed", "packing,refunded", "open,pending", "shipped,unpaid"]
+    rows = [f"{number},2026-03-01,MUG,1,5,{state}" for number, state in enumerate(states, 1)]
+    header = "order_id,date,sku,quantity,unit_price,status,payment_status"
+    (path := tmp_path / "orders.csv").write_text("\n".join([header, *rows, "6,2026-03-20,MUG,1,5,shipped,"]))
+    tango_core.import_files([path])
+    assert {number: cause for number, (cause, _) in flagged().items()} == {
+        "1": "not_shipped",
+        "2": "payment_failed",
+        "5": "shipped_not_captured",
+    }
+    assert ask("sales_report")["totals"]["netSales"] == 25
+
+
+def test_one_shipped_order_among_many_without_a_status_is_no_all_clear():
+    shop_at_now(*(placed(number, 400, status="unknown") for number in range(30)))
+    reply = ask("list_flagged_orders")
+    assert not reply["canTell"] and "no status of shipping for 30 orders" in notes(reply)

@@ -143,8 +143,8 @@ def test_the_forecast_is_calibrated_and_beats_the_rule(shop, most_loss):
     ("shop", "flagged", "said"),
     [
         ("jewellery", {"#1121": "shipped_not_captured"}, ""),
-        ("denim", {}, "not flagged: 24 orders"),
-        ("kids", {}, "customer's payment, and not flagged: 13 orders"),
+        ("denim", {}, "not flagged: 16 orders"),
+        ("kids", {"#13527": "shipped_not_captured"}, "customer's payment, and not flagged: 12 orders"),
         ("streetwear", {}, "never marks orders shipped"),
         ("retail", {}, "gives no status"),
     ],
@@ -152,3 +152,15 @@ def test_the_forecast_is_calibrated_and_beats_the_rule(shop, most_loss):
 def test_stuck_orders(shop, flagged, said):
     reply = ask("list_flagged_orders", shop)
     assert {row["orderId"]: row["cause"] for row in reply["orders"]} == flagged and said in notes(reply)
+
+
+def test_payments_allow_for_shopifys_outstanding_balance():
+    replies = [ask("get_payment_status", "denim", order_id=number) for number in (13537, 10839, 10755, 5402)]
+    assert [reply["capturedAmount"] for reply in replies] == [0, 3.98, 149.40, 253.30]
+    assert replies[2]["outstandingAmount"] is None and "149.40" in notes(replies[2])
+    part_paid = ask("get_payment_status", "denim", order_id=5658)
+    assert part_paid["outstandingAmount"] == part_paid["flag"]["moneyAtRisk"] == 693.15
+
+
+def test_a_partial_order_whose_goods_have_all_gone_is_not_stuck():
+    assert ask("get_order", "denim", order_id=9328)["flag"] is None

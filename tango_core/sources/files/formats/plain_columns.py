@@ -44,6 +44,7 @@ ORDER_LINES = {
         "billing country"
     ),
     "status": "order status, status, fulfillment status, fulfilment status, payment status, financial status",
+    "payment": "payment status, financial status",
     "currency": "currency, currency code",
     "channel": "channel, sales channel",
 }

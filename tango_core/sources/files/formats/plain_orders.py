@@ -26,12 +26,12 @@ from tango_core.sources.files.formats.lines import worth
 from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
 from tango_core.sources.files.formats.plain_columns import ORDER_LINES, note_unused_columns
-from tango_core.sources.files.formats.plain_statuses import Standing, standing
+from tango_core.sources.files.formats.plain_statuses import Standing, standing, standing_with_payment
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
 
-_OF_THE_ORDER = ("date", "time", "status", "currency", "channel", *BUYER_FIELDS)
+_OF_THE_ORDER = ("date", "time", "status", "payment", "currency", "channel", *BUYER_FIELDS)
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -99,7 +99,13 @@ class _Reader:
     def _facts(self, batch: Batch) -> Iterator[tuple[datetime | None, Buyer, Standing, str, str]]:
         has_time = "time" in self._table.filled
         times = batch.read(self._moment_of, "date", "time") if has_time else batch.read(self._moment, "date")
-        states = batch.read(standing, "status")
+        if "payment" not in self._table.filled:
+            states = batch.read(standing, "status")
+        else:
+            states = batch.read(standing_with_payment, "status", "payment")
+            for word in sorted(set(batch.cells("payment"))):
+                if not standing_with_payment("", word).is_known:
+                    self._table.remark("Tango does not know these payment statuses: {}.", word.strip())
         for word in sorted(set(batch.cells("status"))):
             if not standing(word).is_known:
                 self._table.remark(

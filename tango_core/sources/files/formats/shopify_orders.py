@@ -1,11 +1,23 @@
 """Shopify's orders export: a row per line, with the order's own facts on one of them."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
-from tango_core.domain.records import ZERO, Buyer, Fulfilment, Item, Line, Order, OrderStatus, Payment, Refund
+from tango_core.domain.records import (
+    OUTSTANDING,
+    ZERO,
+    Buyer,
+    Fulfilment,
+    Item,
+    Line,
+    Order,
+    OrderStatus,
+    Payment,
+    Refund,
+)
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import read_lines, worth
@@ -21,13 +33,18 @@ _TIMES = ("Created at", "Paid at", "Fulfilled at", "Cancelled at")
 _TAX_NAMES = ("Tax 1 Name", "Tax 2 Name", "Tax 3 Name")
 # Filled on one row of each order.
 _ONCE = ("Financial Status", "Total", "Currency", "Subtotal", "Fulfillment Status")
-_OTHERS = ("Name", "Id", "Email", "Source", "Discount Code", "Payment Method", "Refunded Amount")
+_LATER_AMOUNTS = ("Refunded Amount", "Outstanding Balance")
+_OTHERS = ("Name", "Id", "Email", "Source", "Discount Code", "Payment Method", *_LATER_AMOUNTS)
+_LINE_STAGE = "Lineitem fulfillment status"
 _ADDRESSES = [
     f"{kind} {part}" for kind in ("Shipping", "Billing") for part in ("Name", "City", "Province", "Country")
 ]
 _OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_ADDRESSES)
-_COLUMNS = _LINE | {name: name for name in (*_ITEM, *_OF_THE_ORDER)}
+_COLUMNS = _LINE | {name: name for name in (*_ITEM, _LINE_STAGE, *_OF_THE_ORDER)}
 _STATED_STAGES = {"partial": "partly_shipped", "on_hold": "on_hold", "scheduled": "scheduled"}
+_PARTLY_SHIPPED = [Fulfilment(_STATED_STAGES["partial"])]
+# Rounding leaves balances of a cent or two.
+_LEAST_BALANCE = Decimal("0.05")
 _SHORT = "The lines of {} come to less than the subtotal: rows may be missing."
 _WITHOUT = {
     "price": "The file has no prices, so units are known and revenue is not.",
@@ -67,7 +84,7 @@ class _Rows(NamedTuple):
 class _Reader:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._numbers = table.numbers(*_LINE, *_CHARGES, "Refunded Amount")
+        self._numbers = table.numbers(*_LINE, *_CHARGES, *_LATER_AMOUNTS)
         self._moment = table.dates(*_TIMES).moment
         self._once = next((field for field in _ONCE if field in table.filled), "")
 
@@ -97,6 +114,10 @@ class _Reader:
         for (number, start, offsets, own), order, charges, names in zip(
             found, orders, self._charges(heads), tax_names, strict=True
         ):
+            if order.fulfilments == _PARTLY_SHIPPED and _all_has_gone(
+                batch.part(start, start + len(own)), own
+            ):
+                order.status, order.fulfilments = "shipped", []
             if len(offsets) > 1:
                 own = self._without_copies(Row(batch, start + offsets[-1]), charges, own, offsets)
             order.lines = own
@@ -151,7 +172,7 @@ class _Reader:
         stages = heads.read(cells.keyword, "Fulfillment Status")
         currencies, buyers = heads.read(cells.currency, "Currency"), _buyers(heads)
         ids, channels, codes = _ids(heads), heads.texts("Source"), heads.texts("Discount Code")
-        refunds = heads.read(self._numbers.amount, "Refunded Amount")
+        refunds, balances = (heads.read(self._numbers.amount, field) for field in _LATER_AMOUNTS)
         voided_is_cancelled = "Cancelled at" not in self._table.columns
         for at, (number, placed_at, payment) in enumerate(zip(numbers, placed, payments, strict=True)):
             if placed_at is None:
@@ -168,11 +189,22 @@ class _Reader:
                 order.refunds = [Refund(abs(refunded))]
             if methods[at] or paid[at]:
                 order.payments = [Payment(payment, None, methods[at], paid[at])]
+            if (balance := balances[at]) and abs(balance) >= _LEAST_BALANCE:
+                order.payments = [*order.payments, Payment(OUTSTANDING, balance)]
             if fulfilled[at]:
                 order.fulfilments = [Fulfilment("shipped", fulfilled[at])]
             elif status == "pending" and stages[at] in _STATED_STAGES:
                 order.fulfilments = [Fulfilment(_STATED_STAGES[stages[at]])]
             yield order
+
+
+def _all_has_gone(rows: Batch, lines: list[Line]) -> bool:
+    """A tip or a gift card that nobody marks fulfilled keeps an order "partial" for ever."""
+    stages = rows.read(cells.keyword, _LINE_STAGE)
+    left = (
+        line for line, stage in zip(lines, stages, strict=True) if stage not in ("fulfilled", "restocked")
+    )
+    return "fulfilled" in stages and not any(line.item.ships for line in left)
 
 
 def _status(fulfilment: str, payment: str) -> OrderStatus:
