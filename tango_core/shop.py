@@ -17,7 +17,7 @@ from tango_core.changes import edits, imports
 from tango_core.changes.models import Changed, ImportSummary, Reset, Updated, UpdateQuery
 from tango_core.changes.undo import journal, undo
 from tango_core.changes.updates import update_products
-from tango_core.customers.report import customer_report
+from tango_core.customers.report import customer_report, lapsed_customers
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.records import ProductKind, Source
 from tango_core.fulfillment.escalating import create_escalation, list_escalations, resolve_escalation
@@ -32,6 +32,7 @@ from tango_core.fulfillment.models import (
 )
 from tango_core.fulfillment.one_order import fulfillment_status, order_story, payment_status
 from tango_core.fulfillment.thresholds import set_thresholds, shop_thresholds
+from tango_core.orders.browsing import browse_orders
 from tango_core.orders.finding import find_orders
 from tango_core.orders.models import Placement, PlacementQuery
 from tango_core.orders.placement import place_order
@@ -39,6 +40,7 @@ from tango_core.planning.backtest import backtest
 from tango_core.planning.demand_forecast import forecast_demand
 from tango_core.planning.inventory import inventory_report
 from tango_core.planning.models.purchases import NewDelivery, NewPurchase, Purchased, Received
+from tango_core.planning.products import browse_products, product_outlook, product_summary
 from tango_core.planning.purchasing.listing import list_purchase_orders
 from tango_core.planning.purchasing.ordering import create_purchase_order
 from tango_core.planning.purchasing.plan import plan_purchases
@@ -48,12 +50,13 @@ from tango_core.planning.restock import restock
 from tango_core.sales.change import explain_change
 from tango_core.sales.metrics import sales_metrics
 from tango_core.sales.report import sales_report
-from tango_core.sales.status import shop_status
+from tango_core.sales.status import shop_status, standing
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, WAIT_SECONDS, Database
 from tango_core.store.files import problems_in
 from tango_core.store.journal import Begin, Change, ChangeKind, changing
 from tango_core.store.loader import Progress
+from tango_core.store.memo import Memo
 from tango_core.store.snapshot import Snapshot
 from tango_core.storefront.browsing import check_availability, products_on_sale, search_products
 from tango_core.storefront.models import PlacedOrder, ShopperOrder
@@ -86,9 +89,15 @@ class Shop:
         self._actor = actor
         self._show_emails = show_emails
         self._paged = paged
+        # Fitting takes seconds in a large shop, and one fit serves the buy list and every product.
+        self._forecast = Memo()
 
     status = _question(shop_status)
+    standing = _question(standing)
     products = _question(list_products)
+    browse_products = _question(browse_products)
+    product = _question(product_summary)
+    product_outlook = _question(product_outlook)
     catalogue = _question(whole_catalogue)
     categories = _question(categories)
     low_stock_alerts = _question(low_stock_alerts)
@@ -99,6 +108,7 @@ class Shop:
     plan_purchases = _question(plan_purchases)
     purchase_orders = _question(list_purchase_orders)
     find_orders = _question(find_orders)
+    browse_orders = _question(browse_orders)
     order = _question(order_story)
     payment_status = _question(payment_status)
     fulfillment_status = _question(fulfillment_status)
@@ -113,6 +123,7 @@ class Shop:
     explain_change = _question(explain_change)
     inventory_report = _question(inventory_report)
     customer_report = _question(customer_report)
+    lapsed_customers = _question(lapsed_customers)
     revenue = _question(rankings.revenue)
     top_customers = _question(rankings.top_customers)
     top_products = _question(rankings.top_products)
@@ -200,7 +211,7 @@ class Shop:
     def _snapshot(self, connection: Connection) -> Snapshot:
         # A newer Tango may have upgraded the shop since it was opened.
         schema.stored_version(connection)
-        return Snapshot(connection, self.name, self._show_emails, self._paged)
+        return Snapshot(connection, self.name, self._show_emails, self._paged, self._forecast)
 
     @contextmanager
     def _changing(self, kind: ChangeKind, wait: float = WAIT_SECONDS) -> Iterator[tuple[Snapshot, Change]]:

@@ -51,7 +51,9 @@ def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
         period=covered(snapshot, period),
         overview=_overview(snapshot, history, period) if "overview" in wanted else None,
         cohorts=cohorts(snapshot, history, period) if "cohorts" in wanted else None,
-        lapsed=_lapsed(snapshot, history, period, query) if "lapsed" in wanted else None,
+        lapsed=_lapsed(snapshot, history, period, query.lapsed_days, slice(0, query.limit))
+        if "lapsed" in wanted
+        else None,
         bought_together=(
             bought_together(snapshot, period, query.limit, among or None)
             if "bought_together" in wanted
@@ -64,6 +66,11 @@ def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
             report.notes.append(f"Only the first {len(report.bought_together)} pairs fit in this reply.")
     report.notes += _notes(snapshot, report, period)
     return report
+
+
+def lapsed_customers(snapshot: Snapshot, window: slice) -> Lapsed:
+    """Any stretch of the list, where the report has its top."""
+    return _lapsed(snapshot, History(snapshot, date.max), Period(), CustomerQuery().lapsed_days, window)
 
 
 def _overview(snapshot: Snapshot, history: History, period: Period) -> Overview:
@@ -90,11 +97,11 @@ def _overview(snapshot: Snapshot, history: History, period: Period) -> Overview:
     )
 
 
-def _lapsed(snapshot: Snapshot, history: History, period: Period, query: CustomerQuery) -> Lapsed:
+def _lapsed(snapshot: Snapshot, history: History, period: Period, days: int, window: slice) -> Lapsed:
     """Those who ordered more than once and then stopped, by all they have spent."""
     counted_to, spent = min(snapshot.last_covered_day, period.last_day), history.spending
     silence = day_number(counted_to) - history.last_day
-    found = rankable(history.by, (spent["orders"] >= _REGULAR_ORDERS) & (silence >= query.lapsed_days))
+    found = rankable(history.by, (spent["orders"] >= _REGULAR_ORDERS) & (silence >= days))
     rows = [
         LapsedCustomer(
             customer_id=label.key or "",
@@ -105,12 +112,10 @@ def _lapsed(snapshot: Snapshot, history: History, period: Period, query: Custome
             last_order_date=day_from(history.last_day[customer]),
             days_since_last_order=int(silence[customer]),
         )
-        for customer, label in ranked(history.by, found, [spent["net"], spent["orders"]], slice(query.limit))
+        for customer, label in ranked(history.by, found, [spent["net"], spent["orders"]], window)
     ]
     rows = snapshot.fitting(rows, _LIST_BUDGET)
-    return Lapsed(
-        days=query.lapsed_days, counted_to=counted_to, count=len(rows), total_matches=len(found), rows=rows
-    )
+    return Lapsed(days=days, counted_to=counted_to, count=len(rows), total_matches=len(found), rows=rows)
 
 
 def _notes(snapshot: Snapshot, report: CustomerReport, period: Period) -> Iterator[str]:

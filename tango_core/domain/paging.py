@@ -57,7 +57,8 @@ class Pager:
         most = _ALL_ROWS if whole else MAX_ROWS
         self.whole = whole
         self.limit = min(query.limit or (None if whole else usual_rows) or most, most)
-        self.offset = 0
+        self._scrolls = query.first_row is not None
+        self.offset = query.first_row or 0
         self.notes: list[str] = []
         if query.cursor is None:
             return
@@ -81,7 +82,7 @@ class Pager:
         page = list(wanted) if self.whole else fitting(wanted, budget)
         end = self.offset + len(page)
         cursor = f"p{end}-{self._revision}-{self._mark}" if end < total else None
-        if cursor:
+        if cursor and not self._scrolls:
             more = "a higher limit" if self.whole else "`nextCursor`"
             self.notes.append(f"Rows {self.offset + 1:,} to {end:,} of {total:,}; {more} gives more.")
         return page, PageFields(count=len(page), total_matches=total, next_cursor=cursor)

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, Self, TypedDict
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
@@ -102,6 +102,17 @@ class Query(BaseModel):
 class PagedQuery(Query):
     limit: int | None = Field(None, ge=1, description="Most rows to return.")
     cursor: Text | None = Field(None, description="`nextCursor` of the same call, for the next page.")
+    _first_row: int | None = None
+
+    def starting_at(self, row: int) -> Self:
+        """For a caller that scrolls to any row, and so has no cursor."""
+        query = self.model_copy()
+        query._first_row = row
+        return query
+
+    @property
+    def first_row(self) -> int | None:
+        return self._first_row
 
 
 class PeriodQuery(Query):

@@ -27,7 +27,7 @@ from tango_core.store.tables import customers, items, order_lines, orders, refun
 
 # Leaves room in a reply for the rest of the order.
 _LINES_BUDGET = 18_000
-_NEWEST_FIRST = (
+NEWEST_FIRST = (
     orders.c.day.desc(),
     orders.c.platform != SIMULATED,
     orders.c.placed_at.desc(),
@@ -46,7 +46,7 @@ def find_orders(snapshot: Snapshot, query: OrderQuery) -> FoundOrders:
         )
     connection, pager = snapshot.connection, snapshot.pager(query)
     total = connection.execute(select(func.count()).select_from(orders).where(*conditions)).scalar_one()
-    newest = select(orders.c.id).where(*conditions).order_by(*_NEWEST_FIRST)
+    newest = select(orders.c.id).where(*conditions).order_by(*NEWEST_FIRST)
     ids = connection.scalars(newest.offset(pager.offset).limit(pager.limit)).all() if total else []
     page, paging = pager.take((found_order(snapshot, number, query.line_offset) for number in ids), total)
     for order in page:
@@ -68,7 +68,7 @@ def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iter
     if query.order_id:
         yield orders.c.lookup == lookup_form(query.order_id)
     if query.customer_name:
-        yield _by_customer(query.customer_name)
+        yield by_customer(query.customer_name)
     if query.status:
         notes += _status_notes(snapshot, query)
         yield orders.c.status == query.status
@@ -89,7 +89,7 @@ def _status_notes(snapshot: Snapshot, query: OrderQuery) -> Iterator[str]:
             yield f"The source gives no status for {counted(count, 'order')}, so they cannot match."
 
 
-def _by_customer(text: str) -> ColumnElement[bool]:
+def by_customer(text: str) -> ColumnElement[bool]:
     known = with_key(text)
     if "@" in text:
         return orders.c.customer_id.in_(known) | (func.lower(orders.c.email) == text.lower())

@@ -70,6 +70,28 @@ class FoundOrders(PagedReply):
     orders: list[FoundOrder]
 
 
+class OrderSearch(PagedQuery):
+    search: Text | None = Field(None, description="Part of a number or a name, or a customer's id or email.")
+    status: OrderStatus | None = None
+    customer_id: str | None = None
+
+
+class OrderSummary(Model):
+    id: str
+    full_id: str = Field(description="With its platform, so that it names no other order.")
+    placed_at: str
+    customer_name: str
+    country: str | None
+    status: OrderStatus
+    payment_status: str | None
+    currency: str
+    total_amount: float | None
+
+
+class OrderSummaries(PagedReply):
+    orders: list[OrderSummary]
+
+
 class WantedItem(Query):
     product_id: str = Field(max_length=MAX_ID_LENGTH, description="An `id` from list_all_products.")
     quantity: int = Field(ge=1, le=MAX_QUANTITY)

@@ -70,7 +70,10 @@ class Outlook:
         lines = sold_lines(snapshot, Period.ending_on(snapshot.last_covered_day, 7 * MOST_WEEKS))
         arrays, empty = snapshot.products, is_known & (self.stock <= 0)
         catalogue = Catalogue(arrays.is_goods == 1, arrays.category, empty, sold_out_spans(self.rows))
-        self.fit = fit(gather(lines, size, first_day, end), catalogue, days)
+        self.fit = snapshot.forecast.of(
+            (snapshot.revision, snapshot.extent, size, days),
+            lambda: fit(gather(lines, size, first_day, end), catalogue, days),
+        )
         self.forecast = self.fit.forecast
 
     @cached_property

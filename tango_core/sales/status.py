@@ -8,7 +8,7 @@ from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
 from tango_core.domain.periods import Period
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import coverage_notes, gaps, left_out_notes, refund_notes
-from tango_core.sales.models.status import Gap, ShopStatus
+from tango_core.sales.models.status import Gap, ShopStatus, Standing
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import changes, customer_countries, products
 
@@ -22,6 +22,19 @@ _PRODUCT_COUNTS = select(
     func.sum(products.c.stock).label("stock"),
 )
 _LAST_IMPORT = select(func.max(changes.c.at)).where(changes.c.kind == "import", changes.c.undone_by.is_(None))
+
+
+def standing(snapshot: Snapshot) -> Standing:
+    return Standing(
+        **snapshot.header(),
+        kind=snapshot.kind,
+        is_demo=snapshot.demo is not None,
+        is_stale=snapshot.is_stale,
+        revision=snapshot.revision,
+        today=snapshot.today,
+        latest_day=snapshot.latest_day,
+        has_orders=snapshot.order_days is not None,
+    )
 
 
 def shop_status(snapshot: Snapshot) -> ShopStatus:

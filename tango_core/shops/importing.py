@@ -43,7 +43,7 @@ def import_sources(
 ) -> ImportSummary:
     """All or nothing. A `shop` that does not exist is made; without one, demo data is never the target."""
     currency = currency and currency_code(currency)
-    name = registry.spelling(shop) if shop else _usual_target()
+    name = registry.spelling(shop) if shop else usual_target()
     with holding(name):
         if registry.find(name):
             summary = open_shop(name, actor=actor).load(sources, currency, progress)
@@ -62,7 +62,7 @@ def import_sources(
     return summary
 
 
-def _usual_target() -> str:
+def usual_target() -> str:
     active = registry.active_shop_name()
     if not _holds_demo_data(active):
         return active

@@ -17,6 +17,7 @@ from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.ledger.extent import Extent
+from tango_core.store.memo import Memo
 from tango_core.store.product_arrays import ProductArrays, read_arrays
 from tango_core.store.tables import products, shop
 
@@ -26,13 +27,19 @@ _STATE = select(shop)
 
 class Snapshot:
     def __init__(
-        self, connection: Connection, name: str, show_emails: bool = False, paged: bool = False
+        self,
+        connection: Connection,
+        name: str,
+        show_emails: bool = False,
+        paged: bool = False,
+        forecast: Memo | None = None,
     ) -> None:
         state = connection.execute(_STATE).one()
         self.connection = connection
         self.name = name
         self._show_emails = show_emails
         self.paged = paged
+        self.forecast = forecast or Memo()
         self.kind: ShopKind = state.kind
         self.currency: str = state.currency
         self.revision: int = state.revision
@@ -60,6 +67,17 @@ class Snapshot:
         """Not `as_of_day`: an export of March holds April's shipments and none of April's orders."""
         last = self.extent.last_imported_day
         return self.as_of_day if last is None else day_from(last)
+
+    @property
+    def latest_day(self) -> date:
+        """Where "the latest days" end. A simulated order extends fresh data, but not old data."""
+        covered = self.last_covered_day
+        last = self.order_days[1] if self.order_days else covered
+        return last if (last - covered).days <= _FRESH_DAYS else covered
+
+    @property
+    def is_stale(self) -> bool:
+        return (self.today - self.as_of_day).days > _FRESH_DAYS
 
     @cached_property
     def has_catalogue(self) -> bool:
@@ -108,7 +126,8 @@ class Snapshot:
             yield "This is invented demo data. `tango import FILE` brings in a real shop's export."
         elif self.kind == "sandbox":
             yield "This is a sandbox copy: simulated orders are stored and count in its figures."
-        if (age := (self.today - self.as_of_day).days) > _FRESH_DAYS:
+        age = (self.today - self.as_of_day).days
+        if self.is_stale:
             yield f"The data ends on {self.as_of_day}, {counted(age, 'day')} ago. Nothing later is known."
         elif age < -1:
             yield f"An order is dated {self.as_of_day}, which is in the future. Check the file's dates."

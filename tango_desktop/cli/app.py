@@ -1,5 +1,7 @@
 """The list of commands."""
 
+import os
+import sys
 from typing import Annotated
 
 import typer
@@ -22,10 +24,12 @@ from tango_desktop.cli import (
     tray,
     updating,
 )
+from tango_desktop.cli.options import ShopName
 from tango_desktop.cli.output import say
 
 app = typer.Typer(
-    help="Exact answers about your online shop, for you and for Claude, Cursor or any MCP client.",
+    help="Exact answers about your online shop, for you and for Claude, Cursor or any MCP client. "
+    "Without a command, it opens the dashboard.",
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -35,12 +39,20 @@ app = typer.Typer(
 def start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    shop: ShopName = None,
 ) -> None:
     if version:
         print(f"tango {__version__}")
         raise typer.Exit
-    if context.invoked_subcommand is None:
-        status.status()
+    if context.invoked_subcommand:
+        if shop:
+            raise typer.BadParameter(f"Put --shop after `{context.invoked_subcommand}`.")
+    elif sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+        from tango_desktop.dashboard.app import run_dashboard
+
+        run_dashboard(shop)
+    else:
+        status.status(shop)
         say("\n`tango connect` connects Claude or another client. `tango --help` lists every command.")
 
 

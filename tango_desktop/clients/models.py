@@ -2,6 +2,7 @@
 
 import shutil
 from enum import StrEnum
+from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 
 from pydantic import ConfigDict, Field
@@ -41,10 +42,19 @@ class Launch(Model):
         return self.args[self.args.index("serve") + 1 :] if "serve" in self.args else []
 
     @property
+    def options(self) -> ConnectOptions:
+        words = [part for word in self.serve_options for part in word.split("=", 1)]
+        following = dict(pairwise(words))
+        return ConnectOptions(
+            shop=following.get("--shop"),
+            toolsets=following.get("--toolsets"),
+            read_only="--read-only" in words,
+        )
+
+    @property
     def shop(self) -> str | None:
         """The one shop it serves. None follows the active shop."""
-        words = [part for word in self.serve_options for part in word.split("=", 1)]
-        return words[words.index("--shop") + 1] if "--shop" in words[:-1] else None
+        return self.options.shop
 
     @property
     def data_dir(self) -> Path:

@@ -1,6 +1,5 @@
 """What the tray shows, read through the same questions as everywhere else."""
 
-import os
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -15,9 +14,9 @@ from tango_core.fulfillment.models import FlaggedQuery
 from tango_core.sales.models import SalesMetrics, SalesMetricsQuery
 from tango_core.shops import locations, registry
 from tango_desktop import activity
-from tango_desktop.clients import ClientState, client_states, known_clients
+from tango_desktop.clients import ClientState, client_states
 from tango_desktop.tray.login import starts_at_login
-from tango_desktop.tray.watching import Watched, file_stamp
+from tango_desktop.watching import Watched, activity_stamp, clients_stamp, file_stamp
 
 ACTOR = "tray"
 CLAUDE = "claude-desktop"
@@ -67,8 +66,8 @@ class Glance:
 class Lookout:
     def __init__(self) -> None:
         self._shop = Watched(_read_shop, _shop_stamp)
-        self._clients = Watched(_read_clients, _clients_stamp)
-        self._last_call = Watched(lambda: next(iter(activity.recent(1)), None), _activity_stamp)
+        self._clients = Watched(_read_clients, clients_stamp)
+        self._last_call = Watched(lambda: next(iter(activity.recent(1)), None), activity_stamp)
 
     def glance(self) -> Glance:
         return Glance(
@@ -124,13 +123,3 @@ def _read_clients() -> list[ClientState]:
         time.sleep(SETTLE_SECONDS)
         return client_states()
     return states
-
-
-def _clients_stamp() -> Hashable:
-    configs = [path for client in known_clients() for path in client.config_files()]
-    connections = file_stamp(locations.data_dir() / "connections.json")
-    return connections, *((file_stamp(path), os.path.lexists(path.parent)) for path in configs)
-
-
-def _activity_stamp() -> Hashable:
-    return frozenset(map(file_stamp, locations.data_dir().glob("activity/*")))

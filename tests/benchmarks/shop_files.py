@@ -1,4 +1,4 @@
-"""A seeded shop as two plain tables: 5,000 products, three years, 3 customers for every 10 orders."""
+"""A seeded shop as two plain tables: three years, 3 customers for every 10 orders."""
 
 import csv
 from datetime import date, timedelta
@@ -11,11 +11,11 @@ DAYS = 1_096
 COUNTRIES = ["US", "GB", "DE", "FR", "CA", "AU", "NL", "ES", "IT", "SE", "JP", "BR"]
 
 
-def write_shop(folder, orders):
+def write_shop(folder, orders, products=PRODUCTS):
     """The paths of the products and of the order lines. Files that are there already are kept."""
-    paths = folder / "products.csv", folder / f"orders-{orders}.csv"
+    paths = folder / f"products-{products}.csv", folder / f"orders-{orders}-{products}.csv"
     random = np.random.default_rng(1)
-    prices = random.integers(300, 12_000, PRODUCTS)
+    prices = random.integers(300, 12_000, products)
     if not paths[1].exists():
         _write(paths[0], ["sku", "name", "category", "price", "cost", "stock"], _products(prices))
         header = ["order_id", "date", "customer", "country", "status", "sku", "quantity", "unit_price"]
@@ -53,7 +53,7 @@ def _lines(random, prices, orders):
     customers = random.permutation(np.append(np.arange(people), _skewed(random, people, orders - people, 2)))
     countries = _skewed(random, len(COUNTRIES), people, 3).tolist()
     sizes = random.integers(1, 5, orders).tolist()
-    products = iter(_skewed(random, PRODUCTS, sum(sizes), 3).tolist())
+    products = iter(_skewed(random, len(prices), sum(sizes), 3).tolist())
     quantities = iter(random.integers(1, 4, sum(sizes)).tolist())
     fates, prices = random.random(orders).tolist(), prices.tolist()
     for number, (customer, size, fate) in enumerate(zip(customers.tolist(), sizes, fates, strict=True)):

@@ -8,7 +8,7 @@ import numpy as np
 
 from tango_core.catalog.lookup import category_notes, no_such
 from tango_core.catalog.stock import stock_as_of
-from tango_core.domain.money import digits, from_micros, micros_per_minor, to_micros
+from tango_core.domain.money import digits, from_micros, micros_per_minor, to_major, to_micros
 from tango_core.domain.paging import ROW_BUDGET, size_of
 from tango_core.domain.periods import day_from
 from tango_core.domain.text import fold
@@ -56,7 +56,8 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
         name = suppliers.get(fold(supplier_of(needs.rows[at])))
         by_supplier[name].append(_line(needs, at, int(quantities[at]), name))
     subtotals = [
-        SupplierTotals(supplier=name, **dict(_totals(snapshot, lines))) for name, lines in by_supplier.items()
+        SupplierTotals(supplier=name, **dict(totals_of(lines, snapshot.currency)))
+        for name, lines in by_supplier.items()
     ]
     subtotals.sort(key=lambda each: (-(each.sales_at_risk or 0), -each.units))
     lines = [line for each in subtotals for line in by_supplier[each.supplier]]
@@ -81,7 +82,7 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
         cover_days=query.cover_days,
         service_level=query.service_level,
         stock_as_of=stock_as_of(snapshot),
-        totals=_totals(snapshot, lines),
+        totals=totals_of(lines, snapshot.currency),
         suppliers=shown,
         lines=page,
     )
@@ -114,11 +115,20 @@ def _line(needs: Needs, at: int, quantity: int, supplier: str | None) -> PlanLin
     )
 
 
-def _totals(snapshot: Snapshot, lines: list[PlanLine]) -> PlanTotals:
+def with_quantity(line: PlanLine, quantity: int, currency: str) -> PlanLine:
+    """The line as the merchant has changed it."""
+    cost = None
+    if line.unit_cost is not None:
+        unit_cost = to_micros(Decimal(str(line.unit_cost)))
+        cost = to_major(line_cost(quantity, unit_cost, micros_per_minor(currency)), currency)
+    return line.model_copy(update={"quantity": quantity, "cost": cost})
+
+
+def totals_of(lines: list[PlanLine], currency: str) -> PlanTotals:
     def known_sum(amounts: Iterable[float | None]) -> float | None:
         listed = list(amounts)
         known = [amount for amount in listed if amount is not None]
-        return round(sum(known), digits(snapshot.currency)) if known or not listed else None
+        return round(sum(known), digits(currency)) if known or not listed else None
 
     ordered = [line for line in lines if line.quantity]
     return PlanTotals(

@@ -143,6 +143,7 @@ class Changes(Model):
     net_sales: float | None
     total_sales: float | None
     average_order_value: float | None
+    margin: float | None = unless_none()
 
 
 class Comparison(Model):

@@ -14,6 +14,18 @@ class Gap(Model):
     days: int
 
 
+class Standing(Reply):
+    """The little that is cheap enough to ask twice a second. It differs after any write."""
+
+    kind: ShopKind
+    is_demo: bool
+    is_stale: bool
+    revision: int
+    today: date
+    latest_day: date
+    has_orders: bool
+
+
 class ShopStatus(Reply):
     kind: ShopKind
     today: date

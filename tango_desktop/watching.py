@@ -1,8 +1,12 @@
-"""Keeps the tray idle: nothing is read again until a file behind it changes."""
+"""Keeps the tray and the dashboard idle: nothing is read again until a file behind it changes."""
 
+import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Generic, TypeVar
+
+from tango_core.shops import locations
+from tango_desktop.clients import known_clients
 
 Value = TypeVar("Value")
 
@@ -27,3 +31,13 @@ def file_stamp(path: Path) -> Hashable:
     except OSError:
         return None
     return (status.st_mtime_ns, status.st_size, status.st_ino) if status.st_size else None
+
+
+def clients_stamp() -> Hashable:
+    configs = [path for client in known_clients() for path in client.config_files()]
+    connections = file_stamp(locations.data_dir() / "connections.json")
+    return connections, *((file_stamp(path), os.path.lexists(path.parent)) for path in configs)
+
+
+def activity_stamp() -> Hashable:
+    return frozenset(map(file_stamp, locations.data_dir().glob("activity/*")))

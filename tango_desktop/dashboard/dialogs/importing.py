@@ -1,0 +1,91 @@
+"""Imports chosen files, with progress, and tells what came of it."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from textual.content import Content
+from textual.widgets import ProgressBar
+
+import tango_core
+from tango_core import NotAllowed, SourceLog
+from tango_core.changes.models import ImportSummary
+from tango_core.domain.text import counted, some_of
+from tango_core.sources.files.options import ReadOptions
+from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
+from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.dialogs.notice import Notice
+from tango_desktop.dashboard.following import ACTOR
+from tango_desktop.dashboard.wording import plain
+
+_AUTOMATIC = {"": "As the file shows"}
+_OPTIONS = (
+    Field("currency", "Currency", hint="For files that name none, such as EUR"),
+    ChoiceField(
+        "date_order",
+        "Date order",
+        choices=_AUTOMATIC | {"dmy": "Day first (dmy)", "mdy": "Month first (mdy)"},
+    ),
+    ChoiceField("decimal", "Decimal", choices=_AUTOMATIC | {"point": "Point", "comma": "Comma"}),
+    ChoiceField(
+        "discount",
+        "Discount",
+        choices=_AUTOMATIC | {"amount": "Amount", "percent": "Percent", "fraction": "Fraction"},
+    ),
+    Field("encoding", "Encoding", hint="UTF-8, unless you name another, such as cp1252"),
+)
+
+
+class ImportForm(Form[ImportSummary]):
+    def __init__(self, paths: list[Path], shop: str, then: Callable[[ImportSummary], object]) -> None:
+        fields = [
+            Field("shop", "Into the shop", shop, "A new name makes a new shop", required=True),
+            *_OPTIONS,
+        ]
+        about = f"{plain(some_of(path.name for path in paths))}\nImporting again updates, and never doubles."
+        super().__init__("Import", fields, self._import, "Import", then, about)
+        self._paths, self._stopping = paths, False
+
+    def action_cancel(self) -> None:
+        self._stopping = True
+        super().action_cancel()
+
+    def _import(self, shop: str, currency: str | None, encoding: str | None, **choices: Any) -> ImportSummary:
+        self._stopping = False
+        options = ReadOptions(encoding or ReadOptions.encoding, **choices)
+        return tango_core.import_files(
+            self._paths, shop=shop, currency=currency, options=options, actor=ACTOR, progress=self._progress
+        )
+
+    def _progress(self, log: SourceLog) -> None:
+        if self._stopping:
+            raise NotAllowed("Stopped. Nothing was imported.")
+        self.call_later(self._show_progress, log.name, log.rows, log.total_rows)
+
+    def _show_progress(self, name: str, rows: int, total: int | None) -> None:
+        if self.has_class("working"):
+            self.tell(f"{plain(name)}: {counted(rows, 'row')}")
+            # One more than there are, because the figures are still to be added up after the last row.
+            self.query_one(ProgressBar).update(total=total and total + 1, progress=rows)
+
+
+def import_notice(summary: ImportSummary) -> Notice:
+    counts = [
+        f"{what}: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes if count)}"
+        for what, outcomes in (("Orders", summary.orders), ("Products", summary.products))
+        if any(count for _, count in outcomes)
+    ]
+    return Notice(
+        f"Imported into {summary.shop}", [Content.styled("\n".join(counts), "bold"), *_details(summary)]
+    )
+
+
+def _details(summary: ImportSummary) -> Iterator[str]:
+    for file in summary.files:
+        skipped = (f"Skipped {counted(rows, 'row')}: {why}." for why, rows in file.skipped.items())
+        yield " ".join(
+            [f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}.", *skipped, *file.notes]
+        )
+    if names := dict.fromkeys(product.product_name for product in summary.not_goods):
+        yield f"Taken as postage, fees or tips, and so never best sellers: {some_of(names, 12)}."
+    yield from summary.notes

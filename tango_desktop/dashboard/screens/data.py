@@ -1,0 +1,159 @@
+"""The shops, imports and backups."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Button, Static
+
+from tango_core.shops import registry
+from tango_core.shops.backups import back_up, backups_of
+from tango_core.shops.managing import copy_shop, list_shops
+from tango_core.shops.models import ListedShop
+from tango_core.shops.restoring import restore
+from tango_desktop.dashboard import wording
+from tango_desktop.dashboard.columns import Column
+from tango_desktop.dashboard.dialogs.fields import Field
+from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.following import ACTOR
+from tango_desktop.dashboard.screens.page import Page
+from tango_desktop.dashboard.widgets.table import Table
+
+
+class Backup(NamedTuple):
+    shop: str
+    path: Path
+    saved: datetime
+    megabytes: float
+
+
+_SHOPS: list[Column[ListedShop]] = [
+    Column("Shop", "name", instead=lambda shop: f"{shop.name} (active)" * shop.active),
+    Column(
+        "Kind",
+        lambda shop: shop.kind or "unreadable",
+        "words",
+        tone=lambda shop: "bad" if shop.problem else "",
+    ),
+    Column("Currency", "currency", "words", optional=1, instead=lambda shop: shop.currency or ""),
+    Column("Orders", "orders", "count"),
+    Column("Products", "products", "count"),
+    Column("Data as of", "as_of", "day"),
+]
+_BACKUPS: list[Column[Backup]] = [
+    Column("File", "path.name"),
+    Column("Saved", "saved", "moment"),
+    Column("MB", "megabytes", "number"),
+]
+
+
+class DataPage(Page):
+    SECTION = "data"
+    NEEDS_A_SHOP = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "app.import", "Import", tooltip="Import your shop's files"),
+        Binding("u", "use", "Use shop", tooltip="Make this the active shop, for clients too"),
+        Binding("b", "back_up", "Back up"),
+        Binding("r", "restore", "Restore", tooltip="Restore the backup that the cursor is on"),
+        Binding("c", "copy", "Sandbox", tooltip="Copy this shop as a sandbox to try things in"),
+    ]
+
+    def body(self) -> ComposeResult:
+        with Horizontal(classes="toolbar"):
+            yield Button("i  Import files", "primary", compact=True, action="app.import")
+            yield Static("or drop them on this window", classes="hint")
+        yield Table("Shops", _SHOPS, lambda shop: shop.name, id="shops")
+        yield Static(id="about", classes="paragraph")
+        yield Table(
+            "Backups", _BACKUPS, lambda backup: backup.path, id="backups", empty="None yet. b makes one."
+        )
+
+    def reload(self) -> None:
+        table = self.table("shops")
+        self.load(
+            "shops",
+            list_shops,
+            lambda found: table.show(sorted(found.shops, key=lambda shop: not shop.active)),
+            table.say,
+        )
+
+    @on(Table.Chosen, "#shops")
+    def action_use(self) -> None:
+        if shop := self.table("shops").row:
+            self.load(
+                "use",
+                partial(registry.use_shop, shop.name),
+                lambda _: self.app.call_later(self.run_action, "app.follow_the_active_shop"),
+            )
+
+    def action_back_up(self) -> None:
+        if shop := self.table("shops").row:
+            about = "Saves the whole shop as one file in Tango's data folder."
+            self._ask(
+                Form(
+                    f"Back up {shop.name}",
+                    [],
+                    lambda: f"Saved {back_up(shop.name)}",
+                    "Back up",
+                    self._done,
+                    about,
+                )
+            )
+
+    @on(Table.Chosen, "#backups")
+    def action_restore(self) -> None:
+        if not (backup := self.table("backups").row):
+            self.tell("This shop has no backup to restore.")
+            return
+
+        def bring_back() -> str:
+            return f"Restored {restore(backup.path, backup.shop, ACTOR).shop}."
+
+        about = f"The shop goes back to {wording.moment(backup.saved)}. What it holds now is backed up first."
+        self._ask(Form(f"Restore {backup.shop}", [], bring_back, "Restore", self._done, about))
+
+    def action_copy(self) -> None:
+        if shop := self.table("shops").row:
+
+            def copy(name: str) -> str:
+                return f"Made {copy_shop(shop.name, name, sandbox=True, actor=ACTOR)}."
+
+            field = Field("name", "Name", f"{shop.name}-sandbox", required=True)
+            about = "A sandbox stores simulated orders, and leaves the original alone."
+            self._ask(Form(f"Copy {shop.name}", [field], copy, "Copy", self._done, about))
+
+    @on(Table.Highlighted, "#shops")
+    def _describe(self, event: Table.Highlighted) -> None:
+        if shop := event.row:
+            usual = (
+                "Clients answer about this shop."
+                if shop.active
+                else "Enter makes it the active shop, for clients too."
+            )
+            self.write(
+                "about", (wording.for_merchant(shop.problem), "$text-error") if shop.problem else usual
+            )
+            self.load("backups", partial(_backups, shop.name), partial(self._show_backups, shop.name))
+
+    def _show_backups(self, name: str, backups: list[Backup]) -> None:
+        self.table("backups").retitle(f"Backups of {wording.plain(name)}")
+        self.table("backups").show(backups)
+
+    def _ask(self, form: Form[str]) -> None:
+        self.app.push_screen(form)
+
+    def _done(self, message: str) -> None:
+        self.tell(message)
+        self.reload()
+
+
+def _backups(shop: str) -> list[Backup]:
+    return [
+        Backup(shop, path, datetime.fromtimestamp(path.stat().st_mtime), round(path.stat().st_size / 1e6, 1))
+        for path in backups_of(shop)
+    ]

@@ -1,0 +1,216 @@
+"""The buy list by supplier, and the purchase orders made from it."""
+
+from datetime import date
+from functools import partial
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Static, TabbedContent, TabPane
+
+from tango_core import BadRequest
+from tango_core.domain.text import counted
+from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanQuery
+from tango_core.planning.models.purchases import NewPurchase, Purchased, PurchaseOrder, PurchaseQuery
+from tango_core.planning.purchasing.plan import totals_of, with_quantity
+from tango_desktop.dashboard import wording
+from tango_desktop.dashboard.columns import Column
+from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field, WholeField
+from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.figures import nothing_to_buy, runs_out
+from tango_desktop.dashboard.following import OpenShop
+from tango_desktop.dashboard.screens.page import Page
+from tango_desktop.dashboard.screens.product import ProductPage
+from tango_desktop.dashboard.screens.purchase_order import PurchaseOrderPage, status_of
+from tango_desktop.dashboard.widgets.choice import Choice
+from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.server.arguments import checked
+
+_ALL_SUPPLIERS = {"": "All suppliers"}
+_ORDERS: list[Column[PurchaseOrder]] = [
+    Column("Order", "id"),
+    Column("Supplier", "supplier"),
+    Column("Status", status_of, "words", tone=lambda order: "bad" if order.overdue else ""),
+    Column("Made", "created_on", "day", optional=3),
+    Column("Due", "expected_on", "day"),
+    Column("Units", "units", "count", optional=2),
+    Column("To come", "outstanding_units", "count", optional=1),
+    Column("Cost", "cost", "money"),
+]
+
+
+def _supplier(line: PlanLine) -> str:
+    return line.supplier or NO_SUPPLIER
+
+
+class RestockPage(Page):
+    SECTION = "restock"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("e", "quantity", "Quantity", tooltip="Change how many to buy"),
+        Binding("b", "budget", "Budget", tooltip="Set a budget, and the days that an order must cover"),
+        Binding("f", "choose('supplier')", "Supplier"),
+        Binding("c", "create", "Create order", tooltip="Create a purchase order for this row's supplier"),
+    ]
+
+    def __init__(self, opened: OpenShop | None) -> None:
+        super().__init__(opened)
+        self._query = PlanQuery()
+        self._plan: Plan | None = None
+        # By product id, where the merchant has overruled the plan.
+        self._quantities: dict[str, int] = {}
+
+    def body(self) -> ComposeResult:
+        columns: list[Column[PlanLine]] = [
+            Column("Supplier", _supplier),
+            Column("Product", "product_name"),
+            Column("SKU", "sku", optional=6),
+            Column("Stock", "stock", "count", optional=1),
+            Column("On order", "on_order", "count", optional=4),
+            runs_out(),
+            Column("Order by", "order_by", "day", optional=3),
+            Column("At risk", "sales_at_risk", "money", optional=5),
+            Column("Buy", "quantity", "count", instead=self._marked_quantity),
+            Column("Cost", "cost", "money"),
+        ]
+        with TabbedContent():
+            with TabPane("Buy list", id="plan"):
+                yield Horizontal(
+                    Choice(_ALL_SUPPLIERS, id="supplier"), Static(id="totals"), classes="toolbar"
+                )
+                yield Table("Buy list", columns, lambda line: line.product_id, id="buy-list")
+                yield Static(id="reason", classes="paragraph")
+            with TabPane("Purchase orders", id="purchases"):
+                empty = "None yet. On the buy list, c makes one for a supplier."
+                yield Table(
+                    "Purchase orders", _ORDERS, lambda order: order.id, id="purchase-orders", empty=empty
+                )
+
+    def reload(self) -> None:
+        if self.view == "plan":
+            self.load("plan", partial(self.shop.plan_purchases, self._query), self._take_plan, self._no_plan)
+        else:
+            table = self.table("purchase-orders")
+            asking = partial(self.shop.purchase_orders, PurchaseQuery())
+            self.load("orders", asking, lambda reply: table.show(reply.purchase_orders), table.say)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("quantity", "budget", "choose", "create"):
+            return self.view == "plan"
+        return super().check_action(action, parameters)
+
+    def action_quantity(self) -> None:
+        if not (line := self.table("buy-list").row):
+            return
+
+        def allowed(quantity: int | None) -> int | None:
+            if quantity and quantity < 0:
+                raise BadRequest("The quantity cannot be negative. 0 leaves the product out.")
+            return quantity
+
+        def keep(quantity: int | None) -> None:
+            self._quantities.pop(line.product_id, None)
+            if quantity is not None:
+                self._quantities[line.product_id] = quantity
+            self._show_lines()
+
+        field = WholeField("quantity", "Buy", line.quantity, "Empty goes back to the plan's")
+        self.app.push_screen(Form(line.product_name, [field], allowed, "Change", keep, line.reason))
+
+    def action_budget(self) -> None:
+        def keep(query: PlanQuery) -> None:
+            self._query = query
+            self.reload()
+
+        fields = [
+            AmountField("budget", "Budget", self._query.budget, "Empty for no limit"),
+            WholeField("cover_days", "Cover days", self._query.cover_days, "Days until you next order"),
+        ]
+        about = "The money goes where it protects the most margin. Cover days are those until you next order."
+        self.app.push_screen(
+            Form("Budget", fields, lambda **typed: checked(PlanQuery, typed), "Plan", keep, about)
+        )
+
+    def action_create(self) -> None:
+        if not (chosen := self.table("buy-list").row):
+            return
+        shop, supplier = self.shop, _supplier(chosen)
+        lines = [line for line in self._lines() if _supplier(line) == supplier and line.quantity]
+        if not lines:
+            self.tell(f"There is nothing to buy from {supplier}.")
+            return
+
+        def create(expected_on: date | None, note: str | None) -> Purchased:
+            wanted = [{"sku": line.product_id, "quantity": line.quantity} for line in lines]
+            given = {"supplier": chosen.supplier, "lines": wanted, "expected_on": expected_on, "note": note}
+            return shop.create_purchase_order(checked(NewPurchase, given))
+
+        def created(reply: Purchased) -> None:
+            for line in lines:
+                self._quantities.pop(line.product_id, None)
+            self.app.push_screen(PurchaseOrderPage(self.opened, reply.purchase_order.id, reply.notes))
+
+        fields = [
+            DayField("expected_on", "Due on", hint="YYYY-MM-DD. Empty: after the lead time"),
+            Field("note", "Note", hint="For the supplier"),
+        ]
+        about = f"{self._in_words(lines)}. Tango records the order, and you send it."
+        self.app.push_screen(Form(f"Order from {supplier}", fields, create, "Create", created, about))
+
+    @on(Choice.Picked)
+    def _narrowed(self) -> None:
+        self._show_lines(from_top=True)
+
+    @on(Table.Highlighted, "#buy-list")
+    def _explain(self, event: Table.Highlighted) -> None:
+        self.write("reason", event.row.reason if event.row else "")
+
+    @on(Table.Chosen)
+    def _open(self, event: Table.Chosen) -> None:
+        if isinstance(event.row, PlanLine):
+            self.app.push_screen(ProductPage(self.opened, event.row.product_id))
+        else:
+            self.app.push_screen(PurchaseOrderPage(self.opened, event.row.id))
+
+    def _take_plan(self, plan: Plan) -> None:
+        self._plan = plan
+        names = (each.supplier or NO_SUPPLIER for each in plan.suppliers)
+        self.query_one(Choice).offer(_ALL_SUPPLIERS | {name: name for name in names})
+        self.table("buy-list").empty = nothing_to_buy(plan, self.standing.has_orders)
+        self._show_lines()
+
+    def _no_plan(self, message: str) -> None:
+        self._plan = None
+        self.write("totals", "")
+        self.table("buy-list").say(message)
+
+    def _lines(self) -> list[PlanLine]:
+        return [
+            with_quantity(line, self._quantities[line.product_id], self.currency)
+            if line.product_id in self._quantities
+            else line
+            for line in (self._plan.lines if self._plan else [])
+        ]
+
+    def _show_lines(self, from_top: bool = False) -> None:
+        lines = self._lines()
+        shown = [line for line in lines if self.chosen("supplier") in (None, _supplier(line))]
+        self.table("buy-list").show(shown, from_top)
+        self.write("totals", (self._in_words(shown) if shown else "", "bold"))
+        title, budget = "Buy list", self._plan.budget if self._plan else None
+        if budget is not None:
+            over = (totals_of(lines, self.currency).cost or 0) - budget
+            title += f", budget {self.money(budget)}" + f": {self.money(round(over, 3))} over" * (over > 0)
+        self.table("buy-list").retitle(title)
+
+    def _in_words(self, lines: list[PlanLine]) -> str:
+        totals = totals_of(lines, self.currency)
+        text = f"{counted(totals.units, 'unit')} of {counted(totals.products_to_order, 'product')}"
+        if not totals.cost:
+            return text
+        is_partial = any(line.quantity and line.cost is None for line in lines)
+        return f"{text} for {'over ' * is_partial}{wording.money(totals.cost, self.currency)}"
+
+    def _marked_quantity(self, line: PlanLine) -> str:
+        return f"*{line.quantity:,}" * (line.product_id in self._quantities)
