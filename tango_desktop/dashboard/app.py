@@ -58,14 +58,14 @@ class Dashboard(App[None]):
         Binding("q", "quit", "Quit"),
     ]
 
-    def __init__(self, shop: str | None = None) -> None:
+    def __init__(self, shop: str | None = None, section: str = "overview") -> None:
         """Without a `shop`, it follows the active one."""
         super().__init__()
         self._named = shop
         # Or why it cannot be opened.
         self._opened: OpenShop | str = ""
         self._pages: dict[str, Page] = {}
-        self._section = "overview"
+        self._section = section
         self._lookout = Loader(self, self._complain)
         self.animation_level = "none"
 
@@ -142,6 +142,8 @@ class Dashboard(App[None]):
         self.push_screen(import_notice(summary))
 
     def look(self) -> None:
+        if self.screen_stack and isinstance(self.screen, Page):
+            self.screen.show_if_updating()
         self._lookout.load(partial(open_followed, self._named, self._opened), self._follow)
 
     def _follow(self, now: OpenShop | str) -> None:

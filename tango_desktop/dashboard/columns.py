@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, Generic, Literal, TypeVar
 
-from rich.cells import cell_len
-from rich.text import Text
+from rich.cells import cell_len, set_cell_size
 
 from tango_desktop.dashboard import wording
 
@@ -84,12 +83,11 @@ class Column(Generic[Row]):
 
 def fitted(text: str, width: int, right: bool) -> str:
     """Exactly `width` cells. A cut name keeps its last option: only "/ M" tells it from "/ L"."""
-    head, tail = Text(text), ""
-    if head.cell_len > width and (option := _LAST_OPTION.search(text)) and 2 * cell_len(option[0]) < width:
-        head, tail = Text(text[: option.start()]), option[0]
-    head.truncate(width - cell_len(tail), overflow="ellipsis")
-    head.align("right" if right else "left", width - cell_len(tail))
-    return head.plain + tail
+    if (spare := width - cell_len(text)) >= 0:
+        return " " * spare + text if right else text + " " * spare
+    option = _LAST_OPTION.search(text)
+    tail = option[0] if option and 2 * cell_len(option[0]) < width else ""
+    return f"{set_cell_size(text, width - cell_len(tail) - 1)}…{tail}"
 
 
 def widths_within(room: int, columns: Sequence[Column[Any]], wanted: Sequence[int]) -> dict[int, int]:

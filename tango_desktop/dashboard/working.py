@@ -1,6 +1,7 @@
 """Keeps the shop off the UI thread, and turns whatever goes wrong into a sentence."""
 
 import logging
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from tango_core import TangoError
 from tango_desktop.dashboard.wording import for_merchant
 
 LOG_NAME = "dashboard.log"
+_SLOW_SECONDS = 0.5
 Result = TypeVar("Result")
 Failed = Callable[[str], object]
 
@@ -35,12 +37,16 @@ class Loader:
     def __init__(self, owner: DOMNode, failed: Failed) -> None:
         self._owner, self._failed = owner, failed
         self._next: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
-        self.busy = False
+        self.busy, self._started = False, 0.0
+
+    @property
+    def is_slow(self) -> bool:
+        return self.busy and time.monotonic() - self._started > _SLOW_SECONDS
 
     def load(self, work: Callable[[], Result], show: Callable[[Result], object]) -> None:
         self._next = work, show
         if not self.busy:
-            self.busy = True
+            self.busy, self._started = True, time.monotonic()
             self._owner.run_worker(self._run)  # type: ignore[arg-type]
 
     async def _run(self) -> None:

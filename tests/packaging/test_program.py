@@ -17,6 +17,7 @@ from tests.examples import EXAMPLE_CALLS
 from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS
 from tests.packaging.running import NEEDS_THE_BUILD, run
 from tests.support import ROOT, TANGO
+from tests.terminal import terminal
 
 pytestmark = NEEDS_THE_BUILD
 SOURCES = [
@@ -116,3 +117,14 @@ def test_ask_starts_its_own_server(program, without_python):
         model.will(calls("get_order", order_id="ord_pick_002"), says("It is stuck."))
         printed = run(program, "ask", "why?", "--endpoint", model.url, env=without_python)
     assert "It is stuck." in printed and "stuck_in_picking" in model.results()[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_the_dashboard_runs(program, without_python):
+    with terminal([program], without_python) as screen:
+        screen.wait_for("Net sales by day", r"\d running out", r"\$\d")
+        for key, words in [("2", "Why it changed"), ("7", "Claude Desktop"), ("\x10", "Go to Sales")]:
+            screen.press(key)
+            screen.wait_for(words)
+        screen.press("\x11")
+        assert screen.exit_code() == 0

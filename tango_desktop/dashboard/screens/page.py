@@ -122,6 +122,11 @@ class Page(Screen[None]):
             self._loaders[name] = Loader(self, failed or self.complain)
         self._loaders[name].load(work, shown)
 
+    def show_if_updating(self) -> None:
+        """The figures in sight are the earlier ones until a slow question is answered."""
+        loaders = [*self._loaders.values(), *(table.loader for table in self.query(Table))]
+        self.query("#updating").set(display=any(loader.is_slow for loader in loaders))
+
     def table(self, name: str) -> Table[Any]:
         return self.query_one(f"#{name}", Table)
 

@@ -43,7 +43,7 @@ _COLUMNS: list[Column[ProductSummary]] = [
 class ProductsPage(Page):
     SECTION = "products"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "app.focus('search')", "Search", key_display="/"),
+        Binding("slash", "search", "Search", key_display="/"),
         Binding("f", "choose('only')", "Filter"),
         Binding("c", "choose('category')", "Category"),
         Binding("e", "edit", "Edit", tooltip="Edit stock, cost, supplier and lead time"),
@@ -69,6 +69,9 @@ class ProductsPage(Page):
                 _ALL_CATEGORIES | {name: name for name in names if len(name) <= MAX_FILTER_LENGTH}
             ),
         )
+
+    def action_search(self) -> None:
+        self.set_focus(self.query_one(Input))
 
     def action_edit(self) -> None:
         if product := self.table("products").row:

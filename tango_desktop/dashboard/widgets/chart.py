@@ -28,9 +28,10 @@ class Chart(PlotextPlot):
         self._labels: Sequence[str] = ()
         self._series: Sequence[Series] = ()
         self._message = "Loading…"
+        self._drawn: tuple[object, RenderResult] | None = None
 
     def draw(self, title: str, labels: Sequence[str], series: Sequence[Series]) -> None:
-        self._labels, self._message = labels, ""
+        self._labels, self._message, self._drawn = labels, "", None
         self._series = [each for each in series if any(value is not None for value in each.values)]
         self.border_title = Content(title)
         legend = [
@@ -48,8 +49,15 @@ class Chart(PlotextPlot):
 
     def render(self) -> RenderResult:
         values = [value for each in self._series for value in each.values if value is not None]
-        if self._message or not values or self.size.height < 3:
-            return Content.styled(self._message, "dim")
+        if self._message or not any(values) or self.size.height < 3:
+            return Content.styled(self._message or "Zero throughout." * (not any(values)), "dim")
+        # Plotting takes a tenth of a second, and Textual repaints whenever a dialog or the focus moves.
+        if not self._drawn or self._drawn[0] != (self.size, self.app.theme):
+            self._plot_series(values)
+            self._drawn = (self.size, self.app.theme), super().render()
+        return self._drawn[1]
+
+    def _plot_series(self, values: list[float]) -> None:
         plot, last = self.plt, len(self._labels) - 1
         plot.clear_figure()
         plot.frame(False)
@@ -73,7 +81,6 @@ class Chart(PlotextPlot):
         named = list(range(last, -1, -step))
         plot.xlim(-0.5, last + 0.5)
         plot.xticks([*named], [self._labels[at] for at in named])
-        return super().render()
 
 
 def _round_ticks(low: float, high: float, steps: int) -> list[float]:

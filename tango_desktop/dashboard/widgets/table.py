@@ -81,7 +81,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self._wanted: list[int] = []
         self._widths: dict[int, int] = {}
         self._is_listed, self._from_top = False, False
-        self._loader = Loader(self, self.say)
+        self.loader = Loader(self, self.say)
         self.retitle(title)
 
     @property
@@ -213,7 +213,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         if self.source:
             start = 0 if self._from_top else max(self.scroll_offset.y - _SPARE_ROWS, 0)
             window = self.order._replace(start=start, size=self._height + 2 * _SPARE_ROWS)
-            self._loader.load(partial(self.source, window), partial(self._take, start, self._from_top))
+            self.loader.load(partial(self.source, window), partial(self._take, start, self._from_top))
 
     def _take(self, start: int, from_top: bool, page: Rows[Row]) -> None:
         before, top = self.row, self.scroll_offset.y

@@ -29,6 +29,7 @@ class TopBar(Vertical):
             yield Label("Tango", id="brand")
             yield Label(id="shop-name")
             yield Label(id="shop-kind")
+            yield Label("Updating…", id="updating")
             yield Label(id="freshness")
         with Horizontal(id="sections"):
             for number, name in enumerate(SECTIONS, 1):

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual.events import Paste
 from textual.widgets import Input
 
 from tango_desktop.dashboard.app import Dashboard
@@ -40,6 +41,17 @@ class Merchant:
         await self.pilot.click(offset=(line.index(words), y))
         await settle(self.pilot)
 
+    async def drop(self, text):
+        self.app.post_message(Paste(text))
+        await settle(self.pilot)
+
+    async def sees(self, words):
+        """By the dashboard's own timers."""
+        async with asyncio.timeout(30):
+            while words not in self.text:
+                await self.pilot.pause(0.05)
+        await settle(self.pilot)
+
     async def submit(self, **values):
         """Fills in the open form, and presses its button."""
         for name, value in values.items():
@@ -67,7 +79,7 @@ class Merchant:
 
 
 @asynccontextmanager
-async def dashboard(shop=None, size=LARGE):
-    async with Dashboard(shop).run_test(size=size) as pilot:
+async def dashboard(section="overview", size=LARGE, shop=None):
+    async with Dashboard(shop, section).run_test(size=size) as pilot:
         await settle(pilot)
         yield Merchant(pilot)

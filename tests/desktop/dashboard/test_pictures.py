@@ -1,0 +1,43 @@
+"""Every screen at both sizes. After a change that is meant, run with --snapshot-update and look at them."""
+
+import pytest
+
+from tango_desktop import activity
+from tango_desktop.dashboard.app import Dashboard
+from tests.asking import ask
+from tests.desktop.clients.scene import write
+from tests.desktop.dashboard.driving import LARGE, SMALL, Merchant, settle
+
+# The section, and the keys to press there.
+SCREENS = {
+    "overview": "overview",
+    "sales": "sales",
+    "why": "sales right",
+    "products": "products",
+    "product": "products enter",
+    "restock": "restock",
+    "purchase_order": "restock right enter",
+    "orders": "orders",
+    "order": "orders enter",
+    "customers": "customers",
+    "connections": "connections",
+    "data": "data",
+}
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["80x24", "160x50"])
+@pytest.mark.parametrize("screen", SCREENS)
+def test_screen(screen, size, snap_compare):
+    if screen == "purchase_order":
+        ask("create_purchase_order", supplier="Voltwick Components")
+    if screen == "connections":
+        write("claude-desktop", "--read-only")
+        activity.record("Claude Desktop", "sales_report", "demo", 0.02, "ok")
+
+    section, *keys = SCREENS[screen].split()
+
+    async def go_there(pilot):
+        await settle(pilot)
+        await Merchant(pilot).press(*keys)
+
+    assert snap_compare(Dashboard(section=section), terminal_size=size, run_before=go_there)
