@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.desktop.dashboard.driving import dashboard
+from tests.desktop.dashboard.driving import dashboard, wait_for_questions
 
 
 async def main():
@@ -18,3 +18,4 @@ async def main():
 with tempfile.TemporaryDirectory() as os.environ["TANGO_DATA_DIR"]:
     os.environ.pop("NO_COLOR", None)
     asyncio.run(main())
+    wait_for_questions()

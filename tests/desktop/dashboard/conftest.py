@@ -7,6 +7,7 @@ import pytest
 import time_machine
 
 import tango_core
+from tests.desktop.dashboard.driving import wait_for_questions
 
 NOW = datetime(2026, 3, 16, 9, 30, tzinfo=ZoneInfo("UTC"))
 
@@ -42,4 +43,5 @@ def demo_at_that_time(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def demo(demo_at_that_time, home, monkeypatch, fixed_clock):
     monkeypatch.setenv("TANGO_DATA_DIR", str(shutil.copytree(demo_at_that_time, home / "data")))
-    return tango_core.open_shop("demo")
+    yield tango_core.open_shop("demo")
+    wait_for_questions()

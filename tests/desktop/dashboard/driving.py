@@ -1,6 +1,7 @@
 """Using the dashboard as a merchant does: keys, clicks, and reading the screen."""
 
 import asyncio
+import threading
 from contextlib import asynccontextmanager
 
 from textual.events import Paste
@@ -83,3 +84,10 @@ async def dashboard(section="overview", size=LARGE, shop=None):
     async with Dashboard(shop, section).run_test(size=size) as pilot:
         await settle(pilot)
         yield Merchant(pilot)
+
+
+def wait_for_questions():
+    """A dashboard that quits leaves its last question running, and that may still use the data folder."""
+    for thread in threading.enumerate():
+        if thread.name == "AnyIO worker thread":
+            thread.join(10)
