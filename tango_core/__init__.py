@@ -16,6 +16,7 @@ from tango_core.domain.errors import (
 )
 from tango_core.domain.records import (
     Buyer,
+    Customer,
     Fulfilment,
     Item,
     Line,
@@ -39,6 +40,7 @@ __version__ = "0.1.0"
 __all__ = [
     "BadRequest",
     "Buyer",
+    "Customer",
     "Fulfilment",
     "Item",
     "Line",

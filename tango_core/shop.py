@@ -20,6 +20,7 @@ from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report, lapsed_customers
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.records import ProductKind, Source
+from tango_core.exporting.writing import export_shop
 from tango_core.fulfillment.escalating import create_escalation, list_escalations, resolve_escalation
 from tango_core.fulfillment.flagged import list_flagged_orders
 from tango_core.fulfillment.models import (
@@ -64,8 +65,8 @@ from tango_core.storefront.ordering import place_shopper_order, refuse_a_real_sh
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
-# It fits a forecast for every week that it replays.
-_BACKTEST_SECONDS = 3_600
+# A backtest fits a forecast for every week that it replays, and an export writes every row.
+_LONG_SECONDS = 3_600
 
 
 def _question(
@@ -82,8 +83,16 @@ class Shop:
     """Get one from `open_shop`. It holds no connection, so it can be kept and shared between threads."""
 
     def __init__(
-        self, name: str, database: Database, actor: str, show_emails: bool = False, paged: bool = False
+        self,
+        name: str,
+        database: Database,
+        actor: str,
+        show_emails: bool = False,
+        paged: bool = False,
+        notes: Sequence[str] = (),
     ) -> None:
+        """`notes` go into every reply."""
+        self._notes = notes
         self.name = name
         self._database = database
         self._actor = actor
@@ -104,7 +113,7 @@ class Shop:
     draft_copy = _question(draft_copy)
     restock = _question(restock)
     forecast_demand = _question(forecast_demand)
-    backtest = _question(backtest, _BACKTEST_SECONDS)
+    backtest = _question(backtest, _LONG_SECONDS)
     plan_purchases = _question(plan_purchases)
     purchase_orders = _question(list_purchase_orders)
     find_orders = _question(find_orders)
@@ -131,6 +140,7 @@ class Shop:
     top_countries = _question(countries.top_countries)
     customers_in_country = _question(countries.customers_in_country)
     database_schema = _question(database_schema)
+    export = _question(export_shop, _LONG_SECONDS)
     journal = _question(journal)
     # Changes with every write, and is cheap enough to poll.
     revision = _question(lambda snapshot: snapshot.revision)
@@ -211,7 +221,7 @@ class Shop:
     def _snapshot(self, connection: Connection) -> Snapshot:
         # A newer Tango may have upgraded the shop since it was opened.
         schema.stored_version(connection)
-        return Snapshot(connection, self.name, self._show_emails, self._paged, self._forecast)
+        return Snapshot(connection, self.name, self._show_emails, self._paged, self._forecast, self._notes)
 
     @contextmanager
     def _changing(self, kind: ChangeKind, wait: float = WAIT_SECONDS) -> Iterator[tuple[Snapshot, Change]]:

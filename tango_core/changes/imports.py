@@ -43,13 +43,19 @@ def import_summary(
         ),
         files=[
             SourceSummary(
-                name=log.name, format=log.format, rows=log.rows, skipped=log.skipped, notes=log.notes
+                name=log.name,
+                format=log.format,
+                rows=log.rows,
+                columns=log.columns,
+                skipped=log.skipped,
+                notes=log.notes,
             )
             for log in (source.log for source in sources)
         ],
         orders=_outcomes(loaded.orders.outcomes),
         order_lines=loaded.orders.lines,
         products=_outcomes(Counter(loaded.listings.outcomes.values())),
+        customers=len(loaded.customers),
         not_goods=[
             OtherThanGoods(product_id=key, product_name=name, kind=kind)
             for key, name, kind in snapshot.connection.execute(not_goods.order_by(products.c.id))

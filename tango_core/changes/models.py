@@ -1,12 +1,15 @@
 """What a write reports back."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tango_core.domain.money import MAX_AMOUNT
+from tango_core.domain.money import MAX_AMOUNT, money_text
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, ProductKind
 from tango_core.domain.replies import Model, ProductName, Query, Reply, Text
+from tango_core.domain.text import counted
+from tango_core.sales.models.report import Figures
 
 
 class JournalEntry(Model):
@@ -93,6 +96,7 @@ class SourceSummary(Model):
     name: str
     format: str
     rows: int
+    columns: dict[str, str] = Field(description="The file's own name for each field that was read.")
     skipped: dict[str, int] = Field(description="Rows left out, by reason.")
     notes: list[str]
 
@@ -108,4 +112,28 @@ class ImportSummary(Reply):
     orders: Outcomes
     order_lines: int
     products: Outcomes
+    customers: int = Field(description="Read from a list of customers.")
     not_goods: list[OtherThanGoods] = Field(description="They count as sales but are never best sellers.")
+
+
+class ImportPreview(ImportSummary):
+    """Of the files alone, as if they were imported into an empty shop."""
+
+    dry_run: Literal[True] = True
+    totals: Figures
+    first_order_date: date | None
+    last_order_date: date | None
+    stock_units: int | None
+
+    def in_words(self) -> list[str]:
+        totals, lines = self.totals, []
+        if self.first_order_date:
+            days = f"{self.first_order_date} to {self.last_order_date}"
+            lines.append(
+                f"Sales: {counted(totals.orders, 'order')} and {counted(totals.units, 'unit')}, {days}"
+            )
+            lines += [
+                f"{name.replace('_', ' ').capitalize()}: {money_text(getattr(totals, name), self.currency)}"
+                for name in ("gross_sales", "discounts", "returns", "net_sales", "total_sales")
+            ]
+        return lines + [f"Stock: {counted(self.stock_units or 0, 'unit')}"] * (self.stock_units is not None)

@@ -97,11 +97,15 @@ def _as_sold(order: Order, step: int) -> Account:
         else:
             credited = True
             quantity, value, discount, returned = -abs(quantity), 0, 0, value - discount
+            if line.stated:
+                returned = _minor(line.stated[2], step)
             if line.returned_at:
                 later = Amounts(units=quantity, returns=returned)
                 itemised = [(position, quantity, returned)]
                 refunds.append(RefundAccount(line.returned_at, returned, True, later, itemised))
                 quantity = returned = 0
+        if line.stated:
+            value, discount = _minor(line.stated[0], step), _minor(line.stated[1], step)
         units.append(quantity)
         gross.append(value)
         discounts.append(discount)

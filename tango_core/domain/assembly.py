@@ -39,7 +39,10 @@ class Assembled:
     @property
     def listed(self) -> bool:
         """In the catalogue, rather than only seen on orders."""
-        return any(listing.origin != MERCHANT and listing.name for listing in self.listings)
+        return any(
+            listing.origin != MERCHANT and listing.name and listing.facts.get("listed", True)
+            for listing in self.listings
+        )
 
     def facts(self) -> dict[str, Any]:
         """`overruled` lists those that the merchant gave another value than an import."""

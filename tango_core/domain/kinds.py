@@ -29,6 +29,8 @@ _FEE_PHRASE = re.compile(
     r"\b(package|parcel|shipping|shipment|order|delivery) (prote[ct]+ion|insurance)\b|\bbad debt\b"
     r"|\b(packing|handling|service|bank|payment|card|admin|late) charges?$|\bcash on delivery\b"
     r"|^frais (de|d|bancaires)\b"
+    # Money taken for nothing in particular, as Square and Stripe list it.
+    r"|^(custom amount|stripe payment)$"
 )
 # Cover for a purchase, where nothing is shipped.
 _COVER = re.compile(r"\b(protection|insurance|warranty)( plan| cover)?$|\b(free|unlimited|easy) returns?\b")

@@ -26,7 +26,8 @@ OUTSTANDING = "outstanding"
 SIMULATED = "simulated"
 TABLE = "table"
 # A return often quotes its sale's number, and must not replace the sale.
-TABLE_RETURNS = "table-returns"
+RETURNS = "-returns"
+TABLE_RETURNS = TABLE + RETURNS
 
 
 class Item(NamedTuple):
@@ -61,6 +62,8 @@ class Line:
     discount: Decimal = ZERO
     # For a negative line that was added after the order's own day.
     returned_at: datetime | None = None
+    # Its gross sales, discounts and returns, where the source has worked them out as Tango does.
+    stated: tuple[Decimal, Decimal, Decimal] | None = None
 
 
 @dataclass(slots=True)
@@ -151,6 +154,8 @@ class Product:
     min_order: int | None = None
     tracked: bool | None = None
     stock: Sequence[StockCount] = ()
+    # False for one that is known only from orders.
+    listed: bool | None = None
 
 
 class Supplier(NamedTuple):
@@ -161,7 +166,14 @@ class Supplier(NamedTuple):
     lead_time_days: int
 
 
-Record = Order | Product | Supplier
+class Customer(NamedTuple):
+    """Someone on a shop's list of customers, who need not have ordered."""
+
+    observed_at: datetime
+    buyer: Buyer
+
+
+Record = Order | Product | Supplier | Customer
 
 
 @dataclass
@@ -174,6 +186,10 @@ class SourceLog:
     total_rows: int | None = None
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    # The source's own name for each field that it reads.
+    columns: dict[str, str] = field(default_factory=dict)
+    # The shop's, where the source states it.
+    currency: str = ""
 
 
 class Source(Protocol):

@@ -12,6 +12,7 @@ from tango_core.fulfillment.escalating import open_escalations
 from tango_core.fulfillment.facts import SENT, OrderFacts, read_facts
 from tango_core.fulfillment.judging import Judge, Verdict
 from tango_core.fulfillment.models import Escalation, FlaggedOrder, FlaggedOrders, FlaggedQuery
+from tango_core.fulfillment.naming import unique_name
 from tango_core.sales.caveats import NO_ORDERS
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import fulfilments, orders
@@ -29,7 +30,9 @@ def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrder
         verdict = judge.verdict(order)
         if verdict.flag:
             rows.append(_row(snapshot, order, verdict, escalated.pop(order.name, None)))
-            by_day |= order.row.platform == TABLE and order.row.placed_at.endswith("T00:00:00")
+            by_day |= order.row.platform.startswith((TABLE, "etsy")) and order.row.placed_at.endswith(
+                "T00:00:00"
+            )
         else:
             unpaid += (
                 order.payment == "pending"
@@ -104,7 +107,7 @@ def _row(
     assert verdict.flag
     return FlaggedOrder(
         **dict(verdict.flag),
-        order_id=order.row.number,
+        order_id=unique_name(snapshot, order),
         customer_name=order.customer,
         placed_at=order.row.placed_at,
         stage=verdict.stage.name,

@@ -5,7 +5,7 @@ import re
 from sqlalchemy import ColumnElement, select
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.records import TABLE_RETURNS
+from tango_core.domain.records import RETURNS
 from tango_core.domain.text import some_of
 from tango_core.fulfillment.facts import AnyRow, OrderFacts, read_facts
 from tango_core.store.documents import lookup_form
@@ -33,7 +33,7 @@ def order_named(snapshot: Snapshot, name: str) -> OrderFacts:
             row for row in where(orders.c.lookup.contains(plain)) if re.sub(r"\D", "", row.lookup) == plain
         ]
     # A return that quotes its sale's number is not what is meant.
-    found = [row for row in found if row.platform != TABLE_RETURNS] or found
+    found = [row for row in found if RETURNS not in row.platform] or found
     if len(found) > 1:
         found = [row for row in found if row.number == name] or found
     if not found:
@@ -44,3 +44,11 @@ def order_named(snapshot: Snapshot, name: str) -> OrderFacts:
         choice = some_of(f"{row.platform}:{row.number}" for row in found)
         raise BadRequest(f"'{name}' fits several orders. Give one of: {choice}.")
     return next(read_facts(snapshot, [found[0].id]))
+
+
+def unique_name(snapshot: Snapshot, order: OrderFacts) -> str:
+    """Its number, with its platform if another platform has that number too."""
+    row = order.row
+    alike = select(orders.c.platform).where(orders.c.lookup == row.lookup, orders.c.id != row.id)
+    is_shared = any(RETURNS not in platform for platform in snapshot.connection.scalars(alike))
+    return f"{row.platform}:{row.number}" if is_shared else str(row.number)

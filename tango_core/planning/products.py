@@ -49,6 +49,7 @@ _FILTERS: dict[str | None, ColumnElement[bool]] = {
 class _Recent:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._lead_times = snapshot, lead_times(snapshot.connection)
+        self._has_prices = not 0 < snapshot.extent.unpriced >= snapshot.extent.counted
         window = Period.ending_on(snapshot.latest_day, RECENT_DAYS)
         self.sums = sold_by_product(snapshot, window, ["units", "net", "orders", "unpriced"])
         self.note = f"Units and net sales are from {window.start} through {window.last_day}."
@@ -70,7 +71,7 @@ class _Recent:
             is_low=can_be_ordered(row) and row.stock <= LOW_STOCK,
             lead_time_days=known_lead_time(row, self._lead_times),
             units=sold["units"],
-            net_sales=amount(self._snapshot, sold, "net"),
+            net_sales=amount(self._snapshot, sold, "net") if self._has_prices else None,
         )
 
 
@@ -95,11 +96,10 @@ def _sort_values(snapshot: Snapshot, recent: _Recent, name: str | None) -> list[
     """By product id."""
     if name is None:
         # Postage would often lead.
+        sold = zip(recent.sums["net"].tolist(), recent.sums["units"].tolist(), strict=True)
         return [
-            net if is_goods else None
-            for net, is_goods in zip(
-                recent.sums["net"].tolist(), snapshot.products.is_goods.tolist(), strict=True
-            )
+            each if is_goods else None
+            for each, is_goods in zip(sold, snapshot.products.is_goods.tolist(), strict=True)
         ]
     if name in ("units", "net_sales"):
         return list(recent.sums[name.removesuffix("_sales")].tolist())

@@ -1,6 +1,7 @@
 """Chooses the shop that an import goes into, and makes it if it is new."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 
 from tango_core.changes.models import ImportSummary
@@ -11,6 +12,7 @@ from tango_core.domain.text import some_of
 from tango_core.shop import Shop
 from tango_core.shops import locations, registry
 from tango_core.shops.creating import holding, new_shop
+from tango_core.shops.mappings import remember_mappings, remembered_mappings
 from tango_core.shops.opening import database_at, open_shop
 from tango_core.shops.settings import DEMO, read_settings
 from tango_core.sources.files import ReadOptions, file_sources
@@ -29,8 +31,15 @@ def import_files(
     actor: str = "python",
     progress: Progress | None = None,
 ) -> ImportSummary:
+    options = with_remembered(options)
     sources = file_sources(paths, options)
-    return import_sources(sources, shop=shop, currency=currency, actor=actor, progress=progress)
+    summary = import_sources(sources, shop=shop, currency=currency, actor=actor, progress=progress)
+    remember_mappings(options.learned)
+    return summary
+
+
+def with_remembered(options: ReadOptions | None) -> ReadOptions:
+    return replace(options or ReadOptions(), remembered=remembered_mappings())
 
 
 def import_sources(

@@ -1,15 +1,15 @@
-"""Customers are known only through their orders: the latest one gives a name and a country."""
+"""A customer's latest order gives their name and country, and a customers export what that leaves blank."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
 
 from tango_core.domain.identity import customer_label, email_key
 from tango_core.domain.text import fold
 from tango_core.store.bulk import among, chunks, fetch_rows, insert_rows, next_id
-from tango_core.store.tables import customer_countries, customers, orders
+from tango_core.store.tables import contacts, customer_countries, customers, orders
 
 GUEST = 0
 
@@ -21,7 +21,27 @@ _LATEST_ORDER = (
     .limit(1)
     .scalar_subquery()
 )
-_ITS_COUNTRY = select(orders.c.country).where(orders.c.id == customers.c.latest_order).scalar_subquery()
+
+
+def latest_contact() -> ColumnElement[int]:
+    """The id of one, for the row of `customers` in the query around it."""
+    each = contacts.alias()
+    newest = (
+        select(each.c.id)
+        .where(each.c.customer_id == customers.c.id)
+        .order_by(each.c.at.desc(), each.c.id.desc())
+    )
+    return newest.limit(1).correlate(customers).scalar_subquery()
+
+
+def _either(ordered: ColumnElement[str], listed: ColumnElement[str]) -> ColumnElement[str]:
+    """Null only if there is neither an order nor a contact."""
+    return func.coalesce(func.nullif(ordered, ""), listed, ordered)
+
+
+_ORDERED_IN = select(orders.c.country).where(orders.c.id == customers.c.latest_order).scalar_subquery()
+_LISTED_IN = select(contacts.c.country).where(contacts.c.id == latest_contact()).scalar_subquery()
+_ITS_COUNTRY = _either(_ORDERED_IN, _LISTED_IN)
 
 
 class Profile(NamedTuple):
@@ -57,9 +77,13 @@ class CustomerIds:
 
 
 def profiles(connection: Connection, customer_ids: Iterable[int]) -> dict[int, Profile]:
-    details = [orders.c[name] for name in ("buyer_name", "email", "city", "region", "country")]
-    query = select(customers.c.id, customers.c.key, *details).join(
-        orders, orders.c.id == customers.c.latest_order
+    details = [_either(orders.c.buyer_name, contacts.c.name)]
+    details += [_either(orders.c[name], contacts.c[name]) for name in ("email", "city", "region", "country")]
+    query = (
+        select(customers.c.id, customers.c.key, *details)
+        .outerjoin(orders, orders.c.id == customers.c.latest_order)
+        .outerjoin(contacts, contacts.c.id == latest_contact())
+        .where(customers.c.country.is_not(None))
     )
     return {
         number: Profile(key, customer_label(name, key), *rest)
@@ -91,7 +115,7 @@ def refresh_customers(connection: Connection, customer_ids: Collection[int]) -> 
         connection.execute(update(customers).where(chosen).values(latest_order=_LATEST_ORDER))
         connection.execute(update(customers).where(chosen).values(country=_ITS_COUNTRY))
         totals.update(dict(connection.execute(by_country).all()))
-    # A null country marks a customer with no order left.
+    # A null country marks a customer with no order or contact left.
     rows = [
         {"country": name, "customers": count} for name, count in totals.items() if count and name is not None
     ]

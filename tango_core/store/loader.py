@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY
-from tango_core.domain.records import Order, Source, SourceLog, Supplier
+from tango_core.domain.records import Customer, Order, Source, SourceLog, Supplier
 from tango_core.store.bulk import CHUNK
+from tango_core.store.contacts import add_contacts
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
 from tango_core.store.order_loader import OrderLoader
@@ -23,6 +24,7 @@ class Loaded(NamedTuple):
     listings: ListingLoader
     suppliers: list[Supplier]
     currency_before: str
+    customers: list[Customer]
 
 
 def load(
@@ -30,7 +32,7 @@ def load(
 ) -> Loaded:
     """`currency` is that of records which name none, and of a shop that has none yet."""
     loaded = Loaded(
-        OrderLoader(change, currency or change.currency), ListingLoader(change), [], change.currency
+        OrderLoader(change, currency or change.currency), ListingLoader(change), [], change.currency, []
     )
     for source in sources:
         for position, record in enumerate(source.records()):
@@ -38,14 +40,19 @@ def load(
                 loaded.orders.add(record)
             elif isinstance(record, Supplier):
                 loaded.suppliers.append(record)
+            elif isinstance(record, Customer):
+                loaded.customers.append(record)
             else:
                 loaded.listings.add(record)
             if progress and position % CHUNK == 0:
                 progress(source.log)
         loaded.orders.end_source()
         loaded.listings.flush()
+        if change.currency == UNKNOWN_CURRENCY:
+            currency = currency or source.log.currency or None
         if progress:
             progress(source.log)
+    add_contacts(change, loaded.customers)
     state_terms(change.connection, loaded.suppliers, change.id)
     change.currency = _shop_currency(change, currency)
     return loaded

@@ -18,7 +18,8 @@ from tango_core.store.journal import Change
 Outcome = Literal["new", "updated", "unchanged", "repeated"]
 Remark = Literal["older", "cut", "moved", "unrelated", "lines_lost"]
 # An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.
-_SNAPSHOTS = {"shopify"}
+_SNAPSHOTS = {"shopify", "etsy", "stripe"}
+_STAGES = {"pending": 1, "shipped": 2, "delivered": 3, "cancelled": 4}
 # A few may be corrections. More are another shop's, or numbering that started again.
 _MOST_UNRELATED = 9
 _REFUNDED = list(tables.refunds.c.keys()).index("amount")
@@ -105,7 +106,7 @@ class OrderLoader:
         if replaces and any(order is end for end in self._ends_of_source) and _is_cut_from(new, old):
             replaces = False
             self.remarks["cut"].append(order.number)
-        elif replaces and order.platform in _SNAPSHOTS and _progress(new) < _progress(old):
+        elif replaces and _is_older(order.platform, new, old):
             replaces = False
             self.remarks["older"].append(order.number)
         elif replaces and new.value("day") != old.value("day"):
@@ -127,7 +128,8 @@ class OrderLoader:
 def _another_order(order: Order) -> UnreadableFile:
     return UnreadableFile(
         f"This shop already has a different order numbered {order.number}. If the file comes from another "
-        "shop, import it with `--shop NAME`. If numbers are reused, make them unique, such as 2026-001."
+        "shop, import it with `--shop NAME`, or from another platform, with `--channel NAME`. If numbers are "
+        "reused, make them unique, such as 2026-001."
     )
 
 
@@ -141,6 +143,16 @@ def _are_unrelated(new: Document, old: Document) -> bool:
     if new.value("source_id") and old.value("source_id"):
         return False
     return _differ(new, old, "customer_id") or not _item_ids(new) & _item_ids(old)
+
+
+def _is_older(platform: str, new: Document, old: Document) -> bool:
+    """A table may be corrected by hand, so there only the same lines at an earlier stage count as older."""
+    if platform in _SNAPSHOTS:
+        return _progress(new) < _progress(old)
+    if new.value("day") != old.value("day") or _as_written(new) != _as_written(old):
+        return False
+    stages = [5 if each.refunds else _STAGES.get(each.value("status"), 0) for each in (new, old)]
+    return 0 < stages[0] < stages[1] and new.value("status") != "cancelled"
 
 
 def _progress(document: Document) -> tuple[Any, ...]:

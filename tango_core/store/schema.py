@@ -13,7 +13,7 @@ from tango_core.store.database import driver
 from tango_core.store.faults import DAMAGED
 
 # The newest revision in migrations/versions. Stating it here spares every call the import of Alembic.
-VERSION = 3
+VERSION = 4
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 

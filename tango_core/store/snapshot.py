@@ -33,12 +33,14 @@ class Snapshot:
         show_emails: bool = False,
         paged: bool = False,
         forecast: Memo | None = None,
+        notes: Iterable[str] = (),
     ) -> None:
         state = connection.execute(_STATE).one()
         self.connection = connection
         self.name = name
         self._show_emails = show_emails
         self.paged = paged
+        self._notes = notes
         self.forecast = forecast or Memo()
         self.kind: ShopKind = state.kind
         self.currency: str = state.currency
@@ -122,6 +124,7 @@ class Snapshot:
         )
 
     def _standing_notes(self) -> Iterable[str]:
+        yield from self._notes
         if self.demo:
             yield "This is invented demo data. `tango import FILE` brings in a real shop's export."
         elif self.kind == "sandbox":

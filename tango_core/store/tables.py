@@ -161,6 +161,15 @@ shop_settings = Table(
     *_required(Integer, "change_id"),
 )
 
+contacts = Table(
+    "contacts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("customer_id", Integer, nullable=False, index=True),
+    *_required(Text, "at name email city region country"),
+    *_required(Integer, "change_id"),
+)
+
 # Each distinct thing that order lines say they sold. `product_arrays` says which product it is.
 items = Table(
     "items",

@@ -11,7 +11,9 @@ def take_back(change: Change, change_id: int) -> None:
     connection = change.connection
     written = select(tables.orders.c.id).where(tables.orders.c.change_id == change_id)
     change.remove_orders(connection.scalars(written).all())
-    for table in (tables.stock_counts, tables.listings):
+    listed = select(tables.contacts.c.customer_id).where(tables.contacts.c.change_id == change_id)
+    change.customer_ids.update(connection.scalars(listed))
+    for table in (tables.stock_counts, tables.listings, tables.contacts):
         connection.execute(delete(table).where(table.c.change_id == change_id))
     take_back_escalating(connection, change_id)
 

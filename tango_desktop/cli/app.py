@@ -12,6 +12,7 @@ from tango_desktop.cli import (
     ask,
     connect,
     doctor,
+    exporting,
     history,
     importing,
     orders,
@@ -58,6 +59,7 @@ def start(
 
 app.command()(status.status)
 app.command("import")(importing.import_)
+app.command()(exporting.export)
 app.command()(report.report)
 app.command()(planning.forecast)
 app.command()(planning.plan)

@@ -1,26 +1,28 @@
 """`tango import`."""
 
+import re
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import tango_core
-from tango_core.domain.text import counted, some_of
+from tango_core.changes.models import ImportPreview, ImportSummary, Outcomes
+from tango_core.domain.text import counted, one_line, some_of
 from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUnit, ReadOptions
 from tango_desktop.cli.options import COMMAND_LINE, AsJson
 from tango_desktop.cli.output import print_json, print_notes, say, say_wrapped
 from tango_desktop.cli.progress import progress_bar
 
-if TYPE_CHECKING:
-    from tango_core.changes.models import ImportSummary, Outcomes
-
 _TIME_FORMATS = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"]
 
 
 def import_(
-    files: Annotated[list[Path], typer.Argument(help="Exports or plain tables, also as .gz or .zip.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Exports, tables, workbooks, databases, archives or folders.")
+    ],
     shop: Annotated[
         str | None, typer.Option(metavar="NAME", help="The shop to import into. A new name makes one.")
     ] = None,
@@ -39,31 +41,77 @@ def import_(
     date_order: Annotated[DateOrder | None, typer.Option(help="Whether 01/02 is day or month first.")] = None,
     decimal: Annotated[DecimalMark | None, typer.Option(help="The decimal mark in amounts.")] = None,
     discount: Annotated[DiscountUnit | None, typer.Option(help="What a discount column holds.")] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="FIELD=COLUMN", help="Name a column, such as quantity=Menge."),
+    ] = None,
+    statuses: Annotated[
+        list[str] | None,
+        typer.Option("--status", metavar="WORD=MEANING", help="Explain a status, such as 3=cancelled."),
+    ] = None,
+    channel: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Keep a table's order numbers apart from other tables'."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the format, columns and totals. Change nothing.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Bring in orders, products or stock. Importing again updates and never doubles."""
-    options = ReadOptions(encoding or ReadOptions.encoding, date_order, decimal, discount, as_of)
+    options = ReadOptions(
+        encoding or ReadOptions.encoding,
+        date_order,
+        decimal,
+        discount,
+        as_of,
+        _pairs("--map", columns, lambda field: field.lower().replace("-", "_").replace(" ", "_")),
+        _pairs("--status", statuses, str),
+        channel and one_line(channel).replace(":", " "),
+    )
+    summary: ImportSummary
     with progress_bar() as progress:
-        summary = tango_core.import_files(
-            files, shop=shop, currency=currency, options=options, actor=COMMAND_LINE, progress=progress
-        )
+        if dry_run:
+            from tango_core.shops.outside import preview_import
+
+            summary = preview_import(files, currency=currency, options=options, progress=progress)
+        else:
+            summary = tango_core.import_files(
+                files, shop=shop, currency=currency, options=options, actor=COMMAND_LINE, progress=progress
+            )
     if as_json:
         print_json(summary)
     else:
         _print_summary(summary)
 
 
-def _print_summary(summary: "ImportSummary") -> None:
+def _pairs(option: str, given: list[str] | None, spelling: Callable[[str], str]) -> dict[str, str]:
+    """One option may hold several, separated by commas."""
+    pairs = [pair.partition("=") for text in given or [] for pair in re.split(r",(?=\s*[\w -]+=)", text)]
+    if not all(name.strip() and sign for name, sign, _ in pairs):
+        raise typer.BadParameter(f"Write {option} as NAME=VALUE. `tango import --help` has examples.")
+    return {spelling(name.strip()): value.strip() for name, _, value in pairs}
+
+
+def _print_summary(summary: ImportSummary) -> None:
+    preview = summary if isinstance(summary, ImportPreview) else None
     for file in summary.files:
         say(f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}")
+        if preview:
+            read = (name if field == name else f"{field}={name}" for field, name in file.columns.items())
+            say_wrapped(f"  Columns: {', '.join(read)}", "    ")
         for reason, rows in file.skipped.items():
             say(f"  Skipped {counted(rows, 'row')}: {reason}")
         for note in file.notes:
             say_wrapped(f"  {note}", "    ")
-    say(f"\nImported into '{summary.shop}'")
+    say("\nNothing was imported. The files hold:" if preview else f"\nImported into '{summary.shop}'")
     for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
         if listed := _listed(outcomes):
             say(f"  {what}: {listed}")
+    if summary.customers:
+        say(f"  Customers: {summary.customers:,}")
+    for line in preview.in_words() if preview else []:
+        say(f"  {line}")
     for kind in sorted({product.kind for product in summary.not_goods}):
         names = [product.product_name for product in summary.not_goods if product.kind == kind]
         say_wrapped(f"  Taken as {kind}: {some_of(dict.fromkeys(names), 12)}", "    ")
@@ -72,5 +120,5 @@ def _print_summary(summary: "ImportSummary") -> None:
     print_notes(summary.notes)
 
 
-def _listed(outcomes: "Outcomes") -> str:
+def _listed(outcomes: Outcomes) -> str:
     return ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes if count)

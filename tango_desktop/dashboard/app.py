@@ -30,7 +30,7 @@ from tango_desktop.dashboard.screens.products import ProductsPage
 from tango_desktop.dashboard.screens.restock import RestockPage
 from tango_desktop.dashboard.screens.sales import SalesPage
 from tango_desktop.dashboard.widgets.top_bar import SECTIONS
-from tango_desktop.dashboard.working import LOG_NAME, Loader, log, off_thread
+from tango_desktop.dashboard.working import LOG_NAME, Loader, Steady, log, off_thread
 
 LOOK_SECONDS = 0.5
 _PAGES: dict[str, type[Page]] = {
@@ -42,7 +42,7 @@ _PAGES: dict[str, type[Page]] = {
 }
 
 
-class Dashboard(App[None]):
+class Dashboard(App[None], Steady):
     TITLE = "Tango"
     CSS_PATH = "styles.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
@@ -89,7 +89,7 @@ class Dashboard(App[None]):
             yield SystemCommand("Help", "The keys", screen.action_help)
         for name in SECTIONS:
             yield SystemCommand(f"Go to {name.capitalize()}", "", partial(self.action_go, name))
-        yield SystemCommand("Import files", "Shopify exports or plain tables", self.action_import)
+        yield SystemCommand("Import files", "Your shop's exports or tables", self.action_import)
         yield SystemCommand("Light or dark", "Switch the theme", self.action_switch_theme)
         yield SystemCommand("Quit", "", self.action_quit)
 
@@ -118,12 +118,20 @@ class Dashboard(App[None]):
     def action_import(self) -> None:
         self.push_screen(FilePicker(), self._import)
 
-    def on_paste(self, event: events.Paste) -> None:
-        if paths := [path for path in dropped_paths(event.text) if path.is_file()]:
-            if isinstance(self.screen, FilePicker):
-                self.screen.dismiss(paths)
-            elif isinstance(self.screen, Page):
-                self._import(paths)
+    async def on_event(self, event: events.Event) -> None:
+        """A dropped file comes as pasted text, which a search box would otherwise take."""
+        is_drop = isinstance(event, events.Paste) and isinstance(self.screen, Page | FilePicker)
+        if is_drop and (paths := dropped_paths(getattr(event, "text", ""), absolute=True)):
+            (self.screen.dismiss if isinstance(self.screen, FilePicker) else self._import)(paths)
+        else:
+            await super().on_event(event)
+
+    def on_paste(self) -> None:
+        self._complain("That is not a file or folder on this computer, so nothing was imported.")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """The palette could close a dialog whose work is under way."""
+        return not (action == "command_palette" and self.screen.is_modal)
 
     def _import(self, paths: list[Path] | None) -> None:
         def target() -> str:
@@ -158,6 +166,7 @@ class Dashboard(App[None]):
         elif not self.screen.is_modal:
             # A dialog belongs to the shop that it was opened for, so another shop waits for it to close.
             self._opened, earlier, self._pages = now, self._pages, {}
+            self.clear_notifications()
             self.action_go(self._section)
             self.call_after_refresh(self._discard, earlier.values())
 

@@ -15,7 +15,7 @@ Kind = Literal["text", "words", "count", "number", "money", "percent", "change",
 Tone = Literal["", "good", "bad", "warning", "muted"]
 GAP = 2
 _BAR_CELLS = 16
-_LAST_OPTION = re.compile(r" [-/] [^-/]+$| \(\w+\)$")
+_LAST_OPTION = re.compile(r" [-/] [^-/]+$")
 # Names are cut to these widths before an optional column is dropped, and before a needed one is.
 _ROOMY, _CRAMPED = 24, 8
 

@@ -1,17 +1,22 @@
 """Keeps the shop off the UI thread, and turns whatever goes wrong into a sentence."""
 
+import asyncio
 import logging
+import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from anyio import to_thread
+from textual.css.query import NoMatches
 from textual.dom import DOMNode
+from textual.message import Message
 
 from tango_core import TangoError
 from tango_desktop.dashboard.wording import for_merchant
 
 LOG_NAME = "dashboard.log"
+THREAD_NAME = "dashboard question"
 _SLOW_SECONDS = 0.5
 Result = TypeVar("Result")
 Failed = Callable[[str], object]
@@ -21,7 +26,18 @@ log = logging.getLogger("tango_desktop.dashboard")
 
 async def off_thread(work: Callable[[], Result]) -> Result:
     """Quitting does not wait for it. A write that is cut short is rolled back whole."""
-    return await to_thread.run_sync(work, abandon_on_cancel=True)
+    outcome: Future[Result] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # Not a pool's thread, which Python joins at exit.
+    threading.Thread(target=run, name=THREAD_NAME, daemon=True).start()
+    return await asyncio.wrap_future(outcome)
 
 
 def explained(error: Exception) -> str:
@@ -31,6 +47,18 @@ def explained(error: Exception) -> str:
     return f"Something went wrong. Run `tango doctor`. Details are in {LOG_NAME} in Tango's data folder."
 
 
+class Steady(DOMNode):
+    """For the app and its screens. Textual ends the program on any error in a handler, and has no hook for it."""
+
+    async def _dispatch_message(self, message: Message) -> None:
+        try:
+            await super()._dispatch_message(message)
+        except Exception as error:
+            # A screen that was closed as it opened still gets its events, without its widgets.
+            if not (isinstance(error, NoMatches) and self not in (self.app, *self.app.screen_stack)):
+                self.app.notify(explained(error), severity="error", markup=False)
+
+
 class Loader:
     """Runs one job at a time. Of those that pile up meanwhile, as when typing, only the newest runs."""
 
@@ -38,6 +66,7 @@ class Loader:
         self._owner, self._failed = owner, failed
         self._next: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
         self.busy, self._started = False, 0.0
+        self._is_wanted = True
 
     @property
     def is_slow(self) -> bool:
@@ -49,13 +78,19 @@ class Loader:
             self.busy, self._started = True, time.monotonic()
             self._owner.run_worker(self._run)  # type: ignore[arg-type]
 
+    def forget(self) -> None:
+        """What has been asked is no longer wanted."""
+        self._next, self._is_wanted = None, False
+
     async def _run(self) -> None:
         while self._next:
             (work, show), self._next = self._next, None
+            self._is_wanted = True
             try:
                 result = await off_thread(work)
-                if self._owner.is_running:
+                if self._is_wanted and self._owner.is_running:
                     show(result)
             except Exception as error:
-                self._failed(explained(error))
+                if self._is_wanted and self._owner.is_running:
+                    self._failed(explained(error))
         self.busy = False

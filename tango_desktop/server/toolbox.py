@@ -1,7 +1,9 @@
 """The tools on offer and the shop they answer about. `tango serve` and `tango call` both go through it."""
 
+import os
 import time
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
@@ -17,11 +19,14 @@ from tango_desktop.server.toolsets import TOOLSETS, tools_in
 
 if TYPE_CHECKING:
     from tango_core import Shop
+    from tango_core.shops.outside import OutsideDatabase
 
 
 class Toolbox:
     def __init__(self, toolsets: list[str], shop: str | None = None, read_only: bool = False) -> None:
-        """Without a `shop`, each call is about the shop that is active at that moment."""
+        """Without a `shop`, each call is about SHOP_DB_PATH's database, or else the active shop."""
+        self._outside = None if shop else _outside_database()
+        read_only |= self._outside is not None
         self.tools = {
             tool.name: tool for tool in tools_in(toolsets) if tool.effect == "reads" or not read_only
         }
@@ -30,6 +35,8 @@ class Toolbox:
         self._read_only = read_only
 
     def open_shop(self, client: str) -> "Shop":
+        if self._outside:
+            return self._outside.open(client, paged=True)
         return tango_core.open_shop(self._shop, read_only=self._read_only, actor=client, paged=True)
 
     def call(self, name: str, arguments: dict[str, Any], client: str) -> BaseModel:
@@ -61,3 +68,11 @@ class Toolbox:
         name = clip(name, 60)
         offered = get_close_matches(name, self.tools, 3) or self.tools
         raise BadRequest(f"There is no tool `{name}`. Try one of: {', '.join(offered)}.")
+
+
+def _outside_database() -> "OutsideDatabase | None":
+    if not (path := os.environ.get("SHOP_DB_PATH", "").strip()):
+        return None
+    from tango_core.shops.outside import OutsideDatabase
+
+    return OutsideDatabase(Path(path).expanduser(), os.environ.get("SHOP_DB_CURRENCY", "").strip() or None)

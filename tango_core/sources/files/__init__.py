@@ -1,7 +1,7 @@
 """Sources that read exports and plain tables.
 
-`opening` finds the files, `delimited` their rows and header, `tidying` drops what is not data, and a
-module in `formats` turns the resulting `Table` into records.
+`containers` finds the tables, `recognising` says what each is, `tidying` drops what is not data, `joining`
+adds what related tables hold, and a module in `formats` turns the resulting `Table` into records.
 """
 
 from collections.abc import Iterable
@@ -14,9 +14,8 @@ __all__ = ["ReadOptions", "file_sources"]
 
 
 def file_sources(paths: Iterable[str | PathLike[str]], options: ReadOptions | None = None) -> list[Source]:
-    """One source for each file or zip member. A header that Tango cannot use is refused here, at once."""
+    """One source for each table. A header that Tango cannot use is refused here, at once."""
     # Every command imports `options`, and so this module; only an import needs the readers.
-    from tango_core.sources.files.opening import files_at
-    from tango_core.sources.files.source import FileSource
+    from tango_core.sources.files.recognising import sources_at
 
-    return [FileSource(file, options or ReadOptions()) for path in paths for file in files_at(path)]
+    return sources_at(paths, options or ReadOptions())

@@ -1,6 +1,6 @@
 """Some rows of a table, held by column so that `map` does the work per cell."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -9,6 +9,8 @@ from tango_core.sources.files import cells
 from tango_core.sources.files.cells import BadCell
 
 Value = TypeVar("Value")
+# Starts the name of a field that only says where a joined row is from.
+ORIGIN = "@"
 
 
 class Places(NamedTuple):
@@ -16,6 +18,8 @@ class Places(NamedTuple):
 
     file: str
     columns: dict[str, str]
+    # For a field that was joined in: the one that holds the file and row that it came from.
+    origins: Mapping[str, str] = {}
 
 
 @dataclass(slots=True)
@@ -43,7 +47,7 @@ class Batch:
         columns: dict[str, Sequence[str]] = {
             field: [column[position] for position in positions]
             for field, column in self.columns.items()
-            if not fields or field in fields
+            if not fields or field in fields or field.startswith(ORIGIN)
         }
         return Batch(self.places, [self.numbers[position] for position in positions], columns)
 
@@ -98,6 +102,7 @@ class Row:
         return self.read(cells.text, field)
 
     def refusal(self, field: str, fault: str) -> UnreadableFile:
-        file, names = self.batch.places
+        file, names, origins = self.batch.places
+        place = self.batch.cells(origins.get(field, ""))[self.position] or f"{file}, row {self.number}"
         column = f", column '{names[field]}'" if field in names else ""
-        return UnreadableFile(f"{file}, row {self.number}{column}: {fault}")
+        return UnreadableFile(f"{place}{column}: {fault}")

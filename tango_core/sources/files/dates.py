@@ -26,8 +26,10 @@ Readings = dict[DateOrder, datetime]
 
 
 class Dates:
-    def __init__(self, order: DateOrder | None, all_cells: Callable[[], Iterable[str]]) -> None:
-        self._given = order
+    def __init__(
+        self, order: DateOrder | None, all_cells: Callable[[], Iterable[str]], usual: DateOrder | None = None
+    ) -> None:
+        self._given, self._usual = order, usual
         self._all_cells = all_cells
         self.moment = lru_cache(CACHED)(self._moment)
 
@@ -42,6 +44,11 @@ class Dates:
         if moment.year not in _YEARS:
             raise BadCell(cell, f"is not a date between {_YEARS[0]} and {_YEARS[-1]}. Correct it.")
         return moment
+
+    def moment_of(self, day: str, clock: str) -> datetime | None:
+        """For a table with the time in a column of its own."""
+        day = day.strip().removesuffix("T00:00:00")
+        return self.moment(day if ":" in day or ":" not in clock or not day else f"{day} {clock.strip()}")
 
     def _chosen(self, cell: str, readings: Readings) -> datetime:
         if not readings:
@@ -69,7 +76,8 @@ class Dates:
     @cached_property
     def _orders_in_use(self) -> set[DateOrder]:
         days = {cell.strip().partition(" ")[0] if ":" in cell else cell for cell in self._all_cells()}
-        return {order for possible in map(_readings, days) if len(possible) == 1 for order in possible}
+        shown = {order for possible in map(_readings, days) if len(possible) == 1 for order in possible}
+        return shown or ({self._usual} if self._usual else set())
 
 
 def _readings(cell: str) -> Readings:

@@ -2,7 +2,12 @@
 
 # Of one file, or of all that an archive unpacks to. A million Shopify orders take about 1 GB.
 MAX_BYTES = 8 * 10**9
-MAX_ZIP_MEMBERS = 1_000
+# In a folder or an archive, and tables in a database.
+MAX_FILES = 1_000
+# Workbooks and state.json are held in memory whole. A cell takes 32 bytes.
+MAX_WHOLE_BYTES = 250 * 10**6
+MAX_WORKBOOK_BYTES = 2 * 10**9
+MAX_WORKBOOK_CELLS = 50_000_000
 MAX_LINE_BYTES = 4_000_000
 # Only a description in HTML comes near this.
 MAX_CELL_CHARACTERS = 1_000_000

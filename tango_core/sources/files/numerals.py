@@ -28,8 +28,13 @@ _LOCAL_SIGNS = {"kr", "kr.", "Fr.", "R", "Rs", "Rs.", "Rp", "RM", "TL", "Ft", "l
 
 
 class Numbers:
-    def __init__(self, mark: DecimalMark | None, all_cells: Callable[[], Iterable[str]]) -> None:
-        self._given = mark
+    def __init__(
+        self,
+        mark: DecimalMark | None,
+        all_cells: Callable[[], Iterable[str]],
+        usual: DecimalMark | None = None,
+    ) -> None:
+        self._given, self._usual = mark, usual
         self._all_cells = all_cells
         self.amount = lru_cache(CACHED)(self._amount)
         self.whole = lru_cache(CACHED)(self._whole)
@@ -72,7 +77,7 @@ class Numbers:
     def _usual_mark(self) -> DecimalMark | None:
         readings = map(_readings, self._all_cells())
         marks = {mark for possible in readings if len(possible) == 1 for mark in possible}
-        return marks.pop() if len(marks) == 1 else None
+        return marks.pop() if len(marks) == 1 else None if marks else self._usual
 
 
 def signs_in(column: Iterable[str]) -> set[str]:

@@ -10,11 +10,11 @@ from typing import IO, Any
 
 from tango_core.domain.records import Record, SourceLog
 from tango_core.domain.text import some_of
-from tango_core.sources.files.batch import Batch, Places
+from tango_core.sources.files.batch import ORIGIN, Batch, Places
 from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.options import DateOrder, DecimalMark, ReadOptions
 
 _BETWEEN_CELLS = "\0"
 _MOST_EXAMPLES = 10_005
@@ -34,12 +34,17 @@ class Unsuitable(Exception):
     """Completes a sentence that starts with the file's name."""
 
 
+class Unknown(Unsuitable):
+    """Nothing suggests that the table is a shop's."""
+
+
 class Table:
     def __init__(
         self,
         log: SourceLog,
         header: Header,
         columns: Columns,
+        places: Places,
         options: ReadOptions,
         as_of: datetime,
         spool: IO[bytes],
@@ -49,7 +54,10 @@ class Table:
         self.columns = columns
         self.options = options
         self.as_of = as_of
-        self.places = Places(log.name, {field: header.names[at] for field, at in columns.items()})
+        self.places = places
+        self.rows = 0
+        # The names of columns that no field takes.
+        self.unused: Sequence[str] = ()
         # Fields with text in at least one row.
         self.filled: set[str] = set()
         self._spool = spool
@@ -57,6 +65,7 @@ class Table:
         self._remarks: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def append(self, numbers: list[int], rows: Sequence[Sequence[str]]) -> None:
+        self.rows += len(rows)
         extents = {"": self._write(numbers)}
         for field, position in self.columns.items():
             column = list(map(itemgetter(position), rows))
@@ -68,17 +77,18 @@ class Table:
     def batches(self, *fields: str) -> Iterator[Batch]:
         """From the top, with all fields unless some are named."""
         wanted = [field for field in fields or self.columns if field in self.columns]
+        wanted += [field for field in self.columns if field.startswith(ORIGIN) and field not in wanted]
         for extents in self._extents:
             numbers, *columns = (self._read(*extents[field]) for field in ("", *wanted))
             yield Batch(self.places, numbers, dict(zip(wanted, columns, strict=True)))
 
-    def numbers(self, *fields: str) -> Numbers:
-        """A parser for fields that share one decimal mark."""
-        return Numbers(self.options.decimal, lambda: self.distinct(*fields))
+    def numbers(self, *fields: str, usual: DecimalMark | None = None) -> Numbers:
+        """A parser for fields that share one decimal mark. `usual` is the one that the platform writes."""
+        return Numbers(self.options.decimal, lambda: self.distinct(*fields), usual)
 
-    def dates(self, *fields: str) -> Dates:
+    def dates(self, *fields: str, usual: DateOrder | None = None) -> Dates:
         """A parser for fields that share one order of day and month."""
-        return Dates(self.options.date_order, lambda: self.distinct(*fields))
+        return Dates(self.options.date_order, lambda: self.distinct(*fields), usual)
 
     def remark(self, note: str, example: str) -> None:
         """Gathers examples for one note, which shows them in place of `{}`."""
@@ -95,7 +105,10 @@ class Table:
         """Every spelling in these fields, with few repeats."""
         recent: set[str] = set()
         for batch in self.batches(*fields):
-            new = set[str]().union(*batch.columns.values()) - recent
+            new = (
+                set[str]().union(*(batch.columns[field] for field in fields if field in batch.columns))
+                - recent
+            )
             recent = recent | new if len(recent) < 2_000 else new
             yield from new
 

@@ -9,7 +9,7 @@ from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.text import counted, fold
 from tango_core.sources.files import limits
 from tango_core.sources.files.cells import is_blank
-from tango_core.sources.files.delimited import SEPARATORS, Candidate, unwrapped
+from tango_core.sources.files.containers.sheet import SEPARATORS, Candidate, unwrapped
 
 BATCH_ROWS = 500
 _TOTALS = frozenset(

@@ -18,6 +18,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from tango_core import BadRequest
+from tango_core.sources.files.containers import SUFFIXES
 from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.exporting import usual_folder
 from tango_desktop.dashboard.dialogs.fields import path_from
@@ -25,7 +26,6 @@ from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.dashboard.wording import plain
 from tango_desktop.dashboard.working import Loader
 
-_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".zip", ".xlsx", ".xls")
 _HINT = "Enter opens a folder or takes a file. Space marks several."
 
 
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
     saved: datetime | None = None
 
 
-def dropped_paths(text: str) -> list[Path]:
+def dropped_paths(text: str, absolute: bool = False) -> list[Path]:
     """Terminals quote them, escape their spaces, give file:// addresses, or leave them bare, a line each."""
     readings = [text.strip().splitlines()]
     with suppress(ValueError):
@@ -45,8 +45,9 @@ def dropped_paths(text: str) -> list[Path]:
     for words in readings:
         names = (url2pathname(urlsplit(word).path) if word.startswith("file://") else word for word in words)
         with suppress(OSError, ValueError):
-            paths = [path_from(name) for name in names if name]
-            if all(path.exists() for path in paths):
+            typed = [Path(name) for name in names if name]
+            paths = [path_from(str(path)) for path in typed]
+            if all(path.exists() for path in paths) and (not absolute or all(map(Path.is_absolute, typed))):
                 return paths
     return []
 
@@ -71,7 +72,7 @@ class FilePicker(ModalScreen[list[Path]]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog tall") as dialog:
-            dialog.border_title = "Import Shopify exports or plain tables"
+            dialog.border_title = "Import your shop's exports or tables"
             yield Input(placeholder="Type a path, or drop files on this window", compact=True)
             yield self._table
             yield Static(_HINT, id="hint")
@@ -84,7 +85,7 @@ class FilePicker(ModalScreen[list[Path]]):
         self._open(usual_folder())
 
     def action_mark(self) -> None:
-        if (entry := self._table.row) and entry.kilobytes:
+        if (entry := self._table.row) and entry.name != "../":
             (self._marked.remove if entry.path in self._marked else self._marked.append)(entry.path)
             self._table.refresh()
 
@@ -140,7 +141,7 @@ def _entries(folder: Path) -> list[Entry]:
         with suppress(OSError):
             if path.is_dir():
                 folders.append(Entry(path, f"{path.name}/"))
-            elif path.suffix.lower() in _SUFFIXES:
+            elif path.suffix.lower() in SUFFIXES:
                 status = path.stat()
                 files.append(
                     Entry(

@@ -1,7 +1,7 @@
 """Asks for some values, and does something with them."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, TypeVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -13,12 +13,16 @@ from textual.widgets import Button, Input, Label, ProgressBar, Static
 
 from tango_desktop.dashboard.dialogs.fields import Field
 from tango_desktop.dashboard.wording import plain
-from tango_desktop.dashboard.working import Loader, Result
+from tango_desktop.dashboard.working import Loader, Result, Steady
+
+Other = TypeVar("Other")
 
 
-class Form(ModalScreen[None], Generic[Result]):
+class Form(ModalScreen[None], Steady, Generic[Result]):
     """`act` gets the values by name, off the UI thread. If it fails, the form stays open as it was typed."""
 
+    # Actions by label.
+    MORE_BUTTONS: ClassVar[dict[str, str]] = {}
     AUTO_FOCUS = "Input, Select, Checkbox, Button"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "cancel", "Cancel"),
@@ -53,19 +57,27 @@ class Form(ModalScreen[None], Generic[Result]):
             yield ProgressBar(show_eta=False, show_percentage=False)
             with Horizontal(classes="buttons"):
                 yield Button(self._verb, "primary", id="submit", compact=True)
+                for label, action in self.MORE_BUTTONS.items():
+                    yield Button(label, id=action, compact=True, action=f"screen.{action}")
                 yield Button("Cancel", id="cancel", compact=True, action="screen.cancel")
 
     @on(Input.Submitted)
     @on(Button.Pressed, "#submit")
     def _submit(self) -> None:
+        self.run_with_values(self._act, self._done)
+
+    def run_with_values(self, act: Callable[..., Other], then: Callable[[Other], object]) -> None:
         if self._loader.busy:
             return
+
+        def done(result: Other) -> None:
+            self.remove_class("working")
+            then(result)
+
         typed = [(field, control.value) for field, control in self._controls]
         self.tell("")
         self.add_class("working")
-        self._loader.load(
-            lambda: self._act(**{field.name: field.read(value) for field, value in typed}), self._done
-        )
+        self._loader.load(lambda: act(**{field.name: field.read(value) for field, value in typed}), done)
 
     def action_cancel(self) -> None:
         """Work that has started is seen through, or the merchant would not learn how it ended."""

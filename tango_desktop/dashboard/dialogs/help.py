@@ -26,7 +26,7 @@ _IN_A_TABLE = {
 
 def help_for(bindings: Iterable[Binding]) -> Notice:
     own = {each.key_display or each.key: each.tooltip or each.description for each in bindings}
-    groups = {"On this screen": own, "In a table": _IN_A_TABLE, "Everywhere": _EVERYWHERE}
+    groups = {"On this screen": own, "Everywhere": _EVERYWHERE, "In a table": _IN_A_TABLE}
     return Notice("Keys", [_listed(heading, keys) for heading, keys in groups.items() if keys])
 
 

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from textual.content import Content
 from textual.widgets import ProgressBar
 
 import tango_core
 from tango_core import NotAllowed, SourceLog
-from tango_core.changes.models import ImportSummary
+from tango_core.changes.models import ImportPreview, ImportSummary
 from tango_core.domain.text import counted, some_of
+from tango_core.shops.importing import with_remembered
+from tango_core.shops.outside import preview_import
 from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.sampling import Sample, sample_of
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.dialogs.mapping import columns_form
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.following import ACTOR
 from tango_desktop.dashboard.wording import plain
@@ -37,6 +41,8 @@ _OPTIONS = (
 
 
 class ImportForm(Form[ImportSummary]):
+    MORE_BUTTONS: ClassVar[dict[str, str]] = {"Preview": "preview", "Map columns": "columns"}
+
     def __init__(self, paths: list[Path], shop: str, then: Callable[[ImportSummary], object]) -> None:
         fields = [
             Field("shop", "Into the shop", shop, "A new name makes a new shop", required=True),
@@ -45,14 +51,41 @@ class ImportForm(Form[ImportSummary]):
         about = f"{plain(some_of(path.name for path in paths))}\nImporting again updates, and never doubles."
         super().__init__("Import", fields, self._import, "Import", then, about)
         self._paths, self._stopping = paths, False
+        self._columns: dict[str, str] = {}
+
+    def action_preview(self) -> None:
+        self.run_with_values(self._preview, self._show_preview)
+
+    def action_columns(self) -> None:
+        def look(encoding: str | None, **_: Any) -> Sample:
+            return sample_of(self._paths, with_remembered(self._options(encoding)))
+
+        self.run_with_values(look, lambda sample: self.app.push_screen(columns_form(sample, self._mapped)))
+
+    def _mapped(self, columns: dict[str, str]) -> None:
+        self._columns |= columns
+        self.action_preview()
 
     def action_cancel(self) -> None:
         self._stopping = True
         super().action_cancel()
 
-    def _import(self, shop: str, currency: str | None, encoding: str | None, **choices: Any) -> ImportSummary:
+    def _options(self, encoding: str | None, **choices: Any) -> ReadOptions:
         self._stopping = False
-        options = ReadOptions(encoding or ReadOptions.encoding, **choices)
+        self.call_later(self._show_progress, "Reading", 0, None)
+        return ReadOptions(encoding or ReadOptions.encoding, columns=self._columns, **choices)
+
+    def _preview(self, shop: str, currency: str | None, **choices: Any) -> ImportPreview:
+        options = self._options(**choices)
+        return preview_import(self._paths, currency=currency, options=options, progress=self._progress)
+
+    def _show_preview(self, preview: ImportPreview) -> None:
+        self.tell("")
+        totals = Content.styled("\n".join([*_counts(preview), *preview.in_words()]), "bold")
+        self.app.push_screen(Notice("Preview: nothing is imported yet", [totals, *_details(preview)]))
+
+    def _import(self, shop: str, currency: str | None, **choices: Any) -> ImportSummary:
+        options = self._options(**choices)
         return tango_core.import_files(
             self._paths, shop=shop, currency=currency, options=options, actor=ACTOR, progress=self._progress
         )
@@ -64,20 +97,22 @@ class ImportForm(Form[ImportSummary]):
 
     def _show_progress(self, name: str, rows: int, total: int | None) -> None:
         if self.has_class("working"):
-            self.tell(f"{plain(name)}: {counted(rows, 'row')}")
+            self.tell(f"{plain(name)}: {counted(rows, 'row')}" if rows else "Reading…")
             # One more than there are, because the figures are still to be added up after the last row.
             self.query_one(ProgressBar).update(total=total and total + 1, progress=rows)
 
 
 def import_notice(summary: ImportSummary) -> Notice:
-    counts = [
-        f"{what}: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes if count)}"
-        for what, outcomes in (("Orders", summary.orders), ("Products", summary.products))
-        if any(count for _, count in outcomes)
-    ]
-    return Notice(
-        f"Imported into {summary.shop}", [Content.styled("\n".join(counts), "bold"), *_details(summary)]
-    )
+    counts = Content.styled("\n".join(_counts(summary)), "bold")
+    return Notice(f"Imported into {summary.shop}", [counts, *_details(summary)])
+
+
+def _counts(summary: ImportSummary) -> Iterator[str]:
+    for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
+        if listed := ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes if count):
+            yield f"{what}: {listed}"
+    if summary.customers:
+        yield f"Customers: {summary.customers:,}"
 
 
 def _details(summary: ImportSummary) -> Iterator[str]:

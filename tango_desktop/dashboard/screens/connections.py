@@ -72,12 +72,7 @@ _CHANGES: list[Column[JournalEntry]] = [
     Column("When", "at", "moment", optional=2),
     Column("Who", "actor", optional=1),
     Column("What", "summary", tone=lambda entry: "muted" if entry.undone else ""),
-    Column(
-        "Undo",
-        lambda entry: "undone" if entry.undone else "u" * entry.can_undo,
-        "words",
-        instead=lambda entry: "can" * entry.can_undo,
-    ),
+    Column("State", lambda entry: "undone" if entry.undone else "undoable" * entry.can_undo, "words"),
 ]
 
 
@@ -131,7 +126,7 @@ class ConnectionsPage(Page):
             self.load(
                 "shops",
                 registry.shop_names,
-                lambda shops: self.app.push_screen(self._connect_form(client, shops)),
+                lambda shops: self.open(self._connect_form(client, shops)),
             )
 
     def action_disconnect(self) -> None:
@@ -146,10 +141,16 @@ class ConnectionsPage(Page):
 
     @on(Table.Chosen, "#changes")
     def action_undo(self) -> None:
-        if entry := self.table("changes").row:
+        table = self.table("changes")
+        if self.focused is not table:
+            self.set_focus(table)
+            self.tell("Choose the change, and press u again.")
+        elif (entry := table.row) and not entry.can_undo:
+            self.tell("It is undone already, is only a log entry, or a later change depends on it.")
+        elif entry:
             undo = partial(self.shop.undo, entry.id)
             about = wording.plain(f"{entry.summary} ({entry.actor}, {wording.moment(entry.at)})")
-            self.app.push_screen(
+            self.open(
                 Form(f"Undo change {entry.id}", [], undo, "Undo", lambda done: self.tell(done.summary), about)
             )
 
@@ -197,13 +198,11 @@ class ConnectionsPage(Page):
 
     def _confirm(self, verb: str, act: Callable[[str], Outcome], about: str) -> None:
         if client := self.table("clients").row:
-            self.app.push_screen(
+            self.open(
                 Form(f"{verb} {client.title}", [], partial(act, client.name), verb, self._report, about)
             )
 
     def _report(self, outcome: Outcome) -> None:
         checked = f"It starts and offers {counted(outcome.tool_count, 'tool')}." if outcome.tool_count else ""
         title = "Done" if outcome.ok else "That did not work"
-        self.app.push_screen(
-            Notice(title, [f"{outcome.message} {checked}", outcome.next_step, *outcome.notes])
-        )
+        self.open(Notice(title, [f"{outcome.message} {checked}", outcome.next_step, *outcome.notes]))

@@ -95,6 +95,7 @@ class CustomersPage(Page):
                 "overview",
                 partial(shop.customer_report, CustomerQuery(**days, section="overview")),
                 self._show_cards,
+                self._no_cards,
             )
         elif self.view == "lapsed":
 
@@ -118,7 +119,7 @@ class CustomersPage(Page):
     def _open(self, event: Table.Chosen) -> None:
         match event.row:
             case SalesRow(key=key, label=name) | LapsedCustomer(customer_id=key, name=name) if key:
-                self.app.push_screen(OrdersPage(self.opened, (key, name)))
+                self.open(OrdersPage(self.opened, (key, name)))
 
     def _show_cards(self, report: CustomerReport) -> None:
         overview = report.overview
@@ -126,7 +127,7 @@ class CustomersPage(Page):
         self.write("dates", wording.span(report.period))
         rate, guests = overview.repeat_rate_percent, overview.guests.orders
         shown = {
-            "buyers": (f"{overview.customers:,}", f"+{guests:,} guest orders" * bool(guests)),
+            "buyers": (f"{overview.customers:,}", f"+{guests:,} by guests" * bool(guests)),
             "new": (f"{overview.new.customers:,}", self.money(overview.new.net_sales)),
             "returning": (f"{overview.returning.customers:,}", self.money(overview.returning.net_sales)),
             "repeat": (wording.UNKNOWN if rate is None else f"{rate:.1f}%", "ordered twice"),
@@ -134,6 +135,11 @@ class CustomersPage(Page):
         for name, texts in shown.items():
             has_data = report.period.coverage != "none"
             self.query_one(f"#{name}", Card).show(*texts if has_data else (wording.UNKNOWN, "no data"))
+
+    def _no_cards(self, message: str) -> None:
+        self.write("dates", message)
+        for card in self.query(Card):
+            card.show(wording.UNKNOWN)
 
     def _show_cohorts(self, report: CustomerReport) -> None:
         self.table("cohorts").show(report.cohorts.rows[::-1] if report.cohorts else [])

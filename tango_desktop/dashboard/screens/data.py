@@ -94,7 +94,7 @@ class DataPage(Page):
     def action_back_up(self) -> None:
         if shop := self.table("shops").row:
             about = "Saves the whole shop as one file in Tango's data folder."
-            self._ask(
+            self.open(
                 Form(
                     f"Back up {shop.name}",
                     [],
@@ -115,7 +115,7 @@ class DataPage(Page):
             return f"Restored {restore(backup.path, backup.shop, ACTOR).shop}."
 
         about = f"The shop goes back to {wording.moment(backup.saved)}. What it holds now is backed up first."
-        self._ask(Form(f"Restore {backup.shop}", [], bring_back, "Restore", self._done, about))
+        self.open(Form(f"Restore {backup.shop}", [], bring_back, "Restore", self._done, about))
 
     def action_copy(self) -> None:
         if shop := self.table("shops").row:
@@ -125,7 +125,7 @@ class DataPage(Page):
 
             field = Field("name", "Name", f"{shop.name}-sandbox", required=True)
             about = "A sandbox stores simulated orders, and leaves the original alone."
-            self._ask(Form(f"Copy {shop.name}", [field], copy, "Copy", self._done, about))
+            self.open(Form(f"Copy {shop.name}", [field], copy, "Copy", self._done, about))
 
     @on(Table.Highlighted, "#shops")
     def _describe(self, event: Table.Highlighted) -> None:
@@ -143,9 +143,6 @@ class DataPage(Page):
     def _show_backups(self, name: str, backups: list[Backup]) -> None:
         self.table("backups").retitle(f"Backups of {wording.plain(name)}")
         self.table("backups").show(backups)
-
-    def _ask(self, form: Form[str]) -> None:
-        self.app.push_screen(form)
 
     def _done(self, message: str) -> None:
         self.tell(message)

@@ -74,11 +74,11 @@ class OrderPage(Page):
         )
 
     def action_escalate(self) -> None:
-        self.app.push_screen(escalation_form(self.shop, self._order_id, self.tell))
+        self.open(escalation_form(self.shop, self._order_id, self.tell))
 
     def action_resolve(self) -> None:
         if self._story and (escalation := self._story.escalation):
-            self.app.push_screen(resolution_form(self.shop, escalation.id, escalation.order_id, self.tell))
+            self.open(resolution_form(self.shop, escalation.id, escalation.order_id, self.tell))
 
     def _show(self, story: OrderStory) -> None:
         self._story, order = story, story.order

@@ -121,7 +121,7 @@ class OrdersPage(Page):
 
     def action_escalate(self) -> None:
         if order := self.table("flagged-orders").row:
-            self.app.push_screen(escalation_form(self.shop, order.order_id, self.tell))
+            self.open(escalation_form(self.shop, order.order_id, self.tell))
 
     def action_resolve(self) -> None:
         match self.table("flagged-orders" if self.view == "queue" else "escalations").row:
@@ -129,18 +129,18 @@ class OrdersPage(Page):
                 FlaggedOrder(escalation_id=str(name), order_id=order)
                 | Escalation(id=name, order_id=order, status="open")
             ):
-                self.app.push_screen(resolution_form(self.shop, name, order, self.tell))
+                self.open(resolution_form(self.shop, name, order, self.tell))
             case _:
                 self.tell("This order has no open escalation.")
 
     def action_simulate(self) -> None:
-        self.app.push_screen(simulation_form(self.shop, None, self.app.push_screen))
+        self.open(simulation_form(self.shop, None, self.app.push_screen))
 
     def action_thresholds(self) -> None:
         self.load(
             "thresholds",
             self.shop.thresholds,
-            lambda reply: self.app.push_screen(thresholds_form(self.shop, reply.thresholds, self.tell)),
+            lambda reply: self.open(thresholds_form(self.shop, reply.thresholds, self.tell)),
         )
 
     @on(Input.Changed)
@@ -159,9 +159,7 @@ class OrdersPage(Page):
     @on(Table.Chosen)
     def _open(self, event: Table.Chosen) -> None:
         row = event.row
-        self.app.push_screen(
-            OrderPage(self.opened, row.full_id if isinstance(row, OrderSummary) else row.order_id)
-        )
+        self.open(OrderPage(self.opened, row.full_id if isinstance(row, OrderSummary) else row.order_id))
 
     def _show_flagged(self, flagged: FlaggedOrders) -> None:
         table, limits = self.table("flagged-orders"), flagged.thresholds

@@ -85,6 +85,7 @@ class OverviewPage(Page):
             yield Table("Needs attention: stuck", _STUCK, lambda row: row.order_id, id="stuck-orders")
 
     def reload(self) -> None:
+        self._needs_a_plan = True
         self._load_sales()
         self.load(
             "stuck",
@@ -100,7 +101,7 @@ class OverviewPage(Page):
         self.load(
             "figures", partial(over_time, shop, days, "previous_period"), self._show_sales, self._no_sales
         )
-        self.load("best", partial(shop.sales_report, best), self._show_best, self.table("best-sellers").say)
+        self.load("best", partial(shop.sales_report, best), self._show_best, self._no_best)
 
     def _show_sales(self, report: SalesReport) -> None:
         before = report.comparison
@@ -125,16 +126,27 @@ class OverviewPage(Page):
                 card.show(text(now))
 
     def _no_sales(self, message: str) -> None:
+        self.write("dates")
         self.query_one(Chart).say(message)
         for card in self.query(Card):
             card.show(wording.UNKNOWN)
 
     def _show_best(self, report: SalesReport) -> None:
         table = self.table("best-sellers")
-        table.empty = "Nothing sold in these days." if self.standing.has_orders else NO_ORDERS
+        table.empty = "No sales are known for these days." if self.standing.has_orders else NO_ORDERS
         table.show([row for row in report.rows if row.kind is None and row.units > 0])
         report.notes = []
-        # The forecast is by far the slowest question, and would hold the others up.
+        self._load_plan()
+
+    def _no_best(self, message: str) -> None:
+        self.table("best-sellers").say(message)
+        self._load_plan()
+
+    def _load_plan(self) -> None:
+        """Last, as it is by far the slowest question and would hold the others up."""
+        if not self._needs_a_plan:
+            return
+        self._needs_a_plan = False
         self.load(
             "stock",
             partial(self.shop.plan_purchases, PlanQuery()),
@@ -161,6 +173,6 @@ class OverviewPage(Page):
     def _open(self, event: Table.Chosen) -> None:
         match event.row:
             case FlaggedOrder():
-                self.app.push_screen(OrderPage(self.opened, event.row.order_id))
+                self.open(OrderPage(self.opened, event.row.order_id))
             case PlanLine(product_id=key) | SalesRow(key=str(key)):
-                self.app.push_screen(ProductPage(self.opened, key))
+                self.open(ProductPage(self.opened, key))

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Input, Static, TabbedContent, TabPane
+from textual.widgets import Footer, Input, Static, Tab, TabbedContent, TabPane
 
 from tango_core import Shop
 from tango_core.domain.replies import Reply
@@ -23,13 +23,13 @@ from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.dashboard.widgets.top_bar import TopBar
-from tango_desktop.dashboard.working import Failed, Loader, Result
+from tango_desktop.dashboard.working import Failed, Loader, Result, Steady
 
 NO_ORDERS = "No orders yet. Import an orders export on the Data screen, or drop it on this window."
 BACK = Binding("escape", "app.pop_screen", "Back")
 
 
-class Page(Screen[None]):
+class Page(Screen[None], Steady):
     SECTION: ClassVar[str]
     NEEDS_A_SHOP: ClassVar[bool] = True
     AUTO_FOCUS = ""
@@ -41,7 +41,7 @@ class Page(Screen[None]):
     def __init__(self, opened: OpenShop | None) -> None:
         super().__init__()
         self.opened = opened
-        self._is_fresh = False
+        self._is_fresh = self._is_asked_anew = False
         self._loaders: dict[str, Loader] = {}
         self._notes: dict[str, Sequence[str]] = {}
 
@@ -122,10 +122,24 @@ class Page(Screen[None]):
             self._loaders[name] = Loader(self, failed or self.complain)
         self._loaders[name].load(work, shown)
 
+    def forget(self, name: str) -> None:
+        """Drops the answer that `load` is waiting for."""
+        if name in self._loaders:
+            self._loaders[name].forget()
+
     def show_if_updating(self) -> None:
         """The figures in sight are the earlier ones until a slow question is answered."""
         loaders = [*self._loaders.values(), *(table.loader for table in self.query(Table))]
-        self.query("#updating").set(display=any(loader.is_slow for loader in loaders))
+        is_slow = any(loader.is_slow for loader in loaders)
+        self.query("#updating").set(display=is_slow)
+        self._is_asked_anew &= any(loader.busy for loader in loaders)
+        # Under a new period or group, the earlier figures would be read as its own.
+        self.query("#body").set_class(is_slow and self._is_asked_anew, "outdated")
+
+    def open(self, screen: Screen[Any]) -> None:
+        """Once, however often the key was pressed."""
+        if self.is_active:
+            self.app.push_screen(screen)
 
     def table(self, name: str) -> Table[Any]:
         return self.query_one(f"#{name}", Table)
@@ -181,8 +195,16 @@ class Page(Screen[None]):
         self.set_focus(None)
         self.query_one(TabbedContent).active = name
 
-    @on(Input.Submitted)
     @on(Choice.Picked)
+    def _asked_anew(self) -> None:
+        self._is_asked_anew = True
+        self.action_leave_input()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if isinstance(event.widget, Tab) and isinstance(self.focused, Input):
+            self.set_focus(None)
+
+    @on(Input.Submitted)
     def action_leave_input(self) -> None:
         if tables := self._tables_in_sight():
             self.set_focus(tables[0])
@@ -190,15 +212,15 @@ class Page(Screen[None]):
     def action_export(self) -> None:
         tables = [self.focused] if isinstance(self.focused, Table) else self._tables_in_sight()
         if tables and tables[0].total:
-            self.app.push_screen(export_form(tables[0], self.tell))
+            self.open(export_form(tables[0], self.tell))
         else:
             self.tell("There are no rows to export.")
 
     def action_notes(self) -> None:
-        self.app.push_screen(Notice("Notes on these figures", self._all_notes() or ["There are none."]))
+        self.open(Notice("Notes on these figures", self._all_notes() or ["There are none."]))
 
     def action_help(self) -> None:
-        self.app.push_screen(help_for(self.commands))
+        self.open(help_for(self.commands))
 
     @on(TabbedContent.TabActivated)
     def _view_opened(self) -> None:

@@ -28,7 +28,7 @@ class ProductPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         BACK,
         Binding("e", "edit", "Edit", tooltip="Edit stock, cost, supplier and lead time"),
-        Binding("o", "simulate", "Order", tooltip="Simulate an order of this product"),
+        Binding("o", "simulate", "Simulate", tooltip="Simulate an order of this product"),
     ]
 
     def __init__(self, opened: OpenShop | None, key: str) -> None:
@@ -54,10 +54,10 @@ class ProductPage(Page):
 
     def action_edit(self) -> None:
         if self._product:
-            self.app.push_screen(product_form(self.shop, self._product, self.tell))
+            self.open(product_form(self.shop, self._product, self.tell))
 
     def action_simulate(self) -> None:
-        self.app.push_screen(simulation_form(self.shop, self._product, self.app.push_screen))
+        self.open(simulation_form(self.shop, self._product, self.app.push_screen))
 
     def _show_facts(self, reply: OneProduct) -> None:
         self._product = product = reply.product

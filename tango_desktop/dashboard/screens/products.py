@@ -21,7 +21,8 @@ from tango_desktop.dashboard.wording import words
 
 _ALL_CATEGORIES = {"": "All categories"}
 _COLUMNS: list[Column[ProductSummary]] = [
-    Column("Product", "name", sort="name", instead=lambda row: row.remark and f"{row.name} ({row.remark})"),
+    Column("Product", "name", sort="name", tone=lambda row: "muted" if row.remark else ""),
+    Column("Remark", "remark", "words", optional=4),
     Column("SKU", "sku", optional=3, sort="sku"),
     Column("Category", "category", optional=5, sort="category"),
     Column("Supplier", "supplier", optional=6, sort="supplier"),
@@ -47,7 +48,7 @@ class ProductsPage(Page):
         Binding("f", "choose('only')", "Filter"),
         Binding("c", "choose('category')", "Category"),
         Binding("e", "edit", "Edit", tooltip="Edit stock, cost, supplier and lead time"),
-        Binding("o", "simulate", "Order", tooltip="Simulate an order of this product"),
+        Binding("o", "simulate", "Simulate", tooltip="Simulate an order of this product"),
     ]
 
     def body(self) -> ComposeResult:
@@ -75,10 +76,10 @@ class ProductsPage(Page):
 
     def action_edit(self) -> None:
         if product := self.table("products").row:
-            self.app.push_screen(product_form(self.shop, product, self.tell))
+            self.open(product_form(self.shop, product, self.tell))
 
     def action_simulate(self) -> None:
-        self.app.push_screen(simulation_form(self.shop, self.table("products").row, self.app.push_screen))
+        self.open(simulation_form(self.shop, self.table("products").row, self.app.push_screen))
 
     @on(Input.Changed)
     @on(Choice.Picked)
@@ -87,7 +88,7 @@ class ProductsPage(Page):
 
     @on(Table.Chosen)
     def _open(self, event: Table.Chosen) -> None:
-        self.app.push_screen(ProductPage(self.opened, event.row.id))
+        self.open(ProductPage(self.opened, event.row.id))
 
     def _search(self, from_top: bool = False) -> None:
         shop, table = self.shop, self.table("products")

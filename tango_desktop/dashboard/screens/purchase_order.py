@@ -91,7 +91,7 @@ class PurchaseOrderPage(Page):
 
         field = PathField("path", "File", unused_file(self._number, ".html"), required=True)
         about = "A name that ends in .html gives a printable page, and .csv a table."
-        self.app.push_screen(Form(f"Save {self._number}", [field], save, "Save", self.tell, about))
+        self.open(Form(f"Save {self._number}", [field], save, "Save", self.tell, about))
 
     @on(Table.Chosen)
     def action_arriving(self) -> None:
@@ -110,7 +110,7 @@ class PurchaseOrderPage(Page):
 
         field = WholeField("units", "Arriving", self._units(line), required=True)
         about = f"{line.outstanding:,} are still to come. Nothing is recorded until you receive the delivery."
-        self.app.push_screen(Form(line.product_name, [field], allowed, "Change", keep, about))
+        self.open(Form(line.product_name, [field], allowed, "Change", keep, about))
 
     def action_receive(self) -> None:
         if not (self._order and self._order.outstanding_units):
@@ -144,7 +144,7 @@ class PurchaseOrderPage(Page):
         ]
         units = counted(sum(map(self._units, self._order.lines or [])), "unit")
         about = f"Adds {units} to Tango's stock, and not to your platform's."
-        self.app.push_screen(Form(f"Receive {self._number}", fields, receive, "Receive", received, about))
+        self.open(Form(f"Receive {self._number}", fields, receive, "Receive", received, about))
 
     def _units(self, line: OrderedLine) -> int:
         return self._arriving.get(line.product_id, line.outstanding)

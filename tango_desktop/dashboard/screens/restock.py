@@ -116,21 +116,19 @@ class RestockPage(Page):
             self._show_lines()
 
         field = WholeField("quantity", "Buy", line.quantity, "Empty goes back to the plan's")
-        self.app.push_screen(Form(line.product_name, [field], allowed, "Change", keep, line.reason))
+        self.open(Form(line.product_name, [field], allowed, "Change", keep, line.reason))
 
     def action_budget(self) -> None:
         def keep(query: PlanQuery) -> None:
             self._query = query
-            self.reload()
+            self._plan_again()
 
         fields = [
             AmountField("budget", "Budget", self._query.budget, "Empty for no limit"),
             WholeField("cover_days", "Cover days", self._query.cover_days, "Days until you next order"),
         ]
         about = "The money goes where it protects the most margin. Cover days are those until you next order."
-        self.app.push_screen(
-            Form("Budget", fields, lambda **typed: checked(PlanQuery, typed), "Plan", keep, about)
-        )
+        self.open(Form("Budget", fields, lambda **typed: checked(PlanQuery, typed), "Plan", keep, about))
 
     def action_create(self) -> None:
         if not (chosen := self.table("buy-list").row):
@@ -149,14 +147,27 @@ class RestockPage(Page):
         def created(reply: Purchased) -> None:
             for line in lines:
                 self._quantities.pop(line.product_id, None)
-            self.app.push_screen(PurchaseOrderPage(self.opened, reply.purchase_order.id, reply.notes))
+            if reply.created and self._query.budget is not None:
+                left = max(round(self._query.budget - (reply.purchase_order.cost or 0), 3), 0)
+                self._query = self._query.model_copy(update={"budget": left})
+            self._plan_again()
+            self.open(PurchaseOrderPage(self.opened, reply.purchase_order.id, reply.notes))
 
         fields = [
             DayField("expected_on", "Due on", hint="YYYY-MM-DD. Empty: after the lead time"),
             Field("note", "Note", hint="For the supplier"),
         ]
         about = f"{self._in_words(lines)}. Tango records the order, and you send it."
-        self.app.push_screen(Form(f"Order from {supplier}", fields, create, "Create", created, about))
+        self.open(
+            Form(
+                f"Order from {supplier}" if chosen.supplier else "Purchase order",
+                fields,
+                create,
+                "Create",
+                created,
+                about,
+            )
+        )
 
     @on(Choice.Picked)
     def _narrowed(self) -> None:
@@ -169,9 +180,9 @@ class RestockPage(Page):
     @on(Table.Chosen)
     def _open(self, event: Table.Chosen) -> None:
         if isinstance(event.row, PlanLine):
-            self.app.push_screen(ProductPage(self.opened, event.row.product_id))
+            self.open(ProductPage(self.opened, event.row.product_id))
         else:
-            self.app.push_screen(PurchaseOrderPage(self.opened, event.row.id))
+            self.open(PurchaseOrderPage(self.opened, event.row.id))
 
     def _take_plan(self, plan: Plan) -> None:
         self._plan = plan
@@ -179,6 +190,12 @@ class RestockPage(Page):
         self.query_one(Choice).offer(_ALL_SUPPLIERS | {name: name for name in names})
         self.table("buy-list").empty = nothing_to_buy(plan, self.standing.has_orders)
         self._show_lines()
+
+    def _plan_again(self) -> None:
+        """The lines in sight must not be ordered meanwhile."""
+        self.forget("plan")
+        self._no_plan("Planning…")
+        self.reload()
 
     def _no_plan(self, message: str) -> None:
         self._plan = None
@@ -194,14 +211,18 @@ class RestockPage(Page):
         ]
 
     def _show_lines(self, from_top: bool = False) -> None:
+        if not self._plan:
+            return
         lines = self._lines()
         shown = [line for line in lines if self.chosen("supplier") in (None, _supplier(line))]
         self.table("buy-list").show(shown, from_top)
         self.write("totals", (self._in_words(shown) if shown else "", "bold"))
-        title, budget = "Buy list", self._plan.budget if self._plan else None
+        title, budget = "Buy list", self._plan.budget
         if budget is not None:
             over = (totals_of(lines, self.currency).cost or 0) - budget
-            title += f", budget {self.money(budget)}" + f": {self.money(round(over, 3))} over" * (over > 0)
+            title += f", with {self.money(budget)} left to spend" + f": {self.money(round(over, 3))} over" * (
+                over > 0
+            )
         self.table("buy-list").retitle(title)
 
     def _in_words(self, lines: list[PlanLine]) -> str:

@@ -107,7 +107,7 @@ class SalesPage(Page):
             table = self.table("sales")
             name = Column[SalesRow](wording.words(group), "label", instead=_with_remark)
             table.columns = [name, *_FIGURES, *(_COMPARED if basis else [])]
-            table.empty = "Nothing sold in these days." if self.standing.has_orders else NO_ORDERS
+            table.empty = "No sales are known for these days." if self.standing.has_orders else NO_ORDERS
             table.browse(sales_rows(shop, **days, group_by=group, compare=basis), from_top)
         elif basis and self.standing.has_orders:
             query = ChangeQuery(**days, compare=basis)
@@ -123,9 +123,9 @@ class SalesPage(Page):
     def _open(self, event: Table.Chosen) -> None:
         match event.row:
             case SalesRow(key=key) if self.chosen("group") == "product" and key:
-                self.app.push_screen(ProductPage(self.opened, key))
+                self.open(ProductPage(self.opened, key))
             case Part(product=key) if key:
-                self.app.push_screen(ProductPage(self.opened, key))
+                self.open(ProductPage(self.opened, key))
 
     def _show_totals(self, report: SalesReport) -> None:
         draw_sales(self.query_one(Chart), report, self.standing.has_orders)
@@ -179,6 +179,7 @@ class SalesPage(Page):
             yield Part(what, detail, getattr(change.parts, part))
 
     def _unexplained(self, message: str) -> None:
+        self.forget("why")
         self.table("parts").retitle("What made the change")
         self.table("parts").say(message)
         self.table("drivers").say(" ")

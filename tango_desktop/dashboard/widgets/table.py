@@ -1,7 +1,7 @@
 """A table that holds only the rows near the cursor. Textual's DataTable would hold all million."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Generic
 
@@ -24,6 +24,8 @@ from tango_desktop.dashboard.working import Loader
 # On each side of what is in view.
 _SPARE_ROWS = 100
 _CURSOR = "▌"
+# For a column of amounts that are all unknown.
+_FIRST_TO_GO = 99
 
 
 class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
@@ -78,7 +80,9 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.notes: Sequence[str] = ()
         self._start, self._waiting = 0, "Loading…"
         self._rows: Sequence[Row] = ()
+        self._last_seen: tuple[int, Row | None] = 0, None
         self._wanted: list[int] = []
+        self._ranked = self.columns
         self._widths: dict[int, int] = {}
         self._is_listed, self._from_top = False, False
         self.loader = Loader(self, self.say)
@@ -86,7 +90,10 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     @property
     def row(self) -> Row | None:
-        return self._row_at(self.cursor)
+        """The wheel can leave it far out of sight, where no rows are held."""
+        return self._row_at(self.cursor) or (
+            self._last_seen[1] if self._last_seen[0] == self.cursor else None
+        )
 
     def retitle(self, title: str) -> None:
         self.border_title = Content(title)
@@ -103,6 +110,9 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def say(self, message: str) -> None:
         """In place of any rows."""
+        self.loader.forget()
+        self.source, self._last_seen = None, (0, None)
+        self.post_message(self.Highlighted(self, None))
         self._rows, self.total, self._waiting, self.border_subtitle = (), 0, message, ""
         self.virtual_size = Size(0, 0)
         self.refresh()
@@ -159,7 +169,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
             text = f" {lines[y].plain}" if y < len(lines) else ""
             return Strip([Segment(text, base + self._style("muted"))]).adjust_cell_length(width, base)
         if y == 0:
-            self._widths = widths_within(width - 2, self.columns, self._wanted)
+            self._widths = widths_within(width - 2, self._ranked, self._wanted)
             style = base + self._style("heading")
             cells = [Segment(self._padded(at, self._heading(at)), style) for at in self._widths]
             return Strip([Segment(" ", style), *cells]).adjust_cell_length(width, style)
@@ -221,6 +231,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         keys = [self._key(row) for row in page.rows]
         if from_top:
             self._from_top, self.cursor, top, self._wanted = False, 0, 0, []
+            self._last_seen = 0, None
         elif before is not None and self._key(before) in keys:
             moved = start + keys.index(self._key(before)) - self.cursor
             # At the very top the view stays, so that new rows come into sight.
@@ -240,6 +251,12 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def _measure(self) -> None:
         """Columns only widen while scrolling, so that they do not jump about."""
+        self._ranked = [
+            replace(column, optional=_FIRST_TO_GO)
+            if column.kind == "money" and all(column.value(row) is None for row in self._rows)
+            else column
+            for column in self.columns
+        ]
         earlier = self._wanted if len(self._wanted) == len(self.columns) else [0] * len(self.columns)
         self._wanted = [
             max(
@@ -251,6 +268,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         ]
 
     def _announce(self) -> None:
+        self._last_seen = self.cursor, self.row if self.total else None
         self.border_subtitle = f"{self.cursor + 1:,} of {self.total:,}" if self.total > self._height else ""
         self.post_message(self.Highlighted(self, self.row))
         self.refresh()

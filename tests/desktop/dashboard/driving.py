@@ -8,6 +8,7 @@ from textual.events import Paste
 from textual.widgets import Input
 
 from tango_desktop.dashboard.app import Dashboard
+from tango_desktop.dashboard.working import THREAD_NAME
 
 SMALL, LARGE = (80, 24), (160, 50)
 
@@ -89,5 +90,5 @@ async def dashboard(section="overview", size=LARGE, shop=None):
 def wait_for_questions():
     """A dashboard that quits leaves its last question running, and that may still use the data folder."""
     for thread in threading.enumerate():
-        if thread.name == "AnyIO worker thread":
+        if thread.name == THREAD_NAME:
             thread.join(10)

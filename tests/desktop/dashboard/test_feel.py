@@ -1,11 +1,13 @@
 """Other processes, odd text, empty and broken shops."""
 
+import asyncio
 import csv
 import os
 import sys
 
 import pytest
 from rich.cells import cell_len
+from textual.events import Key
 
 from tango_core import Shop
 from tango_core.shops import locations, registry
@@ -126,3 +128,19 @@ def test_a_terminal_gets_the_dashboard_even_without_colour_and_a_pipe_the_status
         assert b"38;5;209" not in screen.written and b"38;2;245;137;61" not in screen.written
         screen.press("q")
         assert screen.exit_code() == 0
+
+
+async def test_keys_faster_than_the_screens_can_open():
+    async with dashboard(size=SMALL) as merchant:
+        for key in "2 3 enter 4 6 1 enter 3 enter enter 5".split() * 3:  # noqa: SIM905
+            merchant.app.post_message(Key(key, None))
+            await asyncio.sleep(0.03)
+        await merchant.press("5", "slash")
+        await merchant.click("Escalations")
+        assert "ESC-0001" in merchant.text and "Resolution" in merchant.text and not merchant.told
+
+
+async def test_what_was_cleared_does_not_come_back_with_a_sort():
+    async with dashboard("sales", SMALL) as merchant:
+        await merchant.press("right", "c", "end", "enter", "s")
+        assert "Choose a period and a comparison" in merchant.text and "Number of orders" not in merchant.text

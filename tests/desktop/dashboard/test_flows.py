@@ -58,7 +58,7 @@ async def test_a_product_is_found_and_edited_and_the_edit_undone(demo):
         assert (edited.cost, edited.supplier, edited.lead_time_days) == (12.5, "Kiln", 9)
         assert edited.stock_as_of == before.stock_as_of and merchant.row == edited
 
-        await merchant.press("7", "u")
+        await merchant.press("7", "u", "u")
         await merchant.submit()
     assert demo.product(EARBUDS).product == before
     assert demo.journal(1).changes[0].actor == "dashboard"
@@ -82,6 +82,8 @@ async def test_from_the_buy_list_to_a_partial_delivery(demo, home):
         await merchant.submit(units=5)
         await merchant.press("r")
         await merchant.submit(reference="D1")
+        await merchant.press("escape")
+        assert "with $0.00 left to spend" in merchant.text
     [order] = demo.purchase_orders(PurchaseQuery(purchase_order_id="1")).purchase_orders
     wanted = [
         first.sku,
@@ -205,3 +207,16 @@ async def test_help_the_palette_and_the_theme():
         await settle(merchant.pilot)
     async with dashboard() as merchant:
         assert not merchant.app.current_theme.dark
+
+
+async def test_unknown_columns_are_mapped_with_a_preview(home):
+    (path := home / "verkauf.csv").write_text("Beleg;Tag;Artikel;Menge;Preis\n1;31.01.2026;Tasse;2;10,50\n")
+    async with dashboard("products", SMALL) as merchant:
+        await merchant.press("slash")
+        await merchant.drop(str(path))
+        await merchant.click("Map columns")
+        await merchant.submit(order_id="Beleg", date="Tag", name="Artikel", quantity="Menge", price="Preis")
+        assert "Net sales: 21.00" in merchant.text and registry.shop_names() == ["demo"]
+        await merchant.press("escape")
+        await merchant.submit()
+    assert ask("sales_report")["totals"]["netSales"] == 21

@@ -3,28 +3,42 @@
 from collections.abc import Sequence
 
 from tango_core.domain.text import some_of
-from tango_core.sources.files.delimited import Candidate
+from tango_core.sources.files.containers.sheet import Candidate
 from tango_core.sources.files.formats import (
+    etsy,
     plain_orders,
     plain_products,
     plain_suppliers,
+    shopify_customers,
     shopify_inventory,
     shopify_orders,
     shopify_products,
+    square,
+    stripe,
     unread,
+    woocommerce,
 )
 from tango_core.sources.files.header import Columns
-from tango_core.sources.files.table import Format, Unsuitable
+from tango_core.sources.files.table import Format, Unknown, Unsuitable
 
 # Platforms come first, because their headers would also pass for plain tables.
-PLATFORMS = (shopify_orders.FORMAT, shopify_inventory.FORMAT, shopify_products.FORMAT)
+PLATFORMS = (
+    shopify_orders.FORMAT,
+    shopify_inventory.FORMAT,
+    shopify_products.FORMAT,
+    shopify_customers.FORMAT,
+    woocommerce.FORMAT,
+    etsy.FORMAT,
+    square.FORMAT,
+    stripe.FORMAT,
+)
 PLAIN = (plain_orders.FORMAT, plain_products.FORMAT, plain_suppliers.FORMAT)
 
 
 def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Columns]:
     """The first row that is a header, its format, and where the fields are."""
     if not candidates:
-        raise Unsuitable("is empty. Export it again.")
+        raise Unknown("is empty. Export it again.")
     for candidate in candidates:
         header = candidate.header
         unread.refuse(header)
@@ -34,8 +48,8 @@ def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Colum
                     raise Unsuitable(f"has two columns named '{twice[0]}'. Delete or rename one.")
                 return candidate, format, columns
     widest = max(candidates, key=lambda each: sum(map(bool, each.header.names))).header
-    raise Unsuitable(
-        f"has no header that Tango knows (found: {some_of(filter(None, widest.names), 8)}). It reads Shopify "
-        "exports, order lines with the columns order_id, date, sku, quantity and unit_price, and products "
-        "with sku and name. Rename the columns to match."
+    raise Unknown(
+        f"has no header that Tango knows (found: {some_of(filter(None, widest.names), 8)}). Order lines need "
+        "order_id, date, sku, quantity and unit_price, and products need sku and name. Name the file's own "
+        "columns like `--map quantity=Menge`."
     )

@@ -1,18 +1,22 @@
-"""Order lines, for any format with the fields `quantity` and `price`."""
+"""What the formats that list sales share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import cast
 
 from tango_core.domain.records import ZERO, Item, Line
-from tango_core.sources.files.batch import Batch, Row
-from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.batch import Batch, Row, Value
+from tango_core.sources.files.cells import SIGNS
+from tango_core.sources.files.header import Header, currency_in
+from tango_core.sources.files.numerals import Numbers, signs_in
+from tango_core.sources.files.table import Table, Unsuitable
 
 
 def read_lines(table: Table, batch: Batch, items: Sequence[Item], numbers: Numbers) -> list[Line]:
     """Lines are unpriced only if the whole file is: one gap would hide what its order was worth."""
-    quantities = batch.read(numbers.whole, "quantity")
+    # Only a table of order items gets here without quantities, and has a row for each unit.
+    counted = "quantity" in table.places.columns
+    quantities = batch.read(numbers.whole if counted else lambda _: 1, "quantity")
     prices = batch.read(numbers.amount, "price")
     if None in quantities:
         raise Row(batch, quantities.index(None)).refusal("quantity", "the quantity is missing. Fill it in.")
@@ -31,6 +35,35 @@ def read_lines(table: Table, batch: Batch, items: Sequence[Item], numbers: Numbe
                     "both the quantity and the price are negative. For a return, keep one minus sign.",
                 )
     return lines
+
+
+def marked_currency(table: Table, field: str) -> str:
+    """From a sign on the amounts or in their column's name."""
+    name = table.places.columns.get(field, "")
+    signs = {sign.upper() for batch in table.batches(field) for sign in signs_in(batch.cells(field))}
+    signs = signs or {currency_in(name)} | {SIGNS[sign] for sign in name if sign in SIGNS}
+    signs.discard("")
+    if len(signs) > 1:
+        raise Unsuitable(
+            f"has prices in {' and '.join(sorted(signs)[:3])}. Add a currency column, so that they are "
+            "not added together."
+        )
+    sign = next(iter(signs), "")
+    return sign if sign and currency_in(f"({sign})") else ""
+
+
+def needing(header: Header, export: str, *names: str) -> None:
+    """Refuses a platform's export that has lost a column it cannot do without."""
+    for name in names:
+        if not header.has(name):
+            raise Unsuitable(f"is {export} without its '{name.partition(',')[0]}' column. Export it again.")
+
+
+def required(batch: Batch, parse: Callable[..., Value | None], *fields: str) -> list[Value]:
+    values = batch.read(parse, *fields)
+    if None in values:
+        raise Row(batch, values.index(None)).refusal(fields[0], "the cell is empty. Fill it in.")
+    return cast("list[Value]", values)
 
 
 def worth(lines: Iterable[Line]) -> Decimal:

@@ -6,12 +6,15 @@ from tango_core.domain.records import Buyer
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch
 
-BUYER_FIELDS = ("customer_id", "customer", "email", "city", "region", "country")
+BUYER_FIELDS = ("customer_id", "customer", "email", "city", "region", "country", "first_name", "last_name")
 _NOBODY = frozenset(("guest", "anonymous", "unknown", "walk-in", "walk in", "none", "0"))
 
 
 def read_buyers(batch: Batch) -> list[Buyer]:
     numbers, names = _of_somebody(batch, "customer_id"), _of_somebody(batch, "customer")
+    if "last_name" in batch.columns:
+        parts = zip(names, batch.texts("first_name"), batch.texts("last_name"), strict=True)
+        names = [name or f"{first} {last}".strip() for name, first, last in parts]
     emails = [email if "@" in email else "" for email in batch.texts("email")]
     # An email is private wherever it is written, and an id or a name would reach the model.
     for column in (numbers, names):

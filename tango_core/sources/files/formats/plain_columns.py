@@ -11,7 +11,7 @@ _NAME = (
     "product name, item name, product title, product, item, title, name, description, product description, "
     "item description"
 )
-_CATEGORY = "category, product category, product type, department"
+_CATEGORY = "category, product category, product type, department, category name, product category name"
 _QUANTITY = "quantity, qty, units, quantity ordered, order quantity, quantity sold, qty sold, units sold"
 
 ORDER_LINES = {
@@ -21,14 +21,19 @@ ORDER_LINES = {
     ),
     "date": (
         "order date, invoice date, date, ordered at, placed at, created at, order datetime, sale date, "
-        "purchase date, transaction date, datetime, timestamp, created"
+        "purchase date, transaction date, order purchase timestamp, datetime, timestamp, created"
     ),
     "time": "order time, time",
     "sku": _SKU,
     "name": _NAME,
     "quantity": _QUANTITY,
-    "price": "unit price, price per unit, price each, item price, price, selling price, sale price",
-    "line_total": "line total, line amount, item total",
+    "price": (
+        "unit price, price per unit, price each, item price, price at purchase, price, selling price, "
+        "sale price, list price"
+    ),
+    "line_total": "line total, line amount, item total, sales",
+    "net_price": "net price",
+    "line_shipping": "freight value",
     "discount": (
         "discount amount, discount percent, discount pct, discount percentage, discount rate, line discount, "
         "discount"
@@ -37,14 +42,17 @@ ORDER_LINES = {
     "customer_id": "customer id, customer number, customer no, client id, buyer id",
     "customer": "customer name, customer, client name, client, buyer name, buyer",
     "email": "email, customer email, email address, buyer email",
-    "city": "shipping city, ship city, city, billing city",
-    "region": "shipping state, ship state, state, province, region",
+    "city": "shipping city, ship city, city, customer city, billing city",
+    "region": "shipping state, ship state, state, customer state, province, region",
     "country": (
         "shipping country, ship country, country, country code, customer country, country/region, "
         "billing country"
     ),
     "status": "order status, status, fulfillment status, fulfilment status, payment status, financial status",
     "payment": "payment status, financial status",
+    "paid_at": "paid at, paid date, order approved at",
+    "shipped_at": "shipped at, shipped date, ship date, date shipped, order delivered carrier date",
+    "delivered_at": "delivered at, delivered date, order delivered customer date",
     "currency": "currency, currency code",
     "channel": "channel, sales channel",
 }
@@ -52,13 +60,13 @@ PRODUCTS = {
     "sku": _SKU,
     "name": _NAME,
     "description": "description, product description",
-    "price": "price, unit price, selling price, retail price, sale price",
+    "price": "price, unit price, selling price, retail price, sale price, list price",
     "stock": (
         "stock, available, stock quantity, stock qty, stock level, current stock, in stock, units in stock, "
-        "quantity in stock, inventory, inventory quantity, on hand, stock on hand, quantity on hand, "
-        "qty on hand, quantity, qty"
+        "quantity in stock, inventory, inventory quantity, inventory count, on hand, stock on hand, "
+        "quantity on hand, qty on hand, quantity, qty"
     ),
-    "location": "location, warehouse",
+    "location": "location, warehouse, store, location id, warehouse id, store id",
     "category": _CATEGORY,
     "cost": "cost, unit cost, cost price, cost per item, cost per unit, purchase price",
     "supplier": "supplier, supplier name",
@@ -69,9 +77,15 @@ PRODUCTS = {
     "case_pack": "case pack, case size, pack size, units per case",
     "min_order": "min order, minimum order, moq, min order qty, minimum order quantity",
 }
+# What `--map` can name. Each field's first name is known in both kinds of table.
+MAPPABLE = {"unit_price": ORDER_LINES["price"], **PRODUCTS, **ORDER_LINES} | {
+    "price": f"{ORDER_LINES['price']}, {PRODUCTS['price']}",
+    "status": f"status, {ORDER_LINES['status']}",
+}
+# A field that marks the one row of an order without lines.
+NO_LINES = "no_lines"
 
 
 def note_unused_columns(table: Table) -> None:
-    used = table.columns.values()
-    if unused := [name for at, name in enumerate(table.header.names) if name and at not in used]:
-        table.log.notes.append(f"Columns not read: {some_of(unused, 20)}.")
+    if table.unused:
+        table.log.notes.append(f"Columns not read: {some_of(table.unused, 20)}.")

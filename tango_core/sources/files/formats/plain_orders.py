@@ -20,18 +20,21 @@ from tango_core.domain.records import (
     Order,
     Refund,
 )
+from tango_core.domain.text import fold
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import worth
 from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
-from tango_core.sources.files.formats.plain_columns import ORDER_LINES, note_unused_columns
-from tango_core.sources.files.formats.plain_statuses import Standing, standing, standing_with_payment
+from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES, note_unused_columns
+from tango_core.sources.files.formats.plain_progress import TIMES, Progress
+from tango_core.sources.files.formats.plain_statuses import Standing
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
 
-_OF_THE_ORDER = ("date", "time", "status", "payment", "currency", "channel", *BUYER_FIELDS)
+_OF_THE_ORDER = ("date", "time", "status", "payment", "returned", "currency", "channel", *BUYER_FIELDS)
+_CHARGES = ("order_shipping", "order_discount")
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -41,8 +44,15 @@ def _recognise(header: Header) -> Columns | None:
     # Beside a stock column, a date is the day of the count.
     if len(missing) == 1 and ("order_id" in found or not header.has("stock, on hand, available, cost")):
         raise Unsuitable(
-            f"looks like order lines, but has no {missing[0]} column. Add one, or give that name to the "
-            "column that holds it."
+            f"looks like order lines, but has no {missing[0]} column. Name the one that holds it with "
+            f"`--map {missing[0]}=NAME`, or import it together with the file of its orders."
+        )
+    if missing == ["date", "quantity"] and "price" in found:
+        raise Unsuitable("holds order items without dates. Import it together with the file of their orders.")
+    if missing == ["sku", "quantity"]:
+        raise Unsuitable(
+            "holds orders without their products. Import it together with the file of their items, or name "
+            "its columns with `--map sku=NAME --map quantity=NAME`."
         )
     return None if missing else columns
 
@@ -64,19 +74,33 @@ def _only_returns(lines: Sequence[Line]) -> bool:
     return max(map(_direction, lines)) <= 0 and any(map(_direction, lines))
 
 
+def _price_at_nothing(batch: Batch) -> None:
+    """The row that stands in for an order without items must pass for a line."""
+    for field in batch.columns.keys() & {"price", "line_total"}:
+        pairs = zip(batch.cells(NO_LINES), batch.cells(field), strict=True)
+        batch.columns[field] = ["0" if is_bare else cell for is_bare, cell in pairs]
+
+
 class _Reader:
     def __init__(self, table: Table) -> None:
         note_unused_columns(table)
         self._table = table
         self._amounts = Amounts(table)
-        self._moment = table.dates("date").moment
+        self._dates = table.dates("date", *TIMES)
+        self._progress = Progress(table, self._dates)
+        if "quantity" not in table.places.columns:
+            table.log.notes.append("There is no quantity column, so each row counts as one unit.")
+        if "returned" in table.filled:
+            table.log.notes.append("Orders listed as returned count as refunded in full, on their own day.")
 
     def orders(self) -> Iterator[Order]:
         for groups in grouped(self._table, Batch.required_identifiers, "order_id"):
             yield from self._orders_in(groups)
 
-    def _orders_in(self, groups: Groups) -> Iterator[Order]:
+    def _orders_in(self, groups: Groups) -> list[Order]:
         batch, numbers, spans = groups
+        if NO_LINES in batch.columns:
+            _price_at_nothing(batch)
         lines = self._amounts.lines(batch, batch.read(_item, "sku", "name", "category"))
         starts = [start for start, _ in spans]
         facts = list(
@@ -84,8 +108,8 @@ class _Reader:
         )
         # Nearly always the rows of an order agree, and only its first need be read.
         changes = set(compress(count(1), map(ne, facts, facts[1:]))).difference(starts)
-        heads = self._facts(batch.only(starts, *_OF_THE_ORDER))
-        for number, (start, stop), head in zip(numbers, spans, heads, strict=True):
+        heads, orders = batch.only(starts, *_OF_THE_ORDER, *TIMES, *_CHARGES, NO_LINES), []
+        for number, (start, stop), head in zip(numbers, spans, self._facts(heads), strict=True):
             at, buyer, (status, payment, _), currency, channel = head
             own = lines[start:stop]
             if at is None or payment == "refunded" or (changes and changes.intersection(range(start, stop))):
@@ -94,32 +118,42 @@ class _Reader:
                 order = Order(TABLE, number, at, own, buyer, status, currency, "", payment, channel)
             if _direction(own[0]) <= 0 and _only_returns(order.lines):
                 order.platform = TABLE_RETURNS
-            yield order
+            orders.append(order)
+        self._progress.add_times(heads, orders)
+        self._add_charges(groups, heads, orders)
+        for order, is_bare in zip(orders, heads.cells(NO_LINES), strict=True):
+            if is_bare:
+                order.lines, order.refunds, order.shipping, order.discount = [], (), ZERO, ZERO
+                self._table.log.rows -= 1
+                self._table.remark(
+                    "Orders that have no items are stored, and are not sales: {}.", order.number
+                )
+            if named := self._table.options.channel:
+                order.platform, order.channel = f"{order.platform}/{fold(named)}", order.channel or named
+        return orders
+
+    def _add_charges(self, groups: Groups, heads: Batch, orders: list[Order]) -> None:
+        if self._table.filled.isdisjoint(("line_shipping", *_CHARGES)):
+            return
+        by_line = self._amounts.shipping(groups.batch)
+        charges = (self._amounts.of_the_order(heads, field) for field in _CHARGES)
+        for order, (start, stop), shipping, discount in zip(orders, groups.spans, *charges, strict=True):
+            order.shipping, order.discount = shipping or sum(by_line[start:stop], ZERO), discount
+            for refund in order.refunds:
+                refund.amount += order.shipping - order.discount
 
     def _facts(self, batch: Batch) -> Iterator[tuple[datetime | None, Buyer, Standing, str, str]]:
         has_time = "time" in self._table.filled
-        times = batch.read(self._moment_of, "date", "time") if has_time else batch.read(self._moment, "date")
-        if "payment" not in self._table.filled:
-            states = batch.read(standing, "status")
-        else:
-            states = batch.read(standing_with_payment, "status", "payment")
-            for word in sorted(set(batch.cells("payment"))):
-                if not standing_with_payment("", word).is_known:
-                    self._table.remark("Tango does not know these payment statuses: {}.", word.strip())
-        for word in sorted(set(batch.cells("status"))):
-            if not standing(word).is_known:
-                self._table.remark(
-                    "Orders count as sales though Tango does not know their status: {}.", word.strip()
-                )
+        times = (
+            batch.read(self._dates.moment_of, "date", "time")
+            if has_time
+            else batch.read(self._dates.moment, "date")
+        )
+        states = self._progress.standings(batch)
         currencies = [self._amounts.currency] * len(batch)
         if "currency" in self._table.filled:
             currencies = batch.read(cells.currency, "currency")
         return zip(times, read_buyers(batch), states, currencies, batch.texts("channel"), strict=True)
-
-    def _moment_of(self, day: str, time: str) -> datetime | None:
-        return self._moment(
-            day if ":" in day or ":" not in time or not day.strip() else f"{day.strip()} {time.strip()}"
-        )
 
     def _reconciled(self, number: str, batch: Batch, lines: list[Line]) -> Order:
         """An order whose rows differ: a blank cell goes with the others, and a status applies to its line."""
@@ -129,6 +163,11 @@ class _Reader:
             raise first.refusal("date", "the date is missing. Fill it in.")
         if len(set(currencies) - {""}) > 1:
             raise first.refusal("currency", f"order {number} has lines in several currencies. Correct them.")
+        if len({fold(channel) for channel in channels} - {""}) > 1:
+            raise first.refusal(
+                "channel",
+                f"order {number} is in several channels. Import each one's rows with `--channel NAME`.",
+            )
         placed_at = min(filter(None, times), key=lambda at: at.replace(tzinfo=None))
         if len(set(map(customer_key, buyers)) - {""}) > 1:
             self._table.remark("Rows of one order name different customers; the first was kept: {}.", number)

@@ -16,7 +16,8 @@ class Standing(NamedTuple):
 _WORDS = {
     Standing(): "",
     Standing("pending"): (
-        "pending processing open new created confirmed unfulfilled unshipped on_hold in_progress in_process "
+        "pending processing approved invoiced open new created confirmed unfulfilled unshipped on_hold "
+        "in_progress in_process "
         "awaiting_shipment awaiting_fulfillment backordered packed partial picking packing ready_to_ship "
         "not_shipped partially_shipped partly_shipped partially_fulfilled"
     ),

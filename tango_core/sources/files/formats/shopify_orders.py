@@ -20,7 +20,7 @@ from tango_core.domain.records import (
 )
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
-from tango_core.sources.files.formats.lines import read_lines, worth
+from tango_core.sources.files.formats.lines import needing, read_lines, worth
 from tango_core.sources.files.formats.shopify_charges import Charges, apply_charges
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
@@ -58,10 +58,14 @@ _WITHOUT = {
 def _recognise(header: Header) -> Columns | None:
     if not header.has("Lineitem quantity, Lineitem name"):
         return None
-    for needed in ("Name", "Created at", "Lineitem quantity", "Lineitem name, Lineitem sku"):
-        if not header.has(needed):
-            name = needed.partition(",")[0]
-            raise Unsuitable(f"is a Shopify orders export without its '{name}' column. Export it again.")
+    needing(
+        header,
+        "a Shopify orders export",
+        "Name",
+        "Created at",
+        "Lineitem quantity",
+        "Lineitem name, Lineitem sku",
+    )
     return header.find(_COLUMNS)
 
 

@@ -3,24 +3,23 @@
 from tango_core.sources.files.header import Header
 from tango_core.sources.files.table import Unsuitable
 
-_AS_PLAIN = "which Tango does not read yet. Copy its rows into a plain table with the columns "
-_AS_ORDERS = _AS_PLAIN + "order_id, date, sku, name, quantity and unit_price."
-_AS_PRODUCTS = _AS_PLAIN + "sku, name, price and stock."
-_NO_SALES = "which lists no products sold. Import the shop's orders export instead."
-
+_AMAZON = (
+    "an Amazon report, which Tango does not read by itself. Its item-price is a line's total, so name the "
+    "columns: `--map order_id=amazon-order-id --map date=purchase-date --map line_total=item-price`."
+)
 _SIGNATURES = {
-    ("Total Spent", "Total Orders", "Email"): f"a customers export, {_NO_SALES}",
-    ("Order", "Kind", "Gateway", "Amount"): f"a Shopify transactions export, {_NO_SALES}",
-    ("Amount Refunded", "Created (UTC), Created date (UTC)"): f"a Stripe payments export, {_NO_SALES}",
-    ("Sale Date", "Listing ID", "Transaction ID"): f"an Etsy export, {_AS_ORDERS}",
-    ("Gross Sales", "Net Sales", "Transaction ID"): f"a Square export, {_AS_ORDERS}",
-    ("amazon-order-id",): f"an Amazon report, {_AS_ORDERS}",
-    ("order-item-id", "purchase-date", "item-price"): f"an Amazon report, {_AS_ORDERS}",
-    ("Regular price", "In stock?", "Type"): f"a WooCommerce products export, {_AS_PRODUCTS}",
+    ("Order", "Kind", "Gateway", "Amount"): "a Shopify transactions export, which lists no products sold. "
+    "Import the orders export instead.",
+    ("Sale Date", "Order ID", "Number of Items"): "Etsy's export of orders, which lists no products sold. "
+    "Download the one of type Order Items instead.",
+    ("Gross Sales", "Transaction ID", "Total Collected"): "Square's export of transactions, which lists no "
+    "products sold. Export the Items Detail CSV instead.",
+    ("amazon-order-id",): _AMAZON,
+    ("order-item-id", "purchase-date", "item-price"): _AMAZON,
 }
 
 
 def refuse(header: Header) -> None:
     for signature, description in _SIGNATURES.items():
-        if header.has(*signature):
+        if header.has(*signature) and not header.mapping:
             raise Unsuitable(f"is {description}")

@@ -1,4 +1,4 @@
-"""Finds the files behind a path, which may be packed, and opens them as text."""
+"""A file's bytes and text, also from inside an archive."""
 
 import gzip
 import io
@@ -10,22 +10,23 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tango_core.domain.errors import BadRequest, UnreadableFile
-from tango_core.domain.text import one_line, some_of
+from tango_core.domain.text import one_line
 from tango_core.sources.files import limits
 
-_SAVE_AS_CSV = "is a workbook, which Tango does not read yet. Save the sheet as CSV UTF-8 and import that"
-_EXPORT_AS_CSV = "is not a CSV file, and Tango does not read its kind yet. Export the table as CSV"
-_NOT_READ = {
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods", ".numbers"), _SAVE_AS_CSV),
-    **dict.fromkeys((".db", ".sqlite", ".sqlite3", ".json", ".jsonl", ".parquet", ".pdf"), _EXPORT_AS_CSV),
-    **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"), "is an archive. Unpack it first"),
-}
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile, NotImplementedError)
+_DAMAGE = (
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    gzip.BadGzipFile,
+    zipfile.BadZipFile,
+    NotImplementedError,
+    RuntimeError,
+    ValueError,
+)
 _ENCRYPTED = 0x1
 
 
@@ -34,11 +35,34 @@ class File:
     name: str
     modified_at: datetime
     open_bytes: Callable[[], AbstractContextManager[Any]]
-    notes: tuple[str, ...] = ()
+    # Only for one that is not packed.
+    path: Path | None = None
+
+    @property
+    def suffix(self) -> str:
+        return self._unpacked_name.suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return self._unpacked_name.stem
+
+    @property
+    def _unpacked_name(self) -> PurePosixPath:
+        name = PurePosixPath(self.name or "file")
+        return name.with_suffix("") if name.suffix.lower() == ".gz" else name
+
+    def read_whole(self) -> bytes:
+        with explained(self.name), self.open_bytes() as stream:
+            content: bytes = stream.read(limits.MAX_WHOLE_BYTES + 1)
+        if len(content) > limits.MAX_WHOLE_BYTES:
+            raise UnreadableFile(
+                f"{self.name} is over {limits.MAX_WHOLE_BYTES // 10**6} MB. Export it as CSV."
+            )
+        return content
 
     @contextmanager
     def open_text(self, encoding: str) -> Iterator[io.TextIOWrapper]:
-        with _explained(self.name), self.open_bytes() as stream:
+        with explained(self.name), self.open_bytes() as stream:
             try:
                 text = io.TextIOWrapper(_Limited(stream, self.name), encoding, newline="")
             except LookupError:
@@ -54,62 +78,42 @@ class File:
                 ) from None
 
 
-def files_at(given: str | PathLike[str]) -> list[File]:
-    path = Path(given)
-    name = one_line(path.name or str(path))
-    with _explained(name):
-        if path.is_dir():
-            raise UnreadableFile(f"{path} is a folder. Name the files in it.")
-        if not path.exists():
-            raise UnreadableFile(f"There is no file {path}. Check the name and the folder.")
-        if not path.is_file():
-            raise UnreadableFile(f"{path} is not an ordinary file. Save its content to one first.")
-        if advice := _NOT_READ.get(Path(name.lower().removesuffix(".gz")).suffix):
-            raise UnreadableFile(f"{name} {advice}.")
-        if path.stat().st_size > limits.MAX_BYTES:
-            raise _too_large(name)
-        modified_at = datetime.fromtimestamp(int(path.stat().st_mtime))
-        if path.suffix.lower() == ".zip":
-            return _members(path, name, modified_at)
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    return [File(name, modified_at, partial(opener, path, "rb"))]
-
-
-def _members(path: Path, name: str, modified_at: datetime) -> list[File]:
-    with zipfile.ZipFile(path) as archive:
-        members = [member for member in archive.infolist() if not _is_clutter(member)]
-    if len(members) > limits.MAX_ZIP_MEMBERS:
-        raise UnreadableFile(f"{name} holds over {limits.MAX_ZIP_MEMBERS:,} files. Import it in parts.")
-    # Beside CSV files, a .txt is a read-me.
-    tables = _ending_in(members, ".csv", ".tsv") or _ending_in(members, ".txt")
-    if not tables:
-        raise UnreadableFile(
-            f"{name} holds no .csv, .tsv or .txt file. Unpack it and import the tables as CSV."
-        )
-    if sum(member.file_size for member in tables) > limits.MAX_BYTES:
+def file_at(path: Path) -> File:
+    name = one_line(path.name)
+    if not path.exists():
+        raise UnreadableFile(f"There is no file {path}. Check the name and the folder.")
+    if not path.is_file():
+        raise UnreadableFile(f"{path} is not an ordinary file. Save its content to one first.")
+    if path.stat().st_size > limits.MAX_BYTES:
         raise _too_large(name)
-    if any(member.flag_bits & _ENCRYPTED for member in tables):
+    modified_at = datetime.fromtimestamp(int(path.stat().st_mtime))
+    if path.suffix.lower() == ".gz":
+        return File(name, modified_at, partial(gzip.open, path, "rb"))
+    return File(name, modified_at, partial(open, path, "rb"), path)
+
+
+def zip_members(path: Path, archive_file: File) -> list[File]:
+    name = archive_file.name
+    with zipfile.ZipFile(path) as archive:
+        members = [member for member in archive.infolist() if not is_clutter(member.filename)]
+    if sum(member.file_size for member in members) > limits.MAX_BYTES:
+        raise _too_large(name)
+    if any(member.flag_bits & _ENCRYPTED for member in members):
         raise UnreadableFile(f"{name} has a password. Unpack it first.")
-    others = [one_line(member.filename) for member in members if member not in tables]
-    notes = (f"Left unread in {name}, as not CSV: {some_of(others)}.",) if others else ()
     return [
         File(
             f"{name}/{one_line(member.filename)}",
-            _packed_at(member, modified_at),
+            _packed_at(member, archive_file.modified_at),
             partial(_open_member, path, member),
-            notes if member is tables[0] else (),
         )
-        for member in tables
+        for member in members
     ]
 
 
-def _is_clutter(member: zipfile.ZipInfo) -> bool:
-    path = PurePosixPath(member.filename)
-    return member.filename.endswith("/") or path.name.startswith(".") or "__MACOSX" in path.parts
-
-
-def _ending_in(members: list[zipfile.ZipInfo], *suffixes: str) -> list[zipfile.ZipInfo]:
-    return [member for member in members if member.filename.lower().endswith(suffixes)]
+def is_clutter(name: str) -> bool:
+    """Folders, hidden files, and the lock files of spreadsheets."""
+    path = PurePosixPath(name)
+    return name.endswith("/") or path.name.startswith((".", "~$")) or "__MACOSX" in path.parts
 
 
 def _packed_at(member: zipfile.ZipInfo, archive_time: datetime) -> datetime:
@@ -124,11 +128,11 @@ def _packed_at(member: zipfile.ZipInfo, archive_time: datetime) -> datetime:
 @contextmanager
 def _open_member(path: Path, member: zipfile.ZipInfo) -> Iterator[Any]:
     with zipfile.ZipFile(path) as archive, archive.open(member) as stream:
-        yield stream
+        yield gzip.GzipFile(fileobj=stream) if member.filename.lower().endswith(".gz") else stream
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def explained(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE:

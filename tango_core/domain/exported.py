@@ -1,0 +1,30 @@
+"""The tables of an export, which its writer and its reader share."""
+
+import re
+
+_BUYER = "customer_id customer email city region country"
+COLUMNS = {
+    name: tuple(columns.split())
+    for name, columns in {
+        "orders": f"order_id platform date status payment_status currency shipping tax total refunded "
+        f"{_BUYER} channel discount_code cancelled_at source_id lines events",
+        "order_lines": "order_id platform date sku name quantity unit_price gross_sales discounts returns "
+        "returned_at product_id category vendor ships",
+        "order_events": "order_id platform event date amount state via tracking error",
+        "products": "product_id name sku price cost currency stock stock_date category vendor supplier "
+        "lead_time_days case_pack min_order status kind in_catalogue title options tags description",
+        "customers": f"{_BUYER} as_of",
+        "suppliers": "supplier lead_time_days",
+    }.items()
+}
+# An apostrophe that was there already gets another, so that taking one off always gives the text back.
+_RISKY = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+
+
+def escaped(text: str) -> str:
+    """For CSV, where a spreadsheet would run a product called "=1+1"."""
+    return f"'{text}" if _RISKY.match(text) else text
+
+
+def unescaped(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _RISKY.match(cell) else cell

@@ -1,0 +1,1 @@
+"""Gives the data back, as plain tables that import to the same figures."""

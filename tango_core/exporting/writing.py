@@ -1,0 +1,115 @@
+"""Writes an export, which appears whole or not at all and never replaces anything."""
+
+import csv
+import json
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from tango_core.domain.errors import BadRequest, NotAllowed
+from tango_core.domain.exported import COLUMNS, escaped
+from tango_core.exporting.models import Exported, ExportFormat
+from tango_core.exporting.tables import rows_of
+from tango_core.store.snapshot import Snapshot
+
+_SHEET_ROWS = 1_048_576
+_LEFT_OUT = (
+    "Purchase orders, escalations and earlier stock counts are not in an export. A backup has everything."
+)
+Write = Callable[[Sequence[Any]], object]
+# Given a table's name, it starts that table.
+Start = Callable[[str], Write]
+
+
+def export_shop(snapshot: Snapshot, path: Path, format: ExportFormat) -> Exported:
+    """`path` is a new workbook, or a new or empty folder."""
+    path, counts = path.absolute(), Counter[str]()
+    try:
+        if os.path.lexists(path) and (format == "xlsx" or not path.is_dir() or any(path.iterdir())):
+            raise BadRequest(f"{path} exists already. Choose a new name.")
+        with tempfile.TemporaryDirectory(prefix=".tango-export-", dir=path.parent) as scratch:
+            draft, writers = Path(scratch, "draft"), {}
+            with ExitStack() as stack:
+                start = (_workbook if format == "xlsx" else _csv if format == "csv" else _json_lines)(
+                    draft, stack
+                )
+                for table, cells in rows_of(snapshot):
+                    if table not in writers:
+                        writers[table] = start(table)
+                    counts[table] += 1
+                    if format == "xlsx" and counts[table] >= _SHEET_ROWS:
+                        raise BadRequest(
+                            f"A sheet holds {_SHEET_ROWS:,} rows, too few for {table}. Export as CSV."
+                        )
+                    writers[table]([cells.get(column) for column in COLUMNS[table]])
+            if not counts:
+                raise BadRequest(f"'{snapshot.name}' holds nothing to export.")
+            if path.is_dir():
+                path.rmdir()
+            draft.rename(path)
+    except OSError as error:
+        raise NotAllowed(f"Cannot write {path} ({error.strerror}). Choose another place.") from None
+    return Exported(**snapshot.header([_LEFT_OUT]), path=path, format=format, rows=counts)
+
+
+def _csv(folder: Path, stack: ExitStack) -> Start:
+    def text(value: Any) -> Any:
+        if isinstance(value, Decimal):
+            return f"{value:f}"
+        return (
+            escaped(value)
+            if isinstance(value, str)
+            else str(value).lower()
+            if isinstance(value, bool)
+            else value
+        )
+
+    def start(table: str) -> Write:
+        # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
+        writer = csv.writer(
+            stack.enter_context((folder / f"{table}.csv").open("w", encoding="utf-8-sig", newline=""))
+        )
+        writer.writerow(COLUMNS[table])
+        return lambda row: writer.writerow(map(text, row))
+
+    folder.mkdir()
+    return start
+
+
+def _json_lines(folder: Path, stack: ExitStack) -> Start:
+    def start(table: str) -> Write:
+        file = stack.enter_context((folder / f"{table}.jsonl").open("w", encoding="utf-8", newline=""))
+        return lambda row: print(
+            json.dumps(dict(zip(COLUMNS[table], row, strict=True)), default=float), file=file
+        )
+
+    folder.mkdir()
+    return start
+
+
+def _workbook(path: Path, stack: ExitStack) -> Start:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+    book = stack.enter_context(
+        Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
+    )
+
+    def start(table: str) -> Write:
+        sheet, rows = book.add_worksheet(table), iter(range(_SHEET_ROWS))
+
+        def write(row: Sequence[Any]) -> None:
+            at = next(rows)
+            for column, value in enumerate(row):
+                # `write` would take text that starts with "=" or "{=" for a formula.
+                (sheet.write_string if isinstance(value, str) and value else sheet.write)(at, column, value)
+
+        sheet.freeze_panes(1, 0)
+        write(COLUMNS[table])
+        return write
+
+    return start

@@ -1,0 +1,221 @@
+"""The tables that `tango export` writes. Their amounts are taken as stated, so figures come back exact."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from typing import Any, cast, get_args
+
+from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.exported import COLUMNS, unescaped
+from tango_core.domain.records import (
+    ZERO,
+    Buyer,
+    Customer,
+    Fulfilment,
+    Item,
+    Line,
+    Order,
+    OrderStatus,
+    Payment,
+    Product,
+    ProductKind,
+    ProductStatus,
+    Refund,
+    SourceLog,
+    StockCount,
+)
+from tango_core.domain.text import one_line
+from tango_core.sources.files import cells
+from tango_core.sources.files.batch import Row
+from tango_core.sources.files.containers.sheet import Candidate, Sheet
+from tango_core.sources.files.formats import catalogue
+from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.part import Part
+from tango_core.sources.files.source import FileSource
+from tango_core.sources.files.stash import Stash
+from tango_core.sources.files.table import Table
+
+Headed = tuple[Sheet, list[Candidate]]
+Event = Refund | Payment | Fulfilment
+_NAME = "Tango export"
+_FIGURES = "unit_price gross_sales discounts returns amount shipping tax total refunded price cost"
+_TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of")
+
+
+def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[FileSource], list[Headed]]:
+    """Its sources, and the tables that are not its own."""
+    parts: dict[str, list[Part]] = {name: [] for name in COLUMNS}
+    for sheet, tops in headed:
+        fitting = (
+            (name, top) for top in tops for name, columns in COLUMNS.items() if top.header.has(*columns)
+        )
+        if found := next(fitting, None):
+            names = COLUMNS[found[0]]
+            parts[found[0]].append(
+                Part(sheet, found[1], found[1].header.find({each: each for each in names}), names[:2])
+            )
+    if len(parts["orders"]) != 1 and (
+        stray := parts["order_lines"] + parts["order_events"] + parts["orders"]
+    ):
+        raise UnreadableFile(
+            f"{stray[0].sheet.name} is one table of a Tango export. "
+            "Import the whole folder, one export at a time."
+        )
+    readers: dict[str, Any] = {
+        "orders": partial(_orders, parts["order_lines"], parts["order_events"]),
+        "products": _products,
+        "customers": _customers,
+    }
+    sources = [
+        FileSource(part, _NAME, partial(read, part), options)
+        for name, read in readers.items()
+        for part in parts[name]
+    ]
+    own = {part.sheet for some in parts.values() for part in some}
+    return sources, [each for each in headed if each[0] not in own]
+
+
+class _Cells:
+    """One row at a time. Text is kept as written: a product may well be called "N/A"."""
+
+    row: Row
+
+    def __init__(self, part: Part, table: Table) -> None:
+        self._table, self._is_csv = table, part.sheet.is_csv
+        self._numbers, self._dates = table.numbers(*_FIGURES.split(), usual="point"), table.dates(*_TIMES)
+
+    def each(self) -> Iterator["_Cells"]:
+        for batch in self._table.batches():
+            self._table.log.rows += len(batch)
+            for self.row in batch.rows(0, len(batch)):
+                yield self
+
+    def long_text(self, field: str) -> str:
+        return self.row.read(unescaped if self._is_csv else str, field)
+
+    def text(self, field: str) -> str:
+        return one_line(self.long_text(field))
+
+    def texts(self, fields: str) -> list[str]:
+        return list(map(self.text, fields.split()))
+
+    def amount(self, field: str) -> Decimal | None:
+        return self.row.read(self._numbers.amount, field)
+
+    def whole(self, field: str) -> int | None:
+        return self.row.read(self._numbers.whole, field)
+
+    def time(self, field: str) -> Any:
+        return self.row.read(self._dates.moment, field)
+
+    def needed(self, value: Any, field: str) -> Any:
+        if value in (None, ""):
+            raise self.row.refusal(field, "the cell is empty. Export the shop again.")
+        return value
+
+    def choice(self, field: str, kind: Any) -> Any:
+        if (word := self.text(field)) not in get_args(kind):
+            raise self.row.refusal(field, f"it must be one of {', '.join(get_args(kind))}.")
+        return word
+
+    @property
+    def order_key(self) -> str:
+        return "\n".join(self.texts("platform order_id"))
+
+    @property
+    def buyer(self) -> Buyer:
+        key, name, email, city, region, country = self.texts("customer_id customer email city region country")
+        return Buyer(key, name, email, city, region, country)
+
+
+def _stashed(parts: list[Part], options: ReadOptions, read: Any) -> Stash[Any]:
+    stash: Stash[Any] = Stash()
+    for part in parts:
+        with part.table(SourceLog(""), options) as table:
+            stash.add((row.order_key, read(row)) for row in _Cells(part, table).each())
+    return stash
+
+
+def _line(row: _Cells) -> Line:
+    sku, name, product_id, category, vendor = row.texts("sku name product_id category vendor")
+    item = Item(sku, name, product_id, category, vendor, row.row.read(cells.flag, "ships") is not False)
+    line = Line(item, row.needed(row.whole("quantity"), "quantity"), row.amount("unit_price"))
+    line.returned_at = row.time("returned_at")
+    line.stated = (
+        row.amount("gross_sales") or ZERO,
+        row.amount("discounts") or ZERO,
+        row.amount("returns") or ZERO,
+    )
+    return line
+
+
+def _event(row: _Cells) -> Event:
+    match row.text("event"):
+        case "refund":
+            return Refund(row.needed(row.amount("amount"), "amount"), row.time("date"))
+        case "payment":
+            return Payment(row.text("state"), row.amount("amount"), row.text("via"), row.time("date"))
+        case "fulfilment":
+            return Fulfilment(row.text("state"), row.time("date"), *row.texts("via tracking error"))
+    raise row.row.refusal("event", "it must be refund, payment or fulfilment.")
+
+
+def _orders(line_parts: list[Part], event_parts: list[Part], part: Part, table: Table) -> Iterator[Order]:
+    lines, events = _stashed(line_parts, table.options, _line), _stashed(event_parts, table.options, _event)
+    for row in _Cells(part, table).each():
+        key, status = row.order_key, cast(OrderStatus, row.choice("status", OrderStatus))
+        own, happened = lines.take([key])[key], events.take([key])[key]
+        if (len(own), len(happened)) != (row.whole("lines"), row.whole("events")):
+            raise row.row.refusal(
+                "lines", "the other tables do not hold this order's rows. Import the whole export, unedited."
+            )
+        platform, number = (row.needed(row.text(field), field) for field in ("platform", "order_id"))
+        order = Order(platform, number, row.needed(row.time("date"), "date"), own, row.buyer, status)
+        order.source_id, order.payment_status, order.channel, order.discount_code = row.texts(
+            "source_id payment_status channel discount_code"
+        )
+        order.currency, order.cancelled_at = (
+            row.row.read(cells.currency, "currency"),
+            row.time("cancelled_at"),
+        )
+        order.shipping, order.tax = row.amount("shipping") or ZERO, row.amount("tax") or ZERO
+        if status not in ("credit_note", "adjustment"):
+            order.total = row.amount("total") or ZERO
+        order.refunds = [each for each in happened if isinstance(each, Refund)]
+        order.payments = [each for each in happened if isinstance(each, Payment)]
+        order.fulfilments = [each for each in happened if isinstance(each, Fulfilment)]
+        yield order
+
+
+def _products(part: Part, table: Table) -> Iterator[Product]:
+    for row in _Cells(part, table).each():
+        table.log.currency = row.row.read(cells.currency, "currency")
+        stock = row.whole("stock")
+        yield Product(
+            "tango-export",
+            table.as_of,
+            id=row.needed(row.text("product_id"), "product_id"),
+            sku=row.text("sku"),
+            title=row.needed(row.text("title"), "title"),
+            options=[one_line(option) for option in row.long_text("options").splitlines()],
+            description=row.long_text("description"),
+            category=row.text("category"),
+            vendor=row.text("vendor"),
+            supplier=row.text("supplier"),
+            tags=catalogue.tags(row.text("tags")),
+            status=row.choice("status", ProductStatus),
+            kind=row.choice("kind", ProductKind),
+            listed=row.row.read(cells.flag, "in_catalogue"),
+            price=row.amount("price"),
+            cost=row.amount("cost"),
+            lead_time_days=row.whole("lead_time_days"),
+            case_pack=row.whole("case_pack") or None,
+            min_order=row.whole("min_order"),
+            stock=() if stock is None else [StockCount(stock, row.time("stock_date") or table.as_of)],
+        )
+
+
+def _customers(part: Part, table: Table) -> Iterator[Customer]:
+    for row in _Cells(part, table).each():
+        row.needed(row.text("customer_id"), "customer_id")
+        yield Customer(row.time("as_of") or table.as_of, row.buyer)

@@ -1,0 +1,67 @@
+"""A sheet whose header has been found, and reading its rows into a `Table`."""
+
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.records import SourceLog
+from tango_core.sources.files.batch import Places
+from tango_core.sources.files.containers.sheet import Candidate, Sheet
+from tango_core.sources.files.header import Columns
+from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.table import Table, Unsuitable
+from tango_core.sources.files.tidying import Tidier
+
+
+@dataclass
+class Part:
+    sheet: Sheet
+    top: Candidate
+    columns: Columns
+    # Fields that a row of data fills and a totals row does not; the first two that it has are used.
+    anchors: tuple[str, ...]
+
+    @property
+    def places(self) -> Places:
+        return Places(
+            self.sheet.name, {field: self.top.header.names[at] for field, at in self.columns.items()}
+        )
+
+    @property
+    def unused(self) -> list[str]:
+        used = self.columns.values()
+        return [name for at, name in enumerate(self.top.header.names) if name and at not in used]
+
+    def batches(self, log: SourceLog) -> Iterator[tuple[list[int], list[list[str]]]]:
+        """Row numbers and their rows. What is not data is counted in `log`."""
+        anchors = [self.columns[field] for field in (*self.anchors, *self.columns) if field in self.columns]
+        named = [self.columns[field] for field in self.anchors if field in self.columns] or anchors
+        tidier = Tidier(self.sheet.name, self.top, (named * 2)[:2], log.skipped)
+        return tidier.batches(self.sheet.rows_below(self.top))
+
+    @contextmanager
+    def table(self, log: SourceLog, options: ReadOptions) -> Iterator[Table]:
+        with refusing(self.sheet.name), tempfile.TemporaryFile() as spool:
+            as_of = options.as_of or self.sheet.modified_at
+            table = Table(log, self.top.header, self.columns, self.places, options, as_of, spool)
+            table.unused = self.unused
+            for numbers, rows in self.batches(log):
+                table.append(numbers, rows)
+            yield table
+            log.notes += table.remarks()
+
+
+@contextmanager
+def refusing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Unsuitable as reason:
+        raise UnreadableFile(f"{name} {reason}") from None
+    except (OSError, sqlite3.OperationalError) as error:
+        raise UnreadableFile(
+            f"Reading {name} needs room in the temporary folder ({error}). Free some, or point "
+            "TMPDIR (TEMP on Windows) at another disk."
+        ) from None
