@@ -9,7 +9,7 @@ from tango_core.changes.models import ImportSummary
 from tango_core.domain.text import clip, counted, one_line, some_of
 from tango_desktop import clients
 from tango_desktop.tray.glance import ACTOR, ShopGlance
-from tango_desktop.tray.news import Message
+from tango_desktop.tray.message import Message
 from tango_desktop.tray.programs import open_in_terminal
 
 # A dialog cannot scroll.
@@ -36,7 +36,16 @@ def import_export(paths: list[Path]) -> Message:
     try:
         summary = tango_core.import_files(paths, actor=ACTOR)
     except TangoError as error:
-        return Message("Nothing was imported", f"{error}\n\n{_OPTIONS if '--' in str(error) else ''}".strip())
+        return Message("Nothing was imported", import_refusal(error))
+    return Message(f"Imported into {summary.shop}", import_account(summary))
+
+
+def import_refusal(error: TangoError) -> str:
+    reason = "\n".join(map(one_line, str(error).split("\n")))
+    return f"{reason}\n\n{_OPTIONS}" if "--" in reason else reason
+
+
+def import_account(summary: ImportSummary) -> str:
     counts = [
         f"{what}: {outcomes.new:,} new, {outcomes.updated:,} updated, {outcomes.unchanged:,} unchanged."
         for what, outcomes in (("Orders", summary.orders), ("Products", summary.products))
@@ -47,7 +56,7 @@ def import_export(paths: list[Path]) -> Message:
         notes[MAX_NOTES:] = [
             f"`tango import` with the same files shows {counted(len(unshown), 'more note')}."
         ]
-    return Message(f"Imported into {summary.shop}", "\n\n".join(["\n".join(counts), *notes]).strip())
+    return "\n\n".join(["\n".join(counts), *notes]).strip()
 
 
 def _import_notes(summary: ImportSummary) -> Iterator[str]:

@@ -1,34 +1,35 @@
-"""The running tray. The main thread handles clicks, one thread keeps watch, and each action gets its own."""
+"""The running tray. The main thread handles clicks; the poll, the folder and each action have their own."""
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
-import logging
 import threading
+import time
 from functools import partial
 from typing import Any
 
-from tango_core import ShopBusy, TangoError
-from tango_core.shops import locations
+from tango_core import ShopBusy
 from tango_desktop.clients import ClientState
 from tango_desktop.tray import actions, instance
 from tango_desktop.tray.desktops import Desktop, this_desktop
+from tango_desktop.tray.failures import explain, start_log
 from tango_desktop.tray.glance import Glance, Lookout
 from tango_desktop.tray.icon import draw_icon
 from tango_desktop.tray.menu import SEPARATOR, Action, Item, build_menu
-from tango_desktop.tray.news import Message, News
+from tango_desktop.tray.message import Message
+from tango_desktop.tray.news import News
+from tango_desktop.tray.watched.choice import start_watching
+from tango_desktop.tray.watched.record import take_untold
+from tango_desktop.tray.watched.watcher import FolderWatcher
 from tango_desktop.tray.welcome import offer_first_steps
 
 POLL_SECONDS = 2
-LOG_NAME = "tray.log"
-
-log = logging.getLogger(__name__)
+RETRY_SECONDS = 60
 
 
 def run_tray() -> None:
     with instance.only_instance():
         desktop = this_desktop()
-        # A windowed program has no stderr. Each start begins a new log, on its first line.
-        log.addHandler(logging.FileHandler(locations.data_dir() / LOG_NAME, "w", "utf-8", delay=True))
+        start_log()
         Tray(desktop).run()
 
 
@@ -44,7 +45,7 @@ class Tray:
         self._importing = threading.Lock()
 
     def run(self) -> None:
-        self._desktop.run(self._icon, lambda _: threading.Thread(target=self._watch, daemon=True).start())
+        self._desktop.run(self._icon, lambda _: self._begin())
 
     def import_export(self) -> Message | None:
         if not (paths := self._desktop.choose_files()):
@@ -52,6 +53,10 @@ class Tray:
         with self._importing:
             self._wake.set()
             return actions.import_export(paths)
+
+    def watch_folder(self) -> Message | None:
+        folder = self._desktop.choose_folder()
+        return start_watching(folder) if folder else None
 
     def disconnect(self, client: ClientState) -> Message | None:
         """Asks first, because the item that was clicked still says "Connect"."""
@@ -72,6 +77,10 @@ class Tray:
     def quit(self) -> None:
         self._quitting.set()
 
+    def _begin(self) -> None:
+        for work in (self._watch, self._watch_folder):
+            threading.Thread(target=work, daemon=True).start()
+
     def _watch(self) -> None:
         while not (self._quitting.is_set() or instance.quit_requested()):
             self._wake.clear()
@@ -82,14 +91,40 @@ class Tray:
             except Exception as error:
                 self._show_failure(error)
             self._wake.wait(POLL_SECONDS)
+        self._quitting.set()
         # An import under way finishes first.
         with self._importing:
             self._desktop.on_main_thread(self._icon.stop)
 
+    def _watch_folder(self) -> None:
+        """Apart from the poll, because even listing a folder on a lost network drive can hang."""
+        watcher, failure = FolderWatcher(time.monotonic), ""
+        while not self._quitting.is_set():
+            try:
+                self._import_arrivals(watcher)
+                failure = ""
+            except Exception as error:
+                if repr(error) != failure:
+                    failure = repr(error)
+                    self._notify([Message("The watched folder is paused", explain(error).text)])
+            self._quitting.wait(RETRY_SECONDS if failure else POLL_SECONDS)
+
+    def _import_arrivals(self, watcher: FolderWatcher) -> None:
+        # Never waits for the lock: the files could be half rewritten by the time it came.
+        if (batch := watcher.look()) and self._importing.acquire(blocking=False):
+            try:
+                if not self._quitting.is_set():
+                    self._wake.set()
+                    watcher.take_in(batch)
+            finally:
+                self._importing.release()
+                self._wake.set()
+
     def _refresh(self) -> None:
         earlier, glance = self._glance, self._lookout.glance()
         self._glance, self._failure = glance, ""
-        messages = self._news.since_last_time(glance) if glance != earlier else []
+        messages = take_untold() if glance.folder.has_news else []
+        messages += self._news.since_last_time(glance) if glance != earlier else []
         self._show(build_menu(glance, self, self._importing.locked()), self._news.needs_attention(glance))
         if messages:
             self._notify(messages)
@@ -100,7 +135,7 @@ class Tray:
         """Figures that can no longer be refreshed must not stay on show."""
         if repr(error) != self._failure:
             self._failure = repr(error)
-            explanation = _explain(error)
+            explanation = explain(error)
             self._show([Item("Something went wrong...", lambda: explanation), Item("Quit", self.quit)], True)
 
     def _show(self, items: list[Item], attention: bool) -> None:
@@ -143,16 +178,7 @@ class Tray:
         try:
             message = action()
         except Exception as error:
-            message = _explain(error)
+            message = explain(error)
         self._wake.set()
         if message:
             self._desktop.tell(message.heading, message.text)
-
-
-def _explain(error: Exception) -> Message:
-    if isinstance(error, TangoError):
-        return Message("That did not work", str(error))
-    log.error("Unexpected failure", exc_info=error)
-    return Message(
-        "Something went wrong", f"Run `tango doctor`. Details are in {locations.data_dir() / LOG_NAME}."
-    )

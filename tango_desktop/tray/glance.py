@@ -16,6 +16,9 @@ from tango_core.shops import locations, registry
 from tango_desktop import activity
 from tango_desktop.clients import ClientState, client_states
 from tango_desktop.tray.login import starts_at_login
+from tango_desktop.tray.message import Message
+from tango_desktop.tray.watched.choice import chosen_watch
+from tango_desktop.tray.watched.record import Watch, read_record, record_file
 from tango_desktop.watching import Watched, activity_stamp, clients_stamp, file_stamp
 
 ACTOR = "tray"
@@ -51,7 +54,16 @@ class ShopGlance:
 
 
 @dataclass(frozen=True)
+class FolderGlance:
+    watch: Watch | None
+    problem: Message | None
+    latest: Message | None
+    has_news: bool
+
+
+@dataclass(frozen=True)
 class Glance:
+    folder: FolderGlance
     shop: ShopGlance
     shop_names: list[str]
     clients: list[ClientState]
@@ -65,12 +77,16 @@ class Glance:
 
 class Lookout:
     def __init__(self) -> None:
+        self._record = Watched(read_record, lambda: file_stamp(record_file()))
         self._shop = Watched(_read_shop, _shop_stamp)
         self._clients = Watched(_read_clients, clients_stamp)
         self._last_call = Watched(lambda: next(iter(activity.recent(1)), None), activity_stamp)
 
     def glance(self) -> Glance:
+        # Before the shop, so that an import and what it made low are told in one notification.
+        watch, record = chosen_watch(), self._record.current()
         return Glance(
+            folder=FolderGlance(watch, record.problem if watch else None, record.latest, bool(record.untold)),
             shop=self._shop.current(),
             shop_names=registry.shop_names(),
             clients=self._clients.current(),

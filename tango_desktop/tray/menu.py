@@ -10,9 +10,11 @@ from tango_core.shops import registry
 from tango_desktop.activity import Call
 from tango_desktop.clients import ClientState
 from tango_desktop.tray import actions
-from tango_desktop.tray.glance import CLAUDE, Glance, ShopGlance
+from tango_desktop.tray.glance import CLAUDE, FolderGlance, Glance, ShopGlance
 from tango_desktop.tray.login import set_start_at_login
-from tango_desktop.tray.news import Message
+from tango_desktop.tray.message import Message
+from tango_desktop.tray.watched.choice import stop_watching
+from tango_desktop.tray.watched.record import read_record
 
 Action = Callable[[], Message | None]
 
@@ -38,6 +40,8 @@ class Controls(Protocol):
 
     def import_export(self) -> Message | None: ...
 
+    def watch_folder(self) -> Message | None: ...
+
     def disconnect(self, client: ClientState) -> Message | None: ...
 
     def show_low_stock(self) -> Message: ...
@@ -59,6 +63,7 @@ def build_menu(glance: Glance, controls: Controls, importing: bool = False) -> l
         Item(_last_use(glance.last_call)),
         SEPARATOR,
         Item("Importing...") if importing else Item("Import my shop's export...", controls.import_export),
+        _folder_item(glance.folder, controls),
         Item("Open the dashboard", actions.open_dashboard),
         Item("Switch shop", items=tuple(shops)),
         SEPARATOR,
@@ -81,6 +86,20 @@ def _shop_lines(shop: ShopGlance, controls: Controls) -> list[Item]:
         Item(low, controls.show_low_stock) if shop.low else Item(nothing_low),
         Item(stuck, controls.show_stuck_orders) if shop.stuck else Item(nothing_stuck),
     ]
+
+
+def _folder_item(folder: FolderGlance, controls: Controls) -> Item:
+    if (watch := folder.watch) is None:
+        return Item("Watch a folder for exports...", controls.watch_folder)
+    items = [Item(clip(one_line(str(watch.folder)), 100))]
+    if problem := folder.problem:
+        items.append(Item(f"{problem.heading}...", lambda: problem))
+    if folder.latest:
+        # Read on the click, because a new result does not redraw the menu.
+        items.append(Item("Latest result...", lambda: read_record().latest))
+    items += [Item("Choose a folder...", controls.watch_folder), Item("Stop watching", stop_watching)]
+    name = clip(one_line(watch.folder.name or str(watch.folder)), 30)
+    return Item(f"Watching {name} for {watch.shop}{' (paused)' if problem else ''}", items=tuple(items))
 
 
 def _client_item(client: ClientState, text: str, controls: Controls) -> Item:

@@ -1,7 +1,6 @@
 """What the merchant has not been told yet. Kept on disk, so that a restart repeats nothing."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from pydantic import Field
 
@@ -9,14 +8,9 @@ from tango_core.domain.replies import Model
 from tango_core.domain.text import counted, one_line, some_of
 from tango_core.shops import locations
 from tango_desktop.tray.glance import Glance, ShopGlance
+from tango_desktop.tray.message import Message
 
 _FILE = "tray.json"
-
-
-@dataclass(frozen=True)
-class Message:
-    heading: str
-    text: str = ""
 
 
 class _Told(Model):
@@ -62,7 +56,8 @@ class News:
         """Most shops always have something low, so a list counts only until it has been opened."""
         unseen = _low_ids(glance.shop) - self._told.looked_at.get(glance.shop.name, set())
         unseen |= _unescalated(glance.shop) - self._told.stuck_seen.get(glance.shop.name, set())
-        return bool(unseen or glance.shop.problem or any(c.needs_attention for c in glance.clients))
+        problem = glance.shop.problem or glance.folder.problem
+        return bool(unseen or problem or any(c.needs_attention for c in glance.clients))
 
     def mark_looked_at(self, shop: ShopGlance) -> None:
         self._told.looked_at[shop.name] = _low_ids(shop)

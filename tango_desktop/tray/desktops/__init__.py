@@ -9,6 +9,7 @@ from tango_core import TangoError
 
 SAME_FROM_A_TERMINAL = "`tango connect`, `tango import FILE` and `tango status` do the same from a terminal."
 PICKER_TITLE = "Choose your shop's export files"
+FOLDER_PICKER_TITLE = "Choose the folder to watch for exports"
 
 
 class NoTray(TangoError):
@@ -38,6 +39,9 @@ class Desktop(Protocol):
 
     def choose_files(self) -> list[Path]:
         """Shows the system's file picker. Cancelling gives no files."""
+
+    def choose_folder(self) -> Path | None:
+        """Shows the system's folder picker. Cancelling gives None."""
 
 
 def this_desktop() -> Desktop:

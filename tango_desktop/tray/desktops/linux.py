@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from platformdirs import user_downloads_dir
 
-from tango_desktop.tray.desktops import PICKER_TITLE, SAME_FROM_A_TERMINAL, NoTray
+from tango_desktop.tray.desktops import FOLDER_PICKER_TITLE, PICKER_TITLE, SAME_FROM_A_TERMINAL, NoTray
 
 NO_SCREEN = "There is no desktop here to show a tray icon on."
 NO_GTK = "The tray needs GTK 3. Install your system's package for it (libgtk-3-0 or gtk3)."
@@ -94,8 +94,15 @@ class Linux:
         return self._message(question, text, self._gtk.ButtonsType.YES_NO)
 
     def choose_files(self) -> list[Path]:
+        return self._pick(title=PICKER_TITLE, select_multiple=True)
+
+    def choose_folder(self) -> Path | None:
+        chosen = self._pick(title=FOLDER_PICKER_TITLE, action=self._gtk.FileChooserAction.SELECT_FOLDER)
+        return next(iter(chosen), None)
+
+    def _pick(self, **properties: Any) -> list[Path]:
         def build() -> Any:
-            picker = self._gtk.FileChooserNative(title=PICKER_TITLE, select_multiple=True)
+            picker = self._gtk.FileChooserNative(**properties)
             picker.set_current_folder(user_downloads_dir())
             return picker
 

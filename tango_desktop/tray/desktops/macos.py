@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tango_desktop.tray.desktops import PICKER_TITLE
+from tango_desktop.tray.desktops import FOLDER_PICKER_TITLE, PICKER_TITLE
 
 NOTIFY = "display notification (item 2 of argv) with title (item 1 of argv)"
 TELL = """activate
@@ -23,6 +23,9 @@ repeat with one in chosen
     set found to found & POSIX path of one & linefeed
 end repeat
 return found"""
+CHOOSE_FOLDER = """activate
+set downloadsFolder to path to downloads folder
+return POSIX path of (choose folder with prompt (item 1 of argv) default location downloadsFolder)"""
 
 
 class MacOS:
@@ -54,6 +57,10 @@ class MacOS:
 
     def choose_files(self) -> list[Path]:
         return [Path(line) for line in _apple_script(CHOOSE, PICKER_TITLE).split("\n") if line]
+
+    def choose_folder(self) -> Path | None:
+        answer = _apple_script(CHOOSE_FOLDER, FOLDER_PICKER_TITLE).removesuffix("\n")
+        return Path(answer) if answer else None
 
 
 def _apple_script(body: str, *arguments: str) -> str:

@@ -8,17 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import pystray
+import pythoncom
 import win32api
 import win32con
 import win32gui
 from platformdirs import user_downloads_dir
+from win32com.shell import shell, shellcon
 
-from tango_desktop.tray.desktops import PICKER_TITLE
+from tango_desktop.tray.desktops import FOLDER_PICKER_TITLE, PICKER_TITLE
 
 # In UTF-16 units. ctypes refuses a longer text instead of cutting it.
 NOTIFICATION_HEADING, NOTIFICATION_TEXT = 63, 255
 # Room for the names of a thousand chosen files.
 PICKER_BUFFER = 65_535
+# The folder picker that can be resized and can make a folder.
+BIF_NEWDIALOGSTYLE = 0x40
 
 
 class Windows:
@@ -70,6 +74,16 @@ class Windows:
         # One file comes as its path; several as their folder and then their names.
         first, *names = answer.split("\0")
         return [Path(first, name) for name in names] or [Path(first)]
+
+    def choose_folder(self) -> Path | None:
+        flags = shellcon.BIF_RETURNONLYFSDIRS | shellcon.BIF_EDITBOX | BIF_NEWDIALOGSTYLE
+        # The picker needs COM, which each thread must start for itself.
+        pythoncom.CoInitialize()
+        try:
+            chosen, _, _ = shell.SHBrowseForFolder(0, None, FOLDER_PICKER_TITLE, flags)
+            return None if chosen is None else Path(shell.SHGetPathFromIDListW(chosen))
+        finally:
+            pythoncom.CoUninitialize()
 
 
 def _message_box(heading: str, text: str, style: int) -> bool:

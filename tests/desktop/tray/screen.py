@@ -105,10 +105,10 @@ class Screen:
     def dialog(self, title):
         return eventually(lambda: self._dialogs(title)).pop()
 
-    def pick_file(self, path):
-        window = self.dialog(PICKER_TITLE)
+    def pick_file(self, path, title=PICKER_TITLE):
+        window = self.dialog(title)
         self.xdotool("windowfocus", "--sync", window, "sleep", 1, "key", "ctrl+l", "sleep", 0.5, "type", path)
-        self.answer("Return", PICKER_TITLE)
+        self.answer("Return", title)
 
     def menu(self):
         """The menu as the tray publishes it on the bus. A separator is a row without text."""

@@ -4,7 +4,8 @@ import tango_core
 from tango_core.shops import locations
 from tango_desktop import clients
 from tango_desktop.tray.glance import Lookout
-from tango_desktop.tray.news import Message, News
+from tango_desktop.tray.message import Message
+from tango_desktop.tray.news import News
 from tests.asking import ask
 from tests.desktop.tray import steps
 from tests.records import order, shop_with

@@ -8,6 +8,7 @@ import pytest
 
 import tango_core
 from tango_core.shops import locations, registry
+from tango_desktop.tray.desktops import FOLDER_PICKER_TITLE
 from tango_desktop.tray.icon import ORANGE
 from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.news import News
@@ -71,7 +72,7 @@ def test_the_first_start_imports_through_the_picker_and_connects(screen):
     assert registry.active_shop_name() == "demo"
 
 
-def test_a_product_that_runs_low_is_announced_and_marks_the_icon_until_it_is_seen(screen):
+def test_a_low_product_marks_the_icon_until_it_is_seen_and_a_picked_folder_is_watched(screen, home):
     tango_core.import_files([steps.stock_file(Mug=50, Cap=40)])
     start_tray(screen)
     assert screen.row("No low-stock alerts")
@@ -85,6 +86,13 @@ def test_a_product_that_runs_low_is_announced_and_marks_the_icon_until_it_is_see
     screen.answer("Return")
     eventually(lambda: not shows_the_dot(screen))
     assert screen.notifications().count("summary: '1 product ran low in my-shop'") == 1
+
+    (home / "Exports").mkdir()
+    screen.click("Watch a folder")
+    screen.pick_file(home / "Exports", FOLDER_PICKER_TITLE)
+    eventually(lambda: screen.row("Watching Exports for my-shop"))
+    steps.saved("Exports/orders.csv", steps.ORDERS)
+    eventually(lambda: "Imported orders.csv into my-shop" in screen.notifications())
 
 
 def test_start_at_login_the_dashboard_and_a_second_tray(screen):

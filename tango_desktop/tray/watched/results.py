@@ -1,0 +1,52 @@
+"""How the import of some files went, as one message."""
+
+from dataclasses import dataclass
+
+from tango_core.changes.models import ImportSummary
+from tango_core.domain.text import counted, one_line, some_of
+from tango_desktop.tray import actions
+from tango_desktop.tray.message import Message
+from tango_desktop.tray.watched.files import Files
+
+# Neither a notification nor a dialog can scroll.
+MAX_EXPLAINED = 5
+
+
+@dataclass(frozen=True)
+class Result:
+    """With a summary, or else with the reason why there is none."""
+
+    files: Files
+    summary: ImportSummary | None = None
+    reason: str = ""
+
+    @property
+    def names(self) -> str:
+        return some_of((one_line(path.name) for path in self.files), shown=3)
+
+    @property
+    def skipped_rows(self) -> int:
+        return sum(sum(file.skipped.values()) for file in self.summary.files) if self.summary else 0
+
+
+def report(results: list[Result], shop: str) -> Message:
+    if len(results) == 1:
+        return _message(results[0], shop)
+    # What was left out comes first, because a system may cut a notification short.
+    results = sorted(results, key=lambda result: (result.summary is not None, -result.skipped_rows))
+    told = [_message(result, shop) for result in results[:MAX_EXPLAINED]]
+    parts = [f"{message.heading}:\n{message.text}" for message in told]
+    rest = results[MAX_EXPLAINED:]
+    if refused := [result.names for result in rest if not result.summary]:
+        parts.append(f"Also not imported: {some_of(refused)}. `tango import FILE` says why.")
+    if imported := [result.names for result in rest if result.summary]:
+        skipped = counted(sum(result.skipped_rows for result in rest), "row")
+        parts.append(f"Also imported, with {skipped} skipped: {some_of(imported)}.")
+    count = sum(result.summary is not None for result in results)
+    return Message(f"Imported {count:,} of {len(results):,} files into {shop}", "\n\n".join(parts))
+
+
+def _message(result: Result, shop: str) -> Message:
+    if result.summary:
+        return Message(f"Imported {result.names} into {shop}", actions.import_account(result.summary))
+    return Message(f"{result.names} was not imported into {shop}", result.reason)
