@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, get_args
 
-from pydantic.alias_generators import to_camel
+from pydantic.alias_generators import to_camel, to_snake
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, products_named, supplier_named
@@ -37,7 +37,7 @@ def update_products(snapshot: Snapshot, change: Change, query: UpdateQuery) -> U
     edits += _update_suppliers(snapshot, change, query.suppliers or [], notes)
     change.affects_products = False
     names = dict.fromkeys(edit.name for edit in edits)
-    fields = dict.fromkeys(edit.field for edit in edits)
+    fields = dict.fromkeys(to_snake(edit.field).replace("_", " ") for edit in edits)
     change.summary = (
         f"Updated {', '.join(fields)} of {some_of(names)}" if edits else "Confirmed what was stored"
     )

@@ -48,7 +48,7 @@ def explained(error: Exception) -> str:
 
 
 class Steady(DOMNode):
-    """For the app and its screens. Textual ends the program on any error in a handler, and has no hook for it."""
+    """For the app and its screens. Textual ends the program on a handler's error, and has no hook for it."""
 
     async def _dispatch_message(self, message: Message) -> None:
         try:

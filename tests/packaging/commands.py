@@ -34,6 +34,8 @@ RUNS = [
     ("purchase export 1", "Saved PO-0001.html"),
     ("purchase receive 1", "received"),
     ("purchase list", "PO-0001"),
+    ("export shop.xlsx", "order_lines: 1"),
+    ("import shop.xlsx --dry-run", "Net sales: 21.00"),
     ("backup", "Saved 'my-shop'"),
     ("restore", "Restored 'my-shop'"),
     ("shop set-kind MUG fee", "fee"),

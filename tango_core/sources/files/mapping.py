@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import clip, some_of
-from tango_core.sources.files.containers.sheet import Candidate, Sheet
+from tango_core.sources.files.containers.sheet import Candidate, Headed
 from tango_core.sources.files.formats.plain_columns import MAPPABLE
 from tango_core.sources.files.options import ReadOptions
-
-Headed = tuple[Sheet, list[Candidate]]
 
 
 def applied(headed: Sequence[Headed], options: ReadOptions) -> list[Headed]:

@@ -37,8 +37,8 @@ class Part:
 
     def batches(self, log: SourceLog) -> Iterator[tuple[list[int], list[list[str]]]]:
         """Row numbers and their rows. What is not data is counted in `log`."""
-        anchors = [self.columns[field] for field in (*self.anchors, *self.columns) if field in self.columns]
-        named = [self.columns[field] for field in self.anchors if field in self.columns] or anchors
+        named = [self.columns[field] for field in self.anchors if field in self.columns]
+        named = named or list(self.columns.values())
         tidier = Tidier(self.sheet.name, self.top, (named * 2)[:2], log.skipped)
         return tidier.batches(self.sheet.rows_below(self.top))
 

@@ -8,7 +8,7 @@ from tango_core.domain.records import Source
 from tango_core.domain.text import some_of
 from tango_core.sources.files import mapping
 from tango_core.sources.files.containers import sheets_at
-from tango_core.sources.files.containers.sheet import Candidate, Sheet
+from tango_core.sources.files.containers.sheet import Candidate, Headed, Sheet
 from tango_core.sources.files.formats import (
     plain_orders,
     plain_products,
@@ -22,8 +22,6 @@ from tango_core.sources.files.part import Part
 from tango_core.sources.files.related import Related, as_related, titled_role
 from tango_core.sources.files.source import FileSource
 from tango_core.sources.files.table import Format, Unknown, Unsuitable
-
-Headed = tuple[Sheet, list[Candidate]]
 
 
 def sources_at(paths: Iterable[str | PathLike[str]], options: ReadOptions) -> list[Source]:
@@ -91,6 +89,8 @@ class _Sorter:
         for sheet, candidates in self._headed:
             alone = known[sheet]
             format = alone[1] if isinstance(alone, tuple) else None
+            if isinstance(alone, tuple) and not sheet.is_in_database and _is_an_aside(sheet, *alone[:2]):
+                continue
             # A database's items often have a time of their own, and would pass for whole orders.
             is_items = format is plain_orders.FORMAT and titled_role(sheet) == "items"
             if (format in (None, plain_products.FORMAT) or is_items) and (
@@ -121,7 +121,8 @@ def _is_an_aside(sheet: Sheet, top: Candidate, format: Format) -> bool:
     role = titled_role(sheet)
     if sheet.is_in_database:
         return role not in ("products", "stocks", "orders", "items")
-    if format is not plain_products.FORMAT or not sheet.is_one_of_many or role in ("products", "stocks"):
+    is_the_catalogue = role == "stocks" or sheet.title.lower() in ("product", "products")
+    if format is not plain_products.FORMAT or not sheet.is_one_of_many or is_the_catalogue:
         return False
     stock = top.header.position(PRODUCTS["stock"])
     return stock is not None and stock == top.header.position("quantity, qty")

@@ -21,7 +21,7 @@ _TITLES: dict[Role, str] = {
     "orders": "orders?|invoices?|sales",
     "customers": "customers?|clients?|users",
     "stocks": "stocks?|inventory|inventories",
-    "products": "products?|items|articles",
+    "products": "products?|^items|^articles",
     "categories": "(product_)?categor(y|ies)",
     "brands": "brands?",
 }

@@ -201,7 +201,8 @@ class Page(Screen[None], Steady):
         self.action_leave_input()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if isinstance(event.widget, Tab) and isinstance(self.focused, Input):
+        others = self.query(Tab).exclude(".-active")
+        if any(tab.region.contains_point(event.screen_offset) for tab in others):
             self.set_focus(None)
 
     @on(Input.Submitted)

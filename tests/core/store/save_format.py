@@ -13,7 +13,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import tango_core
-from tango_core import Buyer, Fulfilment, Payment, Refund
+from tango_core import Buyer, Customer, Fulfilment, Payment, Refund
 from tango_core.fulfillment.models import NewThresholds, Resolution
 from tango_core.shops.managing import copy_shop
 from tango_core.store.schema import VERSION
@@ -26,6 +26,7 @@ QUESTIONS = [
     ("list_all_products", {"include_unlisted": True}),
     ("find_orders", {"from": "2025-01-01"}),
     ("list_purchase_orders", {"purchase_order_id": "PO-0001"}),
+    ("get_customers_by_country", {"country": "DE"}),
     ("get_order", {"order_id": "4"}),
 ]
 
@@ -52,6 +53,7 @@ def make_shop():
         product("A", 13, 7),
         order(2, "2025-01-06", status="cancelled"),
         order(3, "2025-03-01", currency="EUR"),
+        Customer(later, Buyer("", "Never Ordered", "never@example.com", country="DE")),
         order(4, "2025-02-10", status="pending"),
     )
     tango_core.open_shop(copy_shop("mine", "old", sandbox=True)).set_kind("B", "fee")
@@ -94,7 +96,7 @@ def main():
         saved.with_suffix(".sql").write_text("\n".join(shop.iterdump()) + "\n", encoding="utf-8")
         answers = [[tool, arguments, ask(tool, "old", **arguments)] for tool, arguments in QUESTIONS]
         for _, _, reply in answers:
-            del reply["notes"]
+            del reply.get("meta", reply)["notes"]
         saved.with_suffix(".json").write_text(json.dumps(answers) + "\n", encoding="utf-8")
 
 

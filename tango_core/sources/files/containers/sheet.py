@@ -45,6 +45,10 @@ class Sheet:
         raise NotImplementedError
 
 
+# A sheet, and the rows that may be its header.
+Headed = tuple[Sheet, list[Candidate]]
+
+
 class RowSheet(Sheet):
     def __init__(
         self,

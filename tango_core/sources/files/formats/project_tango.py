@@ -9,7 +9,7 @@ from functools import partial
 from tango_core.domain.records import ZERO, Buyer, Item, Line, Order, Product, Record, SourceLog, StockCount
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
-from tango_core.sources.files.containers.sheet import Candidate, Sheet
+from tango_core.sources.files.containers.sheet import Headed
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.formats.lines import required, worth
 from tango_core.sources.files.formats.plain_statuses import standing
@@ -20,7 +20,6 @@ from tango_core.sources.files.source import FileSource
 from tango_core.sources.files.stash import Stash
 from tango_core.sources.files.table import Table
 
-Headed = tuple[Sheet, list[Candidate]]
 _NAME = "Project Tango"
 _TABLES = {
     "products": ("id", "name", "sku", "price", "inventory_count", "category", "tags", "description"),

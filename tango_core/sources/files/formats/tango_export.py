@@ -27,7 +27,7 @@ from tango_core.domain.records import (
 from tango_core.domain.text import one_line
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
-from tango_core.sources.files.containers.sheet import Candidate, Sheet
+from tango_core.sources.files.containers.sheet import Headed
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.options import ReadOptions
 from tango_core.sources.files.part import Part
@@ -35,7 +35,6 @@ from tango_core.sources.files.source import FileSource
 from tango_core.sources.files.stash import Stash
 from tango_core.sources.files.table import Table
 
-Headed = tuple[Sheet, list[Candidate]]
 Event = Refund | Payment | Fulfilment
 _NAME = "Tango export"
 _FIGURES = "unit_price gross_sales discounts returns amount shipping tax total refunded price cost"
@@ -44,11 +43,10 @@ _TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of")
 
 def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[FileSource], list[Headed]]:
     """Its sources, and the tables that are not its own."""
-    parts: dict[str, list[Part]] = {name: [] for name in COLUMNS}
+    # Its suppliers are an ordinary table.
+    parts: dict[str, list[Part]] = {name: [] for name in COLUMNS if name != "suppliers"}
     for sheet, tops in headed:
-        fitting = (
-            (name, top) for top in tops for name, columns in COLUMNS.items() if top.header.has(*columns)
-        )
+        fitting = ((name, top) for top in tops for name in parts if top.header.has(*COLUMNS[name]))
         if found := next(fitting, None):
             names = COLUMNS[found[0]]
             parts[found[0]].append(

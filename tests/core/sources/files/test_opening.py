@@ -34,7 +34,7 @@ def test_each_table_in_a_zip_is_a_source(tmp_path):
     sources = file_sources([path])
     assert [source.log.name for source in sources] == ["shop.zip/a.csv", "shop.zip/in/b.tsv"]
     assert [len(list(source.records())) for source in sources] == [1, 1]
-    assert sources[0].log.notes == ["Left unread in shop.zip, as not CSV: readme.txt."]
+    assert sources[0].log.notes == ["Left unread in shop.zip, as not tables: readme.txt."]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_each_table_in_a_zip_is_a_source(tmp_path):
         ("shop.csv.gz", PRODUCTS, "cannot be unpacked"),
         ("shop.zip", zipped({"a.csv": PRODUCTS})[:-30], "cannot be unpacked"),
         ("shop.zip", zipped({"a.png": ""}), "holds no .csv"),
-        ("shop.xlsx", "", "Save the sheet as CSV"),
+        ("shop.xlsx", "", "is not the workbook"),
         ("shop.csv", PRODUCTS.encode("utf-16-le"), "--encoding"),
         ("shop.csv", (PRODUCTS + "A,Plain,1\n" * 5_000).encode() + b"B,\xe9,1\n", "--encoding"),
     ],
@@ -69,7 +69,7 @@ def test_an_unknown_encoding(read, encoding):
 def test_a_path_that_is_no_file(tmp_path):
     with pytest.raises(UnreadableFile, match="There is no file"):
         file_sources([tmp_path / "gone.csv"])
-    with pytest.raises(UnreadableFile, match="is a folder"):
+    with pytest.raises(UnreadableFile, match="or other table"):
         file_sources([tmp_path])
 
 

@@ -132,15 +132,10 @@ def test_catalogues_match_the_known_facts(records, expected):
     ("name", "reason"),
     [
         ("shopify-checkouts/denim_checkouts_export.csv", "abandoned checkouts"),
-        ("shopify-customers/florist_customers_export.csv", "customers export"),
-        ("etsy/stickers_EtsySoldOrderItems2020.csv", "Etsy"),
-        ("square/pasta_items-2024.csv", "Square"),
-        ("stripe/shop_unified_payments.csv", "Stripe"),
-        ("woocommerce-products/sample_products.csv", "WooCommerce"),
-        ("superstore/superstore.xls", "workbook"),
-        ("olist/order_items.csv", "no header that Tango knows"),
+        ("olist/order_items.csv", "together with the file of their orders"),
+        ("olist/orders.csv", "together with the file of their items"),
     ],
 )
-def test_other_exports_are_refused_by_name(records, name, reason):
+def test_what_gives_no_sales_is_refused_with_the_reason(records, name, reason):
     with pytest.raises(UnreadableFile, match=reason):
         records(name)

@@ -154,7 +154,7 @@ def test_refusals(refusal):
     assert "abandoned checkouts" in refusal(export(HEAD | {"Financial Status": ""}))
     assert "without its 'Created at' column" in refusal(export(HEAD).replace("Created at", "When"))
     assert "row 3, column 'Total': 'x'" in refusal(export(PEN, HEAD | {"Total": "x"}))
-    assert "a customers export" in refusal("First Name,Email,Total Spent,Total Orders\n")
+    assert "transactions export" in refusal("Order,Name,Kind,Gateway,Amount\n")
 
 
 @pytest.mark.parametrize(
