@@ -48,7 +48,11 @@ class Dates:
     def moment_of(self, day: str, clock: str) -> datetime | None:
         """For a table with the time in a column of its own."""
         day = day.strip().removesuffix("T00:00:00")
-        return self.moment(day if ":" in day or ":" not in clock or not day else f"{day} {clock.strip()}")
+        if ":" in day or ":" not in clock or not day:
+            return self.moment(day)
+        if _SERIAL.fullmatch(day):
+            day = _readings(day)["dmy"].date().isoformat()
+        return self.moment(f"{day} {clock.strip()}")
 
     def _chosen(self, cell: str, readings: Readings) -> datetime:
         if not readings:

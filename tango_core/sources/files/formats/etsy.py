@@ -44,9 +44,9 @@ _BUYER = re.compile(r"(.*?)\s*\(([^()]+)\)")
 
 
 def _recognise(header: Header) -> Columns | None:
-    if not header.has("Listing ID", "Item Name", "Sale Date, Transaction ID"):
+    if not header.has("Listing ID", "Item Name, Variations", "Sale Date, Transaction ID"):
         return None
-    needing(header, "an Etsy export", "Order ID", "Sale Date", "Quantity")
+    needing(header, "an Etsy export", "Order ID", "Sale Date", "Item Name", "Quantity")
     return header.find(_COLUMNS)
 
 

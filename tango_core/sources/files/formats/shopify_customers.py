@@ -40,4 +40,4 @@ def _read(table: Table) -> Iterator[Customer]:
             yield Customer(table.as_of, Buyer(number and f"shopify:{number}", name, email, *place))
 
 
-FORMAT = Format("Shopify customers", _recognise, _read, ("Customer ID", "spent"))
+FORMAT = Format("Shopify customers", _recognise, _read, ("Customer ID", "Email"))

@@ -23,13 +23,6 @@ _COLUMNS = {name: name for name in (*_SALE_DAYS, *_FIGURES, *_OTHERS)} | {
     "cost": "Cost of goods, Meta: _wc_cog_cost, Meta: _alg_wc_cog_cost",
     "vendor": "Brands",
 }
-_STATUSES: dict[str, ProductStatus] = {
-    "1": "active",
-    "0": "draft",
-    "-1": "draft",
-    "true": "active",
-    "false": "draft",
-}
 _GROUPINGS = {"variable", "variable_subscription", "grouped", "external"}
 
 
@@ -95,7 +88,8 @@ def _inherit(variation: Product, parent: Product) -> None:
 
 
 def _product(table: Table, row: Row, numbers: Numbers, dates: Dates) -> Product:
-    number, is_pooled = row.read(cells.identifier, "ID"), row.read(cells.keyword, "Stock") == "parent"
+    number = row.read(cells.identifier, "ID").removesuffix(".0")
+    is_pooled = row.read(cells.keyword, "Stock") == "parent"
     quantity = None if is_pooled else catalogue.stock(row, numbers, "Stock")
     if not (number or row.text("Name") or row.text("SKU")):
         raise row.refusal("Name", "the product has no id, SKU or name. Fill one in, or delete the row.")
@@ -110,13 +104,19 @@ def _product(table: Table, row: Row, numbers: Numbers, dates: Dates) -> Product:
         category=row.read(_category, "Categories") or None,
         vendor=row.text("vendor") or None,
         tags=row.read(catalogue.tags, "Tags") or None,
-        status=_STATUSES.get(row.text("Published").lower().lstrip("'").removesuffix(".0")),
+        status=_status(row, numbers),
         ships="virtual" not in row.read(_types, "Type"),
         price=_price(row, table.as_of, numbers, dates),
         cost=catalogue.cost(row, numbers, "cost"),
         tracked=quantity is not None if "Stock" in table.columns else None,
         stock=() if quantity is None else [StockCount(quantity, table.as_of)],
     )
+
+
+def _status(row: Row, numbers: Numbers) -> ProductStatus | None:
+    """1 is published. Private, draft and pending products have other numbers."""
+    state = row.read(cells.flag if row.text("Published").isalpha() else numbers.whole, "Published")
+    return None if state is None else "active" if state == 1 else "draft"
 
 
 def _price(row: Row, as_of: datetime, numbers: Numbers, dates: Dates) -> Decimal | None:

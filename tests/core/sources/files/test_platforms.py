@@ -1,4 +1,5 @@
 import json
+from datetime import datetime
 from decimal import Decimal
 
 import pytest
@@ -57,6 +58,22 @@ def test_woocommerce(read):
     assert (blue.price, blue.stock[0].quantity, blue.category) == (Decimal("20.50"), 4, "Tees")
     assert (pattern.status, pattern.ships, pattern.category) == ("draft", False, None)
     assert "40 units" in products.notes
+
+
+@pytest.mark.parametrize(
+    ("name", "clean", "saved"),
+    [
+        ("customers.csv", "0.00,0\n", "0.00,0\nTotal,,,,,,75.00,1\n"),
+        ("woocommerce.csv", "\n2,", "\n2.0,"),
+        ("woocommerce.csv", "Pattern,-1", "Pattern,−1"),
+        ("woocommerce.csv", "Red,1,", "Red,1.00,"),
+        ("square.csv", "2026-03-14", "46095"),
+    ],
+)
+def test_what_a_spreadsheet_changes_makes_no_difference(read, name, clean, saved):
+    options = {"as_of": datetime(2026, 5, 1)}
+    assert clean in SAMPLES[name]
+    assert read(SAMPLES[name].replace(clean, saved), **options) == read(SAMPLES[name], **options)
 
 
 def test_a_customers_export_fills_in_and_undoes(bring):
