@@ -201,7 +201,7 @@ class Page(Screen[None], Steady):
         self.action_leave_input()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        others = self.query(Tab).exclude(".-active")
+        others = [tab for tab in self.query(Tab) if not tab.has_class("-active")]
         if any(tab.region.contains_point(event.screen_offset) for tab in others):
             self.set_focus(None)
 

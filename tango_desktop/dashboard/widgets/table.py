@@ -156,6 +156,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
             self.action_move(clicked - self.cursor)
 
     def on_resize(self) -> None:
+        self._show_position()
         self._fetch_if_missing()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
@@ -269,6 +270,9 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def _announce(self) -> None:
         self._last_seen = self.cursor, self.row if self.total else None
-        self.border_subtitle = f"{self.cursor + 1:,} of {self.total:,}" if self.total > self._height else ""
+        self._show_position()
         self.post_message(self.Highlighted(self, self.row))
         self.refresh()
+
+    def _show_position(self) -> None:
+        self.border_subtitle = f"{self.cursor + 1:,} of {self.total:,}" if self.total > self._height else ""

@@ -127,6 +127,10 @@ async def test_customers_lead_to_their_orders():
         assert (
             f"Orders of {lapsed['name']}" in merchant.text and merchant.app.focused.total >= lapsed["orders"]
         )
+        await merchant.press("escape")
+        assert "Orders of" not in merchant.text
+        await merchant.press("5", "escape")
+        assert "Hours late" in merchant.text and "Back" not in merchant.lines[-1]
 
 
 async def test_a_client_is_connected_repaired_and_disconnected():
