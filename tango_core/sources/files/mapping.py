@@ -39,6 +39,9 @@ def _mapped(candidates: list[Candidate], options: ReadOptions) -> list[Candidate
             for field, name in options.columns.items()
             if not name or top.header.named(name) is not None
         }
+        # A price column that nobody named would otherwise outrank the total.
+        if given.get("line_total") and given.keys().isdisjoint(("price", "unit_price")):
+            given["unit_price"] = ""
         earlier = options.remembered.get(top.header.mark, {})
         # A column that is named anew leaves the field that it had.
         return {

@@ -12,7 +12,7 @@ from tango_core.sources.files.cells import is_blank
 from tango_core.sources.files.containers.sheet import SEPARATORS, Candidate, unwrapped
 
 BATCH_ROWS = 500
-_TOTALS = frozenset(
+TOTALS = frozenset(
     spelling + colon
     for word in (
         "total", "totals", "grand total", "subtotal", "sub total", "sub-total", "sum", "summe", "gesamt",
@@ -37,7 +37,7 @@ class Tidier:
     def batches(self, rows: Iterable[list[str]]) -> Iterator[tuple[list[int], list[list[str]]]]:
         """Row numbers, as a spreadsheet shows them, and their rows."""
         first, second = self._anchors
-        suspect = {"", self._top.header.names[first], self._top.header.names[second], *_TOTALS}
+        suspect = {"", self._top.header.names[first], self._top.header.names[second], *TOTALS}
         number, numbers, kept = self._top.row, [], []
         try:
             for number, row in enumerate(rows, self._top.row + 1):
@@ -82,7 +82,7 @@ class Tidier:
             return "repeated header"
         words = [cell for cell in filled if _LETTER.search(cell)]
         anchored = len({at for at in self._anchors if at < len(row) and row[at].strip()}) == 2
-        if not anchored and fold(filled[0]) in _TOTALS and all(map(_is_figure, filled[1:])):
+        if not anchored and fold(filled[0]) in TOTALS and all(map(_is_figure, filled[1:])):
             return "totals row"
         set_apart = self._last_skipped == number - 1 or filled[0].startswith("# ")
         is_prose = len(filled) == 1 and " " in filled[0] and max(map(filled[0].count, SEPARATORS)) < 2

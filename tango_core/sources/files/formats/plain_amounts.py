@@ -131,7 +131,8 @@ class Amounts:
             return "amount"
         raise Unsuitable(
             f"does not say whether {largest} in its column '{name}' is money or a share of the price. Add "
-            "`--discount amount`, `--discount percent` (15 is 15%) or `--discount fraction` (0.15 is 15%)."
+            "`--discount amount`, `--discount percent` (15 is 15%) or `--discount fraction` (0.15 is 15%). "
+            "A workbook's cells that are formatted as percentages hold fractions."
         )
 
     def _net_prices_explain_discounts(self) -> bool:

@@ -50,6 +50,7 @@ ORDER_LINES = {
     ),
     "status": "order status, status, fulfillment status, fulfilment status, payment status, financial status",
     "payment": "payment status, financial status",
+    "row_type": "transaction type, document type, row type, type",
     "paid_at": "paid at, paid date, order approved at",
     "shipped_at": "shipped at, shipped date, ship date, date shipped, order delivered carrier date",
     "delivered_at": "delivered at, delivered date, order delivered customer date",

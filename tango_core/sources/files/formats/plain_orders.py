@@ -32,9 +32,11 @@ from tango_core.sources.files.formats.plain_statuses import Standing
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
+from tango_core.sources.files.tidying import TOTALS
 
 _OF_THE_ORDER = ("date", "time", "status", "payment", "returned", "currency", "channel", *BUYER_FIELDS)
 _CHARGES = ("order_shipping", "order_discount")
+_RETURN_TYPES = frozenset(("refund", "return", "credit", "credit_note", "credit_memo"))
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -62,6 +64,10 @@ def _item(sku: str, name: str, category: str) -> Item:
     item = Item(cells.identifier(sku), cells.text(name), category=cells.text(category))
     if not (item.sku or item.name):
         raise cells.BadCell(sku, "is empty, and the line names no product. Fill one in, or delete the row.")
+    if not item.sku and item.name in TOTALS:
+        raise cells.BadCell(
+            name, "adds up other rows. Delete such rows or, if it is a product, give it a SKU."
+        )
     return item
 
 
@@ -102,6 +108,8 @@ class _Reader:
         if NO_LINES in batch.columns:
             _price_at_nothing(batch)
         lines = self._amounts.lines(batch, batch.read(_item, "sku", "name", "category"))
+        if "row_type" in self._table.filled:
+            self._turn_returns(batch, lines)
         starts = [start for start, _ in spans]
         facts = list(
             zip(*(batch.columns[field] for field in _OF_THE_ORDER if field in batch.columns), strict=True)
@@ -131,6 +139,13 @@ class _Reader:
             if named := self._table.options.channel:
                 order.platform, order.channel = f"{order.platform}/{fold(named)}", order.channel or named
         return orders
+
+    def _turn_returns(self, batch: Batch, lines: list[Line]) -> None:
+        """A ledger may mark its returns by a word, and write no minus sign."""
+        for line, word in zip(lines, batch.read(cells.keyword, "row_type"), strict=True):
+            if word in _RETURN_TYPES and _direction(line) > 0:
+                line.quantity = -line.quantity
+                self._table.remark("Rows of these types count as returns: {}.", word)
 
     def _add_charges(self, groups: Groups, heads: Batch, orders: list[Order]) -> None:
         if self._table.filled.isdisjoint(("line_shipping", *_CHARGES)):
@@ -172,8 +187,13 @@ class _Reader:
         if len(set(map(customer_key, buyers)) - {""}) > 1:
             self._table.remark("Rows of one order name different customers; the first was kept: {}.", number)
         buyer = next((each for each in buyers if customer_key(each)), max(buyers))
-        for line, at in zip(lines, times, strict=True):
-            if at and at.date() != placed_at.date():
+        day = placed_at.date()
+        sold = {line.item for line, at in zip(lines, times, strict=True) if not at or at.date() == day}
+        for line, at, state in zip(lines, times, states, strict=True):
+            if at and at.date() != day:
+                # The sale has its own row, so this one is the refund alone.
+                if state.payment == "refunded" and line.item in sold and _direction(line) > 0:
+                    line.quantity = -line.quantity
                 if worth([line]) < 0:
                     line.returned_at = at
                 else:

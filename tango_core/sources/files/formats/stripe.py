@@ -74,6 +74,8 @@ def _order(table: Table, row: Row, status: str, numbers: Numbers, dates: Dates) 
     if status == "disputed":
         table.remark("Disputed payments count as sales: {}.", number)
     payment = "authorized" if row.read(cells.flag, "Captured") is False else _WENT_THROUGH[status]
+    if payment != "paid":
+        table.remark("Payments that are pending or not yet captured count as sales: {}.", number)
     key = "" if email else row.read(cells.identifier, "Customer ID")
     buyer = Buyer(key, row.text("name"), email, country=row.read(cells.country, "country"))
     order = Order(

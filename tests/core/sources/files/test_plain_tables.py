@@ -57,6 +57,26 @@ def test_a_doubtful_discount_names_the_option(refusal, column, cell):
     assert "--discount amount" in refusal(lines(f"quantity,price,{column}", f"2,100,{cell}"))
 
 
+def test_a_refund_with_its_own_row_and_no_minus_sign(read):
+    header = "order_id,date,sku,quantity,price,{}\n"
+    (order,) = read(header.format("status") + "1,2026-03-04,MUG,2,10,Paid\n1,2026-04-09,MUG,2,10,Refunded")
+    assert net(order) == 0 and order.lines[1].returned_at == datetime(2026, 4, 9)
+    orders = read(header.format("Type") + "1,2026-03-04,MUG,2,10,Sale\n2,2026-03-05,MUG,1,10,Refund")
+    assert list(map(net, orders)) == [20_00, -10_00] and "count as returns: refund" in orders.notes
+
+
+def test_a_subtotal_inside_an_order_is_no_product(read, refusal):
+    text = "order_id,date,sku,name,quantity,price\n1,2026-03-04,MUG,Mug,2,10\n1,2026-03-04,{},Subtotal,1,20"
+    assert "row 3, column 'name': 'Subtotal' adds up other rows" in refusal(text.format(""))
+    assert net(read(text.format("BOOK"))[0]) == 40_00
+
+
+def test_a_mapped_line_total_outranks_a_price_that_was_not_mapped(read):
+    text = lines("quantity,price,Summe", "2,10,15")
+    assert net(read(text, columns={"line_total": "Summe"})[0]) == 15_00
+    assert net(read(text, columns={"line_total": "Summe", "unit_price": "price"})[0]) == 20_00
+
+
 def test_prices_from_line_totals(read):
     assert net(read(lines("quantity,line_total", "3,10.00", "-1,2.00", "-1,-2.00"))[0]) == 6_00
     assert "'line_total' was not read" in read(lines("quantity,price,line_total", "3,2,5")).notes
