@@ -36,7 +36,8 @@ from tango_core.sources.files.tidying import TOTALS
 
 _OF_THE_ORDER = ("date", "time", "status", "payment", "returned", "currency", "channel", *BUYER_FIELDS)
 _CHARGES = ("order_shipping", "order_discount")
-_RETURN_TYPES = frozenset(("refund", "return", "credit", "credit_note", "credit_memo"))
+# Not "credit", which is also a card payment, or money coming in.
+_RETURN_TYPES = frozenset(("refund", "return", "credit_note", "credit_memo"))
 
 
 def _recognise(header: Header) -> Columns | None:

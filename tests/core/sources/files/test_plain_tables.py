@@ -65,6 +65,10 @@ def test_a_refund_with_its_own_row_and_no_minus_sign(read):
     assert list(map(net, orders)) == [20_00, -10_00] and "count as returns: refund" in orders.notes
 
 
+def test_a_sale_paid_by_credit_is_no_return(read):
+    assert net(read(lines("quantity,price,Transaction Type", "1,10,Credit"))[0]) == 10_00
+
+
 def test_a_subtotal_inside_an_order_is_no_product(read, refusal):
     text = "order_id,date,sku,name,quantity,price\n1,2026-03-04,MUG,Mug,2,10\n1,2026-03-04,{},Subtotal,1,20"
     assert "row 3, column 'name': 'Subtotal' adds up other rows" in refusal(text.format(""))
