@@ -72,6 +72,12 @@ class Merchant:
         return "\n".join(self.lines)
 
     @property
+    def outcome(self):
+        """What the open form says. On screen, the length of a path decides where its lines break."""
+        shown = self.app.screen.query_one("#outcome")
+        return str(shown.content) if shown.display else ""
+
+    @property
     def row(self):
         return self.app.focused.row
 

@@ -164,7 +164,7 @@ async def test_picked_files_are_imported_backed_up_and_restored(home):
     async with dashboard(size=SMALL) as merchant:
         await merchant.press("i", "down", "space", "down", "enter")
         await merchant.submit(currency="eur")
-        assert "--date-order" in merchant.text and registry.shop_names() == ["demo"]
+        assert "--date-order" in merchant.outcome and registry.shop_names() == ["demo"]
         await merchant.submit(date_order="dmy")
         assert "Orders: 2 new" in merchant.text
         await merchant.press("escape")
@@ -193,7 +193,7 @@ async def test_an_export_has_every_row_and_never_replaces_a_file(home):
         await merchant.press("right", "x")
         (home / "taken.csv").write_text("mine")
         await merchant.submit(path=home / "taken.csv")
-        assert "File exists" in merchant.text and (home / "taken.csv").read_text() == "mine"
+        assert "File exists" in merchant.outcome and (home / "taken.csv").read_text() == "mine"
         await merchant.submit(path="~/orders.csv")
     rows = list(csv.DictReader((home / "orders.csv").open(encoding="utf-8-sig")))
     assert len({row["Order"] for row in rows}) == 4000 and rows[0]["Currency"] == "USD"
