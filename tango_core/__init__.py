@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tango_core.domain.errors import (
+    AccessRefused,
     BadRequest,
     NotAllowed,
     OutOfStock,
+    PlatformFault,
     ShopBusy,
     ShopDamaged,
     ShopNotFound,
@@ -24,32 +26,56 @@ from tango_core.domain.records import (
     Payment,
     Product,
     Refund,
+    RefundedLine,
     Source,
     SourceLog,
     StockCount,
     Supplier,
 )
+from tango_core.domain.syncing import (
+    Access,
+    Account,
+    Checkpoint,
+    Held,
+    LinkedSource,
+    Platform,
+    Removed,
+    SyncLog,
+)
+from tango_core.sources.addresses import secure_address
 
 if TYPE_CHECKING:
     from tango_core.shop import Shop
     from tango_core.shops.importing import import_files, import_sources
+    from tango_core.shops.linking import link_shop, unlink_shop
     from tango_core.shops.opening import open_shop
+    from tango_core.shops.syncing import sync_shop
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Access",
+    "AccessRefused",
+    "Account",
     "BadRequest",
     "Buyer",
+    "Checkpoint",
     "Customer",
     "Fulfilment",
+    "Held",
     "Item",
     "Line",
+    "LinkedSource",
     "NotAllowed",
     "Order",
     "OutOfStock",
     "Payment",
+    "Platform",
+    "PlatformFault",
     "Product",
     "Refund",
+    "RefundedLine",
+    "Removed",
     "Shop",
     "ShopBusy",
     "ShopDamaged",
@@ -59,11 +85,16 @@ __all__ = [
     "SourceLog",
     "StockCount",
     "Supplier",
+    "SyncLog",
     "TangoError",
     "UnreadableFile",
     "import_files",
     "import_sources",
+    "link_shop",
     "open_shop",
+    "secure_address",
+    "sync_shop",
+    "unlink_shop",
 ]
 
 # These load SQLAlchemy and NumPy, which the MCP handshake must not wait for.
@@ -71,7 +102,10 @@ _ON_FIRST_USE = {
     "Shop": "tango_core.shop",
     "import_files": "tango_core.shops.importing",
     "import_sources": "tango_core.shops.importing",
+    "link_shop": "tango_core.shops.linking",
     "open_shop": "tango_core.shops.opening",
+    "sync_shop": "tango_core.shops.syncing",
+    "unlink_shop": "tango_core.shops.linking",
 }
 
 

@@ -1,6 +1,6 @@
 """One shop, as every front end sees it. Each method is one transaction."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -13,13 +13,14 @@ from tango_core.catalog.drafts import draft_copy
 from tango_core.catalog.listing import list_products, whole_catalogue
 from tango_core.catalog.lookup import categories
 from tango_core.catalog.stock import low_stock_alerts
-from tango_core.changes import edits, imports
-from tango_core.changes.models import Changed, ImportSummary, Reset, Updated, UpdateQuery
+from tango_core.changes import edits, imports, syncs
+from tango_core.changes.models import Changed, ImportSummary, Reset, SyncSummary, Updated, UpdateQuery
 from tango_core.changes.undo import journal, undo
 from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report, lapsed_customers
 from tango_core.domain.errors import NotAllowed
-from tango_core.domain.records import ProductKind, Source
+from tango_core.domain.records import Order, Product, ProductKind, Source
+from tango_core.domain.syncing import Removed, SyncLog
 from tango_core.exporting.writing import export_shop
 from tango_core.fulfillment.escalating import create_escalation, list_escalations, resolve_escalation
 from tango_core.fulfillment.flagged import list_flagged_orders
@@ -56,6 +57,7 @@ from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, WAIT_SECONDS, Database
 from tango_core.store.files import problems_in
 from tango_core.store.journal import Begin, Change, ChangeKind, changing
+from tango_core.store.links import Link, read_links
 from tango_core.store.loader import Progress
 from tango_core.store.memo import Memo
 from tango_core.store.snapshot import Snapshot
@@ -142,6 +144,8 @@ class Shop:
     database_schema = _question(database_schema)
     export = _question(export_shop, _LONG_SECONDS)
     journal = _question(journal)
+    links = _question(lambda snapshot: [link for link in read_links(snapshot.connection) if link.active])
+    held_from = _question(syncs.held_from, _LONG_SECONDS)
     # Changes with every write, and is cheap enough to poll.
     revision = _question(lambda snapshot: snapshot.revision)
     kind = _question(lambda snapshot: snapshot.kind)
@@ -217,6 +221,28 @@ class Shop:
             with changing(connection, "import", self._actor) as change:
                 imported = imports.run_import(change, sources, currency, progress)
             return imports.import_summary(self._snapshot(connection), sources, imported, currency)
+
+    def add_link(self, link: Link, before_commit: Callable[[], object]) -> None:
+        with self._changing("link", LONG_WAIT_SECONDS) as (snapshot, change):
+            syncs.add_link(snapshot, change, link)
+            before_commit()
+
+    def remove_link(self, link: Link) -> None:
+        with self._changing("link", LONG_WAIT_SECONDS) as (_, change):
+            syncs.remove_link(change, link)
+
+    def take_sync(
+        self,
+        before: Link,
+        after: Link,
+        currency: str,
+        news: Iterable[Order | Product | Removed],
+        log: SyncLog,
+    ) -> SyncSummary:
+        with self._maybe_changing("sync", LONG_WAIT_SECONDS) as (snapshot, begin):
+            with begin() as change:
+                synced = syncs.run_sync(change, before, after, currency, news)
+            return syncs.sync_summary(self._snapshot(snapshot.connection), before, synced, log)
 
     def _snapshot(self, connection: Connection) -> Snapshot:
         # A newer Tango may have upgraded the shop since it was opened.

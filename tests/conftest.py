@@ -23,6 +23,7 @@ def home(tmp_path_factory, monkeypatch):
             "GEMINI_CLI_HOME",
         ):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("APPDATA", str(folder / "AppData" / "Roaming"))

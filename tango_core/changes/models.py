@@ -116,6 +116,35 @@ class ImportSummary(Reply):
     not_goods: list[OtherThanGoods] = Field(description="They count as sales but are never best sellers.")
 
 
+class SyncOutcomes(Model):
+    new: int
+    updated: int
+    removed: int
+
+    def __bool__(self) -> bool:
+        return any(count for _, count in self)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count:,} {outcome}" for outcome, count in self if count)
+
+
+class SyncSummary(Reply):
+    platform: str
+    title: str
+    orders: SyncOutcomes
+    products: SyncOutcomes
+    requests: int
+    api_points: int | None = Field(description="Where the platform charges for each request.")
+
+    def in_words(self) -> str:
+        said = [
+            f"{what}: {each}."
+            for what, each in (("Orders", self.orders), ("Products", self.products))
+            if each
+        ]
+        return " ".join(said) or "Nothing new."
+
+
 class ImportPreview(ImportSummary):
     """Of the files alone, as if they were imported into an empty shop."""
 

@@ -31,5 +31,5 @@ def replaced_delivery_notes(connection: Connection, before: dict[str, int]) -> I
     ]:
         yield (
             "The new count replaces a delivery received in Tango, and has not risen, for: "
-            f"{some_of(names)}. If your platform lacks the delivery, enter it there and import again."
+            f"{some_of(names)}. If your platform lacks the delivery, enter it there and sync or import again."
         )

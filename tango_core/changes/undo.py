@@ -10,7 +10,7 @@ from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.store.bulk import next_id
 from tango_core.store.journal import UNDOABLE, Change
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import changes
+from tango_core.store.tables import changes, links
 from tango_core.store.undoing import take_back
 
 _STANDING = changes.c.kind.in_(UNDOABLE) & changes.c.undone_by.is_(None)
@@ -19,7 +19,9 @@ _ONLY_AS_THE_LATEST = ("order", "reset")
 
 def journal(snapshot: Snapshot, limit: int) -> Journal:
     allowed = {change_id for change_id, blocker in _blockers(snapshot.connection) if blocker is None}
-    rows = snapshot.connection.execute(select(changes).order_by(changes.c.id.desc()).limit(limit))
+    # A hundred syncs a day would bury everything else, so each platform shows only its last.
+    shown = select(changes).where((changes.c.kind != "sync") | changes.c.id.in_(select(links.c.change_id)))
+    rows = snapshot.connection.execute(shown.order_by(changes.c.id.desc()).limit(limit))
     entries = [
         JournalEntry(**row._asdict(), undone=row.undone_by is not None, can_undo=row.id in allowed)
         for row in rows

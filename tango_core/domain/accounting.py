@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor, spread, to_micros
-from tango_core.domain.records import VOID_STATUSES, Item, Order, OrderStatus
+from tango_core.domain.records import VOID_STATUSES, Item, Order, OrderStatus, Refund
 
 _MAX_MICROS = MAX_AMOUNT * MICROS
 _step = lru_cache(maxsize=256)(micros_per_minor)
@@ -59,15 +59,24 @@ class Account(NamedTuple):
 
 def account_for(order: Order, currency: str) -> Account:
     account = _as_sold(order, step := _step(currency))
-    refunded, whole = 0, False
+    # `owed` is what came back in goods and has not yet been paid back, as when a return precedes its refund.
+    refunded, owed, whole = 0, 0, False
+    out = _still_out(order, account) if order.refunds else []
     for refund in order.refunds:
         refunded += (amount := _minor(refund.amount, step))
+        if refund.lines is not None or 0 < amount <= owed:
+            account.refunds.append(itemised := _itemised_refund(refund, amount, step))
+            owed = max(owed + itemised.amounts.adjustments, 0)
+            for position, units, _ in itemised.lines:
+                out[position] = max(out[position] + units, 0)
+            continue
         # An amount does not say which units came back, until it covers the whole order.
         marked = order.payment_status == "refunded" and refund is order.refunds[-1]
         completes = not whole and (marked or 0 < account.amounts.total <= refunded)
         whole |= completes
-        back = _still_out(order, account) if completes else [0] * len(order.lines)
-        account.refunds.append(_spread_refund(account, refund.at, amount, back))
+        back, settled = out if completes else [0] * len(order.lines), min(owed, max(amount, 0))
+        account.refunds.append(_spread_refund(account, refund.at, amount, settled, back))
+        owed -= settled
     return account
 
 
@@ -163,12 +172,23 @@ def _still_out(order: Order, account: Account) -> list[int]:
     return out
 
 
-def _spread_refund(account: Account, at: datetime | None, amount: int, back: list[int]) -> RefundAccount:
-    """Over lines, shipping and tax in proportion. It is never capped at what was paid."""
+def _itemised_refund(refund: Refund, amount: int, step: int) -> RefundAccount:
+    """Where the parts do not come to the money that moved, the rest is an adjustment."""
+    lines = [(line, -quantity, _minor(value, step)) for line, quantity, value in refund.lines or ()]
+    units, returns = (sum(line[part] for line in lines) for part in (1, 2))
+    shipping, tax = _minor(refund.shipping, step), _minor(refund.tax, step)
+    amounts = Amounts(units, 0, 0, returns, -shipping, -tax, returns + shipping + tax - amount)
+    return RefundAccount(refund.at, amount, True, amounts, lines)
+
+
+def _spread_refund(
+    account: Account, at: datetime | None, amount: int, settled: int, back: list[int]
+) -> RefundAccount:
+    """All but `settled` over lines, shipping and tax in proportion. It is never capped at what was paid."""
     weights = _worth(account.gross, account.discounts)
     weights += [max(account.amounts.shipping, 0), max(account.amounts.tax, 0)]
-    *shares, shipping, tax = spread(amount, weights) if any(weights) else weights
-    unexplained = amount if account.priced and not any(weights) else 0
+    *shares, shipping, tax = spread(amount - settled, weights) if any(weights) else weights
+    unexplained = amount if account.priced and not any(weights) else settled
     lines = [(position, -back[position], share) for position, share in enumerate(shares)]
     units = sum(line[1] for line in lines)
     amounts = Amounts(units, returns=sum(shares), shipping=-shipping, tax=-tax, adjustments=-unexplained)

@@ -4,7 +4,7 @@ It is a function of those two sets alone, which is why import order never change
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from tango_core.domain.listing import MERCHANT, Listing, under_current_keys
 from tango_core.domain.matching import Match, Matcher, split_options, variant_name
 from tango_core.domain.records import Item
 from tango_core.domain.stock import Dated, includes
+from tango_core.domain.superseding import LastSync, SyncedCatalogues
 from tango_core.domain.text import caseless
 
 _IDENTITY = ("id", "title", "options", "sku", "handle")
@@ -107,7 +108,11 @@ class Assembled:
         return facts
 
 
-def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Assembled]:
+def assemble(
+    listings: Iterable[Listing], sold: Iterable[SoldItem], syncs: Sequence[LastSync] = ()
+) -> list[Assembled]:
+    listings = under_current_keys(list(listings))
+    synced = SyncedCatalogues(listings, syncs)
     products: dict[str, Assembled] = {}
     matcher = Matcher()
 
@@ -117,7 +122,7 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
         return found
 
     stages: defaultdict[str, list[Listing]] = defaultdict(list)
-    for listing in under_current_keys(list(listings)):
+    for listing in synced.current(listings):
         stages[_stage(listing)].append(listing)
 
     # Each stage is matched against the ones before it and only then added, so order within it is moot.
@@ -127,7 +132,7 @@ def assemble(listings: Iterable[Listing], sold: Iterable[SoldItem]) -> list[Asse
             matcher.add(key, listing.sku, listing.name, listing.facts.get("options", ()))
         matcher.learn_what_skus_name()
 
-    sold = list(sold)
+    sold = [each._replace(item=synced.current_item(each.item)) for each in sold] if syncs else list(sold)
     for with_code in (True, False):
         stage_items = [each for each in sold if bool(each.item.sku or each.item.product_id) == with_code]
         matches = [matcher.match(each.item.product_id, each.item.sku, each.item.name) for each in stage_items]

@@ -21,6 +21,14 @@ class UnreadableFile(TangoError):
     """A file that cannot be imported without guessing."""
 
 
+class AccessRefused(TangoError):
+    """A platform's credentials are missing or wrong, or may not read enough."""
+
+
+class PlatformFault(TangoError):
+    """A platform could not be reached, or gave no usable answer. A later sync may do better."""
+
+
 class ShopNotFound(TangoError):
     """No shop has that name."""
 

@@ -10,7 +10,8 @@ COLUMNS = {
         f"{_BUYER} channel discount_code cancelled_at source_id lines events",
         "order_lines": "order_id platform date sku name quantity unit_price gross_sales discounts returns "
         "returned_at product_id category vendor ships",
-        "order_events": "order_id platform event date amount state via tracking error",
+        "order_events": "order_id platform event date amount state via tracking error "
+        "line quantity shipping tax",
         "products": "product_id name sku price cost currency stock stock_date category vendor supplier "
         "lead_time_days case_pack min_order status kind in_catalogue title options tags description",
         "customers": f"{_BUYER} as_of",

@@ -23,6 +23,8 @@ VOID_STATUSES: tuple[OrderStatus, ...] = ("cancelled", "test")
 UNPAID_STATUSES = ("pending", "authorized", "partially_paid", "expired", "voided", "failed")
 # As a payment's status, it makes the amount what the source says is still unpaid.
 OUTSTANDING = "outstanding"
+# Rounding leaves balances of a cent or two.
+LEAST_BALANCE = Decimal("0.05")
 SIMULATED = "simulated"
 TABLE = "table"
 # A return often quotes its sale's number, and must not replace the sale.
@@ -66,10 +68,24 @@ class Line:
     stated: tuple[Decimal, Decimal, Decimal] | None = None
 
 
+class RefundedLine(NamedTuple):
+    # Its place in the order's `lines`.
+    line: int
+    quantity: int
+    # After discounts, without tax.
+    amount: Decimal
+
+
 @dataclass(slots=True)
 class Refund:
+    """`amount` is the money that went back. Without `lines`, Tango estimates what it was for."""
+
     amount: Decimal
     at: datetime | None = None
+    lines: Sequence[RefundedLine] | None = None
+    # These two are read only with `lines`, which may be empty.
+    shipping: Decimal = ZERO
+    tax: Decimal = ZERO
 
 
 @dataclass(slots=True)
@@ -156,6 +172,12 @@ class Product:
     stock: Sequence[StockCount] = ()
     # False for one that is known only from orders.
     listed: bool | None = None
+    # Units that the platform says are on their way.
+    incoming: int | None = None
+    # The id of what groups it with its sibling variants.
+    parent_id: str | None = None
+    # For a sync: other ids of this product, as exports and order lines give them.
+    aliases: Sequence[str] | None = None
 
 
 class Supplier(NamedTuple):

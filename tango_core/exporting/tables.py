@@ -65,7 +65,7 @@ def _product(row: Mapping[Any, Any], currency: str) -> Cells:
 
 
 def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Iterator[tuple[str, Cells]]:
-    [order], lines, refunds, _, payments, steps = (
+    [order], lines, refunds, refund_lines, payments, steps = (
         [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
         for table, rows in zip(TABLES, document, strict=True)
     )
@@ -76,7 +76,8 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
     # Exported stock already allows for a simulated order, so it must not come back as one.
     platform = f"{SIMULATED}-order" if order["platform"] == SIMULATED else order["platform"]
     name = {"order_id": order["number"], "platform": platform}
-    later_returns = (refund for refund in refunds if refund["itemised"])
+    # Those that stand for a negative line come first.
+    later_returns = iter(refunds)
     for line in lines:
         is_later = line["quantity"] * (line["unit_price"] or 0) < 0 and not line["units"]
         returned = next(later_returns, None) if is_later else None
@@ -98,12 +99,13 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
             },
         )
     events = [
-        *({**each, "event": "refund"} for each in refunds if not each["itemised"]),
+        *(event for refund in later_returns for event in _refund_events(refund, refund_lines, lines)),
         *({**each, "event": "payment", "state": each["status"], "via": each["method"]} for each in payments),
         *({**each, "event": "fulfilment", "state": each["stage"], "via": each["carrier"]} for each in steps),
     ]
     for event in events:
-        yield "order_events", {**event, **name, "date": event["at"], "amount": major(event.get("amount"))}
+        amounts = {column: major(event.get(column)) for column in ("amount", "shipping", "tax")}
+        yield "order_events", {**event, **name, **amounts, "date": event["at"]}
     yield (
         "orders",
         {
@@ -122,6 +124,23 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
             "events": len(events),
         },
     )
+
+
+def _refund_events(refund: Cells, refund_lines: list[Cells], lines: list[Cells]) -> Iterator[Cells]:
+    event = {"event": "refund", "at": refund["at"], "amount": refund["amount"]}
+    if not refund["itemised"]:
+        yield event
+        return
+    yield event | {"state": "itemised", "shipping": -refund["shipping"], "tax": -refund["tax"]}
+    numbers = {line["item_id"]: number for number, line in enumerate(lines, 1)}
+    for each in refund_lines:
+        if each["refund"] == refund["position"]:
+            returned = {
+                "line": numbers[each["item_id"]],
+                "quantity": -each["units"],
+                "amount": each["returns"],
+            }
+            yield event | returned | {"event": "refund_line"}
 
 
 def _named(currency: str) -> str:

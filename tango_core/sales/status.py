@@ -8,7 +8,8 @@ from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
 from tango_core.domain.periods import Period
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import coverage_notes, gaps, left_out_notes, refund_notes
-from tango_core.sales.models.status import Gap, ShopStatus, Standing
+from tango_core.sales.models.status import Gap, LinkedPlatform, ShopStatus, Standing
+from tango_core.store.links import read_links
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import changes, customer_countries, products
 
@@ -34,6 +35,8 @@ def standing(snapshot: Snapshot) -> Standing:
         today=snapshot.today,
         latest_day=snapshot.latest_day,
         has_orders=snapshot.order_days is not None,
+        links=_links(snapshot),
+        link_notes=list(snapshot.extent.link_notes),
     )
 
 
@@ -66,11 +69,22 @@ def shop_status(snapshot: Snapshot) -> ShopStatus:
         first_order_date=first,
         last_order_date=last,
         last_import_at=connection.scalar(_LAST_IMPORT),
+        links=_links(snapshot),
         gaps=[
             Gap(first_day=gap.start, last_day=gap.last_day, days=gap.days)
             for gap in gaps(snapshot)[:_GAPS_SHOWN]
         ],
     )
+
+
+def _links(snapshot: Snapshot) -> list[LinkedPlatform]:
+    return [
+        LinkedPlatform(
+            platform=link.platform, title=link.title, account=link.account_name, synced_at=link.synced_at
+        )
+        for link in read_links(snapshot.connection)
+        if link.active
+    ]
 
 
 def _product_notes(ambiguous: int, with_cost: int) -> Iterator[str]:

@@ -11,7 +11,7 @@ from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import save_copy
 
-Occasion = Literal["before-upgrade", "before-restore", "before-removal"]
+Occasion = Literal["before-upgrade", "before-sync", "before-restore", "before-removal"]
 
 
 def back_up(name: str | None = None, to: Path | None = None) -> Path:

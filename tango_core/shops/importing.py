@@ -62,13 +62,17 @@ def import_sources(
                     schema.create(connection, "real")
                 summary = Shop(name, database, actor).load(sources, currency, progress)
 
+    summary.notes += leave_the_demo_for(summary.shop)
+    return summary
+
+
+def leave_the_demo_for(name: str) -> list[str]:
+    """Makes it the active shop in place of demo data, and says which is active."""
     active = registry.find(read_settings().active_shop)
     if active is None or _holds_demo_data(active):
-        registry.use_shop(summary.shop)
-        summary.notes.append(f"'{summary.shop}' is now the active shop.")
-    elif active != summary.shop:
-        summary.notes.append(f"The active shop is still '{active}'. `tango shop use` switches.")
-    return summary
+        registry.use_shop(name)
+        return [f"'{name}' is now the active shop."]
+    return [] if active == name else [f"The active shop is still '{active}'. `tango shop use` switches."]
 
 
 def usual_target() -> str:
@@ -78,7 +82,7 @@ def usual_target() -> str:
     own = [name for name in registry.shop_names() if not _holds_demo_data(name)]
     if len(own) > 1:
         raise BadRequest(
-            f"The active shop is a demo. Switch to the shop these files belong to, or name it with `--shop`: "
+            f"The active shop is a demo. Switch to the shop this data belongs to, or name it with `--shop`: "
             f"{some_of(own, 20)}."
         )
     return own[0] if own else FIRST_SHOP

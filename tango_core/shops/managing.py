@@ -32,7 +32,7 @@ def _listed(name: str, active: bool) -> ListedShop:
     except TangoError as error:
         return ListedShop(name=name, active=active, problem=str(error))
     facts = status.model_dump(include={"kind", "currency", "as_of", "orders", "products"})
-    return ListedShop(name=name, active=active, **facts)
+    return ListedShop(name=name, active=active, links=status.links, **facts)
 
 
 def copy_shop(source: str | None, name: str | None, sandbox: bool = False, actor: str = "python") -> str:

@@ -1,9 +1,11 @@
-"""What listing and restoring shops report back."""
+"""What listing, linking and restoring shops report back."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Model
+from tango_core.sales.models.status import LinkedPlatform
 
 
 class ListedShop(Model):
@@ -14,6 +16,7 @@ class ListedShop(Model):
     as_of: str | None = None
     orders: int | None = None
     products: int | None = None
+    links: Sequence[LinkedPlatform] = ()
     # Why it cannot be opened, in which case the figures are null.
     problem: str | None = None
 
@@ -21,6 +24,13 @@ class ListedShop(Model):
 class ShopList(Model):
     active: str
     shops: list[ListedShop]
+
+
+class Linked(Model):
+    shop: str
+    title: str
+    account: str
+    notes: list[str]
 
 
 class Restored(Model):

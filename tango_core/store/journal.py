@@ -29,8 +29,11 @@ ChangeKind = Literal[
     "migration",
     "restore",
     "copy",
+    "link",
+    "sync",
 ]
 UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit", "purchase", "delivery", "escalation")
+SYNCS = select(tables.changes.c.id).where(tables.changes.c.kind == "sync")
 
 
 class Change:

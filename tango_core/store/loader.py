@@ -54,7 +54,7 @@ def load(
             progress(source.log)
     add_contacts(change, loaded.customers)
     state_terms(change.connection, loaded.suppliers, change.id)
-    change.currency = _shop_currency(change, currency)
+    change.currency = shop_currency(change, currency)
     return loaded
 
 
@@ -63,7 +63,7 @@ def orders_by_currency(connection: Connection) -> Counter[str]:
     return Counter(dict(connection.execute(named.group_by(orders.c.currency)).all()))
 
 
-def _shop_currency(change: Change, asked_for: str | None) -> str:
+def shop_currency(change: Change, asked_for: str | None) -> str:
     """While an order is in it, a shop changes its currency only when asked, and to one with more orders."""
     in_use = orders_by_currency(change.connection)
     preferred = [code for code in (change.currency, asked_for) if code and code in in_use]

@@ -13,12 +13,15 @@ from tango_core.store import tables
 from tango_core.store.bulk import CHUNK, among, fetch_rows, insert_rows, next_id
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import Document, document_for, lookup_form, read_documents
-from tango_core.store.journal import Change
+from tango_core.store.journal import SYNCS, Change
+from tango_core.store.links import read_links
 
 Outcome = Literal["new", "updated", "unchanged", "repeated"]
 Remark = Literal["older", "cut", "moved", "unrelated", "lines_lost"]
 # An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.
 _SNAPSHOTS = {"shopify", "etsy", "stripe"}
+# An export of these lists payments and a sync lists sales, and nothing in the export ties the two.
+EXPORTED_APART = {"stripe"}
 _STAGES = {"pending": 1, "shipped": 2, "delivered": 3, "cancelled": 4}
 # A few may be corrections. More are another shop's, or numbering that started again.
 _MOST_UNRELATED = 9
@@ -53,8 +56,16 @@ class OrderLoader:
         self._seen_before = bytearray(self._next_id)
         self._batch: dict[tuple[str, str], Order] = {}
         self._ends_of_source: list[Order] = []
+        self._syncs = set(change.connection.scalars(SYNCS))
+        linked = {link.platform for link in read_links(change.connection)}
+        self._not_from_files = set() if change.id in self._syncs else linked & EXPORTED_APART
 
     def add(self, order: Order) -> None:
+        if order.platform in self._not_from_files:
+            raise UnreadableFile(
+                f"This shop gets its {order.platform.title()} sales by sync, and the file would count them "
+                "again. Import it with `--shop NAME` into another shop."
+            )
         identity = order.platform, order.number
         if len(self._batch) >= CHUNK or identity in self._batch:
             self._flush()
@@ -99,11 +110,16 @@ class OrderLoader:
         )
         return {(platform, number): found for platform, number, found in rows if (platform, number) in batch}
 
+    def _is_synced(self, document: Document) -> bool:
+        return document.value("change_id") in self._syncs
+
     def _replaces(self, order: Order, new: Document, old: Document) -> bool:
         if _differ(new, old, "source_id"):
             raise _another_order(order)
         replaces = not new.says_the_same_as(old)
-        if replaces and any(order is end for end in self._ends_of_source) and _is_cut_from(new, old):
+        if self._is_synced(old) and not _has_news(new, old):
+            replaces = False
+        elif replaces and any(order is end for end in self._ends_of_source) and _is_cut_from(new, old):
             replaces = False
             self.remarks["cut"].append(order.number)
         elif replaces and _is_older(order.platform, new, old):
@@ -153,6 +169,15 @@ def _is_older(platform: str, new: Document, old: Document) -> bool:
         return False
     stages = [5 if each.refunds else _STAGES.get(each.value("status"), 0) for each in (new, old)]
     return 0 < stages[0] < stages[1] and new.value("status") != "cancelled"
+
+
+def _has_news(exported: Document, synced: Document) -> bool:
+    """A sync knows more of an order, such as its refunds' dates, so only a later event replaces it."""
+    _, cancelled, refunded, _ = _progress(exported)
+    _, was_cancelled, was_refunded, _ = _progress(synced)
+    shipped = (synced.value("status"), exported.value("status")) == ("pending", "shipped")
+    is_later = shipped and exported.value("updated_at") > synced.value("updated_at")
+    return bool(cancelled > was_cancelled or refunded > was_refunded or is_later)
 
 
 def _progress(document: Document) -> tuple[Any, ...]:

@@ -11,10 +11,12 @@ from tango_core.domain.assembly import Assembled, SoldItem, assemble
 from tango_core.domain.listing import Listing
 from tango_core.domain.records import SIMULATED, Item
 from tango_core.domain.stock import Dated, sold_out_spans, with_deliveries
+from tango_core.domain.superseding import LastSync
 from tango_core.domain.text import fold
 from tango_core.store.bulk import chunks, fetch_rows, next_id
 from tango_core.store.counts import counted_totals
 from tango_core.store.ledger.scanning import Selection, scan
+from tango_core.store.links import read_links
 from tango_core.store.product_arrays import write_arrays
 from tango_core.store.purchases import delivered_stock
 from tango_core.store.tables import items, listings, order_lines, orders, products
@@ -24,7 +26,13 @@ NO_PRODUCT = 0
 
 
 def rebuild_products(connection: Connection) -> None:
-    assembled = sorted(assemble(_listings(connection), _sold_items(connection)), key=lambda each: each.key)
+    syncs = [
+        LastSync(link.platform, link.counted_at, link.change_id)
+        for link in read_links(connection)
+        if link.counted_at and link.change_id
+    ]
+    assembled = assemble(_listings(connection), _sold_items(connection), syncs)
+    assembled.sort(key=lambda each: each.key)
     reserved = simulated_units(connection)
     connection.execute(delete(products))
     delivered = delivered_stock(connection, map(_identity, assembled))
@@ -65,6 +73,7 @@ def _row(number: int, product: Assembled, reserved: Counter[int], delivered: lis
         "listed": int(product.listed),
         "ambiguous": int(product.ambiguous),
         "stock": stock,
+        "incoming": None if stock is None else facts.get("incoming"),
         "stock_at": counted.at if counted and stock is not None else None,
         "sold_out": [] if stock is None else sold_out_spans(chain(delivered, *counts)),
         "overruled": " ".join(sorted(facts["overruled"])),

@@ -13,7 +13,7 @@ from tango_core.store.database import driver
 from tango_core.store.faults import DAMAGED
 
 # The newest revision in migrations/versions. Stating it here spares every call the import of Alembic.
-VERSION = 4
+VERSION = 5
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 
@@ -51,6 +51,7 @@ def stored_state(connection: Connection) -> State:
 
 def make_sandbox(connection: Connection) -> None:
     connection.execute(update(tables.shop).values(kind="sandbox"))
+    connection.execute(update(tables.links).values(active=0))
 
 
 def upgrade(connection: Connection) -> None:

@@ -51,7 +51,7 @@ class Snapshot:
 
     @cached_property
     def as_of(self) -> str | None:
-        """The newest time in the orders or, in a shop without any, the newest stock count."""
+        """The last sync or the newest time in the orders or, without either, the newest stock count."""
         return self.extent.newest or self.connection.scalar(select(func.max(products.c.stock_at)))
 
     @property
@@ -125,6 +125,7 @@ class Snapshot:
 
     def _standing_notes(self) -> Iterable[str]:
         yield from self._notes
+        yield from self.extent.link_notes
         if self.demo:
             yield "This is invented demo data. `tango import FILE` brings in a real shop's export."
         elif self.kind == "sandbox":

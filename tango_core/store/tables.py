@@ -170,6 +170,18 @@ contacts = Table(
     *_required(Integer, "change_id"),
 )
 
+# See `links.Link`.
+links = Table(
+    "links",
+    metadata,
+    Column("platform", Text, primary_key=True),
+    *_required(Text, "title url account_id account_name"),
+    *_required(Integer, "active"),
+    *_required(JSON, "cursor notes"),
+    *_optional(Text, "zone synced_at counted_at thorough_at complete_from"),
+    *_optional(Integer, "visible_days change_id"),
+)
+
 # Each distinct thing that order lines say they sold. `product_arrays` says which product it is.
 items = Table(
     "items",
@@ -238,6 +250,7 @@ products = Table(
     *_required(Text, "label_search description description_search"),
     *_optional(JSON, "sold_out"),
     *_optional(Text, "overruled"),
+    *_optional(BigInteger, "incoming"),
     UniqueConstraint("key"),
     Index(None, "sku_search"),
 )

@@ -3,14 +3,20 @@
 from sqlalchemy import delete, insert, select, update
 
 from tango_core.store import tables
+from tango_core.store.documents import TABLES
 from tango_core.store.escalations import take_back_escalating
-from tango_core.store.journal import Change
+from tango_core.store.journal import SYNCS, Change
 
 
 def take_back(change: Change, change_id: int) -> None:
     connection = change.connection
     written = select(tables.orders.c.id).where(tables.orders.c.change_id == change_id)
-    change.remove_orders(connection.scalars(written).all())
+    removed = connection.scalars(written).all()
+    change.remove_orders(removed)
+    entry = tables.changes.c.id == change_id
+    undone = connection.execute(select(tables.changes).where(entry)).one()
+    # An order that a sync has since rewritten or deleted stays as the sync left it.
+    may_return = set(removed) if undone.kind == "import" else None
     listed = select(tables.contacts.c.customer_id).where(tables.contacts.c.change_id == change_id)
     change.customer_ids.update(connection.scalars(listed))
     for table in (tables.stock_counts, tables.listings, tables.contacts):
@@ -20,15 +26,17 @@ def take_back(change: Change, change_id: int) -> None:
     archived = tables.archive.c.change_id == change_id
     for part_id in connection.scalars(select(tables.archive.c.id).where(archived)).all():
         part = connection.execute(select(tables.archive).where(tables.archive.c.id == part_id)).one()
-        connection.execute(insert(tables.metadata.tables[part.table_name]), part.rows)
-        if part.table_name == tables.orders.name:
-            change.order_ids.extend(row["id"] for row in part.rows)
-            change.customer_ids.update(row["customer_id"] for row in part.rows)
+        table, rows = tables.metadata.tables[part.table_name], part.rows
+        if may_return is not None and table in TABLES:
+            rows = [row for row in rows if row[table.columns[0].name] in may_return]
+        if rows:
+            connection.execute(insert(table), rows)
+        if table is tables.orders:
+            change.order_ids.extend(row["id"] for row in rows)
+            change.customer_ids.update(row["customer_id"] for row in rows)
     connection.execute(delete(tables.archive).where(archived))
 
-    entry = tables.changes.c.id == change_id
-    undone = connection.execute(select(tables.changes).where(entry)).one()
-    # Only an import sets the currency, and one made before an edit may have been undone since.
-    if undone.kind == "import":
+    # Only an import or a sync sets the currency, and one made before an edit may have been undone since.
+    if undone.kind == "import" and not connection.scalar(SYNCS.where(tables.changes.c.id > change_id)):
         change.currency = undone.currency_before
     connection.execute(update(tables.changes).where(entry).values(undone_by=change.id))

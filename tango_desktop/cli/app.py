@@ -22,6 +22,7 @@ from tango_desktop.cli import (
     serve,
     shops,
     status,
+    syncing,
     tray,
     updating,
 )
@@ -59,6 +60,9 @@ def start(
 
 app.command()(status.status)
 app.command("import")(importing.import_)
+app.command()(syncing.link)
+app.command()(syncing.sync)
+app.command()(syncing.unlink)
 app.command()(exporting.export)
 app.command()(report.report)
 app.command()(planning.forecast)

@@ -20,6 +20,8 @@ def status(shop: ShopName = None, as_json: AsJson = False) -> None:
 
 
 def print_status(shop: "ShopStatus") -> None:
+    from tango_core.shops.attempts import last_fault
+
     orders = f"{shop.orders:,}"
     if shop.orders:
         orders += (
@@ -38,5 +40,9 @@ def print_status(shop: "ShopStatus") -> None:
         "Products": f"{shop.products:,}{unlisted}",
         "Stock": stock,
     }
+    for link in shop.links:
+        last = f"synced {link.synced_at[:16].replace('T', ' ')}" if link.synced_at else "not synced yet"
+        fault = last_fault(shop.shop, link.platform)
+        rows[link.title] = f"{link.account}, {last}" + f". The last try failed: {fault}" * bool(fault)
     print_table(["", ""], rows.items())
     print_notes(shop.notes)

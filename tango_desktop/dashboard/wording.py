@@ -22,6 +22,7 @@ _FOR_A_MODEL = re.compile(r"`(list_all_products|find_orders|inventory_report|inc
 _PLACES = {
     "purchase export": "The key d",
     "import FILE": "Import, on the Data screen,",
+    "sync(?= ?`)": "Sync, on the Data screen,",
     "shop use": "The Data screen",
     "restore(?= ?`)": "Restore, on the Data screen,",
     "orders resolve": "Resolve, under Orders,",

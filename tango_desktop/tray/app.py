@@ -1,4 +1,4 @@
-"""The running tray. The main thread handles clicks; the poll, the folder and each action have their own."""
+"""The running tray. The main thread handles clicks; the poll, the folder, syncs and actions have others."""
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
@@ -17,6 +17,7 @@ from tango_desktop.tray.icon import draw_icon
 from tango_desktop.tray.menu import SEPARATOR, Action, Item, build_menu
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.news import News
+from tango_desktop.tray.syncs import Schedule
 from tango_desktop.tray.watched.choice import start_watching
 from tango_desktop.tray.watched.record import take_untold
 from tango_desktop.tray.watched.watcher import FolderWatcher
@@ -78,7 +79,7 @@ class Tray:
         self._quitting.set()
 
     def _begin(self) -> None:
-        for work in (self._watch, self._watch_folder):
+        for work in (self._watch, self._watch_folder, self._sync):
             threading.Thread(target=work, daemon=True).start()
 
     def _watch(self) -> None:
@@ -108,6 +109,17 @@ class Tray:
                     failure = repr(error)
                     self._notify([Message("The watched folder is paused", explain(error).text)])
             self._quitting.wait(RETRY_SECONDS if failure else POLL_SECONDS)
+
+    def _sync(self) -> None:
+        schedule = Schedule(self._quitting)
+        while not self._quitting.is_set():
+            try:
+                messages = schedule.run_due()
+            except Exception as error:
+                messages = [Message("A sync failed", explain(error).text)]
+            if messages:
+                self._notify(messages)
+            self._quitting.wait(RETRY_SECONDS)
 
     def _import_arrivals(self, watcher: FolderWatcher) -> None:
         # Never waits for the lock: the files could be half rewritten by the time it came.

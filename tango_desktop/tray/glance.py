@@ -17,6 +17,7 @@ from tango_desktop import activity
 from tango_desktop.clients import ClientState, client_states
 from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.message import Message
+from tango_desktop.tray.syncs import SyncGlance, sync_glance
 from tango_desktop.tray.watched.choice import chosen_watch
 from tango_desktop.tray.watched.record import Watch, read_record, record_file
 from tango_desktop.watching import Watched, activity_stamp, clients_stamp, file_stamp
@@ -50,6 +51,7 @@ class ShopGlance:
     low: tuple[LowProduct, ...] = ()
     stuck_is_known: bool = False
     stuck: tuple[StuckOrder, ...] = ()
+    syncs: tuple[SyncGlance, ...] = ()
     problem: str = ""
 
 
@@ -108,6 +110,7 @@ def _read_shop() -> ShopGlance:
             low=tuple(LowProduct(a.product_id, a.product_name, a.current_stock) for a in alerts.alerts),
             stuck_is_known=flagged.can_tell,
             stuck=tuple(StuckOrder(each.order_id, each.cause, each.escalated) for each in flagged.orders),
+            syncs=tuple(sync_glance(shop.name, link) for link in shop.standing().links),
         )
     except ShopBusy:
         raise
@@ -130,7 +133,8 @@ def _shop_stamp() -> Hashable:
     except TangoError as error:
         return str(error)
     log = database.with_name(f"{database.name}-wal")
-    return database, date.today(), file_stamp(database), file_stamp(log)
+    attempts = frozenset(map(file_stamp, database.parent.glob("sync-*.json")))
+    return database, date.today(), file_stamp(database), file_stamp(log), attempts
 
 
 def _read_clients() -> list[ClientState]:

@@ -13,6 +13,7 @@ from tango_desktop.tray import actions
 from tango_desktop.tray.glance import CLAUDE, FolderGlance, Glance, ShopGlance
 from tango_desktop.tray.login import set_start_at_login
 from tango_desktop.tray.message import Message
+from tango_desktop.tray.syncs import SyncGlance, sync_now
 from tango_desktop.tray.watched.choice import stop_watching
 from tango_desktop.tray.watched.record import read_record
 
@@ -85,7 +86,16 @@ def _shop_lines(shop: ShopGlance, controls: Controls) -> list[Item]:
         Item(shop.sales),
         Item(low, controls.show_low_stock) if shop.low else Item(nothing_low),
         Item(stuck, controls.show_stuck_orders) if shop.stuck else Item(nothing_stuck),
+        *(_sync_item(shop.name, each) for each in shop.syncs),
     ]
+
+
+def _sync_item(shop: str, sync: SyncGlance) -> Item:
+    items = [Item("Sync now", partial(sync_now, shop, sync.platform))]
+    if fault := sync.fault:
+        # Its text is part of the item, so that another fault redraws the menu.
+        items.append(Item(f"{clip(fault, 50)}...", lambda: Message(f"{sync.title} could not sync", fault)))
+    return Item(sync.in_words, items=tuple(items))
 
 
 def _folder_item(folder: FolderGlance, controls: Controls) -> Item:

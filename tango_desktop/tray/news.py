@@ -56,7 +56,9 @@ class News:
         """Most shops always have something low, so a list counts only until it has been opened."""
         unseen = _low_ids(glance.shop) - self._told.looked_at.get(glance.shop.name, set())
         unseen |= _unescalated(glance.shop) - self._told.stuck_seen.get(glance.shop.name, set())
-        problem = glance.shop.problem or glance.folder.problem
+        problem = (
+            glance.shop.problem or glance.folder.problem or any(each.fault for each in glance.shop.syncs)
+        )
         return bool(unseen or problem or any(c.needs_attention for c in glance.clients))
 
     def mark_looked_at(self, shop: ShopGlance) -> None:

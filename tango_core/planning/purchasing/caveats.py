@@ -36,6 +36,11 @@ def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
             f"A lead time of {ASSUMED_LEAD_DAYS} days is assumed for {counted(int(assumed), 'product')}. "
             "Set it per supplier, with `update_products` or `tango update --supplier NAME --lead-time DAYS`."
         )
+    if coming := _names(needs, needs.undated > 0):
+        yield (
+            "Stock that the platform lists as incoming has no date, so it is taken to arrive after the lead "
+            f"time: {some_of(coming, 3)}."
+        )
     if sold_out := _names(needs, needs.at_risk & (np.array(needs.basis) == "out_of_stock")):
         yield (
             "Planned at their pace before they ran out, which is inferred from their sales unless a count "

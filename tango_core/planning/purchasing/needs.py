@@ -22,7 +22,7 @@ _NEVER = 10**7
 
 
 class Incoming(NamedTuple):
-    """The outstanding lines of purchase orders: the product's position in `Needs`, the day, the units."""
+    """What is on order: the product's position in `Needs`, the day, the units."""
 
     position: Integers
     due: Integers
@@ -65,7 +65,15 @@ class Needs:
         self.recent_orders = outlook.by_id(outlook.fit.recent_orders)[ids]
         self.outcomes = forecast.outcomes(self.horizon)
 
-        self._incoming = incoming = _incoming(outlook, rows)
+        ordered = _purchased(outlook, rows)
+        # A purchase order may be entered on the platform as well, so only the excess is news.
+        stated = np.array([row.incoming or 0 for row in rows], np.int64)
+        self.undated = (
+            stated - np.bincount(ordered.position, ordered.units, len(rows)).astype(np.int64)
+        ).clip(0)
+        [more] = self.undated.nonzero()
+        on_platform = Incoming(more, self.today + self.lead[more], self.undated[more])
+        self._incoming = incoming = Incoming(*map(np.concatenate, zip(ordered, on_platform, strict=True)))
         self.on_order = self._units_of(np.ones(len(incoming.due), bool))
         # What comes after the horizon is no help within it.
         self.position = self.stock + self._units_of(
@@ -124,7 +132,7 @@ class Needs:
         return np.bincount(position, units * chosen, len(self.rows)).astype(np.int64)
 
 
-def _incoming(outlook: Outlook, rows: Sequence[ProductRow]) -> Incoming:
+def _purchased(outlook: Outlook, rows: Sequence[ProductRow]) -> Incoming:
     awaited = [each for each in read_purchases(outlook.snapshot.connection) if any(each.outstanding)]
     finder = ProductFinder((row.key, row.sku, row.name) for row in outlook.rows if awaited)
     position = {row.key: at for at, row in enumerate(rows)}

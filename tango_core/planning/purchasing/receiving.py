@@ -114,8 +114,8 @@ def _notes(
         yield "Stock is unchanged, because its count already includes these units."
         return
     yield (
-        "This adds to Tango's stock, not your platform's. Enter it there too: the next count that you import "
-        "replaces this figure, so the delivery is not counted twice."
+        "This adds to Tango's stock, not your platform's. Enter it there too: the next count, imported or "
+        "synced, replaces this figure, so the delivery is not counted twice."
     )
     rows = products_by_key(snapshot, [key for key in arrived if key])
     if unknown := sum(key not in rows or rows[key].stock is None for key in arrived):

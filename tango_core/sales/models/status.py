@@ -14,6 +14,13 @@ class Gap(Model):
     days: int
 
 
+class LinkedPlatform(Model):
+    platform: str
+    title: str
+    account: str
+    synced_at: str | None = Field(description="Null until the first sync has finished.")
+
+
 class Standing(Reply):
     """The little that is cheap enough to ask twice a second. It differs after any write."""
 
@@ -24,6 +31,8 @@ class Standing(Reply):
     today: date
     latest_day: date
     has_orders: bool
+    links: list[LinkedPlatform]
+    link_notes: list[str]
 
 
 class ShopStatus(Reply):
@@ -44,4 +53,5 @@ class ShopStatus(Reply):
     first_order_date: date | None
     last_order_date: date | None
     last_import_at: str | None
+    links: list[LinkedPlatform]
     gaps: list[Gap] = Field(description="The longest unusual stretches without any order.")

@@ -1,12 +1,14 @@
 """What the ledger holds. Every reply needs it, so each write works it out and stores it."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from tango_core.domain.periods import long_gaps
+from tango_core.domain.periods import day_number, long_gaps
 from tango_core.store.ledger.days import days_with_orders
+from tango_core.store.links import link_notes, read_links
 from tango_core.store.tables import ledger_blocks
 
 
@@ -29,16 +31,28 @@ class Extent(NamedTuple):
     spread_refunds: int = 0
     # The start and end of each unusually long stretch without any order.
     gaps: Sequence[Sequence[int]] = ()
+    # The last day whose orders are known: that of the last order or the last sync.
     last_imported_day: int | None = None
+    # What every answer must say about the linked platforms.
+    link_notes: Sequence[str] = ()
 
 
 _OF_ALL_BLOCKS = select(
     *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
     *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
-    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-2]),
+    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-3]),
 )
 
 
 def measure_extent(connection: Connection) -> Extent:
     days = days_with_orders(connection).tolist()
-    return Extent._make([*connection.execute(_OF_ALL_BLOCKS).one(), long_gaps(days), max(days, default=None)])
+    extent, links = Extent(*connection.execute(_OF_ALL_BLOCKS).one()), read_links(connection)
+    synced = [link.synced_at for link in links if link.synced_at]
+    newest = max(filter(None, [extent.newest, *synced]), default=None)
+    covered = [*days[-1:], *(day_number(datetime.fromisoformat(at)) for at in synced)]
+    return extent._replace(
+        newest=newest,
+        gaps=long_gaps(days),
+        last_imported_day=max(covered, default=None),
+        link_notes=list(link_notes(connection, links, newest)),
+    )

@@ -48,6 +48,11 @@ class Field:
         return text
 
 
+class SecretField(Field):
+    def control(self) -> Control:
+        return Input("", self.hint, password=True, compact=True, id=self.name)
+
+
 class WholeField(Field):
     def parse(self, text: str) -> int:
         if not re.fullmatch(r"-?[0-9]{1,12}", text):

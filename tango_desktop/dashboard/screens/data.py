@@ -1,5 +1,7 @@
-"""The shops, imports and backups."""
+"""The shops, imports, syncs and backups."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -11,15 +13,22 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Button, Static
 
+import tango_core
+from tango_core import BadRequest, Platform
+from tango_core.changes.models import SyncSummary
+from tango_core.sales.models.status import LinkedPlatform
 from tango_core.shops import registry
+from tango_core.shops.attempts import last_fault
 from tango_core.shops.backups import back_up, backups_of
+from tango_core.shops.importing import usual_target
 from tango_core.shops.managing import copy_shop, list_shops
 from tango_core.shops.models import ListedShop
 from tango_core.shops.restoring import restore
 from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.columns import Column
-from tango_desktop.dashboard.dialogs.fields import Field
+from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.dialogs.syncing import LinkForm, SyncForm, platform_form, sync_notice
 from tango_desktop.dashboard.following import ACTOR
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
@@ -57,6 +66,9 @@ class DataPage(Page):
     NEEDS_A_SHOP = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "app.import", "Import", tooltip="Import your shop's files"),
+        Binding("l", "link", "Link", tooltip="Link Shopify, WooCommerce or Stripe, to need no exports"),
+        Binding("s", "sync", "Sync", tooltip="Catch up with this shop's platform"),
+        Binding("k", "unlink", "Unlink", show=False, tooltip="Stop syncing this shop"),
         Binding("u", "use", "Use shop", tooltip="Make this the active shop, for clients too"),
         Binding("b", "back_up", "Back up"),
         Binding("r", "restore", "Restore", tooltip="Restore the backup that the cursor is on"),
@@ -66,7 +78,8 @@ class DataPage(Page):
     def body(self) -> ComposeResult:
         with Horizontal(classes="toolbar"):
             yield Button("i  Import files", "primary", compact=True, action="app.import")
-            yield Static("or drop them on this window", classes="hint")
+            yield Button("l  Link a platform", compact=True, action="screen.link")
+            yield Static("or drop files on this window", classes="hint")
         yield Table("Shops", _SHOPS, lambda shop: shop.name, id="shops")
         yield Static(id="about", classes="paragraph")
         yield Table(
@@ -90,6 +103,39 @@ class DataPage(Page):
                 partial(registry.use_shop, shop.name),
                 lambda _: self.app.call_later(self.run_action, "app.follow_the_active_shop"),
             )
+
+    def action_link(self) -> None:
+        def ask_for_credentials(platform: Platform) -> None:
+            self.load("link", _link_target, lambda shop: self.open(LinkForm(platform, shop, self._synced)))
+
+        self.open(platform_form(ask_for_credentials))
+
+    def action_sync(self) -> None:
+        if shop := self._linked_shop():
+            self.open(SyncForm(shop.name, [link.title for link in shop.links], self._synced))
+
+    def action_unlink(self) -> None:
+        if shop := self._linked_shop():
+
+            def unlink(platform: str) -> str:
+                return f"Unlinked {tango_core.unlink_shop(platform, shop=shop.name, actor=ACTOR).title}."
+
+            field = ChoiceField(
+                "platform", "Platform", choices={each.platform: each.title for each in shop.links}
+            )
+            about = "Syncing stops and the credentials are forgotten. The data stays."
+            self.open(Form(f"Unlink {shop.name}", [field], unlink, "Unlink", self._done, about))
+
+    def _linked_shop(self) -> ListedShop | None:
+        shop: ListedShop | None = self.table("shops").row
+        if shop and shop.links:
+            return shop
+        self.tell("This shop is not linked to a platform. l links it.")
+        return None
+
+    def _synced(self, summaries: list[SyncSummary]) -> None:
+        self.reload()
+        self.app.push_screen(sync_notice(summaries))
 
     def action_back_up(self) -> None:
         if shop := self.table("shops").row:
@@ -135,9 +181,8 @@ class DataPage(Page):
                 if shop.active
                 else "Enter makes it the active shop, for clients too."
             )
-            self.write(
-                "about", (wording.for_merchant(shop.problem), "$text-error") if shop.problem else usual
-            )
+            said = (wording.for_merchant(shop.problem), "$text-error") if shop.problem else usual
+            self.write("about", said, *(part for link in shop.links for part in _link_state(shop.name, link)))
             self.load("backups", partial(_backups, shop.name), partial(self._show_backups, shop.name))
 
     def _show_backups(self, name: str, backups: list[Backup]) -> None:
@@ -147,6 +192,19 @@ class DataPage(Page):
     def _done(self, message: str) -> None:
         self.tell(message)
         self.reload()
+
+
+def _link_target() -> str:
+    with suppress(BadRequest):
+        return usual_target()
+    return ""
+
+
+def _link_state(shop: str, link: LinkedPlatform) -> Iterator[str | tuple[str, str]]:
+    last = f"synced {wording.moment(link.synced_at)}" if link.synced_at else "not synced yet"
+    yield wording.plain(f" Linked to {link.title} ({link.account}), {last}.")
+    if fault := last_fault(shop, link.platform):
+        yield f" The last try failed: {wording.for_merchant(fault)}", "$text-error"
 
 
 def _backups(shop: str) -> list[Backup]:

@@ -163,7 +163,7 @@ class Page(Screen[None], Steady):
 
     def own_notes(self, notes: Sequence[str]) -> list[str]:
         """Without those that every reply has, which the top bar stands for."""
-        standing = self.standing.notes if self.opened else []
+        standing = {*self.standing.notes} - {*self.standing.link_notes} if self.opened else ()
         return [text for note in notes if note not in standing and (text := wording.for_merchant(note))]
 
     def note(self, name: str, notes: Sequence[str]) -> None:

@@ -1,12 +1,12 @@
 """Shopify's orders export: a row per line, with the order's own facts on one of them."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
 from tango_core.domain.records import (
+    LEAST_BALANCE,
     OUTSTANDING,
     ZERO,
     Buyer,
@@ -43,8 +43,6 @@ _OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_ADDRESSES)
 _COLUMNS = _LINE | {name: name for name in (*_ITEM, _LINE_STAGE, *_OF_THE_ORDER)}
 _STATED_STAGES = {"partial": "partly_shipped", "on_hold": "on_hold", "scheduled": "scheduled"}
 _PARTLY_SHIPPED = [Fulfilment(_STATED_STAGES["partial"])]
-# Rounding leaves balances of a cent or two.
-_LEAST_BALANCE = Decimal("0.05")
 _SHORT = "The lines of {} come to less than the subtotal: rows may be missing."
 _WITHOUT = {
     "price": "The file has no prices, so units are known and revenue is not.",
@@ -193,7 +191,7 @@ class _Reader:
                 order.refunds = [Refund(abs(refunded))]
             if methods[at] or paid[at]:
                 order.payments = [Payment(payment, None, methods[at], paid[at])]
-            if (balance := balances[at]) and abs(balance) >= _LEAST_BALANCE:
+            if (balance := balances[at]) and abs(balance) >= LEAST_BALANCE:
                 order.payments = [*order.payments, Payment(OUTSTANDING, balance)]
             if fulfilled[at]:
                 order.fulfilments = [Fulfilment("shipped", fulfilled[at])]

@@ -21,6 +21,7 @@ from tango_core.domain.records import (
     ProductKind,
     ProductStatus,
     Refund,
+    RefundedLine,
     SourceLog,
     StockCount,
 )
@@ -35,7 +36,7 @@ from tango_core.sources.files.source import FileSource
 from tango_core.sources.files.stash import Stash
 from tango_core.sources.files.table import Table
 
-Event = Refund | Payment | Fulfilment
+Event = Refund | RefundedLine | Payment | Fulfilment
 _NAME = "Tango export"
 _FIGURES = "unit_price gross_sales discounts returns amount shipping tax total refunded price cost"
 _TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of")
@@ -150,12 +151,31 @@ def _line(row: _Cells) -> Line:
 def _event(row: _Cells) -> Event:
     match row.text("event"):
         case "refund":
-            return Refund(row.needed(row.amount("amount"), "amount"), row.time("date"))
+            refund = Refund(row.needed(row.amount("amount"), "amount"), row.time("date"))
+            if row.text("state") == "itemised":
+                refund.lines = []
+                refund.shipping, refund.tax = row.amount("shipping") or ZERO, row.amount("tax") or ZERO
+            return refund
+        case "refund_line":
+            line, quantity = (row.needed(row.whole(field), field) for field in ("line", "quantity"))
+            return RefundedLine(line - 1, quantity, row.needed(row.amount("amount"), "amount"))
         case "payment":
             return Payment(row.text("state"), row.amount("amount"), row.text("via"), row.time("date"))
         case "fulfilment":
             return Fulfilment(row.text("state"), row.time("date"), *row.texts("via tracking error"))
-    raise row.row.refusal("event", "it must be refund, payment or fulfilment.")
+    raise row.row.refusal("event", "it must be refund, refund_line, payment or fulfilment.")
+
+
+def _refunds(row: _Cells, events: list[Event], lines: int) -> list[Refund]:
+    refunds: list[Refund] = []
+    for each in events:
+        if isinstance(each, Refund):
+            refunds.append(each)
+        elif isinstance(each, RefundedLine):
+            if not refunds or refunds[-1].lines is None or each.line not in range(lines):
+                raise row.row.refusal("events", "a refund_line fits no refund. Import the export unedited.")
+            refunds[-1].lines = [*refunds[-1].lines, each]
+    return refunds
 
 
 def _orders(line_parts: list[Part], event_parts: list[Part], part: Part, table: Table) -> Iterator[Order]:
@@ -179,7 +199,7 @@ def _orders(line_parts: list[Part], event_parts: list[Part], part: Part, table: 
         order.shipping, order.tax = row.amount("shipping") or ZERO, row.amount("tax") or ZERO
         if status not in ("credit_note", "adjustment"):
             order.total = row.amount("total") or ZERO
-        order.refunds = [each for each in happened if isinstance(each, Refund)]
+        order.refunds = _refunds(row, happened, len(own))
         order.payments = [each for each in happened if isinstance(each, Payment)]
         order.fulfilments = [each for each in happened if isinstance(each, Fulfilment)]
         yield order

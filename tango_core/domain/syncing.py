@@ -1,0 +1,138 @@
+"""What a platform that Tango stays in step with must provide. docs/sources.md has an example."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from typing import Any, Literal, NamedTuple, Protocol
+
+from tango_core.domain.records import Order, OrderStatus, Product
+from tango_core.domain.text import counted
+
+# JSON of the source's own making. It is empty before the first sync.
+Cursor = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Access:
+    url: str
+    secrets: Mapping[str, str] = field(repr=False)
+    # Call this to pause, with the seconds and the reason, so that the merchant sees why nothing moves.
+    wait: Callable[[float, str], None] = lambda seconds, _reason: time.sleep(seconds)
+
+
+class Account(NamedTuple):
+    # Tells one shop on the platform from another.
+    id: str
+    name: str
+    currency: str
+    # By the platform's clock, in the shop's time zone.
+    now: datetime
+    # Any name for that zone. When it changes, every order is read again.
+    zone: str = "UTC"
+    # How many days back the platform lets Tango see orders. None for all of them.
+    visible_days: int | None = None
+    # They go into every answer about the shop.
+    notes: Sequence[str] = ()
+
+
+class Removed(NamedTuple):
+    kind: Literal["order", "product"]
+    # An order's `source_id`, or a product's `id`.
+    id: str
+
+
+class Checkpoint(NamedTuple):
+    """A sync that starts from this cursor finds everything that has not been yielded yet."""
+
+    cursor: Cursor
+
+
+News = Order | Product | Removed | Checkpoint
+
+
+class HeldOrder(NamedTuple):
+    day: date
+    status: OrderStatus
+    refunds: int
+
+
+@dataclass
+class Held:
+    """What Tango has from the platform. It follows along as news is yielded."""
+
+    orders: dict[str, HeldOrder] = field(default_factory=dict)
+    # Each product's `parent_id`.
+    products: dict[str, str] = field(default_factory=dict)
+
+    def take(self, news: Order | Product | Removed) -> None:
+        if isinstance(news, Order):
+            self.orders[news.source_id] = HeldOrder(news.placed_at.date(), news.status, len(news.refunds))
+        elif isinstance(news, Product):
+            self.products[news.id or ""] = news.parent_id or ""
+        else:
+            (self.orders if news.kind == "order" else self.products).pop(news.id, None)
+
+
+@dataclass
+class SyncLog:
+    """The source fills in what it knows. The progress bar and the summary are drawn from it."""
+
+    requests: int = 0
+    # In the platform's own measure of a request's cost.
+    points: int = 0
+    expected_orders: int | None = None
+    notes: list[str] = field(default_factory=list)
+    read: Counter[str] = field(default_factory=Counter)
+    doing: str = "Asking what is new"
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def in_words(self) -> str:
+        read = ", ".join(counted(count, kind.removesuffix("s")) for kind, count in self.read.items())
+        return f"{self.doing}: {read} so far" if read else self.doing
+
+
+class LinkedSource(Protocol):
+    """One conversation with a platform. Raise `AccessRefused` or `PlatformFault` to end it."""
+
+    log: SyncLog
+
+    def account(self) -> Account:
+        """Asked before each call of `news`."""
+
+    def check(self) -> None:
+        """Asked once, on linking: whether the credentials may read all that `news` will."""
+
+    def news(self, cursor: Cursor, held: Held, thorough: bool) -> Iterator[News]:
+        """What has changed since `cursor`, each record whole, and a `Checkpoint` last.
+
+        With `thorough`, also what the platform can change without saying so.
+        """
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Platform:
+    """`name` is the orders' `platform`, and with a colon it starts every product's `id`."""
+
+    name: str
+    title: str
+    # How to get read-only credentials.
+    instructions: str
+    # Each kind of credential: its secrets' names, and what the platform calls them.
+    credentials: Sequence[Mapping[str, str]]
+    connect: Callable[[Access], LinkedSource]
+    # Turns what the merchant typed, which may be blank, into the shop's address, or raises `BadRequest`.
+    address: Callable[[str], str]
+    # Blank where the merchant gives no address.
+    example_url: str = ""
+    every: timedelta = timedelta(minutes=15)
+    thorough_every: timedelta = timedelta(days=1)
+
+    def variable(self, secret: str) -> str:
+        return f"TANGO_{self.name}_{secret}".upper().replace("-", "_")

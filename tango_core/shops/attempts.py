@@ -1,0 +1,46 @@
+"""When each sync was last tried, and why it failed. A failure never touches the shop itself."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import AwareDatetime, ValidationError
+
+from tango_core.domain.replies import Model
+from tango_core.shops import locations
+from tango_core.store.inbox import discard_inbox
+
+
+class Attempt(Model):
+    at: AwareDatetime
+    fault: str | None = None
+
+
+def attempt_file(shop: str, platform: str) -> Path:
+    return locations.shop_file(shop).with_name(f"sync-{platform}.json")
+
+
+def inbox_file(shop: str, platform: str) -> Path:
+    return locations.shop_file(shop).with_name(f"sync-{platform}.inbox")
+
+
+def last_attempt(shop: str, platform: str) -> Attempt | None:
+    with suppress(OSError, ValidationError):
+        return Attempt.model_validate_json(attempt_file(shop, platform).read_bytes())
+    return None
+
+
+def last_fault(shop: str, platform: str) -> str | None:
+    attempt = last_attempt(shop, platform)
+    return attempt.fault if attempt else None
+
+
+def record_attempt(shop: str, platform: str, attempt: Attempt) -> None:
+    # The shop may have been renamed or removed meanwhile.
+    with suppress(OSError):
+        locations.write_whole(attempt_file(shop, platform), attempt.model_dump_json().encode())
+
+
+def forget_attempts(shop: str, platform: str) -> None:
+    with suppress(OSError):
+        attempt_file(shop, platform).unlink(missing_ok=True)
+        discard_inbox(inbox_file(shop, platform))

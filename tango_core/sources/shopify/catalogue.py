@@ -1,0 +1,79 @@
+"""Reads the variants that have changed, or all of them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from tango_core.domain.records import Product
+from tango_core.domain.syncing import Held, Removed
+from tango_core.sources.shopify import queries
+from tango_core.sources.shopify.client import Client, Node
+from tango_core.sources.shopify.records import number_in, product_from, product_id
+from tango_core.sources.shopify.searching import in_turn
+
+_PRODUCTS_PER_SEARCH = 50
+
+
+class Catalogue:
+    def __init__(self, client: Client, held: Held, with_locations: bool) -> None:
+        self._client, self._held = client, held
+        self._allowed: Callable[[str], str] = str if with_locations else queries.without_location_names
+
+    def whole(self) -> Iterator[Product | Removed]:
+        unseen = set(self._held.products)
+        for variant in self._by_id(self._allowed(queries.VARIANTS), "productVariants"):
+            unseen.discard(product_id(variant["id"]))
+            yield self._product(variant)
+        yield from self._again(unseen)
+
+    def changed(self, search: str, glance: Node) -> Iterator[Product | Removed]:
+        """`glance` answers `anything_new`. A cost and a stock level each have their own time of change."""
+        yield from self._again({product_id(each["id"]) for each in self._changed_variants(search, glance)})
+        # Not every deletion is known to leave an event, but each changes the count.
+        if glance["productVariantsCount"]["count"] != len(self._held.products):
+            listed = {product_id(each["id"]) for each in self._by_id(queries.VARIANT_IDS, "productVariants")}
+            yield from self._again(listed ^ self._held.products.keys())
+
+    def _changed_variants(self, search: str, glance: Node) -> Iterator[Node]:
+        def every(query: str, /, *path: str, **variables: str) -> Iterator[Node]:
+            return chain.from_iterable(self._client.pages(query, *path, **variables))
+
+        if glance["productVariants"]["nodes"]:
+            yield from self._by_id(queries.VARIANT_IDS, "productVariants", search)
+        if glance["products"]["nodes"]:
+            families = [
+                number_in(each["id"]) for each in self._by_id(queries.CHANGED_PRODUCTS, "products", search)
+            ]
+            for at in range(0, len(families), _PRODUCTS_PER_SEARCH):
+                some = f"product_ids:{','.join(families[at : at + _PRODUCTS_PER_SEARCH])}"
+                yield from self._by_id(queries.VARIANT_IDS, "productVariants", some)
+        if glance["inventoryItems"]["nodes"]:
+            for item in self._by_id(queries.CHANGED_ITEMS, "inventoryItems", search):
+                yield from item["variants"]["nodes"]
+        places: Iterable[Node] = [
+            each for each in glance["locations"]["nodes"] if each["inventoryLevels"]["nodes"]
+        ]
+        if glance["locations"]["pageInfo"]["hasNextPage"]:
+            places = every(queries.LOCATIONS, "locations")
+        for place in places:
+            for level in every(
+                queries.CHANGED_LEVELS, "node", "inventoryLevels", id=place["id"], query=search
+            ):
+                yield from level["item"]["variants"]["nodes"]
+
+    def _by_id(self, query: str, root: str, search: str = "") -> Iterator[Node]:
+        def onward(last: Node) -> str:
+            return f"{search} id:>{number_in(last['id'])}".strip()
+
+        return chain.from_iterable(in_turn(self._client, query, root, search, onward))
+
+    def _again(self, keys: set[str]) -> Iterator[Product | Removed]:
+        ids = [f"gid://shopify/ProductVariant/{key.partition(':')[2]}" for key in sorted(keys)]
+        for gid, variant in chain.from_iterable(
+            self._client.nodes(self._allowed(queries.VARIANTS_BY_ID), ids)
+        ):
+            yield self._product(variant) if variant else Removed("product", product_id(gid))
+
+    def _product(self, variant: Node) -> Product:
+        more = self._allowed(queries.more_of("InventoryItem", "inventoryLevels"))
+        levels = self._client.whole(variant["inventoryItem"], "inventoryLevels", more)
+        return product_from(variant, levels, self._client.web.now)

@@ -1,0 +1,31 @@
+"""Stripe, through its own SDK. Tango sends it nothing but GET."""
+
+from datetime import timedelta
+
+from tango_core.domain.syncing import Access, LinkedSource, Platform
+from tango_core.sources.addresses import secure_address
+
+_API = "api.stripe.com"
+_INSTRUCTIONS = """\
+1. In the Stripe Dashboard, open Developers, API keys, and create a restricted key.
+2. Give it Read, and no Write, on Products, Prices, Checkout Sessions, Payment Intents, Invoices,
+   Credit Notes, Charges and Refunds, Disputes and Events. Read on Accounts adds your time zone.
+3. Copy the key, which starts with rk_."""
+
+
+def _connect(access: Access) -> LinkedSource:
+    from tango_core.sources.stripe.source import StripeSource
+
+    return StripeSource(access)
+
+
+PLATFORM = Platform(
+    "stripe",
+    "Stripe",
+    _INSTRUCTIONS,
+    [{"key": "Restricted key"}],
+    _connect,
+    lambda typed: secure_address(typed or _API, f"https://{_API}", _API.__eq__),
+    # Two reads each time make 2,880 of the 10,000 a month that Stripe allows the smallest account.
+    every=timedelta(minutes=30),
+)

@@ -1,0 +1,126 @@
+"""Requests to a platform: retried for a while, bounded in size, and never sent on to another host."""
+
+import json
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from decimal import Decimal
+from email.utils import parsedate_to_datetime
+from typing import Any, NamedTuple
+
+import httpx2
+
+from tango_core import __version__
+from tango_core.domain.errors import PlatformFault
+from tango_core.domain.syncing import Access, SyncLog
+from tango_core.domain.text import clip, one_line
+from tango_core.sources.addresses import is_loopback
+
+PAUSES = (1, 2, 4, 8, 16, 32)
+LONGEST_PAUSE = 120
+MAX_REPLY_BYTES = 64 * 2**20
+_TIMEOUT_SECONDS = 90
+_MOST_REDIRECTS = 3
+
+# It logs every address, and some WooCommerce hosts need the key in it.
+logging.getLogger("httpx2").setLevel(logging.WARNING)
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    content: bytes
+    # None if it is not JSON.
+    body: Any
+
+
+class Web:
+    def __init__(self, access: Access, title: str, log: SyncLog) -> None:
+        self._access, self._title, self._log = access, title, log
+        self._secrets = set(access.secrets.values())
+        self._url = httpx2.URL(access.url)
+        self._client = httpx2.Client(
+            headers={"User-Agent": f"Tango/{__version__}", "Accept": "application/json"},
+            timeout=_TIMEOUT_SECONDS,
+            # A proxy must not see what is sent to this computer without encryption.
+            trust_env=not is_loopback(self._url.host),
+        )
+        self._has_answered = False
+        # By the platform's clock, since this computer's may be wrong.
+        self.now = datetime.now(UTC).replace(microsecond=0)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def request(self, method: str, path: str, **options: Any) -> Answer:
+        """Returns a success in JSON, or a refusal that trying again will not change."""
+        for pause in (*PAUSES, None):
+            try:
+                answer = self._send(self._client.build_request(method, self._access.url + path, **options))
+            except httpx2.RequestError as error:
+                fault = f"could not be reached at {self._url.host} ({self.safe(str(error) or 'no answer')})"
+                # An address that has never answered is more likely mistyped than busy.
+                if not self._has_answered and pause != PAUSES[0]:
+                    break
+            else:
+                self._has_answered = True
+                if not (fault := _passing_fault(answer)):
+                    return answer
+                with suppress(KeyError, ValueError):
+                    pause = pause and max(int(float(answer.headers["Retry-After"])), 0)
+            if pause is None or pause > LONGEST_PAUSE:
+                break
+            self._access.wait(pause, f"{self._title} {fault}")
+        raise PlatformFault(f"{self._title} {fault}.")
+
+    def hide(self, secret: str) -> None:
+        self._secrets.add(secret)
+
+    def safe(self, said: object) -> str:
+        """The platform's own words, which may quote a key."""
+        text = str(said)
+        for secret in self._secrets:
+            text = text.replace(secret, "[hidden]")
+        return clip(one_line(text), 300).rstrip(".")
+
+    def _send(self, request: httpx2.Request) -> Answer:
+        for _ in range(_MOST_REDIRECTS):
+            self._log.requests += 1
+            response = self._client.send(request, stream=True)
+            try:
+                if (onward := response.next_request) is None:
+                    return self._read(response)
+            finally:
+                response.close()
+            if (onward.url.scheme, onward.url.netloc) != (self._url.scheme, self._url.netloc):
+                elsewhere = self.safe(f"{onward.url.scheme}://{onward.url.netloc.decode()}")
+                raise PlatformFault(
+                    f"The address redirects to {elsewhere}, and credentials never follow to another host. "
+                    "If that is your shop, link again with it as `--url`."
+                )
+            request = onward
+        raise PlatformFault(f"{self._title} keeps redirecting. Check the shop's address.")
+
+    def _read(self, response: httpx2.Response) -> Answer:
+        content = bytearray()
+        for part in response.iter_bytes():
+            content += part
+            if len(content) > MAX_REPLY_BYTES:
+                raise PlatformFault(f"{self._title} sent a reply of over {MAX_REPLY_BYTES >> 20} MB.")
+        with suppress(KeyError, ValueError):
+            self.now = parsedate_to_datetime(response.headers["Date"]).astimezone(UTC)
+        body = None
+        with suppress(ValueError, RecursionError):
+            body = json.loads(content, parse_float=Decimal)
+        return Answer(response.status_code, response.headers, bytes(content), body)
+
+
+def _passing_fault(answer: Answer) -> str:
+    if answer.status == 429:
+        return "is limiting requests (HTTP 429)"
+    if answer.status >= 500 or answer.status == 408:
+        return f"is having trouble (HTTP {answer.status})"
+    if answer.status < 400 and answer.body is None:
+        return "answered with a web page instead of data, as a firewall or a maintenance page does"
+    return ""

@@ -1,0 +1,105 @@
+"""What to ask WooCommerce on each sync."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, timedelta, timezone, tzinfo
+from html import unescape
+from zoneinfo import ZoneInfo
+
+from tango_core.domain.records import Product
+from tango_core.domain.syncing import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
+from tango_core.sources.values import text
+from tango_core.sources.woocommerce.client import PAGE, Client, Place, Row, total_of
+from tango_core.sources.woocommerce.orders import Orders, modified_after
+from tango_core.sources.woocommerce.records import has_variations, products_from
+
+# An order is dated when its request starts, and can be saved a while later.
+_OVERLAP = timedelta(minutes=10)
+# An edit of stock or of a variation may leave no trace, so a catalogue this cheap is always read whole.
+_FEW_REQUESTS = 5
+
+
+class WooCommerceSource:
+    def __init__(self, access: Access) -> None:
+        self.log = SyncLog()
+        self._client, self._url = Client(access, self.log), access.url
+
+    def close(self) -> None:
+        self._client.web.close()
+
+    def account(self) -> Account:
+        currency = self._client.get("data/currencies/current").body["code"]
+        web, site = self._client.web, self._url.partition("://")[2].removeprefix("www.")
+        index = web.request("GET", "/wp-json/", params={"_fields": "name,gmt_offset,timezone_string"})
+        # Security plugins hide this. Only `asOf` depends on it, since orders bring their own offsets.
+        about: Row = index.body if index.status == 200 else {}
+        zone: tzinfo = UTC
+        if about.get("timezone_string"):
+            zone = ZoneInfo(about["timezone_string"])
+        elif about.get("gmt_offset"):
+            zone = timezone(timedelta(hours=float(about["gmt_offset"])))
+        return Account(
+            site, text(unescape(about.get("name") or site)), currency, web.now.astimezone(zone), str(zone)
+        )
+
+    def check(self) -> None:
+        for path in ("orders", "products"):
+            self._client.get(path, per_page=1, _fields="id")
+
+    def news(self, cursor: Cursor, held: Held, thorough: bool) -> Iterator[News]:
+        """The cursor has `since` and, in the middle of the orders, the `place` and the next `mark`."""
+        mark = f"{self._client.web.now - _OVERLAP:%Y-%m-%dT%H:%M:%S}"
+        since, orders = cursor.get("since"), Orders(self._client, held, cursor.get("drafts", ()), self.log)
+        self.log.doing = "Reading orders"
+        if since is None:
+            self.log.expected_orders = (
+                total_of(self._client.get("orders", per_page=1, _fields="id"), 0) or None
+            )
+        # What changed among the rows that an interrupted read had passed takes a read of its own.
+        reads = [(Place(*cursor["place"]), cursor["mark"])] if "place" in cursor else []
+        for start, next_since in [*reads, (Place(), mark)]:
+            for page, place in orders.changed(since, start):
+                yield from page
+                yield Checkpoint(
+                    {"since": since, "place": place, "mark": next_since, "drafts": sorted(orders.drafts)}
+                )
+            since = next_since
+        before = cursor.get("since") or mark
+        yield from orders.deleted(before, thorough)
+        yield from orders.with_other_refunds(thorough)
+
+        # After the orders, so that the stock already allows for them.
+        self.log.doing = "Reading products"
+        if thorough or _requests_for(held) <= _FEW_REQUESTS:
+            yield from self._families(self._client.every("products"), None, held)
+        else:
+            changed = orders.families | {
+                str(row["id"])
+                for status in ("any", "trash")
+                for row in self._client.every(
+                    "products", status=status, _fields="id", **modified_after(before)
+                )
+            }
+            yield from self._families(self._client.these("products", changed), changed, held)
+        yield Checkpoint({"since": mark, "drafts": sorted(orders.drafts)})
+
+    def _families(
+        self, parents: Iterable[Row], asked: set[str] | None, held: Held
+    ) -> Iterator[Product | Removed]:
+        """What is held of the parents that were `asked` for (None for all) and does not turn up has gone."""
+        unseen = {
+            key
+            for key, parent in held.products.items()
+            if asked is None or (parent or key.partition(":")[2]) in asked
+        }
+        for parent in parents:
+            path = f"products/{parent['id']}/variations"
+            variations = list(self._client.every(path, optional=True)) if has_variations(parent) else []
+            for product in products_from(parent, variations, self._client.web.now, self.log):
+                unseen.discard(product.id or "")
+                yield product
+        yield from (Removed("product", key) for key in sorted(unseen))
+
+
+def _requests_for(held: Held) -> int:
+    """One per page of products, and one for each product with variations."""
+    return len(held.products) // PAGE + 1 + len(set(held.products.values()) - {""})

@@ -1,0 +1,150 @@
+"""Writes what a sync has read. Unlike a file, a platform states each record whole and is always right."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, select
+
+from tango_core.domain.errors import NotAllowed
+from tango_core.domain.periods import day_from
+from tango_core.domain.records import Order, Product, StockCount
+from tango_core.domain.superseding import synced_origin
+from tango_core.domain.syncing import Held, HeldOrder, Removed
+from tango_core.store.bulk import CHUNK, Row, among, chunks, fetch_rows
+from tango_core.store.documents import Document, lookup_form
+from tango_core.store.journal import SYNCS, Change
+from tango_core.store.listings import Count, ListingLoader
+from tango_core.store.order_loader import OrderLoader
+from tango_core.store.tables import listings, orders, refunds, stock_counts
+
+_IS_SYNCED = orders.c.change_id.in_(SYNCS)
+
+
+def read_held(connection: Connection, platform: str) -> Held:
+    # Most orders are alike in these, and sharing them saves half the memory.
+    facts = cache(lambda day, status, refunded: HeldOrder(day_from(day), status, refunded))
+    refunded = select(func.count()).where(refunds.c.order_id == orders.c.id).scalar_subquery()
+    synced = select(orders.c.source_id, orders.c.day, orders.c.status, refunded).where(
+        orders.c.platform == platform, _IS_SYNCED
+    )
+    listed = select(listings.c.key, listings.c.facts["parent_id"].as_string()).where(
+        listings.c.origin == synced_origin(platform)
+    )
+    return Held(
+        {source_id: facts(*rest) for source_id, *rest in connection.execute(synced)},
+        {key: parent or "" for key, parent in connection.execute(listed)},
+    )
+
+
+class SyncedOrders(OrderLoader):
+    """An order is known by the platform's id or, if an export gave none, by its number."""
+
+    def __init__(self, change: Change, platform: str, currency: str) -> None:
+        super().__init__(change, currency)
+        self.removed = 0
+        self._platform = platform
+
+    def remove(self, source_ids: Sequence[str]) -> None:
+        for chunk in chunks(source_ids):
+            found = [row[0] for row in self._stored(among(orders.c.source_id, chunk))]
+            self._change.remove_orders(found)
+            self.removed += len(found)
+
+    def _stored(self, condition: Any) -> Sequence[Row]:
+        columns = orders.c.id, orders.c.number, orders.c.source_id, _IS_SYNCED
+        chosen = select(*columns).where(orders.c.platform == self._platform, condition)
+        return fetch_rows(self._change.connection, chosen)
+
+    def _stored_ids(self, batch: dict[tuple[str, str], Order]) -> dict[tuple[str, str], int]:
+        if not batch:
+            return {}
+        same_id = self._stored(among(orders.c.source_id, [order.source_id for order in batch.values()]))
+        same_number = self._stored(among(orders.c.lookup, [lookup_form(number) for _, number in batch]))
+        by_id = {source_id: row_id for row_id, _, source_id, _ in same_id}
+        by_number = {number: (row_id, source_id, synced) for row_id, number, source_id, synced in same_number}
+        found = {}
+        for identity, order in batch.items():
+            row_id, source_id, synced = by_number.get(order.number, (None, "", False))
+            if source_id and source_id != order.source_id:
+                if not synced and order.source_id not in by_id:
+                    raise NotAllowed(
+                        f"This shop already has a different order numbered {order.number}, from a file. "
+                        "If that is another shop's, `tango unlink`, then link again with `--shop NAME`."
+                    )
+                # Platforms do let two orders have one number.
+                order.number, row_id = f"{order.number} ({order.source_id})", None
+            elif row_id and by_id.get(order.source_id, row_id) != row_id:
+                order.number = f"{order.number} ({order.source_id})"
+            if stored := by_id.get(order.source_id, row_id):
+                found[identity] = stored
+        return found
+
+    def _replaces(self, order: Order, new: Document, old: Document) -> bool:
+        differs = not new.says_the_same_as(old)
+        self.outcomes["updated" if differs else "unchanged"] += 1
+        # Even the same facts must now stand on the sync, or undoing the import would remove them.
+        return differs or not self._is_synced(old)
+
+
+class SyncedListings(ListingLoader):
+    def __init__(self, change: Change, platform: str, counted_at: datetime) -> None:
+        super().__init__(change)
+        self.removed = 0
+        self._origin, self._counted_at = synced_origin(platform), counted_at
+
+    def add(self, product: Product, withdrawn: Sequence[str] = ()) -> None:
+        super().add(replace(product, origin=self._origin, observed_at=self._counted_at))
+
+    def remove(self, keys: Sequence[str]) -> None:
+        for chunk in chunks(keys, CHUNK):
+            gone = (listings.c.origin == self._origin) & listings.c.key.in_(chunk)
+            counts = stock_counts.c.listing_id.in_(select(listings.c.id).where(gone))
+            self._connection.execute(delete(stock_counts).where(counts))
+            self.removed += self._connection.execute(delete(listings).where(gone)).rowcount
+
+    def _merged(self, product: Product, key: str, before: dict[str, Any] | None) -> dict[str, Any]:
+        return super()._merged(product, key, before and before | {"facts": {}})
+
+    def _count(
+        self, listing_id: int, stock: Sequence[StockCount], history: list[Count], rows: list[dict[str, Any]]
+    ) -> bool:
+        """Only what moved is stored. A location that is no longer listed holds nothing."""
+        before = {location: quantity for location, _, quantity in history}
+        now = dict.fromkeys(before) | {count.location: count.quantity for count in stock}
+        if all(before.get(place) == units for place, units in now.items()):
+            return False
+        # Counts are read in order of time, so a clock that is set back must not put this one first.
+        at = max([self._counted_at.isoformat("T", "seconds"), *(at for _, at, _ in history)])
+        row = {"listing_id": listing_id, "at": at, "change_id": self._change.id}
+        # A count with no location replaces the others, and they replace it, so then all are stated.
+        moved = [place for place in now if "" in now or before.get(place) != now[place]]
+        rows += [row | {"location": place, "quantity": now[place]} for place in moved]
+        return True
+
+
+def load_news(
+    news: Iterable[Order | Product | Removed], order_loader: SyncedOrders, listing_loader: SyncedListings
+) -> None:
+    """`news` has its removals first."""
+    gone: dict[str, list[str]] = {"order": [], "product": []}
+
+    def remove() -> None:
+        order_loader.remove(gone.pop("order", []))
+        listing_loader.remove(gone.pop("product", []))
+
+    for each in news:
+        if isinstance(each, Removed):
+            gone[each.kind].append(each.id)
+            continue
+        if gone:
+            remove()
+        if isinstance(each, Order):
+            order_loader.add(each)
+        else:
+            listing_loader.add(each)
+    remove()
+    order_loader.end_source()
+    listing_loader.flush()

@@ -1,0 +1,71 @@
+"""A first sync from a fake Shopify, beside an import of the same orders from its export.
+
+Run: python -m tests.benchmarks.sync [--orders N] [--pricing documented|reported]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.platforms import shopify_schema
+from tests.platforms.books import Books
+from tests.platforms.shopify import FakeShopify
+from tests.platforms.shopify_exports import orders_export
+from tests.platforms.using import assert_equals_the_books
+from tests.support import TANGO
+
+STANDARD_POINTS_PER_SECOND = 100
+# Through a small process, because Linux counts a parent's memory in its child's peak.
+USAGE_OF = (
+    "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
+    "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_maxrss, used.ru_utime + used.ru_stime)"
+)
+
+
+def measured(*arguments):
+    """Its reply, peak megabytes and CPU seconds."""
+    command = [sys.executable, "-c", USAGE_OF, *TANGO, *map(str, arguments), "--json"]
+    reply, _, usage = subprocess.check_output(command, text=True).strip().rpartition("\n")
+    kilobytes, seconds = map(float, usage.split())
+    return json.loads(reply), kilobytes / 1024, seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--orders", type=int, default=100_000)
+    parser.add_argument("--pricing", choices=["documented", "reported"], default="documented")
+    options = parser.parse_args()
+    books = Books(orders=options.orders, families=500, days=1_000)
+    with tempfile.TemporaryDirectory() as folder, FakeShopify(books) as fake:
+        os.environ.update(fake.environment, TANGO_DATA_DIR=folder)
+        # The wait is worked out from the points, not sat through.
+        fake.growth, fake.bucket, fake.available = (
+            getattr(shopify_schema, options.pricing.upper()),
+            10**12,
+            10**12,
+        )
+        first, peak, seconds = measured("link", "shopify", "--url", fake.url, "--shop", "mine")
+        points = fake.points
+        assert_equals_the_books(fake)
+        books.wait(minutes=15)
+        [quiet] = measured("sync")[0]["syncs"]
+        _, peer_peak, peer_seconds = measured(
+            "import", orders_export(books, Path(folder, "o.csv")), "--shop", "file"
+        )
+    lines = sum(len(sale.lines) for sale in books.sales.values())
+    print(
+        f"{options.orders:,} orders, {lines:,} lines, {len(books.variants):,} variants; {options.pricing} pricing"
+    )
+    print(f"First sync: {first['requests']:,} requests, {points:,} points")
+    print(f"  {points / STANDARD_POINTS_PER_SECOND / 3600:.1f} hours at the standard rate")
+    print(f"  peak {peak:.0f} MB, {peak / peer_peak:.2f} times the import's (target: under 300 MB)")
+    print(f"  {seconds:.0f} CPU seconds, {seconds / peer_seconds:.1f} times the import's")
+    print(f"Nothing new: {quiet['requests']} requests, {quiet['apiPoints']} points")
+
+
+if __name__ == "__main__":
+    main()

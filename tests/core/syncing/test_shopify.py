@@ -1,0 +1,317 @@
+import os
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+
+import tango_core
+from tango_core import AccessRefused, NotAllowed
+from tango_core.shops.backups import backups_of
+from tango_core.sources.shopify import searching
+from tests.asking import ask, notes
+from tests.platforms.shopify_exports import orders_export, products_export
+from tests.platforms.shopify_schema import REPORTED
+from tests.platforms.using import assert_equals_the_books, catalogue, contents, figures, link, sync
+
+
+def first(some):
+    return next(iter(some.values()))
+
+
+def later(fake, **time):
+    fake.books.wait(**time or {"minutes": 15})
+    return sync(fake)
+
+
+@pytest.mark.parametrize("taxes_included", [False, True])
+def test_the_api_and_an_export_give_the_same_sales(start, tmp_path, taxes_included):
+    fake = start("shopify", orders=30, taxes_included=taxes_included)
+    for _ in range(40):
+        fake.books.happen()
+    link(fake)
+    tango_core.import_files([orders_export(fake.books, tmp_path / "orders.csv")], shop="file")
+    synced, exported = (ask("sales_report", shop)["totals"] for shop in ("mine", "file"))
+    assert synced["returns"] > 0 and synced["adjustments"] == 0
+    assert [synced[name] for name in ("orders", "totalSales")] == [
+        exported[name] for name in ("orders", "totalSales")
+    ]
+    assert synced["grossSales"] == pytest.approx(exported["grossSales"], abs=0.25 * taxes_included)
+
+
+def test_a_refund_counts_on_its_own_day_and_for_its_own_line(start):
+    fake = start("shopify", orders=0, days=1)
+    books, variant = fake.books, first(fake.books.variants)
+    variant.price, books.random.choice = 1000, lambda options: options[0]
+    sale = books.sell([variant], quantity=3)
+    books.wait(days=2)
+    books.refund(sale, itemised=True)
+    link(fake)
+    sold, _, returned = ask("sales_report", group_by="day")["rows"][:3]
+    assert (sold["units"], sold["netSales"], sold["totalSales"]) == (3, 30, 36)
+    assert (returned["units"], returned["returns"], returned["tax"], returned["totalSales"]) == (
+        -1,
+        10,
+        -2,
+        -12,
+    )
+    assert "estimated" not in notes(ask("sales_report"))
+
+
+def test_goods_returned_first_and_paid_back_later_are_returned_once(start):
+    fake = start("shopify", orders=1)
+    sale = fake.books.sell([first(fake.books.variants)], quantity=2)
+    returned = fake.books.refund(sale, itemised=True)
+    owed, returned.amount = returned.amount, 0
+    link(fake)
+    before = ask("sales_report")["totals"]
+    fake.books.refund(sale, itemised=False, amount=owed)
+    later(fake)
+    after = ask("sales_report")["totals"]
+    assert (after["returns"], after["adjustments"], before["adjustments"]) == (
+        before["returns"],
+        0,
+        owed / 100,
+    )
+    assert_equals_the_books(fake)
+
+
+def test_a_pending_refund_counts_once_it_goes_through_even_without_a_trace(start):
+    fake = start("shopify", orders=20)
+    refund = fake.books.refund(first(fake.books.sales), itemised=True)
+    refund.pending = True
+    fake.books.wait(hours=1)
+    link(fake)
+    assert_equals_the_books(fake)
+    refund.pending = False
+    assert later(fake).orders.updated == 1
+    assert_equals_the_books(fake)
+
+
+def test_it_pages_inside_orders_refunds_and_stock_and_past_the_limit_of_a_search(start, monkeypatch):
+    fake = start("shopify", orders=20, families=14, locations=9)
+    monkeypatch.setattr(searching, "MOST_PER_SEARCH", 10)
+    fake.objects.most_per_search = 15
+    fake.books.random.sample = lambda lines, _: lines
+    fake.books.refund(fake.books.sell(list(fake.books.variants.values())[:14]), itemised=True)
+    fake.books.wait(hours=1)
+    link(fake)
+    assert_equals_the_books(fake)
+    assert "More" in fake.queries
+
+
+@pytest.mark.parametrize("growth", [None, REPORTED])
+def test_it_fits_its_pages_to_the_price_and_keeps_to_the_rate(start, growth):
+    fake = start("shopify", orders=60)
+    fake.growth = growth or fake.growth
+    fake.bucket = fake.available = 700
+    started = fake.books.ahead
+    link(fake, then_sync=False)
+    before, summary = fake.points, sync(fake)
+    assert_equals_the_books(fake)
+    assert summary.api_points == fake.points - before
+    assert (fake.books.ahead - started).total_seconds() < 2 * fake.points / fake.restore_rate + 10
+
+
+def test_throttling_by_another_program_is_waited_out(start):
+    fake = start("shopify")
+
+    def drain(_):
+        if len(fake.requests) % 3 == 0:
+            fake._refill()
+            fake.available = 0
+
+    fake.meddle = drain
+    link(fake)
+    assert fake.throttled > 1
+    assert_equals_the_books(fake)
+
+
+def test_both_kinds_of_credential_work_and_only_one_can_renew(start):
+    fake = start("shopify")
+    fake.meddle = lambda _: fake.expire_tokens() if len(fake.requests) % 4 == 0 else None
+    link(fake)
+    assert fake.issued > 3
+    fake.meddle, fake.secrets = lambda _: None, {"token": fake.ADMIN_TOKEN}
+    fake.books.sell()
+    assert later(fake).orders.new == 1
+    fake.secrets = {"token": "shpat_expired"}
+    with pytest.raises(AccessRefused, match="lasts a day"):
+        sync(fake)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "said"),
+    [
+        (lambda fake: fake.scopes.remove("read_inventory"), "lacks the scope read_inventory"),
+        (lambda fake: setattr(fake, "customer_data_level", 0), "protected customer data"),
+    ],
+)
+def test_linking_says_what_the_app_lacks(start, spoil, said):
+    spoil(fake := start("shopify", orders=1))
+    with pytest.raises(AccessRefused, match=said):
+        link(fake, then_sync=False)
+
+
+def test_the_least_access_gives_right_sales_and_says_what_is_missing(start):
+    fake = start("shopify")
+    fake.scopes, fake.customer_data_level = (
+        {"read_orders", "read_products", "read_inventory", "write_themes"},
+        1,
+    )
+    said = " ".join(link(fake, then_sync=False).notes)
+    assert all(words in said for words in ("write_themes", "read_locations", "reason for a hold"))
+    assert "withholds some customer details" in " ".join(sync(fake).notes)
+    assert_equals_the_books(fake)
+
+
+def test_a_hold_and_its_reason_reach_the_stuck_orders(start):
+    fake = start("shopify", orders=0)
+    sales = [fake.books.sell() for _ in range(12)]
+    fake.books.wait(days=4)
+    link(fake)
+    sales[0].state, sales[0].state_at = "held", fake.books.now
+    assert later(fake).orders.updated == 1
+    status = ask("get_fulfillment_status", order_id=sales[0].number)
+    assert (status["stage"], status["errorReason"], status["stuck"]) == (
+        "on_hold",
+        "Inventory out of stock",
+        True,
+    )
+
+
+def test_what_changes_without_a_trace_is_found_within_a_day(start):
+    fake = start("shopify", families=40)
+    link(fake)
+    variant = first(fake.books.variants)
+    variant.cost = 111
+    del fake.books.sales[first(fake.books.sales).id]
+    assert later(fake).in_words() == "Nothing new."
+    assert later(fake, hours=24).in_words() == "Orders: 1 removed. Products: 1 updated."
+    assert tango_core.open_shop().product(variant.sku).product.cost == 1.11
+
+
+def test_two_orders_with_one_number_both_count(start):
+    fake = start("shopify", orders=3)
+    link(fake)
+    fake.books.sell().number = first(fake.books.sales).number
+    later(fake)
+    assert sync(fake, full=True).in_words() == "Nothing new."
+    assert_equals_the_books(fake)
+
+
+class TestSixtyDays:
+    @pytest.fixture
+    def fake(self, start):
+        fake = start("shopify", orders=30, days=150)
+        fake.scopes.remove("read_all_orders")
+        return fake
+
+    def test_every_answer_says_so_until_the_scope_is_granted(self, fake):
+        link(fake)
+        tools = (
+            "sales_report",
+            "plan_purchases",
+            "customer_report",
+            "get_sales_metrics",
+            "list_flagged_orders",
+        )
+        assert all("only the last 60 days" in notes(ask(tool)) for tool in tools)
+        assert tango_core.open_shop().status().orders < 15
+        fake.scopes.add("read_all_orders")
+        later(fake)
+        assert "60 days" not in notes(ask("sales_report"))
+        assert_equals_the_books(fake)
+
+    def test_an_app_from_the_admin_sees_everything_without_the_scope(self, fake):
+        fake.secrets = {"token": fake.ADMIN_TOKEN}
+        assert "60 days" not in " ".join(link(fake).notes)
+        assert_equals_the_books(fake)
+
+    def test_an_order_that_ages_out_of_sight_is_kept(self, fake):
+        link(fake)
+        before = figures()
+        assert later(fake, days=9).in_words() == "Nothing new." and figures() == before
+
+    @pytest.mark.parametrize(("export_first", "with_ids"), [(True, True), (True, False), (False, False)])
+    def test_an_export_fills_in_the_past_and_doubles_nothing(self, fake, tmp_path, export_first, with_ids):
+        books = fake.books
+        books.refund(list(books.sales.values())[-1], itemised=True)
+        books.wait(hours=1)
+        files = [
+            orders_export(books, tmp_path / "o.csv", with_ids),
+            products_export(books, tmp_path / "p.csv"),
+        ]
+        steps = [lambda: link(fake), lambda: tango_core.import_files(files, shop="mine")]
+        for step in steps[::-1] if export_first else steps:
+            step()
+        report, status = ask("sales_report"), tango_core.open_shop().status()
+        assert (status.orders, status.products, status.unlisted_products) == (30, len(books.variants), 0)
+        assert round(report["totals"]["totalSales"] * 100) == sum(books.figures()[0].values())
+        assert status.stock_units == sum(sum(each.stock.values()) for each in books.variants.values())
+        assert status.customers == len({sale.email for sale in books.sales.values()})
+        assert "only what was exported" in notes(report) and len(backups_of("mine")) == export_first
+
+        tango_core.open_shop().undo()
+        link(fake, "fresh")
+        assert contents("mine") == contents("fresh") and tango_core.open_shop().check() == []
+
+    def test_a_later_export_brings_a_refund_that_the_api_can_no_longer_show(self, fake, tmp_path):
+        link(fake)
+        oldest = next(sale for sale in fake.books.sales.values() if fake.objects._is_visible(sale))
+        fake.books.wait(days=9)
+        fake.books.refund(oldest, itemised=False, amount=25)
+        assert sync(fake).in_words() == "Nothing new."
+        summary = tango_core.import_files([orders_export(fake.books, tmp_path / "o.csv")])
+        assert summary.orders.updated == 1
+        assert ask("get_payment_status", order_id=oldest.number)["refundedAmount"] == oldest.refunded / 100
+
+
+def test_another_shops_export_is_not_overwritten(start, tmp_path):
+    fake, other = start("shopify", orders=2), start("shopify", orders=2)
+    for sale in other.books.sales.values():
+        sale.id += 1
+    tango_core.import_files([orders_export(other.books, tmp_path / "o.csv")], shop="mine")
+    with pytest.raises(NotAllowed, match="a different order numbered"):
+        link(fake)
+
+
+def test_a_product_that_is_renamed_or_deleted_leaves_no_exported_twin(start, tmp_path):
+    fake = start("shopify")
+    path = products_export(fake.books, tmp_path / "p.csv")
+    os.utime(path, (0, (datetime.now() - timedelta(1)).timestamp()))
+    tango_core.import_files([path], shop="mine")
+    gone, renamed = list(fake.books.variants.values())[-2:]
+    ask("update_products", products=[{"sku": renamed.sku, "lead_time_days": 40}])
+    link(fake)
+    fake.books.delete_variant(gone)
+    renamed.option = "Huge"
+    later(fake)
+    assert gone.sku not in catalogue() and len(catalogue()) == len(fake.books.variants)
+    assert tango_core.open_shop().product(renamed.sku).product.lead_time_days == 40
+
+
+def test_syncs_date_a_stock_out_and_incoming_stock_is_on_order(start):
+    with time_machine.travel(datetime(2026, 3, 2, 20, tzinfo=UTC), tick=False) as clock:
+        fake = start("shopify", orders=0, days=50, locations=1)
+        books, variant = fake.books, first(fake.books.variants)
+        for _ in range(60):
+            books.wait(days=1)
+            books.move(books.sell([variant], quantity=4), "shipped")
+        books.count(variant, 5)
+        link(fake)
+        for units in (0, 0, 0, 9, 9):
+            clock.shift(timedelta(1))
+            books.count(variant, units)
+            sync(fake)
+        with tango_core.open_shop()._database.reading() as connection:
+            spans = connection.exec_driver_sql("SELECT sold_out FROM products WHERE sku = ?", (variant.sku,))
+            assert spans.scalar() == '[["2026-03-03", "2026-03-06"]]'
+        assert tango_core.open_shop().product(variant.sku).product.stock_as_of[:10] == "2026-03-07"
+
+        def planned():
+            return next(line for line in ask("plan_purchases")["lines"] if line["sku"] == variant.sku)
+
+        needed, variant.incoming = planned()["quantity"], 20
+        later(fake)
+        ask("create_purchase_order", lines=[{"sku": variant.sku, "quantity": 15}])
+        assert (planned()["onOrder"], planned()["quantity"]) == (20, needed - 20)

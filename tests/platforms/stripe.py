@@ -1,0 +1,275 @@
+"""Stripe's API: lists with no time of change, events that last 30 days, and sales that show up thrice."""
+
+from datetime import timedelta
+
+from tests.platforms.server import Fake
+
+_NESTED_ROWS = 3
+_EVENTS = {"refund": "refund.created", "product": "product.updated"}
+
+
+def seconds(moment):
+    return int(moment.timestamp())
+
+
+def nested(rows):
+    return {"object": "list", "data": rows[:_NESTED_ROWS], "has_more": len(rows) > _NESTED_ROWS}
+
+
+def way_of(sale):
+    """A session alone, an invoice alone, or a session that makes an invoice."""
+    return ("session", "invoice", "both")[sale.id % 3]
+
+
+class FakeStripe(Fake):
+    name, secrets = "stripe", {"key": "rk_live_62c9be"}
+    itemises_refunds = deletes_orders = counts_stock = False
+
+    def __init__(self, books):
+        super().__init__(books)
+        self.account, self.forbidden = "acct_1Fake", set()
+        self.extra = {"disputes": [], "credit_notes": [], "events": []}
+
+    def answer(self, request):
+        assert request.method == "GET" and request.headers["Stripe-Version"] == "2026-12-16.endive"
+        if request.headers["Authorization"] != f"Bearer {self.secrets['key']}":
+            return self._error(401, f"Invalid API Key provided: {request.headers['Authorization'][7:]}")
+        path, query = request.path.removeprefix("/v1/").replace("checkout/", ""), request.query
+        kind, key, part = [*path.split("/"), None, None][:3]
+        if kind in self.forbidden:
+            return self._error(
+                403, f"The key lacks the permissions for this endpoint on account '{self.account}'."
+            )
+        if kind == "account":
+            dashboard = {"display_name": "Fake & Sons", "timezone": self.books.zone.key}
+            return (
+                200,
+                {
+                    "id": self.account,
+                    "default_currency": self._currency,
+                    "settings": {"dashboard": dashboard},
+                },
+                {},
+            )
+        expanded = {
+            value.removeprefix("data.") for name, value in query.items() if name.startswith("expand[")
+        }
+        rows = self.rows(kind)
+        if key is None:
+            return self._page(
+                [self._shown(row, expanded) for row in self._filtered(rows, query)][::-1], query
+            )
+        for row in rows:
+            if row["id"] == key:
+                return self._page(row[part], query) if part else (200, self._shown(row, expanded), {})
+        return self._error(404, f"No such object: '{key}'", "resource_missing")
+
+    def add(self, kind, event, row):
+        """A dispute or a credit note, or a new state of one."""
+        self.extra[kind] = [each for each in self.extra[kind] if each["id"] != row["id"]] + [row]
+        self.extra["events"].append(
+            self._event(f"evt_x{len(self.extra['events'])}", self.books.now, event, row)
+        )
+
+    def rows(self, kind):
+        """Oldest first."""
+        books, sales = self.books, self.books.sales.values()
+        made = {
+            "sessions": lambda: [self._session(sale) for sale in sales if way_of(sale) != "invoice"],
+            "invoices": lambda: [self._invoice(sale) for sale in sales if way_of(sale) != "session"],
+            "invoice_payments": lambda: [self._payment(sale) for sale in sales if way_of(sale) != "session"],
+            "payment_intents": lambda: [{"id": f"pi_{sale.id}"} for sale in sales],
+            "refunds": lambda: [self._refund(sale, each) for sale in sales for each in sale.refunds],
+            "products": lambda: list(map(self._product, books.variants.values())),
+            "prices": lambda: [self._price(each.id, each.price) for each in books.variants.values()],
+            "events": self._events,
+        }
+        return made.get(kind, list)() + self.extra.get(kind, [])
+
+    @property
+    def _currency(self):
+        return self.books.currency.lower()
+
+    def _error(self, status, message, code=None):
+        return status, {"error": {"type": "invalid_request_error", "message": message, "code": code}}, {}
+
+    def _filtered(self, rows, query):
+        types = [value for name, value in query.items() if name.startswith("types[")]
+        assert len(types) <= 20
+        tests = {
+            **{
+                name: lambda row, wanted, name=name: row[name] == wanted
+                for name in ("status", "invoice", "payment_intent")
+            },
+            "payment[payment_intent]": lambda row, wanted: row["payment"]["payment_intent"] == wanted,
+            "created[gte]": lambda row, wanted: row["created"] >= int(wanted),
+            "types[0]": lambda row, _: row["type"] in types,
+        }
+        return [
+            row
+            for row in rows
+            if all(tests[name](row, wanted) for name, wanted in query.items() if name in tests)
+        ]
+
+    def _shown(self, row, expanded):
+        shown = dict(row)
+        for name in {"line_items", "payments", "lines"} & row.keys():
+            del shown[name]
+            if name in expanded or name == "lines":
+                shown[name] = nested(row[name])
+        if "payment_intent" in expanded:
+            state = "canceled" if row["payment_status"] == "unpaid" else "succeeded"
+            shown["payment_intent"] = {
+                "id": row["payment_intent"],
+                "object": "payment_intent",
+                "status": state,
+            }
+        return shown
+
+    def _page(self, rows, query):
+        size = int(query.get("limit", 10))
+        assert 0 < size <= 100
+        ids = [row["id"] for row in rows]
+        start = ids.index(query["starting_after"]) + 1 if "starting_after" in query else 0
+        return (
+            200,
+            {"object": "list", "data": rows[start : start + size], "has_more": start + size < len(rows)},
+            {},
+        )
+
+    def _event(self, key, at, kind, subject):
+        return {
+            "id": key,
+            "object": "event",
+            "created": seconds(at),
+            "type": kind,
+            "data": {"object": subject},
+        }
+
+    def _events(self):
+        found, oldest = [], self.books.now - timedelta(30)
+        for number, (at, kind, subject, detail) in enumerate(self.books.history):
+            if kind == "refund":
+                about = [(_EVENTS[kind], self._refund(subject, detail))]
+            elif kind == "product":
+                about = [(_EVENTS[kind], {"id": f"prod_{subject.id}", "object": "product"})]
+            else:
+                session = (
+                    "checkout.session.completed",
+                    {"id": f"cs_{subject.id}", "object": "checkout.session"},
+                )
+                invoice = "invoice.updated", {"id": f"in_{subject.id}", "object": "invoice"}
+                about = {"session": [session], "invoice": [invoice], "both": [session, invoice]}[
+                    way_of(subject)
+                ]
+            found += [self._event(f"evt_{number}{each[0]}", at, *each) for each in about if at > oldest]
+        return found
+
+    def _product(self, variant):
+        named = {
+            "id": f"prod_{variant.id}",
+            "object": "product",
+            "name": variant.name,
+            "metadata": {"sku": variant.sku},
+        }
+        return named | {"description": None, "active": True, "shippable": None, "default_price": None}
+
+    def _price(self, number, cents):
+        priced = {"unit_amount_decimal": str(cents), "currency": self._currency}
+        return {"id": f"price_{number}", "object": "price", "product": f"prod_{number}", **priced}
+
+    def _refund(self, sale, refund):
+        paid_back = {"amount": refund.amount, "created": seconds(refund.at), "status": "succeeded"}
+        return {"id": f"re_{refund.id}", "object": "refund", "payment_intent": f"pi_{sale.id}", **paid_back}
+
+    def _shared(self, sale):
+        cost = {"amount_total": sale.shipping + sale.shipping_tax, "amount_tax": sale.shipping_tax}
+        return {
+            "created": seconds(sale.at),
+            "currency": self._currency,
+            "customer": None,
+            "shipping_cost": cost,
+        }
+
+    def _session(self, sale):
+        makes_one = way_of(sale) == "both"
+        return self._shared(sale) | {
+            "id": f"cs_{sale.id}",
+            "object": "checkout.session",
+            "mode": "payment",
+            "status": "complete",
+            "payment_status": "unpaid" if sale.state == "cancelled" else "paid",
+            "payment_intent": f"pi_{sale.id}",
+            # It is set only some time after the session completes.
+            "invoice": f"in_{sale.id}" if makes_one and sale.state != "open" else None,
+            "invoice_creation": {"enabled": makes_one},
+            "amount_total": sale.total,
+            "total_details": {"amount_tax": sale.tax},
+            "customer_details": {"name": "Ada Buyer", "email": sale.email, "address": {"country": "DE"}},
+            "collected_information": None,
+            "line_items": [
+                {
+                    "id": f"li_{line.id}",
+                    "object": "item",
+                    "description": line.name,
+                    "quantity": line.quantity,
+                    "price": self._price(line.variant, line.price),
+                    "amount_subtotal": line.price * line.quantity,
+                    "amount_discount": line.discount,
+                    "amount_tax": line.tax,
+                    "amount_total": line.net + line.tax,
+                }
+                for line in sale.lines
+            ],
+        }
+
+    def _payment(self, sale):
+        payment = {"type": "payment_intent", "payment_intent": f"pi_{sale.id}"}
+        return {
+            "id": f"inpay_{sale.id}",
+            "object": "invoice_payment",
+            "invoice": f"in_{sale.id}",
+            "status": "paid",
+            "payment": payment,
+        }
+
+    def _invoice(self, sale):
+        behavior, is_void = (
+            "inclusive" if self.books.taxes_included else "exclusive",
+            sale.state == "cancelled",
+        )
+        credited = sum(
+            note["amount"] for note in self.extra["credit_notes"] if note["invoice"] == f"in_{sale.id}"
+        )
+        return self._shared(sale) | {
+            "id": f"in_{sale.id}",
+            "object": "invoice",
+            "number": f"INV-{sale.id}",
+            "status": "void" if is_void else "paid",
+            "status_transitions": {
+                **dict.fromkeys(("finalized_at", "paid_at"), seconds(sale.at)),
+                "voided_at": seconds(sale.state_at) if is_void else None,
+            },
+            "total": sale.total,
+            "total_taxes": [{"amount": sale.tax}],
+            "pre_payment_credit_notes_amount": 0,
+            "post_payment_credit_notes_amount": credited,
+            "customer_name": "Ada Buyer",
+            "customer_email": sale.email,
+            "customer_address": {"country": "DE"},
+            "customer_shipping": None,
+            "payments": [self._payment(sale)],
+            "lines": [
+                {
+                    "id": f"il_{line.id}",
+                    "object": "line_item",
+                    "description": f"{line.quantity} × {line.name}",
+                    "quantity": line.quantity,
+                    "amount": line.price * line.quantity,
+                    "discount_amounts": [{"amount": line.discount}],
+                    "taxes": [{"amount": line.tax, "tax_behavior": behavior}],
+                    "pricing": {"price_details": {"product": f"prod_{line.variant}"}},
+                }
+                for line in sale.lines
+            ],
+        }

@@ -1,0 +1,172 @@
+"""WooCommerce's REST API: offset paging, times without offsets, and stock edits that leave no trace."""
+
+import re
+from base64 import b64encode
+from datetime import UTC, datetime
+
+from tests.platforms.server import Fake, money
+
+_STATUSES = {"open": "processing", "held": "packed", "shipped": "completed"}
+
+
+class FakeWooCommerce(Fake):
+    name, secrets = "woocommerce", {"key": "ck_5d1e77", "secret": "cs_a83f02"}
+
+    def __init__(self, books):
+        super().__init__(books)
+        self.drops_the_header, self.lists_all_refunds = False, True
+        # Stock by family, for those whose variations share it.
+        self.pools = {}
+        # Fields to add to an order or to replace, by its id.
+        self.amended = {}
+
+    def answer(self, request):
+        assert request.method == "GET"
+        query, books = request.query, self.books
+        if request.path == "/wp-json/":
+            return 200, {"name": "Fake &amp; Sons", "gmt_offset": -8, "timezone_string": books.zone.key}, {}
+        basic = "Basic " + b64encode(":".join(self.secrets.values()).encode()).decode()
+        in_address = [query.get("consumer_key"), query.get("consumer_secret")] == list(self.secrets.values())
+        if not in_address and (self.drops_the_header or request.headers["Authorization"] != basic):
+            return (
+                401,
+                {"code": "woocommerce_rest_cannot_view", "message": "Sorry, you cannot list resources."},
+                {},
+            )
+        path = request.path.removeprefix("/wp-json/wc/v3/")
+        if path == "data/currencies/current":
+            return 200, {"code": books.currency}, {}
+        rows = self._rows(*re.fullmatch(r"(\w*)(?:/(\d+)/\w+)?.*", path).groups(), query.get("status", "any"))
+        if rows is None:
+            return 404, {"code": "rest_no_route", "message": "No route was found."}, {}
+        return self._page(rows, query)
+
+    def _rows(self, kind, parent, status):
+        books, variants = self.books, self.books.variants.values()
+        families = {
+            each.family: [other for other in variants if other.family == each.family] for each in variants
+        }
+        if status == "trash":
+            # Half of what is deleted skips the trash.
+            gone = [(at, sale) for at, what, sale, _ in books.history if what == "deleted" and sale.id % 2]
+            return [{"id": sale.id, **self._times(modified=at)} for at, sale in gone if kind == "orders"]
+        if kind == "orders" and parent:
+            sale = books.sales.get(int(parent))
+            return sale and [self._refund(sale, each) for each in sale.refunds]
+        if kind == "orders":
+            return [self._order(sale) | self.amended.get(sale.id, {}) for sale in books.sales.values()]
+        if kind == "refunds" and self.lists_all_refunds:
+            return [self._refund(sale, each) for sale in books.sales.values() for each in sale.refunds]
+        if kind == "products" and parent:
+            return list(map(self._sellable, families[int(parent)])) if int(parent) in families else None
+        return list(map(self._product, families.values())) if kind == "products" else None
+
+    def _page(self, rows, query):
+        if not 0 < (size := int(query.get("per_page", 10))) <= 100:
+            return 400, {"code": "rest_invalid_param", "message": "Invalid parameter(s): per_page"}, {}
+        if after := query.get("modified_after"):
+            field = "date_modified_gmt" if query.get("dates_are_gmt") == "true" else "date_modified"
+            rows = [row for row in rows if datetime.fromisoformat(row[field]) > datetime.fromisoformat(after)]
+        if wanted := query.get("include"):
+            rows = [row for row in rows if str(row["id"]) in wanted.split(",")]
+        rows.sort(key=lambda row: row["id"], reverse=query.get("order", "desc") == "desc")
+        page = rows[(start := int(query.get("offset", 0))) : start + size]
+        if fields := query.get("_fields"):
+            page = [{name: row[name] for name in fields.split(",")} for row in page]
+        return 200, page, {"X-WP-Total": len(rows), "X-WP-TotalPages": -(-len(rows) // size)}
+
+    def _times(self, **moments):
+        return {
+            f"date_{name}{ending}": at and f"{at.astimezone(zone):%Y-%m-%dT%H:%M:%S}"
+            for name, at in moments.items()
+            for ending, zone in (("", self.books.zone), ("_gmt", UTC))
+        }
+
+    def _sellable(self, variant):
+        pool = self.pools.get(variant.family)
+        return {
+            "id": variant.id,
+            "sku": variant.sku,
+            "status": "publish",
+            "virtual": False,
+            "price": money(variant.price),
+            "attributes": [{"name": "Kind", "option": variant.option}],
+            "manage_stock": True if pool is None else "parent",
+            "stock_quantity": sum(variant.stock.values()) if pool is None else pool,
+            "cost_of_goods_sold": {"total_value": (variant.cost or 0) / 100},
+        }
+
+    def _product(self, variants):
+        first, pool = variants[0], self.pools.get(variants[0].family)
+        row = self._sellable(first) | self._times(modified=max(each.changed["family"] for each in variants))
+        row |= {
+            "name": first.title,
+            "slug": f"article-{first.family}",
+            "description": "<p>Thrown by hand</p>",
+        }
+        row |= {"type": "simple", "categories": [{"name": "Pots &amp; pans"}], "tags": []}
+        parent = {
+            "id": first.family,
+            "type": "variable",
+            "sku": "",
+            "manage_stock": pool is not None,
+            "stock_quantity": pool,
+        }
+        return row | parent if first.option else row
+
+    def _order(self, sale):
+        address = {"first_name": "Ada", "last_name": "Buyer", "city": "Köln", "state": "NW", "country": "DE"}
+        shipped_at = sale.state_at if sale.state == "shipped" else None
+        is_refunded = sale.refunded >= sale.total and sale.state != "cancelled"
+        return {
+            "id": sale.id,
+            "number": sale.number.lstrip("#"),
+            "status": "refunded" if is_refunded else _STATUSES.get(sale.state, sale.state),
+            "currency": self.books.currency,
+            "created_via": "checkout",
+            **self._times(created=sale.at, modified=sale.changed, paid=sale.at, completed=shipped_at),
+            "shipping_total": money(sale.shipping),
+            "total_tax": money(sale.tax),
+            "total": money(sale.total),
+            "customer_id": 0,
+            "billing": address | {"email": sale.email},
+            "shipping": dict.fromkeys(address, ""),
+            "payment_method": "card",
+            "payment_method_title": "Card",
+            "line_items": [
+                {
+                    "id": line.id,
+                    "name": line.name,
+                    "sku": line.sku,
+                    "product_id": line.family * (line.variant in self.books.variants),
+                    "variation_id": line.variant
+                    * (line.variant in self.books.variants and line.variant != line.family),
+                    "quantity": line.quantity,
+                    "subtotal": money(line.net + line.discount),
+                    "total": money(line.net),
+                }
+                for line in sale.lines
+            ],
+            "fee_lines": [],
+            "coupon_lines": [],
+            "refunds": [{"id": each.id, "total": money(-each.amount)} for each in sale.refunds],
+        }
+
+    def _refund(self, sale, refund):
+        shipping = {"total": money(-refund.shipping), "total_tax": money(-refund.shipping_tax)}
+        return {
+            "id": refund.id,
+            "parent_id": sale.id,
+            "amount": money(refund.amount),
+            **self._times(created=refund.at),
+            "line_items": [
+                {
+                    "quantity": -units,
+                    "total": money(-net),
+                    "total_tax": money(-tax),
+                    "meta_data": [{"key": "_refunded_item_id", "value": str(line.id)}],
+                }
+                for line, units, net, tax in refund.lines or ()
+            ],
+            "shipping_lines": [shipping] * bool(refund.shipping),
+        }
