@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -10,33 +11,62 @@ from tests.asking import ask
 from tests.desktop.clients.scene import config_path, outside_program, write
 from tests.examples import COMES_AFTER, EXAMPLE_CALLS
 
+# In milliseconds. The Inspector's own limit is too short for a busy machine.
+PATIENCE = "--connect-timeout", "100000"
 
-@pytest.fixture(scope="module")
-def data_folder(tmp_path_factory):
-    """Shared, so that the demo is made once."""
-    return tmp_path_factory.mktemp("data")
+
+def output_of(command, environment):
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", env=environment, timeout=120
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return json.loads(done.stdout)
 
 
 @pytest.fixture
-def inspect(home, data_folder, monkeypatch):
+def inspect(home, monkeypatch):
+    """`mcp-inspector --cli`, which starts a server for each request."""
     program, environment = outside_program("mcp-inspector", home)
-    monkeypatch.setenv("TANGO_DATA_DIR", str(data_folder))
+    monkeypatch.setenv("TANGO_DATA_DIR", str(home / "data"))
 
     def inspecting(*words, client="claude-desktop"):
         write(client, "--toolsets", "all")
         command = [program, "--cli", "--config", config_path(client), "--server", "tango", "--format", "json"]
-        done = subprocess.run(
-            [*command, *words],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            env=environment,
-            timeout=120,
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return json.loads(done.stdout)
+        return output_of([*command, *PATIENCE, *words], environment)
 
     return inspecting
+
+
+@pytest.fixture
+def connected(home, monkeypatch):
+    """The Inspector's `mcpdo`, which keeps one server for many requests."""
+    program, environment = outside_program("mcpdo", home)
+    monkeypatch.setenv("TANGO_DATA_DIR", str(home / "data"))
+    write("claude-desktop", "--toolsets", "all")
+
+    def do(*words):
+        return output_of([program, "--format", "json", *words], environment)
+
+    # A socket's path is limited to about 100 bytes, which a test's own folder can exceed.
+    with TemporaryDirectory() as folder:
+        environment["MCP_INSPECTOR_DAEMON_DIR"] = folder
+        try:
+            do("--config", config_path("claude-desktop"), "connect", "tango", *PATIENCE)
+            yield lambda *words: do("--connection", "tango", *words)
+        finally:
+            do("daemon", "stop")
+
+
+def call_of(tool):
+    return "--tool-name", tool, "--tool-args-json", json.dumps(EXAMPLE_CALLS[tool])
+
+
+def check_answered(tool, result):
+    assert not result.get("isError"), tool
+    assert json.loads(result["content"][0]["text"]) == result["structuredContent"], tool
+    [logged] = activity.recent(1)
+    assert (logged.tool, logged.shop, logged.outcome) == (tool, "demo", "ok")
+    assert "inspector" in logged.client
 
 
 @pytest.mark.parametrize(("era", "client"), [("legacy", "claude-code"), ("modern", "cursor")])
@@ -46,23 +76,15 @@ def test_it_lists_every_tool_and_finds_no_fault_in_a_schema(era, client, inspect
     assert not listed.get("schemaFindings")
 
 
-@pytest.mark.parametrize(
-    ("tool", "era"), [*((tool, "legacy") for tool in EXAMPLE_CALLS), ("get_low_stock_alerts", "modern")]
-)
-def test_it_calls(tool, era, inspect):
-    if earlier := COMES_AFTER.get(tool):
-        ask(earlier, **EXAMPLE_CALLS[earlier])
-    call = [
-        "--method",
-        "tools/call",
-        "--tool-name",
-        tool,
-        "--tool-args-json",
-        json.dumps(EXAMPLE_CALLS[tool]),
-    ]
-    result = inspect(*call, "--protocol-era", era)["result"]
-    assert not result.get("isError")
-    assert json.loads(result["content"][0]["text"]) == result["structuredContent"]
-    [logged] = activity.recent(1)
-    assert (logged.tool, logged.shop, logged.outcome) == (tool, "demo", "ok")
-    assert "inspector" in logged.client
+@pytest.mark.parametrize("era", ["legacy", "modern"])
+def test_it_calls_in_either_era(era, inspect):
+    tool = "get_low_stock_alerts"
+    check_answered(tool, inspect("--method", "tools/call", *call_of(tool), "--protocol-era", era)["result"])
+
+
+@pytest.mark.xdist_group("inspector")
+def test_it_calls_every_tool(connected):
+    for tool in EXAMPLE_CALLS:
+        if earlier := COMES_AFTER.get(tool):
+            ask(earlier, **EXAMPLE_CALLS[earlier])
+        check_answered(tool, connected("tools/call", *call_of(tool)))
