@@ -15,6 +15,8 @@ from tango_core.domain.records import COUNTED_STATUSES, Order, Product
 from tango_core.sources.demo import DEFAULT_ORDERS, DemoSource
 from tango_core.sources.demo.catalogue import SUPPLIERS
 
+# So that one worker invents each day's shop, once.
+pytestmark = pytest.mark.xdist_group("demo")
 TODAY = date(2026, 6, 17)
 AWKWARD_DAYS = [
     TODAY,
