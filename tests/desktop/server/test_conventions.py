@@ -17,7 +17,7 @@ from tests.examples import EXAMPLE_CALLS
 from tests.records import line, order, product, shop_with
 from tests.support import tango
 
-LEAKS = re.compile(r"Traceback|SELECT |sqlite|pydantic|\.py\b|/tmp/|shop\.db")
+LEAKS = re.compile(r"Traceback|SELECT |sqlite|pydantic|\.py\b|/tmp/|/dev/shm/|shop\.db")
 
 SHOPPERS_TOOLS = {tool.name for tool in tools_in(["storefront"])}
 
