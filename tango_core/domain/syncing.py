@@ -1,10 +1,10 @@
 """What a platform that Tango stays in step with must provide. docs/sources.md has an example."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from time import sleep
 from typing import Any, Literal, NamedTuple, Protocol
 
 from tango_core.domain.records import Order, OrderStatus, Product
@@ -14,12 +14,16 @@ from tango_core.domain.text import counted
 Cursor = dict[str, Any]
 
 
+def pause(seconds: float, _reason: str) -> None:
+    sleep(seconds)
+
+
 @dataclass(frozen=True)
 class Access:
     url: str
     secrets: Mapping[str, str] = field(repr=False)
     # Call this to pause, with the seconds and the reason, so that the merchant sees why nothing moves.
-    wait: Callable[[float, str], None] = lambda seconds, _reason: time.sleep(seconds)
+    wait: Callable[[float, str], None] = pause
 
 
 class Account(NamedTuple):
@@ -122,7 +126,7 @@ class Platform:
 
     name: str
     title: str
-    # How to get read-only credentials.
+    # How to get read-only credentials, a line for each step.
     instructions: str
     # Each kind of credential: its secrets' names, and what the platform calls them.
     credentials: Sequence[Mapping[str, str]]

@@ -26,7 +26,7 @@ from tango_core.store.tables import products
 DEAD_AFTER = 90
 _LEAST_WEEKS = 8
 _FACTS = (
-    "id key name sku kind status listed category_search stock stock_at sold_out "
+    "id key name sku kind status listed category_search stock stock_at sold_out incoming "
     "supplier vendor price cost lead_time_days case_pack min_order"
 )
 

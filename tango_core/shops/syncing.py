@@ -20,6 +20,7 @@ from tango_core.domain.syncing import (
     Platform,
     Removed,
     SyncLog,
+    pause,
 )
 from tango_core.shop import Shop
 from tango_core.shops import locations
@@ -172,13 +173,9 @@ class _Sync:
         doing, self._log.doing = self._log.doing, reason
         while seconds > 0:
             self._progress(self._log)
-            pause(min(seconds, _PROGRESS_SECONDS))
+            pause(min(seconds, _PROGRESS_SECONDS), reason)
             seconds -= _PROGRESS_SECONDS
         self._log.doing = doing
-
-
-def pause(seconds: float) -> None:
-    time.sleep(seconds)
 
 
 def _as_of(link: Link, account: Account, thorough: bool) -> Link:

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from datetime import datetime
+from textwrap import fill
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ from tango_desktop.cli.output import print_json, print_notes, printable, say
 from tango_desktop.cli.progress import sync_bar
 
 _WATCH_SECONDS = 20
+_STEP_WIDTH = 79
 _PLATFORM = typer.Argument(metavar="[PLATFORM]", help="Only this one, if the shop has several.")
 
 
@@ -34,7 +36,10 @@ def link(
 
     chosen, secrets = platform_named(platform), None
     if from_environment(chosen) is None:
-        _tell(f"Tango only reads from {chosen.title}. To get credentials:\n{chosen.instructions}\n")
+        steps = (
+            fill(step, _STEP_WIDTH, subsequent_indent="   ") for step in chosen.instructions.splitlines()
+        )
+        _tell("\n".join([f"Tango only reads from {chosen.title}. To get credentials:", *steps, ""]))
         if not sys.stdin.isatty():
             raise AccessRefused(
                 f"Run this in a terminal to be asked for them, or set {variables_of(chosen)}."

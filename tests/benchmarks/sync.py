@@ -22,7 +22,7 @@ STANDARD_POINTS_PER_SECOND = 100
 # Through a small process, because Linux counts a parent's memory in its child's peak.
 USAGE_OF = (
     "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
-    "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_maxrss, used.ru_utime + used.ru_stime)"
+    "use = resource.getrusage(resource.RUSAGE_CHILDREN); print(use.ru_maxrss, use.ru_utime + use.ru_stime)"
 )
 
 
@@ -57,9 +57,7 @@ def main():
             "import", orders_export(books, Path(folder, "o.csv")), "--shop", "file"
         )
     lines = sum(len(sale.lines) for sale in books.sales.values())
-    print(
-        f"{options.orders:,} orders, {lines:,} lines, {len(books.variants):,} variants; {options.pricing} pricing"
-    )
+    print(f"{options.orders:,} orders, {lines:,} lines, {len(books.variants):,} variants")
     print(f"First sync: {first['requests']:,} requests, {points:,} points")
     print(f"  {points / STANDARD_POINTS_PER_SECOND / 3600:.1f} hours at the standard rate")
     print(f"  peak {peak:.0f} MB, {peak / peer_peak:.2f} times the import's (target: under 300 MB)")

@@ -55,5 +55,6 @@ RUNS = [
 # Commands that need a partner, each with the test that uses it.
 RUN_ELSEWHERE = {
     "serve": "test_every_tool_answers_as_it_does_from_source",
+    **dict.fromkeys(("link", "sync", "unlink"), "test_each_platform_syncs"),
     "ask": "test_ask_starts_its_own_server",
 }

@@ -16,6 +16,10 @@ from tests.desktop.tray.steps import claude
 from tests.examples import EXAMPLE_CALLS
 from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS
 from tests.packaging.running import NEEDS_THE_BUILD, run
+from tests.platforms.books import Books
+from tests.platforms.shopify import FakeShopify
+from tests.platforms.stripe import FakeStripe
+from tests.platforms.woocommerce import FakeWooCommerce
 from tests.support import ROOT, TANGO
 from tests.terminal import terminal
 
@@ -117,6 +121,17 @@ def test_ask_starts_its_own_server(program, without_python):
         model.will(calls("get_order", order_id="ord_pick_002"), says("It is stuck."))
         printed = run(program, "ask", "why?", "--endpoint", model.url, env=without_python)
     assert "It is stuck." in printed and "stuck_in_picking" in model.results()[0]
+
+
+def test_each_platform_syncs(program, without_python):
+    for kind in (FakeShopify, FakeWooCommerce, FakeStripe):
+        with kind(Books(orders=3, families=1)) as fake:
+            # Stripe's refusal is read by a part of its SDK that nothing else loads.
+            fake.forbidden, env = {"account"}, without_python | fake.environment
+            assert "Orders: 3 new" in run(program, "link", fake.name, "--url", fake.url, env=env)
+            if kind is FakeStripe:
+                assert "Nothing new" in run(program, "sync", "stripe", env=env)
+    assert "data stays" in run(program, "unlink", "stripe", env=without_python)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -9,8 +10,8 @@ from keyring.backend import KeyringBackend
 from keyring.errors import PasswordDeleteError
 
 import tango_core
+from tango_core.domain.exported import COLUMNS
 from tango_core.exporting.tables import rows_of
-from tango_core.shops import syncing
 from tests.asking import ask, every_row
 
 
@@ -39,20 +40,23 @@ class HomeKeyring(KeyringBackend):
         self._save(entries)
 
 
-def sync(fake, shop="mine", **options):
-    """Time passes in the books instead of here."""
+@contextmanager
+def _at(fake):
+    """With its secrets. Pauses pass in the books instead of here."""
     with (
         patch.dict(os.environ, fake.environment),
-        patch.object(syncing, "pause", lambda seconds: fake.books.wait(seconds=seconds)),
+        patch("tango_core.domain.syncing.sleep", lambda seconds: fake.books.wait(seconds=seconds)),
     ):
+        yield
+
+
+def sync(fake, shop="mine", **options):
+    with _at(fake):
         return tango_core.sync_shop(fake.name, shop=shop, **options)[0]
 
 
 def link(fake, shop="mine", then_sync=True):
-    with (
-        patch.dict(os.environ, fake.environment),
-        patch.object(syncing, "pause", lambda seconds: fake.books.wait(seconds=seconds)),
-    ):
+    with _at(fake):
         linked = tango_core.link_shop(fake.name, fake.url, shop=shop)
     return sync(fake, shop) if then_sync else linked
 
@@ -89,8 +93,7 @@ def contents(shop):
     opened, passing = tango_core.open_shop(shop), {"id", "stock_at", "stock_date", "sold_out", "change_id"}
     with opened._database.reading() as connection:
         rows = rows_of(opened._snapshot(connection))
-        columns = tango_core.domain.exported.COLUMNS
         return sorted(
-            repr([table, *(cells.get(name) for name in columns[table] if name not in passing)])
+            repr([table, *(cells.get(name) for name in COLUMNS[table] if name not in passing)])
             for table, cells in rows
         )

@@ -8,8 +8,8 @@ from tango_core.sources.addresses import secure_address
 _API = "api.stripe.com"
 _INSTRUCTIONS = """\
 1. In the Stripe Dashboard, open Developers, API keys, and create a restricted key.
-2. Give it Read, and no Write, on Products, Prices, Checkout Sessions, Payment Intents, Invoices,
-   Credit Notes, Charges and Refunds, Disputes and Events. Read on Accounts adds your time zone.
+2. Give it Read, and no Write, on Products, Prices, Checkout Sessions, Payment Intents, Invoices, \
+Credit Notes, Charges and Refunds, Disputes and Events. Read on Accounts adds your time zone.
 3. Copy the key, which starts with rk_."""
 
 

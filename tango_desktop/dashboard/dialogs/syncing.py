@@ -1,15 +1,17 @@
 """Links a shop to its platform and syncs it, with progress."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from textual.content import Content
 from textual.widgets import ProgressBar
 
 import tango_core
-from tango_core import Platform, SyncLog
+from tango_core import BadRequest, Platform, SyncLog
 from tango_core.changes.models import SyncSummary
 from tango_core.shops.credentials import from_environment
+from tango_core.shops.importing import usual_target
 from tango_core.shops.syncing import SyncStopped
 from tango_core.sources.platforms import platform_named, platform_names
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field, SecretField
@@ -33,6 +35,17 @@ def platform_form(then: Callable[[Platform], object]) -> Form[Platform]:
         then,
         about,
     )
+
+
+def instructions_form(platform: Platform, then: Callable[[str], object]) -> Form[str]:
+    """`then` gets the shop to suggest."""
+
+    def usual_shop() -> str:
+        with suppress(BadRequest):
+            return usual_target()
+        return ""
+
+    return Form(f"Get credentials from {platform.title}", [], usual_shop, "Next", then, platform.instructions)
 
 
 class _Syncing(Form[list[SyncSummary]]):
@@ -72,7 +85,7 @@ class LinkForm(_Syncing):
             hint = "Instead of the above" if position else "Kept in this computer's keyring"
             fields += [SecretField(f"secret_{name}", label, hint=hint) for name, label in kind.items()]
         fields.append(Field("shop", "Into the shop", shop, "A new name makes a new shop", required=True))
-        super().__init__(f"Link {platform.title}", fields, self._link, "Link", then, platform.instructions)
+        super().__init__(f"Link {platform.title}", fields, self._link, "Link", then)
         self._platform = platform
 
     def _link(self, shop: str, url: str | None = None, **typed: Any) -> list[SyncSummary]:

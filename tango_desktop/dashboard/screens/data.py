@@ -1,7 +1,6 @@
 """The shops, imports, syncs and backups."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -14,13 +13,12 @@ from textual.containers import Horizontal
 from textual.widgets import Button, Static
 
 import tango_core
-from tango_core import BadRequest, Platform
+from tango_core import Platform
 from tango_core.changes.models import SyncSummary
 from tango_core.sales.models.status import LinkedPlatform
 from tango_core.shops import registry
 from tango_core.shops.attempts import last_fault
 from tango_core.shops.backups import back_up, backups_of
-from tango_core.shops.importing import usual_target
 from tango_core.shops.managing import copy_shop, list_shops
 from tango_core.shops.models import ListedShop
 from tango_core.shops.restoring import restore
@@ -28,7 +26,13 @@ from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.dialogs.syncing import LinkForm, SyncForm, platform_form, sync_notice
+from tango_desktop.dashboard.dialogs.syncing import (
+    LinkForm,
+    SyncForm,
+    instructions_form,
+    platform_form,
+    sync_notice,
+)
 from tango_desktop.dashboard.following import ACTOR
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
@@ -67,12 +71,12 @@ class DataPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "app.import", "Import", tooltip="Import your shop's files"),
         Binding("l", "link", "Link", tooltip="Link Shopify, WooCommerce or Stripe, to need no exports"),
-        Binding("s", "sync", "Sync", tooltip="Catch up with this shop's platform"),
-        Binding("k", "unlink", "Unlink", show=False, tooltip="Stop syncing this shop"),
-        Binding("u", "use", "Use shop", tooltip="Make this the active shop, for clients too"),
+        Binding("y", "sync", "Sync", tooltip="Catch up with this shop's platform"),
+        Binding("z", "unlink", "Unlink", show=False, tooltip="Stop syncing this shop"),
+        Binding("u", "use", "Use", tooltip="Make this the active shop, for clients too"),
         Binding("b", "back_up", "Back up"),
         Binding("r", "restore", "Restore", tooltip="Restore the backup that the cursor is on"),
-        Binding("c", "copy", "Sandbox", tooltip="Copy this shop as a sandbox to try things in"),
+        Binding("c", "copy", "Sandbox", show=False, tooltip="Copy this shop as a sandbox to try things in"),
     ]
 
     def body(self) -> ComposeResult:
@@ -105,10 +109,13 @@ class DataPage(Page):
             )
 
     def action_link(self) -> None:
-        def ask_for_credentials(platform: Platform) -> None:
-            self.load("link", _link_target, lambda shop: self.open(LinkForm(platform, shop, self._synced)))
+        def instruct(platform: Platform) -> None:
+            def ask(shop: str) -> None:
+                self.app.push_screen(LinkForm(platform, shop, self._synced))
 
-        self.open(platform_form(ask_for_credentials))
+            self.app.push_screen(instructions_form(platform, ask))
+
+        self.open(platform_form(instruct))
 
     def action_sync(self) -> None:
         if shop := self._linked_shop():
@@ -192,12 +199,6 @@ class DataPage(Page):
     def _done(self, message: str) -> None:
         self.tell(message)
         self.reload()
-
-
-def _link_target() -> str:
-    with suppress(BadRequest):
-        return usual_target()
-    return ""
 
 
 def _link_state(shop: str, link: LinkedPlatform) -> Iterator[str | tuple[str, str]]:

@@ -18,6 +18,9 @@ from tango_core.fulfillment.models import NewThresholds, Resolution
 from tango_core.shops.managing import copy_shop
 from tango_core.store.schema import VERSION
 from tests.asking import ask
+from tests.platforms.books import Books
+from tests.platforms.using import link
+from tests.platforms.woocommerce import FakeWooCommerce
 from tests.records import line, order, product, shop_with
 
 QUESTIONS = [
@@ -56,6 +59,9 @@ def make_shop():
         Customer(later, Buyer("", "Never Ordered", "never@example.com", country="DE")),
         order(4, "2025-02-10", status="pending"),
     )
+    with FakeWooCommerce(books := Books(families=1, orders=2, currency="USD")) as fake:
+        books.refund(next(iter(books.sales.values())), itemised=True)
+        link(fake)
     tango_core.open_shop(copy_shop("mine", "old", sandbox=True)).set_kind("B", "fee")
     ask("simulate_order_placement", "old", customer_name="Ada", items=[{"product_id": "A", "quantity": 2}])
     ask(

@@ -50,7 +50,8 @@ def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
     shop = tango_core.open_shop("old")
     while any(entry.can_undo for entry in shop.journal(100).changes):
         shop.undo()
-    assert (shop.status().orders, shop.check()) == (0, [])
+    # From format 5 on, two orders came by sync, which is never undone.
+    assert (shop.status().orders, shop.check()) == (2 * (version >= 5), [])
 
 
 def test_the_stated_version_is_the_newest_migration():

@@ -82,6 +82,7 @@ def test_a_terminal_asks_for_the_secret_without_showing_it(start, monkeypatch, h
     with terminal([*TANGO, "link", "shopify"], os.environ | keyring_of_tests) as screen:
         for asked, typed in (("Address", fake.url), ("Client ID", ""), ("Access token:", fake.ADMIN_TOKEN)):
             screen.wait_for(asked)
+            screen.wait_until_quiet()
             screen.press(f"{typed}\n")
         assert screen.exit_code() == 0
         screen.wait_until_quiet()
@@ -155,10 +156,10 @@ def test_a_long_read_is_followed_by_another_so_that_it_is_not_stale(fake, monkey
     assert sync(fake).orders.new == 13
 
 
-def test_a_copy_a_rename_and_a_restore_stay_right(fake, home_keyring):
+def test_a_copy_a_rename_and_a_restore_stay_right(fake, tmp_path):
     tango_core.link_shop("till", fake.url, shop="mine", secrets=fake.secrets)
     tango_core.sync_shop()
-    saved = back_up()
+    saved = back_up(to=tmp_path)
     assert tango_core.open_shop(copy_shop("mine", "trial", sandbox=True)).links() == []
     with pytest.raises(NotAllowed, match="sandbox"):
         link(fake, "trial")

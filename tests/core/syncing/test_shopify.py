@@ -212,7 +212,7 @@ class TestSixtyDays:
             "sales_report",
             "plan_purchases",
             "customer_report",
-            "get_sales_metrics",
+            "analyze_sales_metrics",
             "list_flagged_orders",
         )
         assert all("only the last 60 days" in notes(ask(tool)) for tool in tools)

@@ -80,11 +80,13 @@ def test_fees_and_fractions_keep_the_total(start):
             {"id": 2, "name": "Packing fee", "total": "2"},
             {"id": 3, "name": "Loyalty", "total": "-1.5"},
         ],
-        **{"shipping_total": "0", "total_tax": "0", "total": "14.00"},
+        "shipping_total": "0",
+        "total_tax": "0",
+        "total": "14.00",
     }
     assert "fractional quantities" in " ".join(link(fake).notes)
     report = ask("sales_report", group_by="product")
-    assert [row["name"] for row in report["rows"]] == ["Linen & silk", "Packing fee"]
+    assert [row["label"] for row in report["rows"]] == ["Linen & silk", "Packing fee"]
     assert (report["totals"]["grossSales"], report["totals"]["totalSales"]) == (17, 14)
 
 
