@@ -17,7 +17,7 @@ from tango_desktop.cli.output import print_json, print_notes, printable, say
 from tango_desktop.cli.progress import sync_bar
 
 _WATCH_SECONDS = 20
-_STEP_WIDTH = 79
+_WIDTH = 79
 _PLATFORM = typer.Argument(metavar="[PLATFORM]", help="Only this one, if the shop has several.")
 
 
@@ -36,9 +36,7 @@ def link(
 
     chosen, secrets = platform_named(platform), None
     if from_environment(chosen) is None:
-        steps = (
-            fill(step, _STEP_WIDTH, subsequent_indent="   ") for step in chosen.instructions.splitlines()
-        )
+        steps = (fill(step, _WIDTH, subsequent_indent="   ") for step in chosen.instructions.splitlines())
         _tell("\n".join([f"Tango only reads from {chosen.title}. To get credentials:", *steps, ""]))
         if not sys.stdin.isatty():
             raise AccessRefused(
