@@ -13,6 +13,7 @@ from tango_core.domain.errors import (
     ShopDamaged,
     ShopNotFound,
     ShopTooNew,
+    ShopUnreachable,
     TangoError,
     UnreadableFile,
 )
@@ -81,6 +82,7 @@ __all__ = [
     "ShopDamaged",
     "ShopNotFound",
     "ShopTooNew",
+    "ShopUnreachable",
     "Source",
     "SourceLog",
     "StockCount",

@@ -152,8 +152,12 @@ class Shop:
 
     @property
     def path(self) -> Path | None:
-        """None for a shop that is only in memory."""
+        """None for a shop in memory or on a server."""
         return self._database.path
+
+    @property
+    def on_server(self) -> bool:
+        return self._database.on_server
 
     def check(self) -> list[str]:
         """Reads the whole database and lists what is wrong with it."""

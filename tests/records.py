@@ -38,7 +38,7 @@ def product(sku, price=10, stock=None, cost=None, **fields):
     )
 
 
-def shop_with(*records, name="mine"):
+def shop_with(*records, name="mine", lazily=None):
     """Imports into the shop `name` and opens it."""
-    tango_core.import_sources([Listed(records)], shop=name, currency="USD")
+    tango_core.import_sources([Listed(lazily or records)], shop=name, currency="USD")
     return tango_core.open_shop(name)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, select
 
 from tango_core.catalog.lookup import ProductRow, category_notes, in_category, products_by_id
 from tango_core.catalog.models import CatalogueProduct, ProductFilters, ProductList, ProductQuery
 from tango_core.domain.money import MAX_AMOUNT, MICROS, from_micros
 from tango_core.domain.text import clip, counted, fold
 from tango_core.store.bulk import Row, fetch_rows
+from tango_core.store.expressions import Position
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
@@ -63,7 +64,7 @@ def _conditions(query: ProductQuery, words: list[str]) -> Iterator[ColumnElement
         yield products.c.price <= round(min(query.max_price, MAX_AMOUNT) * MICROS)
     text = products.c.label_search + "\n" + products.c.description_search
     for word in set(words):
-        yield func.instr(text, word) > 0
+        yield Position(text, word) > 0
 
 
 def _relevance(words: list[str], label_search: str) -> tuple[int, bool, int, int]:

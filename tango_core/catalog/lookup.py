@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Row, func, select, true
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import caseless, fold, some_of
 from tango_core.store.bulk import chunks
+from tango_core.store.expressions import Position
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import supplier_names
@@ -23,7 +24,7 @@ def products_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
     ways = (
         products.c.key == name,
         products.c.sku_search == fold(name),
-        func.instr(products.c.label_search, fold(name) + "\n") == 1,
+        Position(products.c.label_search, fold(name) + "\n") == 1,
     )
     for way in ways:
         if found := snapshot.connection.execute(select(products).where(way).order_by(products.c.id)).all():
@@ -59,7 +60,8 @@ def products_by_key(snapshot: Snapshot, keys: Collection[str]) -> dict[str, Prod
 
 
 def ids_where(snapshot: Snapshot, *conditions: ColumnElement[bool]) -> Numbers:
-    return np.array(snapshot.connection.scalars(select(products.c.id).where(*conditions)).all(), np.int64)
+    chosen = select(products.c.id).where(*conditions).order_by(products.c.id)
+    return np.array(snapshot.connection.scalars(chosen).all(), np.int64)
 
 
 def items_of(snapshot: Snapshot, product_ids: Collection[int] | Numbers) -> NDArray[np.bool_]:

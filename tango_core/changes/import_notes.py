@@ -69,7 +69,7 @@ def _returned_twice(snapshot: Snapshot) -> Iterator[str]:
     both = select(credit.c.number).where(
         credit.c.platform == TABLE_RETURNS, in_lines.exists() | in_refunds.exists()
     )
-    if numbers := snapshot.connection.scalars(both).all():
+    if numbers := snapshot.connection.scalars(both.order_by(credit.c.id)).all():
         yield (
             "These orders have returns both beside their sale and in another file, and both count. "
             f"If they are the same returns, `tango undo` takes this import back: {some_of(numbers)}."
@@ -109,7 +109,7 @@ def _overruled(snapshot: Snapshot) -> Iterator[str]:
 def _unmatched(snapshot: Snapshot) -> Iterator[str]:
     sold = set(snapshot.products.product_of_item.tolist())
     unlisted = select(products.c.id, products.c.name).where(products.c.listed == 0, products.c.ambiguous == 0)
-    names = [name for number, name in snapshot.connection.execute(unlisted) if number not in sold]
+    names = [name for number, name in sorted(snapshot.connection.execute(unlisted)) if number not in sold]
     if names and (snapshot.has_catalogue or snapshot.order_days):
         yield f"These have no name and no sales, so check their spelling: {some_of(names)}."
 

@@ -25,7 +25,8 @@ def counts_before_deliveries(connection: Connection) -> dict[str, int]:
 
 
 def replaced_delivery_notes(connection: Connection, before: dict[str, int]) -> Iterator[str]:
-    rows = connection.execute(select(products.c.key, products.c.name, products.c.stock)) if before else ()
+    stocks = select(products.c.key, products.c.name, products.c.stock).order_by(products.c.id)
+    rows = connection.execute(stocks) if before else ()
     if names := [
         name for key, name, stock in rows if key in before and stock is not None and stock <= before[key]
     ]:

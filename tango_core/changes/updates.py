@@ -127,9 +127,10 @@ def _update_suppliers(
 
     folded = {fold(name): new for name, new in days.items()}
     columns = products.c.name, products.c.supplier, products.c.vendor, products.c.lead_time_days
+    with_their_own = select(*columns).where(products.c.lead_time_days.is_not(None)).order_by(products.c.id)
     differing = [
         row.name
-        for row in connection.execute(select(*columns).where(products.c.lead_time_days.is_not(None)))
+        for row in connection.execute(with_their_own)
         if folded.get(fold(supplier_of(row))) not in (None, row.lead_time_days)
     ]
     if differing:

@@ -37,6 +37,10 @@ class ShopBusy(TangoError):
     """Another process held the shop for too long, or a question ran past its deadline."""
 
 
+class ShopUnreachable(TangoError):
+    """The server that holds the shop does not answer, or refuses. The next call connects again."""
+
+
 class ShopDamaged(TangoError):
     """The database cannot be read. Tango leaves it as it is."""
 

@@ -7,6 +7,9 @@ from tango_core.domain.listing import Listing
 from tango_core.domain.records import Item
 from tango_core.domain.stock import Dated
 
+# The only fact of a listing that the platform has deleted.
+GONE = "gone"
+
 
 def synced_origin(platform: str) -> str:
     return f"sync:{platform}"
@@ -22,13 +25,19 @@ class SyncedCatalogues:
     def __init__(self, listings: Iterable[Listing], syncs: Sequence[LastSync]) -> None:
         self._syncs = {synced_origin(sync.platform): sync for sync in syncs}
         self._id_prefixes = tuple(f"{sync.platform}:" for sync in syncs)
-        synced = [each for each in listings if each.origin in self._syncs]
-        self._keys = {alias: each.key for each in synced for alias in each.facts.get("aliases", ())}
+        synced = [each for each in listings if each.origin in self._syncs and GONE not in each.facts]
+        # A name that has passed from one product to another stays with the first.
+        named = [
+            (age, name, each.key) for each in synced for age, name in enumerate(each.facts.get("aliases", ()))
+        ]
+        self._keys = {name: key for _, name, key in sorted(named, reverse=True)}
         self._keys |= {each.key: each.key for each in synced}
 
     def current(self, listings: Iterable[Listing]) -> Iterator[Listing]:
         """An export's listing joins its synced product or, if the platform no longer has it, is left out."""
         for each in listings:
+            if GONE in each.facts:
+                continue
             if sync := self._syncs.get(each.origin):
                 # Only a change is stored, but every sync confirms the last count.
                 confirmed = [Dated(sync.at, sync.change_id, last.quantity) for last in each.counts[-1:]]

@@ -33,7 +33,7 @@ class Account(NamedTuple):
     currency: str
     # By the platform's clock, in the shop's time zone.
     now: datetime
-    # Any name for that zone. When it changes, every order is read again.
+    # Any name for that zone, or blank if it is unknown. When it changes, every order is read again.
     zone: str = "UTC"
     # How many days back the platform lets Tango see orders. None for all of them.
     visible_days: int | None = None
@@ -88,10 +88,17 @@ class SyncLog:
     points: int = 0
     expected_orders: int | None = None
     notes: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
     read: Counter[str] = field(default_factory=Counter)
     doing: str = "Asking what is new"
 
+    def caveat(self, text: str) -> None:
+        """For every answer about the shop, until everything is read again."""
+        if text not in self.caveats:
+            self.caveats.append(text)
+
     def note(self, text: str) -> None:
+        """For this sync's summary."""
         if text not in self.notes:
             self.notes.append(text)
 

@@ -10,7 +10,7 @@ from tango_core.domain.money import UNKNOWN_CURRENCY, digits
 from tango_core.domain.records import SIMULATED
 from tango_core.store.bulk import chunks, fetch_rows
 from tango_core.store.contacts import latest_contacts
-from tango_core.store.documents import TABLES, Document, read_documents
+from tango_core.store.documents import Document, read_documents
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_names
 from tango_core.store.tables import customers, items, orders, products
@@ -65,10 +65,7 @@ def _product(row: Mapping[Any, Any], currency: str) -> Cells:
 
 
 def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Iterator[tuple[str, Cells]]:
-    [order], lines, refunds, refund_lines, payments, steps = (
-        [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
-        for table, rows in zip(TABLES, document, strict=True)
-    )
+    [order], lines, refunds, refund_lines, payments, steps = document.by_name()
 
     def major(minor: int | None) -> Decimal | None:
         return None if minor is None else Decimal(minor).scaleb(-digits(order["currency"]))

@@ -126,7 +126,7 @@ def read_facts(snapshot: Snapshot, order_ids: Sequence[int]) -> Iterator[OrderFa
         parts = [_by_order(snapshot, table, chunk) for table in (payments, fulfilments, refunds)]
         lines = connection.execute(shipping.where(order_lines.c.order_id.in_(chunk)))
         with_goods = {order_id for order_id, item in lines if is_goods[item]}
-        for row in connection.execute(named.where(orders.c.id.in_(chunk))).all():
+        for row in connection.execute(named.where(orders.c.id.in_(chunk)).order_by(orders.c.id)).all():
             paid, steps, refunded = (part[row.id] for part in parts)
             yield OrderFacts(row, paid, steps, refunded, row.id in with_goods)
 

@@ -85,7 +85,7 @@ def _candidates(judge: Judge, period: Period) -> list[int]:
         | orders.c.payment_status.in_(UNPAID_STATUSES)
         | ((orders.c.status == "unknown") & _HAS_STAGE),
     )
-    return list(judge.snapshot.connection.scalars(chosen))
+    return list(judge.snapshot.connection.scalars(chosen.order_by(orders.c.id)))
 
 
 def _without_status(judge: Judge, period: Period) -> int:

@@ -18,7 +18,7 @@ def order_named(snapshot: Snapshot, name: str) -> OrderFacts:
 
     def where(*conditions: ColumnElement[bool]) -> list[AnyRow]:
         columns = orders.c.id, orders.c.platform, orders.c.number, orders.c.lookup
-        return list(snapshot.connection.execute(select(*columns).where(*conditions)))
+        return list(snapshot.connection.execute(select(*columns).where(*conditions).order_by(orders.c.id)))
 
     plain, (platform, _, number) = lookup_form(name).strip(), name.partition(":")
     found = (

@@ -8,6 +8,7 @@ from tango_core.orders.finding import NEWEST_FIRST, by_customer
 from tango_core.orders.models import OrderSearch, OrderSummaries, OrderSummary
 from tango_core.store.customers import with_key
 from tango_core.store.documents import lookup_form
+from tango_core.store.expressions import Position
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import customers, orders
 
@@ -16,7 +17,7 @@ def browse_orders(snapshot: Snapshot, query: OrderSearch) -> OrderSummaries:
     connection, pager = snapshot.connection, snapshot.pager(query)
     conditions: list[ColumnElement[bool]] = []
     if query.search:
-        has_number = func.instr(orders.c.lookup, lookup_form(query.search)) > 0
+        has_number = Position(orders.c.lookup, lookup_form(query.search)) > 0
         conditions.append(has_number | by_customer(query.search))
     if query.status:
         conditions.append(orders.c.status == query.status)

@@ -19,6 +19,7 @@ from tango_core.orders.models import FoundOrder, FoundOrders, OrderFilters, Orde
 from tango_core.sales.caveats import NO_ORDERS, coverage_notes
 from tango_core.store.customers import with_key
 from tango_core.store.documents import lookup_form
+from tango_core.store.expressions import Position
 from tango_core.store.ledger.columns import STATUSES
 from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import tally
@@ -94,7 +95,7 @@ def by_customer(text: str) -> ColumnElement[bool]:
     if "@" in text:
         return orders.c.customer_id.in_(known) | (func.lower(orders.c.email) == text.lower())
     words = fold(text).split() or [text]
-    named = and_(*(func.instr(orders.c.buyer_search, word) > 0 for word in words))
+    named = and_(*(Position(orders.c.buyer_search, word) > 0 for word in words))
     return named | orders.c.customer_id.in_(known)
 
 

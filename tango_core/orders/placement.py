@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import count
 
 from numpy import base_repr
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.accounting import account_for
@@ -94,7 +94,7 @@ def _available(snapshot: Snapshot, key: str, quantity: int) -> ProductRow:
     connection = snapshot.connection
     product = connection.execute(select(products).where(products.c.key == key)).first()
     if product is None:
-        meant = connection.scalar(select(products.c.key).where(products.c.sku_search == fold(key)))
+        meant = connection.scalar(select(func.min(products.c.key)).where(products.c.sku_search == fold(key)))
         hint = f"That is the SKU of '{meant}'." if meant else "`list_all_products` gives the ids."
         raise BadRequest(f"Nothing was ordered: no product has the id '{key}'. {hint}")
     if product.price is None or product.price < 0:

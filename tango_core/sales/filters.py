@@ -50,7 +50,10 @@ class Filtered:
             self.notes += sharing_notes(text, found)
             return items_of(self._snapshot, [row.id for row in found])
         texts: dict[int, str] = dict(
-            fetch_rows(self._snapshot.connection, select(products.c.id, PRODUCT_COLUMNS[name]))
+            fetch_rows(
+                self._snapshot.connection,
+                select(products.c.id, PRODUCT_COLUMNS[name]).order_by(products.c.id),
+            )
         )
         return items_of(self._snapshot, self._matching(name, text, texts))
 

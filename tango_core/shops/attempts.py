@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, ValidationError
 
 from tango_core.domain.replies import Model
-from tango_core.shops import locations
+from tango_core.shops import locations, servers
 from tango_core.store.inbox import discard_inbox
 
 
@@ -15,12 +15,19 @@ class Attempt(Model):
     fault: str | None = None
 
 
+def sync_folder(shop: str) -> Path:
+    """The environment's shop has no folder among the others."""
+    if shop == servers.shop_of_the_environment():
+        return locations.private_dir("syncs", shop)
+    return locations.shop_file(shop).parent
+
+
 def attempt_file(shop: str, platform: str) -> Path:
-    return locations.shop_file(shop).with_name(f"sync-{platform}.json")
+    return sync_folder(shop) / f"sync-{platform}.json"
 
 
 def inbox_file(shop: str, platform: str) -> Path:
-    return locations.shop_file(shop).with_name(f"sync-{platform}.inbox")
+    return sync_folder(shop) / f"sync-{platform}.inbox"
 
 
 def last_attempt(shop: str, platform: str) -> Attempt | None:

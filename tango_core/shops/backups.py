@@ -7,6 +7,7 @@ from typing import Literal
 
 from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.shops import locations, registry
+from tango_core.shops.databases import database_of
 from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import save_copy
@@ -17,12 +18,14 @@ Occasion = Literal["before-upgrade", "before-sync", "before-restore", "before-re
 def back_up(name: str | None = None, to: Path | None = None) -> Path:
     """Safe while other processes use the shop. `to` is a new file, or a folder to put one in."""
     name = registry.resolve(name)
-    database = Database(locations.shop_file(name), read_only=True)
+    database = database_of(name, read_only=True)
     with locations.folder_faults():
         to = to or locations.private_dir("backups", name)
     # An empty file copies without complaint, and would then pass for the latest backup.
     with database.reading() as connection:
-        schema.stored_version(connection)
+        version = schema.stored_version(connection)
+    if database.on_server and version < schema.VERSION:
+        raise NotAllowed("The shop is from an older Tango. Back it up with that one, or with pg_dump.")
     path = (to / _file_name(name) if to.is_dir() else to).absolute()
     if os.path.lexists(path):
         raise BadRequest(f"{path} exists already. Choose a new file name, or a folder.")

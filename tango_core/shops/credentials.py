@@ -44,12 +44,18 @@ def one_kind(platform: Platform, given: Mapping[str, str]) -> Secrets:
 
 
 def secrets_for(platform: Platform, link: Link) -> Secrets:
-    if (secrets := from_environment(platform)) is not None:
-        return secrets
+    """The link's own come first, since the environment's may be another shop's."""
     import keyring
 
-    with _keyring_faults(platform):
-        saved = keyring.get_password(_SERVICE, entry_for(link))
+    try:
+        with _keyring_faults(platform):
+            saved = keyring.get_password(_SERVICE, entry_for(link))
+    except AccessRefused:
+        if from_environment(platform) is None:
+            raise
+        saved = None
+    if saved is None and (secrets := from_environment(platform)) is not None:
+        return secrets
     if saved is None:
         raise AccessRefused(
             f"The keyring has no credentials for {link.account_name}. Run `tango link {platform.name}` "

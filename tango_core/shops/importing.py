@@ -5,16 +5,17 @@ from dataclasses import replace
 from os import PathLike
 
 from tango_core.changes.models import ImportSummary
-from tango_core.domain.errors import BadRequest, ShopDamaged, ShopTooNew
+from tango_core.domain.errors import BadRequest, ShopDamaged, ShopTooNew, ShopUnreachable
 from tango_core.domain.money import currency_code
 from tango_core.domain.records import Source
 from tango_core.domain.text import some_of
 from tango_core.shop import Shop
-from tango_core.shops import locations, registry
+from tango_core.shops import registry, servers
 from tango_core.shops.creating import holding, new_shop
+from tango_core.shops.databases import database_of
 from tango_core.shops.mappings import remember_mappings, remembered_mappings
-from tango_core.shops.opening import database_at, open_shop
-from tango_core.shops.settings import DEMO, read_settings
+from tango_core.shops.opening import open_shop
+from tango_core.shops.settings import DEMO
 from tango_core.sources.files import ReadOptions, file_sources
 from tango_core.store import schema
 from tango_core.store.loader import Progress
@@ -58,8 +59,6 @@ def import_sources(
             summary = open_shop(name, actor=actor).load(sources, currency, progress)
         else:
             with new_shop(name) as database:
-                with database.writing() as connection:
-                    schema.create(connection, "real")
                 summary = Shop(name, database, actor).load(sources, currency, progress)
 
     summary.notes += leave_the_demo_for(summary.shop)
@@ -68,8 +67,8 @@ def import_sources(
 
 def leave_the_demo_for(name: str) -> list[str]:
     """Makes it the active shop in place of demo data, and says which is active."""
-    active = registry.find(read_settings().active_shop)
-    if active is None or _holds_demo_data(active):
+    active = registry.find(registry.chosen_name())
+    if not servers.shop_of_the_environment() and (active is None or _holds_demo_data(active)):
         registry.use_shop(name)
         return [f"'{name}' is now the active shop."]
     return [] if active == name else [f"The active shop is still '{active}'. `tango shop use` switches."]
@@ -77,7 +76,7 @@ def leave_the_demo_for(name: str) -> list[str]:
 
 def usual_target() -> str:
     active = registry.active_shop_name()
-    if not _holds_demo_data(active):
+    if servers.shop_of_the_environment() or not _holds_demo_data(active):
         return active
     own = [name for name in registry.shop_names() if not _holds_demo_data(name)]
     if len(own) > 1:
@@ -92,7 +91,7 @@ def _holds_demo_data(name: str) -> bool:
     if name == DEMO:
         return True
     try:
-        with database_at(locations.shop_file(name), read_only=True).reading() as connection:
+        with database_of(name, read_only=True).reading() as connection:
             return schema.stored_state(connection).demo is not None
-    except (ShopDamaged, ShopTooNew):
+    except (ShopDamaged, ShopTooNew, ShopUnreachable):
         return False

@@ -15,7 +15,7 @@ from tango_core.shops.models import Linked
 from tango_core.shops.opening import open_shop
 from tango_core.shops.settings import DEMO
 from tango_core.sources.platforms import platform_named
-from tango_core.store import schema
+from tango_core.sources.values import MISSHAPEN
 from tango_core.store.links import Link
 
 
@@ -47,6 +47,7 @@ def link_shop(
         # A link without its secrets would fail at every sync.
         target.add_link(link, lambda: credentials.save_secrets(source_of, link, chosen) if secrets else None)
     if chosen and not secrets:
+        credentials.forget_secrets(link)
         needed = " and ".join(map(source_of.variable, chosen))
         notes.append(f"Credentials from the environment are not saved, so every sync needs {needed}.")
     return Linked(
@@ -97,7 +98,7 @@ def talking_to(platform: Platform, access: Access) -> Iterator[LinkedSource]:
     try:
         with closing(platform.connect(access)) as source:
             yield source
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError) as error:
+    except MISSHAPEN as error:
         # Only the kind of error, because its text can quote a reply, and a reply a secret.
         raise PlatformFault(
             f"{platform.title} answered in a form that Tango does not understand ({type(error).__name__}). "
@@ -111,6 +112,4 @@ def _target(name: str, actor: str) -> Iterator[Shop]:
         yield open_shop(name, actor=actor)
         return
     with new_shop(name) as database:
-        with database.writing() as connection:
-            schema.create(connection, "real")
         yield Shop(name, database, actor)

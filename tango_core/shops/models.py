@@ -11,6 +11,7 @@ from tango_core.sales.models.status import LinkedPlatform
 class ListedShop(Model):
     name: str
     active: bool
+    on_server: bool = False
     kind: ShopKind | None = None
     currency: str | None = None
     as_of: str | None = None

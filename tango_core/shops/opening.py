@@ -3,7 +3,6 @@
 import threading
 from datetime import date
 from functools import cache, lru_cache
-from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -13,11 +12,13 @@ from tango_core.shop import Shop
 from tango_core.shops import locations, registry
 from tango_core.shops.backups import save_backup
 from tango_core.shops.creating import holding, new_shop
+from tango_core.shops.databases import database_of, provide_tables
 from tango_core.shops.settings import DEMO, read_settings
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, Database
 from tango_core.store.files import copy_to_memory
 from tango_core.store.journal import changing
+from tango_core.store.sqlite import SqliteDatabase
 
 # Parallel first calls must all get the same database in memory.
 _IN_MEMORY = threading.Lock()
@@ -38,28 +39,30 @@ def open_shop(
 
 
 def open_database(name: str, read_only: bool = False) -> Database:
-    database = _demo(read_only) if name == DEMO else database_at(locations.shop_file(name), read_only)
+    database = _demo(read_only) if name == DEMO else database_of(name, read_only)
     if _found_current.get(database) == date.today():
         return database
+    if database.on_server:
+        provide_tables(database)
     with database.reading() as connection:
         state = schema.stored_state(connection)
     if state.version == schema.VERSION and not is_behind(state.demo):
         _found_current[database] = date.today()
         return database
     if not database.writable:
-        with _IN_MEMORY:
-            return _current_copy(database, state.revision, date.today())
+        if isinstance(database, SqliteDatabase):
+            with _IN_MEMORY:
+                return _current_copy(database, state.revision, date.today())
+        if state.version < schema.VERSION:
+            raise NotAllowed(
+                "The shop is from an older Tango, and a read-only one cannot upgrade it. Run `tango status`."
+            )
+        return database
     with database.writing(LONG_WAIT_SECONDS) as connection:
-        if schema.stored_version(connection) < schema.VERSION:
+        if database.path and schema.stored_version(connection) < schema.VERSION:
             save_backup(name, database, "before-upgrade")
         _bring_up_to_date(connection)
     return database
-
-
-@cache
-def database_at(path: Path, read_only: bool = False) -> Database:
-    """Kept, because it remembers the statements it has compiled. It holds no file open."""
-    return Database(path, read_only)
 
 
 def _demo(read_only: bool) -> Database:
@@ -72,7 +75,7 @@ def _demo(read_only: bool) -> Database:
             # The folder is read-only: questions can still be answered, and writes must be refused.
             read_only = True
         if path.parent.exists():
-            return database_at(path, read_only)
+            return database_of(DEMO, read_only)
     with _IN_MEMORY:
         return _demo_in_memory(read_only)
 
@@ -86,7 +89,9 @@ def _save_demo() -> None:
 
 @cache
 def _demo_in_memory(read_only: bool) -> Database:
-    database = Database(None)
+    database = SqliteDatabase(None)
+    with database.writing() as connection:
+        schema.create(connection, "real")
     _invent(database)
     database.read_only = read_only
     return database
@@ -94,12 +99,12 @@ def _demo_in_memory(read_only: bool) -> Database:
 
 def _invent(database: Database) -> None:
     with database.writing() as connection:
-        schema.create(connection, "sandbox")
+        schema.make_sandbox(connection)
         fill_demo(connection, DEMO_SIZE)
 
 
 @lru_cache(maxsize=1)
-def _current_copy(database: Database, _revision: int, _today: date) -> Database:
+def _current_copy(database: SqliteDatabase, _revision: int, _today: date) -> Database:
     """For a shop that may not be written. The last two arguments say when to copy it again."""
     copy = copy_to_memory(database)
     with copy.writing() as connection:

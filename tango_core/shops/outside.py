@@ -19,6 +19,7 @@ from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import new_database
 from tango_core.store.loader import Progress
+from tango_core.store.sqlite import SqliteDatabase
 
 _ACTOR = "tango"
 # Of use to someone who imports, and only noise in every reply.
@@ -63,7 +64,7 @@ class OutsideDatabase:
             # Stamped before reading, so a change made during the read is caught next time.
             stamp = self._stamp()
             if self._read is None or self._read[0] != stamp:
-                self._read, database = None, Database(None)
+                self._read, database = None, SqliteDatabase(None)
                 sources = file_sources([self._path], with_remembered(ReadOptions(is_database=True)))
                 summary = _empty(name, database).load(sources, self._currency)
                 database.read_only = True

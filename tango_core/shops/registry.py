@@ -4,9 +4,9 @@ import os
 import re
 from contextlib import suppress
 
-from tango_core.domain.errors import BadRequest, ShopNotFound
+from tango_core.domain.errors import BadRequest, NotAllowed, ShopNotFound
 from tango_core.domain.text import caseless, clip, some_of
-from tango_core.shops import locations
+from tango_core.shops import locations, servers
 from tango_core.shops.settings import DEMO, Settings, change_settings, read_settings
 
 MAX_NAME_LENGTH = 60
@@ -16,7 +16,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNOREC
 
 def shop_names() -> list[str]:
     """The demo is always one of them, since it is made when first opened."""
-    names = {DEMO}
+    names = set(filter(None, [DEMO, servers.shop_of_the_environment()]))
     if not locations.in_memory():
         with (
             locations.folder_faults(),
@@ -43,8 +43,13 @@ def resolve(name: str | None) -> str:
     )
 
 
+def chosen_name(settings: Settings | None = None) -> str:
+    """Of the active shop, which may be missing."""
+    return servers.shop_of_the_environment() or (settings or read_settings()).active_shop
+
+
 def active_shop_name(settings: Settings | None = None) -> str:
-    name = (settings or read_settings()).active_shop
+    name = chosen_name(settings)
     if found := find(name):
         return found
     raise ShopNotFound(
@@ -55,7 +60,12 @@ def active_shop_name(settings: Settings | None = None) -> str:
 
 def use_shop(name: str) -> str:
     name = resolve(name)
-    change_settings(active_shop=name)
+    if (fixed := servers.shop_of_the_environment()) is None:
+        change_settings(active_shop=name)
+    elif name != fixed:
+        raise NotAllowed(
+            f"{servers.VARIABLE} makes '{fixed}' the active shop. Unset it, or give commands `--shop NAME`."
+        )
     return name
 
 

@@ -3,36 +3,44 @@
 from pathlib import Path
 
 from tango_core.domain.errors import BadRequest, NotAllowed, ShopDamaged
-from tango_core.shops import locations, registry
+from tango_core.shops import locations, registry, servers
 from tango_core.shops.backups import backups_of, save_backup, set_aside
 from tango_core.shops.creating import holding, new_shop, scratch_database
+from tango_core.shops.databases import database_of
 from tango_core.shops.models import Restored
-from tango_core.shops.settings import DEMO, read_settings
+from tango_core.shops.opening import open_database
+from tango_core.shops.settings import DEMO
 from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import copy_over, problems_in
 from tango_core.store.journal import changing, skip_revisions_to
+from tango_core.store.sqlite import SqliteDatabase
 
 
 def restore(backup: Path | None = None, name: str | None = None, actor: str = "python") -> Restored:
     """Without `backup`, the shop's latest. A running server answers from it on its next call."""
     name = _target(backup, name)
     backup = (backup or _latest(name)).absolute()
-    saved = Database(backup, read_only=True)
+    saved = SqliteDatabase(backup, read_only=True)
     incoming = _checked(saved, backup)
     is_demo = incoming.demo is not None
     with holding(name):
-        live = Database(locations.shop_file(name))
+        live = open_database(name) if servers.address_of(name) else database_of(name)
         state = _state_if_sound(live)
         if (name == DEMO and not is_demo) or (state and _is_less_real(incoming, state)):
             raise NotAllowed(
                 f"Demos, sandboxes and real shops are kept apart, so '{name}' cannot take this backup. "
                 "Restore it with `--shop NAME` as a shop of its own."
             )
+        if state is None and live.on_server:
+            raise NotAllowed(
+                "Nothing was restored. Drop the damaged schema first, or restore with `--shop NAME`."
+            )
         if state is None:
             replaced = set_aside(name, "damaged") if locations.shop_file(name).parent.exists() else None
-            with new_shop(name) as database:
-                _prepare(database, saved, backup, actor, 0)
+            with scratch_database(f"{name}.restored") as prepared, new_shop(name) as database:
+                _prepare(prepared, saved, backup, actor, 0)
+                copy_over(prepared, database)
         else:
             with scratch_database(name) as database:
                 _prepare(database, saved, backup, actor, state.revision)
@@ -43,13 +51,17 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
 
 
 def _is_less_real(backup: schema.State, live: schema.State) -> bool:
-    return (backup.demo is not None and live.demo is None) or (backup.kind, live.kind) == ("sandbox", "real")
+    is_less = (backup.demo is not None and live.demo is None) or (backup.kind, live.kind) == (
+        "sandbox",
+        "real",
+    )
+    return is_less and live.revision > 0
 
 
 def _target(backup: Path | None, name: str | None) -> str:
     if name is None and backup and backup.absolute().parent == locations.backups_dir(backup.parent.name):
         name = backup.parent.name
-    return registry.spelling(name or read_settings().active_shop)
+    return registry.spelling(name or registry.chosen_name())
 
 
 def _latest(name: str) -> Path:

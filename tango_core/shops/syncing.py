@@ -22,6 +22,7 @@ from tango_core.domain.syncing import (
     SyncLog,
     pause,
 )
+from tango_core.domain.text import counted
 from tango_core.shop import Shop
 from tango_core.shops import locations
 from tango_core.shops.attempts import Attempt, inbox_file, record_attempt
@@ -37,6 +38,8 @@ SyncProgress = Callable[[SyncLog], None]
 # After a longer read, what came first is out of date, so the changes since are read as well.
 _CATCH_UP_AFTER = timedelta(minutes=5)
 _MOST_READS = 3
+_MOST_CAVEATS = 5
+_MANY_GONE = 10
 _PROGRESS_SECONDS = 0.5
 
 
@@ -100,7 +103,8 @@ class _Sync:
             self._log = source.log
             account = self._account(source)
             sees_more = link.visible_days is not None and account.visible_days is None
-            cursor = {} if full or sees_more or link.zone != account.zone else link.cursor
+            has_moved = account.zone and link.zone and account.zone != link.zone
+            cursor = {} if full or sees_more or has_moved else link.cursor
             path, start = (
                 inbox_file(self._shop.name, link.platform),
                 [asdict(link), account.zone, account.visible_days],
@@ -112,11 +116,22 @@ class _Sync:
             thorough = resumes or not cursor or since_thorough >= platform.thorough_every
             with open_inbox(path, start, cursor) as inbox:
                 complete_from = _complete_from(link, account)
-                account = self._read(source, account, inbox, thorough)
+                held = self._shop.held_from(link.platform)
+                before = len(held.orders), len(held.products)
+                account = self._read(source, account, inbox, held, thorough)
+                caveats = dict.fromkeys([*(link.caveats if cursor else ()), *self._log.caveats])
                 after = replace(
-                    _as_of(link, account, thorough), cursor=inbox.cursor, complete_from=complete_from
+                    _as_of(link, account, thorough),
+                    cursor=inbox.cursor,
+                    complete_from=complete_from,
+                    caveats=list(caveats)[:_MOST_CAVEATS],
                 )
-                return self._commit(after, account, inbox)
+                if not (lost := _most_is_gone(before, held)) or full:
+                    return self._commit(after, account, inbox, bool(lost))
+        raise PlatformFault(
+            f"{link.title} no longer lists {lost}, which is more often its fault than the truth, so nothing "
+            "was changed. If they were deleted, `tango sync --full` makes a backup and removes them."
+        )
 
     def _account(self, source: LinkedSource) -> Account:
         account = source.account()
@@ -127,9 +142,10 @@ class _Sync:
             )
         return account
 
-    def _read(self, source: LinkedSource, account: Account, inbox: Inbox, thorough: bool) -> Account:
+    def _read(
+        self, source: LinkedSource, account: Account, inbox: Inbox, held: Held, thorough: bool
+    ) -> Account:
         """Returns the account as of the last read's start, when everything read was true."""
-        held = self._shop.held_from(self._link.platform)
         for earlier in inbox.news():
             self._count(earlier, held)
         for reads in range(1, _MOST_READS + 1):
@@ -161,11 +177,11 @@ class _Sync:
         if not isinstance(news, Removed):
             self._log.read["orders" if isinstance(news, Order) else "products"] += 1
 
-    def _commit(self, after: Link, account: Account, inbox: Inbox) -> SyncSummary:
+    def _commit(self, after: Link, account: Account, inbox: Inbox, loses_much: bool) -> SyncSummary:
         self._log.doing = "Saving"
         self._progress(self._log)
-        if self._link.synced_at is None and self._shop.standing().as_of:
-            # It replaces imported orders and listings, and cannot be undone.
+        if loses_much or (self._link.synced_at is None and self._shop.standing().as_of):
+            # A sync cannot be undone.
             save_backup(self._shop.name, open_database(self._shop.name), "before-sync")
         return self._shop.take_sync(self._link, after, account.currency, inbox.news(), self._log)
 
@@ -178,6 +194,16 @@ class _Sync:
         self._log.doing = doing
 
 
+def _most_is_gone(before: tuple[int, int], held: Held) -> str:
+    """Says what, if anything."""
+    for kind, had, has in zip(
+        ("order", "product"), before, (len(held.orders), len(held.products)), strict=True
+    ):
+        if had - has >= max(_MANY_GONE, had / 2):
+            return f"{had - has:,} of {counted(had, kind)}"
+    return ""
+
+
 def _as_of(link: Link, account: Account, thorough: bool) -> Link:
     now = account.now.isoformat("T", "seconds")
     # A count is compared with the shop's days and this computer's times, and must seem older than neither.
@@ -185,7 +211,7 @@ def _as_of(link: Link, account: Account, thorough: bool) -> Link:
     return replace(
         link,
         notes=list(account.notes),
-        zone=account.zone,
+        zone=account.zone or link.zone,
         synced_at=now,
         counted_at=counted_at.isoformat("T", "seconds"),
         thorough_at=now if thorough else link.thorough_at,

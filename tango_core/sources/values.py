@@ -1,12 +1,29 @@
 """A platform's JSON values as the records take them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
 from tango_core.domain.countries import country_code
+from tango_core.domain.errors import PlatformFault
 from tango_core.domain.money import digits
 from tango_core.domain.records import ZERO, Buyer
 from tango_core.domain.text import one_line
+
+# What reading a reply of another shape raises.
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+
+
+@contextmanager
+def reading(record: str) -> Iterator[None]:
+    try:
+        yield
+    except MISSHAPEN as error:
+        raise PlatformFault(
+            f"Tango cannot read {one_line(record)} ({type(error).__name__}), and syncs nothing without it. "
+            "Open and save it on the platform, or update Tango."
+        ) from error
 
 
 def text(value: Any) -> str:

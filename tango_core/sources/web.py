@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -53,9 +53,9 @@ class Web:
     def close(self) -> None:
         self._client.close()
 
-    def request(self, method: str, path: str, **options: Any) -> Answer:
+    def request(self, method: str, path: str, pauses: Sequence[int] = PAUSES, **options: Any) -> Answer:
         """Returns a success in JSON, or a refusal that trying again will not change."""
-        for pause in (*PAUSES, None):
+        for pause in (*pauses, None):
             try:
                 answer = self._send(self._client.build_request(method, self._access.url + path, **options))
             except httpx2.RequestError as error:

@@ -1,6 +1,5 @@
 """Many rows at once, as plain tuples. Going past SQLAlchemy's per-row work halves an import's time."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, islice
@@ -8,9 +7,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
+from sqlalchemy import Connection, Select, Table, func, select
 
-from tango_core.store.database import driver
+from tango_core.store.database import driver, is_postgresql
+from tango_core.store.tables import metadata
 
 Row = tuple[Any, ...]
 Value = TypeVar("Value")
@@ -30,6 +30,15 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> No
     """Rows hold the table's first columns, in order. JSON columns are not encoded."""
     if not rows:
         return
+    if is_postgresql(connection):
+        names = ", ".join(f'"{name}"' for name in table.c.keys()[: len(rows[0])])
+        with (
+            driver(connection).cursor() as cursor,
+            cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as copy,
+        ):
+            for row in rows:
+                copy.write_row(row)
+        return
     width, whole = len(rows[0]), len(rows) - len(rows) % _ROWS_PER_STATEMENT
     values = list(chain.from_iterable(rows[:whole]))
     step = width * _ROWS_PER_STATEMENT
@@ -46,9 +55,10 @@ def _insertion(table: Table, width: int, rows: int) -> str:
     return f"INSERT OR FAIL INTO {table.name} ({names}) VALUES {', '.join([marks] * rows)}"
 
 
-def among(column: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bool]:
-    """A faster `IN` for writers. The read-only authorizer denies `json_each` in older SQLite."""
-    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
+def refresh_statistics(connection: Connection) -> None:
+    """After many rows. PostgreSQL would otherwise plan for the tables as they were."""
+    if is_postgresql(connection):
+        connection.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")
 
 
 def fetch_rows(connection: Connection, query: Select[*Row]) -> Sequence[Row]:

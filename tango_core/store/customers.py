@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, 
 
 from tango_core.domain.identity import customer_label, email_key
 from tango_core.domain.text import fold
-from tango_core.store.bulk import among, chunks, fetch_rows, insert_rows, next_id
+from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
+from tango_core.store.expressions import among
 from tango_core.store.tables import contacts, customer_countries, customers, orders
 
 GUEST = 0

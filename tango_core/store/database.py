@@ -1,124 +1,84 @@
-"""Connections and transactions.
-
-Every call opens its own connection, so it sees other processes' commits and holds no file between calls.
-"""
+"""What the rest of Tango needs of a database, whichever engine holds it."""
 
 import gc
 import math
-import os
-import sqlite3
 import time
-import uuid
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import cast
+from typing import Any
 
-from sqlalchemy import Connection, NullPool, create_engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection
 
 from tango_core.domain.errors import NotAllowed, ShopBusy
-from tango_core.store import read_only as guards
-from tango_core.store.faults import READ_ONLY, TOO_SLOW, explained, fault_code
+from tango_core.store.faults import READ_ONLY, TOO_SLOW
 
 # Both stay under the minute after which MCP clients give up on a call.
 WAIT_SECONDS = 45.0
 DEADLINE_SECONDS = 30.0
 # For commands, which can outwait another import.
 LONG_WAIT_SECONDS = 600.0
-_STEPS_BETWEEN_CLOCK_CHECKS = 2_000
-# A question reads each page once, so a larger cache only costs the time to allocate it.
-_READ_CACHE_KIB = 256
-_WRITE_CACHE_KIB = 64_000
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_USUAL_THRESHOLDS = gc.get_threshold()
 
 
-class Database:
-    """A shop's SQLite file or, without a path, a database that lasts as long as this object."""
-
-    def __init__(self, path: Path | None, read_only: bool = False) -> None:
-        self.path = path
-        self.read_only = read_only
-        self.memory_uri = f"file:/{uuid.uuid4().hex}?vfs=memdb"
-        self._keep_alive = None if path else self.connect_unguarded()
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
-
-    def __del__(self) -> None:
-        if self._keep_alive:
-            self._keep_alive.close()
+class Database(ABC):
+    # None in memory and on a server.
+    path: Path | None = None
+    on_server = False
+    read_only: bool
 
     @property
     def writable(self) -> bool:
-        places = (self.path, self.path.parent) if self.path else ()
-        return not self.read_only and all(os.access(place, os.W_OK) for place in places)
+        return not self.read_only
 
     @contextmanager
     def reading(self, seconds: float | None = None) -> Iterator[Connection]:
         """One consistent view, whatever is committed meanwhile."""
         deadline = time.monotonic() + (seconds or DEADLINE_SECONDS)
-        with explained(), self._engine.connect() as connection:
-            connection.info["deadline"] = deadline
-            driver(connection).set_progress_handler(
-                lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CLOCK_CHECKS
-            )
-            driver(connection).execute("BEGIN")
-            try:
-                yield connection
-            except (DBAPIError, sqlite3.Error) as error:
-                # SQLite swallows a Ctrl-C that lands in the progress handler, and reports an interruption.
-                if fault_code(error) == sqlite3.SQLITE_INTERRUPT and time.monotonic() <= deadline:
-                    raise KeyboardInterrupt from error
-                raise
+        with self._reading(deadline) as connection:
+            yield connection.execution_options(deadline=deadline)
 
     @contextmanager
     def writing(self, wait_seconds: float = WAIT_SECONDS) -> Iterator[Connection]:
-        """Takes the write lock first, so what is read inside still holds at the commit."""
+        """Takes the shop's one write lock first, so what is read inside still holds at the commit."""
         if not self.writable:
             raise NotAllowed(READ_ONLY)
-        with explained(), _few_collections(), self._engine.begin() as connection:
-            driver(connection).executescript(
-                f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}; PRAGMA cache_size = -{_WRITE_CACHE_KIB};"
-                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN IMMEDIATE"
-            )
-            if self.path and not self.path.exists():
-                raise NotAllowed("Nothing was changed: the shop has just been renamed or removed.")
+        with _few_collections(), self._writing(wait_seconds) as connection:
             yield connection
 
-    def connect_unguarded(self) -> sqlite3.Connection:
-        """For whole-file work. It never creates a missing file."""
-        if self.path is None:
-            uri = self.memory_uri
-        else:
-            uri = (
-                f"{guards.file_uri(self.path)}?mode=rw" if self.writable else guards.read_only_uri(self.path)
-            )
-        return sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    def make_room(self, connection: Connection) -> None:  # noqa: B027
+        """For a new shop's tables."""
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = self.connect_unguarded()
-        connection.execute(f"PRAGMA cache_size = -{_READ_CACHE_KIB}")
-        if self.read_only:
-            guards.allow_queries_only(connection)
-            guards.deny_all_but_reading(connection)
-        return connection
+    @abstractmethod
+    def _reading(self, deadline: float) -> AbstractContextManager[Connection]: ...
+
+    @abstractmethod
+    def _writing(self, wait_seconds: float) -> AbstractContextManager[Connection]: ...
 
 
 @contextmanager
 def _few_collections() -> Iterator[None]:
     """Rows form no cycles, yet looking for cycles among them takes over a quarter of an import's time."""
+    usual = gc.get_threshold()[0]
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        gc.set_threshold(*_USUAL_THRESHOLDS)
+        # Of two threads that write at once, the second found it raised already.
+        if usual != _OBJECTS_BETWEEN_COLLECTIONS:
+            gc.set_threshold(usual)
 
 
 def check_deadline(connection: Connection) -> None:
-    """For long work outside SQLite, which its own clock does not see."""
-    if time.monotonic() > connection.info.get("deadline", math.inf):
+    """For long work outside the database, which its own clock does not see."""
+    if time.monotonic() > connection.get_execution_options().get("deadline", math.inf):
         raise ShopBusy(TOO_SLOW)
 
 
-def driver(connection: Connection) -> sqlite3.Connection:
-    return cast(sqlite3.Connection, connection.connection.driver_connection)
+def driver(connection: Connection) -> Any:
+    return connection.connection.driver_connection
+
+
+def is_postgresql(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"

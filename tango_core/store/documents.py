@@ -32,6 +32,12 @@ class Document(NamedTuple):
     def value(self, column: str) -> Any:
         return self.orders[0][_COLUMN[column]]
 
+    def by_name(self) -> list[list[dict[str, Any]]]:
+        return [
+            [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
+            for table, rows in zip(TABLES, self, strict=True)
+        ]
+
     def says_the_same_as(self, other: "Document") -> bool:
         """All but the last column, which is the change that wrote it."""
         return self.orders[0][:-1] == other.orders[0][:-1] and self[1:] == other[1:]

@@ -17,10 +17,10 @@ DAMAGED = (
     "`tango restore` brings back a backup, and `tango shop use NAME` switches to another shop."
 )
 TOO_SLOW = "The question took too long and was stopped. Ask about a shorter period."
-_BUSY = "Another program has been changing this shop for a long time. Try again when it has finished."
+BUSY = "Another program has been changing this shop for a long time. Try again when it has finished."
 _FAULTS: dict[int, tuple[type[TangoError], str]] = {
-    sqlite3.SQLITE_BUSY: (ShopBusy, _BUSY),
-    sqlite3.SQLITE_LOCKED: (ShopBusy, _BUSY),
+    sqlite3.SQLITE_BUSY: (ShopBusy, BUSY),
+    sqlite3.SQLITE_LOCKED: (ShopBusy, BUSY),
     sqlite3.SQLITE_INTERRUPT: (ShopBusy, TOO_SLOW),
     sqlite3.SQLITE_READONLY: (NotAllowed, READ_ONLY),
     sqlite3.SQLITE_AUTH: (NotAllowed, READ_ONLY),

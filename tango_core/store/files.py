@@ -6,8 +6,13 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import Connection
+
+from tango_core.store import schema
+from tango_core.store.copying import copy_tables, stray_rows
 from tango_core.store.database import Database
 from tango_core.store.faults import explained
+from tango_core.store.sqlite import SqliteDatabase
 
 _OWNER_ONLY = 0o600
 # The ledger's columns are read as long runs of pages, and fewer, larger pages read faster.
@@ -16,14 +21,14 @@ _CHECK_SECONDS = 600
 _MOST_PROBLEMS = 10
 
 
-def new_database(path: Path) -> Database:
+def new_database(path: Path) -> SqliteDatabase:
     path.touch(_OWNER_ONLY, exist_ok=False)
-    database = Database(path)
+    database = SqliteDatabase(path)
     _run(database, f"PRAGMA page_size = {_PAGE_BYTES}; VACUUM")
     return database
 
 
-def use_write_ahead_log(database: Database) -> None:
+def use_write_ahead_log(database: SqliteDatabase) -> None:
     """Lets readers work beside a writer. Set after a new shop is filled, which is then written only once."""
     _run(database, "PRAGMA journal_mode = WAL")
 
@@ -33,6 +38,16 @@ def copy_over(source: Database, target: Database, once_locked: Callable[[], obje
 
     `once_locked` runs when the target can take no more writes and still reads as it was.
     """
+    if not (isinstance(source, SqliteDatabase) and isinstance(target, SqliteDatabase)):
+
+        def prepare(connection: Connection) -> None:
+            if once_locked:
+                once_locked()
+            if not schema.has_tables(connection):
+                schema.create(connection, "real")
+
+        copy_tables(source, target, prepare)
+        return
     pending = [once_locked] if once_locked else []
 
     def after_step(status: int, _remaining: int, _total: int) -> None:
@@ -47,17 +62,17 @@ def copy_over(source: Database, target: Database, once_locked: Callable[[], obje
 def save_copy(source: Database, path: Path) -> None:
     """A single file that appears whole or not at all."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    partial.touch(_OWNER_ONLY)
+    partial.unlink(missing_ok=True)
     try:
-        copy_over(source, Database(partial))
-        _run(Database(partial), "PRAGMA journal_mode = DELETE")
+        copy_over(source, new_database(partial))
+        _run(SqliteDatabase(partial), "PRAGMA journal_mode = DELETE")
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def copy_to_memory(source: Database) -> Database:
-    copy = Database(None)
+def copy_to_memory(source: SqliteDatabase) -> SqliteDatabase:
+    copy = SqliteDatabase(None)
     # A page-by-page copy would carry the WAL flag, which a database in memory cannot open.
     with explained(), closing(source.connect_unguarded()) as connection:
         connection.execute("VACUUM INTO ?", [copy.memory_uri])
@@ -66,12 +81,13 @@ def copy_to_memory(source: Database) -> Database:
 
 def problems_in(database: Database) -> list[str]:
     with database.reading(_CHECK_SECONDS) as connection:
-        found = connection.exec_driver_sql(f"PRAGMA integrity_check({_MOST_PROBLEMS})").scalars().all()
-        orphans = {row[0] for row in connection.exec_driver_sql("PRAGMA foreign_key_check")}
-    return [line for line in found if line != "ok"] + [f"{name} has stray rows" for name in sorted(orphans)]
+        integrity = f"PRAGMA integrity_check({_MOST_PROBLEMS})"
+        found = [] if database.on_server else connection.exec_driver_sql(integrity).scalars().all()
+        strays = [f"{name} has stray rows" for name in stray_rows(connection)]
+    return [line for line in found if line != "ok"] + strays
 
 
-def _run(database: Database, script: str) -> None:
+def _run(database: SqliteDatabase, script: str) -> None:
     with explained(), closing(database.connect_unguarded()) as connection:
         connection.executescript(script)
 

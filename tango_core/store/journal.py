@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Table, insert, select, update
 
 from tango_core.store import tables
-from tango_core.store.bulk import chunks, next_id
+from tango_core.store.bulk import chunks, next_id, refresh_statistics
 from tango_core.store.customers import refresh_customers
 from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
 from tango_core.store.ledger.blocks import refresh_ledger
@@ -33,6 +33,7 @@ ChangeKind = Literal[
     "sync",
 ]
 UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit", "purchase", "delivery", "escalation")
+_MANY_ORDERS = 2_000
 SYNCS = select(tables.changes.c.id).where(tables.changes.c.kind == "sync")
 
 
@@ -92,6 +93,8 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
 
     yield change
 
+    if len(change.order_ids) >= _MANY_ORDERS:
+        refresh_statistics(connection)
     everything = change.currency != currency_before or kind == "migration"
     refresh_ledger(connection, change.currency, None if everything else change.order_ids)
     refresh_customers(connection, change.customer_ids)

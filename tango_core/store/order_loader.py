@@ -10,10 +10,12 @@ from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import customer_key
 from tango_core.domain.records import Item, Order
 from tango_core.store import tables
-from tango_core.store.bulk import CHUNK, among, fetch_rows, insert_rows, next_id
+from tango_core.store.bulk import CHUNK, fetch_rows, insert_rows, next_id
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import Document, document_for, lookup_form, read_documents
+from tango_core.store.expressions import among
 from tango_core.store.journal import SYNCS, Change
+from tango_core.store.later_events import with_later_events
 from tango_core.store.links import read_links
 
 Outcome = Literal["new", "updated", "unchanged", "repeated"]
@@ -26,6 +28,7 @@ _STAGES = {"pending": 1, "shipped": 2, "delivered": 3, "cancelled": 4}
 # A few may be corrections. More are another shop's, or numbering that started again.
 _MOST_UNRELATED = 9
 _REFUNDED = list(tables.refunds.c.keys()).index("amount")
+_REFUNDED_AT = list(tables.refunds.c.keys()).index("at")
 
 
 class _ItemIds(dict[Item, int]):
@@ -57,8 +60,8 @@ class OrderLoader:
         self._batch: dict[tuple[str, str], Order] = {}
         self._ends_of_source: list[Order] = []
         self._syncs = set(change.connection.scalars(SYNCS))
-        linked = {link.platform for link in read_links(change.connection)}
-        self._not_from_files = set() if change.id in self._syncs else linked & EXPORTED_APART
+        self._linked = {link.platform for link in read_links(change.connection)}
+        self._not_from_files = set() if change.id in self._syncs else self._linked & EXPORTED_APART
 
     def add(self, order: Order) -> None:
         if order.platform in self._not_from_files:
@@ -95,7 +98,9 @@ class OrderLoader:
             if order_id == self._next_id:
                 self._next_id += 1
                 documents.append(document)
-            elif self._replaces(order, document, stored[order_id]):
+                continue
+            document = self._combined(order, document, stored[order_id])
+            if self._replaces(order, document, stored[order_id]):
                 replaced.append(order_id)
                 documents.append(document)
         self.outcomes["new"] += len(documents) - len(replaced)
@@ -113,13 +118,18 @@ class OrderLoader:
     def _is_synced(self, document: Document) -> bool:
         return document.value("change_id") in self._syncs
 
+    def _combined(self, order: Order, new: Document, old: Document) -> Document:
+        """A sync knows more of an order than an export does, such as its refunds' dates."""
+        was_synced = self._is_synced(old) or any(refund[_REFUNDED_AT] for refund in old.refunds)
+        if order.platform in self._linked and was_synced and not _differ(new, old, "source_id"):
+            return with_later_events(old, new)
+        return new
+
     def _replaces(self, order: Order, new: Document, old: Document) -> bool:
         if _differ(new, old, "source_id"):
             raise _another_order(order)
         replaces = not new.says_the_same_as(old)
-        if self._is_synced(old) and not _has_news(new, old):
-            replaces = False
-        elif replaces and any(order is end for end in self._ends_of_source) and _is_cut_from(new, old):
+        if replaces and any(order is end for end in self._ends_of_source) and _is_cut_from(new, old):
             replaces = False
             self.remarks["cut"].append(order.number)
         elif replaces and _is_older(order.platform, new, old):
@@ -169,15 +179,6 @@ def _is_older(platform: str, new: Document, old: Document) -> bool:
         return False
     stages = [5 if each.refunds else _STAGES.get(each.value("status"), 0) for each in (new, old)]
     return 0 < stages[0] < stages[1] and new.value("status") != "cancelled"
-
-
-def _has_news(exported: Document, synced: Document) -> bool:
-    """A sync knows more of an order, such as its refunds' dates, so only a later event replaces it."""
-    _, cancelled, refunded, _ = _progress(exported)
-    _, was_cancelled, was_refunded, _ = _progress(synced)
-    shipped = (synced.value("status"), exported.value("status")) == ("pending", "shipped")
-    is_later = shipped and exported.value("updated_at") > synced.value("updated_at")
-    return bool(cancelled > was_cancelled or refunded > was_refunded or is_later)
 
 
 def _progress(document: Document) -> tuple[Any, ...]:

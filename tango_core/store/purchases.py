@@ -1,10 +1,10 @@
 """Purchase orders and their deliveries. An undone one keeps its row, so its number is never used again."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from tango_core.domain.purchases import Delivery, ProductFinder, Purchase, PurchaseLine
 from tango_core.domain.stock import Dated
@@ -41,6 +41,19 @@ def add_purchase(connection: Connection, purchase: Purchase, change_id: int) -> 
     row = vars(purchase) | {"expected_on": purchase.expected_on.isoformat(), "change_id": change_id}
     del row["deliveries"]
     connection.execute(insert(purchase_orders), row)
+
+
+def follow_aliases(connection: Connection, keys: Mapping[str, str]) -> None:
+    """Gives lines their product's synced id, which no renaming changes."""
+    for row in (
+        connection.execute(select(purchase_orders.c.id, purchase_orders.c.lines)).all() if keys else ()
+    ):
+        lines = [PurchaseLine(*line) for line in row.lines]
+        renamed = [line._replace(product_key=keys.get(line.product_key, line.product_key)) for line in lines]
+        if renamed != lines:
+            connection.execute(
+                update(purchase_orders).where(purchase_orders.c.id == row.id).values(lines=renamed)
+            )
 
 
 def add_delivery(connection: Connection, purchase: Purchase, delivery: Delivery) -> None:

@@ -11,7 +11,7 @@ _READING = {
     sqlite3.SQLITE_RECURSIVE,
     sqlite3.SQLITE_TRANSACTION,
 }
-_CHECKS = {"integrity_check", "foreign_key_check", "read_uncommitted"}
+_CHECKS = {"integrity_check", "read_uncommitted"}
 
 
 def file_uri(path: PurePath) -> str:

@@ -3,18 +3,22 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, insert, select, text, update
 
-from tango_core.domain.errors import ShopDamaged, ShopTooNew
+from tango_core.domain.errors import NotAllowed, ShopDamaged, ShopTooNew
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.records import ShopKind
 from tango_core.store import tables
-from tango_core.store.database import driver
+from tango_core.store.database import driver, is_postgresql
 from tango_core.store.faults import DAMAGED
 
 # The newest revision in migrations/versions. Stating it here spares every call the import of Alembic.
 VERSION = 5
 MIGRATIONS = Path(__file__).parent / "migrations"
+_TABLE_NAMES = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'",
+    "postgresql": "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
+}
 
 
 class State(NamedTuple):
@@ -25,12 +29,28 @@ class State(NamedTuple):
 
 
 def create(connection: Connection, kind: ShopKind) -> None:
-    tables.metadata.create_all(connection)
+    tables.metadata.create_all(connection, checkfirst=False)
+    if is_postgresql(connection):
+        # Unpacking the ledger's columns would take longer than adding them up.
+        connection.exec_driver_sql("ALTER TABLE ledger_columns ALTER data SET STORAGE EXTERNAL")
     connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
     connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{VERSION:04}')")
     connection.execute(
         insert(tables.shop).values(id=1, kind=kind, currency=UNKNOWN_CURRENCY, revision=0, extent={})
     )
+
+
+def has_tables(connection: Connection) -> bool:
+    """On PostgreSQL the schema may also be missing, or be another program's."""
+    names = set(connection.scalars(text(_TABLE_NAMES[connection.dialect.name])))
+    if names and not names >= {"alembic_version", tables.shop.name}:
+        raise NotAllowed("That schema holds tables that are not a shop's. Add `?schema=NAME` to use another.")
+    return bool(names)
+
+
+def is_empty(connection: Connection) -> bool:
+    """Whether nothing was ever stored, so that a demo, a copy or a backup may take its place."""
+    return connection.scalar(select(tables.changes.c.id).where(tables.changes.c.kind != "migration")) is None
 
 
 def stored_version(connection: Connection) -> int:

@@ -1,25 +1,29 @@
 """Writes what a sync has read. Unlike a file, a platform states each record whole and is always right."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, func, select, update
 
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import Order, Product, StockCount
-from tango_core.domain.superseding import synced_origin
+from tango_core.domain.superseding import GONE, synced_origin
 from tango_core.domain.syncing import Held, HeldOrder, Removed
-from tango_core.store.bulk import CHUNK, Row, among, chunks, fetch_rows
+from tango_core.store.bulk import Row, chunks, fetch_rows
 from tango_core.store.documents import Document, lookup_form
+from tango_core.store.expressions import among
 from tango_core.store.journal import SYNCS, Change
 from tango_core.store.listings import Count, ListingLoader
 from tango_core.store.order_loader import OrderLoader
-from tango_core.store.tables import listings, orders, refunds, stock_counts
+from tango_core.store.purchases import follow_aliases
+from tango_core.store.tables import listings, orders, refunds
 
+_DIGITS = re.compile(r"\d+")
 _IS_SYNCED = orders.c.change_id.in_(SYNCS)
 
 
@@ -27,11 +31,12 @@ def read_held(connection: Connection, platform: str) -> Held:
     # Most orders are alike in these, and sharing them saves half the memory.
     facts = cache(lambda day, status, refunded: HeldOrder(day_from(day), status, refunded))
     refunded = select(func.count()).where(refunds.c.order_id == orders.c.id).scalar_subquery()
+    # With an export's orders, which may have been deleted since.
     synced = select(orders.c.source_id, orders.c.day, orders.c.status, refunded).where(
-        orders.c.platform == platform, _IS_SYNCED
+        orders.c.platform == platform, orders.c.source_id != ""
     )
     listed = select(listings.c.key, listings.c.facts["parent_id"].as_string()).where(
-        listings.c.origin == synced_origin(platform)
+        listings.c.origin == synced_origin(platform), listings.c.facts[GONE].as_string().is_(None)
     )
     return Held(
         {source_id: facts(*rest) for source_id, *rest in connection.execute(synced)},
@@ -46,12 +51,28 @@ class SyncedOrders(OrderLoader):
         super().__init__(change, currency)
         self.removed = 0
         self._platform = platform
+        self._unlisted: list[tuple[int, str]] = []
 
     def remove(self, source_ids: Sequence[str]) -> None:
         for chunk in chunks(source_ids):
-            found = [row[0] for row in self._stored(among(orders.c.source_id, chunk))]
-            self._change.remove_orders(found)
-            self.removed += len(found)
+            found = self._stored(among(orders.c.source_id, chunk))
+            self._remove([row_id for row_id, _, _, synced in found if synced])
+            self._unlisted += [(row_id, number) for row_id, number, _, synced in found if not synced]
+
+    def finish(self) -> None:
+        """An exported order that the platform lacks was deleted, unless its number is another shop's."""
+        self.end_source()
+        latest = select(orders.c.number).where(orders.c.platform == self._platform, _IS_SYNCED)
+        if self._unlisted and (
+            usual := self._change.connection.scalar(latest.order_by(orders.c.day.desc()).limit(1))
+        ):
+            self._remove(
+                [row_id for row_id, number in self._unlisted if _DIGITS.split(number) == _DIGITS.split(usual)]
+            )
+
+    def _remove(self, order_ids: list[int]) -> None:
+        self._change.remove_orders(order_ids)
+        self.removed += len(order_ids)
 
     def _stored(self, condition: Any) -> Sequence[Row]:
         columns = orders.c.id, orders.c.number, orders.c.source_id, _IS_SYNCED
@@ -82,6 +103,9 @@ class SyncedOrders(OrderLoader):
                 found[identity] = stored
         return found
 
+    def _combined(self, order: Order, new: Document, old: Document) -> Document:
+        return new
+
     def _replaces(self, order: Order, new: Document, old: Document) -> bool:
         differs = not new.says_the_same_as(old)
         self.outcomes["updated" if differs else "unchanged"] += 1
@@ -94,19 +118,33 @@ class SyncedListings(ListingLoader):
         super().__init__(change)
         self.removed = 0
         self._origin, self._counted_at = synced_origin(platform), counted_at
+        self._aliases: dict[str, str] = {}
 
     def add(self, product: Product, withdrawn: Sequence[str] = ()) -> None:
         super().add(replace(product, origin=self._origin, observed_at=self._counted_at))
 
     def remove(self, keys: Sequence[str]) -> None:
-        for chunk in chunks(keys, CHUNK):
+        """Its counts stay, in case it comes back from the trash."""
+        for chunk in chunks(keys):
             gone = (listings.c.origin == self._origin) & listings.c.key.in_(chunk)
-            counts = stock_counts.c.listing_id.in_(select(listings.c.id).where(gone))
-            self._connection.execute(delete(stock_counts).where(counts))
-            self.removed += self._connection.execute(delete(listings).where(gone)).rowcount
+            self.removed += self._connection.execute(
+                update(listings).where(gone).values(facts={GONE: 1})
+            ).rowcount
 
     def _merged(self, product: Product, key: str, before: dict[str, Any] | None) -> dict[str, Any]:
+        """What was entered under an export's name for it must outlive a renaming, so those names add up."""
+        earlier = before["facts"].get("aliases", ()) if before else ()
+        if kept := [name for name in earlier if not name.startswith(f"{key.partition(':')[0]}:")]:
+            product = replace(product, aliases=list(dict.fromkeys([*kept, *(product.aliases or ())])))
         return super()._merged(product, key, before and before | {"facts": {}})
+
+    def flush(self) -> None:
+        self._aliases |= {name: each.id or "" for each in self._batch for name in each.aliases or ()}
+        super().flush()
+
+    def finish(self) -> None:
+        self.flush()
+        follow_aliases(self._connection, self._aliases)
 
     def _count(
         self, listing_id: int, stock: Sequence[StockCount], history: list[Count], rows: list[dict[str, Any]]
@@ -146,5 +184,5 @@ def load_news(
         else:
             listing_loader.add(each)
     remove()
-    order_loader.end_source()
-    listing_loader.flush()
+    order_loader.finish()
+    listing_loader.finish()

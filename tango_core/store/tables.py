@@ -23,6 +23,10 @@ from sqlalchemy import (
     text,
 )
 
+# As in SQLite: text sorts by its bytes, and every integer has 64 bits. Migrations use these too.
+TEXT = Text().with_variant(Text(collation="C"), "postgresql")
+INTEGER = Integer().with_variant(BigInteger(), "postgresql")
+
 metadata = MetaData(
     naming_convention={
         "ix": "ix_%(table_name)s_%(column_0_name)s",
@@ -33,7 +37,7 @@ metadata = MetaData(
 
 
 def _key(name: str = "id") -> Column[int]:
-    return Column(name, Integer, primary_key=True, autoincrement=False)
+    return Column(name, INTEGER, primary_key=True, autoincrement=False)
 
 
 def _required(kind: Any, names: str) -> list[Column[Any]]:
@@ -49,7 +53,7 @@ def _points_to(table: str) -> ForeignKey:
 
 
 def _part_of_order(name: str, *columns: Column[Any]) -> Table:
-    order_id = Column("order_id", Integer, _points_to("orders"), primary_key=True)
+    order_id = Column("order_id", INTEGER, _points_to("orders"), primary_key=True)
     return Table(name, metadata, order_id, _key("position"), *columns, sqlite_with_rowid=False)
 
 
@@ -59,7 +63,7 @@ shop = Table(
     "shop",
     metadata,
     _key(),
-    *_required(Text, "kind currency"),
+    *_required(TEXT, "kind currency"),
     *_required(BigInteger, "revision"),
     Column("demo", JSON(none_as_null=True)),
     *_required(JSON, "extent"),
@@ -70,8 +74,8 @@ changes = Table(
     "changes",
     metadata,
     _key(),
-    *_required(Text, "at actor kind summary currency_before"),
-    *_optional(Integer, "undone_by"),
+    *_required(TEXT, "at actor kind summary currency_before"),
+    *_optional(INTEGER, "undone_by"),
     *_optional(JSON, "subjects"),
 )
 
@@ -85,9 +89,9 @@ def stands(table: Table) -> ColumnElement[bool]:
 archive = Table(
     "archive",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("change_id", Integer, _points_to("changes"), nullable=False, index=True),
-    *_required(Text, "table_name"),
+    Column("id", INTEGER, primary_key=True),
+    Column("change_id", INTEGER, _points_to("changes"), nullable=False, index=True),
+    *_required(TEXT, "table_name"),
     *_required(JSON, "rows"),
 )
 
@@ -96,90 +100,91 @@ listings = Table(
     "listings",
     metadata,
     _key(),
-    *_required(Text, "origin key first_observed_at observed_at"),
+    *_required(TEXT, "origin key first_observed_at observed_at"),
     *_required(JSON, "facts"),
-    *_required(Integer, "change_id"),
+    *_required(INTEGER, "change_id"),
     UniqueConstraint("key", "origin"),
 )
 
 stock_counts = Table(
     "stock_counts",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("listing_id", Integer, _points_to("listings"), nullable=False, index=True),
-    *_required(Text, "location at"),
+    Column("id", INTEGER, primary_key=True),
+    Column("listing_id", INTEGER, _points_to("listings"), nullable=False, index=True),
+    *_required(TEXT, "location at"),
     *_optional(BigInteger, "quantity"),
-    *_required(Integer, "change_id"),
+    *_required(INTEGER, "change_id"),
 )
 
 supplier_terms = Table(
     "supplier_terms",
     metadata,
-    Column("id", Integer, primary_key=True),
-    *_required(Text, "origin key"),
-    *_required(Integer, "lead_time_days change_id"),
+    Column("id", INTEGER, primary_key=True),
+    *_required(TEXT, "origin key"),
+    *_required(INTEGER, "lead_time_days change_id"),
 )
 
-# `lines` are `PurchaseLine`s. They never change, and a delivery has a quantity for each.
+# `lines` are `PurchaseLine`s. Only their ids change, and a delivery has a quantity for each.
 purchase_orders = Table(
     "purchase_orders",
     metadata,
     _key(),
-    *_required(Text, "supplier at expected_on currency reference note policy"),
+    *_required(TEXT, "supplier at expected_on currency reference note policy"),
     *_required(JSON, "lines"),
-    *_required(Integer, "change_id"),
+    *_required(INTEGER, "change_id"),
 )
 
 deliveries = Table(
     "deliveries",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("purchase_order_id", Integer, _points_to("purchase_orders"), nullable=False),
-    *_required(Text, "at reference"),
+    Column("id", INTEGER, primary_key=True),
+    Column("purchase_order_id", INTEGER, _points_to("purchase_orders"), nullable=False),
+    *_required(TEXT, "at reference"),
     *_required(JSON, "quantities"),
-    *_required(Integer, "adds_stock closes change_id"),
+    *_required(INTEGER, "adds_stock closes change_id"),
 )
 
+_IS_OPEN = text("resolved_by IS NULL")
 # By the order's name, since an import may give it another row. The index allows one open escalation.
 escalations = Table(
     "escalations",
     metadata,
     _key(),
-    *_required(Text, "platform number cause reason at actor"),
-    *_required(Integer, "change_id"),
-    *_optional(Text, "resolved_at resolution"),
-    *_optional(Integer, "resolved_by"),
-    Index(None, "platform", "number", unique=True, sqlite_where=text("resolved_by IS NULL")),
+    *_required(TEXT, "platform number cause reason at actor"),
+    *_required(INTEGER, "change_id"),
+    *_optional(TEXT, "resolved_at resolution"),
+    *_optional(INTEGER, "resolved_by"),
+    Index(None, "platform", "number", unique=True, sqlite_where=_IS_OPEN, postgresql_where=_IS_OPEN),
 )
 
 shop_settings = Table(
     "shop_settings",
     metadata,
-    Column("id", Integer, primary_key=True),
-    *_required(Text, "name"),
+    Column("id", INTEGER, primary_key=True),
+    *_required(TEXT, "name"),
     *_required(JSON, "value"),
-    *_required(Integer, "change_id"),
+    *_required(INTEGER, "change_id"),
 )
 
 contacts = Table(
     "contacts",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("customer_id", Integer, nullable=False, index=True),
-    *_required(Text, "at name email city region country"),
-    *_required(Integer, "change_id"),
+    Column("id", INTEGER, primary_key=True),
+    Column("customer_id", INTEGER, nullable=False, index=True),
+    *_required(TEXT, "at name email city region country"),
+    *_required(INTEGER, "change_id"),
 )
 
 # See `links.Link`.
 links = Table(
     "links",
     metadata,
-    Column("platform", Text, primary_key=True),
-    *_required(Text, "title url account_id account_name"),
-    *_required(Integer, "active"),
-    *_required(JSON, "cursor notes"),
-    *_optional(Text, "zone synced_at counted_at thorough_at complete_from"),
-    *_optional(Integer, "visible_days change_id"),
+    Column("platform", TEXT, primary_key=True),
+    *_required(TEXT, "title url account_id account_name"),
+    *_required(INTEGER, "active"),
+    *_required(JSON, "cursor notes caveats"),
+    *_optional(TEXT, "zone synced_at counted_at thorough_at complete_from"),
+    *_optional(INTEGER, "visible_days change_id"),
 )
 
 # Each distinct thing that order lines say they sold. `product_arrays` says which product it is.
@@ -187,8 +192,8 @@ items = Table(
     "items",
     metadata,
     _key(),
-    *_required(Text, "sku name source_product category vendor"),
-    *_required(Integer, "ships"),
+    *_required(TEXT, "sku name source_product category vendor"),
+    *_required(INTEGER, "ships"),
     Index(None, "source_product"),
 )
 
@@ -197,12 +202,12 @@ orders = Table(
     "orders",
     metadata,
     _key(),
-    *_required(Text, "lookup platform number source_id placed_at updated_at cancelled_at"),
-    *_required(Text, "status payment_status channel discount_code currency"),
-    *_required(Integer, "day priced customer_id"),
-    *_required(Text, "buyer_name buyer_search email city region country"),
+    *_required(TEXT, "lookup platform number source_id placed_at updated_at cancelled_at"),
+    *_required(TEXT, "status payment_status channel discount_code currency"),
+    *_required(INTEGER, "day priced customer_id"),
+    *_required(TEXT, "buyer_name buyer_search email city region country"),
     *_required(BigInteger, "shipping tax adjustments total"),
-    *_required(Integer, "change_id"),
+    *_required(INTEGER, "change_id"),
     Index(None, "lookup", "platform", "number", unique=True),
     Index(None, "day"),
     Index(None, "customer_id"),
@@ -211,7 +216,7 @@ orders = Table(
 # `quantity` and `unit_price` are as written; the rest is what the line adds to the sales figures.
 order_lines = _part_of_order(
     "order_lines",
-    *_required(Integer, "item_id"),
+    *_required(INTEGER, "item_id"),
     *_required(BigInteger, "quantity"),
     *_optional(BigInteger, "unit_price"),
     *_required(BigInteger, "units gross discounts returns"),
@@ -219,18 +224,18 @@ order_lines = _part_of_order(
 
 refunds = _part_of_order(
     "refunds",
-    *_required(Text, "at"),
-    *_required(Integer, "day itemised"),
+    *_required(TEXT, "at"),
+    *_required(INTEGER, "day itemised"),
     *_required(BigInteger, "amount shipping tax adjustments"),
 )
 
 refund_lines = _part_of_order(
-    "refund_lines", *_required(Integer, "refund item_id"), *_required(BigInteger, "units returns")
+    "refund_lines", *_required(INTEGER, "refund item_id"), *_required(BigInteger, "units returns")
 )
 
-payments = _part_of_order("payments", *_required(Text, "status method at"), *_optional(BigInteger, "amount"))
+payments = _part_of_order("payments", *_required(TEXT, "status method at"), *_optional(BigInteger, "amount"))
 
-fulfilments = _part_of_order("fulfilments", *_required(Text, "stage at carrier tracking error"))
+fulfilments = _part_of_order("fulfilments", *_required(TEXT, "stage at carrier tracking error"))
 
 # The tables below are derived from those above, in the transaction that changes them.
 
@@ -240,16 +245,16 @@ products = Table(
     "products",
     metadata,
     _key(),
-    *_required(Text, "key name family sku category vendor supplier status kind"),
-    *_required(Integer, "listed ambiguous"),
+    *_required(TEXT, "key name family sku category vendor supplier status kind"),
+    *_required(INTEGER, "listed ambiguous"),
     *_optional(BigInteger, "price cost stock"),
-    *_optional(Text, "stock_at"),
-    *_optional(Integer, "lead_time_days case_pack min_order"),
-    *_required(Text, "sku_search category_search"),
+    *_optional(TEXT, "stock_at"),
+    *_optional(INTEGER, "lead_time_days case_pack min_order"),
+    *_required(TEXT, "sku_search category_search"),
     *_required(JSON, "options tags"),
-    *_required(Text, "label_search description description_search"),
+    *_required(TEXT, "label_search description description_search"),
     *_optional(JSON, "sold_out"),
-    *_optional(Text, "overruled"),
+    *_optional(TEXT, "overruled"),
     *_optional(BigInteger, "incoming"),
     UniqueConstraint("key"),
     Index(None, "sku_search"),
@@ -258,8 +263,8 @@ products = Table(
 product_arrays = Table(
     "product_arrays",
     metadata,
-    Column("name", Text, primary_key=True),
-    *_required(Text, "dtype"),
+    Column("name", TEXT, primary_key=True),
+    *_required(TEXT, "dtype"),
     *_required(LargeBinary, "data"),
 )
 
@@ -268,9 +273,9 @@ customers = Table(
     "customers",
     metadata,
     _key(),
-    *_required(Text, "key"),
-    *_optional(Integer, "latest_order"),
-    *_optional(Text, "country"),
+    *_required(TEXT, "key"),
+    *_optional(INTEGER, "latest_order"),
+    *_optional(TEXT, "country"),
     UniqueConstraint("key"),
     Index(None, "country", "key"),
 )
@@ -278,8 +283,8 @@ customers = Table(
 customer_countries = Table(
     "customer_countries",
     metadata,
-    Column("country", Text, primary_key=True),
-    *_required(Integer, "customers"),
+    Column("country", TEXT, primary_key=True),
+    *_required(INTEGER, "customers"),
 )
 
 # A block covers the orders with ids from `id` to `last_order`: see the `ledger` package.
@@ -287,19 +292,19 @@ ledger_blocks = Table(
     "ledger_blocks",
     metadata,
     _key(),
-    *_required(Integer, "last_order first_day last_day"),
-    *_optional(Integer, "first_order_day last_order_day"),
-    *_required(Text, "newest"),
-    *_required(Integer, "documents lines counted cancelled foreign_currency unpriced simulated"),
-    *_required(Integer, "undated_refunds spread_refunds"),
+    *_required(INTEGER, "last_order first_day last_day"),
+    *_optional(INTEGER, "first_order_day last_order_day"),
+    *_required(TEXT, "newest"),
+    *_required(INTEGER, "documents lines counted cancelled foreign_currency unpriced simulated"),
+    *_required(INTEGER, "undated_refunds spread_refunds"),
 )
 
 ledger_columns = Table(
     "ledger_columns",
     metadata,
     _key("block"),
-    Column("name", Text, primary_key=True),
-    *_required(Text, "dtype"),
+    Column("name", TEXT, primary_key=True),
+    *_required(TEXT, "dtype"),
     *_required(LargeBinary, "data"),
 )
 
@@ -309,7 +314,7 @@ ledger_days = Table(
     _key("day"),
     _key("block"),
     *_required(BigInteger, "units sold gross discounts returns net shipping tax adjustments unpaid"),
-    *_required(Integer, "orders unpriced cancelled foreign_currency imported"),
+    *_required(INTEGER, "orders unpriced cancelled foreign_currency imported"),
     sqlite_with_rowid=False,
 )
 
@@ -318,8 +323,13 @@ ledger_labels = Table(
     "ledger_labels",
     metadata,
     _key(),
-    *_required(Text, "dimension text"),
+    *_required(TEXT, "dimension text"),
     UniqueConstraint("dimension", "text"),
 )
 
 ORDER_PARTS = (order_lines, refunds, refund_lines, payments, fulfilments)
+
+# Neither engine enforces the keys: `check` does. PostgreSQL would queue a trigger for each imported row.
+for _table in metadata.tables.values():
+    for _constraint in _table.foreign_key_constraints:
+        _constraint.ddl_if(dialect="sqlite")

@@ -8,7 +8,6 @@ import typer
 
 import tango_core
 from tango_core.shops import registry
-from tango_core.shops.settings import read_settings
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.cli.output import print_json, print_table, say
 
@@ -69,7 +68,7 @@ def restore(
     from tango_core.shops.backups import backups_of
 
     if list_only:
-        name = registry.spelling(shop or read_settings().active_shop)
+        name = registry.spelling(shop or registry.chosen_name())
         paths = [str(path) for path in backups_of(name)]
         text = "\n".join(paths) or f"'{name}' has no backups."
         say(json.dumps({"shop": name, "backups": paths}) if as_json else text)

@@ -6,15 +6,17 @@ from typing import Annotated, Literal
 import typer
 
 import tango_core
+from tango_core.domain.addresses import is_address
 from tango_core.domain.records import ProductKind
-from tango_core.shops import registry
+from tango_core.domain.text import counted
+from tango_core.shops import registry, servers
 from tango_core.shops.settings import DEMO, change_settings, read_settings
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.cli.output import print_json, print_table, say
-from tango_desktop.cli.progress import progress_bar
+from tango_desktop.cli.progress import progress_bar, spinner
 from tango_desktop.cli.status import status
 
-shop = typer.Typer(help="List, switch, copy, rename and remove shops.")
+shop = typer.Typer(help="List, switch, add, copy, rename and remove shops.")
 
 
 @shop.callback(invoke_without_command=True)
@@ -35,7 +37,7 @@ def list_(as_json: AsJson = False) -> None:
     rows = [
         [
             f"{'*' if each.active else ' '} {each.name}",
-            each.kind or "",
+            (each.kind or "") + ", on PostgreSQL" * each.on_server,
             *("" if count is None else f"{count:,}" for count in (each.orders, each.products)),
             each.problem or (each.as_of or "")[:10],
         ]
@@ -52,23 +54,47 @@ def use(name: str) -> None:
 
 
 @shop.command()
+def add(
+    name: Annotated[str, typer.Argument(help="What to call it here.")],
+    url: Annotated[
+        str | None, typer.Argument(help="postgresql://user@host/database. Leave it out to be asked for it.")
+    ] = None,
+) -> None:
+    """Add a shop that lives on PostgreSQL. An empty database becomes an empty shop."""
+    from tango_core.shops.managing import add_shop
+
+    if url is None and not is_address(name):
+        url = (
+            typer.prompt("Address", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
+        )
+    added = add_shop(None, name) if url is None else add_shop(name, url)
+    say(f"Added '{added}'. `tango shop use` switches to it.")
+
+
+@shop.command()
 def copy(
     name: Annotated[
         str | None,
         typer.Argument(help="The shop to copy or, if there is none so called, the active shop's copy."),
     ] = None,
-    new_name: Annotated[str | None, typer.Argument(help="The copy's name.")] = None,
+    new_name: Annotated[str | None, typer.Argument(help="The copy's name, or a PostgreSQL address.")] = None,
     sandbox: Annotated[bool, typer.Option("--sandbox", help="Let the copy keep simulated orders.")] = False,
     source: ShopName = None,
 ) -> None:
-    """Copy a shop."""
+    """Copy a shop, also to or from PostgreSQL."""
     from tango_core.shops.managing import copy_shop
 
     if name and new_name is None and (source or not registry.find(name)):
         name, new_name = None, name
-    original = registry.resolve(name or source)
-    made = copy_shop(original, new_name, sandbox, COMMAND_LINE)
-    say(f"Copied '{original}' to '{made}'. `tango shop use` switches to it.")
+    original = name if name and is_address(name) else registry.resolve(name or source)
+    with spinner("Copying"):
+        copied = tango_core.open_shop(copy_shop(original, new_name, sandbox, COMMAND_LINE))
+    called = "the database" if is_address(original) else f"'{original}'"
+    say(f"Copied {called} to '{copied.name}'. `tango shop use` switches to it.")
+    if copied.on_server or is_address(original) or servers.address_of(original):
+        held = copied.status()
+        counts = f"{counted(held.orders, 'order')}, {counted(held.order_lines, 'line')}"
+        say(f"Every table's count and the totals match: {counts}, {counted(held.products, 'product')}.")
 
 
 @shop.command()
@@ -83,15 +109,17 @@ def rename(name: str, new_name: str) -> None:
 
 @shop.command()
 def remove(name: str, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
-    """Remove a shop, keeping a last backup."""
+    """Remove a shop, keeping a last backup. One on PostgreSQL is only forgotten."""
     from tango_core.shops.managing import remove_shop
 
     name = registry.resolve(name)
     was_active = read_settings().active_shop == name
     if not yes and sys.stdin.isatty() and sys.stdout.isatty():
         typer.confirm(f"Remove '{name}'?", abort=True)
-    kept = remove_shop(name)
+    on_server, kept = servers.address_of(name), remove_shop(name)
     say(f"Removed '{name}'." + (f" Its last backup is {kept}" if kept else ""))
+    if on_server:
+        say("Its data is still in PostgreSQL.")
     if was_active:
         say("The demo is now the active shop.")
 
@@ -127,9 +155,9 @@ def demo(
 
     asked = {"orders": orders, "products": products, "customers": customers, "days": days}
     size = {what: number for what, number in asked.items() if number is not None}
-    if size or name:
+    if size or name or servers.shop_of_the_environment():
         with progress_bar() as progress:
-            invent_shop(size, name, progress)
+            name = invent_shop(size, name, progress)
     else:
         registry.use_shop(tango_core.open_shop(DEMO).name)
-    status(as_json=as_json)
+    status(name, as_json)

@@ -22,7 +22,7 @@ def open_followed(name: str | None, before: OpenShop | str) -> OpenShop | str:
     try:
         # Opening also moves the demo on to a new day.
         shop = tango_core.open_shop(registry.resolve(name), actor=ACTOR)
-        if isinstance(before, OpenShop) and before.shop.name == shop.name and shop.path:
+        if isinstance(before, OpenShop) and before.shop.name == shop.name and (shop.path or shop.on_server):
             # It remembers its forecast.
             shop = before.shop
         return OpenShop(shop, shop.standing())

@@ -13,7 +13,7 @@ from pathlib import Path
 import tango_core
 from tango_core import NotAllowed, ShopDamaged, TangoError
 from tango_core.domain.text import counted
-from tango_core.shops import locations, registry
+from tango_core.shops import locations, registry, servers
 from tango_core.shops.settings import DEMO
 from tango_desktop.doctor.models import Check, Finding, Verdict
 
@@ -100,11 +100,13 @@ def _shop(name: str) -> Finding:
         if faults := shop.check():
             raise ShopDamaged(faults[0])
         orders = shop.status().orders
-    except ShopDamaged:
-        return found(verdict=Verdict.PROBLEM, message=_damaged(name))
+    except ShopDamaged as error:
+        return found(
+            verdict=Verdict.PROBLEM, message=str(error) if servers.address_of(name) else _damaged(name)
+        )
     except TangoError as error:
         return found(verdict=Verdict.PROBLEM, message=str(error))
-    if not os.access(file, os.W_OK):
+    if not (shop.on_server or os.access(file, os.W_OK)):
         return found(
             verdict=Verdict.WARNING, message=f"{file} is read-only, so nothing can be imported into it."
         )

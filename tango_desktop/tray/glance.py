@@ -12,7 +12,8 @@ from tango_core.domain.money import money_text
 from tango_core.domain.text import counted
 from tango_core.fulfillment.models import FlaggedQuery
 from tango_core.sales.models import SalesMetrics, SalesMetricsQuery
-from tango_core.shops import locations, registry
+from tango_core.shops import locations, registry, servers
+from tango_core.shops.attempts import sync_folder
 from tango_desktop import activity
 from tango_desktop.clients import ClientState, client_states
 from tango_desktop.tray.login import starts_at_login
@@ -129,12 +130,13 @@ def _latest_sales(metrics: SalesMetrics) -> str:
 
 def _shop_stamp() -> Hashable:
     try:
-        database = locations.shop_file(registry.active_shop_name())
+        name = registry.active_shop_name()
+        revision = tango_core.open_shop(name, read_only=True).revision() if servers.address_of(name) else None
     except TangoError as error:
         return str(error)
-    log = database.with_name(f"{database.name}-wal")
-    attempts = frozenset(map(file_stamp, database.parent.glob("sync-*.json")))
-    return database, date.today(), file_stamp(database), file_stamp(log), attempts
+    database = locations.shop_file(name)
+    files = [database, database.with_name(f"{database.name}-wal"), *sync_folder(name).glob("sync-*.json")]
+    return name, date.today(), revision, frozenset(map(file_stamp, files))
 
 
 def _read_clients() -> list[ClientState]:

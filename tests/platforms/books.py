@@ -70,6 +70,8 @@ class Sale:
     state: str = "open"
     state_at: datetime | None = None
     refunds: list = field(default_factory=list)
+    # Where an edit has made it differ from the total.
+    paid: int | None = None
 
     @property
     def tax(self):

@@ -247,7 +247,7 @@ class ShopifyObjects:
             "kind": "SALE",
             "status": "SUCCESS",
             "processedAt": stamp(sale.at),
-            "amountSet": bag(sale.total),
+            "amountSet": bag(sale.paid or sale.total),
         }
         parcel = {"status": "SUCCESS", "displayStatus": "IN_TRANSIT", "createdAt": stamp(sale.state_at)}
         shipping = {

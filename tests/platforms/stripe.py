@@ -98,8 +98,8 @@ class FakeStripe(Fake):
         assert len(types) <= 20
         tests = {
             **{
-                name: lambda row, wanted, name=name: row[name] == wanted
-                for name in ("status", "invoice", "payment_intent")
+                name: lambda row, wanted, name=name: row.get(name) == wanted
+                for name in ("status", "invoice", "payment_intent", "charge")
             },
             "payment[payment_intent]": lambda row, wanted: row["payment"]["payment_intent"] == wanted,
             "created[gte]": lambda row, wanted: row["created"] >= int(wanted),

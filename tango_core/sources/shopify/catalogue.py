@@ -9,6 +9,7 @@ from tango_core.sources.shopify import queries
 from tango_core.sources.shopify.client import Client, Node
 from tango_core.sources.shopify.records import number_in, product_from, product_id
 from tango_core.sources.shopify.searching import in_turn
+from tango_core.sources.values import reading
 
 _PRODUCTS_PER_SEARCH = 50
 
@@ -76,4 +77,5 @@ class Catalogue:
     def _product(self, variant: Node) -> Product:
         more = self._allowed(queries.more_of("InventoryItem", "inventoryLevels"))
         levels = self._client.whole(variant["inventoryItem"], "inventoryLevels", more)
-        return product_from(variant, levels, self._client.web.now)
+        with reading(f"variant {number_in(variant['id'])}"):
+            return product_from(variant, levels, self._client.web.now)

@@ -122,7 +122,7 @@ class Client:
         denied = (error.get("extensions") or {}).get("code") == "ACCESS_DENIED"
         withheld = denied and not _PERSONAL.isdisjoint(error.get("path") or ())
         if withheld:
-            self._log.note(_NO_PERSONAL_DATA)
+            self._log.caveat(_NO_PERSONAL_DATA)
         return withheld
 
     def _learn(self, query: str, cost: Node) -> None:

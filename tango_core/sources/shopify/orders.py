@@ -9,6 +9,7 @@ from tango_core.sources.shopify import queries
 from tango_core.sources.shopify.client import Client, Node
 from tango_core.sources.shopify.records import has_pending_refund, is_waiting, number_in, order_from
 from tango_core.sources.shopify.searching import in_turn, term
+from tango_core.sources.values import reading
 
 HOLD_SCOPES = {"read_merchant_managed_fulfillment_orders", "read_third_party_fulfillment_orders"}
 
@@ -62,7 +63,11 @@ class Orders:
         for gid, holds in self._details(queries.HOLDS, list(waiting)).items():
             self._unpage(holds, "Order", "fulfillmentOrders")
             waiting[gid] |= holds
-        return [order_from(node, self._zone) for node in nodes]
+        return list(map(self._order, nodes))
+
+    def _order(self, node: Node) -> Order:
+        with reading(f"order {node['name']}"):
+            return order_from(node, self._zone)
 
     def _details(self, query: str, ids: list[str]) -> dict[str, Node]:
         return {gid: node for gid, node in chain.from_iterable(self._client.nodes(query, ids)) if node}

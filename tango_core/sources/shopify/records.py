@@ -95,6 +95,7 @@ def order_from(node: Node, zone: tzinfo) -> Order:
         _refund(node, each, moment(each["processedAt"]))
         for each in sorted(node["refunds"], key=lambda refund: refund["processedAt"])
     ]
+    order.total -= _edited_away(node, order)
     order.payments = [
         Payment(
             _payment(each),
@@ -204,8 +205,20 @@ def _hold_ups(node: Node) -> Iterator[Fulfilment]:
 
 def _payment(transaction: Node) -> str:
     if transaction["status"] == "SUCCESS":
-        return _PAYMENTS[transaction["kind"]]
+        return _PAYMENTS.get(transaction["kind"], "")
     return "failed" if transaction["status"] in ("FAILURE", "ERROR") else "pending"
+
+
+def _edited_away(node: Node, order: Order) -> Decimal:
+    """Shopify's total keeps what an edit or an exchange removed, though nobody pays it or is paid back."""
+    removed = sum(
+        sum(line.amount for line in each.lines) + each.shipping + each.tax - each.amount
+        for each in order.refunds
+        if each.lines is not None
+    )
+    paid = sum(_money(each["amountSet"]) for each in node["transactions"] if _payment(each) == "captured")
+    never_due = _money(node["totalPriceSet"]) - paid - max(_money(node["totalOutstandingSet"]), ZERO)
+    return max(min(Decimal(removed), never_due), ZERO)
 
 
 def _refund(order: Node, node: Node, at: datetime | None) -> Refund:

@@ -8,11 +8,13 @@ from tango_core.domain.records import Order
 from tango_core.domain.syncing import Removed
 from tango_core.sources.stripe.client import Client, Row
 from tango_core.sources.stripe.records import Reversals, id_of, invoice_order, is_a_sale, session_order
+from tango_core.sources.values import reading
 
 SESSIONS, INVOICES = "checkout/sessions", "invoices"
 _EXPANDED = {SESSIONS: ("line_items", "payment_intent"), INVOICES: ("payments",)}
-# Each list, and the field that ties its rows to a sale.
-_REVERSALS = {"refunds": "payment_intent", "disputes": "payment_intent", "credit_notes": "invoice"}
+_REVERSALS = ("refunds", "disputes", "credit_notes")
+# What can tie a reversal to a sale. An invoice from before March 2019 was paid by a charge alone.
+_TIES = ("payment_intent", "charge", "invoice")
 
 
 class Sales:
@@ -25,9 +27,10 @@ class Sales:
         if self._reversals is None:
             # Far fewer reads than asking for each sale's.
             self._reversals = defaultdict(list)
-            for listed, field in _REVERSALS.items():
+            for listed in _REVERSALS:
                 for row in self._client.every(listed):
-                    self._reversals[listed, id_of(row[field])].append(row)
+                    for field in _TIES:
+                        self._reversals[listed, id_of(row.get(field))].append(row)
         only = {"status": "complete"} if path == SESSIONS else {}
         for rows in self._client.pages(
             path, after, expand=[f"data.{each}" for each in _EXPANDED[path]], **only
@@ -51,29 +54,36 @@ class Sales:
         }
 
     def _order(self, path: str, row: Row) -> Order | None:
+        with reading(row["id"]):
+            return self._whole(path, row)
+
+    def _whole(self, path: str, row: Row) -> Order | None:
         whole = self._client.whole
         if path == SESSIONS:
             if not is_a_sale(row):
                 return None
             row["line_items"] = whole(row["line_items"], f"{path}/{row['id']}/line_items")
-            return session_order(row, self._reversals_of([id_of(row["payment_intent"])]), self._zone)
+            return session_order(row, self._reversals_of([row]), self._zone)
         if row["status"] == "draft":
             return None
         row["lines"] = whole(row["lines"], f"{path}/{row['id']}/lines")
+        # As at the start of a free trial.
+        if not any(line["amount"] for line in row["lines"]):
+            return None
         payments = whole(row["payments"], "invoice_payments", invoice=row["id"])
-        intents = [
-            id_of(each["payment"].get("payment_intent")) for each in payments if each["status"] == "paid"
-        ]
+        paid = [each["payment"] for each in payments if each["status"] == "paid"]
         is_credited = row["pre_payment_credit_notes_amount"] or row["post_payment_credit_notes_amount"]
-        return invoice_order(row, self._reversals_of(intents, row["id"] if is_credited else ""), self._zone)
+        return invoice_order(row, self._reversals_of(paid, row["id"] if is_credited else ""), self._zone)
 
-    def _reversals_of(self, intents: list[str], invoice: str = "") -> Reversals:
-        def tied_to(listed: str, ids: list[str]) -> Iterator[Row]:
-            for each in filter(None, ids):
+    def _reversals_of(self, payments: list[Row], invoice: str = "") -> Reversals:
+        def tied_to(listed: str, ties: list[tuple[str, str]]) -> Iterator[Row]:
+            for field, key in ties:
                 if self._reversals is None:
-                    yield from self._client.every(listed, **{_REVERSALS[listed]: each})
+                    yield from self._client.every(listed, **{field: key})
                 else:
-                    yield from self._reversals.get((listed, each), ())
+                    yield from self._reversals.get((listed, key), ())
 
-        ids = {"payment_intent": intents, "invoice": [invoice]}
-        return Reversals(*(list(tied_to(listed, ids[field])) for listed, field in _REVERSALS.items()))
+        named = ([(field, id_of(each[field])) for field in _TIES[:2] if each.get(field)] for each in payments)
+        paid = [ties[0] for ties in named if ties]
+        ties = paid, paid, [("invoice", invoice)] * bool(invoice)
+        return Reversals(*(list(tied_to(*each)) for each in zip(_REVERSALS, ties, strict=True)))

@@ -35,7 +35,7 @@ _EVENTS = (
 )
 _ONLY_ORDERS = (
     "Stripe's Checkout Sessions and invoices are the orders. Payments made without either, as by another "
-    "shop's checkout, are left out. Sales are before Stripe's fees."
+    "shop's checkout, are left out, and so are free trials. Sales are before Stripe's fees."
 )
 
 

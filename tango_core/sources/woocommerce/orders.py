@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from tango_core.domain.records import Order
 from tango_core.domain.syncing import Held, Removed, SyncLog
+from tango_core.sources.values import reading
 from tango_core.sources.woocommerce.client import PAGE, Client, Place, Row, total_of
 from tango_core.sources.woocommerce.records import NOT_ORDERS, order_from
 
 # Amounts are otherwise rounded to two decimals, whatever the currency.
 _EXACT = {"dp": 6}
+_FEW = range(1, 3)
 
 
 def modified_after(since: str | None) -> Row:
@@ -38,7 +40,7 @@ class Orders:
             yield Removed("order", str(row["id"]))
         known = self._held.orders.keys() | self.drafts
         # An order that has just come in explains the count, and the next sync will look again.
-        just_placed = any(str(row["id"]) not in known for row in newest.body)
+        just_placed = total - len(known) in _FEW and str(newest.body[0]["id"]) not in known
         if not self._is_count(total) and (thorough or not (just_placed or total < 0)):
             yield from self._again(
                 {str(row["id"]) for row in self._client.every("orders", _fields="id")} ^ known
@@ -86,4 +88,5 @@ class Orders:
         refunds = (
             self._client.every(f"orders/{number}/refunds", optional=True, **_EXACT) if row["refunds"] else ()
         )
-        return order_from(row, list(refunds), self._log)
+        with reading(f"order {number}"):
+            return order_from(row, list(refunds), self._log)

@@ -62,6 +62,13 @@ def products_from(parent: Row, variations: list[Row], now: datetime, log: SyncLo
             log.note(_POOLED)
             whole.aliases = [product_id(each["id"]) for each in pooled]
             whole.price = min((amount(each["price"]) for each in pooled if each["price"]), default=None)
+            costs = {_sellable(family, each, parent).cost for each in pooled}
+            whole.cost = costs.pop() if len(costs) == 1 else None
+            # So that a search for one finds it.
+            whole.tags = [
+                *(family.tags or ()),
+                *sorted({text(each["sku"]) for each in pooled} - {"", whole.sku}),
+            ]
         yield whole
     for each in variations:
         if each["manage_stock"] != "parent":
@@ -89,8 +96,8 @@ def _sellable(family: Product, row: Row, parent: Row) -> Product:
 
 
 def order_from(row: Row, refunds: list[Row], log: SyncLog) -> Order:
-    placed_at = _moment(row, "created")
-    assert placed_at
+    # An order that was brought in from elsewhere can lack its date.
+    [placed_at, *_] = filter(None, (_moment(row, event) for event in ("created", "paid", "modified")))
     # A negative fee is how plugins give a discount.
     fees = [each for each in row["fee_lines"] if amount(each["total"]) > 0]
     lines = [_line(each, log) for each in row["line_items"]]
@@ -131,7 +138,9 @@ def _moment(row: Row, event: str) -> datetime | None:
 def _line(row: Row, log: SyncLog) -> Line:
     exact, before, after = (amount(row[name]) for name in ("quantity", "subtotal", "total"))
     if (quantity := math.ceil(exact)) != exact:
-        log.note("Some orders have fractional quantities. Their units are rounded up; their money is exact.")
+        log.caveat(
+            "Some orders have fractional quantities. Their units are rounded up; their money is exact."
+        )
     # A price that was raised by hand leaves the subtotal behind.
     before = max(before, after) if after >= 0 else after
     sold = row["variation_id"] or row["product_id"]
@@ -153,7 +162,7 @@ def _status(row: Row, log: SyncLog) -> OrderStatus:
     """A failed checkout is no sale, in WooCommerce's own reports either, so it counts as cancelled."""
     found = standing(row["status"])
     if not found.is_known:
-        log.note(
+        log.caveat(
             f"Orders with the status '{text(row['status'])}', which Tango does not know, count as sales."
         )
     return "shipped" if found.status == "unknown" and row["date_completed_gmt"] else found.status

@@ -1,10 +1,12 @@
 """What to ask WooCommerce on each sync."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, timedelta, timezone, tzinfo
 from html import unescape
 from zoneinfo import ZoneInfo
 
+from tango_core.domain.errors import PlatformFault
 from tango_core.domain.records import Product
 from tango_core.domain.syncing import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.sources.values import text
@@ -29,16 +31,23 @@ class WooCommerceSource:
     def account(self) -> Account:
         currency = self._client.get("data/currencies/current").body["code"]
         web, site = self._client.web, self._url.partition("://")[2].removeprefix("www.")
-        index = web.request("GET", "/wp-json/", params={"_fields": "name,gmt_offset,timezone_string"})
+        about: Row = {}
         # Security plugins hide this. Only `asOf` depends on it, since orders bring their own offsets.
-        about: Row = index.body if index.status == 200 else {}
+        with suppress(PlatformFault):
+            fields = {"_fields": "name,gmt_offset,timezone_string"}
+            index = web.request("GET", "/wp-json/", pauses=(), params=fields)
+            about = index.body if index.status == 200 else {}
         zone: tzinfo = UTC
         if about.get("timezone_string"):
             zone = ZoneInfo(about["timezone_string"])
         elif about.get("gmt_offset"):
             zone = timezone(timedelta(hours=float(about["gmt_offset"])))
         return Account(
-            site, text(unescape(about.get("name") or site)), currency, web.now.astimezone(zone), str(zone)
+            site,
+            text(unescape(about.get("name") or site)),
+            currency,
+            web.now.astimezone(zone),
+            str(zone) if about else "",
         )
 
     def check(self) -> None:

@@ -1,11 +1,12 @@
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
+from sqlalchemy.exc import IntegrityError
 
 from tango_core import BadRequest, NotAllowed
 from tango_core.fulfillment.models import Resolution
+from tango_core.store import tables
 from tests.asking import ask, notes, serving
 from tests.records import order, shop_with
 
@@ -31,6 +32,7 @@ def test_a_second_call_returns_the_first_escalation(shop):
     assert second["escalation"] == first["escalation"] and first["escalation"]["reason"] == "Rang twice"
 
 
+@pytest.mark.one_engine
 def test_servers_racing_make_one_escalation(shop):
     with ExitStack() as stack, ThreadPoolExecutor(3) as pool:
         servers = list(pool.map(stack.enter_context, [serving() for _ in range(3)]))
@@ -41,12 +43,11 @@ def test_servers_racing_make_one_escalation(shop):
 
 def test_the_database_itself_refuses_a_second_open_one(shop):
     ask("create_escalation", order_id="1")
-    with closing(sqlite3.connect(shop.path)) as connection:
-        columns = ", ".join(
-            row[1] for row in connection.execute("PRAGMA table_info(escalations)") if not row[5]
+    columns = ", ".join(tables.escalations.c.keys()[1:])
+    with pytest.raises(IntegrityError, match=r"(?i)unique"), shop._database.writing() as connection:
+        connection.exec_driver_sql(
+            f"INSERT INTO escalations (id, {columns}) SELECT 9, {columns} FROM escalations"
         )
-        with pytest.raises(sqlite3.IntegrityError, match="UNIQUE"):
-            connection.execute(f"INSERT INTO escalations ({columns}) SELECT {columns} FROM escalations")
 
 
 def test_resolving_keeps_the_note_and_undoes(shop):

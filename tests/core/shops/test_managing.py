@@ -85,12 +85,14 @@ def test_renaming_keeps_the_shop_active_and_its_backups():
 
 
 @pytest.mark.parametrize("name", ["../up", "a/b", "a\\b", ".hidden", "CON", "x" * 61, "demo", "Mine", "end."])
+@pytest.mark.one_engine
 def test_unusable_names_are_refused(name):
     shop_with(order(1, "2025-01-01"))
     with pytest.raises(BadRequest):
         copy_shop("mine", name)
 
 
+@pytest.mark.one_engine
 def test_a_removed_shop_can_be_restored():
     shop_with(order(1, "2025-01-01"))
     kept = remove_shop("mine")
@@ -99,6 +101,7 @@ def test_a_removed_shop_can_be_restored():
     assert orders_in("mine") == 1
 
 
+@pytest.mark.one_engine
 def test_removing_a_damaged_demo_brings_a_new_one():
     ask("get_shop_status")
     shop_file("demo").write_text("notes")
@@ -120,6 +123,7 @@ def test_backup_and_restore_work_while_a_server_runs(tmp_path):
         assert server.ask("get_shop_status")["orders"] == 2
 
 
+@pytest.mark.one_engine
 def test_restore_without_a_file_never_brings_back_an_earlier_shop_of_the_name():
     shop_with(order(1, "2025-01-01"))
     back_up()
@@ -130,6 +134,7 @@ def test_restore_without_a_file_never_brings_back_an_earlier_shop_of_the_name():
 
 
 @pytest.mark.parametrize("replace", [lambda: restore(name="play").replaced, lambda: remove_shop("play")])
+@pytest.mark.one_engine
 def test_every_acknowledged_order_is_in_the_shop_or_its_last_backup(replace):
     shop_with(product("A", stock=10**6))
     shop = tango_core.open_shop(copy_shop("mine", "play", sandbox=True))
@@ -180,6 +185,7 @@ def test_undoing_an_import_keeps_later_edits():
 
 
 @pytest.mark.parametrize("read_only", [False, True])
+@pytest.mark.one_engine
 def test_the_demo_ends_today_and_keeps_simulated_orders(read_only):
     placed = ask("simulate_order_placement", **EXAMPLE_CALLS["simulate_order_placement"])["receipt"]["id"]
     sales, content = ask("analyze_sales_metrics")["totalSales"], shop_file("demo").read_bytes()

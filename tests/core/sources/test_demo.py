@@ -16,7 +16,7 @@ from tango_core.sources.demo import DEFAULT_ORDERS, DemoSource
 from tango_core.sources.demo.catalogue import SUPPLIERS
 
 # So that one worker invents each day's shop, once.
-pytestmark = pytest.mark.xdist_group("demo")
+pytestmark = [pytest.mark.xdist_group("demo"), pytest.mark.one_engine]
 TODAY = date(2026, 6, 17)
 AWKWARD_DAYS = [
     TODAY,

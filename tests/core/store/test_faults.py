@@ -14,6 +14,7 @@ from tests.examples import EXAMPLE_CALLS
 from tests.records import order, shop_with
 from tests.support import TANGO, require, tango
 
+pytestmark = pytest.mark.one_engine
 AN_ORDER = EXAMPLE_CALLS["simulate_order_placement"]
 DAMAGE = {
     "not a database": lambda content: b"notes " * 5000,

@@ -23,6 +23,8 @@ from tests.support import tango
 SAVED = Path(__file__).parent / "saved"
 MIGRATION = """
 from alembic import op
+
+pytestmark = pytest.mark.one_engine
 revision, down_revision = "9999", "{previous:04}"
 def upgrade():
     op.execute("ALTER TABLE orders ADD COLUMN gift INTEGER")
@@ -39,10 +41,14 @@ def contains(found, expected):
     return found == expected
 
 
-@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
-def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
+def saved_shop(version):
     with closing(sqlite3.connect(locations.private_dir("shops", "old") / "shop.db")) as connection:
         connection.executescript((SAVED / f"{version}.sql").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
+    saved_shop(version)
     for tool, arguments, expected in json.loads((SAVED / f"{version}.json").read_text(encoding="utf-8")):
         assert contains(ask(tool, "old", **arguments), expected), tool
     with opening.open_database("old").reading() as connection:

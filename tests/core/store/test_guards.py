@@ -9,8 +9,10 @@ import pytest
 from tango_core import NotAllowed, ShopBusy
 from tango_core.sales.models import SalesReportQuery
 from tango_core.store import database, read_only
+from tango_core.store.sqlite import SqliteDatabase
 from tests.records import order, shop_with
 
+pytestmark = pytest.mark.one_engine
 WRITES = [
     "DELETE FROM orders",
     "UPDATE shop SET kind = 'sandbox'",
@@ -60,7 +62,7 @@ def test_the_authorizer_also_stops_what_would_get_round_the_others(path, tmp_pat
 
 
 def test_a_read_only_database_uses_all_three(path):
-    with database.Database(path, read_only=True).reading() as connection:
+    with SqliteDatabase(path, read_only=True).reading() as connection:
         raw = database.driver(connection)
         with pytest.raises(sqlite3.DatabaseError, match="not authorized"):
             raw.execute(WRITES[0])
@@ -69,13 +71,13 @@ def test_a_read_only_database_uses_all_three(path):
         raw.execute("PRAGMA query_only = OFF")
         with pytest.raises(sqlite3.DatabaseError, match="readonly"):
             raw.execute(WRITES[0])
-    with pytest.raises(NotAllowed), database.Database(path, read_only=True).writing():
+    with pytest.raises(NotAllowed), SqliteDatabase(path, read_only=True).writing():
         pass
 
 
 def test_a_query_that_never_ends_is_stopped(path):
     endless = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT count(*) FROM n"
-    with pytest.raises(ShopBusy, match="took too long"), database.Database(path).reading(0.05) as connection:
+    with pytest.raises(ShopBusy, match="took too long"), SqliteDatabase(path).reading(0.05) as connection:
         connection.exec_driver_sql(endless)
 
 
@@ -98,6 +100,6 @@ def test_ctrl_c_during_a_query_is_not_reported_as_a_slow_question():
         if presses:
             raise presses.pop()
 
-    with pytest.raises(KeyboardInterrupt), database.Database(None).reading() as connection:
+    with pytest.raises(KeyboardInterrupt), SqliteDatabase(None).reading() as connection:
         database.driver(connection).set_progress_handler(press_ctrl_c, 1)
         connection.exec_driver_sql("SELECT 1")

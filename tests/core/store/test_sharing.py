@@ -22,9 +22,9 @@ FIVE = {"customer_name": "Ada", "items": [{"product_id": "prod_001", "quantity":
 # It stops for good once the loader has written more than SQLite keeps in memory.
 STALLING_IMPORT = """
 import time
-from tango_core.store import database
+from tango_core.store import sqlite
 from tests.records import *
-database._WRITE_CACHE_KIB = 100
+sqlite._WRITE_CACHE_KIB = 100
 def records():
     yield from (order(number, "2025-02-01", line("B")) for number in range(1, 7000))
     print("written", flush=True)
@@ -49,6 +49,7 @@ def stock_of(sku):
     return ask("list_all_products", search=sku)["products"][0]["inventoryCount"]
 
 
+@pytest.mark.one_engine
 def test_ten_servers_ordering_at_once_cannot_oversell():
     with ExitStack() as stack, ThreadPoolExecutor(10) as pool:
         servers = list(pool.map(stack.enter_context, [serving(era=era) for era in ["legacy", "auto"] * 5]))
@@ -86,6 +87,7 @@ def test_a_killed_import_leaves_the_shop_as_it_was():
     assert shop_with(order(2, "2025-01-02")).status().orders == 2
 
 
+@pytest.mark.one_engine
 def test_a_killed_first_import_leaves_no_shop():
     with python(STALLING_IMPORT) as importer:
         assert importer.stdout.readline() == "written\n"

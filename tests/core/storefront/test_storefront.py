@@ -55,6 +55,7 @@ def test_a_key_orders_once(sandbox):
     assert ask("place_order", productId="MUG", quantity=17)["remainingStock"] == 0
 
 
+@pytest.mark.one_engine
 def test_served_alone_it_shows_no_cost_customer_sale_or_draft(sandbox):
     with serving("--toolsets", "storefront") as server:
         assert [resource.uri for resource in server.list_resources().resources] == ["catalog://products"]

@@ -66,6 +66,7 @@ def test_after_anything_an_incremental_sync_equals_a_fresh_one_and_the_books(sta
 
 
 @pytest.mark.parametrize("orders", [10, 130])
+@pytest.mark.one_engine
 def test_a_sync_with_nothing_new_costs_a_handful_of_requests(start, name, orders):
     fake = start(name, orders=orders, families=40, days=400)
     link(fake)
@@ -77,6 +78,7 @@ def test_a_sync_with_nothing_new_costs_a_handful_of_requests(start, name, orders
     assert summary.as_of[:16] == fake.books.now.astimezone(fake.books.zone).isoformat()[:16]
 
 
+@pytest.mark.one_engine
 def test_a_killed_process_resumes_and_meanwhile_nobody_sees_half_a_sync(start, name):
     fake = start(name, orders=3)
     link(fake)
@@ -117,6 +119,7 @@ def test_a_killed_process_resumes_and_meanwhile_nobody_sees_half_a_sync(start, n
     assert_equals_the_books(fake)
 
 
+@pytest.mark.one_engine
 def test_retries_end_and_a_failure_changes_nothing(start, name):
     fake = start(name)
     link(fake)
@@ -132,6 +135,7 @@ def test_retries_end_and_a_failure_changes_nothing(start, name):
 
 
 @pytest.mark.parametrize("nonsense", [{"data": 7}, [1], "null", {"id": None, "data": {}}])
+@pytest.mark.one_engine
 def test_nonsense_is_a_fault_and_no_crash(start, name, nonsense):
     fake = start(name, orders=1)
     link(fake)
@@ -140,6 +144,7 @@ def test_nonsense_is_a_fault_and_no_crash(start, name, nonsense):
         sync(fake)
 
 
+@pytest.mark.one_engine
 def test_credentials_never_follow_a_redirect_to_another_host(start, name):
     fake = start(name, orders=1)
     with Fake(fake.books) as elsewhere:
@@ -149,6 +154,7 @@ def test_credentials_never_follow_a_redirect_to_another_host(start, name):
     assert not elsewhere.requests and registry.shop_names() == ["demo"]
 
 
+@pytest.mark.one_engine
 def test_wrong_credentials_are_refused_and_not_repeated(start, name):
     fake = start(name, orders=1)
     with pytest.raises(AccessRefused) as refusal:
@@ -156,6 +162,7 @@ def test_wrong_credentials_are_refused_and_not_repeated(start, name):
     assert "wrong-1234" not in str(refusal.value) and registry.shop_names() == ["demo"]
 
 
+@pytest.mark.one_engine
 def test_secrets_are_in_the_keyring_and_nowhere_else(start, name, home_keyring, caplog):
     caplog.set_level(logging.DEBUG)
     fake = start(name)

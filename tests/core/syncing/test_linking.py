@@ -45,6 +45,7 @@ def in_environment(fake, monkeypatch):
         ("stripe", "", "https://api.stripe.com"),
     ],
 )
+@pytest.mark.one_engine
 def test_an_address_as_it_is_typed(platform, typed, address):
     assert platform_named(platform).address(typed) == address
 
@@ -62,12 +63,14 @@ def test_an_address_as_it_is_typed(platform, typed, address):
         ("stripe", "api.stripe.com.example", "only to the platform"),
     ],
 )
+@pytest.mark.one_engine
 def test_an_unsafe_address_is_refused(platform, typed, said):
     with pytest.raises((BadRequest, NotAllowed), match=said) as refusal:
         platform_named(platform).address(typed)
     assert "hush" not in str(refusal.value)
 
 
+@pytest.mark.one_engine
 def test_without_a_terminal_or_secrets_it_explains_and_stops():
     told = tango_here("link", "shopify", "--url", "kiln", code=1).stderr
     assert "Dev Dashboard" in told and "TANGO_SHOPIFY_CLIENT_ID and TANGO_SHOPIFY_CLIENT_SECRET" in told
@@ -75,6 +78,7 @@ def test_without_a_terminal_or_secrets_it_explains_and_stops():
     assert "not linked" in tango_here("sync", code=1).stderr and registry.shop_names() == ["demo"]
 
 
+@pytest.mark.one_engine
 def test_a_terminal_asks_for_the_secret_without_showing_it(start, monkeypatch, home_keyring):
     fake = start("shopify", orders=2)
     keyring_of_tests = {"PYTHON_KEYRING_BACKEND": "tests.platforms.using.HomeKeyring"}
@@ -116,6 +120,7 @@ def test_the_commands(fake, in_environment):
     assert_equals_the_books(fake, "my-shop")
 
 
+@pytest.mark.one_engine
 def test_watching_syncs_and_prints_a_line(fake, in_environment):
     link(fake, then_sync=False)
     with subprocess.Popen([*TANGO, "sync", "--watch", "--json"], stdout=subprocess.PIPE) as process:

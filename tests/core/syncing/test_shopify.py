@@ -24,6 +24,7 @@ def later(fake, **time):
 
 
 @pytest.mark.parametrize("taxes_included", [False, True])
+@pytest.mark.one_engine
 def test_the_api_and_an_export_give_the_same_sales(start, tmp_path, taxes_included):
     fake = start("shopify", orders=30, taxes_included=taxes_included)
     for _ in range(40):
@@ -87,6 +88,7 @@ def test_a_pending_refund_counts_once_it_goes_through_even_without_a_trace(start
     assert_equals_the_books(fake)
 
 
+@pytest.mark.one_engine
 def test_it_pages_inside_orders_refunds_and_stock_and_past_the_limit_of_a_search(start, monkeypatch):
     fake = start("shopify", orders=20, families=14, locations=9)
     monkeypatch.setattr(searching, "MOST_PER_SEARCH", 10)
@@ -100,6 +102,7 @@ def test_it_pages_inside_orders_refunds_and_stock_and_past_the_limit_of_a_search
 
 
 @pytest.mark.parametrize("growth", [None, REPORTED])
+@pytest.mark.one_engine
 def test_it_fits_its_pages_to_the_price_and_keeps_to_the_rate(start, growth):
     fake = start("shopify", orders=60)
     fake.growth = growth or fake.growth
@@ -112,6 +115,7 @@ def test_it_fits_its_pages_to_the_price_and_keeps_to_the_rate(start, growth):
     assert (fake.books.ahead - started).total_seconds() < 2 * fake.points / fake.restore_rate + 10
 
 
+@pytest.mark.one_engine
 def test_throttling_by_another_program_is_waited_out(start):
     fake = start("shopify")
 
@@ -126,6 +130,7 @@ def test_throttling_by_another_program_is_waited_out(start):
     assert_equals_the_books(fake)
 
 
+@pytest.mark.one_engine
 def test_both_kinds_of_credential_work_and_only_one_can_renew(start):
     fake = start("shopify")
     fake.meddle = lambda _: fake.expire_tokens() if len(fake.requests) % 4 == 0 else None
@@ -146,12 +151,14 @@ def test_both_kinds_of_credential_work_and_only_one_can_renew(start):
         (lambda fake: setattr(fake, "customer_data_level", 0), "protected customer data"),
     ],
 )
+@pytest.mark.one_engine
 def test_linking_says_what_the_app_lacks(start, spoil, said):
     spoil(fake := start("shopify", orders=1))
     with pytest.raises(AccessRefused, match=said):
         link(fake, then_sync=False)
 
 
+@pytest.mark.one_engine
 def test_the_least_access_gives_right_sales_and_says_what_is_missing(start):
     fake = start("shopify")
     fake.scopes, fake.customer_data_level = (
@@ -256,13 +263,16 @@ class TestSixtyDays:
         assert contents("mine") == contents("fresh") and tango_core.open_shop().check() == []
 
     def test_a_later_export_brings_a_refund_that_the_api_can_no_longer_show(self, fake, tmp_path):
+        oldest = next(sale for sale in fake.books.sales.values() if (fake.books.now - sale.at).days < 59)
+        fake.books.refund(oldest, itemised=True)
         link(fake)
-        oldest = next(sale for sale in fake.books.sales.values() if fake.objects._is_visible(sale))
+        dated = min(figures()[0].items(), key=lambda day: day[1])
         fake.books.wait(days=9)
         fake.books.refund(oldest, itemised=False, amount=25)
         assert sync(fake).in_words() == "Nothing new."
         summary = tango_core.import_files([orders_export(fake.books, tmp_path / "o.csv")])
-        assert summary.orders.updated == 1
+        assert summary.orders.updated == 1 and dated in figures()[0].items()
+        assert tango_core.import_files([tmp_path / "o.csv"]).orders.updated == 0
         assert ask("get_payment_status", order_id=oldest.number)["refundedAmount"] == oldest.refunded / 100
 
 
@@ -273,6 +283,11 @@ def test_another_shops_export_is_not_overwritten(start, tmp_path):
     tango_core.import_files([orders_export(other.books, tmp_path / "o.csv")], shop="mine")
     with pytest.raises(NotAllowed, match="a different order numbered"):
         link(fake)
+    for sale in other.books.sales.values():
+        sale.number = f"UK{sale.id}"
+    tango_core.import_files([orders_export(other.books, tmp_path / "o.csv")], shop="both")
+    link(fake, "both")
+    assert tango_core.open_shop("both").status().orders == 4
 
 
 def test_a_product_that_is_renamed_or_deleted_leaves_no_exported_twin(start, tmp_path):
@@ -290,6 +305,7 @@ def test_a_product_that_is_renamed_or_deleted_leaves_no_exported_twin(start, tmp
     assert tango_core.open_shop().product(renamed.sku).product.lead_time_days == 40
 
 
+@pytest.mark.one_engine
 def test_syncs_date_a_stock_out_and_incoming_stock_is_on_order(start):
     with time_machine.travel(datetime(2026, 3, 2, 20, tzinfo=UTC), tick=False) as clock:
         fake = start("shopify", orders=0, days=50, locations=1)
@@ -315,3 +331,41 @@ def test_syncs_date_a_stock_out_and_incoming_stock_is_on_order(start):
         later(fake)
         ask("create_purchase_order", lines=[{"sku": variant.sku, "quantity": 15}])
         assert (planned()["onOrder"], planned()["quantity"]) == (20, needed - 20)
+
+
+def test_an_exchange_that_moves_no_money_is_one_sale(start):
+    fake = start("shopify", orders=0)
+    books, variant = fake.books, first(fake.books.variants)
+    variant.price, books.random.choice = 10_000, lambda options: options[0]
+    books.random.sample = lambda lines, _: lines[:1]
+    sale = books.sell([variant, variant], quantity=1)
+    books.refund(sale, itemised=True).amount, sale.paid = 0, 12_000
+    link(fake)
+    totals = ask("sales_report")["totals"]
+    assert [totals[name] for name in ("units", "netSales", "adjustments", "totalSales")] == [1, 100, 0, 120]
+    assert ask("get_payment_status", order_id=sale.number)["capturedAmount"] == 120
+
+
+def test_an_exported_order_that_was_deleted_before_the_link_goes(start, tmp_path):
+    fake = start("shopify", orders=5)
+    tango_core.import_files([orders_export(fake.books, tmp_path / "o.csv")], shop="mine")
+    fake.books.delete(first(fake.books.sales))
+    fake.books.wait(days=3)
+    assert link(fake).orders.removed == 1
+    assert_equals_the_books(fake)
+
+
+def test_entries_and_purchase_orders_follow_a_variant_without_a_sku_through_a_renaming(start, tmp_path):
+    fake = start("shopify", orders=0, families=0)
+    fake.books.add_family(["S", "M"])
+    variant = first(fake.books.variants)
+    variant.sku = ""
+    tango_core.import_files([products_export(fake.books, tmp_path / "p.csv")], shop="mine")
+    ask("update_products", products=[{"sku": variant.name, "cost": 1.23}])
+    ask("create_purchase_order", lines=[{"sku": variant.name, "quantity": 50}])
+    link(fake)
+    variant.option = "Small"
+    later(fake)
+    ask("receive_purchase_order", purchase_order_id="1")
+    product = tango_core.open_shop().product(variant.name).product
+    assert (product.cost, product.stock) == (1.23, sum(variant.stock.values()) + 50)

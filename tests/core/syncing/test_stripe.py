@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import stripe
 
@@ -8,6 +10,7 @@ from tests.asking import ask, notes
 from tests.platforms.stripe import seconds, way_of
 from tests.platforms.using import assert_equals_the_books, link, sync
 
+pytestmark = pytest.mark.one_engine
 EXPORT = (
     "id,Created (UTC),Amount,Amount Refunded,Currency,Status\nch_1,2026-03-01 10:00,12.00,0.00,eur,Paid\n"
 )
@@ -139,3 +142,26 @@ def test_an_export_and_a_sync_never_share_a_shop(start, tmp_path):
     link(fake)
     with pytest.raises(UnreadableFile, match="count them again"):
         tango_core.import_files([export], shop="mine")
+
+
+def test_a_free_trial_is_no_order_and_an_old_invoices_refund_is_found_by_its_charge(start, monkeypatch):
+    fake = start("stripe", orders=15)
+    old, trial = [sale for sale in fake.books.sales.values() if way_of(sale) != "session"][:2]
+    fake.books.refund(old)
+    for line in trial.lines:
+        line.price = 0
+    rows = fake.rows
+
+    def by_charge(kind):
+        return json.loads(
+            json.dumps(rows(kind)).replace(f'"payment_intent": "pi_{old.id}"', '"charge": "ch_1"')
+        )
+
+    monkeypatch.setattr(
+        fake,
+        "rows",
+        lambda kind: [] if kind == "events" else by_charge(kind) if kind != "sessions" else rows(kind),
+    )
+    link(fake)
+    assert tango_core.open_shop().status().orders == 14
+    assert ask("get_payment_status", order_id=f"INV-{old.id}")["refundedAmount"] == old.refunded / 100

@@ -1,9 +1,12 @@
 import pytest
 
 import tango_core
-from tango_core import PlatformFault
-from tests.asking import ask
+from tango_core import PlatformFault, UnreadableFile
+from tango_core.shops.backups import backups_of
+from tests.asking import ask, notes
 from tests.platforms.using import assert_equals_the_books, catalogue, link, sync
+
+pytestmark = pytest.mark.one_engine
 
 
 def test_stock_pooled_on_the_parent_counts_once_and_all_its_sales_draw_on_it(start):
@@ -15,6 +18,10 @@ def test_stock_pooled_on_the_parent_counts_once_and_all_its_sales_draw_on_it(sta
     assert "one product" in " ".join(link(fake).notes)
     assert catalogue() == {"": (f"Article {family}", 12)}
     assert [row["units"] for row in ask("sales_report", group_by="product")["rows"]] == [6]
+    variant.cost = 5_000
+    sync(fake)
+    [found] = ask("list_all_products", search=variant.sku)["products"]
+    assert tango_core.open_shop().product(found["id"]).product.cost is None
     del fake.pools[family]
     sync(fake)
     assert_equals_the_books(fake)
@@ -134,3 +141,66 @@ def test_the_key_goes_into_the_address_only_for_a_host_that_drops_the_header(sta
     assert not any("consumer_secret" in each.query for each in fake.requests)
     fake.drops_the_header = True
     assert "drops the Authorization header" in " ".join(sync(fake).notes)
+
+
+def test_a_caveat_stays_in_the_answers_until_everything_is_read_again(start):
+    fake = start("woocommerce", orders=0)
+    fake.amended[fake.books.sell().id] = {"status": "quote-sent", "date_created_gmt": None}
+    fake.books.wait(hours=1)
+    link(fake)
+    fake.amended.clear()
+    assert "quote-sent" in " ".join(sync(fake).notes) and "quote-sent" in notes(ask("sales_report"))
+    assert "quote-sent" not in " ".join(sync(fake, full=True).notes)
+
+
+def test_an_order_that_cannot_be_read_is_named(start):
+    fake = start("woocommerce", orders=0)
+    fake.amended[number := fake.books.sell().id] = {"total": "n/a"}
+    with pytest.raises(PlatformFault, match=f"cannot read order {number}"):
+        link(fake)
+
+
+def test_a_host_that_lists_nothing_for_a_while_empties_no_shop(start):
+    fake = start("woocommerce")
+    link(fake)
+    fake.meddle = lambda request: (200, [], {"X-WP-Total": 0}) if request.path.endswith("orders") else None
+    with pytest.raises(PlatformFault, match="no longer lists 12 of 12 orders"):
+        sync(fake)
+    assert_equals_the_books(fake)
+    assert sync(fake, full=True).orders.removed == 12 and len(backups_of("mine")) == 1
+    fake.meddle = lambda _: None
+    assert sync(fake).orders.new == 12
+
+
+def test_a_hidden_index_is_no_obstacle_and_no_reason_to_start_again(start):
+    fake = start("woocommerce")
+    link(fake)
+    fake.meddle = lambda request: (503, "<html>No</html>", {}) if request.path == "/wp-json/" else None
+    read = []
+    sync(fake, progress=lambda log: read.append(log.read["orders"]))
+    assert max(read) == 0
+
+
+@pytest.mark.parametrize("table_first", [True, False])
+def test_the_same_orders_in_a_table_are_refused_or_declared(start, tmp_path, table_first):
+    fake = start("woocommerce", orders=3)
+    rows = [f"{sale.id},{sale.at.date()},A,1,5,EUR\n" for sale in fake.books.sales.values()]
+    (table := tmp_path / "o.csv").write_text(
+        "order_id,date,sku,quantity,unit_price,currency\n" + "".join(rows)
+    )
+    if table_first:
+        tango_core.import_files([table], shop="mine")
+    link(fake)
+    if table_first:
+        assert "3 orders from a file" in notes(ask("sales_report"))
+    else:
+        with pytest.raises(UnreadableFile, match="3 synced orders"):
+            tango_core.import_files([table])
+
+
+def test_one_shops_key_in_the_environment_never_reaches_anothers_host(start, monkeypatch):
+    fake = start("woocommerce", orders=1)
+    tango_core.link_shop("woocommerce", fake.url, secrets=fake.secrets)
+    for name in fake.environment:
+        monkeypatch.setenv(name, "another-shops")
+    assert tango_core.sync_shop()[0].orders.new == 1

@@ -1,46 +1,16 @@
 """Real shops' files, imported by the command and asked through a real server."""
 
 import json
-import os
 
 import pytest
 
 import tango_core
 from tango_core.sales.models import SalesReportQuery
 from tests.asking import ERAS, ask, notes, serving
-from tests.support import tango, tango_here, tango_json
+from tests.desktop.server.real_shops import FILES, ON_REAL_SHOPS
+from tests.support import tango_here, tango_json
 
-# So that one worker imports the files, once.
-pytestmark = pytest.mark.xdist_group("real shops")
-FILES = {
-    "retail": ["online-retail/online_retail.csv.gz"],
-    "denim": [
-        "shopify-orders/denim_orders_export_2.csv",
-        "shopify-inventory/denim_inventory_export.csv",
-        "shopify-orders/denim_orders_export_1.csv",
-    ],
-    "kids": ["shopify-orders/kids_orders_export.csv"],
-    "watersports": [
-        "shopify-orders/watersports_orders_export.csv",
-        "shopify-products/watersports_products_export.csv",
-    ],
-    "jewellery": ["shopify-orders/jewellery_orders_export.csv"],
-    "streetwear": ["shopify-orders/streetwear_orders_export.csv"],
-}
-
-
-@pytest.fixture(scope="module")
-def imported(real_files, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("real-shops")
-    for shop, names in FILES.items():
-        paths = [real_files / name for name in names]
-        tango("import", *paths, "--shop", shop, env=os.environ | {"TANGO_DATA_DIR": str(folder)})
-    return folder
-
-
-@pytest.fixture(autouse=True)
-def _use_them(imported, home, monkeypatch):
-    monkeypatch.setenv("TANGO_DATA_DIR", str(imported))
+pytestmark = ON_REAL_SHOPS
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ def upgrade() -> None:
         Column("platform", Text, primary_key=True),
         *(Column(name, Text, nullable=False) for name in ("title", "url", "account_id", "account_name")),
         Column("active", Integer, nullable=False),
-        *(Column(name, JSON, nullable=False) for name in ("cursor", "notes")),
+        *(Column(name, JSON, nullable=False) for name in ("cursor", "notes", "caveats")),
         *(Column(name, Text) for name in ("zone", "synced_at", "counted_at", "thorough_at", "complete_from")),
         *(Column(name, Integer) for name in ("visible_days", "change_id")),
     )

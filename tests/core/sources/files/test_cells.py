@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from tango_core.sources.files import cells
 
+pytestmark = pytest.mark.one_engine
+
 
 def table(**columns):
     count = len(next(iter(columns.values())))

@@ -13,6 +13,7 @@ from tango_core.sources.files import file_sources
 from tests.core.sources.files.samples import SAMPLES, write_tables
 from tests.records import order, product, shop_with
 
+pytestmark = pytest.mark.one_engine
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
 CELLS = [
     "",

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from tango_core.domain.errors import TangoError
 from tango_core.sources.files import grouping, limits
 
+pytestmark = pytest.mark.one_engine
 HEADER = "order_id,date,sku,quantity,unit_price\n"
 ROWS = "1,2026-01-05,MUG,2,12.50\n1,2026-01-05,PEN,1,3.00\n2,2026-01-17,MUG,1,12.50\n"
 CLEAN = HEADER + ROWS

@@ -11,6 +11,7 @@ import pytest
 from tango_core.domain.errors import BadRequest, UnreadableFile
 from tango_core.sources.files import file_sources, limits
 
+pytestmark = pytest.mark.one_engine
 PRODUCTS = "sku,name,stock\nMUG,Café mug,4\n"
 
 

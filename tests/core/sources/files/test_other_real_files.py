@@ -8,6 +8,8 @@ import pytest
 import tango_core
 from tango_core.sales.models import SalesReportQuery
 
+pytestmark = pytest.mark.one_engine
+
 
 @pytest.fixture
 def imported(real_files):

@@ -9,6 +9,8 @@ from tango_core.domain.records import Buyer, Item, Line, Order
 from tango_core.sources.files.formats.plain_columns import ORDER_LINES, PRODUCTS
 from tests.support import ROOT
 
+pytestmark = pytest.mark.one_engine
+
 
 def lines(columns, *rows):
     return "\n".join([f"order_id,date,sku,{columns}", *(f"1,2026-01-05,MUG,{row}" for row in rows)])

@@ -15,7 +15,7 @@ from tango_core.domain.records import COUNTED_STATUSES, VOID_STATUSES
 from tango_core.sources.files.formats.lines import worth
 
 # So that one worker reads the files, once.
-pytestmark = pytest.mark.xdist_group("real files")
+pytestmark = [pytest.mark.xdist_group("real files"), pytest.mark.one_engine]
 RETAIL = "online-retail/online_retail.csv.gz"
 DENIM = ["shopify-orders/denim_orders_export_1.csv", "shopify-orders/denim_orders_export_2.csv"]
 JEWELLERY = "shopify-orders/jewellery_orders_export.csv"

@@ -7,6 +7,7 @@ import pytest
 from tango_core.domain.accounting import Amounts, account_for
 from tango_core.domain.records import Buyer
 
+pytestmark = pytest.mark.one_engine
 LINE = {
     "Name": "#1001",
     "Created at": "2026-01-05 23:30:00 -0800",

@@ -11,7 +11,7 @@ CREATE TABLE archive (
 );
 INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "change_id": 1}]');
 INSERT INTO "archive" VALUES(2,2,'order_lines','[{"order_id": 2, "position": 0, "item_id": 1, "quantity": 1, "unit_price": 10000000, "units": 1, "gross": 1000, "discounts": 0, "returns": 0}]');
-INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-27T11:50:45", "observed_at": "2026-12-27T11:50:45", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
+INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-27T12:17:54", "observed_at": "2026-12-27T12:17:54", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
 CREATE TABLE changes (
 	id INTEGER NOT NULL, 
 	at TEXT NOT NULL, 
@@ -23,20 +23,20 @@ CREATE TABLE changes (
 	subjects JSON, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "changes" VALUES(1,'2026-12-27T11:50:45+00:00','python','import','Imported test records','XXX',NULL,'[]');
-INSERT INTO "changes" VALUES(2,'2026-12-27T11:50:45+00:00','python','import','Imported test records','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(3,'2026-12-27T11:50:46+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(4,'2026-12-27T11:50:46+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(5,'2026-12-27T11:50:46+00:00','python','copy','Copied from mine','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(6,'2026-12-27T11:50:46+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
-INSERT INTO "changes" VALUES(7,'2026-12-27T11:50:46+00:00','test','order','Simulated order ord_my5seijw_99f_1 of 2 units','USD',NULL,'["product A"]');
-INSERT INTO "changes" VALUES(8,'2026-12-27T11:50:46+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
-INSERT INTO "changes" VALUES(9,'2026-12-27T11:50:47+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
-INSERT INTO "changes" VALUES(10,'2026-12-27T11:50:47+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
-INSERT INTO "changes" VALUES(11,'2026-12-27T11:50:47+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
-INSERT INTO "changes" VALUES(12,'2026-12-27T11:50:47+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(13,'2026-12-27T11:50:47+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(14,'2026-12-27T11:50:47+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(1,'2026-12-27T12:17:55+00:00','python','import','Imported test records','XXX',NULL,'[]');
+INSERT INTO "changes" VALUES(2,'2026-12-27T12:17:55+00:00','python','import','Imported test records','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(3,'2026-12-27T12:17:55+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(4,'2026-12-27T12:17:56+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(5,'2026-12-27T12:17:56+00:00','python','copy','Copied from mine','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(6,'2026-12-27T12:17:56+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
+INSERT INTO "changes" VALUES(7,'2026-12-27T12:17:57+00:00','test','order','Simulated order ord_my5tdgfd_c3n_1 of 2 units','USD',NULL,'["product A"]');
+INSERT INTO "changes" VALUES(8,'2026-12-27T12:17:57+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
+INSERT INTO "changes" VALUES(9,'2026-12-27T12:17:57+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
+INSERT INTO "changes" VALUES(10,'2026-12-27T12:17:57+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
+INSERT INTO "changes" VALUES(11,'2026-12-27T12:17:57+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
+INSERT INTO "changes" VALUES(12,'2026-12-27T12:17:57+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(13,'2026-12-27T12:17:57+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(14,'2026-12-27T12:17:57+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
 CREATE TABLE contacts (
 	id INTEGER NOT NULL, 
 	customer_id INTEGER NOT NULL, 
@@ -82,7 +82,7 @@ CREATE TABLE deliveries (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_deliveries_purchase_order_id FOREIGN KEY(purchase_order_id) REFERENCES purchase_orders (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "deliveries" VALUES(1,1,'2026-12-27T11:50:47','D1','[5]',1,0,10);
+INSERT INTO "deliveries" VALUES(1,1,'2026-12-27T12:17:57','D1','[5]',1,0,10);
 CREATE TABLE escalations (
 	id INTEGER NOT NULL, 
 	platform TEXT NOT NULL, 
@@ -97,8 +97,8 @@ CREATE TABLE escalations (
 	resolved_by INTEGER, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,656 hours of working days, past the 48 allowed.','2026-12-27T11:50:47','test',12,'2026-12-27T11:50:47','Rang the carrier',13);
-INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-27T11:50:47','test',14,NULL,NULL,NULL);
+INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,656 hours of working days, past the 48 allowed.','2026-12-27T12:17:57','test',12,'2026-12-27T12:17:57','Rang the carrier',13);
+INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-27T12:17:57','test',14,NULL,NULL,NULL);
 CREATE TABLE fulfilments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -114,7 +114,7 @@ CREATE TABLE fulfilments (
 
 ;
 INSERT INTO "fulfilments" VALUES(1,0,'shipped','2025-02-03T00:00:00','Post','123','');
-INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-11-27T03:50:45-08:00','','','');
+INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-11-27T04:17:55-08:00','','','');
 CREATE TABLE items (
 	id INTEGER NOT NULL, 
 	sku TEXT NOT NULL, 
@@ -148,7 +148,7 @@ CREATE TABLE ledger_blocks (
 	spread_refunds INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "ledger_blocks" VALUES(1,7,20093,20814,20093,20814,'2026-12-17T04:50:45-08:00',7,9,5,1,1,0,1,0,1);
+INSERT INTO "ledger_blocks" VALUES(1,7,20093,20814,20093,20814,'2026-12-17T05:17:55-08:00',7,9,5,1,1,0,1,0,1);
 CREATE TABLE ledger_columns (
 	block INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -246,6 +246,7 @@ CREATE TABLE links (
 	active INTEGER NOT NULL, 
 	cursor JSON NOT NULL, 
 	notes JSON NOT NULL, 
+	caveats JSON NOT NULL, 
 	zone TEXT, 
 	synced_at TEXT, 
 	counted_at TEXT, 
@@ -255,7 +256,7 @@ CREATE TABLE links (
 	change_id INTEGER, 
 	PRIMARY KEY (platform)
 );
-INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:34817','127.0.0.1:34817','Fake & Sons',0,'{"since": "2026-12-17T12:40:46", "drafts": []}','[]','America/Los_Angeles','2026-12-17T04:50:46-08:00','2026-12-27T11:50:46','2026-12-17T04:50:46-08:00',NULL,NULL,4);
+INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:34917','127.0.0.1:34917','Fake & Sons',0,'{"since": "2026-12-17T13:07:56", "drafts": []}','[]','[]','America/Los_Angeles','2026-12-17T05:17:56-08:00','2026-12-27T12:17:56','2026-12-17T05:17:56-08:00',NULL,NULL,4);
 CREATE TABLE listings (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -267,10 +268,10 @@ CREATE TABLE listings (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_listings_key UNIQUE ("key", origin)
 );
-INSERT INTO "listings" VALUES(1,'table','A','2026-12-27T11:50:45','2026-12-27T11:50:45','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
-INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-27T11:50:46','2026-12-27T11:50:46','{"id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true}',4);
-INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-27T11:50:46','2026-12-27T11:50:46','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
-INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-27T11:50:46','2026-12-27T11:50:46','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
+INSERT INTO "listings" VALUES(1,'table','A','2026-12-27T12:17:54','2026-12-27T12:17:55','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
+INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-27T12:17:56','2026-12-27T12:17:56','{"id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true}',4);
+INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-27T12:17:56','2026-12-27T12:17:56','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
+INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-27T12:17:57','2026-12-27T12:17:57','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
 CREATE TABLE order_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -330,9 +331,9 @@ INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-
 INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,2);
 INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,2);
 INSERT INTO "orders" VALUES(4,'4','table','4','','2025-02-10T00:00:00','2025-02-10T00:00:00','','pending','','','','USD',20129,1,0,'','','','','','',0,0,0,1000,2);
-INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-11-27T03:50:45-08:00','2026-12-17T04:50:45-08:00','','shipped','partially_refunded','checkout','','USD',20784,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,4);
-INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-17T03:50:45-08:00','2026-12-17T03:50:45-08:00','','pending','partially_refunded','checkout','','USD',20804,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,4);
-INSERT INTO "orders" VALUES(7,'ord_my5seijw_99f_1','simulated','ord_my5seijw_99f_1','','2026-12-27T11:50:46','2026-12-27T11:50:46','','pending','','simulated','','USD',20814,1,5,'Ada','ada','','','','',0,0,0,2600,7);
+INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-11-27T04:17:55-08:00','2026-12-17T05:17:55-08:00','','shipped','partially_refunded','checkout','','USD',20784,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,4);
+INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-17T04:17:55-08:00','2026-12-17T04:17:55-08:00','','pending','partially_refunded','checkout','','USD',20804,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,4);
+INSERT INTO "orders" VALUES(7,'ord_my5tdgfd_c3n_1','simulated','ord_my5tdgfd_c3n_1','','2026-12-27T12:17:57','2026-12-27T12:17:57','','pending','','simulated','','USD',20814,1,5,'Ada','ada','','','','',0,0,0,2600,7);
 CREATE TABLE payments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -347,8 +348,8 @@ CREATE TABLE payments (
 
 ;
 INSERT INTO "payments" VALUES(1,0,'captured','card','2025-02-03T00:00:00',3613);
-INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-11-27T03:50:45-08:00',NULL);
-INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-17T03:50:45-08:00',NULL);
+INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-11-27T04:17:55-08:00',NULL);
+INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-17T04:17:55-08:00',NULL);
 CREATE TABLE product_arrays (
 	name TEXT NOT NULL, 
 	dtype TEXT NOT NULL, 
@@ -394,14 +395,14 @@ CREATE TABLE products (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_products_key UNIQUE ("key")
 );
-INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods',1,0,13000000,4250000,8,'2026-12-27T11:50:46',NULL,6,NULL,'a','tools','[]','["new"]','article a
+INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods',1,0,13000000,4250000,8,'2026-12-27T12:17:57',NULL,6,NULL,'a','tools','[]','["new"]','article a
 a
 tools
 new','','','[]','cost',NULL);
 INSERT INTO "products" VALUES(2,'B','Article B','Article B','B','','','','active','fee',0,0,5000000,NULL,NULL,NULL,NULL,NULL,NULL,'b','','[]','[]','article b
 b
 ','','','[]','',NULL);
-INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods',1,0,13330000,4440000,17,'2026-12-27T11:50:46',NULL,NULL,NULL,'s1001','pots & pans','[]','[]','article 1001
+INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods',1,0,13330000,4440000,17,'2026-12-27T12:17:56',NULL,NULL,NULL,'s1001','pots & pans','[]','[]','article 1001
 s1001
 pots & pans','Thrown by hand','thrown by hand','[]','',NULL);
 CREATE TABLE purchase_orders (
@@ -417,7 +418,7 @@ CREATE TABLE purchase_orders (
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-27T11:50:47','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
+INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-27T12:17:57','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
 CREATE TABLE refund_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -452,8 +453,8 @@ CREATE TABLE refunds (
 
 ;
 INSERT INTO "refunds" VALUES(1,0,'2025-02-03T00:00:00',20122,0,1000,-111,-142,0);
-INSERT INTO "refunds" VALUES(5,0,'2026-12-17T04:50:45-08:00',20804,1,1599,0,-266,0);
-INSERT INTO "refunds" VALUES(6,0,'2026-12-17T03:50:45-08:00',20804,1,1371,0,-228,0);
+INSERT INTO "refunds" VALUES(5,0,'2026-12-17T05:17:55-08:00',20804,1,1599,0,-266,0);
+INSERT INTO "refunds" VALUES(6,0,'2026-12-17T04:17:55-08:00',20804,1,1371,0,-228,0);
 CREATE TABLE shop (
 	id INTEGER NOT NULL, 
 	kind TEXT NOT NULL, 
@@ -463,7 +464,7 @@ CREATE TABLE shop (
 	extent JSON NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20814, "last_order_day": 20814, "newest": "2026-12-17T04:50:46-08:00", "documents": 7, "lines": 9, "counted": 5, "cancelled": 1, "foreign_currency": 1, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "gaps": [[20149, 20784]], "last_imported_day": 20804, "link_notes": []}');
+INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20814, "last_order_day": 20814, "newest": "2026-12-17T05:17:56-08:00", "documents": 7, "lines": 9, "counted": 5, "cancelled": 1, "foreign_currency": 1, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "gaps": [[20149, 20784]], "last_imported_day": 20804, "link_notes": []}');
 CREATE TABLE shop_settings (
 	id INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -482,10 +483,10 @@ CREATE TABLE stock_counts (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_stock_counts_listing_id FOREIGN KEY(listing_id) REFERENCES listings (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-27T11:50:45',9,1);
-INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-27T11:50:45',7,2);
-INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-27T11:50:46',17,4);
-INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-27T11:50:46',5,8);
+INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-27T12:17:54',9,1);
+INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-27T12:17:55',7,2);
+INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-27T12:17:56',17,4);
+INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-27T12:17:57',5,8);
 CREATE TABLE supplier_terms (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -498,9 +499,9 @@ INSERT INTO "supplier_terms" VALUES(1,'merchant','kiln',20,8);
 CREATE UNIQUE INDEX ix_escalations_platform ON escalations (platform, number) WHERE resolved_by IS NULL;
 CREATE INDEX ix_contacts_customer_id ON contacts (customer_id);
 CREATE INDEX ix_items_source_product ON items (source_product);
-CREATE INDEX ix_orders_customer_id ON orders (customer_id);
 CREATE UNIQUE INDEX ix_orders_lookup ON orders (lookup, platform, number);
 CREATE INDEX ix_orders_day ON orders (day);
+CREATE INDEX ix_orders_customer_id ON orders (customer_id);
 CREATE INDEX ix_products_sku_search ON products (sku_search);
 CREATE INDEX ix_customers_country ON customers (country, "key");
 CREATE INDEX ix_archive_change_id ON archive (change_id);

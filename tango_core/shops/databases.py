@@ -1,0 +1,44 @@
+"""A shop's database, on either engine."""
+
+from functools import cache
+from pathlib import Path
+
+from tango_core.domain.addresses import DatabaseAddress
+from tango_core.domain.errors import NotAllowed
+from tango_core.shops import locations, servers
+from tango_core.store import schema
+from tango_core.store.database import LONG_WAIT_SECONDS, Database
+from tango_core.store.sqlite import SqliteDatabase
+
+
+def database_of(name: str, read_only: bool = False) -> Database:
+    return database_at(servers.address_of(name) or locations.shop_file(name), read_only)
+
+
+@cache
+def database_at(place: Path | DatabaseAddress, read_only: bool = False) -> Database:
+    """Kept, because it remembers the statements it has compiled. It holds no file open."""
+    if isinstance(place, Path):
+        return SqliteDatabase(place, read_only)
+    try:
+        from tango_core.store.postgresql import PostgresDatabase
+    except ImportError:
+        raise NotAllowed(
+            'PostgreSQL needs the `postgres` extra. In Tango\'s folder, run `pip install ".[postgres]"`.'
+        ) from None
+    return PostgresDatabase(place, read_only)
+
+
+def provide_tables(database: Database) -> None:
+    """On a server, an empty database becomes an empty shop. Of two that start at once, one makes it."""
+    with database.reading() as connection:
+        if schema.has_tables(connection):
+            return
+    if not database.writable:
+        raise NotAllowed(
+            "The database holds no shop yet, and a read-only Tango makes none. Run `tango status`."
+        )
+    with database.writing(LONG_WAIT_SECONDS) as connection:
+        if not schema.has_tables(connection):
+            database.make_room(connection)
+            schema.create(connection, "real")

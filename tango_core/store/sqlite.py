@@ -1,0 +1,89 @@
+"""A shop in SQLite.
+
+Every call opens its own connection, so it sees other processes' commits and holds no file between calls.
+"""
+
+import os
+import sqlite3
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from tango_core.domain.errors import NotAllowed
+from tango_core.store import read_only as guards
+from tango_core.store.database import WAIT_SECONDS, Database, driver
+from tango_core.store.faults import explained, fault_code
+
+_STEPS_BETWEEN_CLOCK_CHECKS = 2_000
+# A question reads each page once, so a larger cache only costs the time to allocate it.
+_READ_CACHE_KIB = 256
+_WRITE_CACHE_KIB = 64_000
+
+
+class SqliteDatabase(Database):
+    """A shop's SQLite file or, without a path, a database that lasts as long as this object."""
+
+    def __init__(self, path: Path | None, read_only: bool = False) -> None:
+        self.path = path
+        self.read_only = read_only
+        self.memory_uri = f"file:/{uuid.uuid4().hex}?vfs=memdb"
+        self._keep_alive = None if path else self.connect_unguarded()
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
+
+    def __del__(self) -> None:
+        if self._keep_alive:
+            self._keep_alive.close()
+
+    @property
+    def writable(self) -> bool:
+        places = (self.path, self.path.parent) if self.path else ()
+        return not self.read_only and all(os.access(place, os.W_OK) for place in places)
+
+    @contextmanager
+    def _reading(self, deadline: float) -> Iterator[Connection]:
+        with explained(), self._engine.connect() as connection:
+            driver(connection).set_progress_handler(
+                lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CLOCK_CHECKS
+            )
+            driver(connection).execute("BEGIN")
+            try:
+                yield connection
+            except (DBAPIError, sqlite3.Error) as error:
+                # SQLite swallows a Ctrl-C that lands in the progress handler, and reports an interruption.
+                if fault_code(error) == sqlite3.SQLITE_INTERRUPT and time.monotonic() <= deadline:
+                    raise KeyboardInterrupt from error
+                raise
+
+    @contextmanager
+    def _writing(self, wait_seconds: float) -> Iterator[Connection]:
+        with explained(), self._engine.begin() as connection:
+            driver(connection).executescript(
+                f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}; PRAGMA cache_size = -{_WRITE_CACHE_KIB};"
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN IMMEDIATE"
+            )
+            if self.path and not self.path.exists():
+                raise NotAllowed("Nothing was changed: the shop has just been renamed or removed.")
+            yield connection
+
+    def connect_unguarded(self) -> sqlite3.Connection:
+        """For whole-file work. It never creates a missing file."""
+        if self.path is None:
+            uri = self.memory_uri
+        else:
+            uri = (
+                f"{guards.file_uri(self.path)}?mode=rw" if self.writable else guards.read_only_uri(self.path)
+            )
+        return sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = self.connect_unguarded()
+        connection.execute(f"PRAGMA cache_size = -{_READ_CACHE_KIB}")
+        if self.read_only:
+            guards.allow_queries_only(connection)
+            guards.deny_all_but_reading(connection)
+        return connection
