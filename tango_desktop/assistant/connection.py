@@ -1,9 +1,9 @@
-"""The MCP side: a `tango serve` of our own, and the SDK's client without `await`."""
+"""The MCP side: a `tango serve` of our own or one on a port, and the SDK's client without `await`."""
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,10 @@ from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
 
 import tango_desktop
 from tango_core import TangoError, __version__
+from tango_core.domain.text import clip, one_line
 from tango_core.shops import locations
 from tango_desktop.assistant.wire import Json
+from tango_desktop.remote.transport import check_access, streams_to
 
 # The SDK passes on little besides PATH and HOME. Naming the rest keeps every key from the child.
 _PASSED_ON = (
@@ -23,10 +25,13 @@ _PASSED_ON = (
 _CALL_SECONDS = 300
 _STOPPED = "Tango's own server did not answer, so run `tango doctor` to see why."
 
+# What to tell the user of a failure.
+Explain = Callable[[BaseException], str]
+
 
 class Connection:
-    def __init__(self, portal: BlockingPortal, client: Client) -> None:
-        self._portal, self._client = portal, client
+    def __init__(self, portal: BlockingPortal, client: Client, explain: Explain) -> None:
+        self._portal, self._client, self._explain = portal, client, explain
         self.instructions = client.instructions or ""
         self.tools = {tool.name: tool for tool in portal.call(client.list_tools).tools}
 
@@ -34,28 +39,45 @@ class Connection:
         """The tool's reply, or its error as text."""
         try:
             result = self._portal.call(self._client.call_tool, tool, arguments)
-        except MCPError:
-            raise TangoError(_STOPPED) from None
+        except MCPError as error:
+            raise TangoError(self._explain(error)) from None
         if result.is_error:
             return " ".join(part.text for part in result.content if isinstance(part, types.TextContent))
         return dict(result.structured_content)
 
 
-@contextmanager
-def connected(options: list[str]) -> Iterator[Connection]:
+def connected(options: list[str]) -> AbstractContextManager[Connection]:
     """`options` are those of `tango serve`."""
+    return _connected(lambda stack: _server(options, stack), lambda _error: _STOPPED)
+
+
+@contextmanager
+def connected_to(url: str, token: str) -> Iterator[Connection]:
+    def explain(error: BaseException) -> str:
+        if isinstance(error, MCPError):
+            return clip(one_line(error.message), 300)
+        return f"{url} stopped answering, so check the server."
+
+    check_access(url, token)
+    with _connected(lambda _stack: streams_to(url, token), explain) as connection:
+        yield connection
+
+
+@contextmanager
+def _connected(server: Callable[[ExitStack], Any], explain: Explain) -> Iterator[Connection]:
     stack = ExitStack()
     try:
         try:
             portal = stack.enter_context(start_blocking_portal())
             client = Client(
-                _server(options, stack),
+                server(stack),
                 client_info=types.Implementation(name="tango ask", version=__version__),
                 read_timeout_seconds=_CALL_SECONDS,
             )
-            connection = Connection(portal, stack.enter_context(portal.wrap_async_context_manager(client)))
-        except (OSError, MCPError, ExceptionGroup):
-            raise TangoError(_STOPPED) from None
+            stack.enter_context(portal.wrap_async_context_manager(client))
+            connection = Connection(portal, client, explain)
+        except (OSError, MCPError, ExceptionGroup) as error:
+            raise TangoError(explain(error)) from None
         yield connection
     finally:
         # Not `with`: an error passed through the SDK's task groups would come out as an exception group.

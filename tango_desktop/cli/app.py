@@ -23,6 +23,7 @@ from tango_desktop.cli import (
     shops,
     status,
     syncing,
+    tokens,
     tray,
     updating,
 )
@@ -76,6 +77,7 @@ app.command()(doctor.doctor)
 app.command()(activity.activity)
 app.command()(tray.tray)
 app.command()(serve.serve)
+app.add_typer(tokens.token, name="token")
 app.command()(serve.call)
 app.command()(ask.ask)
 app.add_typer(shops.shop, name="shop")

@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,11 +11,13 @@ import typer
 from tango_core import BadRequest, TangoError
 from tango_core.domain.text import clip, one_line
 from tango_core.shops import registry
-from tango_desktop.cli.options import AsJson, ReadOnly, ShopName, Toolsets
+from tango_desktop.cli.options import AsJson, ReadOnly, ServerUrl, ShopName, Toolsets
 from tango_desktop.cli.output import print_json, print_notes, printable, say
+from tango_desktop.cli.remote import chosen_server, token_to_use
 from tango_desktop.server.toolsets import choose_toolsets
 
 if TYPE_CHECKING:
+    from tango_desktop.assistant.connection import Connection
     from tango_desktop.assistant.models import Step
 
 _SHOWN_CHARACTERS = 300
@@ -26,6 +28,7 @@ def ask(
     shop: ShopName = None,
     toolsets: Toolsets = None,
     read_only: ReadOnly = False,
+    url: ServerUrl = None,
     endpoint: Annotated[
         str | None,
         typer.Option(metavar="URL", help="An OpenAI-compatible address, such as http://localhost:11434/v1."),
@@ -41,15 +44,12 @@ def ask(
     if not (question := question.encode(errors="replace").decode().strip()):
         raise BadRequest('Give a question, such as `tango ask "what sold best last month?"`.')
     chosen = choose_endpoint(endpoint, model)
-    # Named, so that switching shops elsewhere cannot move a conversation.
-    shop = registry.resolve(shop)
-    options = ["--shop", shop, "--toolsets", ",".join(choose_toolsets(toolsets))]
+    shop, connection = _connection(url, shop, toolsets, read_only)
     if save:
         save_endpoint(chosen)
         _tell("Saved the endpoint and the model.")
 
     from tango_desktop.assistant.chat import chatting
-    from tango_desktop.assistant.connection import connected
     from tango_desktop.assistant.conversation import Conversation
     from tango_desktop.assistant.guards import Guard
 
@@ -61,7 +61,7 @@ def ask(
     guard = Guard(question, _confirm if sys.stdin.isatty() and sys.stderr.isatty() else None)
     with (
         chatting(chosen, _waiting) as chat,
-        connected([*options, "--read-only"] if read_only else options) as tango,
+        connection as tango,
         redirect_stdout(sys.stderr if as_json else sys.stdout),
     ):
         transcript = Conversation(chat, tango, guard, _show).run(shop)
@@ -76,6 +76,21 @@ def ask(
             f"The model gave no answer in {transcript.rounds} rounds, the limit, "
             "so ask a narrower question, or try another `--model`."
         )
+
+
+def _connection(
+    url: str | None, shop: str | None, toolsets: str | None, read_only: bool
+) -> tuple[str, AbstractContextManager["Connection"]]:
+    """The shop's name or the server's address, and a connection to it that is not yet open."""
+    from tango_desktop.assistant.connection import connected, connected_to
+
+    if url is not None:
+        url = chosen_server(url, shop, toolsets, read_only)
+        return url, connected_to(url, token_to_use(url))
+    # Named, so that switching shops elsewhere cannot move a conversation.
+    shop = registry.resolve(shop)
+    options = ["--shop", shop, "--toolsets", ",".join(choose_toolsets(toolsets))]
+    return shop, connected([*options, "--read-only"] if read_only else options)
 
 
 def _show(step: "Step") -> None:

@@ -15,6 +15,10 @@ Toolsets = Annotated[
     str | None, typer.Option("--toolsets", metavar="A,B", help="Toolsets to offer, or 'all'.")
 ]
 ReadOnly = Annotated[bool, typer.Option("--read-only", help="Offer no tool that writes.")]
+ServerUrl = Annotated[
+    str | None,
+    typer.Option("--url", metavar="URL", help="Use the `tango serve --http` at this address."),
+]
 ServiceLevel = Annotated[
     float | None, typer.Option(metavar="P", help="The chance to cover demand, such as 0.95 (the default).")
 ]

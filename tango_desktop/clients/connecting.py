@@ -10,6 +10,7 @@ from tango_desktop.clients.known import ENTRY_NAME, Client, find_client
 from tango_desktop.clients.launch import serve_launch, serve_options
 from tango_desktop.clients.memory import Connection, Footprint
 from tango_desktop.clients.models import ConfigRefused, ConnectOptions, DoesNotStart, FileChange, Outcome
+from tango_desktop.clients.servers import forgetting_unused_tokens
 from tango_desktop.clients.states import config_files, lost_shop, name_taken, switched_off
 
 
@@ -46,7 +47,7 @@ def write_entries(
     """`chosen` are the words after `serve`; None keeps the earlier ones. A repair makes no new folder."""
     notes: list[str] = []
     changes = []
-    with memory.remembering(dry_run) as connections:
+    with forgetting_unused_tokens(), memory.remembering(dry_run) as connections:
         connection = connections.get(client.name, Connection())
         paths = config_files(client, connection)
         usual = client.config_files()

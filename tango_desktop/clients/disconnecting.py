@@ -8,6 +8,7 @@ from tango_desktop.clients.config import Config
 from tango_desktop.clients.known import Client, find_client, known_clients
 from tango_desktop.clients.memory import Connection, Footprint
 from tango_desktop.clients.models import ConfigRefused, FileChange, Outcome
+from tango_desktop.clients.servers import forgetting_unused_tokens
 from tango_desktop.clients.states import config_files
 
 
@@ -31,7 +32,8 @@ def _disconnect(client: Client, dry_run: bool) -> Outcome:
     rehearsal = _remove_entries(client, dry_run=True)
     if dry_run or (rehearsal.ok and not rehearsal.changed and client.name not in memory.remembered()):
         return rehearsal
-    return _remove_entries(client, dry_run=False)
+    with forgetting_unused_tokens():
+        return _remove_entries(client, dry_run=False)
 
 
 def _remove_entries(client: Client, dry_run: bool) -> Outcome:

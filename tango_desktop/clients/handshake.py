@@ -146,7 +146,9 @@ class _Conversation:
             pass
         result = reply.get("result")
         if not isinstance(result, dict):
-            raise DoesNotStart(f"It refused {method}: {clip(json.dumps(reply.get('error')), 200)}.")
+            error = reply.get("error")
+            reason = error.get("message", error) if isinstance(error, dict) else error
+            raise DoesNotStart(f'It refused {method}: "{clip(one_line(str(reason)), 300)}"')
         return result
 
     def _send(self, message: dict[str, Any]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tango_core import NotAllowed
 from tango_core.shops import locations, registry
 from tango_desktop.clients.models import DATA_DIR_VARIABLE, ConnectOptions, Launch
+from tango_desktop.remote.address import server_url
 
 
 def launch_command() -> list[str]:
@@ -32,7 +33,7 @@ def serve_options(options: ConnectOptions) -> list[str]:
     """Checked here, where a mistake can be explained, and not when a client fails to start."""
     from tango_desktop.server.toolsets import choose_toolsets
 
-    words = []
+    words = ["--url", server_url(options.url)] if options.url else []
     if options.shop:
         words += ["--shop", registry.resolve(options.shop)]
     if options.toolsets:

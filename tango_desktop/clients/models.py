@@ -26,6 +26,19 @@ class ConnectOptions(Model):
     shop: str | None = None
     toolsets: str | None = None
     read_only: bool = False
+    # A `tango serve --http` to use instead of this computer's shops.
+    url: str | None = None
+
+    @classmethod
+    def of(cls, serve_options: list[str]) -> "ConnectOptions":
+        words = [part for word in serve_options for part in word.split("=", 1)]
+        following = dict(pairwise(words))
+        return cls(
+            shop=following.get("--shop"),
+            toolsets=following.get("--toolsets"),
+            read_only="--read-only" in words,
+            url=following.get("--url"),
+        )
 
 
 class Launch(Model):
@@ -43,13 +56,7 @@ class Launch(Model):
 
     @property
     def options(self) -> ConnectOptions:
-        words = [part for word in self.serve_options for part in word.split("=", 1)]
-        following = dict(pairwise(words))
-        return ConnectOptions(
-            shop=following.get("--shop"),
-            toolsets=following.get("--toolsets"),
-            read_only="--read-only" in words,
-        )
+        return ConnectOptions.of(self.serve_options)
 
     @property
     def shop(self) -> str | None:

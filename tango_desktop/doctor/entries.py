@@ -47,15 +47,15 @@ def _started(client: Client, state: ClientState, handshakes: Handshakes) -> Find
         except DoesNotStart as failure:
             message = f"The entry's command, {launch.command}, does not start. {failure}"
             return _fault(client, Verdict.PROBLEM, message, repairable=True)
-        if launch.data_dir != locations.data_dir():
+        if launch.data_dir != locations.data_dir() and not launch.options.url:
             message = (
                 f"It reads the shops in {launch.data_dir}, not those in {locations.data_dir()}. "
                 f"`tango connect {client.name}` changes that."
             )
             return _fault(client, Verdict.WARNING, message, repairable=False)
-    message = (
-        f"Connected: it starts in {handshake.seconds:.1f} s with {counted(handshake.tool_count, 'tool')}."
-    )
+    server = f" to {launch.options.url}" if launch.options.url else ""
+    tools = counted(handshake.tool_count, "tool")
+    message = f"Connected{server}: it starts in {handshake.seconds:.1f} s with {tools}."
     return Finding(subject=client.title, verdict=Verdict.OK, message=message)
 
 

@@ -8,6 +8,7 @@ import json
 import logging
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 
 import anyio
@@ -56,12 +57,28 @@ def serve_stdio(toolbox: Toolbox) -> None:
     anyio.run(serve)
 
 
-def build_server(toolbox: Toolbox) -> Server[Any]:
-    handlers = _Handlers(toolbox)
+def plain_name(name: str) -> str:
+    return clip(one_line(name), 80)
+
+
+def client_name(context: Context) -> str:
+    params = context.session.client_params
+    return plain_name(params.client_info.name) if params else ""
+
+
+def _named_client(context: Context) -> str:
+    return client_name(context) or "unnamed client"
+
+
+def build_server(toolbox: Toolbox, actor: Callable[[Context], str] = _named_client) -> Server[Any]:
+    """`actor` says who the activity log and the journal name for a request."""
+    handlers = _Handlers(toolbox, actor)
     return Server(
         "tango",
         version=__version__,
         instructions=SHOPPER_INSTRUCTIONS if toolbox.toolsets == [STOREFRONT] else INSTRUCTIONS,
+        # No argument travels as a header. Without this, the SDK lists every tool before each HTTP call.
+        get_tool_input_schema=lambda _name: None,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
         on_list_resources=handlers.list_resources,
@@ -74,18 +91,24 @@ def build_server(toolbox: Toolbox) -> Server[Any]:
 
 
 class _Handlers:
-    def __init__(self, toolbox: Toolbox) -> None:
-        self._toolbox = toolbox
+    def __init__(self, toolbox: Toolbox, actor: Callable[[Context], str]) -> None:
+        self._toolbox, self._actor = toolbox, actor
         self._threads = anyio.CapacityLimiter(_PARALLEL_CALLS)
         self._prompts = {each.listed.name: each for each in PROMPTS if each.needs in toolbox.tools}
         self._resources = resources_for(toolbox.toolsets)
 
+    @cached_property
+    def _listed(self) -> list[types.Tool]:
+        return [_described(tool) for tool in self._toolbox.tools.values()]
+
     async def list_tools(self, _context: Context, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(tool) for tool in self._toolbox.tools.values()])
+        return types.ListToolsResult(tools=self._listed)
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            reply = await self._run(self._toolbox.call, params.name, params.arguments or {}, _client(context))
+            reply = await self._run(
+                self._toolbox.call, params.name, params.arguments or {}, self._actor(context)
+            )
         except MCPError as error:
             return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)
         text = reply.model_dump_json()
@@ -107,7 +130,7 @@ class _Handlers:
         if (resource := self._resources.get(params.uri)) is None:
             offered = " and ".join(self._resources)
             raise MCPError(types.INVALID_PARAMS, f"There is no such resource. Tango has {offered}.")
-        rows = await self._run(lambda: resource.rows(self._toolbox.open_shop(_client(context))))
+        rows = await self._run(lambda: resource.rows(self._toolbox.open_shop(self._actor(context))))
         text = f"[{','.join(row.model_dump_json() for row in rows)}]"
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=params.uri, mime_type=JSON, text=text)]
@@ -132,7 +155,7 @@ class _Handlers:
         found: list[str] = []
         asked = getattr(params.ref, "name", None), params.argument.name
         if asked == (WEEKLY_REVIEW, "category") and WEEKLY_REVIEW in self._prompts:
-            known = await self._run(lambda: self._toolbox.open_shop(_client(context)).categories())
+            known = await self._run(lambda: self._toolbox.open_shop(self._actor(context)).categories())
             typed = fold(params.argument.value)
             found = [name for name in known if f" {typed}" in f" {fold(name)}"]
         shown = found[:_MOST_COMPLETIONS]
@@ -166,8 +189,3 @@ def _described(tool: Tool) -> types.Tool:
             open_world_hint=False,
         ),
     )
-
-
-def _client(context: Context) -> str:
-    params = context.session.client_params
-    return clip(one_line(params.client_info.name), 80) if params else "unnamed client"

@@ -34,6 +34,9 @@ class Toolbox:
         self._shop = shop
         self._read_only = read_only
 
+    def for_reading(self) -> "Toolbox":
+        return self if self._read_only else Toolbox(self.toolsets, self._shop, read_only=True)
+
     def open_shop(self, client: str) -> "Shop":
         if self._outside:
             return self._outside.open(client, paged=True)
@@ -60,7 +63,7 @@ class Toolbox:
         for toolset in TOOLSETS:
             for tool in tools_in([toolset]):
                 if tool.name == name and self._read_only and tool.effect != "reads":
-                    raise NotAllowed(f"`{name}` writes, and this server is read-only.")
+                    raise NotAllowed(f"`{name}` writes, and this connection is read-only.")
                 if tool.name == name:
                     raise BadRequest(
                         f"`{name}` is not offered. Start Tango with `{toolset}` in `--toolsets`."

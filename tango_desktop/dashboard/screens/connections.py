@@ -46,6 +46,8 @@ def _options(client: ClientState) -> ConnectOptions | None:
 def _access(client: ClientState) -> str:
     if not (options := _options(client)):
         return ""
+    if options.url:
+        return options.url
     toolsets = f"{(options.toolsets or 'usual').replace(',', ', ')} tools"
     return ", ".join(
         filter(None, ["read-only" * options.read_only, toolsets, options.shop and f"only {options.shop}"])

@@ -1,0 +1,62 @@
+"""`tango token`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from tango_desktop.cli.options import AsJson
+from tango_desktop.cli.output import print_json, print_table, say
+
+token = typer.Typer(help="Create, list and revoke the tokens that `tango serve --http` asks for.")
+Name = Annotated[str, typer.Argument(help="Whose it is. The activity log and the journal show it.")]
+
+
+@token.callback(invoke_without_command=True)
+def _list_by_default(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        list_(as_json)
+
+
+@token.command()
+def create(
+    name: Name,
+    read_only: Annotated[bool, typer.Option("--read-only", help="It can change nothing.")] = False,
+) -> None:
+    """Print a new token, this once. Only its hash is kept."""
+    from tango_desktop.serving.tokens import create_token
+
+    print(create_token(name, read_only), flush=True)
+    kind = "read-only token" if read_only else "token"
+    print(f"Created the {kind} '{name}'. Copy it now: Tango cannot show it again.", file=sys.stderr)
+
+
+@token.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the tokens by name."""
+    from tango_desktop.serving.tokens import list_tokens
+
+    listed = list_tokens()
+    if as_json:
+        print_json(listed)
+    elif listed.tokens:
+        rows = [
+            (
+                t.name,
+                "read-only" if t.read_only else "read and write",
+                f"{t.created_at.astimezone():%Y-%m-%d}",
+            )
+            for t in listed.tokens
+        ]
+        print_table(["Name", "Access", "Created"], rows)
+    else:
+        say("There are no tokens. `tango token create NAME` makes one.")
+
+
+@token.command()
+def revoke(name: Name) -> None:
+    """Withdraw a token. A running server refuses its next request."""
+    from tango_desktop.serving.tokens import revoke_token
+
+    revoke_token(name)
+    say(f"Revoked '{name}'.")

@@ -1,0 +1,1 @@
+"""Using a Tango that another computer serves over HTTP."""

@@ -1,0 +1,1 @@
+"""`tango serve --http`: the MCP server on a port, behind tokens."""
