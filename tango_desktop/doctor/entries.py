@@ -46,6 +46,8 @@ def _started(client: Client, state: ClientState, handshakes: Handshakes) -> Find
             handshake = handshakes.of(launch)
         except DoesNotStart as failure:
             message = f"The entry's command, {launch.command}, does not start. {failure}"
+            if launch.options.url:
+                message = f"The entry for {launch.options.url} does not work. {failure}"
             return _fault(client, Verdict.PROBLEM, message, repairable=True)
         if launch.data_dir != locations.data_dir() and not launch.options.url:
             message = (

@@ -49,6 +49,8 @@ def _client(url: str, token: str) -> httpx2.AsyncClient:
         return _Explaining(
             headers={"Authorization": f"Bearer {token}"},
             timeout=_TIMEOUT,
+            # Made here, so that SSL_CERT_FILE counts on loopback too.
+            verify=httpx2.create_ssl_context(),
             # A proxy would see the token of a plain request that was meant to stay on this machine.
             trust_env=not is_loopback(httpx2.URL(url).host),
         )
