@@ -49,6 +49,9 @@ RUNS = [
     ("doctor", "Codex"),
     ("activity", "get_top_countries_by_customers"),
     ("disconnect --all", "Codex is disconnected"),
+    ("token create anna --read-only", "tango_"),
+    ("token list", "read-only"),
+    ("token revoke anna", "Revoked"),
     ("tray --quit", "not running"),
 ]
 

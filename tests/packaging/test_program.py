@@ -20,6 +20,7 @@ from tests.platforms.books import Books
 from tests.platforms.shopify import FakeShopify
 from tests.platforms.stripe import FakeStripe
 from tests.platforms.woocommerce import FakeWooCommerce
+from tests.serving_http import serving_http
 from tests.support import ROOT, TANGO
 from tests.terminal import terminal
 
@@ -121,6 +122,14 @@ def test_ask_starts_its_own_server(program, without_python):
         model.will(calls("get_order", order_id="ord_pick_002"), says("It is stuck."))
         printed = run(program, "ask", "why?", "--endpoint", model.url, env=without_python)
     assert "It is stuck." in printed and "stuck_in_picking" in model.results()[0]
+
+
+def test_it_serves_over_http(program, without_python):
+    token = run(program, "token", "create", "anna", env=without_python).strip()
+    with serving_http(command=[program], base_env=without_python) as server:
+        for path in ("/mcp", "/sse"):
+            with server.connect(token, path=path) as client:
+                assert client.ask("get_shop_status")["products"] == 60
 
 
 def test_each_platform_syncs(program, without_python):
