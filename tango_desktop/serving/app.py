@@ -17,7 +17,7 @@ from tango_desktop.serving.sessions import SignedSessions
 from tango_desktop.serving.settings import Settings
 from tango_desktop.serving.sse import MESSAGES_PATH, SseStreams
 
-# The largest call, an order of 200 lines, takes under a tenth of this.
+# Calls are small: no tool takes a file, and text arguments are short.
 MAX_BODY_BYTES = 1024 * 1024
 
 
