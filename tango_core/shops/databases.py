@@ -9,6 +9,7 @@ from tango_core.shops import locations, servers
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, Database
 from tango_core.store.sqlite import SqliteDatabase
+from tango_core.store.warm import WARM
 
 
 def database_of(name: str, read_only: bool = False) -> Database:
@@ -27,6 +28,11 @@ def database_at(place: Path | DatabaseAddress, read_only: bool = False) -> Datab
             'PostgreSQL needs the `postgres` extra. In Tango\'s folder, run `pip install ".[postgres]"`.'
         ) from None
     return PostgresDatabase(place, read_only)
+
+
+def keep_connections_warm() -> None:
+    """For a process that answers many calls a second."""
+    WARM.in_use = True
 
 
 def provide_tables(database: Database) -> None:

@@ -31,6 +31,13 @@ def save_address(folder: Path, address: DatabaseAddress) -> None:
     locations.write_whole(folder / ADDRESS_FILE, text.encode())
 
 
+def keep_the_environments_shop() -> None:
+    """As an added shop of the same name, for processes that lack the variable."""
+    if (address := _in_environment()) and (name := shop_of_the_environment()):
+        with locations.folder_faults():
+            save_address(locations.private_dir("shops", name), address)
+
+
 def _in_environment() -> DatabaseAddress | None:
     try:
         return database_address(text) if (text := os.environ.get(VARIABLE, "").strip()) else None

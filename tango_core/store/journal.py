@@ -33,7 +33,7 @@ ChangeKind = Literal[
     "sync",
 ]
 UNDOABLE: tuple[ChangeKind, ...] = ("import", "order", "reset", "edit", "purchase", "delivery", "escalation")
-_MANY_ORDERS = 2_000
+_MANY_ORDERS = 10_000
 SYNCS = select(tables.changes.c.id).where(tables.changes.c.kind == "sync")
 
 
@@ -93,13 +93,15 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
 
     yield change
 
-    if len(change.order_ids) >= _MANY_ORDERS:
+    if is_large := len(change.order_ids) >= _MANY_ORDERS:
         refresh_statistics(connection)
     everything = change.currency != currency_before or kind == "migration"
     refresh_ledger(connection, change.currency, None if everything else change.order_ids)
     refresh_customers(connection, change.customer_ids)
     if change.affects_products:
         rebuild_products(connection)
+    if is_large:
+        refresh_statistics(connection)
     outcome = {"summary": change.summary, "subjects": sorted(change.subjects)}
     connection.execute(update(tables.changes).where(tables.changes.c.id == change.id).values(outcome))
     connection.execute(

@@ -1,14 +1,15 @@
 """A shop in SQLite.
 
 Every call opens its own connection, so it sees other processes' commits and holds no file between calls.
+Only an HTTP server keeps them `WARM`.
 """
 
 import os
 import sqlite3
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine
@@ -18,6 +19,7 @@ from tango_core.domain.errors import NotAllowed
 from tango_core.store import read_only as guards
 from tango_core.store.database import WAIT_SECONDS, Database, driver
 from tango_core.store.faults import explained, fault_code
+from tango_core.store.warm import WARM
 
 _STEPS_BETWEEN_CLOCK_CHECKS = 2_000
 # A question reads each page once, so a larger cache only costs the time to allocate it.
@@ -46,7 +48,7 @@ class SqliteDatabase(Database):
 
     @contextmanager
     def _reading(self, deadline: float) -> Iterator[Connection]:
-        with explained(), self._engine.connect() as connection:
+        with explained(), self._reader() as connection:
             driver(connection).set_progress_handler(
                 lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CLOCK_CHECKS
             )
@@ -69,6 +71,27 @@ class SqliteDatabase(Database):
             if self.path and not self.path.exists():
                 raise NotAllowed("Nothing was changed: the shop has just been renamed or removed.")
             yield connection
+
+    @contextmanager
+    def _reader(self) -> Iterator[Connection]:
+        if not (WARM.in_use and (file := self._file())):
+            with self._engine.connect() as connection:
+                yield connection
+            return
+        connection = WARM.take(file) or self._engine.connect()
+        try:
+            yield connection
+            driver(connection).rollback()
+        except BaseException:
+            connection.close()
+            raise
+        WARM.keep(file, connection)
+
+    def _file(self) -> Hashable:
+        """Another file may have taken the shop's place."""
+        with suppress(OSError):
+            return self.path and (self, self.path.stat().st_ino)
+        return None
 
     def connect_unguarded(self) -> sqlite3.Connection:
         """For whole-file work. It never creates a missing file."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from tango_core.catalog.listing import best_matches
 from tango_core.catalog.lookup import ProductRow, products_by_id
@@ -24,6 +24,12 @@ from tango_core.storefront.models import (
 )
 
 _ON_SALE = (products.c.listed == 1) & (products.c.status == "active") & (products.c.kind == "goods")
+# Building a statement takes longer than running these.
+_BY_KEY, _BY_SKU = (
+    select(products).where(_ON_SALE, column == bindparam("wanted")).limit(2)
+    for column in (products.c.key, products.c.sku_search)
+)
+_COUNTED_AT = select(func.max(products.c.stock_at)).where(_ON_SALE)
 _USUAL_ROWS = 20
 _TEXT_LENGTH = 300
 _FRESH_DAYS = 2
@@ -67,8 +73,8 @@ def check_availability(snapshot: Snapshot, query: OneProduct) -> ProductAvailabi
 
 def product_on_sale(snapshot: Snapshot, name: str) -> ProductRow:
     """By id, or by a SKU that only it has. A draft gets the same refusal as a product that does not exist."""
-    for way in (products.c.key == name, products.c.sku_search == fold(name)):
-        found = snapshot.connection.execute(select(products).where(_ON_SALE, way).limit(2)).all()
+    for way, wanted in ((_BY_KEY, name), (_BY_SKU, fold(name))):
+        found = snapshot.connection.execute(way, {"wanted": wanted}).all()
         if len(found) == 1:
             return found[0]
     raise BadRequest(f"No product on sale has the id '{name}'. `search_products` gives the ids.")
@@ -76,7 +82,7 @@ def product_on_sale(snapshot: Snapshot, name: str) -> ProductRow:
 
 def shopper_header(snapshot: Snapshot, *notes: Iterable[str]) -> Header:
     """The usual one would tell when the last order came. This one is dated by the stock count."""
-    counted_at = snapshot.connection.scalar(select(func.max(products.c.stock_at)).where(_ON_SALE))
+    counted_at = snapshot.connection.scalar(_COUNTED_AT)
     standing = ["This is invented demo data."] if snapshot.demo else []
     if counted_at and (age := (snapshot.today - date.fromisoformat(counted_at[:10])).days) > _FRESH_DAYS:
         standing.append(f"Stock was last counted {counted(age, 'day')} ago.")

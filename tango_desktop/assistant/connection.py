@@ -21,6 +21,7 @@ from tango_desktop.remote.transport import check_access, streams_to
 _PASSED_ON = (
     *("PROJECT_TANGO_PERSIST", "TZ", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR", "LD_LIBRARY_PATH"),
     *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONUTF8"),
+    *("TANGO_DATABASE_URL", "PGPASSWORD", "PGPASSFILE", "PGSSLMODE", "PGSSLROOTCERT"),
 )
 _CALL_SECONDS = 300
 _STOPPED = "Tango's own server did not answer, so run `tango doctor` to see why."

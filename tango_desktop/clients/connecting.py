@@ -7,7 +7,7 @@ from tango_desktop.clients import files, memory
 from tango_desktop.clients.config import Config, entry_for
 from tango_desktop.clients.handshake import Handshakes
 from tango_desktop.clients.known import ENTRY_NAME, Client, find_client
-from tango_desktop.clients.launch import serve_launch, serve_options
+from tango_desktop.clients.launch import on_the_environments_shop, serve_launch, serve_options
 from tango_desktop.clients.memory import Connection, Footprint
 from tango_desktop.clients.models import ConfigRefused, ConnectOptions, DoesNotStart, FileChange, Outcome
 from tango_desktop.clients.servers import forgetting_unused_tokens
@@ -37,7 +37,7 @@ def connect_each(
 def entry_text(client: Client | None, options: ConnectOptions) -> str:
     """A config that holds nothing but Tango. Without a client, in the shape that most of them share."""
     client = client or find_client("claude-desktop")
-    entry = entry_for(client, serve_launch(serve_options(options)))
+    entry = entry_for(client, serve_launch(on_the_environments_shop(serve_options(options))))
     return client.syntax.put("", [client.section, ENTRY_NAME], entry)
 
 
@@ -82,7 +82,7 @@ def _write_entry(
     if config.name_is_taken:
         raise ConfigRefused(name_taken(config))
     earlier = config.launch.serve_options if config.launch else connection.serve_options
-    launch = serve_launch(earlier if chosen is None else chosen)
+    launch = serve_launch(on_the_environments_shop(earlier if chosen is None else chosen, dry_run))
     if problem := lost_shop(config.client, launch):
         raise ConfigRefused(problem)
     footprint = connection.files.get(config.path, Footprint())

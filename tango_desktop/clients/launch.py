@@ -6,7 +6,7 @@ import sysconfig
 from pathlib import Path
 
 from tango_core import NotAllowed
-from tango_core.shops import locations, registry
+from tango_core.shops import locations, registry, servers
 from tango_desktop.clients.models import DATA_DIR_VARIABLE, ConnectOptions, Launch
 from tango_desktop.remote.address import server_url
 
@@ -41,6 +41,16 @@ def serve_options(options: ConnectOptions) -> list[str]:
         # "all" is to cover the toolsets of later versions too.
         words += ["--toolsets", "all" if options.toolsets.strip().lower() == "all" else ",".join(chosen)]
     return [*words, "--read-only"] if options.read_only else words
+
+
+def on_the_environments_shop(options: list[str], dry_run: bool = False) -> list[str]:
+    """A client does not inherit TANGO_DATABASE_URL, and its config must not hold the password."""
+    name = servers.shop_of_the_environment()
+    if name and not {"--shop", "--url"} & set(options):
+        options = ["--shop", name, *options]
+    if name in options and not dry_run:
+        servers.keep_the_environments_shop()
+    return options
 
 
 def serve_launch(options: list[str]) -> Launch:

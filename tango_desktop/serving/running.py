@@ -12,6 +12,7 @@ from sse_starlette.sse import AppStatus
 
 from tango_core import NotAllowed
 from tango_core.domain.text import clip
+from tango_core.shops.databases import keep_connections_warm
 from tango_core.sources.addresses import is_loopback
 from tango_desktop.server.toolbox import Toolbox
 from tango_desktop.serving.app import build_app
@@ -27,6 +28,7 @@ _NOISY_LOGS = ("mcp.server.transport_security", "mcp.server.sse")
 
 
 def serve_http(toolbox: Toolbox, settings: Settings) -> None:
+    keep_connections_warm()
     has_tokens = bool(list_tokens().tokens)
     config = uvicorn.Config(
         build_app(toolbox, settings, lambda: server.should_exit),

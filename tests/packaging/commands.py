@@ -59,5 +59,6 @@ RUNS = [
 RUN_ELSEWHERE = {
     "serve": "test_every_tool_answers_as_it_does_from_source",
     **dict.fromkeys(("link", "sync", "unlink"), "test_each_platform_syncs"),
+    "shop add": "test_a_shop_lives_on_postgresql",
     "ask": "test_ask_starts_its_own_server",
 }

@@ -132,6 +132,12 @@ def test_it_serves_over_http(program, without_python):
                 assert client.ask("get_shop_status")["products"] == 60
 
 
+def test_a_shop_lives_on_postgresql(program, without_python, postgresql):
+    env = without_python | {"TANGO_DATABASE_URL": (url := postgresql.new_address())}
+    assert "sandbox" in run(program, "demo", "--orders", "50", env=env)
+    assert "Added 'team'" in run(program, "shop", "add", "team", typed=url, env=without_python)
+
+
 def test_each_platform_syncs(program, without_python):
     for kind in (FakeShopify, FakeWooCommerce, FakeStripe):
         with kind(Books(orders=3, families=1)) as fake:

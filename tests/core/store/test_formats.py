@@ -20,11 +20,10 @@ from tests.asking import ask
 from tests.records import order, shop_with
 from tests.support import tango
 
+pytestmark = pytest.mark.one_engine
 SAVED = Path(__file__).parent / "saved"
 MIGRATION = """
 from alembic import op
-
-pytestmark = pytest.mark.one_engine
 revision, down_revision = "9999", "{previous:04}"
 def upgrade():
     op.execute("ALTER TABLE orders ADD COLUMN gift INTEGER")
