@@ -31,6 +31,10 @@ class State(NamedTuple):
 def create(connection: Connection, kind: ShopKind) -> None:
     tables.metadata.create_all(connection, checkfirst=False)
     if is_postgresql(connection):
+        connection.exec_driver_sql(
+            "CREATE UNIQUE INDEX ix_escalations_platform ON escalations (platform, number) "
+            f"WHERE {tables.IS_OPEN}"
+        )
         # Unpacking the ledger's columns would take longer than adding them up.
         connection.exec_driver_sql("ALTER TABLE ledger_columns ALTER data SET STORAGE EXTERNAL")
     connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")

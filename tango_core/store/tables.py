@@ -144,7 +144,8 @@ deliveries = Table(
     *_required(INTEGER, "adds_stock closes change_id"),
 )
 
-_IS_OPEN = text("resolved_by IS NULL")
+# `schema` makes the index on PostgreSQL: naming that dialect here would add a tenth to every start.
+IS_OPEN = "resolved_by IS NULL"
 # By the order's name, since an import may give it another row. The index allows one open escalation.
 escalations = Table(
     "escalations",
@@ -154,7 +155,7 @@ escalations = Table(
     *_required(INTEGER, "change_id"),
     *_optional(TEXT, "resolved_at resolution"),
     *_optional(INTEGER, "resolved_by"),
-    Index(None, "platform", "number", unique=True, sqlite_where=_IS_OPEN, postgresql_where=_IS_OPEN),
+    Index(None, "platform", "number", unique=True, sqlite_where=text(IS_OPEN)).ddl_if("sqlite"),
 )
 
 shop_settings = Table(

@@ -1,5 +1,7 @@
 """The `tango` command: a module per group of commands, each a thin layer over the core."""
 
+import atexit
+import gc
 import sys
 
 from tango_core import TangoError
@@ -8,6 +10,9 @@ from tango_desktop.cli.output import printable
 
 
 def main() -> None:
+    # Searching the libraries for garbage, as they load and at the exit, takes a seventh of a command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="tango")
     except TangoError as error:

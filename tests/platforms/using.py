@@ -97,3 +97,12 @@ def contents(shop):
             repr([table, *(cells.get(name) for name in COLUMNS[table] if name not in passing)])
             for table, cells in rows
         )
+
+
+def first(some):
+    return next(iter(some.values()))
+
+
+def later(fake, **time):
+    fake.books.wait(**time or {"minutes": 15})
+    return sync(fake)

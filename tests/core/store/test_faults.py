@@ -12,7 +12,7 @@ from tango_core.shops.locations import data_dir, shop_file
 from tests.asking import ask, serving
 from tests.examples import EXAMPLE_CALLS
 from tests.records import order, shop_with
-from tests.support import TANGO, require, tango
+from tests.support import TANGO, require, tango_here
 
 pytestmark = pytest.mark.one_engine
 AN_ORDER = EXAMPLE_CALLS["simulate_order_placement"]
@@ -30,18 +30,18 @@ def test_a_damaged_shop_is_reported_and_left_as_it_is(damage, tmp_path):
     path.write_bytes(broken := DAMAGE[damage](path.read_bytes()))
     (tmp_path / "more.csv").write_text("order_id,date,sku,quantity,unit_price\n2,2025-01-02,A,1,5\n")
     for command in (["status"], ["import", tmp_path / "more.csv"], ["backup"]):
-        assert "damaged" in tango(*command, code=1).stderr
+        assert "damaged" in tango_here(*command, code=1).stderr
     assert path.read_bytes() == broken
 
 
 def test_a_server_says_so_and_recovers_after_a_restore():
     path = shop_with(order(1, "2025-01-01")).path
-    tango("backup")
+    tango_here("backup")
     with serving() as server:
         server.ask("get_shop_status")
         path.write_bytes(b"notes " * 5000)
         assert "damaged" in server.refusal("get_shop_status")
-        tango("restore")
+        tango_here("restore")
         assert server.ask("get_shop_status")["orders"] == 1
     [kept] = (data_dir() / "backups" / "mine").glob("damaged-*/shop.db")
     assert kept.read_bytes() == b"notes " * 5000
@@ -50,12 +50,12 @@ def test_a_server_says_so_and_recovers_after_a_restore():
 def test_a_lost_shop_or_setting_never_becomes_the_demo():
     path = shop_with(order(1, "2025-01-01")).path
     (data_dir() / "settings.json").write_text("{")
-    assert "settings.json is damaged" in tango("status", code=1).stderr
-    tango("shop", "use", "mine")
+    assert "settings.json is damaged" in tango_here("status", code=1).stderr
+    tango_here("shop", "use", "mine")
     path.unlink()
-    assert "missing" in tango("status", code=1).stderr
+    assert "missing" in tango_here("status", code=1).stderr
     shutil.rmtree(path.parent)
-    assert "not in the data folder" in tango("status", code=1).stderr
+    assert "not in the data folder" in tango_here("status", code=1).stderr
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_the_data_folder_is_private_and_can_be_moved(tmp_path, monkeypatch):
     require(sys.platform != "win32", "needs Unix permissions")
     monkeypatch.setenv("PROJECT_TANGO_DATA_DIR", str(tmp_path / "elsewhere"))
     shop_with(order(1, "2025-01-01"))
-    saved = json.loads(tango("backup", "--json").stdout)["path"]
+    saved = json.loads(tango_here("backup", "--json").stdout)["path"]
     assert shop_file("mine").is_relative_to(tmp_path / "elsewhere")
     for path in (data_dir(), shop_file("mine").parent, shop_file("mine"), saved):
         assert os.stat(path).st_mode & 0o077 == 0  # noqa: PTH116

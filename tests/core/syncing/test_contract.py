@@ -16,7 +16,9 @@ from tests.platforms.server import FAULTS, Fake
 from tests.platforms.using import assert_equals_the_books, contents, figures, link, sync
 from tests.support import TANGO
 
-pytestmark = pytest.mark.parametrize("name", ["shopify", "woocommerce", "stripe", "till"])
+# The group makes one worker load Shopify's schemas.
+SHOPIFY = pytest.param("shopify", marks=pytest.mark.xdist_group("shopify"))
+pytestmark = pytest.mark.parametrize("name", [SHOPIFY, "woocommerce", "stripe", "till"])
 
 
 class Killed(BaseException):

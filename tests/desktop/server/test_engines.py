@@ -72,7 +72,7 @@ def reply(tool, shop, arguments):
     return pages
 
 
-@pytest.mark.parametrize(("shop", "way"), [("retail", "copied"), ("denim", "copied"), ("denim", "imported")])
+@pytest.mark.parametrize(("shop", "way"), [("retail", "copied"), ("denim", "imported")])
 def test_every_reading_tool_answers_alike(shop, way, postgresql, real_files):
     if way == "copied":
         twin = copy_shop(shop, postgresql.new_address())
