@@ -8,7 +8,7 @@ from tango_core.sources.addresses import secure_address
 _EXAMPLE = "your-shop.myshopify.com"
 _INSTRUCTIONS = """\
 1. In Shopify's Dev Dashboard, create an app in the same organization as your store.
-2. Give it the scopes read_orders, read_products, read_inventory and read_locations \
+2. Give it the scopes read_orders, read_products, read_inventory and read_locations, \
 and none to write. Add read_all_orders to see past 60 days, read_customers to tell customers apart, and \
 read_merchant_managed_fulfillment_orders and read_third_party_fulfillment_orders for holds.
 3. Under Settings, Access requests, switch on protected customer data. Name and email are optional.

@@ -176,6 +176,11 @@ class ConnectionsPage(Page):
 
     def _connect_form(self, client: ClientState, shops: list[str]) -> Form[Outcome]:
         now = _options(client) or ConnectOptions()
+        if now.url:
+            # The form below would silently point it at this computer's shop instead.
+            about = f"It stays connected to {now.url}. To use a shop on this computer, disconnect it first."
+            again = partial(clients.connect, client.name)
+            return Form(f"Connect {client.title}", [], again, "Check", self._report, about)
         ticked = choose_toolsets(now.toolsets)
         fields: list[Field] = [
             ChoiceField(
