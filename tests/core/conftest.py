@@ -3,7 +3,12 @@
 import pytest
 
 from tango_core.domain.addresses import database_address
-from tango_core.shops import creating
+from tango_core.shops import creating, opening
+from tango_core.shops.databases import database_at
+from tango_core.store.tables import metadata
+
+_DELETIONS = "".join(f"DELETE FROM {name}; " for name in metadata.tables)
+_EMPTYING = f"DO $$ BEGIN {_DELETIONS} INSERT INTO shop VALUES (1, 'real', 'XXX', 0, NULL, '{{}}'); END $$"
 
 
 def pytest_generate_tests(metafunc):
@@ -13,12 +18,26 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
 
 
+@pytest.fixture(scope="session")
+def spare_schemas():
+    """Emptying a shop's tables takes a tenth of the time of making them."""
+    return []
+
+
 @pytest.fixture(autouse=True)
-def engine(request, monkeypatch):
+def engine(request, monkeypatch, spare_schemas):
+    used = []
     if getattr(request, "param", "sqlite") == "postgresql":
         server = request.getfixturevalue("postgresql")
 
         def on_server(name):
-            return creating._on_server(name, database_address(server.new_address()))
+            used.append(spare_schemas.pop() if spare_schemas else database_address(server.new_address()))
+            return creating._on_server(name, used[-1])
 
         monkeypatch.setattr(creating, "_in_file", on_server)
+    yield
+    for address in used:
+        with database_at(address).writing() as connection:
+            connection.exec_driver_sql(_EMPTYING)
+        opening._found_current.clear()
+        spare_schemas.append(address)

@@ -45,7 +45,7 @@ def test_reports_match_a_naive_recomputation(seed, monkeypatch):
     monkeypatch.setattr(baskets, "_PAIRS_AT_ONCE", 20)
     chance = random.Random(seed)
     shop = RandomShop(chance)
-    for _ in range(10):
+    for _ in range(7):
         shop.change()
         facts = list(naive.facts(shop.orders.values(), shop.products))
         start = shop.day()

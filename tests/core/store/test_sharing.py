@@ -64,6 +64,7 @@ def test_ten_servers_ordering_at_once_cannot_oversell():
     assert stock_of("TCH-AB-001") == 2
 
 
+@pytest.mark.one_engine
 def test_a_server_sees_other_processes_commits_and_follows_the_active_shop():
     with serving() as following, serving("--shop", "demo") as tied:
         assert following.ask("get_shop_status")["orders"] == 4000

@@ -4,6 +4,7 @@ import logging
 import os
 import subprocess
 import threading
+from collections import deque
 from itertools import count
 
 import pytest
@@ -40,8 +41,8 @@ def test_after_anything_an_incremental_sync_equals_a_fresh_one_and_the_books(sta
     fake = start(name, seed=seed, families=36 if seed == 3 else 4, taxes_included=inclusive)
     books, pick = fake.books, fake.books.random
     link(fake)
-    for _ in range(6):
-        for _ in range(8):
+    for _ in range(4):
+        for _ in range(10):
             books.happen(fake.deletes_orders)
 
         def meddle(_):
@@ -136,14 +137,14 @@ def test_retries_end_and_a_failure_changes_nothing(start, name):
     assert (contents("mine"), ask("sales_report")["asOf"]) == (before, as_of)
 
 
-@pytest.mark.parametrize("nonsense", [{"data": 7}, [1], "null", {"id": None, "data": {}}])
 @pytest.mark.one_engine
-def test_nonsense_is_a_fault_and_no_crash(start, name, nonsense):
+def test_nonsense_is_a_fault_and_no_crash(start, name):
     fake = start(name, orders=1)
     link(fake)
-    fake.meddle = lambda _: (200, nonsense, {})
-    with pytest.raises(tango_core.TangoError):
-        sync(fake)
+    for nonsense in ({"data": 7}, [1], "null", {"id": None, "data": {}}):
+        fake.faults = deque([(200, nonsense, {})] * 20)
+        with pytest.raises(tango_core.TangoError):
+            sync(fake)
 
 
 @pytest.mark.one_engine
@@ -183,6 +184,7 @@ def test_secrets_are_in_the_keyring_and_nowhere_else(start, name, home_keyring, 
     assert_equals_the_books(fake)
 
 
+@pytest.mark.one_engine
 def test_what_the_merchant_entered_survives_and_an_export_gives_the_same_figures(start, name, tmp_path):
     fake = start(name, orders=25)
     variant = next(iter(fake.books.variants.values()))

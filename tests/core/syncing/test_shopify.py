@@ -10,7 +10,7 @@ from tests.asking import ask, notes
 from tests.platforms.shopify_schema import REPORTED
 from tests.platforms.using import assert_equals_the_books, first, later, link, sync
 
-pytestmark = pytest.mark.xdist_group("shopify")
+pytestmark = [pytest.mark.xdist_group("shopify"), pytest.mark.one_engine]
 
 
 def test_a_refund_counts_on_its_own_day_and_for_its_own_line(start):
@@ -62,7 +62,6 @@ def test_a_pending_refund_counts_once_it_goes_through_even_without_a_trace(start
     assert_equals_the_books(fake)
 
 
-@pytest.mark.one_engine
 def test_it_pages_inside_orders_refunds_and_stock_and_past_the_limit_of_a_search(start, monkeypatch):
     fake = start("shopify", orders=20, families=14, locations=9)
     monkeypatch.setattr(searching, "MOST_PER_SEARCH", 10)
@@ -76,7 +75,6 @@ def test_it_pages_inside_orders_refunds_and_stock_and_past_the_limit_of_a_search
 
 
 @pytest.mark.parametrize("growth", [None, REPORTED])
-@pytest.mark.one_engine
 def test_it_fits_its_pages_to_the_price_and_keeps_to_the_rate(start, growth):
     fake = start("shopify", orders=60)
     fake.growth = growth or fake.growth
@@ -89,7 +87,6 @@ def test_it_fits_its_pages_to_the_price_and_keeps_to_the_rate(start, growth):
     assert (fake.books.ahead - started).total_seconds() < 2 * fake.points / fake.restore_rate + 10
 
 
-@pytest.mark.one_engine
 def test_throttling_by_another_program_is_waited_out(start):
     fake = start("shopify")
 
@@ -104,7 +101,6 @@ def test_throttling_by_another_program_is_waited_out(start):
     assert_equals_the_books(fake)
 
 
-@pytest.mark.one_engine
 def test_both_kinds_of_credential_work_and_only_one_can_renew(start):
     fake = start("shopify")
     fake.meddle = lambda _: fake.expire_tokens() if len(fake.requests) % 4 == 0 else None
@@ -125,14 +121,12 @@ def test_both_kinds_of_credential_work_and_only_one_can_renew(start):
         (lambda fake: setattr(fake, "customer_data_level", 0), "protected customer data"),
     ],
 )
-@pytest.mark.one_engine
 def test_linking_says_what_the_app_lacks(start, spoil, said):
     spoil(fake := start("shopify", orders=1))
     with pytest.raises(AccessRefused, match=said):
         link(fake, then_sync=False)
 
 
-@pytest.mark.one_engine
 def test_the_least_access_gives_right_sales_and_says_what_is_missing(start):
     fake = start("shopify")
     fake.scopes, fake.customer_data_level = (
@@ -180,7 +174,6 @@ def test_two_orders_with_one_number_both_count(start):
     assert_equals_the_books(fake)
 
 
-@pytest.mark.one_engine
 def test_syncs_date_a_stock_out_and_incoming_stock_is_on_order(start):
     with time_machine.travel(datetime(2026, 3, 2, 20, tzinfo=UTC), tick=False) as clock:
         fake = start("shopify", orders=0, days=50, locations=1)

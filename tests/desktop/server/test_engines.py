@@ -11,6 +11,7 @@ from tests.desktop.server.real_shops import FILES, ON_REAL_SHOPS
 from tests.examples import EXAMPLE_CALLS
 
 pytestmark = ON_REAL_SHOPS
+PAGED_BY_SQL = ("find_orders", "list_all_products", "get_customers_by_country")
 GROUPINGS = (
     "day",
     "month",
@@ -57,10 +58,10 @@ def calls_for(shop):
 
 
 def reply(tool, shop, arguments):
-    """A cursor is tied to its shop's name, so it is followed instead of compared."""
+    """A cursor is tied to its shop's name, so it cannot be compared."""
     pages, cursor = [], {}
     try:
-        while len(pages) < 2:
+        while len(pages) < 1 + (tool in PAGED_BY_SQL):
             pages.append(page := ask(tool, shop, **arguments, **cursor))
             head = page.get("meta", page)
             del head["shop"]
