@@ -19,6 +19,7 @@ UNUSED = [
     *("hypothesis", "mypy", "pytest", "_pytest", "setuptools", "pkg_resources", "tkinter", "readline"),
     *("pydantic.mypy", "pydantic.v1.mypy", "numpy.f2py", "numpy.testing", "cairo", "gi._gi_cairo"),
     *("PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
+    *("sqlalchemy.orm", "sqlalchemy.ext.asyncio", "sqlalchemy.testing", "pydoc_data"),
 ]
 
 analysis = Analysis(
