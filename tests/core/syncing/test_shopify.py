@@ -212,3 +212,10 @@ def test_an_exchange_that_moves_no_money_is_one_sale(start):
     totals = ask("sales_report")["totals"]
     assert [totals[name] for name in ("units", "netSales", "adjustments", "totalSales")] == [1, 100, 0, 120]
     assert ask("get_payment_status", order_id=sale.number)["capturedAmount"] == 120
+
+
+def test_an_order_that_the_search_finds_late_is_not_missed(start):
+    fake = start("shopify", orders=0)
+    link(fake)
+    fake.books.sell()
+    assert [later(fake, minutes=minutes).orders.new for minutes in (1, 15)] == [0, 1]

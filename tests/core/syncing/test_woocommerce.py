@@ -39,7 +39,9 @@ def test_pages_that_shift_lose_no_order(start):
 
     fake.meddle = delete_the_oldest
     link(fake)
-    assert len(fake.books.sales) == 197
+    # Comparing the lists of ids would find a skipped order too, and would ask for it by id.
+    asked_for = {number for each in fake.requests for number in each.query.get("include", "").split(",")}
+    assert len(fake.books.sales) == 197 and asked_for.isdisjoint(map(str, fake.books.sales))
     assert_equals_the_books(fake)
 
 
