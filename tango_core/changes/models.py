@@ -86,7 +86,17 @@ class Reset(Reply):
     removed_orders: int
 
 
-class Outcomes(Model):
+class _Counts(Model):
+    """As text, those that are not zero: "2 new, 1 updated"."""
+
+    def __bool__(self) -> bool:
+        return any(count for _, count in self)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count:,} {outcome}" for outcome, count in self if count)
+
+
+class Outcomes(_Counts):
     new: int
     updated: int
     unchanged: int
@@ -116,16 +126,10 @@ class ImportSummary(Reply):
     not_goods: list[OtherThanGoods] = Field(description="They count as sales but are never best sellers.")
 
 
-class SyncOutcomes(Model):
+class SyncOutcomes(_Counts):
     new: int
     updated: int
     removed: int
-
-    def __bool__(self) -> bool:
-        return any(count for _, count in self)
-
-    def __str__(self) -> str:
-        return ", ".join(f"{count:,} {outcome}" for outcome, count in self if count)
 
 
 class SyncSummary(Reply):

@@ -51,11 +51,9 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
 
 
 def _is_less_real(backup: schema.State, live: schema.State) -> bool:
-    is_less = (backup.demo is not None and live.demo is None) or (backup.kind, live.kind) == (
-        "sandbox",
-        "real",
-    )
-    return is_less and live.revision > 0
+    """A shop that has never been changed, as in a new database, takes any backup."""
+    brings_a_demo = backup.demo is not None and live.demo is None
+    return live.revision > 0 and (brings_a_demo or (backup.kind, live.kind) == ("sandbox", "real"))
 
 
 def _target(backup: Path | None, name: str | None) -> str:

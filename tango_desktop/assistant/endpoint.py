@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import dataclass, field
-from ipaddress import ip_address
 
 from httpx2 import URL, InvalidURL
 from pydantic import BaseModel, ValidationError
 
 from tango_core import BadRequest, NotAllowed
 from tango_core.shops.settings import change_settings, read_settings
+from tango_core.sources.addresses import is_loopback
 
 GROQ = URL("https://api.groq.com/openai/v1")
 GROQ_MODEL = "openai/gpt-oss-120b"
@@ -33,10 +33,7 @@ class Endpoint:
 
     @property
     def is_local(self) -> bool:
-        try:
-            return ip_address(self.url.host).is_loopback
-        except ValueError:
-            return self.url.host == "localhost"
+        return is_loopback(self.url.host)
 
 
 class _Saved(BaseModel):

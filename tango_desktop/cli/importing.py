@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import tango_core
-from tango_core.changes.models import ImportPreview, ImportSummary, Outcomes
+from tango_core.changes.models import ImportPreview, ImportSummary
 from tango_core.domain.text import counted, one_line, some_of
 from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUnit, ReadOptions
 from tango_desktop.cli.options import COMMAND_LINE, AsJson
@@ -106,8 +106,8 @@ def _print_summary(summary: ImportSummary) -> None:
             say_wrapped(f"  {note}", "    ")
     say("\nNothing was imported. The files hold:" if preview else f"\nImported into '{summary.shop}'")
     for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
-        if listed := _listed(outcomes):
-            say(f"  {what}: {listed}")
+        if outcomes:
+            say(f"  {what}: {outcomes}")
     if summary.customers:
         say(f"  Customers: {summary.customers:,}")
     for line in preview.in_words() if preview else []:
@@ -118,7 +118,3 @@ def _print_summary(summary: ImportSummary) -> None:
     if summary.not_goods:
         say_wrapped("  These are sales but never best sellers. `tango shop set-kind` corrects one.", "  ")
     print_notes(summary.notes)
-
-
-def _listed(outcomes: Outcomes) -> str:
-    return ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes if count)

@@ -109,8 +109,8 @@ def import_notice(summary: ImportSummary) -> Notice:
 
 def _counts(summary: ImportSummary) -> Iterator[str]:
     for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
-        if listed := ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes if count):
-            yield f"{what}: {listed}"
+        if outcomes:
+            yield f"{what}: {outcomes}"
     if summary.customers:
         yield f"Customers: {summary.customers:,}"
 
