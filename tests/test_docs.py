@@ -2,12 +2,15 @@
 
 import re
 import shlex
+from typing import Any
 
 import pytest
 import typer
+from pydantic import BaseModel, Field
 
+from docs import write_reference
 from tango_desktop.cli.app import app
-from tests.examples import EXAMPLE_CALLS
+from tango_desktop.server.tool import Tool
 from tests.support import ROOT, tango_here
 
 PAGES = {
@@ -24,10 +27,53 @@ def commands(group, prefix="tango"):
             yield f"{prefix} {name}"
 
 
-def test_every_command_and_tool_is_documented():
+def test_every_command_is_documented():
     manual = "".join(PAGES.values())
     assert [name for name in commands(typer.main.get_command(app)) if name not in manual] == []
-    assert [name for name in EXAMPLE_CALLS if f"`{name}`" not in TOOLS] == []
+
+
+def test_the_reference_is_current():
+    if PAGES[ROOT / "docs" / "reference.md"] != write_reference.reference():
+        pytest.fail(f"docs/reference.md is stale. Run `{write_reference.COMMAND}`.")
+
+
+def tool(name, arguments):
+    return Tool(name, name, "Does it.", arguments, arguments, lambda _shop, query: query)
+
+
+def test_the_reference_shows_untyped_and_nested_arguments():
+    class Rule(BaseModel):
+        value: Any = Field(description="Such as <b> or `a[0]`.")
+
+    class Arguments(BaseModel):
+        rule: Rule
+        rules: list[Rule] = Field([], max_length=5)
+        weights: dict[str, int] | None = None
+
+    member = "  - `value` (any JSON; required): Such as \\<b> or `a[0]`."
+    assert write_reference.reference({"one": [tool("match", Arguments)]}).splitlines()[-6:] == [
+        "- `rule` (object; required)",
+        member,
+        "- `rules` (list ≤ 5, each object; default `[]`)",
+        member,
+        "- `weights` (object, each integer)",
+        "- Reply: `rule`, `rules`, `weights`",
+    ]
+
+
+def test_the_reference_describes_a_shared_tool_or_argument_once():
+    class Rows(BaseModel):
+        limit: int = Field(description="Most rows.")
+
+    class Words(BaseModel):
+        limit: int = Field(9, description="Most words.")
+
+    rows = [tool(f"rows_{number}", Rows) for number in range(write_reference.SHARED_FROM + 1)]
+    words = [tool(f"words_{number}", Words) for number in range(write_reference.SHARED_FROM)]
+    page = write_reference.reference({"one": rows, "two": [rows[0], *words]})
+    assert [page.count(text) for text in ("### `rows_0`", "Most rows.", "Most words.")] == [1, 1, 1]
+    assert page.count("): `limit` (required)\n") == len(rows)
+    assert page.count("): `limit`<sup>2</sup>\n") == len(words)
 
 
 def test_links_lead_somewhere():
