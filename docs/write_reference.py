@@ -74,7 +74,8 @@ def _shared_arguments(tools: Iterable[Tool]) -> dict[Definition, str]:
 
 def _tool(tool: Tool, shared: Mapping[Definition, str]) -> str:
     arguments = input_schema(tool.arguments)
-    lines, named = [], []
+    lines: list[str] = []
+    named: list[str] = []
     for name, schema in _members(arguments).items():
         required = name in arguments.get("required", ())
         if label := shared.get((name, json.dumps(schema, sort_keys=True))):
