@@ -16,7 +16,6 @@ from tests.support import ROOT, tango_here
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 }
-TOOLS = PAGES[ROOT / "docs" / "tools.md"]
 
 
 def commands(group, prefix="tango"):
@@ -76,15 +75,33 @@ def test_the_reference_describes_a_shared_tool_or_argument_once():
     assert page.count("): `limit`<sup>2</sup>\n") == len(words)
 
 
+def anchors(text):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", text, flags=re.DOTALL), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / path).resolve() if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                assert anchor in anchors(target.read_text(encoding="utf-8")), f"{page.name}: {path}#{anchor}"
 
 
-@pytest.mark.parametrize("example", re.findall(r"^tango (.*)", TOOLS, re.MULTILINE))
-def test_the_tools_examples_run(example):
-    assert tango_here(*shlex.split(example)).stdout
+def test_the_readme_lists_every_page():
+    readme = PAGES[ROOT / "README.md"]
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize("page", ["figures.md", "orders.md", "planning.md", "tools.md"])
+def test_the_examples_run_in_order_on_the_demo(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"^tango (.*)", PAGES[ROOT / "docs" / page], re.MULTILINE)
+    assert examples
+    for example in examples:
+        assert tango_here(*shlex.split(example, comments=True)).stdout
 
 
 def test_the_python_example_runs():
