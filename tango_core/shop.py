@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
@@ -64,6 +64,11 @@ from tango_core.store.snapshot import Snapshot
 from tango_core.storefront.browsing import check_availability, products_on_sale, search_products
 from tango_core.storefront.models import PlacedOrder, ShopperOrder
 from tango_core.storefront.ordering import place_shopper_order, refuse_a_real_shop
+from tango_core.workspace.access import Access
+from tango_core.workspace.dictionary.words import words_in
+
+if TYPE_CHECKING:
+    from tango_core.workspace.facade import Workspace
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -76,7 +81,9 @@ def _question(
 ) -> Callable[Concatenate["Shop", Arguments], Answer]:
     def ask(shop: "Shop", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         with shop._database.reading(seconds) as connection:
-            return answer(shop._snapshot(connection), *args, **kwargs)
+            snapshot = shop._snapshot(connection)
+            worded: Any = [shop._worded(snapshot, each) for each in args]
+            return answer(snapshot, *worded, **kwargs)
 
     return ask
 
@@ -92,8 +99,10 @@ class Shop:
         show_emails: bool = False,
         paged: bool = False,
         notes: Sequence[str] = (),
+        access: Callable[[], Access] | None = None,
     ) -> None:
-        """`notes` go into every reply."""
+        """`notes` go into every reply. `access` opens the workspace."""
+        self._access = access
         self._notes = notes
         self.name = name
         self._database = database
@@ -159,6 +168,15 @@ class Shop:
     def on_server(self) -> bool:
         return self._database.on_server
 
+    @property
+    def workspace(self) -> "Workspace":
+        # Most processes never use it, and it loads a JSON Schema validator.
+        from tango_core.workspace.facade import Workspace
+
+        if self._access is None:
+            raise NotAllowed("This shop has no workspace.")
+        return Workspace(self._access(), self._reading, self._maybe_changing)
+
     def check(self) -> list[str]:
         """Reads the whole database and lists what is wrong with it."""
         return problems_in(self._database)
@@ -199,15 +217,15 @@ class Shop:
 
     def update_products(self, query: UpdateQuery) -> Updated:
         with self._changing("edit") as (snapshot, change):
-            return update_products(snapshot, change, query)
+            return update_products(snapshot, change, self._worded(snapshot, query))
 
     def create_purchase_order(self, query: NewPurchase) -> Purchased:
         with self._maybe_changing("purchase") as (snapshot, begin):
-            return create_purchase_order(snapshot, begin, query)
+            return create_purchase_order(snapshot, begin, self._worded(snapshot, query))
 
     def receive_purchase_order(self, query: NewDelivery) -> Received:
         with self._maybe_changing("delivery") as (snapshot, begin):
-            return receive_purchase_order(snapshot, begin, query)
+            return receive_purchase_order(snapshot, begin, self._worded(snapshot, query))
 
     def undo(self, change_id: int | None = None, imports_unasked: bool = True) -> Changed:
         with self._changing("undo", LONG_WAIT_SECONDS) as (_, change):
@@ -247,6 +265,17 @@ class Shop:
             with begin() as change:
                 synced = syncs.run_sync(change, before, after, currency, news)
             return syncs.sync_summary(self._snapshot(snapshot.connection), before, synced, log)
+
+    def _worded(self, snapshot: Snapshot, query: Answer) -> Answer:
+        """With the dictionary's meaning in place of each of its words."""
+        return (
+            self._access().in_shops_words(snapshot, query) if self._access and any(words_in(query)) else query
+        )
+
+    @contextmanager
+    def _reading(self) -> Iterator[Snapshot]:
+        with self._database.reading() as connection:
+            yield self._snapshot(connection)
 
     def _snapshot(self, connection: Connection) -> Snapshot:
         # A newer Tango may have upgraded the shop since it was opened.

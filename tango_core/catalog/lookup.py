@@ -99,6 +99,12 @@ def one_product(snapshot: Snapshot, name: str) -> ProductRow:
     return found[0]
 
 
+def plainest_name(snapshot: Snapshot, product: ProductRow) -> str:
+    """Its SKU if that names it alone, or else its id."""
+    is_own = product.sku and [row.id for row in products_named(snapshot, product.sku)] == [product.id]
+    return str(product.sku if is_own else product.key)
+
+
 def supplier_named(snapshot: Snapshot, name: str) -> str:
     """As the products spell it."""
     known = supplier_names(snapshot.connection)

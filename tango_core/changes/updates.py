@@ -1,7 +1,7 @@
 """The merchant's own figures for products and suppliers, entered in bulk as one change."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, get_args
@@ -28,11 +28,16 @@ _MONEY = ("cost", "price")
 _SHARED = "Some products share a SKU or name that was given, and all of them were updated."
 
 
-def update_products(snapshot: Snapshot, change: Change, query: UpdateQuery) -> Updated:
+def update_products(
+    snapshot: Snapshot, change: Change, query: UpdateQuery, counted_at: Mapping[str, datetime] | None = None
+) -> Updated:
+    """`counted_at` dates the stock of some products, by key, earlier than now."""
     if not (query.products or query.suppliers):
         raise BadRequest("Nothing to update. Give `products`, `suppliers` or both.")
     notes = ["This changes Tango's copy, not your shop's platform."]
-    edits = _update_products(snapshot, change, query.products, notes) if query.products else []
+    edits = (
+        _update_products(snapshot, change, query.products, counted_at or {}, notes) if query.products else []
+    )
     # After the products, which may have just been given these suppliers.
     edits += _update_suppliers(snapshot, change, query.suppliers or [], notes)
     change.affects_products = False
@@ -51,7 +56,11 @@ def update_products(snapshot: Snapshot, change: Change, query: UpdateQuery) -> U
 
 
 def _update_products(
-    snapshot: Snapshot, change: Change, updates: Sequence[ProductUpdate], notes: list[str]
+    snapshot: Snapshot,
+    change: Change,
+    updates: Sequence[ProductUpdate],
+    counted_at: Mapping[str, datetime],
+    notes: list[str],
 ) -> list[Edit]:
     loader, before = ListingLoader(change), {}
     simulated: Counter[int] = Counter()
@@ -62,7 +71,9 @@ def _update_products(
             if row.key in before:
                 raise BadRequest(f"{row.name} is listed twice. Give all its new values in one entry.")
             before[row.key] = row
-            loader.add(_statement(row, update, simulated[row.id]), update.clear or ())
+            loader.add(
+                _statement(row, update, simulated[row.id], counted_at.get(row.key)), update.clear or ()
+            )
     loader.flush()
     change.subjects.update(f"product {row.key}" for row in before.values())
     if any(update.stock is not None for update in updates):
@@ -91,7 +102,9 @@ def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Seque
     return found
 
 
-def _statement(row: ProductRow, update: ProductUpdate, simulated: int) -> Product:
+def _statement(
+    row: ProductRow, update: ProductUpdate, simulated: int, counted_at: datetime | None
+) -> Product:
     """The SKU and name let the edit follow the product when a later import gives it another id."""
     now, facts = datetime.now(), update.model_dump(include=set(get_args(Editable)), exclude_none=True)
     facts |= {name: Decimal(str(facts[name])) for name in _MONEY if name in facts}
@@ -99,7 +112,7 @@ def _statement(row: ProductRow, update: ProductUpdate, simulated: int) -> Produc
         facts["supplier"] = one_line(update.supplier)
     if update.stock is not None:
         # Simulated orders come off every count, and this one is to show as it was entered.
-        facts["stock"] = [StockCount(update.stock + simulated, now)]
+        facts["stock"] = [StockCount(update.stock + simulated, counted_at or now)]
         facts["tracked"] = True if row.stock is None else None
     return Product(MERCHANT, now, id=row.key, sku=row.sku, title=row.name, **facts)
 

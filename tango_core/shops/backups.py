@@ -49,6 +49,12 @@ def set_aside(name: str, why: Literal["damaged", "removed"]) -> Path:
     return locations.shop_file(name).parent.rename(folder)
 
 
+def set_workspace_aside(name: str) -> None:
+    """So that the next shop of that name does not inherit this one's words and drafts."""
+    if (folder := locations.workspace_dir(name)).exists():
+        folder.rename(locations.private_dir("backups", name) / f"workspace-{_now()}")
+
+
 def backups_of(name: str) -> list[Path]:
     """Newest first."""
     return sorted(locations.backups_dir(name).glob("*.db"), key=lambda path: path.stat().st_mtime_ns)[::-1]

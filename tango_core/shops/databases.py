@@ -25,7 +25,7 @@ def database_at(place: Path | DatabaseAddress, read_only: bool = False) -> Datab
         from tango_core.store.postgresql import PostgresDatabase
     except ImportError:
         raise NotAllowed(
-            'PostgreSQL needs the `postgres` extra. In Tango\'s folder, run `pip install ".[postgres]"`.'
+            "PostgreSQL needs the `postgres` extra, which docs/installing.md shows how to add."
         ) from None
     return PostgresDatabase(place, read_only)
 

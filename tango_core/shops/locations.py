@@ -9,9 +9,10 @@ from tempfile import mkstemp
 
 from platformdirs import user_data_path
 
-from tango_core.domain.errors import NotAllowed
+from tango_core.domain.errors import BadRequest, NotAllowed
 
 DATA_DIR_VARIABLES = ("TANGO_DATA_DIR", "PROJECT_TANGO_DATA_DIR")
+CONFIG_DIR_VARIABLE = "STATEFUL_MCP_CONFIG_DIR"
 OWNER_ONLY = 0o700
 
 
@@ -47,6 +48,19 @@ def shop_file(name: str) -> Path:
 
 def backups_dir(name: str) -> Path:
     return data_dir() / "backups" / name
+
+
+def workspace_dir(name: str) -> Path:
+    return data_dir() / "workspaces" / name
+
+
+def config_dir(given: str | None = None) -> Path:
+    """Of the user's own tables, schemas and forms. Only the usual one may be missing."""
+    if not (given := given or os.environ.get(CONFIG_DIR_VARIABLE, "").strip()):
+        return data_dir() / "config"
+    if not os.path.isdir(folder := Path(given).expanduser().absolute()):  # noqa: PTH112 (never raises)
+        raise BadRequest(f"The config folder does not exist. Check `--config-dir` or {CONFIG_DIR_VARIABLE}.")
+    return folder
 
 
 def in_memory() -> bool:

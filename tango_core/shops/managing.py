@@ -10,7 +10,7 @@ from tango_core.domain.addresses import DatabaseAddress, database_address, is_ad
 from tango_core.domain.errors import BadRequest, NotAllowed, ShopDamaged, TangoError
 from tango_core.domain.text import caseless
 from tango_core.shops import locations, registry, servers
-from tango_core.shops.backups import save_backup, set_aside
+from tango_core.shops.backups import save_backup, set_aside, set_workspace_aside
 from tango_core.shops.creating import holding, new_shop
 from tango_core.shops.databases import database_at
 from tango_core.shops.models import ListedShop, ShopList
@@ -105,6 +105,10 @@ def rename_shop(old: str, new: str) -> str:
         locations.shop_file(old).parent.rename(locations.shop_file(new).parent)
         if read_settings().active_shop == old:
             change_settings(active_shop=new)
+        if locations.workspace_dir(old).exists():
+            if caseless(old) != caseless(new):
+                set_workspace_aside(new)
+            locations.workspace_dir(old).rename(locations.workspace_dir(new))
         for backup in list(locations.backups_dir(old).glob("*")):
             backup.rename(locations.private_dir("backups", new) / backup.name)
     return new
@@ -119,6 +123,7 @@ def remove_shop(name: str) -> Path | None:
     _refuse_the_environments(name)
     path = locations.shop_file(name)
     with holding(name):
+        set_workspace_aside(name)
         if not path.parent.exists():
             return None
         if servers.address_of(name):

@@ -2,7 +2,8 @@
 
 import threading
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -14,6 +15,7 @@ from tango_core.shops.backups import save_backup
 from tango_core.shops.creating import holding, new_shop
 from tango_core.shops.databases import database_of, provide_tables
 from tango_core.shops.settings import DEMO, read_settings
+from tango_core.shops.workspaces import access_to
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, Database
 from tango_core.store.files import copy_to_memory
@@ -27,15 +29,23 @@ _found_current: dict[Database, date] = {}
 
 
 def open_shop(
-    name: str | None = None, *, read_only: bool = False, actor: str = "python", paged: bool = False
+    name: str | None = None,
+    *,
+    read_only: bool = False,
+    actor: str = "python",
+    paged: bool = False,
+    user: str | None = None,
+    config_dir: Path | None = None,
 ) -> Shop:
     """The shop called `name`, or the active one. `actor` is who the journal says made a change.
 
-    With `paged`, long lists are cut to fit an MCP reply and give a cursor for the rest.
+    With `paged`, long lists are cut to fit an MCP reply and give a cursor for the rest. `user` and
+    `config_dir` are the workspace's: whose state it shows, and where that user's own definitions are.
     """
     settings = read_settings()
     name = registry.active_shop_name(settings) if name is None else registry.resolve(name)
-    return Shop(name, open_database(name, read_only), actor, settings.show_emails, paged)
+    access = partial(access_to, name, user, read_only, config_dir)
+    return Shop(name, open_database(name, read_only), actor, settings.show_emails, paged, access=access)
 
 
 def open_database(name: str, read_only: bool = False) -> Database:

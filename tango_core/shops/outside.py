@@ -3,17 +3,20 @@
 import tempfile
 import threading
 from collections.abc import Hashable, Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from tango_core.changes.models import ImportPreview
 from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.identity import digest
 from tango_core.domain.money import currency_code
 from tango_core.domain.text import one_line
 from tango_core.sales.models import SalesReportQuery
 from tango_core.shop import Shop
 from tango_core.shops.importing import with_remembered
 from tango_core.shops.settings import read_settings
+from tango_core.shops.workspaces import access_to
 from tango_core.sources.files import ReadOptions, file_sources
 from tango_core.store import schema
 from tango_core.store.database import Database
@@ -58,7 +61,9 @@ class OutsideDatabase:
         self._lock = threading.Lock()
         self._read: tuple[Hashable, Database, list[str]] | None = None
 
-    def open(self, actor: str, paged: bool = False) -> Shop:
+    def open(
+        self, actor: str, paged: bool = False, user: str | None = None, config_dir: Path | None = None
+    ) -> Shop:
         name = one_line(self._path.stem)
         with self._lock:
             # Stamped before reading, so a change made during the read is caught next time.
@@ -75,7 +80,9 @@ class OutsideDatabase:
                     if not note.startswith(_ONLY_FOR_AN_IMPORT)
                 ]
                 self._read = stamp, database, notes
-            return Shop(name, self._read[1], actor, read_settings().show_emails, paged, self._read[2])
+            # No shop's name starts with a dot.
+            access = partial(access_to, f".{digest(repr(self._path))}", user, True, config_dir)
+            return Shop(name, self._read[1], actor, read_settings().show_emails, paged, self._read[2], access)
 
     def _stamp(self) -> Hashable:
         """With SQLite's own counter of commits, since a file's time can be too coarse to show one."""

@@ -44,9 +44,13 @@ def create(connection: Connection, kind: ShopKind) -> None:
     )
 
 
+def table_names(connection: Connection) -> set[str]:
+    return set(connection.scalars(text(_TABLE_NAMES[connection.dialect.name])))
+
+
 def has_tables(connection: Connection) -> bool:
     """On PostgreSQL the schema may also be missing, or be another program's."""
-    names = set(connection.scalars(text(_TABLE_NAMES[connection.dialect.name])))
+    names = table_names(connection)
     if names and not names >= {"alembic_version", tables.shop.name}:
         raise NotAllowed("That schema holds tables that are not a shop's. Add `?schema=NAME` to use another.")
     return bool(names)

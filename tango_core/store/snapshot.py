@@ -40,7 +40,8 @@ class Snapshot:
         self.name = name
         self._show_emails = show_emails
         self.paged = paged
-        self._notes = notes
+        # For every reply that is made from this snapshot.
+        self.notes = list(notes)
         self.forecast = forecast or Memo()
         self.kind: ShopKind = state.kind
         self.currency: str = state.currency
@@ -124,7 +125,7 @@ class Snapshot:
         )
 
     def _standing_notes(self) -> Iterable[str]:
-        yield from self._notes
+        yield from self.notes
         yield from self.extent.link_notes
         if self.demo:
             yield "This is invented demo data. `tango import FILE` brings in a real shop's export."

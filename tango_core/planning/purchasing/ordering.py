@@ -33,8 +33,7 @@ Wanted = list[tuple[ProductRow, PurchaseLine]]
 def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) -> Purchased:
     if query.lines and query.budget is not None:
         raise BadRequest("Nothing was ordered: give `lines` or a `budget` to plan them with, not both.")
-    wanted = _given(snapshot, query.lines) if query.lines else []
-    supplier = _supplier(snapshot, query, wanted)
+    wanted, supplier = as_given(snapshot, query)
     if earlier := _repeated(snapshot, query, supplier, [line for _, line in wanted]):
         notes = [
             f"Nothing new was ordered: this repeats {earlier.number}. A new `reference` makes a second order."
@@ -77,6 +76,12 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
     notes += _doubts(wanted, supplier)
     order = shown_in_short(snapshot, purchase, notes)
     return Purchased(**snapshot.header(notes), created=True, change_id=change.id, purchase_order=order)
+
+
+def as_given(snapshot: Snapshot, query: NewPurchase) -> tuple[Wanted, str]:
+    """The query's own lines, if it has any, and the supplier."""
+    wanted = _given(snapshot, query.lines or ())
+    return wanted, _supplier(snapshot, query, wanted)
 
 
 def _given(snapshot: Snapshot, lines: Sequence[WantedLine]) -> Wanted:

@@ -1,0 +1,1 @@
+"""The shop's own words for its categories, products and countries."""

@@ -1,0 +1,1 @@
+"""Append-only logs that branch and merge."""

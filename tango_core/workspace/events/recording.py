@@ -1,0 +1,168 @@
+"""The steps that write a log. Amending or retracting is a step too, so the history keeps the old event."""
+
+import json
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.identity import digest
+from tango_core.domain.text import caseless, clip, counted
+from tango_core.workspace.applying import Ready
+from tango_core.workspace.config import plain_name
+from tango_core.workspace.desk import Desk
+from tango_core.workspace.documents import length, merged
+from tango_core.workspace.events import stock_count
+from tango_core.workspace.models.events import (
+    Amending,
+    Appending,
+    ApplyingLog,
+    Event,
+    Events,
+    LogStepped,
+    NewLog,
+    ReadingLog,
+    Retracting,
+)
+from tango_core.workspace.revisions import Kind, State, Version, short_id
+
+# An event as it is stored: `at` and `data`.
+Entry = dict[str, Any]
+MAX_EVENT_CHARACTERS = 2_000
+
+
+def _apply(state: State, step: dict[str, Entry | None]) -> None:
+    for event_id, entry in step.items():
+        if entry is None:
+            state["events"].pop(event_id, None)
+        else:
+            state["events"][event_id] = entry
+
+
+LOG = Kind("event", "evt", _apply)
+
+
+def start_log(desk: Desk, query: NewLog) -> LogStepped:
+    name, key_fields = query.schema_name and plain_name(query.schema_name), query.key_fields or []
+    if name:
+        desk.schema(name)
+    if name == stock_count.NAME:
+        if key_fields not in ([], stock_count.KEY_FIELDS):
+            raise BadRequest(
+                "A stock count has its own key, the product and location. Leave `key_fields` out."
+            )
+        key_fields = stock_count.KEY_FIELDS
+    state: State = {"schema": name, "key_fields": key_fields, "draft": short_id("new"), "events": {}}
+    return stepped(desk, desk.start(LOG, state, f"New {name or 'log'}", query.alias))
+
+
+def append_events(desk: Desk, query: Appending) -> LogStepped:
+    parent = desk.revisions.open(LOG, query.log_id)
+    step: dict[str, Entry] = {}
+    for number, given in enumerate(query.events):
+        try:
+            entry = entry_for(desk, parent.state, merged({}, given))
+        except BadRequest as error:
+            raise BadRequest(f"Nothing was appended. In `events.{number}`: {error}") from None
+        event_id = key_of(parent.state, entry) or f"e_{secrets.token_hex(6)}"
+        if earlier := step.get(event_id) or parent.state["events"].get(event_id):
+            key, shown = (
+                parent.state["key_fields"],
+                clip(json.dumps(earlier["data"], ensure_ascii=False), 200),
+            )
+            raise BadRequest(
+                f"Nothing was appended: `events.{number}` has the same {' and '.join(key)} as {event_id}, "
+                f"{shown}. `event_amend` changes that one."
+            )
+        step[event_id] = entry
+    summary = f"Appended {counted(len(step), 'event')}"
+    return stepped(desk, desk.revisions.step(parent, step, summary, query.alias), step)
+
+
+def amend_event(desk: Desk, query: Amending) -> LogStepped:
+    parent = desk.revisions.open(LOG, query.log_id)
+    step = {
+        query.event_id: patched(
+            desk, parent.state, query.event_id, _entry(parent, query.event_id), query.patch
+        )
+    }
+    return stepped(desk, desk.revisions.step(parent, step, f"Amended {query.event_id}", query.alias), step)
+
+
+def retract_event(desk: Desk, query: Retracting) -> LogStepped:
+    parent = desk.revisions.open(LOG, query.log_id)
+    _entry(parent, query.event_id)
+    step = {query.event_id: None}
+    return stepped(desk, desk.revisions.step(parent, step, f"Retracted {query.event_id}", query.alias), step)
+
+
+def read_log(desk: Desk, query: ReadingLog) -> Events:
+    """In the order of their times, which is the same whichever way two logs were merged."""
+    version = desk.revisions.open(LOG, query.log_id)
+    events, pager = version.state["events"], desk.pager(query, version.id)
+    in_order = sorted(events, key=lambda each: (datetime.fromisoformat(events[each]["at"]), each))
+    page, paging = pager.take(
+        (Event(event_id=each, **events[each]) for each in in_order[pager.window]), len(events)
+    )
+    return Events(
+        **desk.snapshot.header(pager.notes),
+        **paging,
+        log_id=version.id,
+        schema_name=version.state["schema"],
+        events=page,
+    )
+
+
+def ready_count(desk: Desk, query: ApplyingLog) -> Ready:
+    version = desk.revisions.open(LOG, query.log_id)
+    if version.state["schema"] != stock_count.NAME:
+        raise BadRequest(f"Only a log with the schema {stock_count.NAME} can be applied to the shop.")
+    now = {"at": datetime.now().astimezone().isoformat()} if query.counted_now else {}
+    entries = [each | now for each in version.state["events"].values()]
+    return Ready(version, stock_count.APPLIER, entries, desk.snapshot.notes)
+
+
+def entry_for(desk: Desk, log: State, data: dict[str, Any]) -> Entry:
+    if length(data) > MAX_EVENT_CHARACTERS:
+        raise BadRequest(f"An event holds at most {MAX_EVENT_CHARACTERS:,} characters of JSON.")
+    if log["schema"]:
+        schema = desk.schema(log["schema"])
+        for fault in schema.faults(data := schema.with_defaults(data)):
+            raise BadRequest(f"{fault.path} {fault.message}.".strip())
+    if log["schema"] == stock_count.NAME:
+        data = stock_count.with_product(desk, data)
+    elif missing := [name for name in log["key_fields"] if name not in data]:
+        raise BadRequest(f"It lacks the key field `{missing[0]}`.")
+    return {"at": datetime.now().astimezone().isoformat("T", "microseconds"), "data": data}
+
+
+def patched(desk: Desk, log: State, event_id: str, entry: Entry, patch: dict[str, Any]) -> Entry:
+    """It keeps its time, which is when the thing happened."""
+    amended = entry_for(desk, log, merged(entry["data"], patch)) | {"at": entry["at"]}
+    if key_of(log, amended) not in (None, event_id):
+        raise BadRequest(
+            f"That would change its key ({', '.join(log['key_fields'])}). Retract it, and append another."
+        )
+    return amended
+
+
+def key_of(log: State, entry: Entry) -> str | None:
+    values = [entry["data"].get(name, "") for name in log["key_fields"]]
+    plain = [caseless(each) if isinstance(each, str) else each for each in values]
+    return f"e_{digest(json.dumps(plain, sort_keys=True))[:12]}" if values else None
+
+
+def stepped(desk: Desk, version: Version, event_ids: Iterable[str] = (), *notes: str) -> LogStepped:
+    return LogStepped(
+        **desk.stepped(version, *notes),
+        log_id=version.id,
+        event_count=len(version.state["events"]),
+        event_ids=list(event_ids),
+    )
+
+
+def _entry(log: Version, event_id: str) -> Entry:
+    if (entry := log.state["events"].get(event_id)) is None:
+        raise BadRequest(f"The log has no event '{clip(event_id, 60)}'. `event_read` gives the ids.")
+    return dict(entry)

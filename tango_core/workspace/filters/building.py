@@ -1,0 +1,116 @@
+"""The steps that build a filter."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tango_core.catalog.lookup import products_named
+from tango_core.domain.countries import country_code, country_name
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.text import counted
+from tango_core.workspace.desk import Desk
+from tango_core.workspace.filters.conditions import (
+    EQUALITIES,
+    Stored,
+    checked,
+    depth,
+    in_words,
+    joined,
+    leaves,
+)
+from tango_core.workspace.filters.shop_table import ShopTable
+from tango_core.workspace.filters.table import Table
+from tango_core.workspace.filters.tables import table_named
+from tango_core.workspace.models.filters import Condition, FilterStep, FilterStepped, NewCondition, NewFilter
+from tango_core.workspace.revisions import Kind, State, Version
+
+MAX_CONDITIONS = 2_000
+MAX_DEPTH = 8
+
+
+def _apply(state: State, step: Stored) -> None:
+    state["conditions"].append(step)
+    state["count"] += len(list(leaves([step])))
+
+
+FILTER = Kind("filter", "flt", _apply)
+
+
+def start_filter(desk: Desk, query: NewFilter) -> FilterStepped:
+    table = table_named(desk, query.table)
+    state = {"table": table.name, "conditions": [], "count": 0}
+    return _stepped(desk, desk.start(FILTER, state, f"All {table.name}", query.alias), fields=table.fields)
+
+
+def add_condition(desk: Desk, query: NewCondition) -> FilterStepped:
+    if (query.condition is None) == (query.any_of is None):
+        raise BadRequest("Give either `condition` or `any_of`.")
+    parent = desk.revisions.open(FILTER, query.filter_id)
+    table = table_named(desk, parent.state["table"])
+    step = joined(
+        "anyOf", [_stored(desk, table, each) for each in (query.condition, *(query.any_of or ())) if each]
+    )
+    if depth(step) > MAX_DEPTH:
+        raise BadRequest(f"Filters nest at most {MAX_DEPTH} levels deep.")
+    if parent.state["count"] + len(list(leaves([step]))) > MAX_CONDITIONS:
+        raise BadRequest(
+            f"A filter holds at most {MAX_CONDITIONS:,} conditions. `in` takes many values in one."
+        )
+    return _stepped(desk, desk.revisions.step(parent, step, in_words(step, table), query.alias))
+
+
+def compress_filter(desk: Desk, query: FilterStep) -> FilterStepped:
+    old = desk.revisions.open(FILTER, query.filter_id)
+    whole = joined("allOf", old.state["conditions"])
+    conditions = whole.get("allOf", [whole])
+    state = old.state | {"conditions": conditions, "count": len(list(leaves(conditions)))}
+    summary = f"Compressed to {counted(state['count'], 'condition')}"
+    return _stepped(desk, desk.start(FILTER, state, summary, query.alias or old.alias, old.id))
+
+
+def _stepped(desk: Desk, version: Version, **more: Any) -> FilterStepped:
+    state = version.state
+    return FilterStepped(
+        **desk.stepped(version),
+        filter_id=version.id,
+        table=state["table"],
+        condition_count=state["count"],
+        **more,
+    )
+
+
+def _stored(desk: Desk, table: Table, condition: Condition) -> Stored:
+    """Other filters and the dictionary are read now, so nothing later changes what an id means."""
+    if condition.filter_id and (condition.field, condition.operator, condition.value) == (None, None, None):
+        other = desk.revisions.open(FILTER, condition.filter_id).state
+        if other["table"] != table.name:
+            raise BadRequest(f"'{condition.filter_id}' filters {other['table']}, and this one {table.name}.")
+        return joined("allOf", other["conditions"])
+    if condition.filter_id or not (condition.field and condition.operator):
+        raise BadRequest("A condition has `field`, `operator` and `value`, or else only `filter_id`.")
+    stored = checked(table, condition.field, condition.operator, condition.value)
+    if not isinstance(table, ShopTable) or condition.operator not in EQUALITIES:
+        return stored
+    field, many = stored["field"], isinstance(stored["value"], list)
+    values = stored["value"] if many else [stored["value"]]
+    if field == "category":
+        values = [desk.words.meant("category", each) for each in values]
+    elif field == "country":
+        values = [country_name(country_code(desk.words.meant("country", each))) or each for each in values]
+    elif field in ("sku", "product_id", "name") and "product_id" in table.fields:
+        return _with_products(desk, stored, values)
+    return stored | {"value": values if many else values[0]}
+
+
+def _with_products(desk: Desk, stored: Stored, values: Sequence[str]) -> Stored:
+    """A word for a product becomes its id, since its SKU may be blank or shared."""
+    meant = {each: desk.words.meant("product", each) for each in values}
+    words = [each for each in meant if meant[each] != each]
+    if not words:
+        return stored
+    operator = "not_in" if stored["operator"].startswith("not_") else "in"
+    by_field = [
+        ("product_id", [row.key for word in words for row in products_named(desk.snapshot, meant[word])]),
+        (stored["field"], [each for each in meant if each not in words]),
+    ]
+    parts = [{"field": field, "operator": operator, "value": some} for field, some in by_field if some]
+    return joined("anyOf" if operator == "in" else "allOf", parts)

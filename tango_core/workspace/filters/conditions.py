@@ -1,0 +1,154 @@
+"""Checks a condition against its table, and puts conditions into words.
+
+A stored one is `{field, operator, value}`, `{anyOf: [...]}` or `{allOf: [...]}`.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+from typing import Any, get_args
+
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.periods import ONE_DAY, Period
+from tango_core.domain.text import clip, fold, one_line
+from tango_core.workspace.documents import unquoted
+from tango_core.workspace.filters.table import Table
+from tango_core.workspace.models.filters import Operator
+
+Stored = dict[str, Any]
+MAX_VALUES = 1_000
+MAX_TEXT_LENGTH = 1_000
+_LARGEST = 1e18
+EQUALITIES = ("equals", "not_equals", "in", "not_in")
+VALUELESS = ("is_null", "is_not_null")
+_ON_TEXT = ("contains", "not_contains", "starts_with", "ends_with")
+_OPERATORS = {
+    "text": (*EQUALITIES, *_ON_TEXT, *VALUELESS),
+    "boolean": ("equals", "not_equals", *VALUELESS),
+}
+_ON_NUMBERS = tuple(each for each in get_args(Operator) if each not in _ON_TEXT)
+_WANTED = {"text": "text", "boolean": "true or false", "date": "a date written YYYY-MM-DD"}
+_WORDS = {
+    "equals": "is",
+    "not_equals": "is not",
+    "greater_than": "is over",
+    "greater_than_or_equal": "is at least",
+    "less_than": "is under",
+    "less_than_or_equal": "is at most",
+    "in": "is one of",
+    "not_in": "is none of",
+    "not_contains": "does not contain",
+    "is_null": "is unknown",
+    "is_not_null": "is known",
+}
+_WORDS_FOR_DATES = {
+    "greater_than": "is after",
+    "greater_than_or_equal": "is on or after",
+    "less_than": "is before",
+    "less_than_or_equal": "is on or before",
+}
+
+
+def checked(table: Table, field: str, operator: str, value: Any = None) -> Stored:
+    field = table.field(field)
+    kind = table.fields[field]
+    if operator not in (allowed := _OPERATORS.get(kind, _ON_NUMBERS)):
+        raise BadRequest(
+            f"`{field}` holds {kind} values, so it takes: {', '.join(allowed)}.{table.about(field)}"
+        )
+    condition = {"field": field, "operator": operator}
+    if operator in VALUELESS:
+        if value is not None and value != "" and unquoted(value) is not True:
+            raise BadRequest(f"`{operator}` takes no `value`.")
+        return condition
+    if operator not in ("in", "not_in", "between"):
+        return condition | {"value": _value(table, field, value)}
+    values = unquoted(value)
+    if not isinstance(values, list) or not 0 < len(values) <= MAX_VALUES:
+        raise BadRequest(f"`{operator}` takes a list as its `value`, of at most {MAX_VALUES:,}.")
+    values = [_value(table, field, each) for each in values]
+    if operator == "between" and (len(values) != 2 or values[0] > values[1]):
+        raise BadRequest("`between` takes two values, the lower first. Both are included.")
+    return condition | {"value": values}
+
+
+def _value(table: Table, field: str, given: Any) -> Any:
+    kind = table.fields[field]
+    if given is None or (isinstance(given, str) and not fold(one_line(given))):
+        raise BadRequest(f"Give `{field}` a `value`. `is_null` finds the rows that have none.")
+    value = (
+        given if kind in ("text", "date") else unquoted(given.lower() if isinstance(given, str) else given)
+    )
+    if kind == "text" and type(value) in (str, int) and len(str(value)) <= MAX_TEXT_LENGTH:
+        return one_line(str(value))
+    if kind == "date" and isinstance(value, str) and re.fullmatch(r"[12]\d{3}-\d\d-\d\d", value.strip()):
+        with suppress(ValueError):
+            return date.fromisoformat(value.strip()).isoformat()
+    if kind == "boolean" and isinstance(value, bool):
+        return value
+    if kind in ("number", "money") and type(value) in (int, float) and abs(value) < _LARGEST:
+        return value
+    wanted = _WANTED.get(kind, "a plain number, such as 1200.5")
+    raise BadRequest(f"`{field}` is compared with {wanted}, not {clip(_written(given), 60)}.")
+
+
+def members(condition: Stored) -> list[Stored]:
+    return list(condition.get("anyOf") or condition.get("allOf") or ())
+
+
+def leaves(conditions: Iterable[Stored]) -> Iterator[Stored]:
+    for condition in conditions:
+        yield from [condition] if "field" in condition else leaves(members(condition))
+
+
+def depth(condition: Stored) -> int:
+    return 0 if "field" in condition else 1 + max(map(depth, members(condition)), default=0)
+
+
+def joined(word: str, conditions: list[Stored]) -> Stored:
+    """`word` is anyOf or allOf. Repeats and needless nesting are left out."""
+    flat = [each for one in conditions for each in one.get(word, [one])]
+    distinct = list({json.dumps(each): each for each in flat}.values())
+    return distinct[0] if len(distinct) == 1 else {word: distinct}
+
+
+def period_of(conditions: Iterable[Stored], field: str) -> Period:
+    """The days that they leave possible for a date field."""
+    start, end = date.min, date.max
+    for each in conditions:
+        if "field" not in each:
+            periods = [period_of([member], field) for member in members(each)] or [Period()]
+            earliest, latest = (min, max) if "anyOf" in each else (max, min)
+            start = max(start, earliest(period.start for period in periods))
+            end = min(end, latest(period.end for period in periods))
+        elif each["field"] == field and not (operator := each["operator"]).startswith(("not_", "is_")):
+            days = sorted(
+                map(date.fromisoformat, each["value"] if operator in ("in", "between") else [each["value"]])
+            )
+            if not operator.startswith("less"):
+                start = max(start, days[0] + ONE_DAY * (operator == "greater_than"))
+            if not operator.startswith("greater"):
+                end = min(end, days[-1] + ONE_DAY * (operator != "less_than"))
+    return Period(start, end)
+
+
+def in_words(condition: Stored, table: Table, nested: bool = False) -> str:
+    if "field" not in condition:
+        parts = [in_words(each, table, True) for each in members(condition)]
+        text = (" or " if "anyOf" in condition else " and ").join(parts) or "anything"
+        return f"({text})" if nested and len(parts) > 1 else text
+    field, operator, value = condition["field"], condition["operator"], condition.get("value")
+    is_date = table.fields.get(field) == "date"
+    values = [
+        str(each) if is_date else _written(each) for each in (value if isinstance(value, list) else [value])
+    ]
+    if operator == "between":
+        return f"{field} is from {values[0]} to {values[1]} inclusive"
+    words = (_WORDS | _WORDS_FOR_DATES if is_date else _WORDS).get(operator, operator.replace("_", " "))
+    return f"{field} {words}" if value is None else f"{field} {words} {', '.join(values)}"
+
+
+def _written(value: Any) -> str:
+    return f"'{value}'" if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,119 @@
+"""A registered file, held in memory until it changes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from tango_core.domain.errors import BadRequest, UnreadableFile
+from tango_core.domain.text import clip, counted, one_line
+from tango_core.sources.files.cells import BadCell, is_blank
+from tango_core.store.ledger.columns import Numbers
+from tango_core.workspace.config import BadConfig
+from tango_core.workspace.filters.files.reading import Batches, read_cells
+from tango_core.workspace.filters.files.registration import DELIMITED, Registration, registration_in
+from tango_core.workspace.filters.files.types import Typing
+from tango_core.workspace.filters.table import Column, Table
+
+MAX_FILE_BYTES = 200 * 10**6
+MAX_CELLS = 10_000_000
+MAX_FIELDS = 200
+_USUAL_COLUMNS = 12
+
+
+class FileTable(Table):
+    def __init__(self, name: str, file: Path, registration: Registration, saved: datetime) -> None:
+        super().__init__()
+        self.name, self._file, self._saved = name, file, saved
+        self._skipped: Counter[str] = Counter()
+        texts = _texts(*read_cells(registration, self._skipped))
+        self.fields = dict.fromkeys(texts, "text")
+        self._keys = np.arange(len(next(iter(texts.values())).values))
+        is_delimited = Path(registration.path).suffix.lower() in DELIMITED
+        typing = Typing(
+            texts, registration.decimal or (None if is_delimited else "point"), registration.date_order
+        )
+        for given, kind in registration.types.items():
+            try:
+                self._columns[self.field(given)] = typing.typed(self.field(given), kind)
+            except (BadCell, BadRequest) as fault:
+                raise BadConfig(file, f"types.{given}", _with_keys(str(fault))) from None
+        self._columns = {field: self._columns.get(field) or typing.guessed(field) for field in texts}
+        self._faults = typing.faults
+        self.fields = {field: column.type for field, column in self._columns.items()}
+        self.usual_columns = list(self.fields)[:_USUAL_COLUMNS]
+
+    @property
+    def keys(self) -> Numbers:
+        return self._keys
+
+    def _load(self, field: str) -> Column:
+        return self._columns[field]
+
+    def about(self, field: str) -> str:
+        fault = self._faults.get(field)
+        advice = f" Options and `types` go in tables/{self._file.stem}.json of the config folder."
+        return f" `{field}` was read as text, because {_with_keys(fault)}{advice}" if fault else ""
+
+    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterator[str]:
+        yield f"From a file saved on {self._saved:%Y-%m-%d}. `currency` and `asOf` are the shop's."
+        if skipped := [counted(number, why) for why, number in self._skipped.items() if why != "empty row"]:
+            yield f"Left out: {', '.join(skipped)}."
+        yield from [self.about(field).strip() for field in self._faults if field in fields][:3]
+
+
+def file_table(name: str, file: Path) -> FileTable:
+    registration = registration_in(file)
+    try:
+        state = Path(registration.path).stat()
+        if state.st_size > MAX_FILE_BYTES:
+            raise UnreadableFile(f"It is over {MAX_FILE_BYTES // 10**6} MB.")
+        if not Path(registration.path).is_file():
+            raise UnreadableFile("It is not an ordinary file.")
+        return _kept(name, file, registration.model_dump_json(), state.st_mtime, state.st_size, state.st_ino)
+    except OSError as error:
+        raise BadConfig(file, "path", f"that file cannot be read ({error.strerror})") from None
+    except (UnreadableFile, BadRequest) as error:
+        raise BadConfig(file, "", _with_keys(str(error))) from None
+
+
+@lru_cache(maxsize=4)
+def _kept(name: str, file: Path, registration: str, modified: float, *_identity: int) -> FileTable:
+    return FileTable(
+        name, file, Registration.model_validate_json(registration), datetime.fromtimestamp(modified)
+    )
+
+
+def _texts(header: list[str], batches: Batches) -> dict[str, Column]:
+    if len(header) > MAX_FIELDS:
+        raise UnreadableFile(f"It has over {MAX_FIELDS} columns.")
+    codes: list[defaultdict[str | None, int]] = [defaultdict(count().__next__) for _ in header]
+    parts, cells = [[np.zeros(0, np.int32)] for _ in header], 0
+    for rows in batches:
+        if (cells := cells + len(rows) * len(header)) > MAX_CELLS:
+            raise UnreadableFile(f"It has over {MAX_CELLS:,} cells.")
+        for known, part, column in zip(codes, parts, zip(*rows, strict=True), strict=False):
+            part.append(np.fromiter(map(known.__getitem__, column), np.int32, len(rows)))
+    columns: dict[str, Column] = {}
+    for position, (title, known, part) in enumerate(zip(header, codes, parts, strict=True), 1):
+        labels = ["" if is_blank(cell or "") else one_line(cell or "") for cell in known]
+        if title or any(labels):
+            name = (
+                "_".join(re.findall(r"[^\W_]+", clip(title, 40).casefold().replace("%", " percent")))
+                or "column"
+            )
+            unique = f"{name}_{position}" if name in columns or name == "column" else name
+            columns[unique] = Column("text", np.concatenate(part), labels)
+    return columns
+
+
+def _with_keys(message: str) -> str:
+    """The readers' messages name the importer's options."""
+    return re.sub(
+        r"`--([\w-]+) ([\w-]+)`", lambda found: f'`"{found[1].replace("-", "_")}": "{found[2]}"`', message
+    )

@@ -1,0 +1,100 @@
+"""The products as a table."""
+
+from collections.abc import Collection, Iterator
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sqlalchemy import ColumnElement, select
+
+from tango_core.domain.money import MICROS
+from tango_core.domain.periods import day_number
+from tango_core.domain.text import counted, fold
+from tango_core.sales.dimensions import dimension
+from tango_core.store.ledger.columns import Numbers
+from tango_core.store.ledger.scanning import Selection
+from tango_core.store.ledger.tally import Sums, tally
+from tango_core.store.suppliers import lead_times
+from tango_core.store.tables import products
+from tango_core.workspace.filters.shop_table import ShopTable, all_time_notes, typed
+from tango_core.workspace.filters.table import Column, id_column, number_column, text_column
+
+_SALES = ("units", "net_sales")
+
+
+class Products(ShopTable):
+    name = "products"
+    description = (
+        "Every variant, also those known only from orders. `units` and `net_sales` are for all time."
+    )
+    fields = (
+        typed("text", "product_id sku name family category vendor supplier tags status kind")
+        | typed("boolean", "in_catalogue")
+        | typed("money", "price cost")
+        | typed("number", "stock")
+        | typed("date", "stock_date")
+        | typed("number", "lead_time_days case_pack min_order units")
+        | typed("money", "net_sales")
+    )
+    usual_columns = ("product_id", "sku", "name", "category", "price", "stock")
+
+    @cached_property
+    def keys(self) -> Numbers:
+        return np.fromiter(self._stored(products.c.id), np.int64)
+
+    def _load(self, field: str) -> Column:
+        match field:
+            case "product_id":
+                return id_column(list(self._stored(products.c.key)))
+            case "supplier":
+                own, vendors = list(self._stored(products.c.supplier)), self._stored(products.c.vendor)
+                return text_column(name or vendor for name, vendor in zip(own, vendors, strict=True))
+            case "tags":
+                chosen = products.c.id.in_(self._ids) if self._ids is not None else products.c.id > 0
+                tags = select(products.c.tags).where(chosen).order_by(products.c.id)
+                return text_column(map(", ".join, self._snapshot.connection.scalars(tags)))
+            case "in_catalogue":
+                return number_column("boolean", self._stored(products.c.listed))
+            case "stock_date":
+                times = self._stored(products.c.stock_at)
+                return number_column("date", (at and day_number(date.fromisoformat(at[:10])) for at in times))
+            case "lead_time_days":
+                usual, suppliers = lead_times(self._snapshot.connection), self.column("supplier").cells()
+                both = zip(self._stored(products.c.lead_time_days), suppliers, strict=True)
+                return number_column(
+                    "number", (usual.get(fold(of or "")) if own is None else own for own, of in both)
+                )
+            case "units":
+                units = Column("number", self._sales["units"][self.keys].astype(float))
+                return units.only(np.array(self._snapshot.order_days is not None))
+            case "net_sales":
+                orders, unpriced = self._sales["orders"][self.keys], self._sales["unpriced"][self.keys]
+                known = ((unpriced == 0) | (unpriced < orders)) & (self._snapshot.order_days is not None)
+                return self.money(self._sales["net"][self.keys]).only(known)
+        kind, cells = self.fields[field], self._stored(products.c[field])
+        return (
+            text_column(cells)
+            if kind == "text"
+            else number_column(kind, cells, MICROS if kind == "money" else 1)
+        )
+
+    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterator[str]:
+        if any(name in fields for name in _SALES):
+            yield from all_time_notes(self._snapshot)
+        unlisted = int(np.count_nonzero(self.column("in_catalogue").values[rows] == 0))
+        if unlisted and self._snapshot.has_catalogue:
+            yield (
+                f"The matches include {counted(unlisted, 'product')} known only from orders. "
+                "`in_catalogue` equals true leaves them out."
+            )
+
+    def _stored(self, value: ColumnElement[Any]) -> Iterator[Any]:
+        return self.cells(select(value).order_by(products.c.id), products.c.id)
+
+    @cached_property
+    def _sales(self) -> Sums:
+        by_product = dimension(self._snapshot, "product").grouping
+        return tally(
+            self._snapshot.connection, Selection(), ["units", "net", "orders", "unpriced"], by_product
+        )

@@ -1,0 +1,1 @@
+"""Forms that branch, filled in a question at a time."""

@@ -1,0 +1,150 @@
+"""The steps that fill in a form, and its result."""
+
+from typing import Any
+
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.paging import ROW_BUDGET
+from tango_core.domain.text import clip, counted, some_of
+from tango_core.workspace.applying import Ready
+from tango_core.workspace.config import plain_name
+from tango_core.workspace.desk import Desk
+from tango_core.workspace.documents import length, with_members_cut
+from tango_core.workspace.forms.answers import answer_to
+from tango_core.workspace.forms.definition import form_named
+from tango_core.workspace.forms.progress import Progress
+from tango_core.workspace.forms.stories import APPLIERS
+from tango_core.workspace.models.forms import (
+    Answering,
+    FormQuery,
+    FormStepped,
+    GoingBack,
+    NewForm,
+    Question,
+    ResolvedForm,
+    Skipping,
+)
+from tango_core.workspace.revisions import Kind, State, Version, short_id
+
+_QUESTIONS_BUDGET = 8_000
+_ANSWERS_BUDGET = ROW_BUDGET - 4_000
+
+
+def _apply(state: State, step: dict[str, Any]) -> None:
+    """The answers stay in the order they were given in."""
+    for name in (*step.get("back", ()), *step.get("answers", ())):
+        state["answers"].pop(name, None)
+    state["answers"].update(step.get("answers", {}))
+
+
+FORM = Kind("form", "frm", _apply)
+
+
+def start_form(desk: Desk, query: NewForm) -> FormStepped:
+    form_named(desk.config, query.form_name)
+    state = {"form": plain_name(query.form_name), "draft": short_id("new"), "answers": {}}
+    version = desk.start(FORM, state, f"New {state['form']}", query.alias)
+    return _stepped(desk, version, Progress(desk, state))
+
+
+def answer_form(desk: Desk, query: Answering) -> FormStepped:
+    if bool(query.question_id) == bool(query.answers) or (query.answers and query.value is not None):
+        raise BadRequest("Give `question_id` and `value`, or else `answers`.")
+    parent = desk.revisions.open(FORM, query.form_id)
+    questions = {each.id: each for each in form_named(desk.config, parent.state["form"]).questions}
+    answers = {}
+    for name, value in (query.answers or {query.question_id or "": query.value}).items():
+        question = _question(questions, name)
+        if value is None:
+            raise BadRequest(f"Give `{question.id}` a value. `form_skip` passes over an optional question.")
+        answers[question.id] = answer_to(desk, question, value)
+    return _step(desk, parent, answers, f"Answered {some_of(answers)}", query.alias)
+
+
+def skip_question(desk: Desk, query: Skipping) -> FormStepped:
+    parent = desk.revisions.open(FORM, query.form_id)
+    question = _question(Progress(desk, parent.state).questions, query.question_id)
+    if not question.optional:
+        raise BadRequest(f"`{question.id}` is required, so it cannot be skipped.")
+    return _step(desk, parent, {question.id: None}, f"Skipped {question.id}", query.alias)
+
+
+def go_back(desk: Desk, query: GoingBack) -> FormStepped:
+    parent = desk.revisions.open(FORM, query.form_id)
+    progress, answered = Progress(desk, parent.state), parent.state["answers"]
+    names = [name for name in answered if name in progress.taken][-1:]
+    if query.question_id:
+        names = [_question(progress.questions, query.question_id).id]
+    if not names or names[0] not in answered:
+        raise BadRequest("There is no such answer to take back.")
+    version = desk.revisions.step(parent, {"back": names}, f"Went back to {names[0]}", query.alias)
+    return _stepped(desk, version, Progress(desk, version.state))
+
+
+def resolve_form(desk: Desk, query: FormQuery) -> ResolvedForm:
+    version, progress = _complete(desk, query)
+    applier, answers, notes = APPLIERS.get(version.state["form"]), progress.answers, []
+    effect = applier.plan(desk.snapshot, answers).effect if applier else None
+    if desk.snapshot.paged and length(answers) > _ANSWERS_BUDGET:
+        answers = with_members_cut(answers, _ANSWERS_BUDGET)
+        notes.append("The answers are too long for one reply, so the longest are cut.")
+    return ResolvedForm(
+        **desk.snapshot.header(notes),
+        form_id=version.id,
+        form_name=version.state["form"],
+        answers=answers,
+        skipped=progress.skipped,
+        stale=progress.stale,
+        effect=effect,
+    )
+
+
+def ready_form(desk: Desk, query: FormQuery) -> Ready:
+    version, progress = _complete(desk, query)
+    if (applier := APPLIERS.get(version.state["form"])) is None:
+        raise BadRequest(f"Only {', '.join(APPLIERS)} changes the shop. `form_save` keeps any other form.")
+    return Ready(version, applier, progress.answers, desk.snapshot.notes)
+
+
+def _complete(desk: Desk, query: FormQuery) -> tuple[Version, Progress]:
+    version = desk.revisions.open(FORM, query.form_id)
+    progress = Progress(desk, version.state)
+    if progress.open:
+        problem = next((f" {each.problem}" for each in progress.open if each.problem), "")
+        raise BadRequest(
+            f"It is not complete. Answer or skip: {some_of(each.id for each in progress.open)}.{problem}"
+        )
+    return version, progress
+
+
+def _step(
+    desk: Desk, parent: Version, answers: dict[str, Any], summary: str, alias: str | None
+) -> FormStepped:
+    """An error takes the step back."""
+    version = desk.revisions.step(parent, {"answers": answers}, summary, alias)
+    progress = Progress(desk, version.state)
+    for asked in progress.open:
+        if asked.id in answers:
+            raise BadRequest(asked.problem)
+    for name in answers:
+        if name not in progress.taken and (when := progress.questions[name].when):
+            raise BadRequest(f"`{name}` is not asked now. That depends on the answer to `{when.question}`.")
+    return _stepped(desk, version, progress)
+
+
+def _stepped(desk: Desk, version: Version, progress: Progress) -> FormStepped:
+    shown = desk.snapshot.fitting(progress.open, _QUESTIONS_BUDGET)
+    more = len(progress.open) - len(shown)
+    return FormStepped(
+        **desk.stepped(version, *[f"Open after these: {counted(more, 'question')}."] * bool(more)),
+        form_id=version.id,
+        form_name=version.state["form"],
+        complete=not progress.open,
+        next_questions=shown,
+        stale=progress.stale,
+    )
+
+
+def _question(questions: dict[str, Question], name: str) -> Question:
+    if name not in questions:
+        raise BadRequest(f"The form has no question '{clip(name, 60)}'. It has: {some_of(questions, 30)}.")
+    return questions[name]

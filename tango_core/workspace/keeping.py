@@ -1,0 +1,80 @@
+"""Saving, listing, forgetting and collecting, which are the same for every kind."""
+
+from typing import get_args
+
+from tango_core.domain.errors import BadRequest
+from tango_core.workspace.desk import Desk
+from tango_core.workspace.models.common import (
+    Collected,
+    Collecting,
+    Forgetting,
+    Forgotten,
+    KindName,
+    Named,
+    NameList,
+    NamesQuery,
+    Saved,
+    Saving,
+)
+from tango_core.workspace.names import Scope
+from tango_core.workspace.stores import Name
+
+_KINDS = get_args(get_args(KindName)[0])
+
+
+def save(kind: str, desk: Desk, query: Saving) -> Saved:
+    revision, _ = desk.revisions.find(kind, query.reference)
+    names = desk.revisions.names
+    earlier = names.within(query.scope, kind, query.name)
+    replaced = earlier.revision_id if earlier and earlier.revision_id != revision.id else None
+    if replaced and not query.replace:
+        raise BadRequest(
+            f"The {query.scope} name '{query.name}' is taken by {replaced}. Choose another or give `replace`."
+        )
+    description = query.description or (earlier.description if earlier and not replaced else "")
+    names.point(query.scope, kind, query.name, revision.id, description)
+    scope, first = next(names.named(kind, query.name))
+    notes = []
+    if first.revision_id != revision.id:
+        notes.append(f"For you, '{query.name}' still means {first.revision_id}: a {scope} name comes first.")
+    return Saved(
+        **desk.snapshot.header(notes),
+        name=query.name,
+        scope=query.scope,
+        id=revision.id,
+        replaced_id=replaced,
+    )
+
+
+def collect(kind: str, desk: Desk, query: Collecting) -> Collected:
+    revisions = desk.revisions
+    if query.keep is None:
+        keep = set(revisions.graph())
+    else:
+        keep = {revisions.find(kind, reference)[0].id for reference in query.keep}
+    removed, kept = revisions.collect(kind, keep)
+    return Collected(**desk.snapshot.header(), removed=removed, kept=kept)
+
+
+def list_names(desk: Desk, query: NamesQuery) -> NameList:
+    kinds, alive = [query.type] if query.type else _KINDS, desk.revisions.live_ids()
+    found = [
+        each for each in desk.revisions.names.all() if each[1].kind in kinds and each[1].revision_id in alive
+    ]
+    pager = desk.pager(query)
+    page, paging = pager.take((_shown(*each) for each in found[pager.window]), len(found))
+    return NameList(**desk.snapshot.header(pager.notes), **paging, names=page)
+
+
+def forget(desk: Desk, query: Forgetting) -> Forgotten:
+    for scope, name in desk.revisions.names.named(query.type, query.name):
+        if query.scope in (None, scope):
+            desk.revisions.names.remove(name)
+            return Forgotten(**desk.snapshot.header(), forgotten=_shown(scope, name))
+    raise BadRequest(f"No {query.type} has the name '{query.name}' there. `middleware_list` shows the names.")
+
+
+def _shown(scope: Scope, name: Name) -> Named:
+    return Named(
+        name=name.spelling, type=name.kind, scope=scope, id=name.revision_id, description=name.description
+    )

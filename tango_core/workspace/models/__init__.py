@@ -1,0 +1,1 @@
+"""Arguments and answers of the workspace's tools, a module for each toolset."""

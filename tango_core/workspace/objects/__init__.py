@@ -1,0 +1,1 @@
+"""Drafts of JSON objects, built a patch at a time and checked against a schema."""

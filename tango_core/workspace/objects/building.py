@@ -1,0 +1,75 @@
+"""The steps that build an object. None of them validates, so a draft may be incomplete on the way."""
+
+from typing import Any
+
+import jsonpatch
+from jsonpointer import JsonPointerException
+
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.text import clip, some_of
+from tango_core.workspace.config import plain_name
+from tango_core.workspace.desk import Desk
+from tango_core.workspace.documents import merged
+from tango_core.workspace.models.common import MAX_NESTING, nesting
+from tango_core.workspace.models.objects import FromSaved, NewObject, ObjectStepped, Operation, Patch
+from tango_core.workspace.revisions import Kind, State, Version, short_id
+
+
+def _apply(state: State, step: dict[str, Any]) -> None:
+    state["data"] = merged(state["data"], step.get("values", {}))
+    for number, operation in enumerate(step.get("operations", ())):
+        try:
+            jsonpatch.apply_patch(state["data"], [operation], in_place=True)
+        except (jsonpatch.JsonPatchException, JsonPointerException, TypeError, ValueError):
+            raise BadRequest(
+                f"Nothing was changed: `operations.{number}` cannot {operation['op']} at "
+                f"'{clip(operation['path'], 100)}'. A list or object must be there before something is added "
+                "to it. `object_get` shows what there is."
+            ) from None
+
+
+OBJECT = Kind("object", "obj", _apply)
+
+
+def start_object(desk: Desk, query: NewObject) -> ObjectStepped:
+    desk.schema(query.schema_name)
+    name = plain_name(query.schema_name)
+    state = {"schema": name, "draft": short_id("new"), "data": merged({}, query.values or {})}
+    return _stepped(desk, desk.start(OBJECT, state, f"New {name}", query.alias))
+
+
+def object_from_saved(desk: Desk, query: FromSaved) -> ObjectStepped:
+    """A draft of its own, so a saved order can be placed again next month."""
+    saved = desk.revisions.open(OBJECT, query.name)
+    state = saved.state | {"draft": short_id("new")}
+    return _stepped(desk, desk.start(OBJECT, state, f"Started from '{query.name}'", query.alias, saved.id))
+
+
+def patch_object(desk: Desk, query: Patch) -> ObjectStepped:
+    values, operations = query.values or {}, [_checked(each) for each in query.operations or ()]
+    if not (values or operations):
+        raise BadRequest("Give `values`, `operations` or both.")
+    step = {name: part for name, part in (("values", values), ("operations", operations)) if part}
+    summary = some_of(
+        [*(f"set {name}" for name in values), *(f"{each['op']} {each['path']}" for each in operations)]
+    )
+    parent = desk.revisions.open(OBJECT, query.object_id)
+    return _stepped(desk, desk.revisions.step(parent, step, summary, query.alias))
+
+
+def _checked(operation: Operation) -> dict[str, Any]:
+    if not operation.path.startswith("/"):
+        raise BadRequest(
+            f"A `path` starts with a slash, like /lines/0. '{clip(operation.path, 60)}' does not."
+        )
+    if operation.op == "remove":
+        return {"op": "remove", "path": operation.path}
+    if "value" not in operation.model_fields_set:
+        raise BadRequest(f"`{operation.op}` needs a `value`.")
+    if operation.path.count("/") + nesting(operation.value) > MAX_NESTING:
+        raise BadRequest(f"An object nests at most {MAX_NESTING} levels deep.")
+    return operation.model_dump()
+
+
+def _stepped(desk: Desk, version: Version) -> ObjectStepped:
+    return ObjectStepped(**desk.stepped(version), object_id=version.id, schema_name=version.state["schema"])

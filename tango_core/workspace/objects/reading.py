@@ -1,0 +1,154 @@
+"""Shows an object, checks it, and makes it ready to apply."""
+
+from typing import Any
+
+from jsonpointer import EndOfList, JsonPointerException, escape, resolve_pointer
+from pydantic import RootModel
+
+from tango_core.domain.errors import BadRequest, OutOfStock
+from tango_core.domain.paging import ROW_BUDGET
+from tango_core.domain.text import clip, counted
+from tango_core.workspace.applying import Ready
+from tango_core.workspace.desk import Desk
+from tango_core.workspace.documents import differences, length, shortened, with_members_cut
+from tango_core.workspace.models.common import Fault
+from tango_core.workspace.models.objects import (
+    Difference,
+    ObjectPart,
+    ObjectQuery,
+    PartQuery,
+    ResolvedObject,
+    Validated,
+    ValidationQuery,
+)
+from tango_core.workspace.objects.building import OBJECT
+from tango_core.workspace.objects.drafts import DRAFTS, with_products
+
+_Item = RootModel[Any]
+_VALUE_CHARACTERS = 1_200
+
+
+class _Checked:
+    """Against the schema and, for a built-in draft, against the shop's products."""
+
+    def __init__(self, desk: Desk, query: ObjectQuery) -> None:
+        self._desk = desk
+        self.version = version = desk.revisions.open(OBJECT, query.object_id)
+        schema = desk.schema(version.state["schema"])
+        self.data = schema.with_defaults(version.state["data"])
+        self.faults = schema.faults(self.data)
+        self.applier = DRAFTS.get(version.state["schema"])
+        if self.applier and not self.faults:
+            self.content, self.faults = with_products(desk, self.data)
+
+    def effect(self) -> str | None:
+        """Adds a fault if the shop would refuse it."""
+        try:
+            if self.applier and not self.faults:
+                return self.applier.plan(self._desk.snapshot, self.content).effect
+        except (BadRequest, OutOfStock) as error:
+            self.faults = [Fault(path="", message=str(error).removeprefix("Nothing was ordered: "))]
+        return None
+
+    def refuse_unless_valid(self) -> None:
+        if self.faults:
+            first = self.faults[0]
+            raise BadRequest(
+                f"The object has {counted(len(self.faults), 'error')}, which `object_validate` lists. "
+                f"At '{clip(first.path, 100) or '/'}': {first.message}"
+            )
+
+
+def get_object(desk: Desk, query: PartQuery) -> ObjectPart:
+    version, path = desk.revisions.open(OBJECT, query.object_id), (query.path or "").rstrip("/")
+    try:
+        data = resolve_pointer(version.state["data"], path)
+    except (JsonPointerException, TypeError):
+        data = EndOfList(None)
+    if isinstance(data, EndOfList):
+        raise BadRequest(f"The object has nothing at '{clip(path, 100)}'. Without `path`, all of it comes.")
+    pager, paging = desk.pager(query, version.id), {}
+    if isinstance(data, list):
+        items = (
+            _fitted(desk, each, f"{path}/{at}", pager.notes)
+            for at, each in enumerate(data[pager.window], pager.offset)
+        )
+        page, fields = pager.take(map(_Item, items), len(data))
+        data, paging = [item.root for item in page], dict(fields)
+    else:
+        data = _fitted(desk, data, path, pager.notes)
+    about = {"object_id": version.id, "schema_name": version.state["schema"], "path": path, "data": data}
+    return ObjectPart.model_validate({**desk.snapshot.header(pager.notes), **about, **paging})
+
+
+def validate_object(desk: Desk, query: ValidationQuery) -> Validated:
+    checked = _Checked(desk, query)
+    version, effect, revisions = checked.version, checked.effect(), desk.revisions
+    if query.against:
+        other = revisions.open(OBJECT, query.against)
+    else:
+        graph, start = revisions.graph(), version.id
+        for _ in range(version.revision.depth):
+            start = graph[start].parents[0]
+        other = revisions.replay(OBJECT, start)
+    found = list(differences(other.state["data"], version.state["data"]))
+    rows = (
+        Difference(
+            path=clip(path, 200),
+            change=change,
+            before=shortened(before, _VALUE_CHARACTERS),
+            after=shortened(after, _VALUE_CHARACTERS),
+        )
+        for path, change, before, after in found
+    )
+    errors, diff = (
+        desk.snapshot.fitting(checked.faults, ROW_BUDGET // 3),
+        desk.snapshot.fitting(rows, ROW_BUDGET // 2),
+    )
+    cut = len(errors) < len(checked.faults) or len(diff) < len(found)
+    return Validated(
+        **desk.snapshot.header(["Only the first errors and differences fit. The counts are of all."] * cut),
+        object_id=version.id,
+        schema_name=version.state["schema"],
+        valid=not checked.faults,
+        error_count=len(checked.faults),
+        errors=errors,
+        diff_count=len(found),
+        diff=diff,
+        effect=effect,
+    )
+
+
+def resolve_object(desk: Desk, query: ObjectQuery) -> ResolvedObject:
+    checked = _Checked(desk, query)
+    effect = checked.effect()
+    checked.refuse_unless_valid()
+    notes: list[str] = []
+    data = _fitted(desk, checked.data, "", notes)
+    return ResolvedObject(
+        **desk.snapshot.header(notes),
+        object_id=checked.version.id,
+        schema_name=checked.version.state["schema"],
+        data=data,
+        effect=effect,
+    )
+
+
+def ready_object(desk: Desk, query: ObjectQuery) -> Ready:
+    checked = _Checked(desk, query)
+    if checked.applier is None:
+        raise BadRequest(f"Only these can be applied to the shop: {', '.join(DRAFTS)}.")
+    checked.refuse_unless_valid()
+    return Ready(checked.version, checked.applier, checked.content, desk.snapshot.notes)
+
+
+def _fitted(desk: Desk, data: Any, path: str, notes: list[str]) -> Any:
+    """An object that is too long for a reply has its longest members cut."""
+    if not desk.snapshot.paged or length(data) <= ROW_BUDGET:
+        return data
+    notes.append("It is too long for one reply, so parts are cut.")
+    if isinstance(data, dict):
+        longest = clip(f"{path}/{escape(max(data, key=lambda key: length(data[key])))}", 100)
+        notes.append(f"`object_get` with a `path` such as {longest} gives a part in pages.")
+        data = with_members_cut(data, ROW_BUDGET)
+    return shortened(data, ROW_BUDGET)
