@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mcp.types import Tool
 
 from tango_desktop.assistant.wire import Json
+from tango_desktop.server.toolsets import WORKSPACE_TOOLSETS, tools_in
 
 ESCALATE = "create_escalation"
 # Dates, times and amounts stay whole, so that no part of one is taken for an order.
@@ -30,6 +31,8 @@ class Guard:
         """Why the call may not run, in words for the model."""
         if tool.annotations and tool.annotations.read_only_hint:
             return None
+        if tool.name in _workspace_steps():
+            return None
         if tool.name == ESCALATE:
             return self._to_escalating(arguments.get("order_id"))
         if not self.confirm:
@@ -46,6 +49,15 @@ class Guard:
         if _plain(str(order)) not in named:
             return f"Not run: only the order in the question can be escalated, with `order_id` {min(named)}."
         return None
+
+
+def _workspace_steps() -> set[str]:
+    """Each adds a revision, and changes nothing that was there."""
+    return {
+        each.name
+        for each in tools_in(list(WORKSPACE_TOOLSETS))
+        if each.in_workspace and each.effect == "adds"
+    }
 
 
 def orders_named(question: str) -> set[str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tango_core.domain.text import counted
-from tango_desktop.cli.options import AsJson, ReadOnly, ServerUrl, ShopName, Toolsets
+from tango_desktop.cli.options import AsJson, ConfigDir, ReadOnly, ServerUrl, ShopName, Toolsets
 from tango_desktop.cli.output import print_json, print_table, printable, say
 from tango_desktop.cli.remote import chosen_server, sign_in
 
@@ -31,6 +31,7 @@ def connect(
     shop: ShopName = None,
     toolsets: Toolsets = None,
     read_only: ReadOnly = False,
+    config_dir: ConfigDir = None,
     url: ServerUrl = None,
     defaults: Annotated[
         bool, typer.Option("--defaults", help="Drop the options of an earlier connection.")
@@ -45,11 +46,13 @@ def connect(
     from tango_desktop.clients import ConnectOptions, connect_each, find_client
 
     if url is not None:
-        url = chosen_server(url, shop, toolsets, read_only)
+        url = chosen_server(url, shop, toolsets, read_only, config_dir)
         # The names are checked before a token is asked for.
         if ([find_client(name) for name in names or []] or only_print) and not dry_run:
             _warn(sign_in(url))
-    options = ConnectOptions(shop=shop, toolsets=toolsets, read_only=read_only, url=url)
+    options = ConnectOptions(
+        shop=shop, toolsets=toolsets, read_only=read_only, config_dir=config_dir, url=url
+    )
     chosen = options if defaults or options != ConnectOptions() else None
     if only_print:
         _print_entries(names or [], options)

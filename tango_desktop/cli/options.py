@@ -14,7 +14,11 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Toolsets = Annotated[
     str | None, typer.Option("--toolsets", metavar="A,B", help="Toolsets to offer, or 'all'.")
 ]
-ReadOnly = Annotated[bool, typer.Option("--read-only", help="Offer no tool that writes.")]
+ReadOnly = Annotated[bool, typer.Option("--read-only", help="Offer no tool that changes the shop.")]
+ConfigDir = Annotated[
+    str | None,
+    typer.Option("--config-dir", metavar="FOLDER", help="Your own tables, schemas and forms."),
+]
 ServerUrl = Annotated[
     str | None,
     typer.Option("--url", metavar="URL", help="Use the `tango serve --http` at this address."),

@@ -11,12 +11,12 @@ import typer
 
 from tango_core import BadRequest
 from tango_core.domain.text import clip
-from tango_core.shops import registry
-from tango_desktop.cli.options import COMMAND_LINE, ReadOnly, ServerUrl, ShopName, Toolsets
+from tango_core.shops import locations, registry
+from tango_desktop.cli.options import COMMAND_LINE, ConfigDir, ReadOnly, ServerUrl, ShopName, Toolsets
 from tango_desktop.cli.output import print_json
 from tango_desktop.cli.remote import chosen_server
 from tango_desktop.server.toolbox import Toolbox
-from tango_desktop.server.toolsets import choose_toolsets
+from tango_desktop.server.toolsets import choose_toolsets, toolsets_to_serve
 
 
 def _http_option(metavar: str, about: str) -> Any:
@@ -27,6 +27,7 @@ def serve(
     shop: ShopName = None,
     toolsets: Toolsets = None,
     read_only: ReadOnly = False,
+    config_dir: ConfigDir = None,
     http: Annotated[
         bool | None,
         typer.Option(
@@ -54,10 +55,15 @@ def serve(
     if not http and any((host, port, allow_host, rate_limit, failure_limit)):
         raise BadRequest("Those options are for a server on a port, so add `--http`.")
     if url is not None:
-        _bridge(chosen_server(url, shop, toolsets, read_only))
+        _bridge(chosen_server(url, shop, toolsets, read_only, config_dir))
         return
     with _loading():
-        toolbox = Toolbox(choose_toolsets(toolsets), shop and registry.resolve(shop), read_only)
+        toolbox = Toolbox(
+            toolsets_to_serve(toolsets),
+            shop and registry.resolve(shop),
+            read_only,
+            locations.config_dir(config_dir),
+        )
         from tango_desktop.server.protocol import serve_stdio
     if not http:
         serve_stdio(toolbox)
@@ -100,6 +106,7 @@ def call(
     arguments: Annotated[str, typer.Argument(help="Its arguments, as a JSON object.")] = "{}",
     shop: ShopName = None,
     read_only: ReadOnly = False,
+    config_dir: ConfigDir = None,
     _json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Run any MCP tool and print its reply as JSON."""
@@ -109,4 +116,5 @@ def call(
         given = None
     if not isinstance(given, dict):
         raise BadRequest("""The arguments must be one JSON object in quotes, such as '{"threshold": 10}'.""")
-    print_json(Toolbox(choose_toolsets("all"), shop, read_only).call(tool, given, COMMAND_LINE))
+    toolbox = Toolbox(choose_toolsets("all"), shop, read_only, locations.config_dir(config_dir))
+    print_json(toolbox.call(tool, given, COMMAND_LINE))

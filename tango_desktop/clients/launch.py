@@ -40,6 +40,8 @@ def serve_options(options: ConnectOptions) -> list[str]:
         chosen = choose_toolsets(options.toolsets)
         # "all" is to cover the toolsets of later versions too.
         words += ["--toolsets", "all" if options.toolsets.strip().lower() == "all" else ",".join(chosen)]
+    if options.config_dir:
+        words += ["--config-dir", str(locations.config_dir(options.config_dir))]
     return [*words, "--read-only"] if options.read_only else words
 
 

@@ -26,17 +26,19 @@ class ConnectOptions(Model):
     shop: str | None = None
     toolsets: str | None = None
     read_only: bool = False
+    config_dir: str | None = None
     # A `tango serve --http` to use instead of this computer's shops.
     url: str | None = None
 
     @classmethod
     def of(cls, serve_options: list[str]) -> "ConnectOptions":
-        words = [part for word in serve_options for part in word.split("=", 1)]
+        words = [part for word in serve_options for part in word.split("=", int(word.startswith("--")))]
         following = dict(pairwise(words))
         return cls(
             shop=following.get("--shop"),
             toolsets=following.get("--toolsets"),
             read_only="--read-only" in words,
+            config_dir=following.get("--config-dir"),
             url=following.get("--url"),
         )
 

@@ -70,9 +70,13 @@ def _named_client(context: Context) -> str:
     return client_name(context) or "unnamed client"
 
 
-def build_server(toolbox: Toolbox, actor: Callable[[Context], str] = _named_client) -> Server[Any]:
-    """`actor` says who the activity log and the journal name for a request."""
-    handlers = _Handlers(toolbox, actor)
+def build_server(
+    toolbox: Toolbox,
+    actor: Callable[[Context], str] = _named_client,
+    user: Callable[[Context], str | None] = lambda _: None,
+) -> Server[Any]:
+    """For a request, `actor` says who the activity log and the journal name, and `user` whose workspace."""
+    handlers = _Handlers(toolbox, actor, user)
     return Server(
         "tango",
         version=__version__,
@@ -91,8 +95,10 @@ def build_server(toolbox: Toolbox, actor: Callable[[Context], str] = _named_clie
 
 
 class _Handlers:
-    def __init__(self, toolbox: Toolbox, actor: Callable[[Context], str]) -> None:
-        self._toolbox, self._actor = toolbox, actor
+    def __init__(
+        self, toolbox: Toolbox, actor: Callable[[Context], str], user: Callable[[Context], str | None]
+    ) -> None:
+        self._toolbox, self._actor, self._user = toolbox, actor, user
         self._threads = anyio.CapacityLimiter(_PARALLEL_CALLS)
         self._prompts = {each.listed.name: each for each in PROMPTS if each.needs in toolbox.tools}
         self._resources = resources_for(toolbox.toolsets)
@@ -107,7 +113,11 @@ class _Handlers:
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             reply = await self._run(
-                self._toolbox.call, params.name, params.arguments or {}, self._actor(context)
+                self._toolbox.call,
+                params.name,
+                params.arguments or {},
+                self._actor(context),
+                self._user(context),
             )
         except MCPError as error:
             return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)

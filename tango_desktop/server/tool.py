@@ -25,3 +25,9 @@ class Tool:
     effect: Effect = "reads"
     # A second, identical call would change something more.
     repeats: bool = False
+    # Whatever it writes goes to the workspace, which a read-only connection may change too.
+    in_workspace: bool = False
+
+    @property
+    def changes_shop(self) -> bool:
+        return self.effect != "reads" and not self.in_workspace

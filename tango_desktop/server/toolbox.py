@@ -23,31 +23,44 @@ if TYPE_CHECKING:
 
 
 class Toolbox:
-    def __init__(self, toolsets: list[str], shop: str | None = None, read_only: bool = False) -> None:
+    def __init__(
+        self,
+        toolsets: list[str],
+        shop: str | None = None,
+        read_only: bool = False,
+        config_dir: Path | None = None,
+    ) -> None:
         """Without a `shop`, each call is about SHOP_DB_PATH's database, or else the active shop."""
         self._outside = None if shop else _outside_database()
         read_only |= self._outside is not None
-        self.tools = {
-            tool.name: tool for tool in tools_in(toolsets) if tool.effect == "reads" or not read_only
-        }
+        self.tools = {tool.name: tool for tool in tools_in(toolsets) if not (read_only and tool.changes_shop)}
         self.toolsets = toolsets
         self._shop = shop
         self._read_only = read_only
+        self._config_dir = config_dir
 
     def for_reading(self) -> "Toolbox":
-        return self if self._read_only else Toolbox(self.toolsets, self._shop, read_only=True)
+        return self if self._read_only else Toolbox(self.toolsets, self._shop, True, self._config_dir)
 
-    def open_shop(self, client: str) -> "Shop":
+    def open_shop(self, client: str, user: str | None = None) -> "Shop":
+        """`user` stands for a token, and picks whose workspace it is."""
         if self._outside:
-            return self._outside.open(client, paged=True)
-        return tango_core.open_shop(self._shop, read_only=self._read_only, actor=client, paged=True)
+            return self._outside.open(client, True, user, self._config_dir)
+        return tango_core.open_shop(
+            self._shop,
+            read_only=self._read_only,
+            actor=client,
+            paged=True,
+            user=user,
+            config_dir=self._config_dir,
+        )
 
-    def call(self, name: str, arguments: dict[str, Any], client: str) -> BaseModel:
+    def call(self, name: str, arguments: dict[str, Any], client: str, user: str | None = None) -> BaseModel:
         started, shop_name, outcome = time.monotonic(), "", "error"
         try:
             tool = self._tool(name)
             query = checked(tool.arguments, arguments)
-            shop = self.open_shop(client)
+            shop = self.open_shop(client, user)
             shop_name = shop.name
             reply = tool.answer(shop, query)
             if tool.effect == "reads" and len(reply.model_dump_json()) > MAX_REPLY_CHARACTERS:
@@ -62,7 +75,7 @@ class Toolbox:
             return self.tools[name]
         for toolset in TOOLSETS:
             for tool in tools_in([toolset]):
-                if tool.name == name and self._read_only and tool.effect != "reads":
+                if tool.name == name and self._read_only and tool.changes_shop:
                     raise NotAllowed(f"`{name}` writes, and this connection is read-only.")
                 if tool.name == name:
                     raise BadRequest(

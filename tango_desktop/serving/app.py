@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tango_desktop.server.protocol import build_server
 from tango_desktop.server.toolbox import Toolbox
-from tango_desktop.serving.caller import actor, caller_of
+from tango_desktop.serving.caller import actor, caller_of, user
 from tango_desktop.serving.gate import Gate
 from tango_desktop.serving.refusals import refusal
 from tango_desktop.serving.sessions import SignedSessions
@@ -23,7 +23,10 @@ MAX_BODY_BYTES = 1024 * 1024
 
 def build_app(toolbox: Toolbox, settings: Settings, is_stopping: Callable[[], bool]) -> ASGIApp:
     # By whether the token is read-only.
-    servers = {False: build_server(toolbox, actor), True: build_server(toolbox.for_reading(), actor)}
+    servers = {
+        False: build_server(toolbox, actor, user),
+        True: build_server(toolbox.for_reading(), actor, user),
+    }
     managers = {
         read_only: StreamableHTTPSessionManager(server, json_response=True, stateless=True)
         for read_only, server in servers.items()

@@ -6,6 +6,7 @@ from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
 from starlette.types import Scope
 
+from tango_core.domain.identity import digest
 from tango_core.domain.text import clip
 from tango_desktop.activity import MAX_NAME_LENGTH
 from tango_desktop.server.protocol import Context, client_name
@@ -24,6 +25,12 @@ class Caller(AuthenticatedUser):
 
 def caller_of(scope: Scope) -> Caller:
     return cast(Caller, scope["user"])
+
+
+def user(context: Context) -> str:
+    """A token has its own workspace state. The store never holds what a token is checked against."""
+    assert context.request is not None
+    return digest(caller_of(context.request.scope).token.sha256)
 
 
 def actor(context: Context) -> str:

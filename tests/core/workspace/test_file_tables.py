@@ -1,0 +1,131 @@
+"""The user's own files as tables."""
+
+import sys
+
+import duckdb
+import pytest
+
+from tango_core.workspace.filters.files.reading import confined_to
+from tests.asking import ask, notes
+from tests.core.workspace.building import column, filtered, refusal, rows, sums, where
+
+pytestmark = pytest.mark.one_engine
+CLEAN = "Day,Campaign,Ad Spend,Paused,ZIP\n2025-01-02,Winter,1200.5,no,01234\n2025-01-13,Sale,0.1,yes,\n"
+ROWS = [
+    {"day": "2025-01-02", "campaign": "Winter", "ad_spend": 1200.5, "paused": False, "zip": "01234"},
+    {"day": "2025-01-13", "campaign": "Sale", "ad_spend": 0.1, "paused": True, "zip": None},
+]
+SAVED = {
+    "ads.csv": CLEAN,
+    "Ads.CSV": "\ufeffAds, January;;;;\r\n;;;;\r\nDAY;Campaign;Ad spend;Paused;Zip\r\n"
+    "02.01.2025;Winter;1.200,50 €;NO;01234\r\n"
+    "\r\n13.01.2025; Sale ;0,10 €;Yes;\r\nTotal;;1.200,60 €;;\r\n",
+    "ads.tsv": "day\tcampaign\tad_spend\tpaused\tzip\n1/2/2025\tWinter\t$1,200.50\tfalse\t01234\n"
+    "1/13/2025\tSale\t$0.10\ttrue\tn/a\n",
+    "ads.jsonl": '{"day":"2025-01-02","campaign":"Winter","ad_spend":1200.500,"paused":false,'
+    '"zip":"01234"}\n\n'
+    '{"day":"2025-01-13T10:00:00Z","campaign":"Sale","ad_spend":0.1,"paused":true}\n',
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_file_reads_the_same_however_it_was_saved(name, configure):
+    configure(f"tables/{name}", SAVED[name])
+    assert rows("ads") == ROWS
+    assert rows("ads", where("day", "less_than", "2025-02-01"), aggregates=sums("ad_spend")) == [
+        {"ad_spend": 1200.6}
+    ]
+
+
+def test_a_parquet_file_elsewhere_is_registered_by_its_path(configure, tmp_path):
+    path = tmp_path / "ads [2025].parquet"
+    duckdb.sql(f"FROM '{configure('clean.csv', CLEAN)}'").write_parquet(str(path))
+    configure("tables/ads.json", {"path": str(path), "description": "Our adverts"})
+    assert rows("ads") == ROWS
+    assert ask("filter_about")["available"][-1] == {"name": "ads", "description": "Our adverts"}
+    path.write_bytes(path.read_bytes()[:-9])
+    assert refusal("filter_init", table="ads").endswith(
+        "tables/ads.json: ads [2025].parquet is not whole Parquet."
+    )
+    path.unlink()
+    assert "tables/ads.json, at `path`" in refusal("filter_init", table="ads")
+
+
+def test_a_changed_file_is_read_again(configure):
+    configure("tables/ads.csv", CLEAN)
+    tip = filtered("ads", where("ad_spend", "greater_than", 1))
+    configure("tables/ads.csv", CLEAN + "2025-01-14,More,5,no,\nTotal,,1205.6,,\n")
+    reply = ask("filter_inspect", filter_id=tip)
+    assert reply["matchCount"] == 2 and "Left out: 1 totals row" in notes(reply)
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause", "options", "meant"),
+    [
+        (
+            ["01/02/2025", "03/04/2025"],
+            '"date_order": "dmy"',
+            {"date_order": "dmy"},
+            ["2025-02-01", "2025-04-03"],
+        ),
+        (["1.234", "2.500"], '"decimal": "comma"', {"decimal": "comma"}, [1234, 2500]),
+        (["12", "about 5"], "'about 5' is not a number", None, None),
+        (["$5", "€6"], "mixes currencies", None, None),
+    ],
+)
+def test_a_doubtful_column_is_not_guessed(cells, cause, options, meant, configure):
+    configure("tables/t.csv", "name;value\n" + "".join(f"x;{cell}\n" for cell in cells))
+    assert cause in refusal(
+        "filter_execute", filter_id=filtered("t"), aggregates=[{"function": "max", "field": "value"}]
+    )
+    if options:
+        configure("tables/t.json", {"path": "t.csv", **options})
+        assert column("value", "t") == meant
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"t.csv": 'a,b\n1,"open\n2,3\n'}, "tables/t.csv: t.csv, row 2: a quote is never closed"),
+        ({"t.csv": "a,b\n1,2\n1,2,3\n"}, "row 3: it has 3 cells"),
+        ({"t.csv": "a,b\n1,é\n".encode("cp1252")}, '`"encoding": "cp1252"`'),
+        ({"t.csv": ""}, "has no header row"),
+        ({"t.jsonl": '{"a": 1}\n{"a": \n'}, "one JSON object on each line"),
+        ({"t.json": {"path": "t.csv", "sep": ";"}}, "tables/t.json, at `sep`: there is no such key"),
+        ({"t.json": {"path": "../../settings.json"}}, "at `path`: it must end in"),
+        (
+            {"t.json": {"path": "t.csv", "types": {"a": "number"}}, "t.csv": "a,b\nx,y\n"},
+            "at `types.a`: 'x' is not a number",
+        ),
+        (
+            {"t.csv": "a\n1\n", "orders.csv": "a\n1\n"},
+            "tables/orders.csv: `orders` is one of the shop's tables",
+        ),
+    ],
+)
+def test_a_mistake_names_the_file_and_no_path(files, message, configure, home):
+    for name, content in files.items():
+        configure(f"tables/{name}", content)
+    said = refusal("filter_init", table="t")
+    assert message in said and str(home) not in said
+
+
+def test_only_registered_files_can_be_reached(configure):
+    registered, other = configure("tables/ads.jsonl", SAVED["ads.jsonl"]), configure("private.csv", CLEAN)
+    for name in ("../private", "../private.csv", str(other)):
+        assert "There is no table" in refusal("filter_init", table=name)
+    with confined_to(registered) as connection:
+        for statement in (
+            f"FROM '{other}'",
+            f"COPY (SELECT 1) TO '{other}'",
+            "SET enable_external_access = true",
+        ):
+            with pytest.raises(duckdb.Error, match=r"Permission|locked"):
+                connection.execute(statement)
+
+
+def test_without_the_extra_csv_still_works(configure, monkeypatch):
+    monkeypatch.setitem(sys.modules, "duckdb", None)
+    configure("tables/ads.csv", CLEAN)
+    configure("tables/more.jsonl", SAVED["ads.jsonl"])
+    assert rows("ads") == ROWS and "`files` extra" in refusal("filter_init", table="more")

@@ -1,0 +1,176 @@
+"""What a filter says, and what it refuses."""
+
+import json
+
+import pytest
+
+from tango_core import Buyer
+from tango_core.shops.settings import change_settings
+from tests.asking import ask, notes
+from tests.core.workspace.building import column, filtered, refusal, rows, sums, where
+from tests.records import line, order, product, shop_with
+
+pytestmark = pytest.mark.one_engine
+
+
+@pytest.fixture(autouse=True)
+def shop():
+    zoe = Buyer(name="Zoë", email="zoe@example.com", country="DE")
+    shop_with(
+        product("A", 19.99, stock=0, category="Café"),
+        product("B", 0.1, stock=7, category="cafe"),
+        product("C", 5, title="100% '; DROP TABLE orders; --"),
+        order("#999", "2025-01-05", line("A", 1, 19.99), buyer=zoe),
+        order("#1000", "2025-01-06", line("B", 3, 0.1), country="FR"),
+        order("#1001", "2025-01-31", line("A", 5, 19.99), status="cancelled"),
+        order("#1002", "2025-02-01", line("A", 1, 30), currency="EUR"),
+        order("#1003", "2025-02-02", line("C", 2, None)),
+    )
+
+
+def test_values_are_only_ever_compared():
+    assert column("sku", "products", where("name", "contains", "'; drop table")) == ["C"]
+    assert column("sku", "products", where("name", "contains", "%")) == ["C"]
+    assert column("sku", "products", where("name", "starts_with", "_")) == []
+    for field in ("name; DROP TABLE orders", "label_search", "email"):
+        assert "has no field" in refusal(
+            "filter_add", filter_id=filtered("orders"), condition=where(field, value="x")
+        )
+
+
+def test_spellings_that_mean_the_same():
+    assert column("sku", "products", where("Category", "Not Equals", "CAFE")) == ["C"]
+    assert column("order_id", "orders", where("orderId", "in", '["999", 1000]')) == ["#999", "#1000"]
+    assert column("order_id", "orders", where("country", value="deutschland")) == ["#999"]
+    assert column("order_id", "orders", where("net_sales", value="0.3")) == ["#1000"]
+    assert rows("products", group_by=["category"]) == [
+        {"category": "Café", "count": 2},
+        {"category": None, "count": 1},
+    ]
+
+
+def test_unknown_stock_is_never_zero():
+    reply = ask("filter_execute", filter_id=filtered("products", where("stock", "less_than", 5)))
+    assert [row["sku"] for row in reply["rows"]] == ["A"] and "`stock` is null in 1 row" in notes(reply)
+    assert column("sku", "products", where("stock", "not_equals", 0)) == ["B"]
+    assert rows("products", where("stock", "is_null"), aggregates=sums("stock", "net_sales")) == [
+        {"stock": None, "net_sales": None}
+    ]
+
+
+def test_sums_leave_out_what_the_reports_do_and_say_so():
+    reply = ask(
+        "filter_execute",
+        filter_id=filtered("orders"),
+        aggregates=[*sums("net_sales", "units"), {"function": "count"}],
+    )
+    assert reply["rows"] == [{"net_sales": 20.29, "units": 6, "count": 5}]
+    for words in (
+        "1 document that no report counts",
+        "1 order in a currency other",
+        "No prices are known for 1",
+    ):
+        assert words in notes(reply)
+    assert column("order_total", "orders", where("status", value="cancelled")) == [99.95]
+
+
+def test_dates_group_by_their_first_day_and_between_includes_both_ends():
+    def counts(grain):
+        return [tuple(row.values()) for row in rows("orders", group_by=[f"date:{grain}"])]
+
+    assert counts("week") == [("2024-12-30", 1), ("2025-01-06", 1), ("2025-01-27", 3)]
+    assert (counts("month"), counts("year")) == ([("2025-01-01", 3), ("2025-02-01", 2)], [("2025-01-01", 5)])
+    assert column("order_id", "orders", where("date", "between", ["2025-01-06", "2025-01-31"])) == [
+        "#1000",
+        "#1001",
+    ]
+
+
+def test_no_match_is_a_success_that_names_the_likely_cause():
+    tip = filtered("orders", where("status", value="canceled"))
+    reply = ask("filter_execute", filter_id=tip)
+    assert (reply["count"], reply["totalMatches"]) == (0, 0)
+    assert "No row has the status 'canceled'. It has: cancelled, delivered." in notes(reply)
+    assert ask("filter_execute", filter_id=tip, aggregates=sums("net_sales"))["rows"] == [{"net_sales": 0}]
+    assert ask("filter_execute", filter_id=tip, group_by=["status"])["rows"] == []
+
+
+def test_a_period_outside_the_data_is_not_passed_off_as_no_sales():
+    reply = ask(
+        "filter_execute",
+        filter_id=filtered("order_lines", where("date", "greater_than", "2025-06-01")),
+        aggregates=sums("net_sales"),
+    )
+    assert "outside the data, which runs from 2025-01-05 to 2025-02-02" in notes(reply)
+    for conditions, is_partial in (
+        ([where("date", "between", ["2025-01-05", "2025-01-31"])], False),
+        ([where("date", "greater_than", "2025-01-03"), where("date", "less_than", "2025-02-01")], True),
+        ([[where("date", value="2025-01-06"), where("date", value="2025-03-01")]], True),
+    ):
+        assert (
+            "only partly" in notes(ask("filter_inspect", filter_id=filtered("orders", *conditions)))
+        ) == is_partial
+
+
+def test_emails_are_a_field_only_once_the_user_turns_them_on():
+    assert "email" not in ask("filter_init", table="customers")["fields"]
+    change_settings(show_emails=True)
+    tip = filtered("customers", where("email", "ends_with", "example.com"))
+    assert ask("filter_execute", filter_id=tip)["rows"][0]["email"] == "zoe@example.com"
+    change_settings(show_emails=False)
+    assert "has no field 'email'" in refusal("filter_inspect", filter_id=tip)
+
+
+@pytest.mark.parametrize(
+    ("condition", "advice"),
+    [
+        (where("net_sale", value=1), "Did you mean `net_sales`?"),
+        (where("status", "greater_than", "a"), "it takes: equals"),
+        (where("units", "contains", 1), "it takes: equals"),
+        (where("date", value="01/02/2025"), "YYYY-MM-DD"),
+        (where("units", value="1,5"), "a plain number"),
+        (where("units", value=True), "a plain number"),
+        (where("units", value="1e999"), "a plain number"),
+        (where("status"), "`is_null` finds"),
+        (where("status", "is_null", False), "takes no `value`"),
+        (where("status", "in", "a, b"), "takes a list"),
+        (where("units", "between", [5, 1]), "the lower first"),
+        (where("status", value="a") | {"filter_id": "other"}, "or else only `filter_id`"),
+    ],
+)
+def test_a_condition_that_cannot_be_meant_is_refused(condition, advice):
+    assert advice in refusal("filter_add", filter_id=filtered("orders"), condition=condition)
+
+
+def test_nesting_has_limits():
+    tip = filtered("orders", where("units", value=0))
+    assert "filters orders" in refusal(
+        "filter_add", filter_id=filtered("products"), condition={"filter_id": tip}
+    )
+    for number in range(1, 5):
+        tip = filtered(
+            "orders", where("tax", value=number), [{"filter_id": tip}, where("units", value=number)]
+        )
+    assert "at most 8 levels" in refusal(
+        "filter_add", filter_id=tip, any_of=[{"filter_id": tip}, where("units", value=9)]
+    )
+
+
+def test_replies_stay_small_with_long_texts_and_many_conditions():
+    long = "жё漢 " * 240
+    shop_with(
+        *(
+            product(f"{n}{long}", title=f"{n}{long}", vendor=long, category=long, supplier=long)
+            for n in range(9)
+        )
+    )
+    tip = filtered(
+        "products", *([where("name", "not_in", [f"{k}{n}{long}" for k in range(9)])] for n in range(9))
+    )
+    for tool, more in (
+        ("filter_execute", {"columns": list(ask("filter_init", table="products")["fields"])}),
+        ("filter_inspect", {}),
+        ("filter_get_filter", {}),
+    ):
+        assert len(json.dumps(ask(tool, filter_id=tip, **more))) <= 25_000, tool
+    assert len(json.dumps(ask("log_open", type="filter", id_or_alias=tip))) <= 25_000
