@@ -29,6 +29,7 @@ from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.screens.products import ProductsPage
 from tango_desktop.dashboard.screens.restock import RestockPage
 from tango_desktop.dashboard.screens.sales import SalesPage
+from tango_desktop.dashboard.screens.views import ViewsPage
 from tango_desktop.dashboard.widgets.top_bar import SECTIONS
 from tango_desktop.dashboard.working import LOG_NAME, Loader, Steady, log, off_thread
 
@@ -37,7 +38,7 @@ _PAGES: dict[str, type[Page]] = {
     page.SECTION: page
     for page in (
         *(OverviewPage, SalesPage, ProductsPage, RestockPage),
-        *(OrdersPage, CustomersPage, ConnectionsPage, DataPage),
+        *(OrdersPage, CustomersPage, ConnectionsPage, DataPage, ViewsPage),
     )
 }
 

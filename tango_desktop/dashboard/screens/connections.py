@@ -36,6 +36,12 @@ _TOOLSETS = {
     "planning": "Forecasts and purchase orders",
     "fulfillment": "Stuck orders",
     "storefront": "For an assistant that faces shoppers",
+    "filter": "Own queries, and saved views",
+    "object": "Drafts of orders and products",
+    "form": "Return intake, supplier set-up",
+    "event": "Stock counts by several people",
+    "dictionary": "Your own words for things",
+    "log": "The history of filters and drafts",
 }
 
 
@@ -186,7 +192,7 @@ class ConnectionsPage(Page):
             ChoiceField(
                 "shop", "Shop", now.shop, choices={"": "Whichever is active"} | {name: name for name in shops}
             ),
-            TickField("read_only", "Read-only", now.read_only, "It can change nothing"),
+            TickField("read_only", "Read-only", now.read_only, "It cannot change the shop"),
             *(
                 TickField(name, name.capitalize(), name in ticked, _TOOLSETS.get(name, ""))
                 for name in TOOLSETS
@@ -197,9 +203,10 @@ class ConnectionsPage(Page):
             if not (chosen := tuple(name for name in TOOLSETS if toolsets[name])):
                 raise BadRequest("Tick at least one toolset.")
             named = {DEFAULT_TOOLSETS: None, TOOLSETS: "all"}.get(chosen, ",".join(chosen))
-            return clients.connect(
-                client.name, ConnectOptions(shop=shop, toolsets=named, read_only=read_only)
+            options = ConnectOptions(
+                shop=shop, toolsets=named, read_only=read_only, config_dir=now.config_dir
             )
+            return clients.connect(client.name, options)
 
         return Form(f"Connect {client.title}", fields, connect, "Connect", self._report)
 

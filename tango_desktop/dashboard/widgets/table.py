@@ -98,6 +98,11 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
     def retitle(self, title: str) -> None:
         self.border_title = Content(title)
 
+    def start_over(self, columns: Sequence[Column[Row]]) -> None:
+        """For rows of another kind, which neither the old rows nor their order fit."""
+        self.say("Loading…")
+        self.columns, self.order, self._from_top = list(columns), Window(0, 0), True
+
     def show(self, rows: Sequence[Row], from_top: bool = False) -> None:
         self._is_listed = True
         self.browse(listed(rows), from_top)

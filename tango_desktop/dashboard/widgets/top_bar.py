@@ -11,7 +11,7 @@ from tango_core.domain.text import counted
 from tango_core.sales.models.status import Standing
 from tango_desktop.dashboard import wording
 
-SECTIONS = ("overview", "sales", "products", "restock", "orders", "customers", "connections", "data")
+SECTIONS = ("overview", "sales", "products", "restock", "orders", "customers", "connections", "data", "views")
 
 
 class _Tab(Label):
