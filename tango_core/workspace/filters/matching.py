@@ -1,7 +1,7 @@
 """Finds the rows that meet a filter's conditions."""
 
 import operator as operators
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
 from itertools import accumulate
@@ -42,38 +42,41 @@ class Matching:
         self._snapshot, self._table = snapshot, table
         self._folded: dict[str, list[str]] = {}
         self._notes: dict[str, None] = {}
-        self.rows: Numbers = np.flatnonzero(self._meeting({"allOf": conditions}))
-        sizes = accumulate(map(length, self._notes))
-        self.notes = [
-            note for note, size in zip(self._notes, sizes, strict=True) if size <= _NOTES_CHARACTERS
-        ]
+        self._unknown: dict[str, Flags] = {}
+        certain, possible = self._meeting({"allOf": conditions})
+        self.rows: Numbers = np.flatnonzero(certain)
+        notes = [*self._undecided(possible & ~certain), *self._notes]
+        sizes = accumulate(map(length, notes))
+        self.notes = [note for note, size in zip(notes, sizes, strict=True) if size <= _NOTES_CHARACTERS]
 
     def _meeting(self, condition: Stored) -> Flags:
+        """Two rows of flags: those that meet it, and those that do or would if their unknowns did."""
         check_deadline(self._snapshot.connection)
         if "field" in condition:
             # A file may have changed since the condition was added.
-            return self._one(**checked(self._table, **condition))
+            return np.stack(self._one(**checked(self._table, **condition)))
         combine = np.logical_or if "anyOf" in condition else np.logical_and
-        chosen = np.full(len(self._table.keys), combine is np.logical_and)
+        chosen = np.full((2, len(self._table.keys)), combine is np.logical_and)
         for each in members(condition):
             combine(chosen, self._meeting(each), out=chosen)
         return chosen
 
-    def _one(self, field: str, operator: str, value: Any = None) -> Flags:
+    def _one(self, field: str, operator: str, value: Any = None) -> list[Flags]:
         column, given = self._table.column(field), value if isinstance(value, list) else [value]
         if operator in VALUELESS:
-            return ~column.known() if operator == "is_null" else column.known()
+            return [~column.known() if operator == "is_null" else column.known()] * 2
         negated, plain = operator.startswith("not_"), operator.removeprefix("not_")
         if column.type == "text":
             fits = self._labels(field, column, plain, given)
-            return (~fits if negated else fits).take(column.values)
-        known = column.known()
-        if unknown := len(known) - int(np.count_nonzero(known)):
-            self._notes[
-                f"`{field}` is null in {counted(unknown, 'row')} of the table, which no comparison matches."
-            ] = None
-        chosen: Flags = _COMPARISONS[plain](column.values, [_number(column, each) for each in given])
-        return np.where(known, ~chosen if negated else chosen, False)
+            return [(~fits if negated else fits).take(column.values)] * 2
+        unknown = self._unknown[field] = ~column.known()
+        chosen = _COMPARISONS[plain](column.values, [_number(column, each) for each in given]) ^ negated
+        return [chosen & ~unknown, chosen | unknown]
+
+    def _undecided(self, rows: Flags) -> Iterator[str]:
+        if fields := [f"`{field}`" for field, unknown in self._unknown.items() if (unknown & rows).any()]:
+            left_out = counted(int(np.count_nonzero(rows)), "row")
+            yield f"Left out only because {' or '.join(fields)} is unknown there: {left_out}."
 
     def _labels(self, field: str, column: Column, operator: str, given: list[str]) -> Flags:
         if field not in self._folded:

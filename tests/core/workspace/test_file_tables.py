@@ -22,6 +22,9 @@ SAVED = {
     "\r\n13.01.2025; Sale ;0,10 €;Yes;\r\nTotal;;1.200,60 €;;\r\n",
     "ads.tsv": "day\tcampaign\tad_spend\tpaused\tzip\n1/2/2025\tWinter\t$1,200.50\tfalse\t01234\n"
     "1/13/2025\tSale\t$0.10\ttrue\tn/a\n",
+    "ADS.csv": CLEAN.replace("2025-01-02", "45659")
+    .replace("2025-01-13", "45670")
+    .replace("Sale", "Sale\u200b"),
     "ads.jsonl": '{"day":"2025-01-02","campaign":"Winter","ad_spend":1200.500,"paused":false,'
     '"zip":"01234"}\n\n'
     '{"day":"2025-01-13T10:00:00Z","campaign":"Sale","ad_spend":0.1,"paused":true}\n',
@@ -69,7 +72,7 @@ def test_a_changed_file_is_read_again(configure):
             ["2025-02-01", "2025-04-03"],
         ),
         (["1.234", "2.500"], '"decimal": "comma"', {"decimal": "comma"}, [1234, 2500]),
-        (["12", "about 5"], "'about 5' is not a number", None, None),
+        (["about 5", "12"], "'about 5' is not a number", None, None),
         (["$5", "€6"], "mixes currencies", None, None),
     ],
 )

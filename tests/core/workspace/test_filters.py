@@ -51,8 +51,12 @@ def test_spellings_that_mean_the_same():
 
 def test_unknown_stock_is_never_zero():
     reply = ask("filter_execute", filter_id=filtered("products", where("stock", "less_than", 5)))
-    assert [row["sku"] for row in reply["rows"]] == ["A"] and "`stock` is null in 1 row" in notes(reply)
+    assert [row["sku"] for row in reply["rows"]] == [
+        "A"
+    ] and "only because `stock` is unknown there: 1 row" in notes(reply)
     assert column("sku", "products", where("stock", "not_equals", 0)) == ["B"]
+    decided = filtered("products", where("stock", "less_than", 5), where("category", value="cafe"))
+    assert "unknown" not in notes(ask("filter_inspect", filter_id=decided))
     assert rows("products", where("stock", "is_null"), aggregates=sums("stock", "net_sales")) == [
         {"stock": None, "net_sales": None}
     ]

@@ -5,6 +5,7 @@ import pytest
 from tango_desktop import activity
 from tango_desktop.dashboard.app import Dashboard
 from tests.asking import ask
+from tests.core.workspace.building import filtered, where
 from tests.desktop.clients.scene import write
 from tests.desktop.dashboard.driving import LARGE, SMALL, Merchant, settle
 
@@ -22,6 +23,7 @@ SCREENS = {
     "customers": "customers",
     "connections": "connections",
     "data": "data",
+    "views": "views",
 }
 
 
@@ -30,6 +32,9 @@ SCREENS = {
 def test_screen(screen, size, snap_compare):
     if screen == "purchase_order":
         ask("create_purchase_order", supplier="Voltwick Components")
+    if screen == "views":
+        low = filtered("products", where("stock", "less_than", 5))
+        ask("filter_save", filter_id=low, name="Nearly gone", description="Check on Mondays")
     if screen == "connections":
         write("claude-desktop", "--read-only")
         activity.record("Claude Desktop", "sales_report", "demo", 0.02, "ok")

@@ -12,7 +12,8 @@ import numpy as np
 
 from tango_core.domain.errors import BadRequest, UnreadableFile
 from tango_core.domain.text import clip, counted, one_line
-from tango_core.sources.files.cells import BadCell, is_blank
+from tango_core.sources.files.cells import BadCell, text
+from tango_core.sources.files.limits import MAX_NAME_CHARACTERS
 from tango_core.store.ledger.columns import Numbers
 from tango_core.workspace.config import BadConfig
 from tango_core.workspace.filters.files.reading import Batches, read_cells
@@ -101,7 +102,7 @@ def _texts(header: list[str], batches: Batches) -> dict[str, Column]:
             part.append(np.fromiter(map(known.__getitem__, column), np.int32, len(rows)))
     columns: dict[str, Column] = {}
     for position, (title, known, part) in enumerate(zip(header, codes, parts, strict=True), 1):
-        labels = ["" if is_blank(cell or "") else one_line(cell or "") for cell in known]
+        labels = [_label(cell or "") for cell in known]
         if title or any(labels):
             name = (
                 "_".join(re.findall(r"[^\W_]+", clip(title, 40).casefold().replace("%", " percent")))
@@ -110,6 +111,10 @@ def _texts(header: list[str], batches: Batches) -> dict[str, Column]:
             unique = f"{name}_{position}" if name in columns or name == "column" else name
             columns[unique] = Column("text", np.concatenate(part), labels)
     return columns
+
+
+def _label(cell: str) -> str:
+    return text(cell) if len(cell) <= MAX_NAME_CHARACTERS else one_line(cell)
 
 
 def _with_keys(message: str) -> str:

@@ -1,7 +1,7 @@
 """Works out whether a file's column holds numbers, dates, flags or text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain
 
@@ -18,8 +18,10 @@ from tango_core.workspace.models.filters import FieldType
 
 # Figures under such a name, or with a leading zero, name something and are not amounts.
 _CODE_NAME = re.compile(r"(.*_)?(id|sku|code|barcode|ean|upc|gtin|isbn|zip|postcode|phone|no|number|ref)")
+_DATE_NAME = re.compile(r"(.*_)?(date|day|datum|at|on)")
 _LEADING_ZERO = re.compile(r"0\d+")
 _MOST_DECIMALS = 9
+_SAMPLE = 50
 
 
 class Typing:
@@ -40,16 +42,20 @@ class Typing:
         filled = [cell for cell in self._texts[name].labels if not is_blank(cell)]
         if not filled or self._is_code(name):
             return self._texts[name]
-        kinds: list[FieldType] = ["number", "date"]
+        # A spreadsheet's dates can be saved as their serial numbers.
+        kinds: list[FieldType] = ["date", "number"] if _DATE_NAME.fullmatch(name) else ["number", "date"]
         if not any(map(str.isdigit, filled)):
             kinds.insert(0, "boolean")
+        faults: dict[str, str] = {}
         for kind in kinds:
             try:
                 return self.typed(name, kind)
             except BadCell as fault:
-                is_ambiguous = "`--" in str(fault)
-                if kind != "boolean" and (is_ambiguous or fault.cell != filled[0]):
-                    self.faults.setdefault(name, str(fault))
+                faults[kind] = str(fault)
+        sample = filled[:_SAMPLE]
+        for kind, read in (("number", self._numbers.amount), ("date", self._dates.moment)):
+            if 2 * sum(_resembles(read, cell) for cell in sample) >= len(sample):
+                self.faults.setdefault(name, faults[kind])
         return self._texts[name]
 
     def typed(self, name: str, kind: FieldType) -> Column:
@@ -82,3 +88,12 @@ def _flag(cell: str) -> bool | None:
     if not is_blank(cell) and flag(cell) is None:
         raise BadCell(cell, "is not true, false, yes or no.")
     return flag(cell)
+
+
+def _resembles(read: Callable[[str], object], cell: str) -> bool:
+    """Also if an option would settle it."""
+    try:
+        read(cell)
+    except BadCell as fault:
+        return "`--" in str(fault)
+    return True
