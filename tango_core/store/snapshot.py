@@ -40,8 +40,9 @@ class Snapshot:
         self.name = name
         self._show_emails = show_emails
         self.paged = paged
-        # For every reply that is made from this snapshot.
-        self.notes = list(notes)
+        self._notes = notes
+        # Notes on how the caller's words were read.
+        self.readings: list[str] = []
         self.forecast = forecast or Memo()
         self.kind: ShopKind = state.kind
         self.currency: str = state.currency
@@ -125,7 +126,8 @@ class Snapshot:
         )
 
     def _standing_notes(self) -> Iterable[str]:
-        yield from self.notes
+        yield from self._notes
+        yield from self.readings
         yield from self.extent.link_notes
         if self.demo:
             yield "This is invented demo data. `tango import FILE` brings in a real shop's export."

@@ -86,7 +86,7 @@ def shopper_header(snapshot: Snapshot, *notes: Iterable[str]) -> Header:
     standing = ["This is invented demo data."] if snapshot.demo else []
     if counted_at and (age := (snapshot.today - date.fromisoformat(counted_at[:10])).days) > _FRESH_DAYS:
         standing.append(f"Stock was last counted {counted(age, 'day')} ago.")
-    all_notes = [*standing, *(note for some in notes for note in some)]
+    all_notes = [*standing, *snapshot.readings, *(note for some in notes for note in some)]
     return Header(shop=snapshot.name, currency=snapshot.currency, as_of=counted_at, notes=all_notes)
 
 

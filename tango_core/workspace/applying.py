@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.replies import Query, Reply
@@ -23,6 +23,8 @@ class Plan(NamedTuple):
 
     effect: str
     make: Callable[[Begin], Reply]
+    # What to know before agreeing to it.
+    notes: Sequence[str] = ()
 
 
 class Applier(NamedTuple):
@@ -56,6 +58,10 @@ def apply_once(snapshot: Snapshot, begin: Begin, ready: Ready) -> Applied:
     """The shop's own journal remembers the draft, so the two cannot disagree and an undo frees it again."""
     draft, revision = f"draft {ready.version.state['draft']}", f"revision {ready.version.id}"
     standing = select(changes).where(changes.c.kind == ready.applier.kind, changes.c.undone_by.is_(None))
+    if ready.applier.kind == "order":
+        # A reset removes the simulated orders without undoing their changes.
+        reset = select(func.max(changes.c.id)).where(changes.c.kind == "reset", changes.c.undone_by.is_(None))
+        standing = standing.where(changes.c.id > (snapshot.connection.scalar(reset) or 0))
     for earlier in snapshot.connection.execute(standing):
         if revision in (earlier.subjects or ()):
             header = snapshot.header([f"Nothing new was done: this was applied as change {earlier.id}."])
@@ -74,9 +80,10 @@ def apply_once(snapshot: Snapshot, begin: Begin, ready: Ready) -> Applied:
             made.append(change)
             yield change
 
-    reply = ready.applier.plan(snapshot, ready.content).make(marking)
+    plan = ready.applier.plan(snapshot, ready.content)
+    reply = plan.make(marking)
     return Applied(
-        **snapshot.header(ready.notes, reply.notes),
+        **snapshot.header(ready.notes, reply.notes, plan.notes),
         applied=bool(made),
         change_id=made[0].id if made else None,
         summary=made[0].summary if made else "Nothing was stored",

@@ -40,24 +40,26 @@ class Config:
         file = self._folder and self._folder / "settings.json"
         return parse(file, Settings) if file and file.exists() else Settings()
 
-    def files(self, section: Section, suffixes: tuple[str, ...] = (".json",)) -> dict[str, Path]:
-        """By name, the built-in ones first. Of two with one name, the earlier of `suffixes` counts."""
-        built_in = {file.stem: file for file in sorted((BUILT_IN / section).glob("*.json"))}
-        own: dict[str, Path] = {}
+    def names(self, section: Section, suffixes: tuple[str, ...] = (".json",)) -> dict[str, list[Path]]:
+        """Each with its files: the built-in one first, then by the order of `suffixes`."""
+        found = {file.stem: [file] for file in sorted((BUILT_IN / section).glob("*.json"))}
         listed = sorted((self._folder / section).glob("[!.]*")) if self._folder else []
         for file in (file for suffix in suffixes for file in listed if file.suffix.lower() == suffix):
-            name = plain_name(file.stem)
-            if name in built_in:
-                raise BadConfig(file, "", f"`{name}` is built in, so give the file another name")
-            if own.setdefault(name, file) != file and own[name].suffix.lower() != ".json":
-                raise BadConfig(file, "", f"{own[name].name} is called `{name}` too, so rename one of them")
-        return built_in | own
+            found.setdefault(plain_name(file.stem), []).append(file)
+        return found
 
-    def file(self, section: Section, name: str) -> Path:
-        files = self.files(section)
-        if plain_name(name) not in files:
-            raise BadRequest(f"There is no {section[:-1]} '{name}'. Choose from: {some_of(files, 20)}.")
-        return files[plain_name(name)]
+    def file(self, section: Section, name: str, suffixes: tuple[str, ...] = (".json",)) -> Path:
+        """A JSON file may share its name with the table that it registers. Other namesakes are a mistake."""
+        found = self.names(section, suffixes)
+        if (name := plain_name(name)) not in found:
+            raise BadRequest(f"There is no {section[:-1]} '{name}'. Choose from: {some_of(found, 20)}.")
+        first, *others = found[name]
+        for other in others:
+            if first.is_relative_to(BUILT_IN):
+                raise BadConfig(other, "", f"`{name}` is built in, so give the file another name")
+            if first.suffix.lower() != ".json" or other.suffix.lower() == ".json":
+                raise BadConfig(other, "", f"{first.name} is called `{name}` too, so rename one of them")
+        return first
 
 
 def read_json(file: Path) -> Any:

@@ -37,7 +37,7 @@ class Desk:
     def stepped(self, version: Version, *notes: str) -> dict[str, Any]:
         """The fields that every step's reply has, but for the id."""
         return {
-            **self.snapshot.header(notes),
+            **self.snapshot.header(version.notes, notes),
             "alias": version.alias,
             "parent_id": next(iter(version.revision.parents), None),
             "summary": version.revision.summary,

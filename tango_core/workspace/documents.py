@@ -8,6 +8,7 @@ from typing import Any
 from jsonpointer import escape
 
 from tango_core.domain.text import clip
+from tango_core.workspace.models.common import plain_json
 
 _SHORTEST = 60
 
@@ -49,7 +50,7 @@ def differences(before: Any, after: Any, path: str = "") -> Iterator[tuple[str, 
 def unquoted(value: Any) -> Any:
     """For a value that cannot be text. Some clients send an argument of no fixed type as its JSON."""
     with suppress(ValueError, RecursionError):
-        return json.loads(value, parse_constant=str) if isinstance(value, str) else value
+        return plain_json(json.loads(value)) if isinstance(value, str) else value
     return value
 
 

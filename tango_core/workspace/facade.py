@@ -72,6 +72,7 @@ class Workspace:
     middleware_about = _reads(partial(guides.about, "middleware"))
     middleware_list = _reads(keeping.list_names)
     middleware_forget = _writes(keeping.forget)
+    middleware_gc = _writes(keeping.clear)
 
     filter_about = _reads(partial(guides.about, "filter"))
     filter_examples = _reads(partial(guides.examples, "filter"))
@@ -81,7 +82,7 @@ class Workspace:
     filter_execute = _reads(running.execute_filter)
     filter_get_filter = _reads(running.filter_definition)
     filter_compress = _writes(filters.compress_filter)
-    filter_save = _writes(partial(keeping.save, "filter"))
+    filter_save = _writes(partial(keeping.save, "filter", "filter_id"))
     filter_gc = _writes(partial(keeping.collect, "filter"))
 
     object_about = _reads(partial(guides.about, "object"))
@@ -93,7 +94,7 @@ class Workspace:
     object_validate = _reads(reading.validate_object)
     object_resolve = _reads(reading.resolve_object)
     object_apply = _applies(reading.ready_object)
-    object_save = _writes(partial(keeping.save, "object"))
+    object_save = _writes(partial(keeping.save, "object", "object_id"))
     object_gc = _writes(partial(keeping.collect, "object"))
 
     form_about = _reads(partial(guides.about, "form"))
@@ -104,7 +105,7 @@ class Workspace:
     form_back = _writes(filling.go_back)
     form_resolve = _reads(filling.resolve_form)
     form_apply = _applies(filling.ready_form)
-    form_save = _writes(partial(keeping.save, "form"))
+    form_save = _writes(partial(keeping.save, "form", "form_id"))
 
     event_about = _reads(partial(guides.about, "event"))
     event_examples = _reads(partial(guides.examples, "event"))
@@ -118,7 +119,7 @@ class Workspace:
     event_merge_resolve = _writes(merging.resolve_conflict)
     event_merge_commit = _writes(merging.commit_merge)
     event_apply = _applies(recording.ready_count)
-    event_save = _writes(partial(keeping.save, "event"))
+    event_save = _writes(partial(keeping.save, "event", "log_id"))
 
     dictionary_about = _reads(partial(guides.about, "dictionary"))
     dictionary_examples = _reads(partial(guides.examples, "dictionary"))

@@ -17,7 +17,7 @@ from tango_core.workspace.events.recording import MAX_EVENT_CHARACTERS
 from tango_core.workspace.filters.building import MAX_CONDITIONS, MAX_DEPTH
 from tango_core.workspace.filters.conditions import MAX_VALUES
 from tango_core.workspace.filters.files import registration_in
-from tango_core.workspace.filters.tables import SHOP_TABLES, registered_files, table_named
+from tango_core.workspace.filters.tables import SHOP_TABLES, registering_file, table_named, table_names
 from tango_core.workspace.forms.definition import form_named
 from tango_core.workspace.models.common import MAX_NESTING, About, AboutQuery, Example, Examples, Offered
 from tango_core.workspace.models.events import MAX_EVENTS_A_CALL, MAX_SOURCES
@@ -65,21 +65,18 @@ def _listed(name: str, describe: Callable[[], str]) -> Offered:
 
 
 def _tables(desk: Desk) -> Offers:
-    files = registered_files(desk.config)
-
     def describe(name: str) -> str:
-        return (
-            SHOP_TABLES[name].description if name in SHOP_TABLES else registration_in(files[name]).description
-        )
+        file = registering_file(desk.config, name)
+        return registration_in(file).description if file else SHOP_TABLES[name].description
 
     def define(name: str) -> Any:
         return dict(table_named(desk, name).fields)
 
-    return _offers([*SHOP_TABLES, *files], describe, define)
+    return _offers(table_names(desk.config), describe, define)
 
 
 def _schemas(desk: Desk, but: Iterable[str]) -> Offers:
-    names = [name for name in desk.config.files("schemas") if name not in but]
+    names = [name for name in desk.config.names("schemas") if name not in but]
     return _offers(
         names, lambda name: desk.schema(name).description, lambda name: desk.schema(name).definition
     )
@@ -88,7 +85,7 @@ def _schemas(desk: Desk, but: Iterable[str]) -> Offers:
 def _forms(desk: Desk) -> Offers:
     form = partial(form_named, desk.config)
     return _offers(
-        desk.config.files("forms"),
+        desk.config.names("forms"),
         lambda name: form(name).description or "",
         lambda name: form(name).model_dump(exclude_defaults=True),
     )

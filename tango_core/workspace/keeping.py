@@ -5,6 +5,7 @@ from typing import get_args
 from tango_core.domain.errors import BadRequest
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.models.common import (
+    Clearing,
     Collected,
     Collecting,
     Forgetting,
@@ -22,8 +23,9 @@ from tango_core.workspace.stores import Name
 _KINDS = get_args(get_args(KindName)[0])
 
 
-def save(kind: str, desk: Desk, query: Saving) -> Saved:
-    revision, _ = desk.revisions.find(kind, query.reference)
+def save(kind: str, argument: str, desk: Desk, query: Saving) -> Saved:
+    """`argument` names what is saved."""
+    revision, _ = desk.revisions.find(kind, getattr(query, argument))
     names = desk.revisions.names
     earlier = names.within(query.scope, kind, query.name)
     replaced = earlier.revision_id if earlier and earlier.revision_id != revision.id else None
@@ -47,12 +49,13 @@ def save(kind: str, desk: Desk, query: Saving) -> Saved:
 
 
 def collect(kind: str, desk: Desk, query: Collecting) -> Collected:
-    revisions = desk.revisions
-    if query.keep is None:
-        keep = set(revisions.graph())
-    else:
-        keep = {revisions.find(kind, reference)[0].id for reference in query.keep}
-    removed, kept = revisions.collect(kind, keep)
+    keep = [desk.revisions.find(kind, reference)[0].id for reference in query.keep or ()]
+    removed, kept = desk.revisions.collect(kind, None if query.keep is None else keep)
+    return Collected(**desk.snapshot.header(), removed=removed, kept=kept)
+
+
+def clear(desk: Desk, query: Clearing) -> Collected:
+    removed, kept = desk.revisions.collect(keep=[], everywhere=query.everything)
     return Collected(**desk.snapshot.header(), removed=removed, kept=kept)
 
 

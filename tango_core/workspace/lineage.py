@@ -20,3 +20,11 @@ def ancestry(graph: Graph, tips: Iterable[str]) -> set[str]:
 def lowest(graph: Graph, common: set[str]) -> list[str]:
     """Of common ancestors, those that no other descends from. Merges that crossed leave more than one."""
     return sorted(common.difference(*(graph[each].parents for each in common)))
+
+
+def branches_outside(graph: Graph, tip: str) -> int:
+    """How many tips of its kind share an ancestor with it and are not in its history."""
+    own = ancestry(graph, [tip])
+    alike = {revision_id for revision_id, each in graph.items() if each.kind == graph[tip].kind}
+    tips = alike.difference(own, *(graph[each].parents for each in alike))
+    return sum(not own.isdisjoint(ancestry(graph, [each])) for each in tips)

@@ -8,7 +8,7 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tango_core.domain.errors import BadRequest
@@ -31,8 +31,10 @@ _SUMMARY_LENGTH = 300
 class Kind(NamedTuple):
     name: str
     prefix: str
-    # Changes a state in place, by no more than the step's own size. It must depend on nothing else.
+    # Changes a state in place, and grows it by no more than the step's size. It depends on nothing else.
     apply: Callable[[State, Any], None]
+    # Whether an alias refuses to leave its history, where that would lose what people entered.
+    holds_alias: bool = False
 
 
 class Version(NamedTuple):
@@ -47,6 +49,10 @@ class Version(NamedTuple):
     size: int
     # The alias that it was reached by, which moves on with the next step.
     alias: str | None = None
+    # The saved name that it was reached by, which does not move.
+    saved_as: str | None = None
+    # Of a new one: what its maker may not expect of the names.
+    notes: Sequence[str] = ()
 
     @property
     def id(self) -> str:
@@ -72,8 +78,9 @@ class Revisions:
         self, kind: Kind, state: State, summary: str, alias: str | None = None, parents: Sequence[str] = ()
     ) -> Version:
         """`parents` are what it was made from. They show in its history, and last as long as it does."""
+        notes = list(self._taking(kind, alias, parents))
         revision = self._add(kind, parents, 0, summary, text := _within_limit(kind, state), None, alias)
-        return Version(kind, revision, state, revision, len(text), alias)
+        return Version(kind, revision, state, revision, len(text), alias, notes=notes)
 
     def step(
         self, parent: Version, step: Any, summary: str, alias: str | None = None, merged: Sequence[str] = ()
@@ -88,13 +95,19 @@ class Revisions:
             span = every * _SQUASHES_FOR_EACH_KEPT
             if base.depth and base.depth // span == depth // span:
                 self._transaction.unsquash(base.id)
+        notes = list(self._taking(kind, alias, [parent.id, *merged]))
+        if parent.saved_as:
+            notes.append(
+                f"The saved name '{parent.saved_as}' still means {parent.id}. Go on from the new id."
+            )
         alias = alias or parent.alias
         revision = self._add(kind, [parent.id, *merged], depth, summary, text, squashed, alias)
-        return Version(kind, revision, parent.state, revision if squashed else base, size, alias)
+        return Version(kind, revision, parent.state, revision if squashed else base, size, alias, notes=notes)
 
     def open(self, kind: Kind, reference: str) -> Version:
         revision, alias = self.find(kind.name, reference)
-        return self.replay(kind, revision.id)._replace(alias=alias)
+        saved_as = None if alias or reference == revision.id else reference
+        return self.replay(kind, revision.id)._replace(alias=alias, saved_as=saved_as)
 
     def find(self, kind: str, reference: str) -> tuple[Revision, str | None]:
         """By id, alias or saved name. The second value is the reference if it is an alias."""
@@ -135,20 +148,24 @@ class Revisions:
     def live_ids(self) -> set[str]:
         return self._alive(self.graph())
 
-    def collect(self, kind: str | None = None, keep: Collection[str] = ()) -> tuple[int, int]:
-        """Removes what has expired and, of this session's `kind`, all that no name or id in `keep` needs.
+    def collect(
+        self, kind: str | None = None, keep: Collection[str] | None = None, everywhere: bool = False
+    ) -> tuple[int, int]:
+        """Removes what has expired and, given ids to `keep`, the session's own that they and no name need.
 
-        Gives how many of the session's revisions went and how many are left: of `kind`, if there is one.
+        `kind` narrows what is its own, and `everywhere` widens that to all the user's, aliased or not.
+        Gives how many of those went and how many are left.
         """
-        graph = self.graph()
+        graph, owner = self.graph(), self.owner
         own = {
             revision_id
             for revision_id, each in graph.items()
-            if (each.user, each.session) == (self.owner.user, self.owner.session)
+            if each.user == owner.user
+            and (everywhere or each.session == owner.session)
             and kind in (None, each.kind)
         }
-        aliased = [name.revision_id for _, name in self.names.all(["session"])]
-        gone = graph.keys() - self._alive(graph, own.difference(keep, aliased) if kind else ())
+        aliased = [] if everywhere else [name.revision_id for _, name in self.names.all(["session"])]
+        gone = graph.keys() - self._alive(graph, () if keep is None else own.difference(keep, aliased))
         self._transaction.remove(gone)
         return len(own & gone), len(own - gone)
 
@@ -166,6 +183,21 @@ class Revisions:
             return True
         return revision.id in ancestry(self.graph(), (name.revision_id for _, name in self.names.all()))
 
+    def _taking(self, kind: Kind, alias: str | None, parents: Sequence[str]) -> Iterator[str]:
+        """Notes on moving an alias from a revision that the new one is not made from."""
+        earlier = self.names.within("session", kind.name, alias) if alias else None
+        if earlier is None or earlier.revision_id in parents:
+            return
+        graph = self.graph()
+        if earlier.revision_id in ancestry(graph, parents) or earlier.revision_id not in self._alive(graph):
+            return
+        if kind.holds_alias:
+            raise BadRequest(
+                f"'{alias}' names {earlier.revision_id}, which this would leave behind. "
+                f"To go on with that one, give '{alias}' as the id. Otherwise choose another alias."
+            )
+        yield f"'{alias}' named {earlier.revision_id} until now. This is not made from that one."
+
     def _add(
         self,
         kind: Kind,
@@ -178,8 +210,8 @@ class Revisions:
     ) -> Revision:
         if self._transaction.count(self.owner.user) >= (most := self._settings.max_revisions):
             raise BadRequest(
-                f"This user's workspace is full, at {most:,} revisions. `filter_gc` or `object_gc` "
-                "with `keep` makes room, and the setting `max_revisions` raises the limit."
+                f"This user's workspace is full, at {most:,} revisions. `middleware_gc` makes room, and the "
+                "setting `max_revisions` raises the limit."
             )
         while self._transaction.get(revision_id := short_id(kind.prefix)):
             pass

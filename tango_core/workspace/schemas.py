@@ -1,14 +1,15 @@
 """The JSON Schemas that objects and events are checked against."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from jsonpointer import JsonPointer, resolve_pointer
-from jsonschema import Draft202012Validator, FormatChecker, SchemaError
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError
 from jsonschema.protocols import Validator
-from jsonschema.validators import validator_for
+from jsonschema.validators import extend, validator_for
 from referencing import Registry
 
 from tango_core.domain.errors import BadRequest
@@ -31,7 +32,8 @@ class Schema:
             if _nowhere(definition, target):
                 raise BadConfig(file, key, "it must point into this file, like #/$defs/line")
         # With an empty registry, nothing is ever fetched.
-        self._validator: Validator = kind(definition, registry=Registry(), format_checker=FormatChecker())
+        exact: Any = extend(kind, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+        self._validator: Validator = exact(definition, registry=Registry(), format_checker=FormatChecker())
 
     @property
     def description(self) -> str:
@@ -78,6 +80,12 @@ def schema_named(config: Config, name: str) -> Schema:
 def _checked(file: Path, _content: str) -> Schema:
     """Checking a schema takes longer than the rest of a step."""
     return Schema(file)
+
+
+def _multiple_of(validator: Validator, step: float, value: Any, _schema: Any) -> Iterator[ValidationError]:
+    """As written. In binary, 19.99 is no multiple of 0.01."""
+    if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(str(step)):
+        yield ValidationError(f"{value} is not a multiple of {step}")
 
 
 def _worded(message: str) -> str:

@@ -1,7 +1,7 @@
 """Makes a purchase order, from given lines or from the buy list."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 from sqlalchemy import select
@@ -33,7 +33,8 @@ Wanted = list[tuple[ProductRow, PurchaseLine]]
 def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) -> Purchased:
     if query.lines and query.budget is not None:
         raise BadRequest("Nothing was ordered: give `lines` or a `budget` to plan them with, not both.")
-    wanted, supplier = as_given(snapshot, query)
+    wanted = _given(snapshot, query.lines or ())
+    supplier = _supplier(snapshot, query, wanted)
     if earlier := _repeated(snapshot, query, supplier, [line for _, line in wanted]):
         notes = [
             f"Nothing new was ordered: this repeats {earlier.number}. A new `reference` makes a second order."
@@ -69,19 +70,24 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
     )
     if None in leads and query.expected_on is None:
         notes.append(f"The expected date assumes a lead time of {ASSUMED_LEAD_DAYS} days where none is set.")
-    if purchase.expected_on < snapshot.today:
-        notes.append(
-            f"The expected date, {purchase.expected_on}, has passed, so the order counts as overdue."
-        )
-    notes += _doubts(wanted, supplier)
+    notes += [*_overdue(snapshot, purchase.expected_on), *_doubts(wanted, supplier)]
     order = shown_in_short(snapshot, purchase, notes)
     return Purchased(**snapshot.header(notes), created=True, change_id=change.id, purchase_order=order)
 
 
-def as_given(snapshot: Snapshot, query: NewPurchase) -> tuple[Wanted, str]:
-    """The query's own lines, if it has any, and the supplier."""
+def foresee(
+    snapshot: Snapshot, query: NewPurchase
+) -> tuple[list[PurchaseLine], str, Purchase | None, list[str]]:
+    """For an order with given lines: those, the supplier, the order that it would repeat, and any doubts."""
     wanted = _given(snapshot, query.lines or ())
-    return wanted, _supplier(snapshot, query, wanted)
+    lines, supplier = [line for _, line in wanted], _supplier(snapshot, query, wanted)
+    doubts = [*_overdue(snapshot, query.expected_on), *_doubts(wanted, supplier)]
+    return lines, supplier, _repeated(snapshot, query, supplier, lines), doubts
+
+
+def _overdue(snapshot: Snapshot, expected_on: date | None) -> Iterator[str]:
+    if expected_on and expected_on < snapshot.today:
+        yield f"The expected date, {expected_on}, has passed, so the order counts as overdue."
 
 
 def _given(snapshot: Snapshot, lines: Sequence[WantedLine]) -> Wanted:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import get_args
 
 from tango_core.catalog.lookup import categories, products_named
-from tango_core.domain.errors import BadRequest
+from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.domain.text import clip, fold, some_of
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.dictionary.words import kind_of, shops_own
@@ -51,6 +51,10 @@ def add_term(desk: Desk, query: NewTerm) -> TermChanged:
     names.point(scope, kind_of(namespace), query.term, version.id, value)
     added = _meaning(desk, scope, dict(names.named(kind_of(namespace), query.term))[scope])
     notes = [f"For you, a narrower scope still gives '{query.term}' its meaning."] * added.shadowed
+    if query.workspace_id and scope == "workspace":
+        notes.append(
+            f"The other tools know it only in a server whose WORKSPACE_ID is '{query.workspace_id}'."
+        )
     return TermChanged(**snapshot.header(notes), term=added, previous_value=earlier and earlier.description)
 
 
@@ -112,10 +116,13 @@ def _terms(desk: Desk, namespace: Namespace | None) -> Iterator[tuple[Scope, Nam
 
 
 def _scope(desk: Desk, query: OneTerm) -> Scope:
-    has_workspace = bool(desk.revisions.owner.workspace_id)
-    if query.scope == "workspace" and not has_workspace:
+    owner = desk.revisions.owner
+    if owner.read_only and query.scope not in (None, "personal"):
+        # Other people's writes go by the terms that they share.
+        raise NotAllowed("A read-only connection can change only personal terms.")
+    if query.scope == "workspace" and not owner.workspace_id:
         raise BadRequest("That scope needs a `workspace_id`, or a server started with WORKSPACE_ID set.")
-    return query.scope or ("workspace" if has_workspace else "shared")
+    return query.scope or ("personal" if owner.read_only else "workspace" if owner.workspace_id else "shared")
 
 
 def _meaning(desk: Desk, scope: Scope, name: Name) -> Meaning:

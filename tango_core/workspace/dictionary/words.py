@@ -1,6 +1,7 @@
 """What a word means. The shop's own names come first, so no term can change an answer that needed none."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from sqlalchemy import func, select
@@ -9,12 +10,13 @@ from tango_core.catalog.lookup import in_category, products_named
 from tango_core.domain.countries import country_code, country_name, is_country
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.replies import Query
-from tango_core.domain.text import clip, counted, some_of
+from tango_core.domain.text import clip, counted, fold, some_of
 from tango_core.store.ledger.labels import labels_of
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 from tango_core.workspace.models.dictionary import Namespace
-from tango_core.workspace.names import Names
+from tango_core.workspace.names import Names, Scope
+from tango_core.workspace.stores import Name
 
 Value = TypeVar("Value")
 _ARGUMENTS: dict[str, Namespace] = {
@@ -54,7 +56,7 @@ class Words:
 
     def meant(self, namespace: Namespace, text: str) -> str:
         """What to use in place of `text`. Where that differs, the reply's notes say so."""
-        scope, term = next(self._names.named(kind_of(namespace), text), (None, None))
+        scope, term = self._terms.get((kind_of(namespace), fold(text)), (None, None))
         if term is None or shops_own(self._snapshot, namespace, text):
             return text
         label, value = shops_own(self._snapshot, namespace, term.description), clip(term.description, 80)
@@ -69,6 +71,11 @@ class Words:
         )
         return term.description
 
+    @cached_property
+    def _terms(self) -> dict[tuple[str, str], tuple[Scope, Name]]:
+        """Read once, since one call can bring thousands of words. The narrowest scope stands."""
+        return {(name.kind, name.name): (scope, name) for scope, name in reversed(list(self._names.all()))}
+
     def _echo(self, note: str) -> None:
         if note in self._echoes:
             return
@@ -76,8 +83,8 @@ class Words:
         if (more := len(self._echoes) - _MOST_ECHOES) > 0:
             note = f"The dictionary gave the meaning of {counted(more, 'more word')}."
         if more > 1:
-            self._snapshot.notes.pop()
-        self._snapshot.notes.append(note)
+            self._snapshot.readings.pop()
+        self._snapshot.readings.append(note)
 
 
 def words_in(value: Any) -> Iterator[tuple[Namespace, str]]:

@@ -34,8 +34,8 @@ MERGE = Kind("merge", "mrg", _apply)
 
 
 def start_merge(desk: Desk, query: NewMerge) -> Merge:
-    target = desk.revisions.open(LOG, query.target_id)
-    sources = {each.id: each for each in (desk.revisions.open(LOG, name) for name in query.source_ids)}
+    named = {name: desk.revisions.open(LOG, name) for name in (query.target_id, *query.source_ids)}
+    target, sources = named[query.target_id], {named[name].id: named[name] for name in query.source_ids}
     if target.id in sources:
         raise BadRequest("The target is also a source. Give the tips of two different branches.")
     for source in sources.values():
@@ -47,6 +47,7 @@ def start_merge(desk: Desk, query: NewMerge) -> Merge:
         "target": target.id,
         "target_alias": target.alias,
         "sources": list(sources),
+        "names": {name: each.id for name, each in named.items() if name != each.id},
         **found._asdict(),
         "resolutions": {},
         "committed": None,
@@ -101,15 +102,12 @@ def commit_merge(desk: Desk, query: Committing) -> LogStepped:
         raise BadRequest(
             f"Nothing was merged: {counted(len(still), 'conflict')} still open: {some_of(still)}."
         )
-    moving = (
-        revisions.names.within("session", LOG.name, alias)
-        if alias and alias == state["target_alias"]
-        else None
-    )
-    if moving and moving.revision_id != state["target"]:
-        raise BadRequest(
-            f"Nothing was merged: '{alias}' has changed since `event_merge`. Start the merge again."
-        )
+    for name, revision_id in state["names"].items():
+        _, now = next(revisions.names.named(LOG.name, name), (None, None))
+        if now and now.revision_id != revision_id:
+            raise BadRequest(
+                f"Nothing was merged: '{name}' has changed since `event_merge`. Start the merge again."
+            )
     step = state["changes"] | {event_id: each["entry"] for event_id, each in state["resolutions"].items()}
     summary = f"Merged {some_of(state['sources'])}"
     version = revisions.step(revisions.replay(LOG, state["target"]), step, summary, alias, state["sources"])
@@ -164,7 +162,7 @@ def _shown(desk: Desk, merge: Version, query: InspectingMerge) -> Merge:
             target=on(state["target"]),
             sources=[Side(source_id=each, data=on(each)) for each in state["sources"]],
             resolution=resolution.get("how"),
-            resolved=_data(resolution.get("entry")),
+            resolved=shortened(_data(resolution.get("entry")), _DATA_CHARACTERS),
         )
 
     listed = _open(state) if query.open_only else state["conflicts"]

@@ -8,12 +8,14 @@ from typing import Any
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.identity import digest
+from tango_core.domain.paging import ROW_BUDGET
 from tango_core.domain.text import caseless, clip, counted
 from tango_core.workspace.applying import Ready
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.desk import Desk
-from tango_core.workspace.documents import length, merged
+from tango_core.workspace.documents import merged
 from tango_core.workspace.events import stock_count
+from tango_core.workspace.lineage import branches_outside
 from tango_core.workspace.models.events import (
     Amending,
     Appending,
@@ -30,6 +32,7 @@ from tango_core.workspace.revisions import Kind, State, Version, short_id
 # An event as it is stored: `at` and `data`.
 Entry = dict[str, Any]
 MAX_EVENT_CHARACTERS = 2_000
+_MOST_FAULTS = 8
 
 
 def _apply(state: State, step: dict[str, Entry | None]) -> None:
@@ -40,7 +43,7 @@ def _apply(state: State, step: dict[str, Entry | None]) -> None:
             state["events"][event_id] = entry
 
 
-LOG = Kind("event", "evt", _apply)
+LOG = Kind("event", "evt", _apply, holds_alias=True)
 
 
 def start_log(desk: Desk, query: NewLog) -> LogStepped:
@@ -60,24 +63,28 @@ def start_log(desk: Desk, query: NewLog) -> LogStepped:
 def append_events(desk: Desk, query: Appending) -> LogStepped:
     parent = desk.revisions.open(LOG, query.log_id)
     step: dict[str, Entry] = {}
+    faults = []
     for number, given in enumerate(query.events):
         try:
             entry = entry_for(desk, parent.state, merged({}, given))
+            step[_new_id(parent.state, entry, step)] = entry
         except BadRequest as error:
-            raise BadRequest(f"Nothing was appended. In `events.{number}`: {error}") from None
-        event_id = key_of(parent.state, entry) or f"e_{secrets.token_hex(6)}"
-        if earlier := step.get(event_id) or parent.state["events"].get(event_id):
-            key, shown = (
-                parent.state["key_fields"],
-                clip(json.dumps(earlier["data"], ensure_ascii=False), 200),
-            )
-            raise BadRequest(
-                f"Nothing was appended: `events.{number}` has the same {' and '.join(key)} as {event_id}, "
-                f"{shown}. `event_amend` changes that one."
-            )
-        step[event_id] = entry
+            faults.append(f"In `events.{number}`: {clip(str(error), 400)}")
+    if faults:
+        more = [f"And {len(faults) - _MOST_FAULTS:,} more."] * (len(faults) > _MOST_FAULTS)
+        raise BadRequest(" ".join(["Nothing was appended.", *faults[:_MOST_FAULTS], *more]))
     summary = f"Appended {counted(len(step), 'event')}"
     return stepped(desk, desk.revisions.step(parent, step, summary, query.alias), step)
+
+
+def _new_id(log: State, entry: Entry, batch: dict[str, Entry]) -> str:
+    event_id, key = key_of(log, entry) or f"e_{secrets.token_hex(6)}", " and ".join(log["key_fields"])
+    if event_id in batch:
+        raise BadRequest(f"An earlier event of this call has the same {key}. Give the two as one.")
+    if earlier := log["events"].get(event_id):
+        shown = clip(json.dumps(earlier["data"], ensure_ascii=False), 200)
+        raise BadRequest(f"It has the same {key} as {event_id}, {shown}. `event_amend` changes that one.")
+    return event_id
 
 
 def amend_event(desk: Desk, query: Amending) -> LogStepped:
@@ -103,10 +110,21 @@ def read_log(desk: Desk, query: ReadingLog) -> Events:
     events, pager = version.state["events"], desk.pager(query, version.id)
     in_order = sorted(events, key=lambda each: (datetime.fromisoformat(events[each]["at"]), each))
     page, paging = pager.take(
-        (Event(event_id=each, **events[each]) for each in in_order[pager.window]), len(events)
+        (Event(event_id=each, **events[each]) for each in in_order[pager.window]),
+        len(events),
+        ROW_BUDGET - 4_000,
     )
+    effect, notes = None, []
+    if version.state["schema"] == stock_count.NAME and events and not pager.offset:
+        notes = _unmerged(desk, version)
+        try:
+            effect, _, remarks = stock_count.APPLIER.plan(desk.snapshot, events.values())
+            notes += remarks
+        except BadRequest as error:
+            notes.append(f"It cannot be applied as it is. {str(error).removeprefix(stock_count.NOT_APPLIED)}")
     return Events(
-        **desk.snapshot.header(pager.notes),
+        **desk.snapshot.header(notes, pager.notes),
+        effect=effect,
         **paging,
         log_id=version.id,
         schema_name=version.state["schema"],
@@ -120,11 +138,20 @@ def ready_count(desk: Desk, query: ApplyingLog) -> Ready:
         raise BadRequest(f"Only a log with the schema {stock_count.NAME} can be applied to the shop.")
     now = {"at": datetime.now().astimezone().isoformat()} if query.counted_now else {}
     entries = [each | now for each in version.state["events"].values()]
-    return Ready(version, stock_count.APPLIER, entries, desk.snapshot.notes)
+    return Ready(version, stock_count.APPLIER, entries, _unmerged(desk, version))
+
+
+def _unmerged(desk: Desk, count: Version) -> list[str]:
+    """Also other people's, of which it tells no more than that they exist."""
+    others = branches_outside(desk.revisions.graph(), count.id)
+    branches = counted(others, "other branch", "other branches")
+    return [f"This count has {branches} with steps that are not in this one."] if others else []
 
 
 def entry_for(desk: Desk, log: State, data: dict[str, Any]) -> Entry:
-    if length(data) > MAX_EVENT_CHARACTERS:
+    if log["schema"] == stock_count.NAME:
+        data.pop("name", None)
+    if len(json.dumps(data, ensure_ascii=False)) > MAX_EVENT_CHARACTERS:
         raise BadRequest(f"An event holds at most {MAX_EVENT_CHARACTERS:,} characters of JSON.")
     if log["schema"]:
         schema = desk.schema(log["schema"])

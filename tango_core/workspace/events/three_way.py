@@ -36,7 +36,7 @@ def compare(graph: Graph, tips: Sequence[str], events_of: Callable[[str], Entrie
         for pair, ancestors in bases.items():
             if not _agree(*map(entries.get, pair)):
                 for tip in pair:
-                    if all(_agree(entries[tip], base.get(event_id)) for base in ancestors):
+                    if all(same(entries[tip], base.get(event_id)) for base in ancestors):
                         standing.pop(tip, None)
         left = list(standing.values())
         if not left or not all(_agree(left[0], each) for each in left):

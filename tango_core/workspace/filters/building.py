@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tango_core.catalog.lookup import products_named
 from tango_core.domain.countries import country_code, country_name
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import counted
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.filters.conditions import (
     EQUALITIES,
+    PRODUCT,
     Stored,
     checked,
     depth,
     in_words,
+    is_product,
     joined,
     leaves,
 )
+from tango_core.workspace.filters.matching import product_keys
 from tango_core.workspace.filters.shop_table import ShopTable
 from tango_core.workspace.filters.table import Table
 from tango_core.workspace.filters.tables import table_named
@@ -96,20 +98,23 @@ def _stored(desk: Desk, table: Table, condition: Condition) -> Stored:
         values = [desk.words.meant("category", each) for each in values]
     elif field == "country":
         values = [country_name(country_code(desk.words.meant("country", each))) or each for each in values]
+    elif is_product(table, field):
+        values = [desk.words.meant("product", each) for each in values]
+        product_keys(desk.snapshot, values)
     elif field in ("sku", "product_id", "name") and "product_id" in table.fields:
         return _with_products(desk, stored, values)
     return stored | {"value": values if many else values[0]}
 
 
 def _with_products(desk: Desk, stored: Stored, values: Sequence[str]) -> Stored:
-    """A word for a product becomes its id, since its SKU may be blank or shared."""
+    """Its SKU may be blank or shared and its id may change, so a word becomes a condition on `product`."""
     meant = {each: desk.words.meant("product", each) for each in values}
     words = [each for each in meant if meant[each] != each]
     if not words:
         return stored
     operator = "not_in" if stored["operator"].startswith("not_") else "in"
     by_field = [
-        ("product_id", [row.key for word in words for row in products_named(desk.snapshot, meant[word])]),
+        (PRODUCT, [meant[word] for word in words]),
         (stored["field"], [each for each in meant if each not in words]),
     ]
     parts = [{"field": field, "operator": operator, "value": some} for field, some in by_field if some]

@@ -14,10 +14,13 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import ONE_DAY, Period
 from tango_core.domain.text import clip, fold, one_line
 from tango_core.workspace.documents import unquoted
+from tango_core.workspace.filters.shop_table import ShopTable
 from tango_core.workspace.filters.table import Table
 from tango_core.workspace.models.filters import Operator
 
 Stored = dict[str, Any]
+# Only in a condition: a SKU, id or whole name, which is looked up each time as the other tools do.
+PRODUCT = "product"
 MAX_VALUES = 1_000
 MAX_TEXT_LENGTH = 1_000
 _LARGEST = 1e18
@@ -51,10 +54,15 @@ _WORDS_FOR_DATES = {
 }
 
 
+def is_product(table: Table, field: str) -> bool:
+    return field == PRODUCT and isinstance(table, ShopTable) and "product_id" in table.fields
+
+
 def checked(table: Table, field: str, operator: str, value: Any = None) -> Stored:
-    field = table.field(field)
-    kind = table.fields[field]
-    if operator not in (allowed := _OPERATORS.get(kind, _ON_NUMBERS)):
+    field = field if is_product(table, field) else table.field(field)
+    kind = table.fields.get(field, "text")
+    allowed = EQUALITIES if is_product(table, field) else _OPERATORS.get(kind, _ON_NUMBERS)
+    if operator not in allowed:
         raise BadRequest(
             f"`{field}` holds {kind} values, so it takes: {', '.join(allowed)}.{table.about(field)}"
         )
@@ -75,7 +83,7 @@ def checked(table: Table, field: str, operator: str, value: Any = None) -> Store
 
 
 def _value(table: Table, field: str, given: Any) -> Any:
-    kind = table.fields[field]
+    kind = table.fields.get(field, "text")
     if given is None or (isinstance(given, str) and not fold(one_line(given))):
         raise BadRequest(f"Give `{field}` a `value`. `is_null` finds the rows that have none.")
     value = (
@@ -101,6 +109,11 @@ def members(condition: Stored) -> list[Stored]:
 def leaves(conditions: Iterable[Stored]) -> Iterator[Stored]:
     for condition in conditions:
         yield from [condition] if "field" in condition else leaves(members(condition))
+
+
+def tested_fields(conditions: Iterable[Stored], table: Table) -> list[str]:
+    fields = (each["field"] for each in leaves(conditions))
+    return list(dict.fromkeys("product_id" if is_product(table, field) else field for field in fields))
 
 
 def depth(condition: Stored) -> int:

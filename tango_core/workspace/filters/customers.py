@@ -1,8 +1,9 @@
 """The customers as a table."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,14 @@ from tango_core.customers.history import History
 from tango_core.store.customers import Profile, profiles
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.tables import customers
-from tango_core.workspace.filters.shop_table import ShopTable, all_time_notes, country_names, typed
-from tango_core.workspace.filters.table import Column, id_column, text_column
+from tango_core.workspace.filters.shop_table import (
+    ShopTable,
+    all_time_notes,
+    country_names,
+    has_prices,
+    typed,
+)
+from tango_core.workspace.filters.table import Column, Use, id_column, text_column
 
 
 class Customers(ShopTable):
@@ -26,6 +33,7 @@ class Customers(ShopTable):
         | typed("date", "first_order_date last_order_date")
     )
     usual_columns = ("customer_id", "name", "country", "orders", "net_sales", "last_order_date")
+    identities = MappingProxyType({"name": "customer_id"})
 
     @cached_property
     def keys(self) -> Numbers:
@@ -41,16 +49,17 @@ class Customers(ShopTable):
         orders, unpriced, net = (
             self._history.spending[name][self.keys] for name in ("orders", "unpriced", "net")
         )
-        has_sales = np.array(self._snapshot.order_days is not None)
         if field == "orders":
-            return Column("number", orders.astype(float)).only(has_sales)
+            return Column("number", orders.astype(float)).only(
+                np.array(self._snapshot.order_days is not None)
+            )
         if field == "net_sales":
-            return self.money(net).only(has_sales & ((unpriced == 0) | (unpriced < orders)))
+            return self.money(net).only(has_prices(self._snapshot, orders, unpriced))
         days = self._history.first_day if field == "first_order_date" else self._history.last_day
         return Column("date", days[self.keys].astype(float)).only(orders > 0)
 
-    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterator[str]:
-        if "orders" in fields or "net_sales" in fields:
+    def notes(self, use: Use) -> Iterator[str]:
+        if use.fields & {"orders", "net_sales"}:
             yield from all_time_notes(self._snapshot)
             if self._history.spending["orders"][0]:
                 yield "Guests' orders belong to no customer, so they are in no row."

@@ -9,13 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from tango_core.catalog.lookup import products_named
 from tango_core.domain.periods import day_number
 from tango_core.domain.text import clip, counted, fold, some_of
 from tango_core.store.database import check_deadline
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.snapshot import Snapshot
 from tango_core.workspace.documents import length
-from tango_core.workspace.filters.conditions import EQUALITIES, VALUELESS, Stored, checked, members
+from tango_core.workspace.filters.conditions import (
+    EQUALITIES,
+    VALUELESS,
+    Stored,
+    checked,
+    is_product,
+    members,
+)
 from tango_core.workspace.filters.table import Column, Flags, Table
 
 _COMPARISONS: dict[str, Callable[[Any, list[float]], Any]] = {
@@ -38,7 +46,9 @@ _FEW_LABELS = 60
 
 
 class Matching:
-    def __init__(self, snapshot: Snapshot, table: Table, conditions: list[Stored]) -> None:
+    def __init__(self, snapshot: Snapshot, table: Table, conditions: list[Stored], is_whole: bool) -> None:
+        """Without `is_whole`, the table holds only the conditions' period."""
+        self._where = "" if is_whole else " in that period"
         self._snapshot, self._table = snapshot, table
         self._folded: dict[str, list[str]] = {}
         self._notes: dict[str, None] = {}
@@ -62,7 +72,10 @@ class Matching:
         return chosen
 
     def _one(self, field: str, operator: str, value: Any = None) -> list[Flags]:
-        column, given = self._table.column(field), value if isinstance(value, list) else [value]
+        given = value if isinstance(value, list) else [value]
+        if is_product(self._table, field):
+            field, given = "product_id", product_keys(self._snapshot, given)
+        column = self._table.column(field)
         if operator in VALUELESS:
             return [~column.known() if operator == "is_null" else column.known()] * 2
         negated, plain = operator.startswith("not_"), operator.removeprefix("not_")
@@ -90,8 +103,14 @@ class Matching:
                 sorted(set(column.labels) - {""}) if len(labels) <= _FEW_LABELS and not column.is_id else []
             )
             others = f" It has: {some_of(known, 12)}." if known else ""
-            self._notes[f"No row has the {field} {some_of(absent, 3)}.{clip(others, 250)}"] = None
+            self._notes[f"No row{self._where} has the {field} {some_of(absent, 3)}.{clip(others, 250)}"] = (
+                None
+            )
         return np.fromiter(map(wanted.__contains__, labels), bool, len(labels))
+
+
+def product_keys(snapshot: Snapshot, names: list[str]) -> list[str]:
+    return [row.key for name in names for row in products_named(snapshot, name)]
 
 
 def _compared(column: Column, text: str) -> str:

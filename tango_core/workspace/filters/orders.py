@@ -1,27 +1,28 @@
-"""Orders and their lines as tables. Summed whole, their sales fields give `sales_report`'s figures."""
+"""The orders as a table. Summed whole, its sales fields give `sales_report`'s figures."""
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import Any, cast
+from types import MappingProxyType
+from typing import Any, Self
 
 import numpy as np
 from sqlalchemy import ColumnElement, func, literal, select
 from sqlalchemy import Table as Stored
 
 from tango_core.domain.identity import customer_label
-from tango_core.domain.money import MICROS, is_in_currency
+from tango_core.domain.money import is_in_currency
+from tango_core.domain.periods import Period, day_number
 from tango_core.domain.records import COUNTED_STATUSES, VOID_STATUSES
 from tango_core.domain.text import counted
-from tango_core.sales.caveats import left_out_notes
+from tango_core.sales.caveats import left_out_notes, refund_notes
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.tables import customers, order_lines, orders, refund_lines, refunds
-from tango_core.workspace.filters.products import Products
 from tango_core.workspace.filters.shop_table import ShopTable, country_names, typed
-from tango_core.workspace.filters.table import Column, Flags, id_column, number_column, text_column
+from tango_core.workspace.filters.table import Column, Flags, Use, id_column, number_column, text_column
 from tango_core.workspace.models.filters import FieldType
 
 # Each sales field of a line, as signed parts of the stored lines and refund lines.
-_OF_LINES = {
+OF_LINES = {
     "units": {"units": 1},
     "gross_sales": {"gross": 1},
     "discounts": {"discounts": 1},
@@ -29,14 +30,35 @@ _OF_LINES = {
     "net_sales": {"gross": 1, "discounts": -1, "returns": -1},
 }
 _CHARGES = ("shipping", "tax", "adjustments")
-_SALES = frozenset((*_OF_LINES, *_CHARGES, "total_sales"))
-_LINE_SALES: dict[str, FieldType] = {name: "number" if name == "units" else "money" for name in _OF_LINES}
-_OF_PRODUCT = ("product_id", "sku", "name", "category", "vendor", "kind")
-# A line's key is its order's id, then its position in this many bits.
-_POSITION_BITS = 24
+_SALES = frozenset((*OF_LINES, *_CHARGES, "total_sales"))
+LINE_SALES: dict[str, FieldType] = {name: "number" if name == "units" else "money" for name in OF_LINES}
+_TELL_CREDIT_NOTES_APART = _SALES | {
+    "counted",
+    "status",
+    "payment_status",
+    "order_total",
+    "quantity",
+    "unit_price",
+}
 
 
-class Orders(ShopTable):
+class Dated(ShopTable):
+    """Orders, or parts of them."""
+
+    newest_by = "date"
+    identities = MappingProxyType({"customer": "customer_id"})
+
+    def during(self, period: Period) -> Self:
+        """Ids mostly follow the days, and a range of them is the quickest to read."""
+        if period == Period():
+            return self
+        within = orders.c.day.between(day_number(period.start), day_number(period.end) - 1)
+        ids = select(func.min(orders.c.id), func.max(orders.c.id)).where(within)
+        first, last = self._snapshot.connection.execute(ids).one()
+        return type(self)(self._snapshot, range(first or 1, (last or 0) + 1))
+
+
+class Orders(Dated):
     name = "orders"
     description = (
         "Every document, also cancelled and test orders and credit notes. `counted` is false for those."
@@ -48,11 +70,14 @@ class Orders(ShopTable):
         | typed("text", "status payment_status channel discount_code platform currency")
         | typed("text", "customer_id customer email city region country")
         | typed("number", "line_count")
-        | _LINE_SALES
+        | LINE_SALES
         | typed("money", "shipping tax adjustments total_sales order_total")
     )
     usual_columns = ("order_id", "date", "status", "customer", "country", "units", "net_sales", "total_sales")
-    newest_by = "date"
+
+    @property
+    def size(self) -> int:
+        return self._snapshot.extent.documents
 
     @cached_property
     def keys(self) -> Numbers:
@@ -101,22 +126,43 @@ class Orders(ShopTable):
                 return total.only(self.in_currency & self.priced)
         return text_column(self._stored(orders.c[field]))
 
-    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterator[str]:
-        if void := int(np.count_nonzero(~self._has_status(COUNTED_STATUSES)[rows])):
+    def notes(self, use: Use) -> Iterator[str]:
+        rows, is_counted = use.rows, self._has_status(COUNTED_STATUSES)
+        if others := int(np.count_nonzero(~is_counted[rows])):
             yield (
-                f"The matches include {counted(void, 'document')} that no report counts as an order, such "
-                "as a cancelled or test order or a credit note. `counted` equals true leaves them out."
+                f"The matches include {counted(others, 'document')} that no report counts as an order, such "
+                "as a cancelled or test order or a credit note. Orders are those where `counted` is true."
             )
-        if _SALES.isdisjoint(fields):
+        if _SALES.isdisjoint(use.fields):
             return
+        yield from self._credit_notes(use)
         standing = ~self._has_status(VOID_STATUSES)[rows]
-        unpriced = self.in_currency & ~self.priced & self._has_status(COUNTED_STATUSES)
         foreign = int(np.count_nonzero(standing & ~self.in_currency[rows]))
-        yield from left_out_notes(self._snapshot, foreign, int(np.count_nonzero(unpriced[rows])))
+        unpriced = int(np.count_nonzero((self.in_currency & ~self.priced & is_counted)[rows]))
+        yield from left_out_notes(self._snapshot, foreign, unpriced)
         if not standing.all():
             yield "Cancelled and test orders have null sales, so they are in no sum."
-        if self._summed(refunds, literal(1))[rows].any():
+        in_period = refunds.c.day.between(day_number(use.period.start), day_number(use.period.last_day))
+        is_reported = self._snapshot.connection.scalar(select(refunds.c.day).where(in_period).limit(1))
+        if is_reported or self._summed(refunds, literal(1))[rows].any():
             yield "A refund counts on its order here, and on its own day in `sales_report`."
+            yield from refund_notes(self._snapshot)
+
+    def _credit_notes(self, use: Use) -> Iterator[str]:
+        """A condition on an order's size or status also drops the documents that hold its returns."""
+        missed = self._has_status(["credit_note"]) & self.in_currency
+        missed[use.rows] = False
+        if not missed.any() or not use.tested & _TELL_CREDIT_NOTES_APART:
+            return
+        days = self.column("date").values
+        missed &= (days >= day_number(use.period.start)) & (days < day_number(use.period.end))
+        if count := int(np.count_nonzero(missed)):
+            returns = self._snapshot.priced(int(np.nansum(self.column("returns").values[missed])))
+            yield (
+                f"These figures are before some returns: this shop books them on credit notes, and "
+                f"{count:,} of the period's, for {returns}, do not match. For net figures, filter only "
+                "by date, product, customer or country."
+            )
 
     def _stored(self, value: ColumnElement[Any]) -> Iterator[Any]:
         query = select(value).select_from(orders).order_by(orders.c.id)
@@ -133,7 +179,7 @@ class Orders(ShopTable):
             return sum(map(self._sales, ("net_sales", *_CHARGES)))
         if field in _CHARGES:
             return np.fromiter(self._stored(orders.c[field]), float) + self._summed(refunds, refunds.c[field])
-        return sum(self._summed(*part) for part in _parts(field))
+        return sum(self._summed(*part) for part in parts_of(field))
 
     def _summed(self, table: Stored, value: ColumnElement[Any]) -> Any:
         query = select(table.c.order_id, func.sum(value)).group_by(table.c.order_id)
@@ -141,81 +187,7 @@ class Orders(ShopTable):
         return np.bincount(np.searchsorted(self.keys, ids), sums, len(self.keys)).astype(float)
 
 
-class OrderLines(ShopTable):
-    name = "order_lines"
-    description = "The lines of those documents. `quantity` is as written, and `units` is net of returns."
-    fields = (
-        typed("text", "order_id")
-        | typed("date", "date")
-        | typed("boolean", "counted")
-        | typed("text", "status channel discount_code customer_id customer country")
-        | typed("text", " ".join(_OF_PRODUCT))
-        | typed("number", "quantity")
-        | typed("money", "unit_price")
-        | _LINE_SALES
-    )
-    usual_columns = ("order_id", "date", "status", "sku", "name", "quantity", "unit_price", "net_sales")
-    newest_by = "date"
-
-    @cached_property
-    def keys(self) -> Numbers:
-        return np.fromiter(
-            self._stored(order_lines.c.order_id * 2**_POSITION_BITS + order_lines.c.position), int
-        )
-
-    def _ids_in(self, keys: Numbers) -> list[int]:
-        return cast(list[int], np.unique(keys >> _POSITION_BITS).tolist())
-
-    @cached_property
-    def _orders(self) -> Orders:
-        return Orders(self._snapshot, self._ids)
-
-    @cached_property
-    def _products(self) -> Products:
-        return Products(self._snapshot)
-
-    @cached_property
-    def _order(self) -> Numbers:
-        return np.searchsorted(self._orders.keys, self.keys >> _POSITION_BITS)
-
-    @cached_property
-    def _item(self) -> Numbers:
-        return np.fromiter(self._stored(order_lines.c.item_id), np.int64)
-
-    def _load(self, field: str) -> Column:
-        if field in _OF_PRODUCT:
-            product = self._snapshot.products.product_of_item.take(self._item)
-            return self._products.column(field).take(np.searchsorted(self._products.keys, product))
-        if field in _OF_LINES:
-            (_, sold), *returned = _parts(field)
-            sums = np.fromiter(self._stored(sold), float) + sum(self._returned(part) for _, part in returned)
-            column = Column("number", sums) if field == "units" else self.money(sums)
-            return column.only(self._orders.in_sums(field)[self._order])
-        if field == "quantity":
-            return number_column("number", self._stored(order_lines.c.quantity))
-        if field == "unit_price":
-            prices = number_column("money", self._stored(order_lines.c.unit_price), MICROS)
-            return prices.only(self._orders.in_currency[self._order])
-        return self._orders.column(field).take(self._order)
-
-    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterator[str]:
-        return self._orders.notes(np.unique(self._order[rows]), fields)
-
-    def _stored(self, value: ColumnElement[Any]) -> Iterator[Any]:
-        return self.cells(select(value).order_by(*order_lines.primary_key), order_lines.c.order_id)
-
-    def _returned(self, value: ColumnElement[Any]) -> Any:
-        """A refund names an item, so it goes to the order's first line of that item."""
-        query = select(refund_lines.c.order_id, refund_lines.c.item_id, value)
-        order, item, amount = np.fromiter(self.cells(query, refund_lines.c.order_id), int).reshape(-1, 3).T
-        rows = np.flatnonzero(np.isin(self.keys >> _POSITION_BITS, order))
-        pairs, first = np.unique(
-            self.keys[rows] >> _POSITION_BITS << 32 | self._item[rows], return_index=True
-        )
-        return np.bincount(rows[first[np.searchsorted(pairs, order << 32 | item)]], amount, len(self.keys))
-
-
-def _parts(field: str) -> Iterator[tuple[Stored, ColumnElement[Any]]]:
+def parts_of(field: str) -> Iterator[tuple[Stored, ColumnElement[Any]]]:
     for table in (order_lines, refund_lines):
-        if terms := [table.c[name] * sign for name, sign in _OF_LINES[field].items() if name in table.c]:
+        if terms := [table.c[name] * sign for name, sign in OF_LINES[field].items() if name in table.c]:
             yield table, sum(terms[1:], terms[0])

@@ -1,6 +1,6 @@
 """The products as a table."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -17,8 +17,14 @@ from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import Sums, tally
 from tango_core.store.suppliers import lead_times
 from tango_core.store.tables import products
-from tango_core.workspace.filters.shop_table import ShopTable, all_time_notes, typed
-from tango_core.workspace.filters.table import Column, id_column, number_column, text_column
+from tango_core.workspace.filters.shop_table import (
+    ShopTable,
+    all_time_notes,
+    has_prices,
+    not_goods_notes,
+    typed,
+)
+from tango_core.workspace.filters.table import Column, Use, id_column, number_column, text_column
 
 _SALES = ("units", "net_sales")
 
@@ -51,8 +57,7 @@ class Products(ShopTable):
                 own, vendors = list(self._stored(products.c.supplier)), self._stored(products.c.vendor)
                 return text_column(name or vendor for name, vendor in zip(own, vendors, strict=True))
             case "tags":
-                chosen = products.c.id.in_(self._ids) if self._ids is not None else products.c.id > 0
-                tags = select(products.c.tags).where(chosen).order_by(products.c.id)
+                tags = select(products.c.tags).where(self._among_mine(products.c.id)).order_by(products.c.id)
                 return text_column(map(", ".join, self._snapshot.connection.scalars(tags)))
             case "in_catalogue":
                 return number_column("boolean", self._stored(products.c.listed))
@@ -70,8 +75,8 @@ class Products(ShopTable):
                 return units.only(np.array(self._snapshot.order_days is not None))
             case "net_sales":
                 orders, unpriced = self._sales["orders"][self.keys], self._sales["unpriced"][self.keys]
-                known = ((unpriced == 0) | (unpriced < orders)) & (self._snapshot.order_days is not None)
-                return self.money(self._sales["net"][self.keys]).only(known)
+                priced = has_prices(self._snapshot, orders, unpriced)
+                return self.money(self._sales["net"][self.keys]).only(priced)
         kind, cells = self.fields[field], self._stored(products.c[field])
         return (
             text_column(cells)
@@ -79,10 +84,15 @@ class Products(ShopTable):
             else number_column(kind, cells, MICROS if kind == "money" else 1)
         )
 
-    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterator[str]:
-        if any(name in fields for name in _SALES):
+    def notes(self, use: Use) -> Iterator[str]:
+        if not use.fields.isdisjoint(_SALES):
             yield from all_time_notes(self._snapshot)
-        unlisted = int(np.count_nonzero(self.column("in_catalogue").values[rows] == 0))
+            yield from not_goods_notes(self, use)
+        if "stock" in use.fields and (
+            oversold := int(np.count_nonzero(self.column("stock").values[use.rows] < 0))
+        ):
+            yield f"Stock is below zero for {counted(oversold, 'product')}. `inventory_report` takes it as 0."
+        unlisted = int(np.count_nonzero(self.column("in_catalogue").values[use.rows] == 0))
         if unlisted and self._snapshot.has_catalogue:
             yield (
                 f"The matches include {counted(unlisted, 'product')} known only from orders. "

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any, Self, cast
 
 import numpy as np
-from sqlalchemy import ColumnElement, Select
+from sqlalchemy import ColumnElement, Select, true
 
 from tango_core.domain.countries import country_name
 from tango_core.domain.money import digits
@@ -14,14 +14,14 @@ from tango_core.store.bulk import CHUNK
 from tango_core.store.database import check_deadline
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.snapshot import Snapshot
-from tango_core.workspace.filters.table import Column, Table
+from tango_core.workspace.filters.table import Column, Flags, Table, Use
 from tango_core.workspace.models.filters import FieldType
 
 
 class ShopTable(Table):
     description: str
 
-    def __init__(self, snapshot: Snapshot, ids: list[int] | None = None) -> None:
+    def __init__(self, snapshot: Snapshot, ids: list[int] | range | None = None) -> None:
         """With `ids`, only those orders, customers or products."""
         super().__init__()
         self._snapshot, self._ids = snapshot, ids
@@ -38,12 +38,14 @@ class ShopTable(Table):
         """Row after row, without holding them all."""
         connection = self._snapshot.connection
         check_deadline(connection)
-        with connection.execute(
-            query if self._ids is None else query.where(id_column.in_(self._ids))
-        ) as rows:
-            yield from chain.from_iterable(
-                chain.from_iterable(iter(lambda: rows.cursor.fetchmany(CHUNK), []))
-            )
+        with connection.execute(query.where(self._among_mine(id_column))) as result:
+            batches = iter(lambda: result.cursor.fetchmany(CHUNK), [])
+            yield from chain.from_iterable(chain.from_iterable(batches))
+
+    def _among_mine(self, id_column: ColumnElement[int]) -> ColumnElement[bool]:
+        if isinstance(self._ids, range):
+            return id_column.between(self._ids.start, self._ids.stop - 1)
+        return true() if self._ids is None else id_column.in_(self._ids)
 
     def money(self, minor: Any) -> Column:
         return Column("money", np.asarray(minor, np.float64), scale=10 ** digits(self._snapshot.currency))
@@ -60,3 +62,15 @@ def typed(kind: FieldType, names: str) -> dict[str, FieldType]:
 def all_time_notes(snapshot: Snapshot) -> Iterator[str]:
     yield "Sales figures here are for all time." if snapshot.order_days else NO_ORDERS
     yield from left_out_notes(snapshot, snapshot.extent.foreign_currency, snapshot.extent.unpriced)
+
+
+def has_prices(snapshot: Snapshot, orders: Numbers, unpriced: Numbers) -> Flags:
+    """For rows with these counts of orders. Where no order at all has a price, an unsold row has no zero."""
+    extent = snapshot.extent
+    is_known = snapshot.order_days is not None and not 0 < extent.unpriced == extent.counted
+    return np.where(is_known, (unpriced == 0) | (unpriced < orders), False)
+
+
+def not_goods_notes(table: Table, use: Use) -> Iterator[str]:
+    if "kind" not in use.tested and set(table.column("kind").among(use.rows)) - {"goods"}:
+        yield "Postage, fees or tips are among the matches. For best sellers, add `kind` equals goods."

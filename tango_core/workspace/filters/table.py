@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from difflib import get_close_matches
 from itertools import count
+from types import MappingProxyType
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.periods import day_from
+from tango_core.domain.periods import Period, day_from
 from tango_core.domain.text import clip, some_of
 from tango_core.store.ledger.columns import Numbers
 from tango_core.workspace.config import plain_name
@@ -42,6 +43,10 @@ class Column(NamedTuple):
             return np.fromiter(map(bool, self.labels), bool, len(self.labels)).take(self.values)
         return cast(Flags, ~np.isnan(self.values))
 
+    def among(self, rows: Numbers) -> list[str]:
+        """The texts that those rows have."""
+        return [self.labels[code] for code in np.unique(self.values[rows]).tolist()]
+
     def cells(self) -> list[Any]:
         """As JSON values."""
         if self.type == "text":
@@ -70,12 +75,24 @@ def number_column(kind: FieldType, values: Iterable[float | None], scale: int = 
     return Column(kind, np.fromiter(values, np.float64), scale=scale)
 
 
+class Use(NamedTuple):
+    """What an answer took from a table."""
+
+    rows: Numbers
+    # The fields of its conditions, and those with all the others that it read.
+    tested: Set[str]
+    fields: Set[str]
+    period: Period
+
+
 class Table(ABC):
     name: str
     fields: Mapping[str, FieldType]
     usual_columns: Sequence[str]
     # A date field, if the rows are the shop's sales. The newest then come first.
     newest_by: str | None = None
+    # For a field that names people, the field that tells them apart.
+    identities: Mapping[str, str] = MappingProxyType({})
 
     def __init__(self) -> None:
         self._columns: dict[str, Column] = {}
@@ -92,8 +109,15 @@ class Table(ABC):
         """One with at least these rows, which spares a page from reading whole columns."""
         return self
 
-    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterable[str]:
-        """On an answer about these rows that used these fields."""
+    def during(self, period: Period) -> "Table":
+        """One with at least the rows of that period."""
+        return self
+
+    @property
+    def size(self) -> int:
+        return len(self.keys)
+
+    def notes(self, use: Use) -> Iterable[str]:
         return ()
 
     def about(self, field: str) -> str:

@@ -8,7 +8,8 @@ from tango_core.workspace.config import BadConfig, Config, plain_name
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.filters.customers import Customers
 from tango_core.workspace.filters.files import SUFFIXES, file_table
-from tango_core.workspace.filters.orders import OrderLines, Orders
+from tango_core.workspace.filters.order_lines import OrderLines
+from tango_core.workspace.filters.orders import Orders
 from tango_core.workspace.filters.products import Products
 from tango_core.workspace.filters.shop_table import ShopTable
 from tango_core.workspace.filters.table import Table
@@ -18,20 +19,25 @@ SHOP_TABLES: dict[str, type[ShopTable]] = {
 }
 
 
-def registered_files(config: Config) -> dict[str, Path]:
-    files = config.files("tables", (".json", *SUFFIXES))
-    for name in files.keys() & SHOP_TABLES:
-        raise BadConfig(
-            files[name], "", f"`{name}` is one of the shop's tables, so give the file another name"
-        )
-    return files
+_REGISTERING = (".json", *SUFFIXES)
+
+
+def table_names(config: Config) -> list[str]:
+    return list(dict.fromkeys([*SHOP_TABLES, *config.names("tables", _REGISTERING)]))
+
+
+def registering_file(config: Config, name: str) -> Path | None:
+    """None for one of the shop's tables."""
+    if name not in config.names("tables", _REGISTERING):
+        return None
+    file = config.file("tables", name, _REGISTERING)
+    if name in SHOP_TABLES:
+        raise BadConfig(file, "", f"`{name}` is one of the shop's tables, so give the file another name")
+    return file
 
 
 def table_named(desk: Desk, given: str) -> Table:
-    if (name := plain_name(given)) in SHOP_TABLES:
-        return SHOP_TABLES[name](desk.snapshot)
-    if name not in (files := registered_files(desk.config)):
-        raise BadRequest(
-            f"There is no table '{clip(given, 60)}'. Choose from: {some_of([*SHOP_TABLES, *files], 30)}."
-        )
-    return file_table(name, files[name])
+    if (name := plain_name(given)) not in (names := table_names(desk.config)):
+        raise BadRequest(f"There is no table '{clip(given, 60)}'. Choose from: {some_of(names, 30)}.")
+    file = registering_file(desk.config, name)
+    return file_table(name, file) if file else SHOP_TABLES[name](desk.snapshot)

@@ -20,6 +20,12 @@ def form_named(config: Config, name: str) -> FormDefinition:
             raise BadConfig(
                 file, f"{key}.options", "a question has options if, and only if, its type is choice"
             )
+        if (
+            question.minimum is not None
+            and question.maximum is not None
+            and question.minimum > question.maximum
+        ):
+            raise BadConfig(file, f"{key}.minimum", "it is above `maximum`")
         if question.when:
             _settle(file, f"{key}.when", question.when, earlier)
         earlier[question.id] = question

@@ -9,10 +9,10 @@ from tango_core.workspace.applying import Ready
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.documents import length, with_members_cut
+from tango_core.workspace.forms import supplier_setup
 from tango_core.workspace.forms.answers import answer_to
 from tango_core.workspace.forms.definition import form_named
 from tango_core.workspace.forms.progress import Progress
-from tango_core.workspace.forms.stories import APPLIERS
 from tango_core.workspace.models.forms import (
     Answering,
     FormQuery,
@@ -82,8 +82,10 @@ def go_back(desk: Desk, query: GoingBack) -> FormStepped:
 
 def resolve_form(desk: Desk, query: FormQuery) -> ResolvedForm:
     version, progress = _complete(desk, query)
-    applier, answers, notes = APPLIERS.get(version.state["form"]), progress.answers, []
-    effect = applier.plan(desk.snapshot, answers).effect if applier else None
+    answers, notes, effect = progress.answers, progress.notes, None
+    if version.state["form"] == supplier_setup.NAME:
+        effect, _, remarks = supplier_setup.APPLIER.plan(desk.snapshot, answers)
+        notes += remarks
     if desk.snapshot.paged and length(answers) > _ANSWERS_BUDGET:
         answers = with_members_cut(answers, _ANSWERS_BUDGET)
         notes.append("The answers are too long for one reply, so the longest are cut.")
@@ -100,9 +102,9 @@ def resolve_form(desk: Desk, query: FormQuery) -> ResolvedForm:
 
 def ready_form(desk: Desk, query: FormQuery) -> Ready:
     version, progress = _complete(desk, query)
-    if (applier := APPLIERS.get(version.state["form"])) is None:
-        raise BadRequest(f"Only {', '.join(APPLIERS)} changes the shop. `form_save` keeps any other form.")
-    return Ready(version, applier, progress.answers, desk.snapshot.notes)
+    if version.state["form"] != supplier_setup.NAME:
+        raise BadRequest(f"Only {supplier_setup.NAME} changes the shop. `form_save` keeps any other form.")
+    return Ready(version, supplier_setup.APPLIER, progress.answers, desk.snapshot.readings)
 
 
 def _complete(desk: Desk, query: FormQuery) -> tuple[Version, Progress]:
@@ -135,7 +137,9 @@ def _stepped(desk: Desk, version: Version, progress: Progress) -> FormStepped:
     shown = desk.snapshot.fitting(progress.open, _QUESTIONS_BUDGET)
     more = len(progress.open) - len(shown)
     return FormStepped(
-        **desk.stepped(version, *[f"Open after these: {counted(more, 'question')}."] * bool(more)),
+        **desk.stepped(
+            version, *progress.notes, *[f"Open after these: {counted(more, 'question')}."] * bool(more)
+        ),
         form_id=version.id,
         form_name=version.state["form"],
         complete=not progress.open,

@@ -5,9 +5,9 @@ from typing import Any
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import fold
 from tango_core.workspace.desk import Desk
+from tango_core.workspace.forms import return_intake
 from tango_core.workspace.forms.answers import answer_to
 from tango_core.workspace.forms.definition import form_named
-from tango_core.workspace.forms.stories import CHECKS
 from tango_core.workspace.models.forms import Asked, Question, When
 from tango_core.workspace.revisions import State
 
@@ -16,7 +16,8 @@ class Progress:
     """By the form's file and the shop as they are now. A stored answer of None is a skip."""
 
     def __init__(self, desk: Desk, state: State) -> None:
-        self._desk, self._checks = desk, CHECKS.get(state["form"], {})
+        is_return = state["form"] == return_intake.NAME
+        self._desk, self._checks = desk, return_intake.CHECKS if is_return else {}
         self.questions = {each.id: each for each in form_named(desk.config, state["form"]).questions}
         self.answers: dict[str, Any] = {}
         self.skipped: list[str] = []
@@ -27,6 +28,7 @@ class Progress:
             if question.when is None or self._holds(question.when):
                 self._take(question, state["answers"])
         self.stale = [name for name in state["answers"] if name not in self.taken]
+        self.notes = list(return_intake.remarks(desk.snapshot, self.answers)) if is_return else []
 
     def _take(self, question: Question, stored: dict[str, Any]) -> None:
         self.taken.add(question.id)

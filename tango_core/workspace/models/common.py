@@ -23,11 +23,12 @@ def nesting(value: Any) -> int:
     return depth
 
 
-def _plain_json(value: Any) -> Any:
+def plain_json(value: Any) -> Any:
     if nesting(value) > MAX_NESTING:
         raise ValueError(f"is nested more than {MAX_NESTING} levels deep")
     try:
-        text = json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+        text = json.dumps(value, allow_nan=False, ensure_ascii=False)
+        text.encode()
     except (TypeError, ValueError):
         raise ValueError("must be plain JSON, with finite numbers and whole characters") from None
     if len(text) > MAX_VALUE_CHARACTERS:
@@ -47,8 +48,8 @@ def _not_an_id(name: str) -> str:
     return name
 
 
-Json = Annotated[Any, AfterValidator(_plain_json)]
-JsonObject = Annotated[dict[str, Any], AfterValidator(_plain_json)]
+Json = Annotated[Any, AfterValidator(plain_json)]
+JsonObject = Annotated[dict[str, Any], AfterValidator(plain_json)]
 Label = Annotated[str, Field(max_length=200), AfterValidator(_printable)]
 NewName = Annotated[
     str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_printable), AfterValidator(_not_an_id)
@@ -87,11 +88,6 @@ class Saving(InSession):
     description: Label | None = None
     replace: bool = Field(False, description="Take the name from what has it now.")
 
-    @property
-    def reference(self) -> str:
-        """What is saved: each kind adds its own `..._id`."""
-        return next(str(value) for name, value in self if name.endswith("_id") and name != "session_id")
-
 
 class Saved(Reply):
     name: str
@@ -106,6 +102,12 @@ class Collecting(InSession):
         max_length=1_000,
         description="Remove all of this session's but these, the named ones and their history. "
         "Without it, only what has expired goes.",
+    )
+
+
+class Clearing(InSession):
+    everything: bool = Field(
+        False, description="In all of this user's sessions, aliases included. Saved names stay."
     )
 
 

@@ -62,9 +62,10 @@ class Events(PagedReply):
     log_id: str
     schema_name: str | None
     events: list[Event]
+    effect: str | None = unless_none("What event_apply would do. On the first page of a stock count.")
 
 
-class NewMerge(Step):
+class NewMerge(InSession):
     target_id: Reference
     source_ids: list[Reference] = Field(min_length=1, max_length=MAX_SOURCES)
 

@@ -100,7 +100,9 @@ class Execution(PagedQuery, FilterQuery):
     columns: list[Label] | None = Field(None, min_length=1, max_length=MAX_COLUMNS)
     sort: list[Sorting] | None = Field(None, max_length=8)
     group_by: list[Label] | None = Field(
-        None, max_length=8, description="Fields. A date also as date:week, date:month or date:year."
+        None,
+        max_length=8,
+        description="Fields. A date also as date:week, date:month, date:quarter or date:year.",
     )
     aggregates: list[Aggregate] | None = Field(None, max_length=20)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from tango_core.catalog.lookup import ProductRow, one_product
@@ -13,38 +14,35 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import micros_per_minor, money_text
 from tango_core.domain.records import Product
 from tango_core.domain.replies import Reply
-from tango_core.domain.text import counted, fold, one_line
+from tango_core.domain.text import counted, fold, one_line, some_of
 from tango_core.orders.models import PlacementQuery
 from tango_core.orders.placement import place_order
 from tango_core.planning.models.purchases import NewPurchase
 from tango_core.planning.purchasing.budget import line_cost
-from tango_core.planning.purchasing.ordering import as_given, create_purchase_order
+from tango_core.planning.purchasing.ordering import create_purchase_order, foresee
 from tango_core.store.journal import Begin
 from tango_core.store.listings import ListingLoader
 from tango_core.store.products import rebuild_products
 from tango_core.store.snapshot import Snapshot
 from tango_core.workspace.applying import Applier, Plan, as_query
-from tango_core.workspace.desk import Desk
 from tango_core.workspace.dictionary.words import shops_own
 from tango_core.workspace.models.common import Fault
 
 Data = Mapping[str, Any]
 # Of a product that was made in Tango. Unlike the merchant's edits, it gives way to a later import.
 _ORIGIN = "draft"
+# What a copy of a saved draft must not repeat.
+ONLY_ONCE = {"purchase_order": ("reference", "expected_on")}
 _LISTED_ONLY = ("name", "category", "description")
 
 
-def with_products(desk: Desk, data: Data) -> tuple[Data, list[Fault]]:
-    """The draft with the dictionary's words replaced, and a fault for each line that names no one product."""
+def with_products(snapshot: Snapshot, data: Data) -> tuple[Data, list[Fault]]:
+    """The draft with each line's product id, and a fault for each line that names no one product."""
     content, faults = deepcopy(dict(data)), []
-    if "sku" in content:
-        content["sku"] = desk.words.meant("product", content["sku"].strip())
-    if "category" in content:
-        content["category"] = desk.words.meant("category", content["category"].strip())
     for name in ("lines", "items"):
         for number, line in enumerate(content.get(name, ())):
             try:
-                line["sku"] = one_product(desk.snapshot, desk.words.meant("product", line["sku"].strip())).key
+                line["sku"] = one_product(snapshot, one_line(line["sku"])).key
             except BadRequest as error:
                 faults.append(Fault(path=f"/{name}/{number}/sku", message=str(error)))
     return content, faults
@@ -52,19 +50,21 @@ def with_products(desk: Desk, data: Data) -> tuple[Data, list[Fault]]:
 
 def _purchase_order(snapshot: Snapshot, data: Data) -> Plan:
     query = as_query(NewPurchase, data)
-    wanted, supplier = as_given(snapshot, query)
-    lines = [line for _, line in wanted]
+    lines, supplier, earlier, doubts = foresee(snapshot, query)
+    make = partial(create_purchase_order, snapshot, query=query)
+    if earlier:
+        return Plan(f"Nothing: this repeats {earlier.number}. A new `reference` makes a second order.", make)
     minor = micros_per_minor(snapshot.currency)
-    known = [line_cost(line.quantity, line.unit_cost, minor) for line in lines if line.unit_cost is not None]
-    unknown = f", and an unknown amount for {counted(len(lines) - len(known), 'product')}" * (
-        len(known) < len(lines)
+    costs = [line_cost(line.quantity, line.unit_cost, minor) for line in lines if line.unit_cost is not None]
+    cost = snapshot.priced(sum(costs)) if costs else "an unknown amount"
+    if 0 < len(costs) < len(lines):
+        cost += f" and an unknown amount for {counted(len(lines) - len(costs), 'product')}"
+    units, where = (
+        counted(sum(line.quantity for line in lines), "unit"),
+        f" from {supplier}" if supplier else "",
     )
-    effect = (
-        f"Make a purchase order for {counted(sum(line.quantity for line in lines), 'unit')} of "
-        f"{counted(len(lines), 'product')}{f' from {supplier}' * bool(supplier)}, "
-        f"costing {snapshot.priced(sum(known)) + unknown if known else 'an unknown amount'}."
-    )
-    return Plan(effect, lambda begin: create_purchase_order(snapshot, begin, query))
+    listed = some_of(f"{line.quantity:,} × {line.name}" for line in lines)
+    return Plan(f"Make a purchase order for {units}{where}, costing {cost}: {listed}.", make, doubts)
 
 
 def _order(snapshot: Snapshot, data: Data) -> Plan:
@@ -76,10 +76,13 @@ def _order(snapshot: Snapshot, data: Data) -> Plan:
         with begin() as change:
             return place_order(snapshot, query, change)
 
+    names = some_of(each.product_name for each in priced.updated_stock_levels)
     total = money_text(priced.receipt.total_amount, snapshot.currency)
     if snapshot.kind == "real":
-        return Plan(f"Price an order at {total}. A real shop stores no simulated order.", lambda _: priced)
-    return Plan(f"Store a simulated order of {total}, and lower the stock.", make)
+        return Plan(
+            f"Price an order of {names} at {total}. A real shop stores no simulated order.", lambda _: priced
+        )
+    return Plan(f"Store a simulated order of {total}, and lower the stock of {names}.", make)
 
 
 def _product(snapshot: Snapshot, data: Data) -> Plan:

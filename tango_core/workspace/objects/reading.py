@@ -33,19 +33,22 @@ class _Checked:
 
     def __init__(self, desk: Desk, query: ObjectQuery) -> None:
         self._desk = desk
+        self.notes: list[str] = []
         self.version = version = desk.revisions.open(OBJECT, query.object_id)
         schema = desk.schema(version.state["schema"])
         self.data = schema.with_defaults(version.state["data"])
         self.faults = schema.faults(self.data)
         self.applier = DRAFTS.get(version.state["schema"])
         if self.applier and not self.faults:
-            self.content, self.faults = with_products(desk, self.data)
+            self.content, self.faults = with_products(desk.snapshot, self.data)
 
     def effect(self) -> str | None:
         """Adds a fault if the shop would refuse it."""
         try:
             if self.applier and not self.faults:
-                return self.applier.plan(self._desk.snapshot, self.content).effect
+                plan = self.applier.plan(self._desk.snapshot, self.content)
+                self.notes += plan.notes
+                return plan.effect
         except (BadRequest, OutOfStock) as error:
             self.faults = [Fault(path="", message=str(error).removeprefix("Nothing was ordered: "))]
         return None
@@ -107,7 +110,9 @@ def validate_object(desk: Desk, query: ValidationQuery) -> Validated:
     )
     cut = len(errors) < len(checked.faults) or len(diff) < len(found)
     return Validated(
-        **desk.snapshot.header(["Only the first errors and differences fit. The counts are of all."] * cut),
+        **desk.snapshot.header(
+            checked.notes, ["Only the first errors and differences fit. The counts are of all."] * cut
+        ),
         object_id=version.id,
         schema_name=version.state["schema"],
         valid=not checked.faults,
@@ -123,7 +128,7 @@ def resolve_object(desk: Desk, query: ObjectQuery) -> ResolvedObject:
     checked = _Checked(desk, query)
     effect = checked.effect()
     checked.refuse_unless_valid()
-    notes: list[str] = []
+    notes = checked.notes
     data = _fitted(desk, checked.data, "", notes)
     return ResolvedObject(
         **desk.snapshot.header(notes),
@@ -139,7 +144,7 @@ def ready_object(desk: Desk, query: ObjectQuery) -> Ready:
     if checked.applier is None:
         raise BadRequest(f"Only these can be applied to the shop: {', '.join(DRAFTS)}.")
     checked.refuse_unless_valid()
-    return Ready(checked.version, checked.applier, checked.content, desk.snapshot.notes)
+    return Ready(checked.version, checked.applier, checked.content, desk.snapshot.readings)
 
 
 def _fitted(desk: Desk, data: Any, path: str, notes: list[str]) -> Any:

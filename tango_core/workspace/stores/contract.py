@@ -85,7 +85,7 @@ class StoreContract:
             assert _items(store, tip, other) is _items(store, "tip", other) is None
             _chain(store, "theirs", alias="tip", owner=other)
             with _at(store, other) as revisions:
-                revisions.collect(_LIST.name)
+                revisions.collect(keep=[], everywhere=other.user != _FIRST.user)
         assert _items(store, "tip") == ["mine"]
 
     def test_a_saved_name_reaches_those_it_was_saved_for(self) -> None:

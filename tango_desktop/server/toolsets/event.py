@@ -90,7 +90,8 @@ TOOLS = toolset(
     tool(
         "event_apply",
         "Apply a stock count",
-        "Set the shop's stock from a stock count, as one undoable change. Confirm with the user first.",
+        "Set the shop's stock from a stock count, as one undoable change. "
+        "Confirm event_read's `effect` with the user first.",
         ApplyingLog,
         Applied,
         "adds",

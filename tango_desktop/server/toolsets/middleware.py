@@ -6,6 +6,8 @@ from tango_core.domain.replies import Query
 from tango_core.workspace.models.common import (
     About,
     AboutQuery,
+    Clearing,
+    Collected,
     Examples,
     Forgetting,
     Forgotten,
@@ -72,6 +74,14 @@ _SHARED = [
         "Remove an alias or a saved name. What it named can then expire.",
         Forgetting,
         Forgotten,
+        "removes",
+    ),
+    tool(
+        "middleware_gc",
+        "Clear away unnamed work",
+        "Remove this session's revisions of every kind that no alias or saved name needs.",
+        Clearing,
+        Collected,
         "removes",
     ),
 ]

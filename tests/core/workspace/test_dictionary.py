@@ -3,9 +3,10 @@
 import pytest
 
 import tango_core
-from tango_core.workspace.models.dictionary import TermQuery
+from tango_core import NotAllowed
+from tango_core.workspace.models.dictionary import NewTerm, TermQuery
 from tests.asking import ask, notes
-from tests.core.workspace.building import column, refusal, where
+from tests.core.workspace.building import column, filtered, refusal, where
 from tests.records import line, order, product, shop_with
 
 one_engine = pytest.mark.one_engine
@@ -51,11 +52,31 @@ def test_filters_drafts_and_counts_take_them_too():
     ]
     assert column("sku", "products", where("sku", "in", ["the blue mug", "T"])) == ["M", "T"]
     assert column("sku", "products", where("name", "not_equals", "the blue mug")) == ["T"]
-    draft = ask("object_init", schema_name="product", values={"sku": "the blue mug", "cost": 1})["objectId"]
-    assert "was read as the product 'M'" in notes(ask("object_apply", object_id=draft))
+    draft = ask("object_init", schema_name="order", values={"items": [{"sku": "the blue mug"}]})
+    assert "was read as the product 'M'" in notes(draft)
+    assert ask("object_get", object_id=draft["objectId"])["data"] == {"items": [{"sku": "M"}]}
+    assert "was read as the category" in notes(ask("search_products", category="tees"))
     count = ask("event_start", schema_name="stock_count")["logId"]
     count = ask("event_append", log_id=count, events=[{"sku": "the blue mug", "quantity": 1}])["logId"]
     assert ask("event_read", log_id=count)["events"][0]["data"]["sku"] == "M"
+
+
+@one_engine
+def test_a_filter_follows_its_product_to_a_new_id():
+    shop_with(order(3, "2025-01-03", line("S", 4)))
+    ask("dictionary_add", term="socks", namespace="product", value="S")
+    tip = filtered("order_lines", where("sku", value="socks"))
+    shop_with(product("S", id="9001"))
+    assert ask("filter_execute", filter_id=tip, columns=["product_id"])["rows"] == [{"product_id": "9001"}]
+
+
+@one_engine
+def test_a_read_only_user_changes_nobody_elses_words():
+    guest = tango_core.open_shop(read_only=True, user="guest").workspace
+    term = NewTerm(term="tees", namespace="category", value="Mugs")
+    assert guest.dictionary_add(term).term.scope == "personal" and meaning() == ("Shirts", "shared")
+    with pytest.raises(NotAllowed, match="only personal"):
+        guest.dictionary_add(term.model_copy(update={"scope": "workspace", "workspace_id": "team"}))
 
 
 @one_engine

@@ -119,12 +119,31 @@ def test_several_sources():
 
 
 @one_engine
-def test_a_commit_loses_nothing_that_was_appended_meanwhile():
+@pytest.mark.parametrize("side", ["ours", "theirs"])
+def test_a_commit_loses_nothing_that_was_appended_meanwhile(side):
     base = started(a=0)
-    ask("event_append", log_id=base, events=[{"key": "b", "value": 1}], alias="ours")
-    merging = merge("ours", changed(base, c=1))
-    changed("ours", d=1)
-    assert "has changed since" in refusal("event_merge_commit", merge_id=merging["mergeId"])
+    for name in ("ours", "theirs"):
+        ask("event_append", log_id=base, events=[{"key": name, "value": 1}], alias=name)
+    merging = merge("ours", "theirs")
+    changed(side, d=1)
+    assert f"'{side}' has changed since" in refusal("event_merge_commit", merge_id=merging["mergeId"])
+
+
+@one_engine
+def test_an_alias_never_leaves_its_events_behind():
+    base = started(a=0)
+    ask("event_append", log_id=base, events=[{"key": "b", "value": 1}], alias="mine")
+    assert "give 'mine' as the id" in refusal(
+        "event_append", log_id=base, events=[{"key": "c"}], alias="mine"
+    )
+    assert "would leave behind" in refusal("event_start", alias="mine")
+    assert values("mine") == {"a": 0, "b": 1}
+
+
+@one_engine
+def test_an_event_that_was_entered_anew_is_not_taken_for_untouched():
+    gone = changed(base := started(a=5), a=None)
+    assert merge(gone, changed(changed(base, a=None), a=5))["openConflicts"] == 1
 
 
 @one_engine
@@ -177,6 +196,36 @@ def test_a_count_that_cannot_be_right_is_refused():
 
 
 @one_engine
+def test_a_count_says_beforehand_what_it_changes_and_what_it_lacks():
+    shop_with(product("A", stock=9), product("B", stock=7_864), product("C"))
+    start = ask("event_start", schema_name="stock_count")["logId"]
+    count(("A", 1, "Cellar"), log=start)
+    reply = ask("event_read", log_id=count(("A", 8), ("B", 11), ("C", 3), log=start))
+    assert reply["effect"].endswith(
+        "Article B from 7,864 to 11; Article C from unknown to 3; Article A from 9 to 8."
+    )
+    assert "1 other branch with steps that are not in this one" in notes(reply)
+    assert "cannot be applied as it is" in notes(
+        ask("event_read", log_id=count(("A", 1), ("A", 2, "Cellar")))
+    )
+
+
+@one_engine
+def test_a_delivery_between_a_products_counts_is_neither_lost_nor_guessed():
+    now = datetime.now().astimezone()
+    with time_machine.travel(now - timedelta(days=3)):
+        shop_with(product("A", stock=50))
+        ask("create_purchase_order", lines=[{"sku": "A", "quantity": 100}])
+    with time_machine.travel(now - timedelta(days=2)):
+        made = count(("A", 10, "Back"))
+    with time_machine.travel(now - timedelta(days=1)):
+        ask("receive_purchase_order", purchase_order_id="PO-0001")
+    assert "a delivery between its counts" in refusal(
+        "event_apply", log_id=count(("A", 1, "Shelf"), log=made)
+    )
+
+
+@one_engine
 def test_a_count_is_as_of_when_it_was_made():
     now = datetime.now().astimezone()
     with time_machine.travel(now - timedelta(days=3)):
@@ -186,7 +235,7 @@ def test_a_count_is_as_of_when_it_was_made():
         made = count(("A", 1), ("B", 2))
     ask("receive_purchase_order", purchase_order_id="PO-0001")
     shop_with(product("B", stock=50))
-    assert "newer count of 1 product, left as it is: Article B" in notes(ask("event_apply", log_id=made))
+    assert "between its counts: Article B." in notes(ask("event_apply", log_id=made))
     assert column("stock", "products") == [11, 50]
     ask("undo_change")
     ask("event_apply", log_id=made, counted_now=True)

@@ -54,12 +54,37 @@ def test_a_parquet_file_elsewhere_is_registered_by_its_path(configure, tmp_path)
     assert "tables/ads.json, at `path`" in refusal("filter_init", table="ads")
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Campaign,Clicks,Cost|A,10,100.00|B,20,50.00|Total: Campaigns,30,150.00|Total: Account,35,170.00",
+        "Day,Campaign,Cost|2024-01-01,A,100.00|2024-01-02,B,50.00|,,150.00",
+        "Month,Campaign,Cost|Jan,A,60|Jan,B,40|Jan Total,,100|Feb,A,50|Feb Total,,50|,,150",
+        "Product,Cost|Mat,50|Total Gym,50|Rope,50",
+        "Code,Name,Cost|A,Mat,25|B,Rope,25|,Bar,50|D,Ball,50",
+        "Day,Cost,,|2024-01-01,100,check,ok|2024-01-02,--,,|2024-01-03,50,,",
+        "Cost,Cost,cost_2|100%,1,1|50%,2,2",
+    ],
+)
+def test_each_row_of_data_counts_once_and_no_total_does(lines, configure):
+    configure("tables/t.csv", lines.replace("|", "\n"))
+    assert rows("t", aggregates=sums("cost")) == [{"cost": 150}]
+
+
+def test_one_files_mistake_touches_no_other_table(configure):
+    for name in ("ads.csv", "two.csv", "two.jsonl", "orders.csv"):
+        configure(f"tables/{name}", CLEAN)
+    described = {each["name"]: each["description"] for each in ask("filter_about")["available"]}
+    assert "is one of the shop's tables" in described["orders"] and "is called `two` too" in described["two"]
+    assert rows("ads") == ROWS
+
+
 def test_a_changed_file_is_read_again(configure):
     configure("tables/ads.csv", CLEAN)
     tip = filtered("ads", where("ad_spend", "greater_than", 1))
     configure("tables/ads.csv", CLEAN + "2025-01-14,More,5,no,\nTotal,,1205.6,,\n")
     reply = ask("filter_inspect", filter_id=tip)
-    assert reply["matchCount"] == 2 and "Left out: 1 totals row" in notes(reply)
+    assert reply["matchCount"] == 2 and "Left out: totals row (1)" in notes(reply)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +97,7 @@ def test_a_changed_file_is_read_again(configure):
             ["2025-02-01", "2025-04-03"],
         ),
         (["1.234", "2.500"], '"decimal": "comma"', {"decimal": "comma"}, [1234, 2500]),
-        (["about 5", "12"], "'about 5' is not a number", None, None),
+        (["not stocked", "12"], "'not stocked' is not a number", {"blanks": ["Not stocked"]}, [12, None]),
         (["$5", "€6"], "mixes currencies", None, None),
     ],
 )
@@ -99,10 +124,6 @@ def test_a_doubtful_column_is_not_guessed(cells, cause, options, meant, configur
         (
             {"t.json": {"path": "t.csv", "types": {"a": "number"}}, "t.csv": "a,b\nx,y\n"},
             "at `types.a`: 'x' is not a number",
-        ),
-        (
-            {"t.csv": "a\n1\n", "orders.csv": "a\n1\n"},
-            "tables/orders.csv: `orders` is one of the shop's tables",
         ),
     ],
 )

@@ -1,10 +1,13 @@
 """What a filter says, and what it refuses."""
 
 import json
+from datetime import datetime
+from decimal import Decimal
 
 import pytest
 
-from tango_core import Buyer
+from tango_core import Buyer, Refund, RefundedLine
+from tango_core.shops.registry import use_shop
 from tango_core.shops.settings import change_settings
 from tests.asking import ask, notes
 from tests.core.workspace.building import column, filtered, refusal, rows, sums, where
@@ -116,6 +119,69 @@ def test_a_period_outside_the_data_is_not_passed_off_as_no_sales():
         ) == is_partial
 
 
+def test_a_part_of_a_month_is_marked():
+    reply = ask("filter_execute", filter_id=filtered("orders"), group_by=["date:month"])
+    assert "month of 2025-01-01 is partial: it is counted from 2025-01-05" in notes(reply)
+    assert "month of 2025-02-01 is partial: it is counted up to 2025-02-02" in notes(reply)
+    whole_weeks = filtered("orders", where("date", "between", ["2025-01-06", "2025-01-26"]))
+    assert "is partial" not in notes(ask("filter_execute", filter_id=whole_weeks, group_by=["date:week"]))
+    assert ask("filter_inspect", filter_id=whole_weeks).items() >= {"matchCount": 1, "totalRows": 5}.items()
+    assert rows("orders", group_by=["date:quarter"]) == [{"date:quarter": "2025-01-01", "count": 5}]
+
+
+def test_a_filter_that_drops_credit_notes_says_that_its_sums_are_before_them():
+    shop_with(order("1", "2025-01-05", line("A", 9)), order("C1", "2025-01-06", line("A", -4)), name="table")
+
+    def net(*conditions):
+        tip = filtered("order_lines", *conditions)
+        reply = ask("filter_execute", filter_id=tip, aggregates=sums("net_sales"))
+        return reply["rows"][0]["net_sales"], "1 of the period's, for 40.00 USD, do not match" in notes(reply)
+
+    use_shop("table")
+    assert net() == net(where("sku", value="A")) == (50, False)
+    assert net(where("counted", value=True)) == net(where("net_sales", "greater_than", 5)) == (90, True)
+    assert net(where("counted", value=True), where("date", value="2025-01-05")) == (90, False)
+    assert rows("orders", aggregates=sums("counted")) == [{"counted": 1}]
+
+
+def test_a_refund_goes_to_the_line_that_was_paid_for():
+    refund = Refund(Decimal(50), datetime(2025, 1, 9), lines=[RefundedLine(1, 1, Decimal(50))])
+    shop_with(
+        order("#2000", "2025-01-08", line("B", 1, 0), line("B", 2, 50), total=Decimal(100), refunds=[refund])
+    )
+    reply = ask(
+        "filter_execute",
+        filter_id=filtered("order_lines", where("order_id", value=2000)),
+        columns=["units", "net_sales"],
+    )
+    assert reply["rows"] == [{"units": 1, "net_sales": 0}, {"units": 1, "net_sales": 50}]
+    assert "shared between them by value" in notes(reply)
+
+
+def test_namesakes_are_not_merged_and_guests_are_no_customer():
+    buyers = (
+        Buyer("a", "John Smith"),
+        Buyer("b", "John Smith"),
+        Buyer(name="Guest one"),
+        Buyer(name="Another"),
+    )
+    shop_with(*(order(n, "2024-06-01", line("A", n), buyer=buyer) for n, buyer in enumerate(buyers, 1)))
+    tip = filtered("orders", where("date", value="2024-06-01"))
+    reply = ask("filter_execute", filter_id=tip, group_by=["customer"], aggregates=sums("units"))
+    assert [tuple(row.values()) for row in reply["rows"]] == [
+        ("a", "John Smith", 1),
+        ("b", "John Smith", 2),
+        (None, None, 7),
+    ]
+    assert "all guests together" in notes(reply)
+
+
+def test_without_any_prices_no_product_has_sales_of_zero():
+    shop_with(product("A"), product("B"), order(1, "2025-01-05", line("A", 2, None)), name="unpriced")
+    use_shop("unpriced")
+    assert rows("products", aggregates=sums("units", "net_sales")) == [{"units": 2, "net_sales": None}]
+
+
 def test_emails_are_a_field_only_once_the_user_turns_them_on():
     assert "email" not in ask("filter_init", table="customers")["fields"]
     change_settings(show_emails=True)
@@ -135,6 +201,7 @@ def test_emails_are_a_field_only_once_the_user_turns_them_on():
         (where("units", value="1,5"), "a plain number"),
         (where("units", value=True), "a plain number"),
         (where("units", value="1e999"), "a plain number"),
+        (where("units", "in", '["\\ud800"]'), "takes a list"),
         (where("status"), "`is_null` finds"),
         (where("status", "is_null", False), "takes no `value`"),
         (where("status", "in", "a, b"), "takes a list"),

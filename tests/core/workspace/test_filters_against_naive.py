@@ -87,7 +87,9 @@ def test_filters_equal_a_naive_evaluation(seed):
         for _ in range(6):
             tip, holds = filters.filter()
             expected = list(filter(holds, filters.rows))
-            by = chance.choice(list(filters.fields))
+            by = chance.choice(
+                [field for field in filters.fields if field not in SHOP_TABLES[table].identities]
+            )
             found = every_row("filter_execute", "rows", filter_id=tip, columns=list(filters.fields))
             assert found == expected, ask("filter_inspect", filter_id=tip)["description"]
             assert ask("filter_inspect", filter_id=ask("filter_compress", filter_id=tip)["filterId"])[

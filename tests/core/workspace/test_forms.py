@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from tango_core import Refund
-from tests.asking import ask
+from tests.asking import ask, notes
 from tests.core.workspace.building import refusal, rows
 from tests.records import line, order, product, shop_with
 
@@ -77,6 +77,7 @@ def test_answers_on_a_branch_that_was_left_turn_stale(configure):
         ({"id": "kind"}, "id"),
         ({"type": "colour"}, "type"),
         ({"type": "choice"}, "options"),
+        ({"maximum": 0}, "minimum"),
         ({"optinal": True}, "optinal"),
         ({"when": {"question": "note", "value": "x"}}, "when.question"),
         ({"when": {"question": "kind", "value": "gift"}}, "when.value"),
@@ -104,8 +105,38 @@ def test_a_return_is_checked_against_its_order():
     assert "Only 25.00 USD" in refused(amount=25.01)
     assert answer(items=[{"sku": "a", "quantity": 2}, "Article B"], amount=25) == ([], [])
     assert [each["quantity"] for each in ask("form_resolve", form_id="f")["answers"]["items"]] == [2, 1]
+    said = notes(ask("form_resolve", form_id="f"))
+    assert "sold for 30.00 USD" in said and "5.00 USD of the order was refunded before" in said
     assert "Only supplier_setup" in refusal("form_apply", form_id="f")
     assert answer(order="2") == (["items", "amount"], [])
+
+
+def test_a_return_mentions_an_earlier_credit_note_and_an_amount_above_the_items():
+    shop_with(
+        order("1", "2025-01-01", line("A"), line("B", 1, 90), customer="c"),
+        order("C1", "2025-01-02", line("A", -1), customer="c"),
+    )
+    ask("form_init", form_name="return_intake", alias="f")
+    said = notes(
+        ask(
+            "form_answer",
+            form_id="f",
+            answers={"order": 1, "items": "A", "resolution": "refund", "amount": 50},
+        )
+    )
+    assert "credited for such an item, on C1" in said and "The amount is more than that" in said
+
+
+def test_a_new_supplier_replaces_the_old_ones_terms_or_says_which_stay():
+    shop_with(product("A", case_pack=24, min_order=48, lead_time_days=30))
+    ask("form_init", form_name="supplier_setup", alias="f")
+    answer(supplier="Other", products=["A"], lead_time_days=9, sells_in_packs=False)
+    ask("form_skip", form_id="f", question_id="min_order")
+    assert "minimum order stays for Article A (48)" in notes(ask("form_resolve", form_id="f"))
+    ask("form_apply", form_id="f")
+    assert rows("products", columns=["case_pack", "lead_time_days"]) == [
+        {"case_pack": 1, "lead_time_days": 9}
+    ]
 
 
 def test_a_supplier_is_set_up_as_one_change_without_the_stale_answers():

@@ -30,8 +30,8 @@ def test_a_draft_is_applied_once_and_undone_whole():
     shop_with(product("A", stock=1, cost=2.5, supplier="North"), product("B", supplier="North"))
     tip = draft("Purchase order", lines=[{"sku": "a", "quantity": 4}, {"sku": "Article B", "quantity": 1}])
     assert ask("object_resolve", object_id=tip)["effect"] == (
-        "Make a purchase order for 5 units of 2 products from North, costing 10.00 USD, "
-        "and an unknown amount for 1 product."
+        "Make a purchase order for 5 units from North, costing 10.00 USD and an unknown amount for "
+        "1 product: 4 × Article A, 1 × Article B."
     )
     first, again = (ask("object_apply", object_id=tip) for _ in range(2))
     assert (first["applied"], again["applied"], again["changeId"]) == (True, False, first["changeId"])
@@ -85,6 +85,36 @@ def test_drafts_are_checked_against_the_shop():
         10,
     )
     assert tango_core.open_shop().revision() == revision
+
+
+@one_engine
+def test_a_saved_order_is_placed_again_and_says_beforehand_what_it_will_do():
+    shop_with(product("A", case_pack=6))
+    tip = ask("object_init", schema_name="purchase_order", values={"reference": "December"})["objectId"]
+    appending = {"op": "add", "path": "/lines/-", "value": {"sku": "A", "quantity": 5}}
+    tip = ask("object_patch", object_id=tip, operations=[appending])["objectId"]
+    assert "Not whole packs" in notes(ask("object_validate", object_id=tip))
+    ask("object_apply", object_id=tip)
+    ask("object_save", object_id=tip, name="usual")
+    assert "'usual' still means" in notes(ask("object_patch", object_id="usual", values={"note": "x"}))
+    assert "no `reference`" in notes(ask("object_from_saved", name="usual", alias="again"))
+    assert ask("object_resolve", object_id="again")["effect"].startswith("Nothing: this repeats PO-0001")
+    ask("object_patch", object_id="again", values={"reference": "January"})
+    assert ask("object_apply", object_id="again")["summary"].startswith("Made PO-0002")
+
+
+@one_engine
+def test_an_order_that_a_reset_removed_can_be_placed_again():
+    tip = draft("order", customer_name="x", items=[{"sku": "prod_001"}])
+    ask("object_apply", object_id=tip)
+    ask("reset_demo_state")
+    assert ask("object_apply", object_id=tip)["applied"]
+
+
+@one_engine
+def test_cents_are_multiples_of_a_cent(configure):
+    configure("schemas/bill.json", {"additionalProperties": {"multipleOf": 0.01}})
+    assert errors(draft("bill", whole=19.99, broken=19.991)).keys() == {"/broken"}
 
 
 @one_engine

@@ -126,6 +126,16 @@ def test_collecting_keeps_what_is_named_or_listed():
     assert "No filter" in refusal("filter_inspect", filter_id=dropped)
 
 
+def test_a_full_workspace_can_be_cleared_of_any_kind_and_session(configure):
+    configure("settings.json", {"max_revisions": 3})
+    ask("event_save", log_id=ask("event_start")["logId"], name="kept")
+    ask("event_start")
+    ask("form_init", form_name="return_intake", alias="f", session_id="other")
+    assert "`middleware_gc` makes room" in refusal("event_start")
+    assert [ask("middleware_gc", everything=everything)["removed"] for everything in (False, True)] == [1, 1]
+    assert ask("event_read", log_id="kept")["count"] == 0
+
+
 def test_the_log_pages_from_the_tip_with_signed_tokens(monkeypatch):
     filtered("products", *(where("stock", "not_equals", n) for n in range(4)), alias="f")
     page = ask("log_open", type="filter", id_or_alias="f", limit=2)

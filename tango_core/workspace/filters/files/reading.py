@@ -33,6 +33,9 @@ def read_cells(registration: Registration, skipped: Counter[str]) -> tuple[list[
     # The importer's reader knows titles and totals rows. DuckDB's can lose the rows after an open quote.
     sheet = TextSheet(file_at(path), registration.encoding)
     top = _header(sheet, registration.header_row)
+    skipped["row above the header"] += sum(
+        each.row < top.row for each in sheet.candidates() if each.separator == top.separator
+    )
     tidied = Tidier(sheet.name, top, (0, 0), skipped).batches(sheet.rows_below(top))
     return top.header.names, (rows for _, rows in tidied)
 
@@ -82,4 +85,17 @@ def _header(sheet: TextSheet, row: int | None) -> Candidate:
         (each, sum(map(bool, each.header.names))) for each in candidates if each.separator == separator
     ]
     most = min(width, max(filled for _, filled in readings))
-    return next(each for each, filled in readings if row or 2 * filled > most)
+    at = next(at for at, (_, filled) in enumerate(readings) if row or 2 * filled > most)
+    # Remarks in columns without a name can make a row of data look fuller than its header.
+    if (
+        at
+        and _has_figures(readings[at][0])
+        and readings[at - 1][1] > 1
+        and not _has_figures(readings[at - 1][0])
+    ):
+        at -= 1
+    return readings[at][0]
+
+
+def _has_figures(row: Candidate) -> bool:
+    return any(name[:1].isdigit() for name in row.header.names)

@@ -21,6 +21,8 @@ class Registration(Part):
     description: str = Field("", max_length=300)
     # For the fields that Tango would take for something else.
     types: dict[str, Literal["text", "number", "date", "boolean"]] = Field(default_factory=dict)
+    # Words that stand for an empty cell, such as "not stocked".
+    blanks: list[str] = Field(default_factory=list)
     date_order: DateOrder | None = None
     decimal: DecimalMark | None = None
     encoding: str = "utf-8-sig"

@@ -1,8 +1,9 @@
 """A registered file, held in memory until it changes."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from datetime import datetime
 from functools import lru_cache
 from itertools import count
@@ -11,15 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from tango_core.domain.errors import BadRequest, UnreadableFile
-from tango_core.domain.text import clip, counted, one_line
+from tango_core.domain.text import clip, counted, fold, one_line
 from tango_core.sources.files.cells import BadCell, text
 from tango_core.sources.files.limits import MAX_NAME_CHARACTERS
 from tango_core.store.ledger.columns import Numbers
 from tango_core.workspace.config import BadConfig
 from tango_core.workspace.filters.files.reading import Batches, read_cells
 from tango_core.workspace.filters.files.registration import DELIMITED, Registration, registration_in
+from tango_core.workspace.filters.files.totals import totals_rows
 from tango_core.workspace.filters.files.types import Typing
-from tango_core.workspace.filters.table import Column, Table
+from tango_core.workspace.filters.table import Column, Table, Use, text_column
 
 MAX_FILE_BYTES = 200 * 10**6
 MAX_CELLS = 10_000_000
@@ -32,10 +34,14 @@ class FileTable(Table):
         super().__init__()
         self.name, self._file, self._saved = name, file, saved
         self._skipped: Counter[str] = Counter()
-        texts = _texts(*read_cells(registration, self._skipped))
+        texts = _texts(*read_cells(registration, self._skipped), {"--", *map(fold, registration.blanks)})
+        self._doubtful = 0
+        if is_delimited := Path(registration.path).suffix.lower() in DELIMITED:
+            totals, self._doubtful = totals_rows(texts, registration.decimal)
+            self._skipped += Counter({"totals row": len(totals)})
+            texts = {field: _without(column, totals) for field, column in texts.items()}
         self.fields = dict.fromkeys(texts, "text")
         self._keys = np.arange(len(next(iter(texts.values())).values))
-        is_delimited = Path(registration.path).suffix.lower() in DELIMITED
         typing = Typing(
             texts, registration.decimal or (None if is_delimited else "point"), registration.date_order
         )
@@ -58,14 +64,20 @@ class FileTable(Table):
 
     def about(self, field: str) -> str:
         fault = self._faults.get(field)
-        advice = f" Options and `types` go in tables/{self._file.stem}.json of the config folder."
+        advice = (
+            f" Options, such as `blanks` for words that mean nothing, go in tables/{self._file.stem}.json."
+        )
         return f" `{field}` was read as text, because {_with_keys(fault)}{advice}" if fault else ""
 
-    def notes(self, rows: Numbers, fields: Collection[str]) -> Iterator[str]:
+    def notes(self, use: Use) -> Iterator[str]:
         yield f"From a file saved on {self._saved:%Y-%m-%d}. `currency` and `asOf` are the shop's."
-        if skipped := [counted(number, why) for why, number in self._skipped.items() if why != "empty row"]:
+        if skipped := [
+            f"{why} ({number:,})" for why, number in (+self._skipped).items() if why != "empty row"
+        ]:
             yield f"Left out: {', '.join(skipped)}."
-        yield from [self.about(field).strip() for field in self._faults if field in fields][:3]
+        if self._doubtful:
+            yield f"Counted as data, though labelled like a total: {counted(self._doubtful, 'row')}."
+        yield from [self.about(field).strip() for field in self._faults if field in use.fields][:3]
 
 
 def file_table(name: str, file: Path) -> FileTable:
@@ -90,7 +102,7 @@ def _kept(name: str, file: Path, registration: str, modified: float, *_identity:
     )
 
 
-def _texts(header: list[str], batches: Batches) -> dict[str, Column]:
+def _texts(header: list[str], batches: Batches, blanks: Set[str]) -> dict[str, Column]:
     if len(header) > MAX_FIELDS:
         raise UnreadableFile(f"It has over {MAX_FIELDS} columns.")
     codes: list[defaultdict[str | None, int]] = [defaultdict(count().__next__) for _ in header]
@@ -102,19 +114,31 @@ def _texts(header: list[str], batches: Batches) -> dict[str, Column]:
             part.append(np.fromiter(map(known.__getitem__, column), np.int32, len(rows)))
     columns: dict[str, Column] = {}
     for position, (title, known, part) in enumerate(zip(header, codes, parts, strict=True), 1):
-        labels = [_label(cell or "") for cell in known]
+        labels = ["" if fold(label) in blanks else label for label in map(_label, known)]
         if title or any(labels):
-            name = (
-                "_".join(re.findall(r"[^\W_]+", clip(title, 40).casefold().replace("%", " percent")))
-                or "column"
-            )
-            unique = f"{name}_{position}" if name in columns or name == "column" else name
-            columns[unique] = Column("text", np.concatenate(part), labels)
+            name = _field_name(title) or f"column_{position}"
+            while name in columns:
+                name = f"{name}_{position}"
+            columns[name] = Column("text", np.concatenate(part), labels)
     return columns
 
 
-def _label(cell: str) -> str:
-    return text(cell) if len(cell) <= MAX_NAME_CHARACTERS else one_line(cell)
+def _field_name(title: str) -> str:
+    spelling = clip(title, 40).casefold().replace("%", " percent")
+    # Letters, the marks on them, and numbers.
+    return "_".join(
+        "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in spelling).split()
+    )
+
+
+def _label(cell: str | None) -> str:
+    return one_line(cell) if cell and len(cell) > MAX_NAME_CHARACTERS else text(cell or "")
+
+
+def _without(column: Column, rows: list[int]) -> Column:
+    """Their labels go too, or "Total" would keep a column of dates from being one."""
+    kept = np.delete(column.values, rows).tolist()
+    return text_column(map(column.labels.__getitem__, kept)) if rows else column
 
 
 def _with_keys(message: str) -> str:

@@ -17,7 +17,9 @@ from tango_core.workspace.filters.table import Column
 from tango_core.workspace.models.filters import FieldType
 
 # Figures under such a name, or with a leading zero, name something and are not amounts.
-_CODE_NAME = re.compile(r"(.*_)?(id|sku|code|barcode|ean|upc|gtin|isbn|zip|postcode|phone|no|number|ref)")
+_CODE_NAME = re.compile(
+    r"(.*_)?(id|sku|code|barcode|ean|upc|gtin|isbn|zip|postcode|phone|no|number|ref|country)"
+)
 _DATE_NAME = re.compile(r"(.*_)?(date|day|datum|at|on)")
 _LEADING_ZERO = re.compile(r"0\d+")
 _MOST_DECIMALS = 9
@@ -70,8 +72,11 @@ class Typing:
                     day_number(moment) if moment else None for moment in map(self._dates.moment, text.labels)
                 ]
             case "number":
-                amounts = [self._numbers.amount(cell) for cell in text.labels]
-                if len(signs := signs_in(cell for cell in text.labels if not is_blank(cell))) > 1:
+                is_percent = all(cell.endswith("%") for cell in text.labels if cell)
+                amounts = [
+                    self._numbers.amount(cell.rstrip("%") if is_percent else cell) for cell in text.labels
+                ]
+                if len(signs := signs_in(cell.rstrip("%") for cell in text.labels if cell)) > 1:
                     raise BadCell(name, f"mixes currencies: {some_of(sorted(signs))}.")
                 decimals = max((-int(each.as_tuple().exponent) for each in amounts if each), default=0)
                 scale = 10 ** min(max(decimals, 0), _MOST_DECIMALS)
