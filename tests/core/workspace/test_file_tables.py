@@ -61,6 +61,7 @@ def test_a_parquet_file_elsewhere_is_registered_by_its_path(configure, tmp_path)
         "Day,Campaign,Cost|2024-01-01,A,100.00|2024-01-02,B,50.00|,,150.00",
         "Month,Campaign,Cost|Jan,A,60|Jan,B,40|Jan Total,,100|Feb,A,50|Feb Total,,50|,,150",
         "Product,Cost|Mat,50|Total Gym,50|Rope,50",
+        "Product,Cost,Stock,Weight|Mat,50,1,2|Rope,50,1,3|Total Gym,50,2,40",
         "Code,Name,Cost|A,Mat,25|B,Rope,25|,Bar,50|D,Ball,50",
         "Day,Cost,,|2024-01-01,100,check,ok|2024-01-02,--,,|2024-01-03,50,,",
         "Cost,Cost,cost_2|100%,1,1|50%,2,2",

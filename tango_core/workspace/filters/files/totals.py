@@ -39,9 +39,11 @@ def totals_rows(texts: Mapping[str, Column], decimal: DecimalMark | None) -> tup
     sums, counts, start = np.zeros((2, len(columns))), np.zeros(2), 0
     for row in sorted(suspects):
         sums, counts, start = sums + figures[start:row].sum(0), counts + row - start, row
-        fits = (figures[row] != 0) & (np.abs(sums - figures[row]) < _TOLERANCE)
-        ends_in_label = row in perhaps and _ends_in_label(columns[:2], row)
-        adds_up = fits[counts >= (1 if ends_in_label else 2)].any() and (row in perhaps or not has_words[row])
+        ends_in_label, is_figure = row in perhaps and _ends_in_label(columns[:2], row), figures[row] != 0
+        runs = sums[counts >= (1 if ends_in_label else 2)]
+        # Rates and averages in a totals row do not add up, so half of its figures are enough.
+        fitting = (is_figure & (np.abs(runs - figures[row]) < _TOLERANCE)).sum(1).max(initial=0)
+        adds_up = 2 * fitting >= max(is_figure.sum(), 1) and (row in perhaps or not has_words[row])
         if adds_up or row in surely:
             totals.append(row)
             sums[1], counts[1], start = 0, 0, row + 1
