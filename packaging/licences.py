@@ -65,9 +65,9 @@ def _debian_packages(shipped: set[Path]) -> Iterator[Notice]:
     libraries = [path for path in shipped if path.is_relative_to("/usr/lib") and path.suffix != ".py"]
     if not libraries or not shutil.which("dpkg-query"):
         return
-    # By name and folder, since the database may know /usr/lib as /lib.
-    patterns = [f"*/{path.parent.name}/{path.name}" for path in libraries]
-    owners = subprocess.run(["dpkg-query", "--search", *patterns], capture_output=True, text=True).stdout
+    # The database may know /usr/lib as /lib.
+    names = [name for path in map(str, libraries) for name in (path, path.removeprefix("/usr"))]
+    owners = subprocess.run(["dpkg-query", "--search", *names], capture_output=True, text=True).stdout
     for package in {line.partition(":")[0] for line in owners.splitlines()}:
         text = _read([Path("/usr/share/doc", package, "copyright")])
         yield package, text

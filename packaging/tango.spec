@@ -8,6 +8,7 @@ from PyInstaller.utils.hooks import copy_metadata
 
 sys.path.insert(0, SPECPATH)
 
+from hurrying import hurried
 from licences import write_licences
 from project import LICENCES, PACKAGING, ROOT, VERSION, data_files, module_names
 
@@ -22,7 +23,8 @@ UNUSED = [
     *("sqlalchemy.orm", "sqlalchemy.ext.asyncio", "sqlalchemy.testing", "pydoc_data"),
 ]
 
-analysis = Analysis(
+analysis = hurried(
+    Analysis,
     [str(PACKAGING / "launcher.py")],
     pathex=[str(ROOT)],
     hiddenimports=module_names(),
