@@ -2,6 +2,9 @@
 
 import json
 import subprocess
+from itertools import takewhile
+from pathlib import Path
+from subprocess import PIPE
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -13,6 +16,17 @@ from tests.examples import COMES_AFTER, EXAMPLE_CALLS
 
 # In milliseconds. The Inspector's own limit is too short for a busy machine.
 PATIENCE = "--connect-timeout", "100000"
+# mcpdo's main function, run for each line of arguments. Loading it takes ten times as long as a call.
+MCPDO_FOR_EACH_LINE = """
+import { createInterface } from "node:readline";
+const { runMcp } = await import(process.argv[1]);
+for await (const line of createInterface({ input: process.stdin })) {
+    const limit = setTimeout(() => process.exit(1), 120_000);
+    await runMcp(["node", "mcpdo", ...JSON.parse(line)]);
+    clearTimeout(limit);
+    console.log("\\nEND");
+}
+"""
 
 
 def output_of(command, environment):
@@ -47,12 +61,19 @@ def connected(home, monkeypatch):
     def do(*words):
         return output_of([program, "--format", "json", *words], environment)
 
+    def request(*words):
+        print(json.dumps(["--format", "json", "--connection", "tango", *words]), file=node.stdin, flush=True)
+        return json.loads("".join(takewhile(lambda line: line != "END\n", node.stdout)))
+
+    loop = ["node", "--input-type=module", "--eval", MCPDO_FOR_EACH_LINE, Path(program).resolve().as_uri()]
     # A socket's path is limited to about 100 bytes, which a test's own folder can exceed.
     with TemporaryDirectory() as folder:
         environment["MCP_INSPECTOR_DAEMON_DIR"] = folder
         try:
             do("--config", config_path("claude-desktop"), "connect", "tango", *PATIENCE)
-            yield lambda *words: do("--connection", "tango", *words)
+            with subprocess.Popen(loop, stdin=PIPE, stdout=PIPE, encoding="utf-8", env=environment) as node:
+                yield request
+            assert node.returncode == 0
         finally:
             do("daemon", "stop")
 
