@@ -1,6 +1,7 @@
 """Builds the standalone program, its installers and its .mcpb bundle for the system this runs on."""
 
 import argparse
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -10,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from mcpb import PLATFORMS, build_bundle
-from project import LICENCES, PACKAGING, ROOT, SYSTEM
+from project import LICENCES, PACK_LIGHTLY, PACKAGING, ROOT, SYSTEM
 
 # Earlier releases can, very rarely, damage a database that several processes write at once.
 SAFE_SQLITE = (3, 51, 3)
@@ -22,7 +23,10 @@ def freeze(program: Path, work: Path) -> None:
     shutil.rmtree(work / "tango", ignore_errors=True)
     places = ["--distpath", str(program.parent), "--workpath", str(work)]
     options = ["--noconfirm", "--log-level", "ERROR", *places]
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options, PACKAGING / "tango.spec"], check=True)
+    command = [sys.executable, "-m", "PyInstaller", *options, PACKAGING / "tango.spec"]
+    # Inflating the modules is a twelfth of each start. At level 0 they still go through zlib.
+    lightly = {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"} if PACK_LIGHTLY else {}
+    subprocess.run(command, env=os.environ | lightly, check=True)
     shutil.copy(ROOT / "LICENSE", program / "LICENSE.txt")
     shutil.move(program / "_internal" / LICENCES, program)
     print(program)
