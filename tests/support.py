@@ -12,6 +12,7 @@ from unittest.mock import patch
 import pytest
 
 from tango_desktop.cli import main
+from tests.forking import forked
 
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -25,11 +26,15 @@ def require(present, reason):
         (pytest.fail if NOTHING_MAY_SKIP else pytest.skip)(reason)
 
 
+def forked_tango():
+    """As TANGO, with the libraries loaded."""
+    return forked("import tango_desktop.__main__")
+
+
 def tango(*arguments, code=0, **options):
     """Runs the command in a process of its own and checks its exit code."""
-    done = subprocess.run(
-        [*TANGO, *map(str, arguments)], capture_output=True, text=True, stdin=subprocess.DEVNULL, **options
-    )
+    command = [*forked_tango(), *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
     assert done.returncode == code, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done
