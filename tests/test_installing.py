@@ -26,7 +26,7 @@ def test_an_installed_copy_runs(route, tmp_path):
         subprocess.run([*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, ROOT], check=True)
         [source] = tmp_path.glob("*.whl")
     site = tmp_path / "site"
-    subprocess.run([*PIP, "install", *OFFLINE, "--target", site, source], check=True)
+    subprocess.run([*PIP, "install", *OFFLINE, "--no-compile", "--target", site, source], check=True)
 
     def run(*command):
         environment = os.environ | {"PYTHONPATH": str(site)}
