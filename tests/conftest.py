@@ -21,9 +21,18 @@ settings.register_profile(
 settings.load_profile("tango")
 # At the default of 700, collecting takes a fifth of the dashboard tests' time.
 gc.set_threshold(50_000)
+# For the workers and all that they start.
+THRIFT = {
+    # NumPy's other threads spin while they wait: for 0.1 s at each start, and all through a forecast.
+    "OPENBLAS_NUM_THREADS": "1",
+    # Or glibc returns each large array's memory, and the next one has to fault it in again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+}
 
 
 def pytest_configure(config):
+    os.environ.update(THRIFT)
     # Or xdist would start with the groups that have the most tests.
     config.option.loadscopereorder = False
 
