@@ -12,6 +12,7 @@ from tango_core.shops import opening
 from tango_core.store import schema
 from tango_core.store.copying import copy_tables
 from tango_core.store.sqlite import SqliteDatabase
+from tango_core.store.warm import WARM
 from tests.packaging.running import NEEDS_THE_BUILD
 from tests.support import SHARED_DATA, require
 
@@ -38,11 +39,14 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    """The build first, then the other groups. A long job that starts late ends the run on one core."""
+    """The build first, then the other groups, and last the core's tests, which are short and never wait.
+
+    A long job that starts late ends the run on one core.
+    """
 
     def turn(item):
         group = item.get_closest_marker("xdist_group")
-        return group != NEEDS_THE_BUILD.mark, group is None
+        return group != NEEDS_THE_BUILD.mark, group is None, item.nodeid.startswith("tests/core/")
 
     def is_the_other_engines(item):
         """Seeds are many and slow, so the engines share them out."""
@@ -73,6 +77,12 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("APPDATA", str(folder / "AppData" / "Roaming"))
     monkeypatch.setenv("LOCALAPPDATA", str(folder / "AppData" / "Local"))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def connections_not_kept(monkeypatch):
+    """`serve --http` in this process would keep them for all later tests, and so delay their checkpoints."""
+    monkeypatch.setattr(WARM, "in_use", False)
 
 
 _invented = {}
