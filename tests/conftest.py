@@ -4,12 +4,15 @@ import gc
 import os
 from datetime import date
 from itertools import filterfalse
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine
+from sqlalchemy.util import LRUCache
 
 from tango_core.shops import opening
-from tango_core.store import schema
+from tango_core.store import files, schema, sqlite
 from tango_core.store.copying import copy_tables
 from tango_core.store.sqlite import SqliteDatabase
 from tango_core.store.warm import WARM
@@ -85,21 +88,41 @@ def connections_not_kept(monkeypatch):
     monkeypatch.setattr(WARM, "in_use", False)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def statements_compiled_once():
+    """SQLAlchemy keeps them by engine and dialect, and each SQLite shop has its own of both."""
+    (first := create_engine("sqlite://")).connect().close()
+    compiled = LRUCache(5_000)
+
+    def engine_with_the_cache(*arguments, **options):
+        engine = create_engine(*arguments, **options, execution_options={"compiled_cache": compiled})
+        engine.dialect = first.dialect
+        return engine
+
+    with patch.object(sqlite, "create_engine", engine_with_the_cache):
+        yield
+
+
 _invented = {}
 
 
 @pytest.fixture(autouse=True)
 def demo_invented_once(monkeypatch):
-    """For each day. Copying it takes a tenth of the time."""
+    """For each day. Copying it takes a fraction of the time."""
     invent = opening._invent
 
     def copy(database):
         if (today := date.today()) not in _invented:
             _invented[today] = SqliteDatabase(None)
+            # Into a file, pages are copied as they are, so they must have that size.
+            files._run(_invented[today], f"PRAGMA page_size = {files._PAGE_BYTES}; VACUUM")
             with _invented[today].writing() as connection:
                 schema.create(connection, "real")
             invent(_invented[today])
-        copy_tables(_invented[today], database, lambda _: None)
+        if database.path:
+            files.copy_over(_invented[today], database)
+        else:
+            copy_tables(_invented[today], database, lambda _: None)
 
     monkeypatch.setattr(opening, "_invent", copy)
 
