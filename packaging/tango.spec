@@ -1,5 +1,6 @@
 # One folder with two executables: `tango` (console) and `tango-tray` (windowed). Run by build.py.
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -8,7 +9,6 @@ from PyInstaller.utils.hooks import copy_metadata
 
 sys.path.insert(0, SPECPATH)
 
-from hurrying import hurried
 from licences import write_licences
 from project import LICENCES, PACKAGING, ROOT, VERSION, data_files, module_names
 
@@ -23,15 +23,17 @@ UNUSED = [
     *("sqlalchemy.orm", "sqlalchemy.ext.asyncio", "sqlalchemy.testing", "pydoc_data"),
 ]
 
-analysis = hurried(
-    Analysis,
+# The search for imports builds a large graph and frees none of it.
+gc.disable()
+analysis = Analysis(
     [str(PACKAGING / "launcher.py")],
     pathex=[str(ROOT)],
     hiddenimports=module_names(),
     datas=[(str(ROOT / path), str(path.parent)) for path in data_files()] + copy_metadata("tango-desktop"),
     hookspath=[str(PACKAGING / "hooks")],
     hooksconfig={"gi": {"icons": [], "themes": [], "languages": []}},
-    excludes=UNUSED,
+    # DuckDB, the `files` extra, would add 25 MB to each download.
+    excludes=[*UNUSED, "duckdb"],
 )
 if sys.platform == "linux":
     from linux.libraries import rely_on_the_desktop, strip_python

@@ -40,7 +40,7 @@ def rely_on_the_desktop(analysis: Any) -> None:
     analysis.datas = [entry for entry in analysis.datas if ships(entry[0], entry[2])]
     analysis.scripts = [entry for entry in analysis.scripts if entry[0] not in GTK_RUNTIME_HOOKS]
     if not any("AppIndicator" in name for name, _, _ in analysis.datas):
-        raise SystemExit("The tray would have no menu. Install what docs/installing.md lists for a build.")
+        raise SystemExit("The tray would have no menu. Install what docs/developing.md lists for a build.")
 
 
 def strip_python(program: Path) -> None:

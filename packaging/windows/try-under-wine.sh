@@ -10,13 +10,13 @@ windows_python="$rig/python"
 
 for program in wine makensis x86_64-w64-mingw32-gcc xvfb-run xauth micromamba uv npx; do
     if ! command -v "$program" >/dev/null; then
-        echo "$program is missing. docs/installing.md lists what this script needs." >&2
+        echo "$program is missing. docs/developing.md lists what this script needs." >&2
         exit 1
     fi
 done
 
 if [ ! -x /usr/lib/wine/wine ]; then
-    echo "The installer is a 32-bit program. Install wine32:i386 as docs/installing.md describes." >&2
+    echo "The installer is a 32-bit program. Install wine32:i386 as docs/developing.md describes." >&2
     exit 1
 fi
 

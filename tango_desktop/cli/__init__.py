@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 from tango_core import TangoError
@@ -13,6 +14,8 @@ def main() -> None:
     # Searching the libraries for garbage, as they load and at the exit, takes a seventh of a command's time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # NumPy's other threads spin while they wait, which doubles a forecast's CPU time and saves none.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="tango")
     except TangoError as error:
