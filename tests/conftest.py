@@ -72,6 +72,10 @@ def home(tmp_path_factory, monkeypatch):
             "CODEX_HOME",
             "CLAUDE_CONFIG_DIR",
             "GEMINI_CLI_HOME",
+            "LOG_SERVICE_SECRET",
+            "SERVICE_TYPE",
+            "STATEFUL_MCP_CONFIG_DIR",
+            "WORKSPACE_ID",
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")

@@ -1,4 +1,11 @@
-"""A call of every tool that succeeds on the demo shop. A new tool needs one, or the tests fail."""
+"""A call of every tool that succeeds on the demo shop. A new tool needs one, or the tests fail.
+
+The workspace's tools depend on each other's replies, so `workspace_examples` has theirs.
+"""
+
+from tango_desktop.server.toolsets import TOOLSETS, WORKSPACE_TOOLSETS
+
+SHOP_TOOLSETS = [name for name in TOOLSETS if name not in WORKSPACE_TOOLSETS]
 
 EXAMPLE_CALLS = {
     "list_all_products": {"category": "tech"},

@@ -23,7 +23,7 @@ def dist(tmp_path_factory):
     if built := os.environ.get("TESTS_USE_BUILD"):
         return Path(built).absolute()
     needed = ["PyInstaller", "gi"] if sys.platform == "linux" else ["PyInstaller"]
-    require(all(map(find_spec, needed)) and shutil.which("npx"), "docs/installing.md says what a build needs")
+    require(all(map(find_spec, needed)) and shutil.which("npx"), "docs/developing.md says what a build needs")
     folder = tmp_path_factory.getbasetemp()
     if os.environ.get("PYTEST_XDIST_WORKER"):
         folder = folder.parent

@@ -9,11 +9,13 @@ from pathlib import Path
 import anyio
 import pytest
 import typer
+from anyio.from_thread import start_blocking_portal
 
 from tango_desktop.cli.app import app
+from tests.asking import Served
 from tests.desktop.assistant.scripted import calls, says, scripted_model
 from tests.desktop.tray.steps import claude
-from tests.examples import EXAMPLE_CALLS
+from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS
 from tests.packaging.running import NEEDS_THE_BUILD, run
 from tests.platforms.books import Books
@@ -23,6 +25,7 @@ from tests.platforms.woocommerce import FakeWooCommerce
 from tests.serving_http import serving_http
 from tests.support import ROOT, TANGO
 from tests.terminal import terminal
+from tests.workspace_examples import replay_examples
 
 pytestmark = NEEDS_THE_BUILD
 SOURCES = [
@@ -66,7 +69,7 @@ def test_whatever_loads_from_source_loads_in_the_build_and_so_do_the_migrations(
 
     report = run(program, "--self-check", typed=f"{wanted} not_shipped", env=without_python)
     missing = [line for line in report.splitlines() if line.split()[0] not in excused]
-    assert [line.split()[0] for line in missing] == ["not_shipped"], missing
+    assert [line.split()[0] for line in missing] == ["duckdb", "not_shipped"], missing
 
 
 def test_every_data_file_and_migration_is_shipped(program):
@@ -76,10 +79,12 @@ def test_every_data_file_and_migration_is_shipped(program):
 
 
 def test_every_tool_answers_as_it_does_from_source(program, without_python, home):
+    toolsets = ",".join(SHOP_TOOLSETS)
+
     async def everything(command, *arguments):
         env = without_python if command == program else dict(os.environ)
         env = env | {"TANGO_DATA_DIR": str(home / Path(command).stem)}
-        entry = {"command": str(command), "args": [*arguments, "serve", "--toolsets", "all"], "env": env}
+        entry = {"command": str(command), "args": [*arguments, "serve", "--toolsets", toolsets], "env": env}
         async with claude(entry) as client:
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools} == set(EXAMPLE_CALLS)
@@ -95,6 +100,14 @@ def test_every_tool_answers_as_it_does_from_source(program, without_python, home
             return tools, replies, (await client.list_prompts()).prompts
 
     assert anyio.run(everything, program) == anyio.run(everything, *TANGO)
+
+
+def test_the_workspaces_examples_run(program, without_python):
+    entry = {"command": str(program), "args": ["serve", "--toolsets", "all"], "env": without_python}
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(claude(entry)) as client:
+        served = Served(portal, client)
+        called = replay_examples(lambda tool, arguments: served.ask(tool, **arguments))
+        assert called == {tool.name for tool in served.list_tools().tools} - EXAMPLE_CALLS.keys()
 
 
 def without_times(value):

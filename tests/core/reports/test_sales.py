@@ -7,9 +7,9 @@ import pytest
 import time_machine
 
 from tango_core import BadRequest, Fulfilment, Refund, UnreadableFile
-from tango_desktop.server.toolsets import TOOLSETS, tools_in
+from tango_desktop.server.toolsets import tools_in
 from tests.asking import ask, every_row, notes
-from tests.examples import EXAMPLE_CALLS
+from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.records import line, order, product, shop_with
 
 
@@ -211,7 +211,7 @@ def test_a_question_that_cannot_be_answered_is_refused(arguments):
 @pytest.mark.parametrize("records", [[], [product("A")], [order(1, "2024-01-01", line("A", -1))]])
 def test_every_question_has_an_answer_in_a_nearly_empty_shop(records):
     shop_with(*records)
-    for tool in tools_in(list(TOOLSETS)):
+    for tool in tools_in(SHOP_TOOLSETS):
         if tool.effect != "reads" or {"sku", "order_id", "productId"} & EXAMPLE_CALLS[tool.name].keys():
             continue
         assert notes(ask(tool.name, **EXAMPLE_CALLS[tool.name])), tool.name

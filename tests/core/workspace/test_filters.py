@@ -9,6 +9,7 @@ import pytest
 from tango_core import Buyer, Refund, RefundedLine
 from tango_core.shops.registry import use_shop
 from tango_core.shops.settings import change_settings
+from tango_core.workspace.filters.tables import SHOP_TABLES
 from tests.asking import ask, notes
 from tests.core.workspace.building import column, filtered, refusal, rows, sums, where
 from tests.records import line, order, product, shop_with
@@ -225,6 +226,15 @@ def test_nesting_has_limits():
     assert "at most 8 levels" in refusal(
         "filter_add", filter_id=tip, any_of=[{"filter_id": tip}, where("units", value=9)]
     )
+
+
+@pytest.mark.parametrize("records", [[], [product("A")], [order(1, "2024-01-01", line("A", -1))]])
+def test_every_field_has_an_answer_in_a_nearly_empty_shop(records):
+    use_shop(shop_with(*records, name="bare").name)
+    for table in SHOP_TABLES:
+        fields = list(ask("filter_init", table=table)["fields"])
+        found = rows(table, columns=fields, sort=[{"field": field} for field in fields[:8]])
+        assert sum(row["count"] for row in rows(table, group_by=fields[:8])) == len(found) <= 1
 
 
 def test_replies_stay_small_with_long_texts_and_many_conditions():

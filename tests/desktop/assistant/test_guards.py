@@ -64,3 +64,13 @@ def test_another_write_needs_a_yes_on_a_terminal(model, in_memory, monkeypatch, 
     assert ("Allow it?" in done.stderr) == terminal
     assert ("Not run" in model.results()[0]) == ("changed nothing" in done.stdout) == (not runs)
     assert ("reset_demo_state" in tango_here("activity").stdout) == runs
+
+
+def test_a_workspace_step_needs_no_yes_but_saving_a_name_does(model, in_memory):
+    model.will(
+        calls("filter_init", table="orders", alias="all"),
+        calls("filter_save", filter_id="all", name="All"),
+        says("Done"),
+    )
+    tango_here("ask", "save a view of all orders", "--toolsets", "filter")
+    assert ["Not run" in result for result in model.results()] == [False, True]

@@ -11,9 +11,9 @@ import pytest
 
 import tango_core
 from tango_core import Fulfilment
-from tango_desktop.server.toolsets import TOOLSETS, tools_in
+from tango_desktop.server.toolsets import tools_in
 from tests.asking import ERAS, ask, every_row, serving
-from tests.examples import EXAMPLE_CALLS
+from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.records import line, order, product, shop_with
 from tests.support import tango
 
@@ -46,12 +46,12 @@ def check_reply(tool, result):
 
 
 def test_every_tool_has_an_example():
-    assert set(EXAMPLE_CALLS) == {tool.name for tool in tools_in(list(TOOLSETS))}
+    assert set(EXAMPLE_CALLS) == {tool.name for tool in tools_in(SHOP_TOOLSETS)}
 
 
 @pytest.mark.parametrize("era", ERAS)
 def test_every_tool_keeps_the_conventions(era):
-    with serving("--toolsets", "all", era=era) as server:
+    with serving("--toolsets", ",".join(SHOP_TOOLSETS), era=era) as server:
         for tool in server.list_tools().tools:
             assert tool.title and tool.description
             assert not {"$ref", "$defs", "anyOf", "oneOf", "format"} & set(keys_in(tool.input_schema))
@@ -142,7 +142,7 @@ def test_replies_stay_small_when_a_shops_text_is_long():
         "receive_purchase_order": {"purchase_order_id": "1"},
         "update_products": {"products": [{"sku": each["sku"], "cost": 2} for each in every_product]},
     }
-    with serving("--toolsets", "all") as server:
+    with serving("--toolsets", ",".join(SHOP_TOOLSETS)) as server:
         for tool in server.list_tools().tools:
             if tool.name in calls:
                 check_reply(tool, server.call_tool(tool.name, calls[tool.name]))

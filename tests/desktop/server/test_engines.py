@@ -5,10 +5,10 @@ import pytest
 import tango_core
 from tango_core import TangoError
 from tango_core.shops.managing import add_shop, copy_shop, remove_shop
-from tango_desktop.server.toolsets import choose_toolsets, tools_in
+from tango_desktop.server.toolsets import tools_in
 from tests.asking import ask
 from tests.desktop.server.real_shops import FILES, ON_REAL_SHOPS
-from tests.examples import EXAMPLE_CALLS
+from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 
 pytestmark = ON_REAL_SHOPS
 PAGED_BY_SQL = ("find_orders", "list_all_products", "get_customers_by_country")
@@ -53,7 +53,7 @@ def calls_for(shop):
             for name in ("order", "payment_status", "fulfillment_status")
         },
     }
-    reading = [tool.name for tool in tools_in(choose_toolsets("all")) if tool.effect == "reads"]
+    reading = [tool.name for tool in tools_in(SHOP_TOOLSETS) if tool.effect == "reads"]
     return [(tool, arguments) for tool in reading for arguments in own.get(tool, [EXAMPLE_CALLS[tool]])]
 
 

@@ -10,9 +10,11 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from tango_desktop import activity
+from tango_desktop.server.toolsets import TOOLSETS, tools_in
 from tests.asking import ask
 from tests.desktop.clients.scene import config_path, outside_program, write
 from tests.examples import COMES_AFTER, EXAMPLE_CALLS
+from tests.workspace_examples import replay_examples
 
 # In milliseconds. The Inspector's own limit is too short for a busy machine.
 PATIENCE = "--connect-timeout", "100000"
@@ -93,7 +95,9 @@ def check_answered(tool, result):
 @pytest.mark.parametrize(("era", "client"), [("legacy", "claude-code"), ("modern", "cursor")])
 def test_it_lists_every_tool_and_finds_no_fault_in_a_schema(era, client, inspect):
     listed = inspect("--method", "tools/list", "--strict", "--protocol-era", era, client=client)
-    assert {tool["name"] for tool in listed["result"]["tools"]} == set(EXAMPLE_CALLS)
+    assert {tool["name"] for tool in listed["result"]["tools"]} == {
+        tool.name for tool in tools_in(list(TOOLSETS))
+    }
     assert not listed.get("schemaFindings")
 
 
@@ -105,7 +109,13 @@ def test_it_calls_in_either_era(era, inspect):
 
 @pytest.mark.xdist_group("inspector")
 def test_it_calls_every_tool(connected):
+    def call(tool, arguments):
+        result = connected("tools/call", "--tool-name", tool, "--tool-args-json", json.dumps(arguments))
+        check_answered(tool, result)
+        return result["structuredContent"]
+
+    replay_examples(call)
     for tool in EXAMPLE_CALLS:
         if earlier := COMES_AFTER.get(tool):
             ask(earlier, **EXAMPLE_CALLS[earlier])
-        check_answered(tool, connected("tools/call", *call_of(tool)))
+        call(tool, EXAMPLE_CALLS[tool])

@@ -2,7 +2,7 @@ import hashlib
 
 from tango_core.shops.locations import shop_file, shops_dir
 from tests.asking import ask, serving
-from tests.examples import EXAMPLE_CALLS
+from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.records import order, product, shop_with
 
 SQL_SHAPED = [
@@ -20,7 +20,7 @@ def sha256(shop):
 def test_no_call_changes_the_file():
     ask("get_shop_status")
     before = sha256("demo")
-    with serving("--read-only", "--toolsets", "all") as server:
+    with serving("--read-only", "--toolsets", ",".join(SHOP_TOOLSETS)) as server:
         tools = server.list_tools().tools
         assert all(tool.annotations.read_only_hint for tool in tools)
         for tool in tools:

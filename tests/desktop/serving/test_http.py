@@ -59,11 +59,12 @@ def test_the_log_and_the_journal_name_the_token_and_the_client(server, token, na
 @every_way
 def test_a_read_only_token_writes_through_no_toolset(server, name, way):
     before = tango_core.open_shop().journal(1).changes
-    writers = {tool.name for tool in tools_in(list(TOOLSETS)) if tool.effect != "reads"}
+    tools = tools_in(list(TOOLSETS))
+    writers = {tool.name for tool in tools if tool.effect != "reads" and not tool.in_workspace}
     with server.connect(create_token(name, read_only=True), **way) as client:
-        assert {tool.name for tool in client.list_tools().tools} == EXAMPLE_CALLS.keys() - writers
+        assert {tool.name for tool in client.list_tools().tools} == {tool.name for tool in tools} - writers
         for writer in writers:
-            assert "read-only" in client.refusal(writer, **EXAMPLE_CALLS[writer])
+            assert "read-only" in client.refusal(writer, **EXAMPLE_CALLS.get(writer, {}))
         assert client.ask("get_shop_status")["products"] == 60
     assert writers and tango_core.open_shop().journal(1).changes == before
 
