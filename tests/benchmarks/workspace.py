@@ -7,6 +7,7 @@ import argparse
 import os
 import tempfile
 import time
+from datetime import date, timedelta
 from statistics import mean, median
 
 from tango_core.shops.managing import invent_shop
@@ -74,17 +75,24 @@ def compare_chains(name):
 
 def compare_with_reports(orders):
     invent_shop({"orders": orders, "products": 5_000})
-    for table, field, group_by in (("orders", "country", "country"), ("order_lines", "category", "category")):
-        tip, times = filtered(table), []
-        for _ in range(3):
-            own, found = timed(
-                "filter_execute", filter_id=tip, group_by=[field], aggregates=sums("net_sales")
-            )
-            peer, report = timed("sales_report", group_by=group_by)
-            assert round(sum(row["net_sales"] for row in found["rows"]), 2) == report["totals"]["netSales"]
-            times.append((own, peer))
-        own, peer = map(median, zip(*times, strict=True))
-        print(f"{table} by {field}: {own:,.0f} ms, {own / peer:.0f} times sales_report's {peer:,.0f} ms")
+    for table, field in (("orders", "country"), ("order_lines", "category")):
+        for start in (str(date.today() - timedelta(30)), None):
+            tip = filtered(table, *[where("date", "greater_than_or_equal", start)] * bool(start))
+            times = []
+            for _ in range(3):
+                own, found = timed(
+                    "filter_execute", filter_id=tip, group_by=[field], aggregates=sums("net_sales")
+                )
+                peer, report = timed("sales_report", from_=start, group_by=field)
+                # Within a period, the two date refunds differently.
+                assert (
+                    start
+                    or round(sum(row["net_sales"] for row in found["rows"]), 2)
+                    == report["totals"]["netSales"]
+                )
+                times.append((own, peer))
+            own, peer = map(median, zip(*times, strict=True))
+            print(f"{table} by {field}, from {start}: {own:,.0f} ms, {own / peer:.0f} times sales_report")
 
 
 if __name__ == "__main__":
