@@ -18,8 +18,8 @@ def update(
         list[str] | None, typer.Argument(metavar="[PRODUCT]...", help="A SKU, product id or name.")
     ] = None,
     stock: Annotated[int | None, typer.Option(help="As counted now.")] = None,
-    cost: float | None = None,
-    price: float | None = None,
+    cost: Annotated[float | None, typer.Option(help="What one unit costs you.")] = None,
+    price: Annotated[float | None, typer.Option(help="What one unit sells for.")] = None,
     supplier: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     lead_time: Annotated[
         int | None,
@@ -27,8 +27,8 @@ def update(
             "--lead-time", "--lead-time-days", help="Days. Without a product, for all of --supplier."
         ),
     ] = None,
-    case_pack: int | None = None,
-    min_order: int | None = None,
+    case_pack: Annotated[int | None, typer.Option(help="Units in a pack.")] = None,
+    min_order: Annotated[int | None, typer.Option(help="The fewest units you can order.")] = None,
     clear: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Go back to the imported value, such as of cost.")
     ] = None,

@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from tango_core.domain.errors import BadRequest
@@ -63,10 +63,12 @@ def start_log(desk: Desk, query: NewLog) -> LogStepped:
 def append_events(desk: Desk, query: Appending) -> LogStepped:
     parent = desk.revisions.open(LOG, query.log_id)
     step: dict[str, Entry] = {}
-    faults = []
+    faults, now = [], datetime.now().astimezone()
     for number, given in enumerate(query.events):
         try:
-            entry = entry_for(desk, parent.state, merged({}, given))
+            # A coarse clock would give them all one time, and lose their order.
+            at = (now + timedelta(microseconds=number)).isoformat("T", "microseconds")
+            entry = {"at": at, "data": _checked(desk, parent.state, merged({}, given))}
             step[_new_id(parent.state, entry, step)] = entry
         except BadRequest as error:
             faults.append(f"In `events.{number}`: {clip(str(error), 400)}")
@@ -148,7 +150,7 @@ def _unmerged(desk: Desk, count: Version) -> list[str]:
     return [f"This count has {branches} with steps that are not in this one."] if others else []
 
 
-def entry_for(desk: Desk, log: State, data: dict[str, Any]) -> Entry:
+def _checked(desk: Desk, log: State, data: dict[str, Any]) -> dict[str, Any]:
     if log["schema"] == stock_count.NAME:
         data.pop("name", None)
     if len(json.dumps(data, ensure_ascii=False)) > MAX_EVENT_CHARACTERS:
@@ -161,12 +163,12 @@ def entry_for(desk: Desk, log: State, data: dict[str, Any]) -> Entry:
         data = stock_count.with_product(desk, data)
     elif missing := [name for name in log["key_fields"] if name not in data]:
         raise BadRequest(f"It lacks the key field `{missing[0]}`.")
-    return {"at": datetime.now().astimezone().isoformat("T", "microseconds"), "data": data}
+    return data
 
 
 def patched(desk: Desk, log: State, event_id: str, entry: Entry, patch: dict[str, Any]) -> Entry:
     """It keeps its time, which is when the thing happened."""
-    amended = entry_for(desk, log, merged(entry["data"], patch)) | {"at": entry["at"]}
+    amended = entry | {"data": _checked(desk, log, merged(entry["data"], patch))}
     if key_of(log, amended) not in (None, event_id):
         raise BadRequest(
             f"That would change its key ({', '.join(log['key_fields'])}). Retract it, and append another."

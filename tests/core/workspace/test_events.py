@@ -159,7 +159,10 @@ def test_a_log_keeps_its_keys_and_its_history():
     assert "other key fields" in refusal(
         "event_merge", target_id=tip, source_ids=[ask("event_start")["logId"]]
     )
-    plain = ask("event_append", log_id=ask("event_start")["logId"], events=[{"n": n % 2} for n in range(30)])
+    with time_machine.travel(datetime.now(), tick=False):
+        plain = ask(
+            "event_append", log_id=ask("event_start")["logId"], events=[{"n": n % 2} for n in range(30)]
+        )
     assert [each["data"]["n"] for each in events(plain["logId"])] == [n % 2 for n in range(30)]
 
 
