@@ -29,7 +29,7 @@ from tango_core.workspace.models.events import (
 )
 from tango_core.workspace.revisions import Kind, State, Version, short_id
 
-# An event as it is stored: `at` and `data`.
+# An event as it is stored: `at`, `data` and perhaps `amended_at`.
 Entry = dict[str, Any]
 MAX_EVENT_CHARACTERS = 2_000
 _MOST_FAULTS = 8
@@ -138,7 +138,7 @@ def ready_count(desk: Desk, query: ApplyingLog) -> Ready:
     version = desk.revisions.open(LOG, query.log_id)
     if version.state["schema"] != stock_count.NAME:
         raise BadRequest(f"Only a log with the schema {stock_count.NAME} can be applied to the shop.")
-    now = {"at": datetime.now().astimezone().isoformat()} if query.counted_now else {}
+    now = dict.fromkeys(("at", "amended_at"), _now()) if query.counted_now else {}
     entries = [each | now for each in version.state["events"].values()]
     return Ready(version, stock_count.APPLIER, entries, _unmerged(desk, version))
 
@@ -168,7 +168,7 @@ def _checked(desk: Desk, log: State, data: dict[str, Any]) -> dict[str, Any]:
 
 def patched(desk: Desk, log: State, event_id: str, entry: Entry, patch: dict[str, Any]) -> Entry:
     """It keeps its time, which is when the thing happened."""
-    amended = entry | {"data": _checked(desk, log, merged(entry["data"], patch))}
+    amended = entry | {"data": _checked(desk, log, merged(entry["data"], patch)), "amended_at": _now()}
     if key_of(log, amended) not in (None, event_id):
         raise BadRequest(
             f"That would change its key ({', '.join(log['key_fields'])}). Retract it, and append another."
@@ -189,6 +189,10 @@ def stepped(desk: Desk, version: Version, event_ids: Iterable[str] = (), *notes:
         event_count=len(version.state["events"]),
         event_ids=list(event_ids),
     )
+
+
+def _now() -> str:
+    return datetime.now().astimezone().isoformat()
 
 
 def _entry(log: Version, event_id: str) -> Entry:

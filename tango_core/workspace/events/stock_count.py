@@ -1,6 +1,5 @@
 """The built-in log: a count of each product, in one place or in several."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -12,6 +11,7 @@ from tango_core.changes.models import ProductUpdate, UpdateQuery
 from tango_core.changes.updates import update_products
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.replies import Reply
+from tango_core.domain.stock import Dated
 from tango_core.domain.text import caseless, clip, counted, one_line, some_of
 from tango_core.store.journal import Begin
 from tango_core.store.purchases import delivered_stock
@@ -37,64 +37,60 @@ def with_product(desk: Desk, data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+class _Count:
+    """Of one product, in all its locations. Times are local text, as the shop's own are."""
+
+    def __init__(self, product: ProductRow, entries: list[dict[str, Any]], deliveries: list[Dated]) -> None:
+        self.product, self.total = product, _total(product, [each["data"] for each in entries])
+        self.at = max(_local(each["at"]) for each in entries)
+        # An amendment may correct a slip or be a second count, so the count may be from then too.
+        first = min(_local(each["at"]) for each in entries)
+        last = max(_local(each.get("amended_at", each["at"])) for each in entries)
+        self.is_overtaken = (product.stock_at or "") > first or any(
+            first < each.at <= last for each in deliveries
+        )
+        self.stock = self.total + sum(each.quantity or 0 for each in deliveries if each.at > self.at)
+
+    def __str__(self) -> str:
+        before = "unknown" if self.product.stock is None else f"{self.product.stock:,}"
+        delivered = f" ({self.total:,} counted, the rest delivered since)" if self.stock != self.total else ""
+        return f"{clip(self.product.name, 60)} from {before} to {self.stock:,}{delivered}"
+
+
 def _plan(snapshot: Snapshot, entries: Iterable[dict[str, Any]]) -> Plan:
-    rows: dict[str, ProductRow] = {}
-    by_product: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
-    for entry in entries:
-        row = one_product(snapshot, entry["data"]["sku"])
-        rows[row.key] = row
-        by_product[row.key].append(entry)
-    totals = {key: _total(rows[key], [each["data"] for each in counts]) for key, counts in by_product.items()}
-    times = {key: sorted(_local(each["at"]) for each in counts) for key, counts in by_product.items()}
-    overtaken = _overtaken(snapshot, rows, times)
-    updates = [
-        as_query(ProductUpdate, {"sku": key, "stock": totals[key]})
-        for key in sorted(totals)
-        if key not in overtaken
-    ]
-    notes = [
-        "Left as it is, since the shop has a newer count or had a delivery between its counts: "
-        f"{some_of(rows[key].name for key in overtaken)}. Applying with `counted_now`, in place of this, "
-        "sets it too."
-    ] * bool(overtaken)
-    if not updates:
+    every = _by_product(snapshot, entries)
+    counts, notes = [each for each in every if not each.is_overtaken], []
+    if overtaken := [each.product.name for each in every if each.is_overtaken]:
+        notes.append(
+            "Left as it is, since the shop has a newer count, or had a delivery while it was being counted "
+            f"or amended: {some_of(overtaken)}. Applying with `counted_now`, in place of this, sets it too."
+        )
+    if not counts:
         raise BadRequest(NOT_APPLIED + (notes[0] if notes else "The count is empty."))
+    updates = [as_query(ProductUpdate, {"sku": each.product.key, "stock": each.total}) for each in counts]
 
     def make(begin: Begin) -> Reply:
+        times = {each.product.key: datetime.fromisoformat(each.at) for each in counts}
         with begin() as change:
             # A count may be longer than one call of `update_products` is.
-            query = UpdateQuery.model_construct(products=updates)
-            reply = update_products(snapshot, change, query, {key: each[-1] for key, each in times.items()})
+            reply = update_products(snapshot, change, UpdateQuery.model_construct(products=updates), times)
             change.summary = f"Applied a stock count of {counted(len(updates), 'product')}"
         return reply
 
-    by_change = sorted(
-        (each.sku for each in updates), key=lambda key: -abs(totals[key] - (rows[key].stock or 0))
-    )
-    moves = [_move(rows[key], totals[key]) for key in by_change[:_MOST_MOVES]]
-    effect = f"Set the stock of {counted(len(updates), 'product')}. The largest changes: {'; '.join(moves)}."
+    largest = sorted(counts, key=lambda each: -abs(each.stock - (each.product.stock or 0)))[:_MOST_MOVES]
+    moves = "; ".join(map(str, largest))
+    effect = f"Set the stock of {counted(len(updates), 'product')}. The largest changes: {moves}."
     return Plan(effect, make, [_WHOLE_STOCK, *notes])
 
 
-def _move(product: ProductRow, count: int) -> str:
-    before = "unknown" if product.stock is None else f"{product.stock:,}"
-    return f"{clip(product.name, 60)} from {before} to {count:,}"
-
-
-def _overtaken(
-    snapshot: Snapshot, rows: dict[str, ProductRow], times: dict[str, list[datetime]]
-) -> list[str]:
-    """The products whose stock may have moved in a way that their counts cannot be placed around."""
-    every = select(products.c.key, products.c.sku, products.c.name)
-    delivered = delivered_stock(snapshot.connection, snapshot.connection.execute(every).all())
-    found = []
-    for key, moments in times.items():
-        first, last = (moment.isoformat("T", "seconds") for moment in (moments[0], moments[-1]))
-        if (rows[key].stock_at or "") > first or any(
-            first < each.at <= last for each in delivered.get(key, ())
-        ):
-            found.append(key)
-    return found
+def _by_product(snapshot: Snapshot, entries: Iterable[dict[str, Any]]) -> list[_Count]:
+    found: dict[str, tuple[ProductRow, list[dict[str, Any]]]] = {}
+    for entry in entries:
+        row = one_product(snapshot, entry["data"]["sku"])
+        found.setdefault(row.key, (row, []))[1].append(entry)
+    identities = snapshot.connection.execute(select(products.c.key, products.c.sku, products.c.name)).all()
+    delivered = delivered_stock(snapshot.connection, identities)
+    return [_Count(*found[key], delivered.get(key, [])) for key in sorted(found)]
 
 
 def _total(product: ProductRow, counts: list[dict[str, Any]]) -> int:
@@ -107,8 +103,8 @@ def _total(product: ProductRow, counts: list[dict[str, Any]]) -> int:
     return sum(each["quantity"] for each in counts)
 
 
-def _local(at: str) -> datetime:
-    return datetime.fromisoformat(at).astimezone().replace(tzinfo=None)
+def _local(at: str) -> str:
+    return datetime.fromisoformat(at).astimezone().replace(tzinfo=None).isoformat("T", "seconds")
 
 
 APPLIER = Applier("edit", _plan)

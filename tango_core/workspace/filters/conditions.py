@@ -5,13 +5,12 @@ A stored one is `{field, operator, value}`, `{anyOf: [...]}` or `{allOf: [...]}`
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from datetime import date
 from typing import Any, get_args
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.periods import ONE_DAY, Period
 from tango_core.domain.text import clip, fold, one_line
 from tango_core.workspace.documents import unquoted
 from tango_core.workspace.filters.shop_table import ShopTable
@@ -127,24 +126,11 @@ def joined(word: str, conditions: list[Stored]) -> Stored:
     return distinct[0] if len(distinct) == 1 else {word: distinct}
 
 
-def period_of(conditions: Iterable[Stored], field: str) -> Period:
-    """The days that they leave possible for a date field."""
-    start, end = date.min, date.max
-    for each in conditions:
-        if "field" not in each:
-            periods = [period_of([member], field) for member in members(each)] or [Period()]
-            earliest, latest = (min, max) if "anyOf" in each else (max, min)
-            start = max(start, earliest(period.start for period in periods))
-            end = min(end, latest(period.end for period in periods))
-        elif each["field"] == field and not (operator := each["operator"]).startswith(("not_", "is_")):
-            days = sorted(
-                map(date.fromisoformat, each["value"] if operator in ("in", "between") else [each["value"]])
-            )
-            if not operator.startswith("less"):
-                start = max(start, days[0] + ONE_DAY * (operator == "greater_than"))
-            if not operator.startswith("greater"):
-                end = min(end, days[-1] + ONE_DAY * (operator != "less_than"))
-    return Period(start, end)
+def without(condition: Stored, fields: Set[str]) -> Stored:
+    """As if every row met the conditions on those fields."""
+    if "field" in condition:
+        return {"allOf": []} if condition["field"] in fields else condition
+    return {word: [without(each, fields) for each in some] for word, some in condition.items()}
 
 
 def in_words(condition: Stored, table: Table, nested: bool = False) -> str:

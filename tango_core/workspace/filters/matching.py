@@ -46,14 +46,14 @@ _FEW_LABELS = 60
 
 
 class Matching:
-    def __init__(self, snapshot: Snapshot, table: Table, conditions: list[Stored], is_whole: bool) -> None:
+    def __init__(self, snapshot: Snapshot, table: Table, condition: Stored, is_whole: bool) -> None:
         """Without `is_whole`, the table holds only the conditions' period."""
         self._where = "" if is_whole else " in that period"
         self._snapshot, self._table = snapshot, table
         self._folded: dict[str, list[str]] = {}
         self._notes: dict[str, None] = {}
         self._unknown: dict[str, Flags] = {}
-        certain, possible = self._meeting({"allOf": conditions})
+        certain, possible = self._meeting(condition)
         self.rows: Numbers = np.flatnonzero(certain)
         notes = [*self._undecided(possible & ~certain), *self._notes]
         sizes = accumulate(map(length, notes))

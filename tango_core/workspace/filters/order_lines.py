@@ -1,11 +1,11 @@
 """The orders' lines as a table."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, cast
 
 import numpy as np
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
 from tango_core.domain.money import MICROS, spread
 from tango_core.store.ledger.columns import Numbers
@@ -70,7 +70,9 @@ class OrderLines(Dated):
             return self._products.column(field).take(np.searchsorted(self._products.keys, product))
         if field in OF_LINES:
             (_, sold), *returned = parts_of(field)
-            sums = np.fromiter(self._stored(sold), float) + sum(self._returned(part) for _, part in returned)
+            sums = np.fromiter(self._stored(sold), float) + sum(
+                self._returned(part, field) for _, part in returned
+            )
             column = Column("number", sums) if field == "units" else self.money(sums)
             return column.only(self._orders.in_sums(field)[self._order])
         if field == "quantity":
@@ -80,8 +82,8 @@ class OrderLines(Dated):
             return prices.only(self._orders.in_currency[self._order])
         return self._orders.column(field).take(self._order)
 
-    def notes(self, use: Use) -> Iterator[str]:
-        yield from self._orders.notes(use._replace(rows=np.unique(self._order[use.rows])))
+    def order_notes(self, use: Use) -> Iterator[str]:
+        yield from self._orders.order_notes(use._replace(rows=np.unique(self._order[use.rows])))
         if use.fields.isdisjoint(OF_LINES):
             return
         if use.fields & {"product_id", "sku", "name"}:
@@ -89,23 +91,26 @@ class OrderLines(Dated):
         if np.isin(
             [row for rows in self._refunded.values() if len(rows) > 1 for row in rows], use.rows
         ).any():
-            yield "A refund of an item that is on several lines of an order is shared between them by value."
+            yield "A refund of an item that is on several lines of an order is shared between them pro rata."
 
     def _stored(self, value: ColumnElement[Any]) -> Iterator[Any]:
         return self.cells(select(value).order_by(*order_lines.primary_key), order_lines.c.order_id)
 
-    def _returned(self, value: ColumnElement[Any]) -> Any:
+    def _returned(self, value: ColumnElement[Any], field: str) -> Any:
         sums = np.zeros(len(self.keys))
-        for order_id, item, amount in self._of_refunds(value).tolist():
+        worth = order_lines.c.units if field == "units" else order_lines.c.gross - order_lines.c.discounts
+        weights = cache(lambda: np.maximum(np.fromiter(self._stored(worth), np.int64), 0))
+        for order_id, item, amount in self._of_refunds(func.sum(value)).tolist():
             if len(rows := self._refunded[order_id, item]) == 1:
-                sums[rows[0]] += amount
+                sums[rows[0]] = amount
             else:
-                sums[rows] += spread(amount, self._worth[rows].tolist())
+                sums[rows] = spread(amount, weights()[rows].tolist())
         return sums
 
-    def _of_refunds(self, *values: ColumnElement[Any]) -> Numbers:
-        query = select(refund_lines.c.order_id, refund_lines.c.item_id, *values)
-        return np.fromiter(self.cells(query, refund_lines.c.order_id), np.int64).reshape(-1, 2 + len(values))
+    def _of_refunds(self, *sums: ColumnElement[Any]) -> Numbers:
+        pair = refund_lines.c.order_id, refund_lines.c.item_id
+        cells = self.cells(select(*pair, *sums).group_by(*pair), refund_lines.c.order_id)
+        return np.fromiter(cells, np.int64).reshape(-1, len(pair) + len(sums))
 
     @cached_property
     def _refunded(self) -> dict[tuple[int, int], list[int]]:
@@ -115,9 +120,3 @@ class OrderLines(Dated):
         for row in np.flatnonzero(np.isin(order_ids, pairs[:, 0])).tolist():
             rows.get((int(order_ids[row]), int(self._item[row])), []).append(row)
         return rows
-
-    @cached_property
-    def _worth(self) -> Numbers:
-        return np.maximum(
-            np.fromiter(self._stored(order_lines.c.gross - order_lines.c.discounts), np.int64), 0
-        )

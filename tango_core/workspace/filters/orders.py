@@ -1,5 +1,6 @@
 """The orders as a table. Summed whole, its sales fields give `sales_report`'s figures."""
 
+from abc import abstractmethod
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from types import MappingProxyType
@@ -56,6 +57,32 @@ class Dated(ShopTable):
         ids = select(func.min(orders.c.id), func.max(orders.c.id)).where(within)
         first, last = self._snapshot.connection.execute(ids).one()
         return type(self)(self._snapshot, range(first or 1, (last or 0) + 1))
+
+    def notes(self, use: Use) -> Iterator[str]:
+        yield from self.order_notes(use)
+        if use.fields & _SALES and use.tested & _TELL_CREDIT_NOTES_APART:
+            yield from self._credit_notes(use)
+
+    @abstractmethod
+    def order_notes(self, use: Use) -> Iterator[str]: ...
+
+    def _credit_notes(self, use: Use) -> Iterator[str]:
+        """A condition on size or status parts a sale from the credit note that holds its return."""
+        status = self.column("status")
+        if "credit_note" not in status.labels:
+            return
+        is_credit = status.values == status.labels.index("credit_note")
+        returns, priced = self.column("returns"), self._snapshot.priced
+        dropped = np.setdiff1d(use.rows_without(_TELL_CREDIT_NOTES_APART), use.rows, assume_unique=True)
+        lost, kept = (int(np.nansum(returns.values[rows][is_credit[rows]])) for rows in (dropped, use.rows))
+        advice = "For net figures, filter only by date, product, customer or country."
+        if lost:
+            yield f"The conditions leave out credit notes with returns of {priced(lost)}. {advice}"
+        if kept and not is_credit[use.rows].all() and (returns.known() & ~is_credit)[dropped].any():
+            yield (
+                f"The matches include credit notes with returns of {priced(kept)}, which may be "
+                f"for sales that the conditions leave out. {advice}"
+            )
 
 
 class Orders(Dated):
@@ -126,7 +153,7 @@ class Orders(Dated):
                 return total.only(self.in_currency & self.priced)
         return text_column(self._stored(orders.c[field]))
 
-    def notes(self, use: Use) -> Iterator[str]:
+    def order_notes(self, use: Use) -> Iterator[str]:
         rows, is_counted = use.rows, self._has_status(COUNTED_STATUSES)
         if others := int(np.count_nonzero(~is_counted[rows])):
             yield (
@@ -135,7 +162,6 @@ class Orders(Dated):
             )
         if _SALES.isdisjoint(use.fields):
             return
-        yield from self._credit_notes(use)
         standing = ~self._has_status(VOID_STATUSES)[rows]
         foreign = int(np.count_nonzero(standing & ~self.in_currency[rows]))
         unpriced = int(np.count_nonzero((self.in_currency & ~self.priced & is_counted)[rows]))
@@ -147,22 +173,6 @@ class Orders(Dated):
         if is_reported or self._summed(refunds, literal(1))[rows].any():
             yield "A refund counts on its order here, and on its own day in `sales_report`."
             yield from refund_notes(self._snapshot)
-
-    def _credit_notes(self, use: Use) -> Iterator[str]:
-        """A condition on an order's size or status also drops the documents that hold its returns."""
-        missed = self._has_status(["credit_note"]) & self.in_currency
-        missed[use.rows] = False
-        if not missed.any() or not use.tested & _TELL_CREDIT_NOTES_APART:
-            return
-        days = self.column("date").values
-        missed &= (days >= day_number(use.period.start)) & (days < day_number(use.period.end))
-        if count := int(np.count_nonzero(missed)):
-            returns = self._snapshot.priced(int(np.nansum(self.column("returns").values[missed])))
-            yield (
-                f"These figures are before some returns: this shop books them on credit notes, and "
-                f"{count:,} of the period's, for {returns}, do not match. For net figures, filter only "
-                "by date, product, customer or country."
-            )
 
     def _stored(self, value: ColumnElement[Any]) -> Iterator[Any]:
         query = select(value).select_from(orders).order_by(orders.c.id)

@@ -1,6 +1,6 @@
 """What a filter is, and what it finds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,16 +8,17 @@ from pydantic import RootModel
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.paging import ROW_BUDGET
-from tango_core.domain.periods import Period, day_from, day_number
+from tango_core.domain.periods import Period
 from tango_core.domain.text import clip, some_of
-from tango_core.sales.caveats import coverage_notes
+from tango_core.store.ledger.columns import Numbers
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.documents import shortened, with_members_cut
 from tango_core.workspace.filters.building import FILTER
-from tango_core.workspace.filters.conditions import in_words, period_of, tested_fields
+from tango_core.workspace.filters.conditions import in_words, tested_fields, without
 from tango_core.workspace.filters.matching import Matching
-from tango_core.workspace.filters.shaping import Groups, first_days, in_order
+from tango_core.workspace.filters.periods import partial_notes, period_notes, periods_of
+from tango_core.workspace.filters.shaping import Groups, in_order
 from tango_core.workspace.filters.table import Column, Use
 from tango_core.workspace.filters.tables import table_named
 from tango_core.workspace.models.filters import (
@@ -49,36 +50,30 @@ class _Run:
         version = desk.revisions.open(FILTER, query.filter_id)
         self.id, self.conditions = version.id, version.state["conditions"]
         whole = table_named(desk, version.state["table"])
-        self.period = period_of(self.conditions, whole.newest_by) if whole.newest_by else Period()
-        self.table = whole.during(self.period)
-        self._matching = Matching(desk.snapshot, self.table, self.conditions, self.table is whole)
+        self.condition = {"allOf": self.conditions}
+        self._periods = periods_of(self.condition, whole.newest_by) if whole.newest_by else []
+        self._span = Period(self._periods[0].start, self._periods[-1].end) if self._periods else Period()
+        self.table = whole.during(self._span)
+        self._matching = Matching(desk.snapshot, self.table, self.condition, self.table is whole)
         self.rows, self.tested = self._matching.rows, tested_fields(self.conditions, whole)
 
-    def notes(self, fields: Iterable[str] = ()) -> list[str]:
-        use = Use(self.rows, set(self.tested), {*fields, *self.tested}, self.period)
-        coverage = coverage_notes(self._snapshot, self.period) if self.table.newest_by else ()
-        return [*self._matching.notes, *coverage, *self.table.notes(use)]
+    def notes(self, fields: Iterable[str] = (), grains: Iterable[str] = ()) -> list[str]:
+        notes = list(self._matching.notes)
+        if self.table.newest_by:
+            notes += period_notes(self._snapshot, self._periods)
+            notes += [
+                note for grain in grains for note in partial_notes(self._snapshot, self._periods, grain)
+            ]
+        use = Use(self.rows, set(self.tested), {*fields, *self.tested}, self._span, self._rows_without)
+        return [*notes, *self.table.notes(use)]
 
-    def partial_notes(self, grains: Iterable[str]) -> Iterator[str]:
-        """Beside whole months, a part of one reads as a fall in sales."""
-        if not (self.table.newest_by and (days := self._snapshot.order_days)):
-            return
-        start, last = (
-            max(self.period.start, days[0]),
-            min(self.period.last_day, self._snapshot.last_covered_day),
-        )
-        edges = np.array([day_number(start), day_number(last), day_number(last) + 1])
-        for grain in grains if start <= last else ():
-            first_start, last_start, next_start = first_days(edges, grain)
-            if first_start < edges[0]:
-                yield f"The {grain} of {day_from(first_start)} is partial: it is counted from {start}."
-            if last_start == next_start:
-                yield f"The {grain} of {day_from(last_start)} is partial: it is counted up to {last}."
+    def _rows_without(self, fields: Set[str]) -> Numbers:
+        return Matching(self._snapshot, self.table, without(self.condition, fields), True).rows
 
 
 def inspect_filter(desk: Desk, query: FilterQuery) -> Inspected:
     run = _Run(desk, query)
-    where = f" where {in_words({'allOf': run.conditions}, run.table)}" if run.conditions else ""
+    where = f" where {in_words(run.condition, run.table)}" if run.conditions else ""
     words = f"All {run.table.name.replace('_', ' ')}{where}"
     notes = run.notes()
     if len(words) > _DESCRIPTION_LENGTH:
@@ -134,7 +129,7 @@ def _grouped(run: _Run, query: Execution, window: slice) -> _Page:
     )
     sorting = [(_named(groups.columns, each.field), each.direction == "desc") for each in query.sort or ()]
     shown = in_order(groups.count, sorting)[window]
-    notes = [*run.notes(groups.fields), *run.partial_notes(groups.grains), *groups.notes]
+    notes = [*run.notes(groups.fields, groups.grains), *groups.notes]
     return _Page({name: column.take(shown) for name, column in groups.columns.items()}, groups.count, notes)
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from difflib import get_close_matches
 from itertools import count
 from types import MappingProxyType
@@ -83,6 +83,8 @@ class Use(NamedTuple):
     tested: Set[str]
     fields: Set[str]
     period: Period
+    # The rows that would match if the conditions on some fields were dropped.
+    rows_without: Callable[[Set[str]], Numbers]
 
 
 class Table(ABC):

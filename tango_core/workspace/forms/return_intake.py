@@ -82,7 +82,8 @@ def remarks(snapshot: Snapshot, answers: Answers) -> Iterator[str]:
 
 def _worth(snapshot: Snapshot, order: AnyRow, returned: Mapping[int, int]) -> int:
     units, value = Counter[int](), Counter[int]()
-    for line in snapshot.connection.execute(select(order_lines).where(order_lines.c.order_id == order.id)):
+    sold = select(order_lines).where(order_lines.c.order_id == order.id, order_lines.c.units > 0)
+    for line in snapshot.connection.execute(sold):
         product = int(snapshot.products.product_of_item[line.item_id])
         units[product] += line.units
         value[product] += line.gross - line.discounts

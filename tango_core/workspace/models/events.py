@@ -55,6 +55,7 @@ class LogStepped(Stepped):
 class Event(Model):
     event_id: str
     at: str
+    amended_at: str | None = unless_none()
     data: dict[str, Any]
 
 

@@ -223,7 +223,9 @@ def test_a_delivery_between_a_products_counts_is_neither_lost_nor_guessed():
         made = count(("A", 10, "Back"))
     with time_machine.travel(now - timedelta(days=1)):
         ask("receive_purchase_order", purchase_order_id="PO-0001")
-    assert "a delivery between its counts" in refusal(
+    again = ask("event_amend", log_id=made, event_id=events(made)[0]["eventId"], patch={"quantity": 110})
+    assert "being counted or amended" in refusal("event_apply", log_id=again["logId"])
+    assert "a delivery while it was being counted" in refusal(
         "event_apply", log_id=count(("A", 1, "Shelf"), log=made)
     )
 
@@ -238,7 +240,8 @@ def test_a_count_is_as_of_when_it_was_made():
         made = count(("A", 1), ("B", 2))
     ask("receive_purchase_order", purchase_order_id="PO-0001")
     shop_with(product("B", stock=50))
-    assert "between its counts: Article B." in notes(ask("event_apply", log_id=made))
+    assert "Article A from 19 to 11 (1 counted" in ask("event_read", log_id=made)["effect"]
+    assert "amended: Article B." in notes(ask("event_apply", log_id=made))
     assert column("stock", "products") == [11, 50]
     ask("undo_change")
     ask("event_apply", log_id=made, counted_now=True)

@@ -1,6 +1,7 @@
 """What a filter says, and what it refuses."""
 
 import json
+import re
 from datetime import datetime
 from decimal import Decimal
 
@@ -113,7 +114,7 @@ def test_a_period_outside_the_data_is_not_passed_off_as_no_sales():
     for conditions, is_partial in (
         ([where("date", "between", ["2025-01-05", "2025-01-31"])], False),
         ([where("date", "greater_than", "2025-01-03"), where("date", "less_than", "2025-02-01")], True),
-        ([[where("date", value="2025-01-06"), where("date", value="2025-03-01")]], True),
+        ([[where("date", value="2025-01-06"), where("date", "between", ["2025-02-01", "2025-03-01"])]], True),
     ):
         assert (
             "only partly" in notes(ask("filter_inspect", filter_id=filtered("orders", *conditions)))
@@ -130,19 +131,47 @@ def test_a_part_of_a_month_is_marked():
     assert rows("orders", group_by=["date:quarter"]) == [{"date:quarter": "2025-01-01", "count": 5}]
 
 
-def test_a_filter_that_drops_credit_notes_says_that_its_sums_are_before_them():
-    shop_with(order("1", "2025-01-05", line("A", 9)), order("C1", "2025-01-06", line("A", -4)), name="table")
+def test_a_filter_that_parts_sales_from_credit_notes_says_so():
+    shop_with(
+        order("1", "2025-01-05", line("A", 9)),
+        order("2", "2025-01-05", line("B", 2)),
+        order("C1", "2025-01-06", line("A", -4), line("B", -1)),
+        name="table",
+    )
 
     def net(*conditions):
-        tip = filtered("order_lines", *conditions)
-        reply = ask("filter_execute", filter_id=tip, aggregates=sums("net_sales"))
-        return reply["rows"][0]["net_sales"], "1 of the period's, for 40.00 USD, do not match" in notes(reply)
+        reply = ask(
+            "filter_execute", filter_id=filtered("order_lines", *conditions), aggregates=sums("net_sales")
+        )
+        return reply["rows"][0]["net_sales"], re.findall(
+            r"(leave out|include) credit notes with returns of (\d+)", notes(reply)
+        )
 
     use_shop("table")
-    assert net() == net(where("sku", value="A")) == (50, False)
-    assert net(where("counted", value=True)) == net(where("net_sales", "greater_than", 5)) == (90, True)
-    assert net(where("counted", value=True), where("date", value="2025-01-05")) == (90, False)
-    assert rows("orders", aggregates=sums("counted")) == [{"counted": 1}]
+    assert net() == net(where("status", "not_equals", "cancelled")) == (60, [])
+    assert (
+        net(where("counted", value=True))
+        == net(where("net_sales", "greater_than", 5))
+        == (110, [("leave out", "50")])
+    )
+    assert net(where("counted", value=True), where("sku", value="B")) == (20, [("leave out", "10")])
+    assert net(where("counted", value=True), where("date", value="2025-01-05")) == (110, [])
+    assert net(where("quantity", "less_than", 5)) == (-30, [("include", "50")])
+    assert rows("orders", aggregates=sums("counted")) == [{"counted": 2}]
+
+
+def test_separate_periods_get_notes_of_their_own():
+    def said(*spans, **arguments):
+        tip = filtered("orders", [where("date", "between", list(span)) for span in spans])
+        return notes(ask("filter_execute", filter_id=tip, **arguments))
+
+    outside = said(("2024-01-01", "2024-01-31"), ("2026-01-01", "2026-01-31"))
+    assert outside.count("Zero here means no data") == 2 and "partly" not in outside
+    assert "counted up to 2025-01-10" in said(
+        ("2025-01-01", "2025-01-10"), ("2025-02-01", "2025-02-28"), group_by=["date:month"]
+    )
+    never = filtered("orders", where("date", "less_than", "2025-01-06"), where("date", value="2025-01-06"))
+    assert "No day meets" in notes(ask("filter_inspect", filter_id=never))
 
 
 def test_a_refund_goes_to_the_line_that_was_paid_for():
@@ -156,7 +185,10 @@ def test_a_refund_goes_to_the_line_that_was_paid_for():
         columns=["units", "net_sales"],
     )
     assert reply["rows"] == [{"units": 1, "net_sales": 0}, {"units": 1, "net_sales": 50}]
-    assert "shared between them by value" in notes(reply)
+    assert "shared between them pro rata" in notes(reply)
+    whole = Refund(Decimal(20), lines=[RefundedLine(at, 1, Decimal(10)) for at in (0, 1)])
+    shop_with(order("#2001", "2025-01-08", line("B"), line("B"), total=Decimal(20), refunds=[whole]))
+    assert column("units", "order_lines", where("order_id", value=2001)) == [0, 0]
 
 
 def test_namesakes_are_not_merged_and_guests_are_no_customer():

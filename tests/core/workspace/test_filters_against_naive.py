@@ -3,10 +3,13 @@
 import operator
 import random
 from collections import defaultdict
+from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 
+from tango_core.workspace.filters.periods import periods_of
 from tango_core.workspace.filters.tables import SHOP_TABLES
 from tests.asking import ask, every_row
 from tests.core.reports.random_shop import RandomShop
@@ -159,3 +162,23 @@ def check_the_tables(shop):
         assert {key: net for key, net in found.items() if key and net} == {
             key: net for key, net in reported.items() if key and net
         }
+
+
+@pytest.mark.one_engine
+def test_a_filters_periods_hold_exactly_the_days_that_can_match():
+    chance, days = random.Random(0), [date(2025, 1, number) for number in range(1, 13)]
+    tests = ON_NUMBERS | {"equals": operator.eq, "in": ON_LISTS["in"]}
+
+    def condition(depth):
+        if depth and chance.random() < 0.7:
+            word, parts = chance.choice(["anyOf", "allOf"]), [condition(depth - 1) for _ in range(3)]
+            combine = set.union if word == "anyOf" else set.intersection
+            return {word: [each for each, _ in parts]}, combine(*(some for _, some in parts))
+        name, some = chance.choice(list(tests)), sorted(map(str, chance.choices(days, k=2)))
+        value = some if name in ("in", "between") else some[0]
+        return where("date", name, value), {day for day in days if tests[name](str(day), value)}
+
+    for stored, expected in (condition(3) for _ in range(200)):
+        periods = periods_of(stored, "date")
+        assert {day for day in days if any(day in each for each in periods)} == expected
+        assert all(one.end < other.start for one, other in pairwise(periods))

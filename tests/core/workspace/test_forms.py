@@ -113,7 +113,7 @@ def test_a_return_is_checked_against_its_order():
 
 def test_a_return_mentions_an_earlier_credit_note_and_an_amount_above_the_items():
     shop_with(
-        order("1", "2025-01-01", line("A"), line("B", 1, 90), customer="c"),
+        order("1", "2025-01-01", line("A", 3), line("A", -2), line("B", 1, 90), customer="c"),
         order("C1", "2025-01-02", line("A", -1), customer="c"),
     )
     ask("form_init", form_name="return_intake", alias="f")
@@ -124,6 +124,7 @@ def test_a_return_mentions_an_earlier_credit_note_and_an_amount_above_the_items(
             answers={"order": 1, "items": "A", "resolution": "refund", "amount": 50},
         )
     )
+    assert "sold for 10.00 USD" in said
     assert "credited for such an item, on C1" in said and "The amount is more than that" in said
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from tango_core.domain.errors import NotAllowed, UnreadableFile
@@ -75,7 +76,7 @@ def _through_duckdb(path: Path) -> Iterator[Any]:
 
 
 def _header(sheet: TextSheet, row: int | None) -> Candidate:
-    """The separator gives most rows one width, and the header is the first row to fill most of it."""
+    """The separator gives most rows one width, and the header is the first that is over half as full."""
     candidates = [each for each in sheet.candidates() if each.row >= (row or 0)]
     if not candidates:
         raise UnreadableFile(f"{sheet.name} has no header row.")
@@ -84,18 +85,6 @@ def _header(sheet: TextSheet, row: int | None) -> Candidate:
     readings = [
         (each, sum(map(bool, each.header.names))) for each in candidates if each.separator == separator
     ]
-    most = min(width, max(filled for _, filled in readings))
-    at = next(at for at, (_, filled) in enumerate(readings) if row or 2 * filled > most)
-    # Remarks in columns without a name can make a row of data look fuller than its header.
-    if (
-        at
-        and _has_figures(readings[at][0])
-        and readings[at - 1][1] > 1
-        and not _has_figures(readings[at - 1][0])
-    ):
-        at -= 1
-    return readings[at][0]
-
-
-def _has_figures(row: Candidate) -> bool:
-    return any(name[:1].isdigit() for name in row.header.names)
+    # The later rows are data, whatever the earlier ones are.
+    usual = min(width, median_low(filled for _, filled in readings[len(readings) // 2 :]))
+    return next(each for each, filled in readings if row or filled > max(usual / 2, min(usual - 1, 1)))

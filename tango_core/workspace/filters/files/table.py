@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from tango_core.domain.errors import BadRequest, UnreadableFile
-from tango_core.domain.text import clip, counted, fold, one_line
+from tango_core.domain.text import clip, fold, one_line
 from tango_core.sources.files.cells import BadCell, text
 from tango_core.sources.files.limits import MAX_NAME_CHARACTERS
 from tango_core.store.ledger.columns import Numbers
@@ -35,7 +35,7 @@ class FileTable(Table):
         self.name, self._file, self._saved = name, file, saved
         self._skipped: Counter[str] = Counter()
         texts = _texts(*read_cells(registration, self._skipped), {"--", *map(fold, registration.blanks)})
-        self._doubtful = 0
+        self._doubtful = False
         if is_delimited := Path(registration.path).suffix.lower() in DELIMITED:
             totals, self._doubtful = totals_rows(texts, registration.decimal)
             self._skipped += Counter({"totals row": len(totals)})
@@ -76,7 +76,7 @@ class FileTable(Table):
         ]:
             yield f"Left out: {', '.join(skipped)}."
         if self._doubtful:
-            yield f"Counted as data, though labelled like a total: {counted(self._doubtful, 'row')}."
+            yield "The last row looks like a total but does not add up the others, so it counts as data."
         yield from [self.about(field).strip() for field in self._faults if field in use.fields][:3]
 
 

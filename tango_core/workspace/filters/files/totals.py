@@ -15,39 +15,44 @@ from tango_core.workspace.filters.table import Column
 
 _WORDS = "|".join(sorted({word.lower() for word in TOTALS if ":" not in word}))
 _SURELY = re.compile(rf"({_WORDS}) ?(:.*)?")
-# Such as "Jan Total", but also the product "Total Gym".
-_PERHAPS = re.compile(rf"({_WORDS}) .*|.* ({_WORDS}):?")
+# Such as "Jan Total" and "Total spend", but also the products "Colgate Total" and "Total Gym".
+_ENDING, _STARTING = re.compile(rf".* ({_WORDS}):?"), re.compile(rf"({_WORDS}) .*")
 _TOLERANCE = 0.011
 
 
-def totals_rows(texts: Mapping[str, Column], decimal: DecimalMark | None) -> tuple[list[int], int]:
-    """Those rows, and how many more end in such a label although their figures do not add up."""
+def totals_rows(texts: Mapping[str, Column], decimal: DecimalMark | None) -> tuple[list[int], bool]:
+    """Those rows, and whether the last row looks like one although its figures do not add up."""
     columns = list(texts.values())
-    surely, perhaps = (_labelled(columns[:2], pattern) for pattern in (_SURELY, _PERHAPS))
+    surely, ending, starting = (_labelled(columns[:2], each) for each in (_SURELY, _ENDING, _STARTING))
+    perhaps = ending | starting
     # An unlabelled total leaves the first column empty, which hardly any data does.
     bare = np.flatnonzero(~columns[0].known()).tolist()
     suspects = surely | perhaps | set(bare if 2 * len(bare) < len(columns[0].values) else ())
     if not suspects:
-        return [], 0
+        return [], False
     numbers = Numbers(decimal, lambda: chain(*(column.labels for column in columns)), "point")
     figures = np.stack(
         [np.array([_figure(numbers, each) for each in column.labels])[column.values] for column in columns], 1
     )
-    has_words = np.any([column.known() for column in columns] & np.isnan(figures.T), 0)
-    figures, totals, doubtful = np.nan_to_num(figures), [], 0
+    figures, totals, doubtful = np.nan_to_num(figures), [], False
     # The sums and counts of all the data so far, and of that since the last total.
     sums, counts, start = np.zeros((2, len(columns))), np.zeros(2), 0
     for row in sorted(suspects):
         sums, counts, start = sums + figures[start:row].sum(0), counts + row - start, row
-        ends_in_label, is_figure = row in perhaps and _ends_in_label(columns[:2], row), figures[row] != 0
-        runs = sums[counts >= (1 if ends_in_label else 2)]
-        # Rates and averages in a totals row do not add up, so half of its figures are enough.
-        fitting = (is_figure & (np.abs(runs - figures[row]) < _TOLERANCE)).sum(1).max(initial=0)
-        adds_up = 2 * fitting >= max(is_figure.sum(), 1) and (row in perhaps or not has_words[row])
+        fits = np.abs(sums - figures[row]) < _TOLERANCE
+        # Rates in a totals row do not add up, and small numbers do by chance. So the largest decides.
+        of_many = fits[counts > 1, np.abs(figures[row]).argmax()].any()
+        of_one = row in ending and fits[counts == 1][:, figures[row] != 0].all(1).any()
+        adds_up = (
+            figures[row].any()
+            and (of_many or of_one)
+            and (row in perhaps or not _has_own_words(columns, row))
+        )
         if adds_up or row in surely:
             totals.append(row)
             sums[1], counts[1], start = 0, 0, row + 1
-        doubtful += ends_in_label and not adds_up
+        else:
+            doubtful = row == len(figures) - 1 and (row in perhaps or not _has_own_words(columns, row))
     return totals, doubtful
 
 
@@ -62,8 +67,10 @@ def _labelled(columns: list[Column], pattern: re.Pattern[str]) -> set[int]:
     return rows
 
 
-def _ends_in_label(columns: list[Column], row: int) -> bool:
-    return any(re.search(rf" ({_WORDS}):?$", fold(column.labels[column.values[row]])) for column in columns)
+def _has_own_words(columns: list[Column], row: int) -> bool:
+    """Not a figure such as 2%, nor a currency repeated from the row above."""
+    cells = [each.labels[each.values[row]] for each in columns if each.values[row] != each.values[row - 1]]
+    return any(cell and not cell.lstrip("-(")[:1].isdigit() and any(map(str.isalpha, cell)) for cell in cells)
 
 
 def _figure(numbers: Numbers, cell: str) -> float:
