@@ -80,8 +80,7 @@ def _question(
     answer: Callable[Concatenate[Snapshot, Arguments], Answer], seconds: float | None = None
 ) -> Callable[Concatenate["Shop", Arguments], Answer]:
     def ask(shop: "Shop", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        with shop._database.reading(seconds) as connection:
-            snapshot = shop._snapshot(connection)
+        with shop._reading(seconds) as snapshot:
             worded: Any = [shop._worded(snapshot, each) for each in args]
             return answer(snapshot, *worded, **kwargs)
 
@@ -182,15 +181,15 @@ class Shop:
         return problems_in(self._database)
 
     def place_order(self, query: PlacementQuery) -> Placement:
-        with self._database.reading() as connection:
-            if (snapshot := self._snapshot(connection)).kind == "real":
+        with self._reading() as snapshot:
+            if snapshot.kind == "real":
                 return place_order(snapshot, query, None, moved_stock_outs)
         with self._changing("order") as (snapshot, change):
             return place_order(snapshot, query, change)
 
     def place_shopper_order(self, query: ShopperOrder) -> PlacedOrder:
-        with self._database.reading() as connection:
-            refuse_a_real_shop(self._snapshot(connection))
+        with self._reading() as snapshot:
+            refuse_a_real_shop(snapshot)
         with self._maybe_changing("order") as (snapshot, begin):
             return place_shopper_order(snapshot, begin, query)
 
@@ -273,8 +272,8 @@ class Shop:
         )
 
     @contextmanager
-    def _reading(self) -> Iterator[Snapshot]:
-        with self._database.reading() as connection:
+    def _reading(self, seconds: float | None = None) -> Iterator[Snapshot]:
+        with self._database.reading(seconds) as connection:
             yield self._snapshot(connection)
 
     def _snapshot(self, connection: Connection) -> Snapshot:
@@ -295,5 +294,5 @@ class Shop:
             yield self._snapshot(connection), lambda: changing(connection, kind, self._actor)
 
     def _changed(self, change: Change) -> Changed:
-        with self._database.reading() as connection:
-            return Changed(**self._snapshot(connection).header(), summary=change.summary, change_id=change.id)
+        with self._reading() as snapshot:
+            return Changed(**snapshot.header(), summary=change.summary, change_id=change.id)

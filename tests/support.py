@@ -26,6 +26,15 @@ def require(present, reason):
         (pytest.fail if NOTHING_MAY_SKIP else pytest.skip)(reason)
 
 
+def contains(found, expected):
+    """Whether it has the expected fields, and perhaps more."""
+    if isinstance(expected, dict):
+        return all(contains(found[name], value) for name, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(contains, found, expected))
+    return found == expected
+
+
 def forked_tango():
     """As TANGO, with the libraries loaded."""
     return forked("import tango_desktop.__main__")

@@ -5,15 +5,7 @@ from contextlib import suppress
 from functools import reduce
 
 from tango_desktop.server.toolsets import WORKSPACE_TOOLSETS
-
-
-def has(found, expected):
-    """A reply has more fields than an example shows."""
-    if isinstance(expected, dict):
-        return all(has(found[name], value) for name, value in expected.items())
-    if isinstance(expected, list):
-        return len(found) == len(expected) and all(map(has, found, expected))
-    return found == expected
+from tests.support import contains
 
 
 def _filled(value, replies):
@@ -41,6 +33,6 @@ def replay_examples(call):
         for example in call(f"{toolset}_examples", {})["examples"]:
             for each in example["calls"]:
                 replies.append(call(each["tool"], _filled(each["arguments"], replies)))
-                assert has(replies[-1], each["gives"]), (each, replies[-1])
+                assert contains(replies[-1], each["gives"]), (each, replies[-1])
                 called.add(each["tool"])
     return called

@@ -24,6 +24,7 @@ from tango_core.workspace.stores.sql import SqlStore
 
 STORE_VARIABLE = "TANGO_WORKSPACE_STORE"
 _KEY_FILE = "workspace.key"
+_PROCESS_KEY = secrets.token_bytes()
 # Leaves room for the suffix within PostgreSQL's 63 characters.
 _SCHEMA_LENGTH = 53
 
@@ -105,6 +106,3 @@ def _kept_key() -> bytes:
                     locations.write_whole(path, secrets.token_hex().encode())
         return path.read_bytes() or _PROCESS_KEY
     return _PROCESS_KEY
-
-
-_PROCESS_KEY = secrets.token_bytes()

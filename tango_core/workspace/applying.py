@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import ValidationError
 from sqlalchemy import func, select
 
+from tango_core.changes.models import UpdateQuery
+from tango_core.changes.updates import update_products
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.replies import Query, Reply
 from tango_core.store.journal import Begin, Change, ChangeKind
@@ -52,6 +54,11 @@ def as_query(model: type[AnyQuery], given: Mapping[str, Any]) -> AnyQuery:
         fault = error.errors()[0]
         place = "/".join(map(str, fault["loc"]))
         raise BadRequest(f"`{place}`: {fault['msg'].removeprefix('Value error, ')}.") from None
+
+
+def updating(snapshot: Snapshot, query: UpdateQuery, begin: Begin) -> Reply:
+    with begin() as change:
+        return update_products(snapshot, change, query)
 
 
 def apply_once(snapshot: Snapshot, begin: Begin, ready: Ready) -> Applied:

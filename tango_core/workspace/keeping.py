@@ -1,5 +1,6 @@
 """Saving, listing, forgetting and collecting, which are the same for every kind."""
 
+from functools import cache
 from typing import get_args
 
 from tango_core.domain.errors import BadRequest
@@ -60,9 +61,12 @@ def clear(desk: Desk, query: Clearing) -> Collected:
 
 
 def list_names(desk: Desk, query: NamesQuery) -> NameList:
-    kinds, alive = [query.type] if query.type else _KINDS, desk.revisions.live_ids()
+    # A saved name is always alive, so only an alias needs the whole graph read.
+    kinds, alive = [query.type] if query.type else _KINDS, cache(desk.revisions.live_ids)
     found = [
-        each for each in desk.revisions.names.all() if each[1].kind in kinds and each[1].revision_id in alive
+        (scope, name)
+        for scope, name in desk.revisions.names.all()
+        if name.kind in kinds and (name.is_saved or name.revision_id in alive())
     ]
     pager = desk.pager(query)
     page, paging = pager.take((_shown(*each) for each in found[pager.window]), len(found))

@@ -31,8 +31,8 @@ class Schema:
         for key, target in _references(definition):
             if _nowhere(definition, target):
                 raise BadConfig(file, key, "it must point into this file, like #/$defs/line")
-        # With an empty registry, nothing is ever fetched.
         exact: Any = extend(kind, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+        # With an empty registry, nothing is ever fetched.
         self._validator: Validator = exact(definition, registry=Registry(), format_checker=FormatChecker())
 
     @property

@@ -33,9 +33,8 @@ Wanted = list[tuple[ProductRow, PurchaseLine]]
 def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) -> Purchased:
     if query.lines and query.budget is not None:
         raise BadRequest("Nothing was ordered: give `lines` or a `budget` to plan them with, not both.")
-    wanted = _given(snapshot, query.lines or ())
-    supplier = _supplier(snapshot, query, wanted)
-    if earlier := _repeated(snapshot, query, supplier, [line for _, line in wanted]):
+    wanted, supplier, earlier = _asked(snapshot, query)
+    if earlier:
         notes = [
             f"Nothing new was ordered: this repeats {earlier.number}. A new `reference` makes a second order."
         ]
@@ -79,10 +78,15 @@ def foresee(
     snapshot: Snapshot, query: NewPurchase
 ) -> tuple[list[PurchaseLine], str, Purchase | None, list[str]]:
     """For an order with given lines: those, the supplier, the order that it would repeat, and any doubts."""
-    wanted = _given(snapshot, query.lines or ())
-    lines, supplier = [line for _, line in wanted], _supplier(snapshot, query, wanted)
+    wanted, supplier, earlier = _asked(snapshot, query)
     doubts = [*_overdue(snapshot, query.expected_on), *_doubts(wanted, supplier)]
-    return lines, supplier, _repeated(snapshot, query, supplier, lines), doubts
+    return [line for _, line in wanted], supplier, earlier, doubts
+
+
+def _asked(snapshot: Snapshot, query: NewPurchase) -> tuple[Wanted, str, Purchase | None]:
+    wanted = _given(snapshot, query.lines or ())
+    supplier = _supplier(snapshot, query, wanted)
+    return wanted, supplier, _repeated(snapshot, query, supplier, [line for _, line in wanted])
 
 
 def _overdue(snapshot: Snapshot, expected_on: date | None) -> Iterator[str]:

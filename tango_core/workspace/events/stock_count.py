@@ -1,5 +1,6 @@
 """The built-in log: a count of each product, in one place or in several."""
 
+import sys
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -11,7 +12,7 @@ from tango_core.changes.models import ProductUpdate, UpdateQuery
 from tango_core.changes.updates import update_products
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.replies import Reply
-from tango_core.domain.stock import Dated
+from tango_core.domain.stock import Dated, with_deliveries
 from tango_core.domain.text import caseless, clip, counted, one_line, some_of
 from tango_core.store.journal import Begin
 from tango_core.store.purchases import delivered_stock
@@ -49,7 +50,8 @@ class _Count:
         self.is_overtaken = (product.stock_at or "") > first or any(
             first < each.at <= last for each in deliveries
         )
-        self.stock = self.total + sum(each.quantity or 0 for each in deliveries if each.at > self.at)
+        # The count will be recorded after every delivery so far.
+        self.stock = with_deliveries(Dated(self.at, sys.maxsize, self.total), deliveries) or 0
 
     def __str__(self) -> str:
         before = "unknown" if self.product.stock is None else f"{self.product.stock:,}"

@@ -73,8 +73,7 @@ class OrderLines(Dated):
             sums = np.fromiter(self._stored(sold), float) + sum(
                 self._returned(part, field) for _, part in returned
             )
-            column = Column("number", sums) if field == "units" else self.money(sums)
-            return column.only(self._orders.in_sums(field)[self._order])
+            return self._as_sales(field, sums).only(self._orders.in_sums(field)[self._order])
         if field == "quantity":
             return number_column("number", self._stored(order_lines.c.quantity))
         if field == "unit_price":

@@ -63,15 +63,17 @@ class Dated(ShopTable):
         if use.fields & _SALES and use.tested & _TELL_CREDIT_NOTES_APART:
             yield from self._credit_notes(use)
 
+    def _as_sales(self, field: str, sums: Any) -> Column:
+        return Column("number", sums) if field == "units" else self.money(sums)
+
     @abstractmethod
     def order_notes(self, use: Use) -> Iterator[str]: ...
 
     def _credit_notes(self, use: Use) -> Iterator[str]:
         """A condition on size or status parts a sale from the credit note that holds its return."""
-        status = self.column("status")
-        if "credit_note" not in status.labels:
+        is_credit = self.column("status").having("credit_note".__eq__)
+        if not is_credit.any():
             return
-        is_credit = status.values == status.labels.index("credit_note")
         returns, priced = self.column("returns"), self._snapshot.priced
         dropped = np.setdiff1d(use.rows_without(_TELL_CREDIT_NOTES_APART), use.rows, assume_unique=True)
         lost, kept = (int(np.nansum(returns.values[rows][is_credit[rows]])) for rows in (dropped, use.rows))
@@ -112,9 +114,7 @@ class Orders(Dated):
 
     @cached_property
     def in_currency(self) -> Flags:
-        codes = self.column("currency")
-        own = [is_in_currency(code, self._snapshot.currency) for code in codes.labels]
-        return np.array(own, bool).take(codes.values)
+        return self.column("currency").having(lambda code: is_in_currency(code, self._snapshot.currency))
 
     @cached_property
     def priced(self) -> Flags:
@@ -126,10 +126,7 @@ class Orders(Dated):
 
     def _load(self, field: str) -> Column:
         if field in _SALES:
-            sums = self._sales(field)
-            return (Column("number", sums) if field == "units" else self.money(sums)).only(
-                self.in_sums(field)
-            )
+            return self._as_sales(field, self._sales(field)).only(self.in_sums(field))
         match field:
             case "order_id":
                 return id_column(list(self._stored(orders.c.number)))
@@ -181,8 +178,7 @@ class Orders(Dated):
         return self.cells(query, orders.c.id)
 
     def _has_status(self, statuses: Collection[str]) -> Flags:
-        status = self.column("status")
-        return np.array([each in statuses for each in status.labels], bool).take(status.values)
+        return self.column("status").having(statuses.__contains__)
 
     def _sales(self, field: str) -> Any:
         if field == "total_sales":

@@ -1,6 +1,6 @@
 """The products as a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, select
 
+from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.money import MICROS
 from tango_core.domain.periods import day_number
-from tango_core.domain.text import counted, fold
+from tango_core.domain.text import counted
+from tango_core.planning.purchasing.needs import known_lead_time
 from tango_core.sales.dimensions import dimension
 from tango_core.store.ledger.columns import Numbers
 from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import Sums, tally
-from tango_core.store.suppliers import lead_times
+from tango_core.store.suppliers import lead_times, supplier_of
 from tango_core.store.tables import products
 from tango_core.workspace.filters.shop_table import (
     ShopTable,
@@ -27,6 +29,7 @@ from tango_core.workspace.filters.shop_table import (
 from tango_core.workspace.filters.table import Column, Use, id_column, number_column, text_column
 
 _SALES = ("units", "net_sales")
+_BUYING = products.c.supplier, products.c.vendor, products.c.lead_time_days
 
 
 class Products(ShopTable):
@@ -54,22 +57,17 @@ class Products(ShopTable):
             case "product_id":
                 return id_column(list(self._stored(products.c.key)))
             case "supplier":
-                own, vendors = list(self._stored(products.c.supplier)), self._stored(products.c.vendor)
-                return text_column(name or vendor for name, vendor in zip(own, vendors, strict=True))
+                return text_column(map(supplier_of, self._rows(*_BUYING)))
             case "tags":
-                tags = select(products.c.tags).where(self._among_mine(products.c.id)).order_by(products.c.id)
-                return text_column(map(", ".join, self._snapshot.connection.scalars(tags)))
+                return text_column(", ".join(row.tags) for row in self._rows(products.c.tags))
             case "in_catalogue":
                 return number_column("boolean", self._stored(products.c.listed))
             case "stock_date":
                 times = self._stored(products.c.stock_at)
                 return number_column("date", (at and day_number(date.fromisoformat(at[:10])) for at in times))
             case "lead_time_days":
-                usual, suppliers = lead_times(self._snapshot.connection), self.column("supplier").cells()
-                both = zip(self._stored(products.c.lead_time_days), suppliers, strict=True)
-                return number_column(
-                    "number", (usual.get(fold(of or "")) if own is None else own for own, of in both)
-                )
+                usual = lead_times(self._snapshot.connection)
+                return number_column("number", (known_lead_time(row, usual) for row in self._rows(*_BUYING)))
             case "units":
                 units = Column("number", self._sales["units"][self.keys].astype(float))
                 return units.only(np.array(self._snapshot.order_days is not None))
@@ -101,6 +99,10 @@ class Products(ShopTable):
 
     def _stored(self, value: ColumnElement[Any]) -> Iterator[Any]:
         return self.cells(select(value).order_by(products.c.id), products.c.id)
+
+    def _rows(self, *values: ColumnElement[Any]) -> Iterable[ProductRow]:
+        chosen = select(*values).where(self._among_mine(products.c.id))
+        return self._snapshot.connection.execute(chosen.order_by(products.c.id))
 
     @cached_property
     def _sales(self) -> Sums:

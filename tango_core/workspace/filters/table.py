@@ -40,8 +40,12 @@ class Column(NamedTuple):
 
     def known(self) -> Flags:
         if self.type == "text":
-            return np.fromiter(map(bool, self.labels), bool, len(self.labels)).take(self.values)
+            return self.having(bool)
         return cast(Flags, ~np.isnan(self.values))
+
+    def having(self, test: Callable[[str], object]) -> Flags:
+        """For each row, whether its text passes. Each distinct text is tested once."""
+        return np.fromiter(map(bool, map(test, self.labels)), bool, len(self.labels)).take(self.values)
 
     def among(self, rows: Numbers) -> list[str]:
         """The texts that those rows have."""

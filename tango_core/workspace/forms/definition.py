@@ -32,6 +32,10 @@ def form_named(config: Config, name: str) -> FormDefinition:
     return form
 
 
+def questions_of(config: Config, name: str) -> dict[str, Question]:
+    return {each.id: each for each in form_named(config, name).questions}
+
+
 def _settle(file: Path, key: str, when: When, earlier: dict[str, Question]) -> None:
     """Makes the condition's value a list of answers. One that no answer can equal is a mistake."""
     if (asked := earlier.get(when.question)) is None or asked.type in OF_THE_SHOP:

@@ -11,7 +11,7 @@ from tango_core.workspace.desk import Desk
 from tango_core.workspace.documents import length, with_members_cut
 from tango_core.workspace.forms import supplier_setup
 from tango_core.workspace.forms.answers import answer_to
-from tango_core.workspace.forms.definition import form_named
+from tango_core.workspace.forms.definition import questions_of
 from tango_core.workspace.forms.progress import Progress
 from tango_core.workspace.models.forms import (
     Answering,
@@ -40,17 +40,16 @@ FORM = Kind("form", "frm", _apply)
 
 
 def start_form(desk: Desk, query: NewForm) -> FormStepped:
-    form_named(desk.config, query.form_name)
     state = {"form": plain_name(query.form_name), "draft": short_id("new"), "answers": {}}
-    version = desk.start(FORM, state, f"New {state['form']}", query.alias)
-    return _stepped(desk, version, Progress(desk, state))
+    progress = Progress(desk, state)
+    return _stepped(desk, desk.start(FORM, state, f"New {state['form']}", query.alias), progress)
 
 
 def answer_form(desk: Desk, query: Answering) -> FormStepped:
     if bool(query.question_id) == bool(query.answers) or (query.answers and query.value is not None):
         raise BadRequest("Give `question_id` and `value`, or else `answers`.")
     parent = desk.revisions.open(FORM, query.form_id)
-    questions = {each.id: each for each in form_named(desk.config, parent.state["form"]).questions}
+    questions = questions_of(desk.config, parent.state["form"])
     answers = {}
     for name, value in (query.answers or {query.question_id or "": query.value}).items():
         question = _question(questions, name)
@@ -62,7 +61,7 @@ def answer_form(desk: Desk, query: Answering) -> FormStepped:
 
 def skip_question(desk: Desk, query: Skipping) -> FormStepped:
     parent = desk.revisions.open(FORM, query.form_id)
-    question = _question(Progress(desk, parent.state).questions, query.question_id)
+    question = _question(questions_of(desk.config, parent.state["form"]), query.question_id)
     if not question.optional:
         raise BadRequest(f"`{question.id}` is required, so it cannot be skipped.")
     return _step(desk, parent, {question.id: None}, f"Skipped {question.id}", query.alias)

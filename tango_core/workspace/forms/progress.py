@@ -7,7 +7,7 @@ from tango_core.domain.text import fold
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.forms import return_intake
 from tango_core.workspace.forms.answers import answer_to
-from tango_core.workspace.forms.definition import form_named
+from tango_core.workspace.forms.definition import questions_of
 from tango_core.workspace.models.forms import Asked, Question, When
 from tango_core.workspace.revisions import State
 
@@ -18,7 +18,7 @@ class Progress:
     def __init__(self, desk: Desk, state: State) -> None:
         is_return = state["form"] == return_intake.NAME
         self._desk, self._checks = desk, return_intake.CHECKS if is_return else {}
-        self.questions = {each.id: each for each in form_named(desk.config, state["form"]).questions}
+        self.questions = questions_of(desk.config, state["form"])
         self.answers: dict[str, Any] = {}
         self.skipped: list[str] = []
         self.open: list[Asked] = []

@@ -1,16 +1,14 @@
 """What the supplier set-up does to the shop."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from tango_core.catalog.lookup import one_product
 from tango_core.changes.models import UpdateQuery
-from tango_core.changes.updates import update_products
-from tango_core.domain.replies import Reply
 from tango_core.domain.text import counted, one_line, some_of
-from tango_core.store.journal import Begin
 from tango_core.store.snapshot import Snapshot
-from tango_core.workspace.applying import Applier, Plan, as_query
+from tango_core.workspace.applying import Applier, Plan, as_query, updating
 
 NAME = "supplier_setup"
 
@@ -34,10 +32,7 @@ def _plan(snapshot: Snapshot, answers: Mapping[str, Any]) -> Plan:
         UpdateQuery, {"products": products, "suppliers": [{"supplier": supplier, "lead_time_days": days}]}
     )
 
-    def make(begin: Begin) -> Reply:
-        with begin() as change:
-            return update_products(snapshot, change, query)
-
+    make = partial(updating, snapshot, query)
     terms = [f"lead time {counted(days, 'day')}", f"packs of {pack:,}" if pack else "no packs"]
     terms += [] if least is None else [f"at least {least:,} of each"]
     kept = [f"{row.name} ({row.min_order:,})" for row in rows if least is None and row.min_order]

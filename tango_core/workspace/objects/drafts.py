@@ -24,7 +24,7 @@ from tango_core.store.journal import Begin
 from tango_core.store.listings import ListingLoader
 from tango_core.store.products import rebuild_products
 from tango_core.store.snapshot import Snapshot
-from tango_core.workspace.applying import Applier, Plan, as_query
+from tango_core.workspace.applying import Applier, Plan, as_query, updating
 from tango_core.workspace.dictionary.words import shops_own
 from tango_core.workspace.models.common import Fault
 
@@ -94,7 +94,9 @@ def _product(snapshot: Snapshot, data: Data) -> Plan:
         _refuse_new_wording(row, data)
         if not stated:
             raise BadRequest(f"The shop has {row.name} already. Give a new value, such as `price` or `cost`.")
-        return Plan(f"For {row.name}, set {stated}.", lambda begin: _update(snapshot, begin, update))
+        return Plan(
+            f"For {row.name}, set {stated}.", partial(updating, snapshot, UpdateQuery(products=[update]))
+        )
     if not (name := one_line(data.get("name", ""))):
         raise BadRequest(
             f"No product has the SKU, id or name '{update.sku}'. To add it as new, give its `name`."
@@ -114,11 +116,6 @@ def _refuse_new_wording(row: ProductRow, data: Data) -> None:
                 f"That SKU is {row.name}, whose `{name}` comes from your shop's platform. "
                 f"Leave `{name}` out, or give a new product another SKU."
             )
-
-
-def _update(snapshot: Snapshot, begin: Begin, update: ProductUpdate) -> Reply:
-    with begin() as change:
-        return update_products(snapshot, change, UpdateQuery(products=[update]))
 
 
 def _add(snapshot: Snapshot, begin: Begin, data: Data, update: ProductUpdate) -> Reply:

@@ -18,7 +18,7 @@ from tango_core.shops.restoring import restore
 from tango_core.store import schema, tables
 from tests.asking import ask
 from tests.records import order, shop_with
-from tests.support import tango
+from tests.support import contains, tango
 
 pytestmark = pytest.mark.one_engine
 SAVED = Path(__file__).parent / "saved"
@@ -29,15 +29,6 @@ def upgrade():
     op.execute("ALTER TABLE orders ADD COLUMN gift INTEGER")
     {ending}
 """
-
-
-def contains(found, expected):
-    """A later release may add fields."""
-    if isinstance(expected, dict):
-        return all(contains(found[name], value) for name, value in expected.items())
-    if isinstance(expected, list):
-        return len(found) == len(expected) and all(map(contains, found, expected))
-    return found == expected
 
 
 def saved_shop(version):

@@ -33,9 +33,10 @@ def read_cells(registration: Registration, skipped: Counter[str]) -> tuple[list[
         return next(batches), batches
     # The importer's reader knows titles and totals rows. DuckDB's can lose the rows after an open quote.
     sheet = TextSheet(file_at(path), registration.encoding)
-    top = _header(sheet, registration.header_row)
+    candidates = sheet.candidates()
+    top = _header(sheet.name, candidates, registration.header_row)
     skipped["row above the header"] += sum(
-        each.row < top.row for each in sheet.candidates() if each.separator == top.separator
+        each.row < top.row for each in candidates if each.separator == top.separator
     )
     tidied = Tidier(sheet.name, top, (0, 0), skipped).batches(sheet.rows_below(top))
     return top.header.names, (rows for _, rows in tidied)
@@ -75,11 +76,11 @@ def _through_duckdb(path: Path) -> Iterator[Any]:
             raise UnreadableFile(f"{path.name} is not {fault}.{place}") from None
 
 
-def _header(sheet: TextSheet, row: int | None) -> Candidate:
+def _header(name: str, rows: list[Candidate], row: int | None) -> Candidate:
     """The separator gives most rows one width, and the header is the first that is over half as full."""
-    candidates = [each for each in sheet.candidates() if each.row >= (row or 0)]
+    candidates = [each for each in rows if each.row >= (row or 0)]
     if not candidates:
-        raise UnreadableFile(f"{sheet.name} has no header row.")
+        raise UnreadableFile(f"{name} has no header row.")
     shapes = Counter((each.separator, len(each.header.names)) for each in candidates)
     separator, width = max(shapes, key=lambda shape: (shape[1] > 1, shapes[shape], shape[1]))
     readings = [

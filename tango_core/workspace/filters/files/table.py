@@ -137,8 +137,9 @@ def _label(cell: str | None) -> str:
 
 def _without(column: Column, rows: list[int]) -> Column:
     """Their labels go too, or "Total" would keep a column of dates from being one."""
-    kept = np.delete(column.values, rows).tolist()
-    return text_column(map(column.labels.__getitem__, kept)) if rows else column
+    if not rows:
+        return column
+    return text_column(map(column.labels.__getitem__, np.delete(column.values, rows).tolist()))
 
 
 def _with_keys(message: str) -> str:

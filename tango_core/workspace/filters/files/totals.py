@@ -61,8 +61,8 @@ def _labelled(columns: list[Column], pattern: re.Pattern[str]) -> set[int]:
     rows: set[int] = set()
     is_first = np.ones(len(columns[0].values), bool)
     for column in columns:
-        fits = np.array([bool(pattern.fullmatch(fold(label))) for label in column.labels], bool)
-        rows.update(np.flatnonzero(fits[column.values] & is_first).tolist())
+        fits = column.having(lambda label: pattern.fullmatch(fold(label)))
+        rows.update(np.flatnonzero(fits & is_first).tolist())
         is_first &= ~column.known()
     return rows
 
