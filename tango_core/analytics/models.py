@@ -4,6 +4,7 @@ from typing import Generic, TypeVar
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import Model, PagedQuery, PagedReply, PeriodQuery, Text, unless_none
 from tango_core.sales.models.report import CoveredPeriod
 
@@ -74,7 +75,7 @@ class TopCountry(Model):
 class TopCategory(Model):
     category: str
     revenue: float | None = Field(description="Net sales.")
-    units_sold: int
+    units_sold: Units
 
 
 class Revenue(Model):

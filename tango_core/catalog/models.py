@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.records import ProductKind, ProductStatus
 from tango_core.domain.replies import (
     Category,
@@ -63,7 +64,7 @@ class Alert(Model):
     product_id: str
     product_name: str
     sku: str
-    current_stock: int
+    current_stock: Units
     severity: Literal["low", "critical"]
 
 

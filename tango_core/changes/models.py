@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tango_core.domain.money import MAX_AMOUNT, money_text
+from tango_core.domain.quantities import Units
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, ProductKind
 from tango_core.domain.replies import Model, ProductName, Query, Reply, Text
 from tango_core.domain.text import counted
@@ -156,7 +157,7 @@ class ImportPreview(ImportSummary):
     totals: Figures
     first_order_date: date | None
     last_order_date: date | None
-    stock_units: int | None
+    stock_units: Units | None
 
     def in_words(self) -> list[str]:
         totals, lines = self.totals, []

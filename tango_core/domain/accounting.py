@@ -1,6 +1,6 @@
 """Turns an order into whole minor units that add up: the one place where sales are defined."""
 
-from collections import Counter
+from collections import defaultdict
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor, spread, to_micros
+from tango_core.domain.quantities import exact
 from tango_core.domain.records import VOID_STATUSES, Item, Order, OrderStatus, Refund
 
 _MAX_MICROS = MAX_AMOUNT * MICROS
@@ -17,7 +18,7 @@ _step = lru_cache(maxsize=256)(micros_per_minor)
 class Amounts(NamedTuple):
     """What an order or a refund adds to the sales figures. Refunded tax and shipping are negative."""
 
-    units: int = 0
+    units: float = 0
     gross: int = 0
     discounts: int = 0
     returns: int = 0
@@ -41,7 +42,7 @@ class RefundAccount(NamedTuple):
     itemised: bool
     amounts: Amounts
     # Position of the line, units (negative) and amount returned.
-    lines: list[tuple[int, int, int]]
+    lines: list[tuple[int, float, int]]
 
 
 class Account(NamedTuple):
@@ -50,7 +51,7 @@ class Account(NamedTuple):
     status: OrderStatus
     priced: bool
     amounts: Amounts
-    units: list[int]
+    units: list[float]
     gross: list[int]
     discounts: list[int]
     returns: list[int]
@@ -68,13 +69,14 @@ def account_for(order: Order, currency: str) -> Account:
             account.refunds.append(itemised := _itemised_refund(refund, amount, step))
             owed = max(owed + itemised.amounts.adjustments, 0)
             for position, units, _ in itemised.lines:
-                out[position] = max(out[position] + units, 0)
+                out[position] = max(exact(out[position] + units), 0)
             continue
         # An amount does not say which units came back, until it covers the whole order.
         marked = order.payment_status == "refunded" and refund is order.refunds[-1]
         completes = not whole and (marked or 0 < account.amounts.total <= refunded)
         whole |= completes
-        back, settled = out if completes else [0] * len(order.lines), min(owed, max(amount, 0))
+        back = [units if completes else 0 for units in out]
+        settled = min(owed, max(amount, 0))
         account.refunds.append(_spread_refund(account, refund.at, amount, settled, back))
         owed -= settled
     return account
@@ -90,17 +92,17 @@ def _as_sold(order: Order, step: int) -> Account:
     units, gross, discounts, returns, refunds = [], [], [], [], []
     sold = credited = unpriced = False
     for position, line in enumerate(order.lines):
-        quantity, price = line.quantity, line.unit_price
-        exact = quantity * to_micros(price) if price else 0
-        if not -_MAX_MICROS <= exact <= _MAX_MICROS:
+        quantity, price = exact(line.quantity), line.unit_price
+        micros = round(line.quantity * to_micros(price)) if price else 0
+        if not -_MAX_MICROS <= micros <= _MAX_MICROS:
             raise UnreadableFile(f"Order {order.number} has a line worth over {MAX_AMOUNT:,}. Correct it.")
-        value, returned = (abs(exact) + step // 2) // step, 0
+        value, returned = (abs(micros) + step // 2) // step, 0
         discount = _minor(line.discount, step) if line.discount else 0
-        if exact > 0:
+        if micros > 0:
             sold = True
         elif price is None:
             unpriced, sold, credited = True, sold or quantity > 0, credited or quantity < 0
-        elif exact == 0:
+        elif micros == 0:
             # A negative quantity at a price of zero is a stock adjustment, not a return.
             quantity = max(quantity, 0)
         else:
@@ -158,31 +160,31 @@ def _without_tax(gross: list[int], discounts: list[int], tax: int) -> tuple[list
     return bare_gross, bare_discounts
 
 
-def _still_out(order: Order, account: Account) -> list[int]:
+def _still_out(order: Order, account: Account) -> list[float]:
     """Each line's units, less those that a negative line of the same item has brought back."""
-    returned: Counter[Item] = Counter()
+    returned: defaultdict[Item, float] = defaultdict(int)
     for line in order.lines:
         if line.unit_price and line.quantity * line.unit_price < 0:
-            returned[line.item] += abs(line.quantity)
+            returned[line.item] += abs(exact(line.quantity))
     out = []
     for line, units in zip(order.lines, account.units, strict=True):
         taken = min(max(units, 0), returned[line.item])
         returned[line.item] -= taken
-        out.append(max(units, 0) - taken)
+        out.append(exact(max(units, 0) - taken))
     return out
 
 
 def _itemised_refund(refund: Refund, amount: int, step: int) -> RefundAccount:
     """Where the parts do not come to the money that moved, the rest is an adjustment."""
-    lines = [(line, -quantity, _minor(value, step)) for line, quantity, value in refund.lines or ()]
-    units, returns = (sum(line[part] for line in lines) for part in (1, 2))
+    lines = [(line, -exact(quantity), _minor(value, step)) for line, quantity, value in refund.lines or ()]
+    units, returns = sum(line[1] for line in lines), sum(line[2] for line in lines)
     shipping, tax = _minor(refund.shipping, step), _minor(refund.tax, step)
     amounts = Amounts(units, 0, 0, returns, -shipping, -tax, returns + shipping + tax - amount)
     return RefundAccount(refund.at, amount, True, amounts, lines)
 
 
 def _spread_refund(
-    account: Account, at: datetime | None, amount: int, settled: int, back: list[int]
+    account: Account, at: datetime | None, amount: int, settled: int, back: list[float]
 ) -> RefundAccount:
     """All but `settled` over lines, shipping and tax in proportion. It is never capped at what was paid."""
     weights = _worth(account.gross, account.discounts)

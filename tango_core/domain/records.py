@@ -7,6 +7,8 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple, Protocol
 
+from tango_core.domain.quantities import Quantity
+
 ZERO = Decimal(0)
 MAX_LEAD_DAYS = 365
 MAX_UNITS = 10**9
@@ -59,19 +61,21 @@ class Buyer(NamedTuple):
 @dataclass(slots=True)
 class Line:
     item: Item
-    quantity: int
+    quantity: Quantity
     unit_price: Decimal | None
     discount: Decimal = ZERO
     # For a negative line that was added after the order's own day.
     returned_at: datetime | None = None
     # Its gross sales, discounts and returns, where the source has worked them out as Tango does.
     stated: tuple[Decimal, Decimal, Decimal] | None = None
+    # How much of it has yet to ship, where the source says so line by line.
+    unshipped: Quantity | None = None
 
 
 class RefundedLine(NamedTuple):
     # Its place in the order's `lines`.
     line: int
-    quantity: int
+    quantity: Quantity
     # After discounts, without tax.
     amount: Decimal
 
@@ -132,12 +136,14 @@ class Order:
     refunds: Sequence[Refund] = ()
     payments: Sequence[Payment] = ()
     fulfilments: Sequence[Fulfilment] = ()
+    # The payment processor's ids for it, such as "ch_3N…", by which a payment and its order find each other.
+    references: Sequence[str] = ()
 
 
 class StockCount(NamedTuple):
     """A quantity of None means that the product is not stocked at that location."""
 
-    quantity: int | None
+    quantity: Quantity | None
     at: datetime
     location: str = ""
 
@@ -172,8 +178,12 @@ class Product:
     stock: Sequence[StockCount] = ()
     # False for one that is known only from orders.
     listed: bool | None = None
+    # False where the platform says that it is sold out, whether or not it counts units.
+    in_stock: bool | None = None
+    # False where shoppers cannot see it.
+    published: bool | None = None
     # Units that the platform says are on their way.
-    incoming: int | None = None
+    incoming: Quantity | None = None
     # The id of what groups it with its sibling variants.
     parent_id: str | None = None
     # For a sync: other ids of this product, as exports and order lines give them.

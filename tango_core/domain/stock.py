@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tango_core.domain.quantities import exact
+
 # The end of a span that has none yet.
 STILL = "9999-12-31"
 
@@ -12,7 +14,7 @@ class Dated(NamedTuple):
 
     at: str
     change_id: int
-    quantity: int | None
+    quantity: float | None
 
 
 def includes(count: Dated, entered: Dated) -> bool:
@@ -24,10 +26,10 @@ def includes(count: Dated, entered: Dated) -> bool:
     return taken_later and count.change_id > entered.change_id
 
 
-def with_deliveries(count: Dated, deliveries: Iterable[Dated]) -> int | None:
+def with_deliveries(count: Dated, deliveries: Iterable[Dated]) -> float | None:
     if count.quantity is None:
         return None
-    return count.quantity + sum(each.quantity or 0 for each in deliveries if not includes(count, each))
+    return exact(count.quantity + sum(each.quantity or 0 for each in deliveries if not includes(count, each)))
 
 
 def sold_out_spans(history: Iterable[Dated]) -> list[list[str]]:

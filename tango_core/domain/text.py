@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from tango_core.domain.quantities import quantity_text
+
 # Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"})
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
@@ -42,8 +44,8 @@ def clip(text: str, length: int) -> str:
     return head.rstrip(" ,;:-–—") + "…"
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: float, noun: str, plural: str = "") -> str:
+    return f"{quantity_text(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
 def some_of(names: Iterable[str], shown: int = 5) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.records import OrderStatus
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -43,7 +44,7 @@ class OrderLine(Model):
     product_id: str
     product_name: str
     sku: str
-    quantity: int
+    quantity: Units
     unit_price: float | None = Field(description="As sold.")
     line_total: float | None = Field(description="Quantity times price, before discounts.")
 
@@ -119,7 +120,7 @@ class Receipt(Model):
 class StockLevel(Model):
     product_id: str
     product_name: str
-    new_stock: int | None
+    new_stock: Units | None
 
 
 class StockOutMove(Model):

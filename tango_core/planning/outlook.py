@@ -36,7 +36,9 @@ def sold_lines(snapshot: Snapshot, period: Period) -> Iterator[Lines]:
     for rows in scan(
         snapshot.connection, Selection(period, where={"simulated": [0]}), ["sold"], by_line=True
     ):
-        yield Lines(snapshot.products.product_of_item.take(rows.narrow("item")), rows["day"], rows["sold"])
+        yield Lines(
+            snapshot.products.product_of_item.take(rows.narrow("item")), rows["day"], rows.quantity("sold")
+        )
 
 
 def product_rows(snapshot: Snapshot) -> list[ProductRow]:

@@ -1,8 +1,10 @@
 """From the ledger's sums to the figures that replies show."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from tango_core.domain.money import divide
+from tango_core.domain.quantities import exact
 from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import Sums, tally
 from tango_core.store.snapshot import Snapshot
@@ -19,7 +21,7 @@ MEASURES = (
     "adjustments",
     "unpaid",
 )
-Totals = dict[str, int]
+Totals = dict[str, Any]
 
 
 def totals_of(snapshot: Snapshot, selection: Selection, *more: str) -> Totals:
@@ -33,7 +35,7 @@ def with_derived(sums: Sums) -> Sums:
 
 
 def group_of(sums: Sums, group: int) -> Totals:
-    return {name: int(values[group]) for name, values in sums.items()}
+    return {name: exact(values[group].item()) for name, values in sums.items()}
 
 
 def has_prices(totals: Mapping[str, int]) -> bool:

@@ -32,7 +32,7 @@ def margin_fields(snapshot: Snapshot, totals: Totals) -> dict[str, Any]:
     # Units without a price would add their cost and no sales.
     if totals["unpriced"] or "cost" not in totals or not (totals["cost"] or costed_net(totals)):
         return {}
-    cost = divide(totals["cost"] * snapshot.cost_unit, micros_per_minor(snapshot.currency))
+    cost = divide(round(totals["cost"] * snapshot.cost_unit), micros_per_minor(snapshot.currency))
     margin = costed_net(totals) - cost
     return {
         "cost_of_goods": snapshot.money(cost),

@@ -52,7 +52,7 @@ class DailySales:
         )
 
     def _points(self) -> tuple[Grain, list[TrendPoint]]:
-        span = self._first_and_last(self._sums["orders"] | self._sums["units"] | self._sums["net"])
+        span = self._first_and_last(self._sums["orders"] | (self._sums["units"] != 0) | self._sums["net"])
         if span is None:
             return "day", []
         active = Period(span[0], span[1] + timedelta(1))

@@ -2,17 +2,30 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import JSON, ColumnElement, Connection, Table, Text, cast, delete, func, select, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Table,
+    Text,
+    cast,
+    delete,
+    func,
+    select,
+    text,
+)
 
 from tango_core.domain.errors import ShopDamaged
 from tango_core.store import schema, tables
 from tango_core.store.bulk import insert_rows, refresh_statistics
 from tango_core.store.database import LONG_WAIT_SECONDS, Database, is_postgresql
+from tango_core.store.ledger.tables import ledger_columns
 
 _LONGEST_SECONDS = 6 * 3_600
 _ROWS_AT_A_TIME = 5_000
 # Their rows hold megabytes each.
-_WIDE = {tables.ledger_columns: 50, tables.archive: 10}
+_WIDE = {ledger_columns: 50, tables.archive: 10}
 _TOTALS = (
     tables.orders.c.total,
     tables.order_lines.c.units,
@@ -72,4 +85,7 @@ def _copy(table: Table, old: Connection, new: Connection) -> None:
 
 def _counts_and_totals(connection: Connection) -> list[int | None]:
     counts = [select(func.count()).select_from(table) for table in tables.metadata.sorted_tables]
-    return [connection.scalar(each) for each in (*counts, *(select(func.sum(column)) for column in _TOTALS))]
+    return [
+        connection.scalar(each)
+        for each in (*counts, *(select(func.sum(cast(column, BigInteger))) for column in _TOTALS))
+    ]

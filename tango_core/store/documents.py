@@ -10,6 +10,7 @@ from tango_core.domain.accounting import account_for
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import divide, micros_per_minor, to_micros
 from tango_core.domain.periods import YEARS, day_number
+from tango_core.domain.quantities import exact
 from tango_core.domain.records import Item, Order
 from tango_core.domain.text import fold
 from tango_core.store.bulk import Row, chunks, fetch_rows, insert_rows
@@ -62,12 +63,13 @@ def document_for(
             order_id,
             position,
             item_id(line.item),
-            line.quantity,
+            exact(line.quantity),
             None if line.unit_price is None else to_micros(line.unit_price),
             units,
             gross,
             discounts,
             returns,
+            None if line.unshipped is None else exact(line.unshipped),
         )
         for position, (line, units, gross, discounts, returns) in enumerate(
             zip(order.lines, account.units, account.gross, account.discounts, account.returns, strict=True)
@@ -80,9 +82,11 @@ def document_for(
         times.append(at := _text(refund.at))
         refund_day = _day(order, refund.at) if refund.at else day
         rest = refund.amounts.shipping, refund.amounts.tax, refund.amounts.adjustments
-        document.refunds.append((order_id, position, at, refund_day, refund.itemised, refund.amount, *rest))
+        document.refunds.append(
+            (order_id, position, at, refund_day, refund.itemised, refund.amount, *rest, None)
+        )
         for line, units, amount in refund.lines:
-            row = order_id, len(document.refund_lines), position, lines[line][2], units, amount
+            row = order_id, len(document.refund_lines), position, lines[line][2], units, amount, 0, 0
             document.refund_lines.append(row)
     for position, payment in enumerate(order.payments):
         times.append(at := _text(payment.at))
@@ -108,6 +112,7 @@ def document_for(
             day, int(account.priced), customer_id,
             buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
             amounts.shipping, amounts.tax, amounts.adjustments, amounts.total,
+            " ".join(order.references) or None, None, None,
             change_id,
         )
     )  # fmt: skip

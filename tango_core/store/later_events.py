@@ -22,12 +22,23 @@ def with_later_events(synced: Document, exported: Document) -> Document:
         worth = [max(line["gross"] - line["discounts"], 0) for line in lines]
         *shares, shipping, tax = spread(more, [*worth, max(order["shipping"], 0), max(order["tax"], 0)])
         # Undated, so on the order's day.
-        document.refunds.append((order["id"], len(refunds), "", order["day"], 0, more, -shipping, -tax, 0))
+        document.refunds.append(
+            (order["id"], len(refunds), "", order["day"], 0, more, -shipping, -tax, 0, None)
+        )
         back = {line["item_id"]: 0 for line in lines}
         for each in (*lines, *returned) if seen["payment_status"] == "refunded" else ():
             back[each["item_id"]] += each["units"]
         for line, share in zip(lines, shares, strict=True):
             units = max(back.pop(line["item_id"], 0), 0)
-            row: Row = order["id"], len(document.refund_lines), len(refunds), line["item_id"], -units, share
+            row: Row = (
+                order["id"],
+                len(document.refund_lines),
+                len(refunds),
+                line["item_id"],
+                -units,
+                share,
+                0,
+                0,
+            )
             document.refund_lines.append(row)
     return document._replace(orders=[tuple(order.values())])

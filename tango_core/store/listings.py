@@ -13,6 +13,7 @@ from tango_core.domain.identity import product_key
 from tango_core.domain.listing import MERCHANT
 from tango_core.domain.money import to_micros
 from tango_core.domain.periods import YEARS
+from tango_core.domain.quantities import exact
 from tango_core.domain.records import Product, StockCount
 from tango_core.store.bulk import CHUNK, next_id
 from tango_core.store.journal import Change
@@ -20,7 +21,7 @@ from tango_core.store.tables import listings, stock_counts
 
 _FACTS = [field.name for field in fields(Product) if field.name not in ("origin", "observed_at", "stock")]
 Outcome = Literal["new", "updated", "unchanged"]
-Count = tuple[str, str, int | None]
+Count = tuple[str, str, float | None]
 
 
 class ListingLoader:
@@ -106,8 +107,8 @@ class ListingLoader:
     ) -> bool:
         """Adds the counts that are news to `history` and `rows`. True if a quantity changed."""
         moved = False
-        for quantity, time, location in stock:
-            at = _local_text(time)
+        for stated, time, location in stock:
+            quantity, at = None if stated is None else exact(stated), _local_text(time)
             until_then = [count for count in history if count[0] == location and count[1] <= at]
             previous = sorted(until_then, key=lambda count: count[1])[-1:]
             if previous != [(location, at, quantity)]:
@@ -122,7 +123,9 @@ def _facts(product: Product) -> dict[str, Any]:
     facts: dict[str, Any] = {}
     for name in _FACTS:
         value = getattr(product, name)
-        if isinstance(value, Decimal):
+        if name == "incoming" and value is not None:
+            facts[name] = exact(value)
+        elif isinstance(value, Decimal):
             facts[name] = to_micros(value)
         elif isinstance(value, tuple | list):
             if value or name != "options":

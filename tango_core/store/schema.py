@@ -11,9 +11,10 @@ from tango_core.domain.records import ShopKind
 from tango_core.store import tables
 from tango_core.store.database import driver, is_postgresql
 from tango_core.store.faults import DAMAGED
+from tango_core.store.ledger.tables import ledger_columns
 
 # The newest revision in migrations/versions. Stating it here spares every call the import of Alembic.
-VERSION = 5
+VERSION = 6
 MIGRATIONS = Path(__file__).parent / "migrations"
 _TABLE_NAMES = {
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'",
@@ -35,13 +36,18 @@ def create(connection: Connection, kind: ShopKind) -> None:
             "CREATE UNIQUE INDEX ix_escalations_platform ON escalations (platform, number) "
             f"WHERE {tables.IS_OPEN}"
         )
-        # Unpacking the ledger's columns would take longer than adding them up.
-        connection.exec_driver_sql("ALTER TABLE ledger_columns ALTER data SET STORAGE EXTERNAL")
+    _keep_the_ledger_unpacked(connection)
     connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
     connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{VERSION:04}')")
     connection.execute(
         insert(tables.shop).values(id=1, kind=kind, currency=UNKNOWN_CURRENCY, revision=0, extent={})
     )
+
+
+def _keep_the_ledger_unpacked(connection: Connection) -> None:
+    """Unpacking its columns would take longer than adding them up."""
+    if is_postgresql(connection):
+        connection.exec_driver_sql(f"ALTER TABLE {ledger_columns.name} ALTER data SET STORAGE EXTERNAL")
 
 
 def table_names(connection: Connection) -> set[str]:
@@ -90,3 +96,7 @@ def upgrade(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
+    derived = [table for table in tables.metadata.sorted_tables if table.info == tables.DERIVED]
+    tables.metadata.drop_all(connection, derived)
+    tables.metadata.create_all(connection, derived)
+    _keep_the_ledger_unpacked(connection)

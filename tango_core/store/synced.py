@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select, update
 
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.periods import day_from
+from tango_core.domain.quantities import exact
 from tango_core.domain.records import Order, Product, StockCount
 from tango_core.domain.superseding import GONE, synced_origin
 from tango_core.domain.syncing import Held, HeldOrder, Removed
@@ -151,7 +152,9 @@ class SyncedListings(ListingLoader):
     ) -> bool:
         """Only what moved is stored. A location that is no longer listed holds nothing."""
         before = {location: quantity for location, _, quantity in history}
-        now = dict.fromkeys(before) | {count.location: count.quantity for count in stock}
+        now = dict.fromkeys(before) | {
+            place: None if units is None else exact(units) for units, _, place in stock
+        }
         if all(before.get(place) == units for place, units in now.items()):
             return False
         # Counts are read in order of time, so a clock that is set back must not put this one first.

@@ -11,6 +11,7 @@ from sqlalchemy import (
     BigInteger,
     Column,
     ColumnElement,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -26,6 +27,10 @@ from sqlalchemy import (
 # As in SQLite: text sorts by its bytes, and every integer has 64 bits. Migrations use these too.
 TEXT = Text().with_variant(Text(collation="C"), "postgresql")
 INTEGER = Integer().with_variant(BigInteger(), "postgresql")
+# Goods sold by weight have fractions, which SQLite keeps in a column of any type.
+QUANTITY = BigInteger().with_variant(Double(), "postgresql")
+# Marks a table that an upgrade drops, makes again and fills, so changing it needs only a new version.
+DERIVED = {"derived": True}
 
 metadata = MetaData(
     naming_convention={
@@ -36,15 +41,15 @@ metadata = MetaData(
 )
 
 
-def _key(name: str = "id") -> Column[int]:
+def key(name: str = "id") -> Column[int]:
     return Column(name, INTEGER, primary_key=True, autoincrement=False)
 
 
-def _required(kind: Any, names: str) -> list[Column[Any]]:
+def required(kind: Any, names: str) -> list[Column[Any]]:
     return [Column(name, kind, nullable=False) for name in names.split()]
 
 
-def _optional(kind: Any, names: str) -> list[Column[Any]]:
+def optional(kind: Any, names: str) -> list[Column[Any]]:
     return [Column(name, kind) for name in names.split()]
 
 
@@ -54,7 +59,7 @@ def _points_to(table: str) -> ForeignKey:
 
 def _part_of_order(name: str, *columns: Column[Any]) -> Table:
     order_id = Column("order_id", INTEGER, _points_to("orders"), primary_key=True)
-    return Table(name, metadata, order_id, _key("position"), *columns, sqlite_with_rowid=False)
+    return Table(name, metadata, order_id, key("position"), *columns, sqlite_with_rowid=False)
 
 
 # One row. `demo` holds the size and last day of invented data, and is null for a real shop's data.
@@ -62,21 +67,21 @@ def _part_of_order(name: str, *columns: Column[Any]) -> Table:
 shop = Table(
     "shop",
     metadata,
-    _key(),
-    *_required(TEXT, "kind currency"),
-    *_required(BigInteger, "revision"),
+    key(),
+    *required(TEXT, "kind currency"),
+    *required(BigInteger, "revision"),
     Column("demo", JSON(none_as_null=True)),
-    *_required(JSON, "extent"),
+    *required(JSON, "extent"),
 )
 
 # `subjects` names the products, suppliers and purchase orders that a change was about, for `undo`.
 changes = Table(
     "changes",
     metadata,
-    _key(),
-    *_required(TEXT, "at actor kind summary currency_before"),
-    *_optional(INTEGER, "undone_by"),
-    *_optional(JSON, "subjects"),
+    key(),
+    *required(TEXT, "at actor kind summary currency_before"),
+    *optional(INTEGER, "undone_by"),
+    *optional(JSON, "subjects"),
 )
 
 
@@ -91,18 +96,18 @@ archive = Table(
     metadata,
     Column("id", INTEGER, primary_key=True),
     Column("change_id", INTEGER, _points_to("changes"), nullable=False, index=True),
-    *_required(TEXT, "table_name"),
-    *_required(JSON, "rows"),
+    *required(TEXT, "table_name"),
+    *required(JSON, "rows"),
 )
 
 # What one origin (a kind of export, or the merchant) says of one product.
 listings = Table(
     "listings",
     metadata,
-    _key(),
-    *_required(TEXT, "origin key first_observed_at observed_at"),
-    *_required(JSON, "facts"),
-    *_required(INTEGER, "change_id"),
+    key(),
+    *required(TEXT, "origin key first_observed_at observed_at"),
+    *required(JSON, "facts"),
+    *required(INTEGER, "change_id"),
     UniqueConstraint("key", "origin"),
 )
 
@@ -111,27 +116,27 @@ stock_counts = Table(
     metadata,
     Column("id", INTEGER, primary_key=True),
     Column("listing_id", INTEGER, _points_to("listings"), nullable=False, index=True),
-    *_required(TEXT, "location at"),
-    *_optional(BigInteger, "quantity"),
-    *_required(INTEGER, "change_id"),
+    *required(TEXT, "location at"),
+    *optional(QUANTITY, "quantity"),
+    *required(INTEGER, "change_id"),
 )
 
 supplier_terms = Table(
     "supplier_terms",
     metadata,
     Column("id", INTEGER, primary_key=True),
-    *_required(TEXT, "origin key"),
-    *_required(INTEGER, "lead_time_days change_id"),
+    *required(TEXT, "origin key"),
+    *required(INTEGER, "lead_time_days change_id"),
 )
 
 # `lines` are `PurchaseLine`s. Only their ids change, and a delivery has a quantity for each.
 purchase_orders = Table(
     "purchase_orders",
     metadata,
-    _key(),
-    *_required(TEXT, "supplier at expected_on currency reference note policy"),
-    *_required(JSON, "lines"),
-    *_required(INTEGER, "change_id"),
+    key(),
+    *required(TEXT, "supplier at expected_on currency reference note policy"),
+    *required(JSON, "lines"),
+    *required(INTEGER, "change_id"),
 )
 
 deliveries = Table(
@@ -139,9 +144,9 @@ deliveries = Table(
     metadata,
     Column("id", INTEGER, primary_key=True),
     Column("purchase_order_id", INTEGER, _points_to("purchase_orders"), nullable=False),
-    *_required(TEXT, "at reference"),
-    *_required(JSON, "quantities"),
-    *_required(INTEGER, "adds_stock closes change_id"),
+    *required(TEXT, "at reference"),
+    *required(JSON, "quantities"),
+    *required(INTEGER, "adds_stock closes change_id"),
 )
 
 # `schema` makes the index on PostgreSQL: naming that dialect here would add a tenth to every start.
@@ -150,11 +155,11 @@ IS_OPEN = "resolved_by IS NULL"
 escalations = Table(
     "escalations",
     metadata,
-    _key(),
-    *_required(TEXT, "platform number cause reason at actor"),
-    *_required(INTEGER, "change_id"),
-    *_optional(TEXT, "resolved_at resolution"),
-    *_optional(INTEGER, "resolved_by"),
+    key(),
+    *required(TEXT, "platform number cause reason at actor"),
+    *required(INTEGER, "change_id"),
+    *optional(TEXT, "resolved_at resolution"),
+    *optional(INTEGER, "resolved_by"),
     Index(None, "platform", "number", unique=True, sqlite_where=text(IS_OPEN)).ddl_if("sqlite"),
 )
 
@@ -162,9 +167,9 @@ shop_settings = Table(
     "shop_settings",
     metadata,
     Column("id", INTEGER, primary_key=True),
-    *_required(TEXT, "name"),
-    *_required(JSON, "value"),
-    *_required(INTEGER, "change_id"),
+    *required(TEXT, "name"),
+    *required(JSON, "value"),
+    *required(INTEGER, "change_id"),
 )
 
 contacts = Table(
@@ -172,8 +177,8 @@ contacts = Table(
     metadata,
     Column("id", INTEGER, primary_key=True),
     Column("customer_id", INTEGER, nullable=False, index=True),
-    *_required(TEXT, "at name email city region country"),
-    *_required(INTEGER, "change_id"),
+    *required(TEXT, "at name email city region country"),
+    *required(INTEGER, "change_id"),
 )
 
 # See `links.Link`.
@@ -181,34 +186,37 @@ links = Table(
     "links",
     metadata,
     Column("platform", TEXT, primary_key=True),
-    *_required(TEXT, "title url account_id account_name"),
-    *_required(INTEGER, "active"),
-    *_required(JSON, "cursor notes caveats"),
-    *_optional(TEXT, "zone synced_at counted_at thorough_at complete_from"),
-    *_optional(INTEGER, "visible_days change_id"),
+    *required(TEXT, "title url account_id account_name"),
+    *required(INTEGER, "active"),
+    *required(JSON, "cursor notes caveats"),
+    *optional(TEXT, "zone synced_at counted_at thorough_at complete_from"),
+    *optional(INTEGER, "visible_days change_id"),
 )
 
 # Each distinct thing that order lines say they sold. `product_arrays` says which product it is.
 items = Table(
     "items",
     metadata,
-    _key(),
-    *_required(TEXT, "sku name source_product category vendor"),
-    *_required(INTEGER, "ships"),
+    key(),
+    *required(TEXT, "sku name source_product category vendor"),
+    *required(INTEGER, "ships"),
     Index(None, "source_product"),
 )
 
 # `lookup` is the number without case or "#". `customer_id` is 0 for a guest.
+# Where other orders overrule `status` or `customer_id`, the `stated_` column keeps what the source said.
 orders = Table(
     "orders",
     metadata,
-    _key(),
-    *_required(TEXT, "lookup platform number source_id placed_at updated_at cancelled_at"),
-    *_required(TEXT, "status payment_status channel discount_code currency"),
-    *_required(INTEGER, "day priced customer_id"),
-    *_required(TEXT, "buyer_name buyer_search email city region country"),
-    *_required(BigInteger, "shipping tax adjustments total"),
-    *_required(INTEGER, "change_id"),
+    key(),
+    *required(TEXT, "lookup platform number source_id placed_at updated_at cancelled_at"),
+    *required(TEXT, "status payment_status channel discount_code currency"),
+    *required(INTEGER, "day priced customer_id"),
+    *required(TEXT, "buyer_name buyer_search email city region country"),
+    *required(BigInteger, "shipping tax adjustments total"),
+    *optional(TEXT, "payment_ids stated_status"),
+    *optional(INTEGER, "stated_customer"),
+    *required(INTEGER, "change_id"),
     Index(None, "lookup", "platform", "number", unique=True),
     Index(None, "day"),
     Index(None, "customer_id"),
@@ -217,26 +225,35 @@ orders = Table(
 # `quantity` and `unit_price` are as written; the rest is what the line adds to the sales figures.
 order_lines = _part_of_order(
     "order_lines",
-    *_required(INTEGER, "item_id"),
-    *_required(BigInteger, "quantity"),
-    *_optional(BigInteger, "unit_price"),
-    *_required(BigInteger, "units gross discounts returns"),
+    *required(INTEGER, "item_id"),
+    *required(QUANTITY, "quantity"),
+    *optional(BigInteger, "unit_price"),
+    *required(QUANTITY, "units"),
+    *required(BigInteger, "gross discounts returns"),
+    *optional(QUANTITY, "unshipped"),
 )
 
+# A `borrowed` one is known only from a duplicate of the order.
 refunds = _part_of_order(
     "refunds",
-    *_required(TEXT, "at"),
-    *_required(INTEGER, "day itemised"),
-    *_required(BigInteger, "amount shipping tax adjustments"),
+    *required(TEXT, "at"),
+    *required(INTEGER, "day itemised"),
+    *required(BigInteger, "amount shipping tax adjustments"),
+    *optional(INTEGER, "borrowed"),
 )
 
+# `gross` and `discounts` are of what was given in exchange, whose units are positive.
 refund_lines = _part_of_order(
-    "refund_lines", *_required(INTEGER, "refund item_id"), *_required(BigInteger, "units returns")
+    "refund_lines",
+    *required(INTEGER, "refund item_id"),
+    *required(QUANTITY, "units"),
+    *required(BigInteger, "returns"),
+    *(Column(name, BigInteger, nullable=False, server_default="0") for name in ("gross", "discounts")),
 )
 
-payments = _part_of_order("payments", *_required(TEXT, "status method at"), *_optional(BigInteger, "amount"))
+payments = _part_of_order("payments", *required(TEXT, "status method at"), *optional(BigInteger, "amount"))
 
-fulfilments = _part_of_order("fulfilments", *_required(TEXT, "stage at carrier tracking error"))
+fulfilments = _part_of_order("fulfilments", *required(TEXT, "stage at carrier tracking error"))
 
 # The tables below are derived from those above, in the transaction that changes them.
 
@@ -245,38 +262,41 @@ fulfilments = _part_of_order("fulfilments", *_required(TEXT, "stage at carrier t
 products = Table(
     "products",
     metadata,
-    _key(),
-    *_required(TEXT, "key name family sku category vendor supplier status kind"),
-    *_required(INTEGER, "listed ambiguous"),
-    *_optional(BigInteger, "price cost stock"),
-    *_optional(TEXT, "stock_at"),
-    *_optional(INTEGER, "lead_time_days case_pack min_order"),
-    *_required(TEXT, "sku_search category_search"),
-    *_required(JSON, "options tags"),
-    *_required(TEXT, "label_search description description_search"),
-    *_optional(JSON, "sold_out"),
-    *_optional(TEXT, "overruled"),
-    *_optional(BigInteger, "incoming"),
+    key(),
+    *required(TEXT, "key name family sku category vendor supplier status kind"),
+    *required(INTEGER, "listed ambiguous"),
+    *optional(BigInteger, "price cost"),
+    *optional(QUANTITY, "stock"),
+    *optional(TEXT, "stock_at"),
+    *optional(INTEGER, "lead_time_days case_pack min_order"),
+    *required(TEXT, "sku_search category_search"),
+    *required(JSON, "options tags"),
+    *required(TEXT, "label_search description description_search"),
+    *optional(JSON, "sold_out"),
+    *optional(TEXT, "overruled"),
+    *optional(QUANTITY, "incoming"),
     UniqueConstraint("key"),
     Index(None, "sku_search"),
+    info=DERIVED,
 )
 
 product_arrays = Table(
     "product_arrays",
     metadata,
     Column("name", TEXT, primary_key=True),
-    *_required(TEXT, "dtype"),
-    *_required(LargeBinary, "data"),
+    *required(TEXT, "dtype"),
+    *required(LargeBinary, "data"),
+    info=DERIVED,
 )
 
 # A row outlives its last order, because undoing a change can bring the order back.
 customers = Table(
     "customers",
     metadata,
-    _key(),
-    *_required(TEXT, "key"),
-    *_optional(INTEGER, "latest_order"),
-    *_optional(TEXT, "country"),
+    key(),
+    *required(TEXT, "key"),
+    *optional(INTEGER, "latest_order"),
+    *optional(TEXT, "country"),
     UniqueConstraint("key"),
     Index(None, "country", "key"),
 )
@@ -285,47 +305,7 @@ customer_countries = Table(
     "customer_countries",
     metadata,
     Column("country", TEXT, primary_key=True),
-    *_required(INTEGER, "customers"),
-)
-
-# A block covers the orders with ids from `id` to `last_order`: see the `ledger` package.
-ledger_blocks = Table(
-    "ledger_blocks",
-    metadata,
-    _key(),
-    *_required(INTEGER, "last_order first_day last_day"),
-    *_optional(INTEGER, "first_order_day last_order_day"),
-    *_required(TEXT, "newest"),
-    *_required(INTEGER, "documents lines counted cancelled foreign_currency unpriced simulated"),
-    *_required(INTEGER, "undated_refunds spread_refunds"),
-)
-
-ledger_columns = Table(
-    "ledger_columns",
-    metadata,
-    _key("block"),
-    Column("name", TEXT, primary_key=True),
-    *_required(TEXT, "dtype"),
-    *_required(LargeBinary, "data"),
-)
-
-ledger_days = Table(
-    "ledger_days",
-    metadata,
-    _key("day"),
-    _key("block"),
-    *_required(BigInteger, "units sold gross discounts returns net shipping tax adjustments unpaid"),
-    *_required(INTEGER, "orders unpriced cancelled foreign_currency imported"),
-    sqlite_with_rowid=False,
-)
-
-# Numbers for the countries, channels and discount codes in the ledger. Blank text is 0 and has no row.
-ledger_labels = Table(
-    "ledger_labels",
-    metadata,
-    _key(),
-    *_required(TEXT, "dimension text"),
-    UniqueConstraint("dimension", "text"),
+    *required(INTEGER, "customers"),
 )
 
 ORDER_PARTS = (order_lines, refunds, refund_lines, payments, fulfilments)

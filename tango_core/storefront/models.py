@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     MAX_ID_LENGTH,
     Category,
@@ -64,4 +65,4 @@ class PlacedOrder(Reply):
     name: str
     quantity: int
     total_amount: float
-    remaining_stock: int | None
+    remaining_stock: Units | None

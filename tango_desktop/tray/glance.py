@@ -33,7 +33,7 @@ SETTLE_SECONDS = 0.5
 class LowProduct:
     id: str
     name: str
-    stock: int
+    stock: float
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ _WEEKDAY_WEEKS = 26
 class Lines(NamedTuple):
     product: Integers
     day: Integers
-    units: Integers
+    units: Floats
 
 
 @dataclass

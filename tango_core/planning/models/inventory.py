@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     ANY_SPELLING,
     Category,
@@ -31,10 +32,10 @@ class InventoryQuery(PagedQuery):
 
 class StockValue(Model):
     products: int
-    stock_units: int | None
+    stock_units: Units | None
     value_at_cost: float | None = Field(description="Of the stock that has a cost.")
     value_at_retail: float | None
-    units_sold: int
+    units_sold: Units
     net_sales: float | None
 
 
@@ -47,10 +48,10 @@ class InventoryRow(Model):
     product_id: str
     product_name: str
     sku: str
-    stock: int | None
+    stock: Units | None
     value_at_cost: float | None
     value_at_retail: float | None
-    units_sold: int
+    units_sold: Units
     net_sales: float | None
     days_of_cover: float | None = Field(
         description="At the window's pace. Null without sales or stock figure."

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import Category, Model, PagedQuery, PagedReply, Reply, Text
 from tango_core.planning.models.forecast import PastWeek
 
@@ -30,11 +31,11 @@ class ProductSummary(Model):
     remark: str = Field(description="Its status, or its kind, unless it is goods on sale.")
     price: float | None
     cost: float | None
-    stock: int | None
+    stock: Units | None
     stock_as_of: str | None
     is_low: bool
     lead_time_days: int | None = Field(description="Its own, or its supplier's.")
-    units: int = Field(description="In the latest 30 days of orders.")
+    units: Units = Field(description="In the latest 30 days of orders.")
     net_sales: float | None
 
 
@@ -59,7 +60,7 @@ class ProductOutlook(Reply):
     history: list[PastWeek]
     demand: list[DemandSoFar]
     method: list[str]
-    stock: int | None = Field(description="Less what has sold since the count. Null if it is not planned.")
+    stock: Units | None = Field(description="Less what has sold since the count. Null if it is not planned.")
     on_order: int = 0
     runs_out_on: date | None = None
     quantity: int = Field(0, description="To buy now.")

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from tango_core.catalog.models import MAX_THRESHOLD
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import Category, CategoryFilter, Model, PagedQuery, PagedReply
 
 
@@ -34,8 +35,8 @@ class Recommendation(Model):
     product_id: str
     product_name: str
     sku: str
-    current_stock: int
-    units_sold_in_window: int
+    current_stock: Units
+    units_sold_in_window: Units
     daily_velocity: float = Field(description="As forecast.")
     days_of_cover: float | None
     basis: Literal["demand_velocity", "fallback_flat_rate"]

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import ANY_SPELLING, Day, Model, Reply
 from tango_core.sales.models.report import Basis, CoveredPeriod, SalesFilters, SalesQuery
 
@@ -22,7 +23,7 @@ class ChangeQuery(SalesQuery):
 class Side(Model):
     period: CoveredPeriod
     orders: int
-    units_sold: int = Field(description="Before returns.")
+    units_sold: Units = Field(description="Before returns.")
     basket_size: float | None = Field(description="Units sold per order.")
     average_price: float | None
     gross_sales: float

@@ -5,6 +5,7 @@ from datetime import date
 from pydantic import Field
 
 from tango_core.domain.periods import Grain
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import Category, CategoryFilter, Dates, Model, PeriodQuery, Reply
 
 
@@ -25,7 +26,7 @@ class BestSeller(Model):
     product_id: str
     product_name: str
     sku: str
-    units_sold: int
+    units_sold: Units
     revenue: float | None
 
 
@@ -39,7 +40,7 @@ class StatusCounts(Model):
 
 class Activity(Model):
     orders: int
-    units: int
+    units: Units
     revenue: float | None
 
 

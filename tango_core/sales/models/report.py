@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tango_core.domain.calendar import PeriodName
+from tango_core.domain.quantities import Units
 from tango_core.domain.records import ProductKind
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -97,7 +98,7 @@ class Figures(Model):
     """Amounts are null where no order has prices."""
 
     orders: int
-    units: int
+    units: Units
     gross_sales: float | None
     discounts: float | None
     returns: float | None
@@ -116,7 +117,7 @@ class Figures(Model):
 
 class Earlier(Model):
     orders: int
-    units: int
+    units: Units
     net_sales: float | None
 
 

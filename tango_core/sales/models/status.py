@@ -4,6 +4,7 @@ from datetime import date
 
 from pydantic import Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Model, Reply
 
@@ -42,7 +43,7 @@ class ShopStatus(Reply):
     unlisted_products: int = Field(description="Seen on orders but not in the catalogue.")
     products_with_stock: int
     products_with_cost: int
-    stock_units: int | None
+    stock_units: Units | None
     stock_as_of: str | None
     customers: int
     orders: int = Field(description="Every document, cancelled orders and credit notes included.")

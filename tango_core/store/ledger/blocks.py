@@ -7,8 +7,9 @@ from sqlalchemy import Connection, delete, insert, select
 
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.building import build_block
-from tango_core.store.ledger.columns import item_column, line_column, packed
-from tango_core.store.tables import ledger_blocks, ledger_columns, ledger_days, orders
+from tango_core.store.ledger.columns import item_column, line_column, packed_in_steps
+from tango_core.store.ledger.tables import ledger_blocks, ledger_columns, ledger_days
+from tango_core.store.tables import orders
 
 BLOCK_ORDERS = 16_384
 # A single new order rebuilds at most this many, so placing one takes as long in any size of shop.
@@ -60,7 +61,7 @@ def _store(connection: Connection, span: range, currency: str) -> None:
         return
     connection.execute(insert(ledger_blocks), block.summary | {"id": span.start, "last_order": span[-1]})
     rows = [
-        (span.start, name, *packed(values))
+        (span.start, name, *packed_in_steps(name, values))
         for name, values in block.columns.items()
         if name in _ALWAYS_STORED or values.any()
     ]

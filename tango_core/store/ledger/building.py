@@ -5,9 +5,10 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Table, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Table, cast, func, select
 
 from tango_core.domain.money import is_in_currency
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES
 from tango_core.store import tables
 from tango_core.store.bulk import Row, fetch_numbers, fetch_rows
@@ -25,6 +26,7 @@ from tango_core.store.ledger.labels import label_numbers
 
 Columns = dict[str, Numbers]
 _SPREAD = ("shipping", "tax", "adjustments")
+_OF_LINES = ("item_id", "gross", "discounts", "returns")
 _ORDER_NUMBERS = ("id", "day", "customer_id", "priced", *_SPREAD)
 _ORDER_TEXTS = ("status", "payment_status", "currency", "platform", "updated_at", *LABELS)
 
@@ -57,9 +59,9 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         return part | {"order": np.searchsorted(orders["id"], part["order_id"])}
 
     price = func.coalesce(tables.order_lines.c.unit_price, 0)
-    sold = read(tables.order_lines, "item_id", "units", "gross", "discounts", "returns", price=price)
+    sold = read(tables.order_lines, *_OF_LINES, price=price, units=_millionths(tables.order_lines))
     refunds = read(tables.refunds, "day", "itemised", *_SPREAD, undated=tables.refunds.c.at == "")
-    returned = read(tables.refund_lines, "refund", "item_id", "units", "returns")
+    returned = read(tables.refund_lines, "refund", *_OF_LINES, units=_millionths(tables.refund_lines))
 
     entries = _entries(orders, refunds)
     lines = _lines(entries, sold, returned)
@@ -91,6 +93,10 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         day_rows(first, entries | {"imported": imported}),
         {name: int(value) for name, value in summary.items()} | {"newest": max(real, default="")},
     )
+
+
+def _millionths(lines: Table) -> ColumnElement[int]:
+    return cast(func.round(lines.c.units * MILLIONTHS), BigInteger)
 
 
 def _entries(orders: Columns, refunds: Columns) -> Columns:

@@ -1,11 +1,12 @@
 """The ledger's columns, and how one is stored."""
 
 from collections.abc import Iterable
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.records import OrderStatus
 
 Numbers = NDArray[np.int64]
@@ -24,6 +25,8 @@ AMOUNTS = (
     "adjustments",
     "unpaid",
 )
+# These are in millionths of a unit.
+QUANTITIES = ("units", "sold")
 # On entries: 1 or 0. An order counts once in a group, however many of its lines fall in it.
 COUNTS = ("orders", "unpriced", "cancelled", "foreign_currency")
 # On entries: numbers from `ledger_labels`.
@@ -48,6 +51,18 @@ def sums_by(keys: Numbers, columns: Iterable[Numbers]) -> list[Numbers]:
     in_order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[in_order], return_index=True)
     return [distinct, *(np.add.reduceat(column[in_order], starts) for column in columns)]
+
+
+def packed_in_steps(name: str, values: Numbers) -> tuple[str, int, bytes]:
+    """Quantities are nearly always whole, and then take a byte each."""
+    is_whole = name.rpartition(".")[2] in QUANTITIES and not (values % MILLIONTHS).any()
+    dtype, data = packed(values // MILLIONTHS if is_whole else values)
+    return dtype, MILLIONTHS if is_whole else 1, data
+
+
+def unpacked(dtype: str, step: int, data: bytes) -> NDArray[Any]:
+    values = np.frombuffer(data, dtype)
+    return values if step == 1 else np.multiply(values, step, dtype=np.int64)
 
 
 def packed(values: Numbers) -> tuple[str, bytes]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Select, bindparam, func, select
 from tango_core.domain.periods import Period, day_number
 from tango_core.store.bulk import Row, fetch_numbers
 from tango_core.store.ledger.columns import Numbers, sums_by
-from tango_core.store.tables import ledger_days
+from tango_core.store.ledger.tables import ledger_days
 
 _SUMMED = ledger_days.c.keys()[2:]
 _IN_PERIOD = (ledger_days.c.day >= bindparam("start")) & (ledger_days.c.day < bindparam("end"))

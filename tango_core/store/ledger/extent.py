@@ -8,8 +8,8 @@ from sqlalchemy import Connection, func, select
 
 from tango_core.domain.periods import day_number, long_gaps
 from tango_core.store.ledger.days import days_with_orders
+from tango_core.store.ledger.tables import ledger_blocks
 from tango_core.store.links import link_notes, read_links
-from tango_core.store.tables import ledger_blocks
 
 
 class Extent(NamedTuple):

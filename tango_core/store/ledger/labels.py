@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.columns import Numbers
-from tango_core.store.tables import ledger_labels
+from tango_core.store.ledger.tables import ledger_labels
 
 
 def label_numbers(connection: Connection, dimension: str, texts: Sequence[str]) -> Numbers:

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Integer, Select, bindparam, select
 
 from tango_core.domain.periods import Period, day_number
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.store.bulk import Row
 from tango_core.store.database import check_deadline
-from tango_core.store.ledger.columns import LINE_COLUMNS, Numbers, item_column, line_column
-from tango_core.store.tables import ledger_blocks, ledger_columns
+from tango_core.store.ledger.columns import LINE_COLUMNS, Numbers, item_column, line_column, unpacked
+from tango_core.store.ledger.tables import ledger_blocks, ledger_columns
 
 _START, _END = bindparam("start", type_=Integer), bindparam("end", type_=Integer)
 _OVERLAPS = (ledger_blocks.c.last_day >= _START) & (ledger_blocks.c.first_day < _END)
@@ -71,6 +72,9 @@ class Rows:
 
     def __getitem__(self, name: str) -> Numbers:
         return self.narrow(name).astype(np.int64)
+
+    def quantity(self, name: str) -> NDArray[np.float64]:
+        return cast(NDArray[np.float64], self.narrow(name) / MILLIONTHS)
 
     def narrow(self, name: str) -> NDArray[Any]:
         """In its stored type, which arithmetic could overflow."""
@@ -150,7 +154,7 @@ def _blocks(
     with connection.execute(query, values) as stored:
         for _, block in groupby(cast(Iterable[Row], stored.cursor), itemgetter(0)):
             check_deadline(connection)
-            yield {name: np.frombuffer(data, dtype) for _, name, dtype, data in block}
+            yield {name: unpacked(dtype, step, data) for _, name, dtype, step, data in block}
 
 
 def _stored_name(name: str, by_line: bool) -> str:

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from tango_core.store.ledger.columns import COUNTS, Numbers
+from tango_core.domain.quantities import MILLIONTHS
+from tango_core.store.ledger.columns import COUNTS, QUANTITIES, Numbers
 from tango_core.store.ledger.days import daily_sums, period_sums
 from tango_core.store.ledger.scanning import Rows, Selection, item_sums, scan
 
-Sums = dict[str, Numbers]
+# Whole numbers, but for quantities and what is weighted.
+Sums = dict[str, NDArray[Any]]
 # Summing a run of rows in one group is several times faster than adding them one by one.
 _LEAST_RUN = 16
 
@@ -42,10 +44,24 @@ def tally(
     weighted: Mapping[str, Weighted] | None = None,
 ) -> Sums:
     """For each measure, its sum in each group."""
+    sums = _as_stored(connection, selection, measures, by, weighted or {})
+    measure_of = {name: name for name in sums} | {
+        name: each.measure for name, each in (weighted or {}).items()
+    }
+    return {name: sums[name] / MILLIONTHS if measure_of[name] in QUANTITIES else sums[name] for name in sums}
+
+
+def _as_stored(
+    connection: Connection,
+    selection: Selection,
+    measures: Collection[str],
+    by: Grouping,
+    weighted: Mapping[str, Weighted],
+) -> Sums:
     if by.column == "item":
-        return _by_item(connection, selection, measures, by, weighted or {})
+        return _by_item(connection, selection, measures, by, weighted)
     if selection.items is not None:
-        return _scanned(connection, selection, measures, by, weighted or {}, by_line=True)
+        return _scanned(connection, selection, measures, by, weighted, by_line=True)
     if selection.where or by.column not in (None, "day"):
         sums = _scanned(connection, selection, measures, by, {}, by_line=False)
     elif by.column:
@@ -78,7 +94,9 @@ def _by_item(
                 np.add.at(by_item[name], item, rows[name])
         if counts:
             _count_entries(counts, rows, by.groups.take(item), by.size)
-    by_item |= {name: by_item[measure] * factors for name, (measure, factors) in weighted.items()}
+    by_item |= {
+        name: by_item[measure] * factors.astype(float) for name, (measure, factors) in weighted.items()
+    }
     return _regrouped(by_item, by.groups, by.size) | counts
 
 
@@ -90,7 +108,9 @@ def _scanned(
     weighted: Mapping[str, Weighted],
     by_line: bool,
 ) -> Sums:
-    sums = {name: np.zeros(by.size, np.int64) for name in (*measures, *weighted)}
+    sums: Sums = {name: np.zeros(by.size, np.int64) for name in measures}
+    # Millionths of a unit times a cost could overflow.
+    sums |= {name: np.zeros(by.size) for name in weighted}
     counts = {name: sums[name] for name in measures if by_line and name in COUNTS}
     columns = [by.column or "day", *measures, *(each.measure for each in weighted.values())]
     for rows in scan(connection, selection, columns, by_line):
@@ -99,7 +119,7 @@ def _scanned(
             if name not in counts and not rows.all_zero(name):
                 adder.add(sums[name], rows.narrow(name))
         for name, (measure, factors) in weighted.items():
-            adder.add(sums[name], rows.narrow(measure) * factors[rows["item"]])
+            adder.add(sums[name], rows.narrow(measure) * factors[rows["item"]].astype(float))
         if counts:
             _count_entries(counts, rows, adder.group, by.size)
     return sums
@@ -116,17 +136,19 @@ class _Adder:
             if np.count_nonzero(changes) * _LEAST_RUN < len(group):
                 self._runs = np.append(0, np.flatnonzero(changes) + 1)
 
-    def add(self, sums: Numbers, values: NDArray[Any]) -> None:
+    def add(self, sums: NDArray[Any], values: NDArray[Any]) -> None:
         if self.group is None:
-            sums += values.sum(dtype=np.int64)
+            sums += values.sum(dtype=sums.dtype)
         elif self._runs is not None:
-            np.add.at(sums, self.group.take(self._runs), np.add.reduceat(values, self._runs, dtype=np.int64))
+            np.add.at(
+                sums, self.group.take(self._runs), np.add.reduceat(values, self._runs, dtype=sums.dtype)
+            )
         else:
-            np.add.at(sums, self.group, values.astype(np.int64, copy=False))
+            np.add.at(sums, self.group, values.astype(sums.dtype, copy=False))
 
 
 def _regrouped(sums: Sums, groups: Numbers, size: int) -> Sums:
-    regrouped = {name: np.zeros(size, np.int64) for name in sums}
+    regrouped = {name: np.zeros(size, values.dtype) for name, values in sums.items()}
     for name, values in sums.items():
         np.add.at(regrouped[name], groups, values)
     return regrouped

@@ -113,6 +113,6 @@ def _line(key: str, product: Product | None, quantity: int) -> Line:
 def _price_the_rest(lines: list[Line], total: Decimal) -> None:
     """Lines whose product is gone share what the others leave of the total."""
     gone = [line for line in lines if line.unit_price is None]
-    price = max(total - worth(lines), ZERO) / (sum(abs(line.quantity) for line in gone) or 1)
+    price = max(total - worth(lines), ZERO) / (sum(abs(Decimal(line.quantity)) for line in gone) or 1)
     for line in gone:
         line.unit_price = price

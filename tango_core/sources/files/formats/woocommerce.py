@@ -69,7 +69,7 @@ def _read(table: Table) -> Iterator[Product]:
             _inherit(product, parent)
         catalogue.remark_on_stand_ins(table, [product])
         yield product
-    if held := [count.quantity or 0 for parent in groupings for count in parent.stock]:
+    if held := [int(count.quantity or 0) for parent in groupings for count in parent.stock]:
         table.log.notes.append(
             f"Left out of stock: {counted(sum(held), 'unit')} counted on "
             f"{counted(len(held), 'variable product')}, because the file does not say "
