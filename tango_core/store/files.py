@@ -57,6 +57,7 @@ def copy_over(source: Database, target: Database, once_locked: Callable[[], obje
 
     with explained(), closing(source.connect_unguarded()) as old, closing(target.connect_unguarded()) as new:
         old.backup(new, pages=1 if once_locked else -1, progress=after_step)
+        target.checkpoint(new)
 
 
 def save_copy(source: Database, path: Path) -> None:

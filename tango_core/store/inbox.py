@@ -63,10 +63,10 @@ def open_inbox(path: Path, start: Any, cursor: Cursor) -> Iterator[Inbox]:
         if not can_resume(path, start):
             discard_inbox(path)
             path.touch(0o600)
-            with closing(sqlite3.connect(path)) as new, new:
+            with _connected(path) as new, new:
                 new.executescript(f"PRAGMA journal_mode = WAL; {_TABLES}")
                 new.execute("INSERT INTO state VALUES (?, ?)", [json.dumps(start), json.dumps(cursor)])
-        with closing(sqlite3.connect(path)) as connection:
+        with _connected(path) as connection:
             # A power cut may then lose the last checkpoints, which only means reading them again.
             connection.execute("PRAGMA synchronous = NORMAL")
             yield Inbox(connection)
@@ -75,11 +75,19 @@ def open_inbox(path: Path, start: Any, cursor: Cursor) -> Iterator[Inbox]:
 
 def can_resume(path: Path, start: Any) -> bool:
     if path.exists():
-        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as connection:
+        with suppress(sqlite3.DatabaseError), _connected(path) as connection:
             return connection.execute("SELECT start FROM state").fetchall() == [(json.dumps(start),)]
     return False
 
 
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    """Alone, so that no checkpoint can overlap another's write: see `store.sqlite`."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        yield connection
+
+
 def discard_inbox(path: Path) -> None:
-    for ending in ("", "-wal", "-shm"):
+    for ending in ("", "-wal", "-shm", "-journal"):
         path.with_name(path.name + ending).unlink(missing_ok=True)

@@ -2,6 +2,10 @@
 
 Every call opens its own connection, so it sees other processes' commits and holds no file between calls.
 Only an HTTP server keeps them `WARM`.
+
+Before 3.51.3, a checkpoint that overlaps another connection's write can lose commits ("the WAL-reset bug").
+SQLite's automatic checkpoints take no write lock, so they are off, and `checkpoint` takes their place. The
+one that the last connection makes as it closes has the whole file to itself.
 """
 
 import os
@@ -9,7 +13,7 @@ import sqlite3
 import time
 import uuid
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine
@@ -25,6 +29,8 @@ _STEPS_BETWEEN_CLOCK_CHECKS = 2_000
 # A question reads each page once, so a larger cache only costs the time to allocate it.
 _READ_CACHE_KIB = 256
 _WRITE_CACHE_KIB = 64_000
+# Where SQLite would checkpoint by itself: 1,000 pages.
+_LONG_LOG_BYTES = 16_384_000
 
 
 class SqliteDatabase(Database):
@@ -63,14 +69,27 @@ class SqliteDatabase(Database):
 
     @contextmanager
     def _writing(self, wait_seconds: float) -> Iterator[Connection]:
-        with explained(), self._engine.begin() as connection:
+        with explained(), self._engine.connect() as connection:
             driver(connection).executescript(
                 f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}; PRAGMA cache_size = -{_WRITE_CACHE_KIB};"
+                f"PRAGMA journal_size_limit = {_LONG_LOG_BYTES};"
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN IMMEDIATE"
             )
-            if self.path and not self.path.exists():
-                raise NotAllowed("Nothing was changed: the shop has just been renamed or removed.")
-            yield connection
+            with connection.begin():
+                if self.path and not self.path.exists():
+                    raise NotAllowed("Nothing was changed: the shop has just been renamed or removed.")
+                yield connection
+            self.checkpoint(driver(connection))
+
+    def checkpoint(self, writer: sqlite3.Connection) -> None:
+        """After a commit, moves a long log into the file. Readers go on, and other writers wait."""
+        # The commit stands whatever happens here, and the next writer tries again.
+        with suppress(OSError, sqlite3.Error):
+            if self.path and Path(f"{self.path}-wal").stat().st_size > _LONG_LOG_BYTES:
+                # A FULL checkpoint would take the lock itself, but goes on without it when it is busy.
+                with closing(self.connect_unguarded()) as guard:
+                    guard.executescript("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE")
+                    writer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     @contextmanager
     def _reader(self) -> Iterator[Connection]:
@@ -101,7 +120,11 @@ class SqliteDatabase(Database):
             uri = (
                 f"{guards.file_uri(self.path)}?mode=rw" if self.writable else guards.read_only_uri(self.path)
             )
-        return sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(
+            uri, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+        connection.execute("PRAGMA wal_autocheckpoint = 0")
+        return connection
 
     def _connect(self) -> sqlite3.Connection:
         connection = self.connect_unguarded()
