@@ -1,4 +1,12 @@
+# Debian's SQLite has the WAL-reset bug.
+FROM mambaorg/micromamba:2 AS sqlite
+RUN micromamba create --yes --prefix /tmp/sqlite --channel conda-forge "libsqlite>=3.51.3"
+
 FROM python:3.11-slim
+
+COPY --from=sqlite /tmp/sqlite/lib /opt/sqlite
+ENV LD_LIBRARY_PATH=/opt/sqlite
+RUN python -c "import sqlite3; assert sqlite3.sqlite_version_info >= (3, 51, 3), sqlite3.sqlite_version"
 
 COPY . /src
 RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[postgres]" \

@@ -12,14 +12,29 @@ from pathlib import Path
 
 from mcpb import PLATFORMS, build_bundle
 from project import LICENCES, PACK_LIGHTLY, PACKAGING, ROOT, SYSTEM
+from sqlite_versions import is_safe
 
-# Earlier releases can, very rarely, damage a database that several processes write at once.
-SAFE_SQLITE = (3, 51, 3)
+
+def refuse_unsafe_sqlite(version: str, whose: str) -> None:
+    if not is_safe(version):
+        raise SystemExit(
+            f"{whose} has SQLite {version}, which can damage a database that several processes write. "
+            "Build with 3.51.3 or later, as docs/developing.md shows."
+        )
+
+
+def check_shipped_sqlite(program: Path) -> None:
+    """PyInstaller may have collected another library than the one that this Python loaded."""
+    executable = program / ("tango.exe" if SYSTEM == "windows" else "tango")
+    environment = {name: value for name, value in os.environ.items() if name != "LD_LIBRARY_PATH"}
+    version = subprocess.check_output([executable, "--sqlite-version"], env=environment, text=True).strip()
+    if not is_safe(version):
+        shutil.rmtree(program)
+    refuse_unsafe_sqlite(version, "The built program")
 
 
 def freeze(program: Path, work: Path) -> None:
-    if sqlite3.sqlite_version_info < SAFE_SQLITE:
-        print(f"This Python has SQLite {sqlite3.sqlite_version}. Do not release this build.", file=sys.stderr)
+    refuse_unsafe_sqlite(sqlite3.sqlite_version, "This Python")
     shutil.rmtree(work / "tango", ignore_errors=True)
     places = ["--distpath", str(program.parent), "--workpath", str(work)]
     options = ["--noconfirm", "--log-level", "ERROR", *places]
@@ -55,6 +70,9 @@ def main() -> None:
 
     if not arguments.only_installers:
         freeze(folder / "dist" / "tango", folder / "build")
+    # Another system's program cannot run here, and was checked where it was frozen.
+    if arguments.only_installers in (None, SYSTEM):
+        check_shipped_sqlite(folder / "dist" / "tango")
     if not arguments.no_installers:
         pack(folder / "dist" / "tango", arguments.only_installers or SYSTEM)
 

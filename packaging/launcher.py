@@ -18,6 +18,8 @@ def stop_leaking_into_children() -> None:
 stop_leaking_into_children()
 if sys.argv[1:] == ["--self-check"]:
     from self_check import main
+elif sys.argv[1:] == ["--sqlite-version"]:
+    from self_check import print_sqlite_version as main
 elif Path(sys.executable).stem == "tango-tray":
     from tango_desktop.tray.windowed import main
 else:

@@ -52,10 +52,10 @@ def _wheels(shipped: set[Path]) -> Iterator[Notice]:
 
 
 def _conda_packages(shipped: set[Path]) -> Iterator[Notice]:
-    """OpenSSL, SQLite and the like, when Python came from conda-forge."""
-    prefix = Path(sys.base_prefix).resolve()
-    for record in prefix.glob("conda-meta/*.json"):
-        package = json.loads(record.read_text("utf-8"))
+    """OpenSSL, SQLite and the like, where they came from conda-forge."""
+    folders = {folder for path in shipped for folder in path.parents}
+    for record in (record for folder in folders for record in folder.glob("conda-meta/*.json")):
+        prefix, package = record.parents[1], json.loads(record.read_text("utf-8"))
         if package["name"] != "python" and any((prefix / f).resolve() in shipped for f in package["files"]):
             texts = _read(sorted(Path(package["extracted_package_dir"], "info", "licenses").rglob("*")))
             yield f"{package['name']} {package['version']}", texts or package["license"]

@@ -16,6 +16,12 @@ def main() -> None:
     _load_migrations()
 
 
+def print_sqlite_version() -> None:
+    import sqlite3
+
+    print(sqlite3.sqlite_version)
+
+
 def _load_migrations() -> None:
     """Even with nothing to do, Alembic runs its environment and reads every revision."""
     from sqlalchemy import create_engine

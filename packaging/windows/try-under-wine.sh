@@ -34,7 +34,8 @@ trap 'wineserver --kill || true' EXIT
 install_python() {
     # On 3.12 PyInstaller makes a call that Wine 8 lacks.
     [ -e "$windows_python/python.exe" ] ||
-        micromamba create --quiet --yes --prefix "$windows_python" --platform win-64 --channel conda-forge python=3.11
+        micromamba create --quiet --yes --prefix "$windows_python" --platform win-64 --channel conda-forge \
+            python=3.11 'libsqlite>=3.51.3'
     uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.11 \
         --target "$windows_python/Lib/site-packages" --constraints "$root/constraints.txt" \
         --reinstall-package tango-desktop "${root}[build,test]"

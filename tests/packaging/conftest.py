@@ -16,6 +16,9 @@ _ONLY_ON = {"linux": "test_linux_*.py", "win32": "test_windows_*.py", "darwin": 
 collect_ignore_glob = [pattern for system, pattern in _ONLY_ON.items() if system != sys.platform]
 # npm needs the user's own settings, and the tests' homes have none.
 _BUILDERS_ENVIRONMENT = {"PACK_LIGHTLY": "1", **os.environ}
+if (_SAFE_SQLITE := ROOT / ".tools" / "sqlite" / "lib").exists():
+    _BUILDERS_ENVIRONMENT["LD_LIBRARY_PATH"] = str(_SAFE_SQLITE)
+_HAS_SAFE_SQLITE = "import sqlite3, sqlite_versions; assert sqlite_versions.is_safe(sqlite3.sqlite_version)"
 
 
 @pytest.fixture(scope="session")
@@ -24,6 +27,10 @@ def dist(tmp_path_factory):
         return Path(built).absolute()
     needed = ["PyInstaller", "gi"] if sys.platform == "linux" else ["PyInstaller"]
     require(all(map(find_spec, needed)) and shutil.which("npx"), "docs/developing.md says what a build needs")
+    asked = subprocess.run(
+        [sys.executable, "-c", _HAS_SAFE_SQLITE], cwd=ROOT / "packaging", env=_BUILDERS_ENVIRONMENT
+    )
+    require(asked.returncode == 0, "a build needs SQLite 3.51.3 or later, which .ci/sqlite-setup installs")
     folder = tmp_path_factory.getbasetemp()
     if os.environ.get("PYTEST_XDIST_WORKER"):
         folder = folder.parent
