@@ -14,14 +14,23 @@ MAX_LEAD_DAYS = 365
 MAX_UNITS = 10**9
 
 ShopKind = Literal["real", "sandbox"]
-ProductKind = Literal["goods", "postage", "fee", "tip"]
+ProductKind = Literal["goods", "postage", "fee", "tip", "gift_card"]
 ProductStatus = Literal["active", "draft", "archived"]
 # Tango itself marks a document with no line of positive amount as a credit note or an adjustment.
 OrderStatus = Literal[
-    "pending", "shipped", "delivered", "unknown", "cancelled", "test", "credit_note", "adjustment"
+    "pending",
+    "shipped",
+    "delivered",
+    "unknown",
+    "cancelled",
+    "test",
+    "duplicate",
+    "not_paid",
+    "credit_note",
+    "adjustment",
 ]
 COUNTED_STATUSES: tuple[OrderStatus, ...] = ("pending", "shipped", "delivered", "unknown")
-VOID_STATUSES: tuple[OrderStatus, ...] = ("cancelled", "test")
+VOID_STATUSES: tuple[OrderStatus, ...] = ("cancelled", "test", "duplicate", "not_paid")
 UNPAID_STATUSES = ("pending", "authorized", "partially_paid", "expired", "voided", "failed")
 # As a payment's status, it makes the amount what the source says is still unpaid.
 OUTSTANDING = "outstanding"
