@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from tango_core.domain.emails import address_spans
 from tango_core.domain.quantities import quantity_text
 
 # Letters that Unicode does not decompose into a base letter and an accent.
@@ -38,8 +39,10 @@ def clip(text: str, length: int) -> str:
     """At most `length` characters, cut at a word where one is near."""
     if len(text) <= length:
         return text
-    head = text[: length - 1]
-    if text[length - 1] != " " and " " in head[length // 2 :]:
+    # Half an address could not be recognised, and so not be hidden.
+    cut = next((start for start, end in address_spans(text) if start < length - 1 < end), length - 1)
+    head = text[:cut]
+    if text[cut] != " " and " " in head[length // 2 :]:
         head = head.rsplit(" ", 1)[0]
     return head.rstrip(" ,;:-–—") + "…"
 

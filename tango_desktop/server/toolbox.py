@@ -2,18 +2,21 @@
 
 import os
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 
 import tango_core
-from tango_core import BadRequest, NotAllowed
+from tango_core import BadRequest, NotAllowed, TangoError
 from tango_core.domain.paging import MAX_REPLY_CHARACTERS
 from tango_core.domain.text import clip
 from tango_desktop import activity
 from tango_desktop.server.arguments import checked
+from tango_desktop.server.masks import Masks
 from tango_desktop.server.tool import Tool
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
 
@@ -35,6 +38,7 @@ class Toolbox:
         read_only |= self._outside is not None
         self.tools = {tool.name: tool for tool in tools_in(toolsets) if not (read_only and tool.changes_shop)}
         self.toolsets = toolsets
+        self.masks = Masks()
         self._shop = shop
         self._read_only = read_only
         self._config_dir = config_dir
@@ -42,7 +46,7 @@ class Toolbox:
     def for_reading(self) -> "Toolbox":
         return self if self._read_only else Toolbox(self.toolsets, self._shop, True, self._config_dir)
 
-    def open_shop(self, client: str, user: str | None = None) -> "Shop":
+    def _open_shop(self, client: str, user: str | None = None) -> "Shop":
         """`user` stands for a token, and picks whose workspace it is."""
         if self._outside:
             return self._outside.open(client, True, user, self._config_dir)
@@ -58,17 +62,31 @@ class Toolbox:
     def call(self, name: str, arguments: dict[str, Any], client: str, user: str | None = None) -> BaseModel:
         started, shop_name, outcome = time.monotonic(), "", "error"
         try:
-            tool = self._tool(name)
-            query = checked(tool.arguments, arguments)
-            shop = self.open_shop(client, user)
-            shop_name = shop.name
-            reply = tool.answer(shop, query)
+            with self._masked_errors():
+                tool = self._tool(name)
+                query = checked(tool.arguments, self.masks.lifted(arguments))
+                shop = self._open_shop(client, user)
+                shop_name = shop.name
+                reply = self.masks.in_reply(tool.answer(shop, query))
             if tool.effect == "reads" and len(reply.model_dump_json()) > MAX_REPLY_CHARACTERS:
                 raise BadRequest("The answer is too long to send. Narrow the question or lower `limit`.")
             outcome = "ok"
             return reply
         finally:
             activity.record(client, name, shop_name, time.monotonic() - started, outcome)
+
+    def read(self, question: Callable[["Shop"], object], client: str) -> BaseModel:
+        """For a resource or a completion."""
+        with self._masked_errors():
+            return self.masks.in_reply(RootModel[Any](question(self._open_shop(client))))
+
+    @contextmanager
+    def _masked_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except TangoError as error:
+            error.args = (self.masks.in_text(str(error)),)
+            raise
 
     def _tool(self, name: str) -> Tool:
         if name in self.tools:
