@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from tango_core.domain.money import MAX_AMOUNT
+from tango_core.domain.quantities import DECIMALS, Quantity
 from tango_core.sources.files import limits
 from tango_core.sources.files.cells import CACHED, SIGNS, BadCell, is_blank, is_mangled
 from tango_core.sources.files.options import DecimalMark
@@ -37,6 +38,7 @@ class Numbers:
         self._given, self._usual = mark, usual
         self._all_cells = all_cells
         self.amount = lru_cache(CACHED)(self._amount)
+        self.quantity = lru_cache(CACHED)(self._quantity)
         self.whole = lru_cache(CACHED)(self._whole)
 
     def _amount(self, cell: str) -> Decimal | None:
@@ -63,21 +65,36 @@ class Numbers:
             raise BadCell(cell, f"is not below {MAX_AMOUNT:,}. Correct it.")
         return value
 
-    def _whole(self, cell: str) -> int | None:
+    def _quantity(self, cell: str) -> Quantity | None:
+        """A count, or a weight or length. It is an `int` where it is whole."""
         value = self.amount(cell)
         if value is None:
             return None
-        if value != int(value) or sign_in(cell):
-            raise BadCell(cell, "is not a whole number. Count in a unit that makes it whole, such as grams.")
+        if sign_in(cell):
+            raise BadCell(cell, "is money, and not a quantity. Correct it, or check the column.")
         if abs(value) > limits.MAX_QUANTITY:
             raise BadCell(cell, f"is over {limits.MAX_QUANTITY:,}. Correct it.")
-        return int(value)
+        # A spreadsheet's 0.1 + 0.2 is 0.30000000000000004.
+        rounded = round(value, DECIMALS)
+        if value and not rounded:
+            raise BadCell(cell, f"has no figure in its first {DECIMALS} decimals. Count in a smaller unit.")
+        return int(rounded) if rounded == int(rounded) else rounded.normalize()
+
+    def _whole(self, cell: str) -> int | None:
+        value = self.quantity(cell)
+        if isinstance(value, Decimal):
+            raise BadCell(cell, "is not a whole number. Correct it.")
+        return value
 
     @cached_property
     def _usual_mark(self) -> DecimalMark | None:
         readings = map(_readings, self._all_cells())
         marks = {mark for possible in readings if len(possible) == 1 for mark in possible}
         return marks.pop() if len(marks) == 1 else None if marks else self._usual
+
+
+def is_number(cell: str) -> bool:
+    return bool(_readings(cell))
 
 
 def signs_in(column: Iterable[str]) -> set[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import cast
 
+from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import ZERO, Item, Line
 from tango_core.sources.files.batch import Batch, Row, Value
 from tango_core.sources.files.cells import SIGNS
@@ -16,7 +17,7 @@ def read_lines(table: Table, batch: Batch, items: Sequence[Item], numbers: Numbe
     """Lines are unpriced only if the whole file is: one gap would hide what its order was worth."""
     # Only a table of order items gets here without quantities, and has a row for each unit.
     counted = "quantity" in table.places.columns
-    quantities = batch.read(numbers.whole if counted else lambda _: 1, "quantity")
+    quantities = batch.read(numbers.quantity if counted else lambda _: 1, "quantity")
     prices = batch.read(numbers.amount, "price")
     if None in quantities:
         raise Row(batch, quantities.index(None)).refusal("quantity", "the quantity is missing. Fill it in.")
@@ -26,8 +27,8 @@ def read_lines(table: Table, batch: Batch, items: Sequence[Item], numbers: Numbe
                 raise Row(batch, position).refusal(
                     "price", "the price is missing. Fill it in, with 0 if free."
                 )
-    lines = list(map(Line, items, cast("list[int]", quantities), prices))
-    if min(cast("list[int]", quantities)) < 0:
+    lines = list(map(Line, items, cast("list[Quantity]", quantities), prices))
+    if min(cast("list[Quantity]", quantities)) < 0:
         for position, line in enumerate(lines):
             if line.quantity < 0 and (line.unit_price or ZERO) < 0:
                 raise Row(batch, position).refusal(

@@ -65,10 +65,9 @@ def test_the_file_or_the_option_settles_the_decimal_mark(read, refusal):
     assert "does not fit `--decimal comma`" in refusal(table(price=["2.50"]), decimal="comma")
 
 
-def test_quantities_are_whole(read, refusal):
+def test_quantities(read, refusal):
     orders = read(table(quantity=["2.0", "1,200"], price="2.50"))
     assert [order.lines[0].quantity for order in orders] == [2, 1200]
-    assert "row 2, column 'quantity': '1.5' is not a whole number" in refusal(table(quantity=["1.5"]))
     assert "the quantity is missing" in refusal(table(quantity=[""]))
 
 
