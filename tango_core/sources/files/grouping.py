@@ -32,11 +32,16 @@ class Groups(NamedTuple):
 
 def grouped(table: Table, keys_in: Callable[..., list[str]], *fields: str) -> Iterator[Groups]:
     """Rows belong together if `keys_in(batch, *fields)` gives them the same key."""
-    scattered = _scattered(keys_in(batch, *fields) for batch in table.batches(*fields))
-    keyed: Iterable[Keyed] = ((batch, keys_in(batch, *fields)) for batch in table.batches())
-    for groups in _whole(_gathered(keyed, scattered) if scattered else keyed, fields[0]):
+    for groups in grouped_ahead(table, keys_in, *fields):
         table.log.rows += len(groups.batch)
         yield groups
+
+
+def grouped_ahead(table: Table, keys_in: Callable[..., list[str]], *fields: str) -> Iterator[Groups]:
+    """A look ahead, which does not count as progress."""
+    scattered = _scattered(keys_in(batch, *fields) for batch in table.batches(*fields))
+    keyed: Iterable[Keyed] = ((batch, keys_in(batch, *fields)) for batch in table.batches())
+    return _whole(_gathered(keyed, scattered) if scattered else keyed, fields[0])
 
 
 def grouped_rows(table: Table, key: Callable[..., str], *fields: str) -> Iterator[list[Row]]:

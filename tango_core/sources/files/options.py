@@ -7,7 +7,7 @@ from typing import Literal
 
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal["point", "comma"]
-DiscountUnit = Literal["amount", "percent", "fraction"]
+DiscountUnit = Literal["amount", "unit", "order", "percent", "fraction"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,8 @@ class ReadOptions:
     encoding: str = "utf-8-sig"
     date_order: DateOrder | None = None
     decimal: DecimalMark | None = None
-    # What a plain table's discount column holds: money off the line, 15 for 15%, or 0.15 for 15%.
+    # What a plain table's discount column holds: money off the line, each unit or the order, 15 for 15%,
+    # or 0.15 for 15%.
     discount: DiscountUnit | None = None
     # When the products and stock were true. The default is the file's modification time.
     as_of: datetime | None = None

@@ -49,15 +49,19 @@ _KINDS = {"category_id": "category id", "brand_id": "brand id"}
 _FIELDS: dict[Role, dict[str, str]] = {
     "items": _of(ORDER_LINES, "order_id")
     | _PRODUCT
-    | _of(ORDER_LINES, "name quantity price line_total discount net_price line_shipping category"),
+    | _of(ORDER_LINES, "name quantity price discount net_price line_shipping tax tax_rate category")
+    | {"line_total": ", ".join(_of(ORDER_LINES, "line_total subtotal total").values())},
     "orders": _of(
         ORDER_LINES, "order_id date time status payment currency channel paid_at shipped_at delivered_at"
     )
     | _CUSTOMER
     | _BUYER
     | {
-        "order_shipping": "shipping amount, shipping cost, shipping fee, freight",
+        "order_shipping": ORDER_LINES["shipping"],
         "order_discount": "discount amount, order discount",
+        "order_tax": ORDER_LINES["tax"],
+        "order_subtotal": "subtotal, order subtotal",
+        "order_total": f"{ORDER_LINES['order_total']}, {ORDER_LINES['total']}, amount",
     },
     "returns": _of(ORDER_LINES, "order_id") | {"returned": "returned"},
     "customers": _CUSTOMER | {"person": "customer unique id"} | _BUYER,

@@ -1,167 +1,213 @@
-"""A plain table's prices and discounts: what the columns mean, and which currency they are in."""
+"""A plain table's money: each line's price and discount, each order's charges, and their currency."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
 from tango_core.domain.records import ZERO, Item, Line
 from tango_core.sources.files import cells
-from tango_core.sources.files.batch import Batch, Row
+from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.formats.lines import marked_currency, read_lines
-from tango_core.sources.files.numerals import signs_in
-from tango_core.sources.files.options import DiscountUnit
-from tango_core.sources.files.table import Table, Unsuitable
+from tango_core.sources.files.formats.plain_bills import (
+    CENT,
+    Bill,
+    Figures,
+    bills_in,
+    is_a_return,
+    value_of,
+    varied_sample,
+)
+from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, Charges
+from tango_core.sources.files.formats.plain_columns import NO_LINES
+from tango_core.sources.files.formats.plain_discounts import Discounts
+from tango_core.sources.files.formats.plain_reading import Examiner, Reading, per_unit
+from tango_core.sources.files.formats.plain_totals import FINAL, TOTALS, Total
+from tango_core.sources.files.grouping import grouped_ahead
+from tango_core.sources.files.numerals import is_number
+from tango_core.sources.files.table import Table
 
-_PER_HUNDRED = re.compile("%|percent|pct|rate", re.IGNORECASE)
-_WITH_CENTS = re.compile(r"[.,]\d\d\s*$")
-_CENT, _MOSTLY = Decimal("0.01"), 0.9
-_WHOLE = {"percent": 100, "fraction": 1}
-_MEANINGS = {
-    "amount": "money off the whole line",
-    "percent": "a percentage (15 is 15%)",
-    "fraction": "a fraction (0.15 is 15%)",
-}
+_BESIDE_THE_PRICE = (*TOTALS, *TAXES, *SHIPPING, "order_discount")
+Spans = Sequence[tuple[int, int]]
 
 
 class Amounts:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._numbers = table.numbers(
-            "quantity",
-            "price",
-            "line_total",
-            "discount",
-            "net_price",
-            "line_shipping",
-            "order_shipping",
-            "order_discount",
-        )
-        self._discount = lru_cache(cells.CACHED)(self._parse_discount)
-        self._by_total = "price" not in table.filled and "line_total" in table.filled
-        has_discounts = {"price", "discount"} <= table.filled
-        self._by_net_price = (
-            has_discounts
-            and "net_price" in table.filled
-            and not table.options.discount
-            and self._net_prices_explain_discounts()
-        )
-        self._unit = self._discount_unit() if has_discounts and not self._by_net_price else None
+    def __init__(
+        self,
+        table: Table,
+        items_in: Callable[[Batch], Sequence[Item]],
+        void_rows_in: Callable[[Batch], Sequence[bool]],
+    ) -> None:
+        self._table, self._items_in, self._void_rows_in = table, items_in, void_rows_in
+        self._numbers = table.numbers("quantity", "price", "discount", "net_price", *_BESIDE_THE_PRICE)
+        self._figure = lru_cache(cells.CACHED)(self._parse_figure)
+        self._discounts = Discounts(table, self._numbers)
+        self._fields = [
+            field for field in _BESIDE_THE_PRICE if field in table.filled and self._has_figures(field)
+        ]
+        # The column that says what a line is worth.
+        self._source = "price" if "price" in table.filled else self._total_of_lines()
+        has_discounts = "discount" in table.filled
+        self._by_net_price = has_discounts and self._source == "price" and self._discounts.are_in_net_prices()
+        self._reading = Reading()
+        if self._source and (self._fields or has_discounts):
+            self._reading = self._examined(has_discounts and not self._by_net_price)
+        self._totals = [(Total(table, way), is_discounted) for way, is_discounted in self._reading.sums]
         # Of orders that have no currency cell.
-        self.currency = (
-            ""
-            if "currency" in table.filled
-            else marked_currency(table, "line_total" if self._by_total else "price")
-        )
-        if self._by_total:
-            table.log.notes.append(
-                "Prices were worked out from the line totals, taken as after any discount."
-            )
-        elif "price" not in table.filled:
+        self.currency = "" if "currency" in table.filled else marked_currency(table, self._source or "price")
+        self._note_the_reading()
+
+    def lines(self, batch: Batch) -> list[Line]:
+        lines = self._at_their_price(batch)
+        if self._reading.price_is_line_total:
+            for line in lines:
+                per_unit(line)
+        if self._by_net_price:
+            self._discounts.take_net_prices(batch, lines)
+        return lines
+
+    def settle(self, batch: Batch, spans: Spans, lines: Sequence[Line]) -> list[Charges | None]:
+        """Takes off the discounts and follows the totals. A bill's charges, if any, are at its first row."""
+        charges: list[Charges | None] = [None] * len(batch)
+        reading = self._reading
+        is_by_bill = self._fields not in ([], [self._source]) or reading.discount == "order"
+        bills = list(self._bills(batch, spans, lines)) if self._source and is_by_bill else []
+        excesses = [self._follow(bill, is_discounted=False) for bill in bills]
+        if reading.discount:
+            self._discounts.take_off_lines(batch, lines, reading.discount)
+        for bill, excess in zip(bills, excesses, strict=True):
+            self._take_off_the_order(bill)
+            later = self._follow(bill, is_discounted=True)
+            charges[bill.positions[0]] = self._charges(bill, excess if later is None else later)
+        return charges if bills else []
+
+    def conclude(self) -> None:
+        """After the last row."""
+        for total, _ in self._totals:
+            total.conclude()
+
+    def _has_figures(self, field: str) -> bool:
+        """A column named Shipping may as well hold the method."""
+        return any(is_number(cell.strip().removesuffix("%")) for cell in self._table.distinct(field))
+
+    def _parse_figure(self, cell: str) -> Decimal | None:
+        """Without its sign. A word, such as `Free`, states no amount."""
+        if not any(map(str.isdigit, cell)):
+            return None
+        return abs(self._numbers.amount(cell.strip().removesuffix("%").strip()) or ZERO)
+
+    def _total_of_lines(self) -> str:
+        """For a table without prices. An order's total does not say what each of its lines was worth."""
+        candidates = [field for field in TOTALS if field in self._fields]
+        if not candidates or "line_total" in candidates:
+            return "line_total" if candidates else ""
+        sample = list(self._sample(""))
+        for field in candidates:
+            is_on_every_row = all(None not in bill.each(field) for bill in sample)
+            shared = [bill for bill in sample if len(bill.lines) > 1]
+            if is_on_every_row and (not shared or any(bill.varies(field) for bill in shared)):
+                return field
+        return ""
+
+    def _examined(self, has_discounts: bool) -> Reading:
+        totals = [field for field in TOTALS if field in self._fields and field != self._source]
+        if self._source != "price" and self._fields == [self._source]:
+            return Reading()
+        examiner = Examiner(self._table, self._sample(self._source), self._discounts, has_discounts)
+        return examiner.reading(totals, self._source)
+
+    def _sample(self, source: str) -> list[Bill]:
+        def bills() -> Iterator[Bill]:
+            for batch, _, spans in grouped_ahead(self._table, Batch.required_identifiers, "order_id"):
+                if source:
+                    lines = self._at_their_price(batch)
+                else:
+                    lines = [Line(Item(), 1, CENT) for _ in batch.numbers]
+                if source and self._by_net_price:
+                    self._discounts.take_net_prices(batch, lines)
+                yield from self._bills(batch, spans, lines)
+
+        return varied_sample(bills())
+
+    def _at_their_price(self, batch: Batch) -> list[Line]:
+        # The row that stands in for an order without items must pass for a line.
+        if NO_LINES in batch.columns and self._source:
+            pairs = zip(batch.cells(NO_LINES), batch.cells(self._source), strict=True)
+            batch.columns[self._source] = ["0" if is_bare else cell for is_bare, cell in pairs]
+        lines = read_lines(self._table, batch, self._items_in(batch), self._numbers)
+        if self._source not in ("price", ""):
+            for row, line in zip(batch.rows(0, len(lines)), lines, strict=True):
+                total, quantity = row.read(self._numbers.amount, self._source), line.quantity
+                if total is None or (total and not quantity):
+                    raise row.refusal(self._source, "a line needs both a quantity and a total. Fill them in.")
+                # A return's total may be written with or without its minus sign.
+                line.unit_price = abs(total / quantity) if quantity < 0 else total / (quantity or 1)
+        return lines
+
+    def _bills(self, batch: Batch, spans: Spans, lines: Sequence[Line]) -> Iterator[Bill]:
+        figures: Figures = {field: batch.read(self._figure, field) for field in self._fields}
+        if "discount" in self._table.filled:
+            figures["discount"] = batch.read(self._discounts.size, "discount")
+        pairs = zip(self._void_rows_in(batch), batch.cells(NO_LINES), strict=True)
+        are_void = [is_void or bool(is_bare) for is_void, is_bare in pairs]
+        for span in spans:
+            yield from bills_in(batch, span, lines, figures, are_void)
+
+    def _follow(self, bill: Bill, is_discounted: bool) -> Decimal | None:
+        """What the last of these totals has over its parts."""
+        excesses = [total.follow(bill) for total, is_after in self._totals if is_after == is_discounted]
+        return excesses[-1] if excesses else None
+
+    def _take_off_the_order(self, bill: Bill) -> None:
+        if self._reading.discount == "order":
+            bill.discount += (size := self._discounts.of_the_order(bill))
+            if bill.net < 0 and bill.is_whole and not bill.is_a_return:
+                raise self._discounts.too_large(bill.row, size, "order")
+        if self._reading.takes_order_discount:
+            bill.discount += bill.amount("order_discount", "order")
+
+    def _charges(self, bill: Bill, excess: Decimal | None) -> Charges:
+        reading = self._reading
+        shipping, tax = (each.signed(bill) if each else ZERO for each in (reading.shipping, reading.tax))
+        if self._source in FINAL and reading.shipping:
+            bill.lower_prices(abs(shipping))
+        inside = ZERO
+        if reading.tax and reading.tax_is_in_prices:
+            if reading.tax.is_rate and bill.net:
+                tax /= 1 + abs(tax) / bill.net
+            inside = _tax_inside(bill, tax)
+        if bill.is_a_return:
+            bill.lower_prices(bill.discount)
+            return Charges(ZERO, shipping, tax)
+        charges = Charges(bill.discount, shipping, tax, inside)
+        if excess and bill.is_whole:
+            charges.total, charges.unexplained = bill.net + shipping + tax - inside + excess, excess
+        return charges
+
+    def _note_the_reading(self) -> None:
+        table, reading, names = self._table, self._reading, self._table.places.columns
+        if not self._source:
             table.log.notes.append(
                 "The file has no prices, so units are known and revenue is not. If a column holds them, "
                 "name it with `--map unit_price=NAME` or `--map line_total=NAME`."
             )
-        elif "line_total" in table.filled:
-            table.log.notes.append(
-                f"'{table.places.columns['line_total']}' was not read: a line is worth its quantity times "
-                "its price, less its discount."
-            )
+        elif self._source != "price":
+            table.log.notes.append(f"Prices were worked out from '{names[self._source]}'.")
+        elif reading.price_is_line_total:
+            total = names[reading.sums[0][0].field]
+            table.log.notes.append(f"'{total}' shows that '{names['price']}' is the whole line's price.")
+        if reading.tax and reading.tax_is_in_prices:
+            table.log.notes.append(f"The prices hold '{names[reading.tax.field]}', which was taken out.")
+        read = {self._source, "order_discount", *(way.field for way, _ in reading.sums)}
+        read.update(charge.field for charge in (reading.tax, reading.shipping) if charge)
+        unread = [names[field] for field in _BESIDE_THE_PRICE if field in table.filled - read]
+        table.unused = [*table.unused, *unread]
 
-    def lines(self, batch: Batch, items: Sequence[Item]) -> list[Line]:
-        lines = read_lines(self._table, batch, items, self._numbers)
-        if self._by_total:
-            for row, line in zip(batch.rows(0, len(lines)), lines, strict=True):
-                line.unit_price = self._price_from_total(row, line.quantity)
-        elif self._by_net_price:
-            self._take_net_prices(batch, lines)
-        elif self._unit:
-            for position, (size, is_percent) in enumerate(batch.read(self._discount, "discount")):
-                if size:
-                    self._take_off(Row(batch, position), lines[position], size, is_percent)
-        return lines
 
-    def _price_from_total(self, row: Row, quantity: int) -> Decimal:
-        total = row.read(self._numbers.amount, "line_total")
-        if total is None or (total and not quantity):
-            raise row.refusal("line_total", "a line needs both a quantity and a total. Fill them in.")
-        # A return's total may be written with or without its minus sign.
-        return abs(total / quantity) if quantity < 0 else total / (quantity or 1)
-
-    def _take_off(self, row: Row, line: Line, size: Decimal, is_percent: bool) -> None:
-        value = abs(line.quantity * (line.unit_price or ZERO))
-        unit = "percent" if is_percent else self._unit or "amount"
-        line.discount = size if unit == "amount" else value * size / _WHOLE[unit]
-        if line.discount > value:
-            raise row.refusal(
-                "discount",
-                f"{size}, read as {_MEANINGS[unit]}, is more than the line is worth. Correct it, or say what "
-                "the column holds with `--discount amount`, `percent` or `fraction`.",
-            )
-
-    def _parse_discount(self, cell: str) -> tuple[Decimal, bool]:
-        number = cell.strip().removesuffix("%")
-        return abs(self._numbers.amount(number.strip()) or ZERO), number != cell.strip()
-
-    def _discount_unit(self) -> DiscountUnit:
-        """Cells with a percent sign speak for themselves; this is the unit of the others."""
-        table = self._table
-        name = table.places.columns["discount"]
-        if table.options.discount or "amount" in name.lower():
-            return table.options.discount or "amount"
-        largest, has_sign, has_cents = ZERO, False, False
-        for batch in table.batches("discount"):
-            pairs = zip(batch.cells("discount"), batch.read(self._discount, "discount"), strict=True)
-            sizes = {cell: size for cell, (size, is_percent) in pairs if size and not is_percent}
-            largest = max([largest, *sizes.values()])
-            has_sign = has_sign or bool(signs_in(sizes))
-            # 0.07 may be a fraction, so only larger figures show that the column is money.
-            has_cents = has_cents or any(
-                size > 1 and _WITH_CENTS.search(cell) for cell, size in sizes.items()
-            )
-        if has_sign or not largest:
-            return "amount"
-        if largest > 1 and _PER_HUNDRED.search(name):
-            return "percent"
-        if largest > 100 or (largest > 1 and has_cents):
-            table.log.notes.append(
-                f"'{name}' was read as {_MEANINGS['amount']}. If it is a percentage, import the file again "
-                "with `--discount percent`."
-            )
-            return "amount"
-        raise Unsuitable(
-            f"does not say whether {largest} in its column '{name}' is money or a share of the price. Add "
-            "`--discount amount`, `--discount percent` (15 is 15%) or `--discount fraction` (0.15 is 15%). "
-            "A workbook's cells that are formatted as percentages hold fractions."
-        )
-
-    def _net_prices_explain_discounts(self) -> bool:
-        """A "net price" may also be one without tax, so it must agree with nearly every discount."""
-        agreeing = discounted = 0
-        for batch in self._table.batches("price", "net_price", "discount"):
-            amounts = (batch.read(self._numbers.amount, field) for field in ("price", "net_price"))
-            for price, net, (size, _) in zip(*amounts, batch.read(self._discount, "discount"), strict=True):
-                if price and (size or net != price):
-                    offs = price * size, price * size / 100, size
-                    discounted += 1
-                    agreeing += net is not None and any(abs(price - net - off) <= _CENT for off in offs)
-        return agreeing > _MOSTLY * discounted
-
-    def _take_net_prices(self, batch: Batch, lines: list[Line]) -> None:
-        nets, sizes = batch.read(self._numbers.amount, "net_price"), batch.read(self._discount, "discount")
-        for row, line, net, (size, _) in zip(batch.rows(0, len(lines)), lines, nets, sizes, strict=True):
-            price = line.unit_price or ZERO
-            if price and (net is None or not 0 <= net <= price):
-                raise row.refusal("net_price", "it must be from 0 to the line's price. Correct it.")
-            line.discount = abs(line.quantity) * (price - (net or ZERO))
-            if size and not line.discount:
-                self._table.remark(
-                    "The net price shows no discount, and was believed, in rows {}.", str(row.number)
-                )
-
-    def shipping(self, batch: Batch) -> list[Decimal]:
-        """Each line's own."""
-        return [amount or ZERO for amount in batch.read(self._numbers.amount, "line_shipping")]
-
-    def of_the_order(self, batch: Batch, field: str) -> list[Decimal]:
-        return [abs(amount or ZERO) for amount in batch.read(self._numbers.amount, field)]
+def _tax_inside(bill: Bill, tax: Decimal) -> Decimal:
+    """An order's `tax_in_prices` is only for what it sold, so the prices of returns are lowered instead."""
+    if not any(map(is_a_return, bill.lines)):
+        return tax
+    balance = sum((value_of(line) - line.discount) * (-1 if is_a_return(line) else 1) for line in bill.lines)
+    if balance:
+        bill.lower_prices((bill.net + bill.discount) * tax / balance)
+    return ZERO

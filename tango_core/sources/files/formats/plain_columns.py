@@ -31,12 +31,25 @@ ORDER_LINES = {
         "unit price, price per unit, price each, item price, price at purchase, price, selling price, "
         "sale price, list price"
     ),
-    "line_total": "line total, line amount, item total, sales",
+    "line_total": (
+        "line total, line amount, item total, sales, net sales, revenue, line price, row total, line value, "
+        "extended price, line subtotal, item subtotal, sales amount"
+    ),
+    "subtotal": "subtotal, order subtotal, net amount, net total, amount",
+    "total": "total, total amount, total price, total sales, total value",
+    "order_total": "order total, grand total, invoice total, order amount, order value, invoice amount",
     "net_price": "net price",
+    "tax": "tax amount, vat amount, total tax, tax total, sales tax, tax, taxes, vat, gst, line tax",
+    "tax_rate": "tax rate, vat rate, tax percent, vat percent, gst rate",
+    "shipping": (
+        "shipping amount, shipping fee, shipping charge, shipping price, shipping total, total shipping, "
+        "shipping cost, shipping, postage, delivery fee, delivery charge, delivery cost, freight"
+    ),
     "line_shipping": "freight value",
+    "order_discount": "order discount",
     "discount": (
         "discount amount, discount percent, discount pct, discount percentage, discount rate, line discount, "
-        "discount"
+        "discount, unit discount, discount per unit"
     ),
     "category": _CATEGORY,
     "customer_id": "customer id, customer number, customer no, client id, buyer id",

@@ -26,6 +26,7 @@ from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import worth
 from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
+from tango_core.sources.files.formats.plain_charges import add_charges
 from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES, note_unused_columns
 from tango_core.sources.files.formats.plain_progress import TIMES, Progress
 from tango_core.sources.files.formats.plain_statuses import Standing
@@ -35,7 +36,6 @@ from tango_core.sources.files.table import Format, Table, Unsuitable
 from tango_core.sources.files.tidying import TOTALS
 
 _OF_THE_ORDER = ("date", "time", "status", "payment", "returned", "currency", "channel", *BUYER_FIELDS)
-_CHARGES = ("order_shipping", "order_discount")
 # Not "credit", which is also a card payment, or money coming in.
 _RETURN_TYPES = frozenset(("refund", "return", "credit_note", "credit_memo"))
 
@@ -81,20 +81,17 @@ def _only_returns(lines: Sequence[Line]) -> bool:
     return max(map(_direction, lines)) <= 0 and any(map(_direction, lines))
 
 
-def _price_at_nothing(batch: Batch) -> None:
-    """The row that stands in for an order without items must pass for a line."""
-    for field in batch.columns.keys() & {"price", "line_total"}:
-        pairs = zip(batch.cells(NO_LINES), batch.cells(field), strict=True)
-        batch.columns[field] = ["0" if is_bare else cell for is_bare, cell in pairs]
+def _items_in(batch: Batch) -> list[Item]:
+    return batch.read(_item, "sku", "name", "category")
 
 
 class _Reader:
     def __init__(self, table: Table) -> None:
-        note_unused_columns(table)
         self._table = table
-        self._amounts = Amounts(table)
         self._dates = table.dates("date", *TIMES)
         self._progress = Progress(table, self._dates)
+        self._amounts = Amounts(table, _items_in, self._progress.void_rows)
+        note_unused_columns(table)
         if "quantity" not in table.places.columns:
             table.log.notes.append("There is no quantity column, so each row counts as one unit.")
         if "returned" in table.filled:
@@ -103,21 +100,21 @@ class _Reader:
     def orders(self) -> Iterator[Order]:
         for groups in grouped(self._table, Batch.required_identifiers, "order_id"):
             yield from self._orders_in(groups)
+        self._amounts.conclude()
 
     def _orders_in(self, groups: Groups) -> list[Order]:
         batch, numbers, spans = groups
-        if NO_LINES in batch.columns:
-            _price_at_nothing(batch)
-        lines = self._amounts.lines(batch, batch.read(_item, "sku", "name", "category"))
+        lines = self._amounts.lines(batch)
         if "row_type" in self._table.filled:
             self._turn_returns(batch, lines)
+        charges = self._amounts.settle(batch, spans, lines)
         starts = [start for start, _ in spans]
         facts = list(
             zip(*(batch.columns[field] for field in _OF_THE_ORDER if field in batch.columns), strict=True)
         )
         # Nearly always the rows of an order agree, and only its first need be read.
         changes = set(compress(count(1), map(ne, facts, facts[1:]))).difference(starts)
-        heads, orders = batch.only(starts, *_OF_THE_ORDER, *TIMES, *_CHARGES, NO_LINES), []
+        heads, orders = batch.only(starts, *_OF_THE_ORDER, *TIMES, NO_LINES), []
         for number, (start, stop), head in zip(numbers, spans, self._facts(heads), strict=True):
             at, buyer, (status, payment, _), currency, channel = head
             own = lines[start:stop]
@@ -125,14 +122,15 @@ class _Reader:
                 order = self._reconciled(number, batch.part(start, stop), own)
             else:
                 order = Order(TABLE, number, at, own, buyer, status, currency, "", payment, channel)
+            if charges:
+                add_charges(order, charges[start:stop])
             if _direction(own[0]) <= 0 and _only_returns(order.lines):
                 order.platform = TABLE_RETURNS
             orders.append(order)
         self._progress.add_times(heads, orders)
-        self._add_charges(groups, heads, orders)
         for order, is_bare in zip(orders, heads.cells(NO_LINES), strict=True):
             if is_bare:
-                order.lines, order.refunds, order.shipping, order.discount = [], (), ZERO, ZERO
+                order.lines, order.refunds = [], ()
                 self._table.log.rows -= 1
                 self._table.remark(
                     "Orders that have no items are stored, and are not sales: {}.", order.number
@@ -147,16 +145,6 @@ class _Reader:
             if word in _RETURN_TYPES and _direction(line) > 0:
                 line.quantity = -line.quantity
                 self._table.remark("Rows of these types count as returns: {}.", word)
-
-    def _add_charges(self, groups: Groups, heads: Batch, orders: list[Order]) -> None:
-        if self._table.filled.isdisjoint(("line_shipping", *_CHARGES)):
-            return
-        by_line = self._amounts.shipping(groups.batch)
-        charges = (self._amounts.of_the_order(heads, field) for field in _CHARGES)
-        for order, (start, stop), shipping, discount in zip(orders, groups.spans, *charges, strict=True):
-            order.shipping, order.discount = shipping or sum(by_line[start:stop], ZERO), discount
-            for refund in order.refunds:
-                refund.amount += order.shipping - order.discount
 
     def _facts(self, batch: Batch) -> Iterator[tuple[datetime | None, Buyer, Standing, str, str]]:
         has_time = "time" in self._table.filled

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.records import Fulfilment, Order, Payment
+from tango_core.domain.records import VOID_STATUSES, Fulfilment, Order, Payment
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.dates import Dates
@@ -48,6 +48,9 @@ class Progress:
                 for state, back in zip(states, returned, strict=True)
             ]
         return states
+
+    def void_rows(self, batch: Batch) -> list[bool]:
+        return [state.status in VOID_STATUSES for state in self.standings(batch)]
 
     def add_times(self, heads: Batch, orders: Sequence[Order]) -> None:
         if self._table.filled.isdisjoint(TIMES):

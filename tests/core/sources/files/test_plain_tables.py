@@ -53,10 +53,17 @@ def test_discounts(read, column, cell, option, cents):
 
 
 @pytest.mark.parametrize(
-    ("column", "cell"), [("discount", "10"), ("discount", "0.20"), ("Discount %", "0.2"), ("discount", "250")]
+    ("column", "cell"),
+    [
+        ("discount", "10"),
+        ("discount", "0.20"),
+        ("discount", "10.00"),
+        ("Discount %", "0.2"),
+        ("discount", "250"),
+    ],
 )
 def test_a_doubtful_discount_names_the_option(refusal, column, cell):
-    assert "--discount amount" in refusal(lines(f"quantity,price,{column}", f"2,100,{cell}"))
+    assert "--discount " in refusal(lines(f"quantity,price,{column}", f"2,100,{cell}"))
 
 
 def test_a_refund_with_its_own_row_and_no_minus_sign(read):
@@ -80,12 +87,28 @@ def test_a_subtotal_inside_an_order_is_no_product(read, refusal):
 def test_a_mapped_line_total_outranks_a_price_that_was_not_mapped(read):
     text = lines("quantity,price,Summe", "2,10,15")
     assert net(read(text, columns={"line_total": "Summe"})[0]) == 15_00
-    assert net(read(text, columns={"line_total": "Summe", "unit_price": "price"})[0]) == 20_00
+    assert net(read(text, columns={"line_total": "Summe", "unit_price": "price"})[0]) == 15_00
 
 
 def test_prices_from_line_totals(read):
     assert net(read(lines("quantity,line_total", "3,10.00", "-1,2.00", "-1,-2.00"))[0]) == 6_00
-    assert "'line_total' was not read" in read(lines("quantity,price,line_total", "3,2,5")).notes
+
+
+@pytest.mark.parametrize(
+    ("rows", "quantities"),
+    [
+        (["1.5,20", "0.250,20", "0.30000000000000004,20", "2.000,20"], ["1.5", "0.25", "0.3", "2"]),
+        (['"1,500",2.50', "1.234,2"], ["1500", "1.234"]),
+        (['"1,500","2,50"', "1.234,2"], ["1.5", "1234"]),
+    ],
+)
+def test_goods_sold_by_weight(read, rows, quantities):
+    assert [str(line.quantity) for line in read(lines("quantity,price", *rows))[0].lines] == quantities
+
+
+@pytest.mark.parametrize("cell", ["1.234", '"1,500"'])
+def test_a_quantity_that_may_be_thousands_is_not_guessed(refusal, cell):
+    assert "--decimal comma" in refusal(lines("quantity,price", f"{cell},20"))
 
 
 def test_a_file_without_prices_gives_units(read):

@@ -1,0 +1,169 @@
+"""A plain table's discounts: whether a figure is money or a share, and what it comes off."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cached_property, lru_cache
+
+from tango_core.domain.records import ZERO, Line
+from tango_core.sources.files import cells
+from tango_core.sources.files.batch import Batch, Row
+from tango_core.sources.files.formats.plain_bills import CENT, Bill, value_of
+from tango_core.sources.files.numerals import Numbers, signs_in
+from tango_core.sources.files.options import DiscountUnit
+from tango_core.sources.files.table import Table, Unsuitable
+
+MONEY: tuple[DiscountUnit, ...] = ("amount", "order", "unit")
+SHARES: tuple[DiscountUnit, ...] = ("percent", "fraction")
+_PER_HUNDRED = re.compile("%|percent|pct|rate", re.IGNORECASE)
+_WITH_CENTS = re.compile(r"[.,]\d\d\s*$")
+_HALF_PERCENTS = (Decimal("7.5"), Decimal("12.5"), Decimal("17.5"))
+_MOSTLY = 0.9
+# Two lines may have the same discount by chance, but not in this many orders and never otherwise.
+_NO_CHANCE = 3
+_MEANINGS = {
+    "amount": "money off the line",
+    "unit": "money off each unit",
+    "order": "money off the order",
+    "percent": "15 is 15%",
+    "fraction": "0.15 is 15%",
+}
+
+
+class Discounts:
+    def __init__(self, table: Table, numbers: Numbers) -> None:
+        self._table, self._numbers = table, numbers
+        self.name = table.places.columns.get("discount", "")
+        self._parse = lru_cache(cells.CACHED)(self._size_and_percent_sign)
+
+    def size(self, cell: str) -> Decimal:
+        return self._parse(cell)[0]
+
+    def take_off_lines(self, batch: Batch, lines: Sequence[Line], unit: DiscountUnit) -> None:
+        for position, (size, is_percent) in enumerate(batch.read(self._parse, "discount")):
+            if size:
+                line = lines[position]
+                line.discount += _off(line, size, "percent" if is_percent else unit)
+                if line.discount > value_of(line):
+                    raise self.too_large(Row(batch, position), size, "percent" if is_percent else unit)
+
+    def tried(self, bill: Bill, unit: DiscountUnit) -> Bill:
+        """A copy with the discounts taken off, however large."""
+        bill = bill.copy()
+        for line, (size, is_percent) in zip(
+            bill.lines, bill.batch.read(self._parse, "discount"), strict=True
+        ):
+            line.discount += _off(line, size, "percent" if is_percent else unit)
+        if unit == "order":
+            bill.discount += self.of_the_order(bill)
+        return bill
+
+    def of_the_order(self, bill: Bill) -> Decimal:
+        sizes = (Row(bill.batch, position).read(self._parse, "discount") for position in bill.positions)
+        return next((size for size, is_percent in sizes if size and not is_percent), ZERO)
+
+    def too_large(self, row: Row, size: Decimal, unit: DiscountUnit) -> Exception:
+        return row.refusal(
+            "discount",
+            f"{size} is more than the goods are worth ({_MEANINGS[unit]}). Correct it, or say what the "
+            "column holds with `--discount amount`, `unit`, `order`, `percent` or `fraction`.",
+        )
+
+    def possible_units(self, sample: Sequence[Bill]) -> tuple[DiscountUnit, ...]:
+        """For the totals to choose from, the likeliest first."""
+        if given := self._table.options.discount:
+            return (given,)
+        is_of_lines = any(bill.varies("discount") for bill in sample)
+        units = (*self._likely_units, *MONEY, *SHARES)
+        return tuple(unit for unit in dict.fromkeys(units) if not (unit == "order" and is_of_lines))
+
+    def unit_without_totals(self, sample: Sequence[Bill]) -> DiscountUnit:
+        if given := self._table.options.discount:
+            return given
+        units = self._likely_units
+        if units == ("amount",) and "line" not in self.name.lower() and _is_repeated(sample):
+            units = ("amount", "order")
+        return units[0] if len(units) == 1 else self.answer(units)
+
+    def answer(self, units: Sequence[DiscountUnit]) -> DiscountUnit:
+        choices = [f"`--discount {unit}` ({_MEANINGS[unit]})" for unit in units]
+        question = f"Add {', '.join(choices[:-1])} or {choices[-1]}."
+        if "fraction" in units:
+            question += " A workbook's cells that are formatted as percentages hold fractions."
+        raise Unsuitable(f"does not show how its column '{self.name}' comes off the price. {question}")
+
+    @cached_property
+    def _likely_units(self) -> tuple[DiscountUnit, ...]:
+        """By the column alone. Cells with a percent sign speak for themselves; this is for the others."""
+        name = self.name.lower()
+        money: DiscountUnit = "unit" if "unit" in name else "amount"
+        largest, is_money, has_cents = ZERO, "amount" in name, False
+        for batch in self._table.batches("discount"):
+            pairs = zip(batch.cells("discount"), batch.read(self._parse, "discount"), strict=True)
+            sizes = {cell: size for cell, (size, is_percent) in pairs if size and not is_percent}
+            largest = max([largest, *sizes.values()])
+            is_money = is_money or bool(signs_in(sizes))
+            # 0.07 may be a fraction and 10.00 a percentage, but 4.99 and 2.50 are money.
+            has_cents = has_cents or any(
+                size > 1 and size % 1 and size not in _HALF_PERCENTS and _WITH_CENTS.search(cell)
+                for cell, size in sizes.items()
+            )
+        if is_money or not largest:
+            return (money,)
+        if _PER_HUNDRED.search(name):
+            return ("percent",) if largest > 1 else SHARES
+        if largest > 100 or has_cents or self._is_written_as_money():
+            return (money,)
+        return (money, "percent") if largest > 1 else (money, *SHARES)
+
+    def _is_written_as_money(self) -> bool:
+        """As in `-10.00`. A percentage has no minus sign."""
+        return any("-" in cell and _WITH_CENTS.search(cell) for cell in self._table.distinct("discount"))
+
+    def _size_and_percent_sign(self, cell: str) -> tuple[Decimal, bool]:
+        number = cell.strip().removesuffix("%")
+        return abs(self._numbers.amount(number.strip()) or ZERO), number != cell.strip()
+
+    def are_in_net_prices(self) -> bool:
+        """A "net price" may also be one without tax, so it must agree with nearly every discount."""
+        if "net_price" not in self._table.filled or self._table.options.discount:
+            return False
+        agreeing = discounted = 0
+        for batch in self._table.batches("price", "net_price", "discount"):
+            amounts = (batch.read(self._numbers.amount, field) for field in ("price", "net_price"))
+            for price, net, size in zip(*amounts, batch.read(self.size, "discount"), strict=True):
+                if price and (size or net != price):
+                    offs = price * size, price * size / 100, size
+                    discounted += 1
+                    agreeing += net is not None and any(abs(price - net - off) <= CENT for off in offs)
+        return agreeing > _MOSTLY * discounted
+
+    def take_net_prices(self, batch: Batch, lines: Sequence[Line]) -> None:
+        prices, nets = (batch.read(self._numbers.amount, field) for field in ("price", "net_price"))
+        for row, line, price, net in zip(batch.rows(0, len(lines)), lines, prices, nets, strict=True):
+            if not price:
+                continue
+            if net is None or not 0 <= net <= price:
+                raise row.refusal("net_price", "it must be from 0 to the line's price. Correct it.")
+            line.discount = value_of(line) * (price - net) / price
+            if net == price and row.read(self.size, "discount"):
+                self._table.remark(
+                    "The net price shows no discount, and was believed, in rows {}.", str(row.number)
+                )
+
+
+def _off(line: Line, size: Decimal, unit: DiscountUnit) -> Decimal:
+    match unit:
+        case "amount":
+            return size
+        case "unit":
+            return size * abs(Decimal(line.quantity))
+        case "order":
+            return ZERO
+    return (value_of(line) - line.discount) * size / (100 if unit == "percent" else 1)
+
+
+def _is_repeated(sample: Sequence[Bill]) -> bool:
+    shared = [bill for bill in sample if len(bill.lines) > 1 and any(bill.each("discount"))]
+    in_money = [bill for bill in shared if "%" not in "".join(bill.batch.cells("discount"))]
+    return len(in_money) >= _NO_CHANCE and all(bill.repeats("discount") for bill in in_money)
