@@ -13,6 +13,7 @@ ZERO = Decimal(0)
 MAX_LEAD_DAYS = 365
 MAX_UNITS = 10**9
 
+Lookalikes = Literal["same", "different"]
 ShopKind = Literal["real", "sandbox"]
 ProductKind = Literal["goods", "postage", "fee", "tip", "gift_card"]
 ProductStatus = Literal["active", "draft", "archived"]
@@ -73,7 +74,7 @@ class Line:
     quantity: Quantity
     unit_price: Decimal | None
     discount: Decimal = ZERO
-    # For a negative line that was added after the order's own day.
+    # For a return, or what was given in exchange, after the order's own day.
     returned_at: datetime | None = None
     # Its gross sales, discounts and returns, where the source has worked them out as Tango does.
     stated: tuple[Decimal, Decimal, Decimal] | None = None
@@ -231,6 +232,8 @@ class SourceLog:
     columns: dict[str, str] = field(default_factory=dict)
     # The shop's, where the source states it.
     currency: str = ""
+    # The merchant's word on whether orders that only look like stored ones are the same sales.
+    lookalikes: Lookalikes | None = None
 
 
 class Source(Protocol):

@@ -82,9 +82,7 @@ def document_for(
         times.append(at := _text(refund.at))
         refund_day = _day(order, refund.at) if refund.at else day
         rest = refund.amounts.shipping, refund.amounts.tax, refund.amounts.adjustments
-        document.refunds.append(
-            (order_id, position, at, refund_day, refund.itemised, refund.amount, *rest, None)
-        )
+        document.refunds.append((order_id, position, at, refund_day, refund.itemised, refund.amount, *rest))
         for line, units, amount in refund.lines:
             row = order_id, len(document.refund_lines), position, lines[line][2], units, amount, 0, 0
             document.refund_lines.append(row)
@@ -112,7 +110,7 @@ def document_for(
             day, int(account.priced), customer_id,
             buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
             amounts.shipping, amounts.tax, amounts.adjustments, amounts.total,
-            " ".join(order.references) or None, None, None,
+            " ".join(order.references) or None, None, None, None,
             change_id,
         )
     )  # fmt: skip

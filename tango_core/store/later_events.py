@@ -22,9 +22,7 @@ def with_later_events(synced: Document, exported: Document) -> Document:
         worth = [max(line["gross"] - line["discounts"], 0) for line in lines]
         *shares, shipping, tax = spread(more, [*worth, max(order["shipping"], 0), max(order["tax"], 0)])
         # Undated, so on the order's day.
-        document.refunds.append(
-            (order["id"], len(refunds), "", order["day"], 0, more, -shipping, -tax, 0, None)
-        )
+        document.refunds.append((order["id"], len(refunds), "", order["day"], 0, more, -shipping, -tax, 0))
         back = {line["item_id"]: 0 for line in lines}
         for each in (*lines, *returned) if seen["payment_status"] == "refunded" else ():
             back[each["item_id"]] += each["units"]

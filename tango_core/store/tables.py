@@ -178,6 +178,7 @@ contacts = Table(
     Column("id", INTEGER, primary_key=True),
     Column("customer_id", INTEGER, nullable=False, index=True),
     *required(TEXT, "at name email city region country"),
+    *optional(INTEGER, "stated_customer"),
     *required(INTEGER, "change_id"),
 )
 
@@ -205,6 +206,7 @@ items = Table(
 
 # `lookup` is the number without case or "#". `customer_id` is 0 for a guest.
 # Where other orders overrule `status` or `customer_id`, the `stated_` column keeps what the source said.
+# Where they add to its lines or refunds, `as_stated` keeps its own, as JSON.
 orders = Table(
     "orders",
     metadata,
@@ -214,7 +216,7 @@ orders = Table(
     *required(INTEGER, "day priced customer_id"),
     *required(TEXT, "buyer_name buyer_search email city region country"),
     *required(BigInteger, "shipping tax adjustments total"),
-    *optional(TEXT, "payment_ids stated_status"),
+    *optional(TEXT, "payment_ids stated_status as_stated"),
     *optional(INTEGER, "stated_customer"),
     *required(INTEGER, "change_id"),
     Index(None, "lookup", "platform", "number", unique=True),
@@ -233,13 +235,11 @@ order_lines = _part_of_order(
     *optional(QUANTITY, "unshipped"),
 )
 
-# A `borrowed` one is known only from a duplicate of the order.
 refunds = _part_of_order(
     "refunds",
     *required(TEXT, "at"),
     *required(INTEGER, "day itemised"),
     *required(BigInteger, "amount shipping tax adjustments"),
-    *optional(INTEGER, "borrowed"),
 )
 
 # `gross` and `discounts` are of what was given in exchange, whose units are positive.

@@ -16,8 +16,9 @@ def upgrade() -> None:
             for column in columns:
                 op.alter_column(table, column, type_=Double)
     op.add_column("order_lines", Column("unshipped", QUANTITY))
-    for name, kind in (("payment_ids", TEXT), ("stated_status", TEXT), ("stated_customer", INTEGER)):
-        op.add_column("orders", Column(name, kind))
-    op.add_column("refunds", Column("borrowed", INTEGER))
+    for name in ("payment_ids", "stated_status", "as_stated"):
+        op.add_column("orders", Column(name, TEXT))
+    for table in ("orders", "contacts"):
+        op.add_column(table, Column("stated_customer", INTEGER))
     for name in ("gross", "discounts"):
         op.add_column("refund_lines", Column(name, BigInteger, nullable=False, server_default="0"))
