@@ -37,6 +37,8 @@ UNPAID_STATUSES = ("pending", "authorized", "partially_paid", "expired", "voided
 OUTSTANDING = "outstanding"
 # Rounding leaves balances of a cent or two.
 LEAST_BALANCE = Decimal("0.05")
+# The category of a line that its source knows to be a gift card.
+GIFT_CARDS = "Gift cards (stored value)"
 SIMULATED = "simulated"
 TABLE = "table"
 # A return often quotes its sale's number, and must not replace the sale.

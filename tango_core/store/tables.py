@@ -121,6 +121,16 @@ stock_counts = Table(
     *required(INTEGER, "change_id"),
 )
 
+# The listings that a file of products held, perhaps in several rows. `domain.catalogues` reads them.
+catalogue_exports = Table(
+    "catalogue_exports",
+    metadata,
+    Column("id", INTEGER, primary_key=True),
+    *required(TEXT, "origin at"),
+    *required(JSON, "listing_ids"),
+    *required(INTEGER, "change_id"),
+)
+
 supplier_terms = Table(
     "supplier_terms",
     metadata,
