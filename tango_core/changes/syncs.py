@@ -18,7 +18,6 @@ from tango_core.sales.caveats import left_out_notes
 from tango_core.store.journal import Change
 from tango_core.store.links import Link, read_links, write_link
 from tango_core.store.loader import shop_currency
-from tango_core.store.order_loader import EXPORTED_APART
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.synced import SyncedListings, SyncedOrders, load_news, read_held
 from tango_core.store.tables import orders
@@ -46,11 +45,6 @@ def add_link(snapshot: Snapshot, change: Change, new: Link) -> None:
     old = link_to(change.connection, new.platform)
     if old and old.synced_at and old.account_id != new.account_id:
         raise NotAllowed(f"'{snapshot.name}' holds another {new.title} shop, {old.account_name}. {elsewhere}")
-    exported = select(orders.c.id).where(orders.c.platform == new.platform).limit(1)
-    if new.platform in EXPORTED_APART and not old and change.connection.scalar(exported):
-        raise NotAllowed(
-            f"'{snapshot.name}' holds a {new.title} export, whose sales a sync would count again. {elsewhere}"
-        )
     if old and old.account_id == new.account_id:
         new = replace(old, url=new.url, account_name=new.account_name, active=1)
     write_link(change.connection, new)

@@ -8,6 +8,7 @@ from typing import Any
 from tango_core.domain.countries import country_code
 from tango_core.domain.errors import PlatformFault
 from tango_core.domain.money import digits
+from tango_core.domain.quantities import Quantity, as_stated
 from tango_core.domain.records import ZERO, Buyer
 from tango_core.domain.text import one_line
 
@@ -36,6 +37,10 @@ def first(rows: Any) -> dict[str, Any]:
 
 def amount(value: Any) -> Decimal:
     return Decimal(value) if value else ZERO
+
+
+def units(value: Any) -> Quantity:
+    return as_stated(float(value or 0))
 
 
 def buyer(customer_id: str, name: Any, email: Any, city: Any, region: Any, country: Any) -> Buyer:

@@ -29,6 +29,8 @@ class FakeStripe(Fake):
         super().__init__(books)
         self.account, self.forbidden = "acct_1Fake", set()
         self.extra = {"disputes": [], "credit_notes": [], "events": []}
+        # Fields of a session, an invoice or a payment intent to replace, by its id.
+        self.amended = {}
 
     def answer(self, request):
         assert request.method == "GET" and request.headers["Stripe-Version"] == "2026-12-16.endive"
@@ -67,9 +69,11 @@ class FakeStripe(Fake):
     def add(self, kind, event, row):
         """A dispute or a credit note, or a new state of one."""
         self.extra[kind] = [each for each in self.extra[kind] if each["id"] != row["id"]] + [row]
-        self.extra["events"].append(
-            self._event(f"evt_x{len(self.extra['events'])}", self.books.now, event, row)
-        )
+        self.announce(event, row)
+
+    def announce(self, event, row):
+        events = self.extra["events"]
+        events.append(self._event(f"evt_x{len(events)}", self.books.now, event, row))
 
     def rows(self, kind):
         """Oldest first."""
@@ -112,7 +116,7 @@ class FakeStripe(Fake):
         ]
 
     def _shown(self, row, expanded):
-        shown = dict(row)
+        shown = row | self.amended.get(row["id"], {})
         for name in {"line_items", "payments", "lines"} & row.keys():
             del shown[name]
             if name in expanded or name == "lines":
@@ -123,7 +127,8 @@ class FakeStripe(Fake):
                 "id": row["payment_intent"],
                 "object": "payment_intent",
                 "status": state,
-            }
+                "latest_charge": row["payment_intent"].replace("pi_", "ch_"),
+            } | self.amended.get(row["payment_intent"], {})
         return shown
 
     def _page(self, rows, query):
@@ -251,6 +256,7 @@ class FakeStripe(Fake):
                 "voided_at": seconds(sale.state_at) if is_void else None,
             },
             "total": sale.total,
+            "amount_paid": 0 if is_void else sale.total,
             "total_taxes": [{"amount": sale.tax}],
             "pre_payment_credit_notes_amount": 0,
             "post_payment_credit_notes_amount": credited,

@@ -2,7 +2,7 @@
 
 import json
 import os
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -11,7 +11,10 @@ from keyring.errors import PasswordDeleteError
 
 import tango_core
 from tango_core.domain.exported import COLUMNS
+from tango_core.domain.records import Order, Product
+from tango_core.domain.syncing import Access, Held
 from tango_core.exporting.tables import rows_of
+from tango_core.sources.platforms import platform_named
 from tests.asking import ask, every_row
 
 
@@ -97,6 +100,16 @@ def contents(shop):
             repr([table, *(cells.get(name) for name in COLUMNS[table] if name not in passing)])
             for table, cells in rows
         )
+
+
+def news(fake):
+    """The orders by their id on the platform, and the products by theirs, as the source yields them."""
+    source = platform_named(fake.name).connect(Access(fake.url, fake.secrets))
+    with closing(source):
+        source.account()
+        records = list(source.news({}, Held(), True))
+    orders = {each.source_id: each for each in records if isinstance(each, Order)}
+    return orders, {each.id: each for each in records if isinstance(each, Product)}
 
 
 def first(some):

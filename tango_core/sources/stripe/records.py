@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from tango_core.domain.money import digits
 from tango_core.domain.records import (
     OUTSTANDING,
+    ZERO,
     Buyer,
     Item,
     Line,
@@ -16,8 +17,9 @@ from tango_core.domain.records import (
     Product,
     Refund,
 )
+from tango_core.sources.references import ORDER_KEYS, orders_named, stripe_ids
 from tango_core.sources.stripe.client import Row
-from tango_core.sources.values import buyer, text, without_tax
+from tango_core.sources.values import buyer, first, text, units, without_tax
 
 # Where Stripe's minor unit is not ISO 4217's.
 _DIGITS = {"ISK": 2, "UGX": 2, "MGA": 0}
@@ -81,10 +83,19 @@ def session_order(row: Row, reversals: Reversals, zone: tzinfo) -> Order:
         major(row["total_details"]["amount_tax"], currency),
         major(row["amount_total"], currency),
     )
-    order.payment_status = "paid"
-    if row["payment_status"] == "unpaid":
-        has_failed = intent.get("status") in _FAILED
-        order.status, order.payment_status = ("cancelled", "failed") if has_failed else ("unknown", "pending")
+    order.references = stripe_ids(row["id"], id_of(intent), id_of(intent.get("latest_charge")))
+    order.references += _orders_named(row, intent)
+    order.shipping, order.payment_status = _shipping(row), "paid"
+    # The session does not show whether a card that it authorised was then charged.
+    state = intent.get("status", "processing" if row["payment_status"] == "unpaid" else "succeeded")
+    if state in _FAILED:
+        order.status, order.payment_status = "cancelled", "failed"
+    elif state != "succeeded":
+        order.status = "not_paid"
+        order.payment_status = "authorized" if state == "requires_capture" else "pending"
+    elif intent.get("capture_method") == "manual" and intent["amount_received"] < intent["amount"]:
+        _reduce(order, Decimal(intent["amount_received"]) / intent["amount"], currency)
+        reversals = _without_release(reversals, intent["amount"] - intent["amount_received"])
     return _completed(order, row, reversals, None, zone)
 
 
@@ -106,13 +117,53 @@ def invoice_order(row: Row, reversals: Reversals, zone: tzinfo) -> Order:
     order.tax = major(sum(part["amount"] for part in row["total_taxes"] or ()), currency)
     order.total = major(row["total"], currency)
     order.payment_status = {"paid": "paid", "open": "pending", "void": "voided"}.get(row["status"], "failed")
+    paid_by = (
+        each["payment"].get(field) for each in row["payments"] for field in ("payment_intent", "charge")
+    )
+    order.references = stripe_ids(row["id"], *map(id_of, paid_by)) + _orders_named(row)
+    order.shipping = _shipping(row)
     if row["status"] == "void":
         order.status, order.cancelled_at = "cancelled", _moment(times["voided_at"], zone)
+    elif row["status"] == "uncollectible" and row["amount_paid"]:
+        order.payment_status = "paid"
+        _reduce(order, 1 - Decimal(row["amount_remaining"]) / row["total"], currency)
+    elif row["status"] != "paid" and not (row["amount_paid"] or _is_on_credit(row)):
+        order.status = "not_paid"
     _completed(order, row, reversals, _moment(times["paid_at"], zone), zone)
     if row["status"] == "open" and row["amount_paid"]:
         order.payment_status = "partially_paid"
         order.payments = [*order.payments, Payment(OUTSTANDING, major(row["amount_remaining"], currency))]
     return order
+
+
+def _is_on_credit(invoice: Row) -> bool:
+    """One that was sent to be paid later is a sale, unlike a renewal whose card has not been charged."""
+    return invoice["status"] == "open" and invoice.get("collection_method") != "charge_automatically"
+
+
+def _reduce(order: Order, share: Decimal, currency: str) -> None:
+    """To the share that was paid. What was let go of the goods is a discount."""
+    total, shipping, tax = (
+        round(amount * share, digits(currency)) for amount in (order.total or ZERO, order.shipping, order.tax)
+    )
+    order.discount = (order.total or ZERO) - total - (order.shipping - shipping) - (order.tax - tax)
+    order.total, order.shipping, order.tax = total, shipping, tax
+
+
+def _without_release(reversals: Reversals, released: int) -> Reversals:
+    """Captures made with an API from before 2025 list what they let go as the first refund."""
+    refunds = sorted(reversals.refunds, key=lambda each: each["created"])
+    return reversals._replace(refunds=refunds[1:]) if first(refunds).get("amount") == released else reversals
+
+
+def _orders_named(*rows: Row) -> list[str]:
+    numbers = [text((row.get("metadata") or {}).get(key)) for row in rows for key in ORDER_KEYS]
+    return orders_named(numbers, text(rows[-1].get("description")))
+
+
+def _shipping(row: Row) -> Decimal:
+    cost = row["shipping_cost"]
+    return major(cost["amount_total"] - cost["amount_tax"], row["currency"]) if cost else ZERO
 
 
 def _moment(stamp: int | None, zone: tzinfo) -> datetime | None:
@@ -121,8 +172,8 @@ def _moment(stamp: int | None, zone: tzinfo) -> datetime | None:
 
 def _line(row: Row, product: str, currency: str, gross: int, discount: int, net: int) -> Line:
     item = Item("", text(row["description"]), f"stripe:{product}" if product else "")
-    # Metered use can be a fraction of a unit, which comes as 0.
-    quantity = row["quantity"] or int(bool(gross))
+    # An invoice's `quantity` is cut to a whole number.
+    quantity = units(row.get("quantity_decimal") or row["quantity"]) or int(bool(gross))
     before, off, left = (major(each, currency) for each in (gross, discount, net))
     if gross < 0:
         return Line(item, quantity, left / quantity, stated=(Decimal(0), Decimal(0), -left))
@@ -136,8 +187,6 @@ def _buyer(row: Row, name: Any, email: Any, shipping: Row | None, billing: Row |
 
 def _completed(order: Order, row: Row, reversals: Reversals, paid_at: datetime | None, zone: tzinfo) -> Order:
     order.source_id, order.currency = row["id"], row["currency"].upper()
-    if shipping := row["shipping_cost"]:
-        order.shipping = major(shipping["amount_total"] - shipping["amount_tax"], order.currency)
     order.payments = [Payment(order.payment_status, order.total, at=paid_at)] + [
         Payment(
             "disputed",

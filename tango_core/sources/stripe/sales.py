@@ -70,8 +70,8 @@ class Sales:
         # As at the start of a free trial.
         if not any(line["amount"] for line in row["lines"]):
             return None
-        payments = whole(row["payments"], "invoice_payments", invoice=row["id"])
-        paid = [each["payment"] for each in payments if each["status"] == "paid"]
+        row["payments"] = whole(row["payments"], "invoice_payments", invoice=row["id"])
+        paid = [each["payment"] for each in row["payments"] if each["status"] == "paid"]
         is_credited = row["pre_payment_credit_notes_amount"] or row["post_payment_credit_notes_amount"]
         return invoice_order(row, self._reversals_of(paid, row["id"] if is_credited else ""), self._zone)
 
@@ -85,5 +85,5 @@ class Sales:
 
         named = ([(field, id_of(each[field])) for field in _TIES[:2] if each.get(field)] for each in payments)
         paid = [ties[0] for ties in named if ties]
-        ties = paid, paid, [("invoice", invoice)] * bool(invoice)
+        ties = paid, paid, [("invoice", invoice)] if invoice else []
         return Reversals(*(list(tied_to(*each)) for each in zip(_REVERSALS, ties, strict=True)))

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, tzinfo
+from datetime import UTC, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from tango_core.domain.errors import AccessRefused
@@ -17,6 +17,7 @@ from tango_core.sources.values import text
 _OVERLAP_SECONDS = 10 * 60
 # Stripe keeps events for 30 days.
 _EVENTS_LAST_SECONDS = 28 * 86_400
+_AUTHORISATIONS_LAST = timedelta(days=31)
 _NEEDED = (
     *("products", "prices", SESSIONS, "payment_intents", INVOICES, "invoice_payments"),
     *("credit_notes", "refunds", "disputes", "events"),
@@ -31,7 +32,8 @@ _EVENTS = (
     *(f"charge.dispute.{each}" for each in ("created", "closed")),
     *(f"refund.{each}" for each in ("created", "updated", "failed")),
     *(f"credit_note.{each}" for each in ("created", "voided")),
-    *(f"{kind}.{each}" for kind in ("product", "price") for each in ("created", "updated", "deleted")),
+    *(f"{kind}.{each}" for kind in ("product", "price") for each in ("created", "updated")),
+    *("product.deleted", "charge.captured"),
 )
 _ONLY_ORDERS = (
     "Stripe's Checkout Sessions and invoices are the orders. Payments made without either, as by another "
@@ -69,7 +71,9 @@ class StripeSource:
             text(dashboard.get("display_name")) or found["id"],
             self._client.web.now.astimezone(self._zone),
         )
-        return Account(found["id"] + " test" * is_test, name, self._currency, now, zone, notes=notes)
+        return Account(
+            f"{found['id']} test" if is_test else found["id"], name, self._currency, now, zone, notes=notes
+        )
 
     def check(self) -> None:
         refused = []
@@ -104,11 +108,22 @@ class StripeSource:
             touched[kind].add(key)
         for intent in sorted(touched["payment"] - {""}):
             touched["sale"] |= sales.paid_by(intent)
+        if thorough and "left" not in cursor:
+            touched["sale"] |= self._awaiting_capture(held)
         yield from map(sales.one, sorted(touched["sale"]))
         if thorough or touched["catalogue"] or "left" in cursor:
             self.log.doing = "Reading products"
             yield from self._catalogue(held)
         yield Checkpoint({"since": mark})
+
+    def _awaiting_capture(self, held: Held) -> set[str]:
+        """The event for a lapsed authorisation is not read, since every abandoned checkout sends it too."""
+        oldest = self._client.web.now.date() - _AUTHORISATIONS_LAST
+        return {
+            key
+            for key, order in held.orders.items()
+            if key.startswith("cs_") and order.status == "not_paid" and order.day >= oldest
+        }
 
     def _catalogue(self, held: Held) -> Iterator[Product | Removed]:
         prices: defaultdict[str, list[Row]] = defaultdict(list)
@@ -129,7 +144,7 @@ def _subject(changed: Row) -> tuple[str, str]:
             return "sale", changed["id"]
         case "credit_note":
             return "sale", id_of(changed["invoice"])
-        case "refund" | "dispute":
+        case "refund" | "dispute" | "charge":
             return "payment", id_of(changed.get("payment_intent"))
         case "product" | "price":
             return "catalogue", changed["id"]

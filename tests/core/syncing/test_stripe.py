@@ -4,16 +4,13 @@ import pytest
 import stripe
 
 import tango_core
-from tango_core import AccessRefused, NotAllowed, UnreadableFile
+from tango_core import AccessRefused
 from tango_core.sources.stripe import PLATFORM
 from tests.asking import ask, notes
 from tests.platforms.stripe import seconds, way_of
-from tests.platforms.using import assert_equals_the_books, link, sync
+from tests.platforms.using import assert_equals_the_books, link, news, sync
 
 pytestmark = pytest.mark.one_engine
-EXPORT = (
-    "id,Created (UTC),Amount,Amount Refunded,Currency,Status\nch_1,2026-03-01 10:00,12.00,0.00,eur,Paid\n"
-)
 
 
 def total():
@@ -133,15 +130,66 @@ def test_linking_names_every_missing_permission_and_the_account_is_optional(star
         sync(fake)
 
 
-def test_an_export_and_a_sync_never_share_a_shop(start, tmp_path):
-    fake = start("stripe", orders=1)
-    (export := tmp_path / "payments.csv").write_text(EXPORT)
-    tango_core.import_files([export], shop="file")
-    with pytest.raises(NotAllowed, match="count again"):
-        link(fake, "file")
+def test_a_sale_carries_stripes_ids_and_the_order_that_it_names(start):
+    fake = start("stripe", orders=15)
+    session, invoice = sold_by(fake, "session").id, sold_by(fake, "invoice").id
+    fake.amended = {f"pi_{session}": {"description": "Kiln - Order 77"}}
+    fake.amended[f"in_{invoice}"] = {"metadata": {"order_id": "#78"}}
+    orders, _ = news(fake)
+    assert orders[f"cs_{session}"].references == [f"{kind}_{session}" for kind in ("cs", "pi", "ch")] + [
+        "order:77"
+    ]
+    assert orders[f"in_{invoice}"].references == [f"in_{invoice}", f"pi_{invoice}", "order:78"]
+
+
+@pytest.mark.parametrize("lists_the_rest_as_a_refund", [False, True])
+def test_an_authorisation_counts_when_and_as_far_as_it_is_captured(start, lists_the_rest_as_a_refund):
+    fake = start("stripe", orders=15)
+    sale, whole = sold_by(fake, "session"), sum(fake.books.figures()[0].values())
+    intent = {"status": "requires_capture", "capture_method": "manual", "amount": sale.total}
+    fake.amended[f"pi_{sale.id}"] = intent
     link(fake)
-    with pytest.raises(UnreadableFile, match="count them again"):
-        tango_core.import_files([export], shop="mine")
+    assert total() == whole - sale.total
+    returns = ask("sales_report")["totals"]["returns"]
+    intent |= {"status": "succeeded", "amount_received": sale.total - 100}
+    if lists_the_rest_as_a_refund:
+        fake.books.refund(sale, itemised=False, amount=100)
+    fake.announce("charge.captured", {"object": "charge", "payment_intent": f"pi_{sale.id}"})
+    sync(fake)
+    totals = ask("sales_report")["totals"]
+    assert (total(), totals["returns"], totals["adjustments"]) == (whole - 100, returns, 0)
+
+
+def test_an_authorisation_that_lapses_is_found_within_a_day(start):
+    fake = start("stripe", orders=15, days=5)
+    intent = fake.amended[number := f"pi_{sold_by(fake, 'session').id}"] = {"status": "requires_capture"}
+    link(fake)
+    intent["status"] = "canceled"
+    fake.books.wait(days=1)
+    sync(fake)
+    assert ask("get_payment_status", order_id=number)["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("status", "collected", "paid", "counts"),
+    [
+        ("open", "send_invoice", 0, "all"),
+        ("open", "charge_automatically", 0, 0),
+        ("uncollectible", "send_invoice", 0, 0),
+        ("uncollectible", "send_invoice", 100, 100),
+    ],
+)
+def test_an_unpaid_invoice_is_a_sale_only_while_it_is_on_credit(start, status, collected, paid, counts):
+    fake = start("stripe", orders=15)
+    sale, whole = sold_by(fake, "invoice"), sum(fake.books.figures()[0].values())
+    fake.amended[f"in_{sale.id}"] = {
+        "status": status,
+        "collection_method": collected,
+        "amount_paid": paid,
+        "amount_remaining": sale.total - paid,
+    }
+    link(fake)
+    assert total() == (whole if counts == "all" else whole - sale.total + counts)
 
 
 def test_a_free_trial_is_no_order_and_an_old_invoices_refund_is_found_by_its_charge(start, monkeypatch):

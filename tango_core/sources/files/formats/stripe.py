@@ -1,38 +1,46 @@
-"""Stripe's payments: an order of one line for each that went through."""
+"""Stripe's payments: an order of one line for each, which is a sale once its money has been captured."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from decimal import Decimal
 
-from tango_core.domain.records import Buyer, Item, Line, Order, Payment, Refund
+from tango_core.domain.records import ZERO, Buyer, Item, Line, Order, Payment, Refund
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
-from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.formats.lines import needing
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.table import Format, Table
+from tango_core.sources.references import ORDER_KEYS, orders_named, stripe_ids
 
-_AMOUNTS = ("Amount", "Amount Refunded", "Converted Amount", "Converted Amount Refunded")
-_OTHERS = ("id", "Currency", "Converted Currency", "Status", "Captured", "Customer ID", "Customer Email")
-_COLUMNS = {name: name for name in (*_AMOUNTS, *_OTHERS)} | {
+_AMOUNTS = ("Amount", "Amount Refunded", "Converted Amount", "Converted Amount Refunded", "Disputed Amount")
+_IDS = ("PaymentIntent ID", "Invoice ID", "Checkout Session ID")
+_OTHERS = ("id", "Currency", "Converted Currency", "Status", "Captured", "Dispute Status", "Description")
+_COLUMNS = {name: name for name in (*_AMOUNTS, *_IDS, *_OTHERS, "Customer ID", "Customer Email")} | {
+    "captured": "Amount Captured, Captured Amount",
     "created": "Created (UTC), Created date (UTC)",
     "refunded": "Refunded date (UTC)",
+    "disputed": "Dispute Date (UTC)",
     "name": "Card Name, Customer Description",
     "country": "Shipping Address Country, Card Address Country",
+    **{key: f"{key} (metadata), {key}" for key in ORDER_KEYS},
 }
 _PAYMENT = Item(name="Stripe payment", ships=False)
-_WENT_THROUGH = {
-    **dict.fromkeys(
-        ("paid", "succeeded", "partially_refunded", "partial_refund", "refunded", "disputed"), "paid"
-    ),
-    **dict.fromkeys(("pending", "processing"), "pending"),
-    **dict.fromkeys(("uncaptured", "requires_capture"), "authorized"),
+_WORDS = {
+    "paid": "paid succeeded captured partially_captured partial_capture refunded partially_refunded "
+    "partial_refund refund_pending disputed dispute_won dispute_lost",
+    "pending": "pending processing incomplete requires_payment_method requires_confirmation requires_action "
+    "requires_source requires_source_action",
+    "authorized": "uncaptured requires_capture",
+    "voided": "canceled cancelled reversed",
+    "expired": "expired",
+    "failed": "failed blocked",
 }
-_ATTEMPTS = ("failed", "canceled", "cancelled", "blocked", "incomplete", "expired", "reversed", "requires_")
+_PAYMENTS = {word: payment for payment, words in _WORDS.items() for word in words.split()}
 _ABOUT = (
     "Stripe's payments name no products, and include any tax and shipping. Days are in UTC, and sales are "
-    "before Stripe's fees. If they pay for orders from another file, those sales now count twice."
+    "before Stripe's fees."
 )
+_UNDECIDED = "The file has no 'Dispute Status', so it does not say whether these disputes were lost: {}."
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -42,52 +50,106 @@ def _recognise(header: Header) -> Columns | None:
     return header.find(_COLUMNS)
 
 
-def _read(table: Table) -> Iterator[Order]:
-    table.log.notes.append(_ABOUT)
-    numbers, dates = table.numbers(*_AMOUNTS, usual="point"), table.dates("created", "refunded")
-    for batch in table.batches():
-        table.log.rows += len(batch)
-        for row in batch.rows(0, len(batch)):
-            status = row.read(cells.keyword, "Status")
-            if status in _WENT_THROUGH:
-                yield _order(table, row, status, numbers, dates)
-            elif status.startswith(_ATTEMPTS):
-                table.log.skipped["payment that did not go through"] += 1
-            else:
-                raise row.refusal("Status", "Tango cannot tell if it was paid. Write Paid or Failed.")
+class _Reader:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._amount = table.numbers(*_AMOUNTS, "captured", usual="point").amount
+        self._dates = table.dates("created", "refunded", "disputed")
 
+    def orders(self) -> Iterator[Order]:
+        log = self._table.log
+        log.notes.append(_ABOUT)
+        for batch in self._table.batches():
+            log.rows += len(batch)
+            for row in batch.rows(0, len(batch)):
+                if _is_mere_attempt(row.text("id"), payment := self._payment(row)):
+                    log.skipped["payment that did not go through"] += 1
+                else:
+                    yield self._order(row, payment)
 
-def _order(table: Table, row: Row, status: str, numbers: Numbers, dates: Dates) -> Order:
-    def in_utc(field: str) -> datetime | None:
-        at = row.read(dates.moment, field)
+    def _payment(self, row: Row) -> str:
+        status = row.read(cells.keyword, "Status")
+        if status not in _PAYMENTS:
+            raise row.refusal("Status", "Tango cannot tell if it was paid. Write Paid or Failed.")
+        if _PAYMENTS[status] == "paid" and row.read(cells.flag, "Captured") is False:
+            # An authorisation that was let go shows as refunded.
+            return "voided" if status == "refunded" else "authorized"
+        return _PAYMENTS[status]
+
+    def _order(self, row: Row, payment: str) -> Order:
+        if (placed_at := self._in_utc(row, "created")) is None:
+            raise row.refusal("created", "the date is missing. Fill it in.")
+        amount, refunded, currency = self._money(row, payment == "paid")
+        number, lines = row.read(cells.required_identifier, "id"), [Line(_PAYMENT, 1, amount)]
+        order = Order("stripe", number, placed_at, lines, _buyer(row), currency=currency, total=amount)
+        order.channel, order.references = "stripe", _references(row)
+        order.payment_status, order.payments = payment, [Payment(payment, amount, at=placed_at)]
+        if payment != "paid":
+            order.status = "not_paid"
+            return order
+        if refunded:
+            order.refunds = [Refund(refunded, self._in_utc(row, "refunded"))]
+        self._add_dispute(order, row, amount, amount - refunded)
+        if order.refunds:
+            is_whole = sum(refund.amount for refund in order.refunds) >= amount
+            order.payment_status = "refunded" if is_whole else "partially_refunded"
+        return order
+
+    def _money(self, row: Row, is_paid: bool) -> tuple[Decimal, Decimal, str]:
+        """What the merchant got and gave back, in the account's currency, so that all payments add up."""
+        own, settled = (row.read(cells.currency, field) for field in ("Currency", "Converted Currency"))
+        has_both = row.text("Converted Amount") and "Converted Amount Refunded" in self._table.columns
+        prefix = "Converted " if is_paid and has_both and settled else ""
+        amount, refunded = self._amounts(row, prefix)
+        currency, captured = settled if prefix else own, row.read(self._amount, "captured")
+        if not (is_paid and captured):
+            return amount, refunded, currency
+        asked, back = self._amounts(row, "")
+        released, is_all_back = asked - captured, row.read(cells.keyword, "Status") == "refunded"
+        # Until 2025, Stripe settled the whole amount, and listed what was not captured as a refund.
+        if released > 0 and (back > captured or (back == released and not is_all_back)):
+            return amount * captured / asked, amount * max(back - released, ZERO) / asked, currency
+        return (captured, back, currency) if currency == own else (amount, refunded, currency)
+
+    def _amounts(self, row: Row, prefix: str) -> tuple[Decimal, Decimal]:
+        amount, refunded = (row.read(self._amount, prefix + field) for field in ("Amount", "Amount Refunded"))
+        if amount is None or amount < 0:
+            raise row.refusal(prefix + "Amount", "a payment needs an amount of 0 or more. Correct it.")
+        return amount, abs(refunded or ZERO)
+
+    def _add_dispute(self, order: Order, row: Row, amount: Decimal, kept: Decimal) -> None:
+        """As in a sync, a dispute takes the money only once it is lost."""
+        status, outcome = (row.read(cells.keyword, field) for field in ("Status", "Dispute Status"))
+        if status == "disputed" and not outcome:
+            self._table.remark(_UNDECIDED, order.number)
+        if outcome == "lost" or status == "dispute_lost":
+            disputed, asked = (row.read(self._amount, field) for field in ("Disputed Amount", "Amount"))
+            lost = min(amount * abs(disputed) / asked, kept) if disputed and asked else kept
+            if lost > 0:
+                order.refunds = [*order.refunds, Refund(lost, self._in_utc(row, "disputed"))]
+
+    def _in_utc(self, row: Row, field: str) -> datetime | None:
+        at = row.read(self._dates.moment, field)
         return at and at.replace(tzinfo=at.tzinfo or UTC)
 
-    # What the merchant got, so that payments in any currency add up.
-    has_both = row.text("Converted Amount") and "Converted Amount Refunded" in table.columns
-    prefix = "Converted " if has_both and row.text("Converted Currency") else ""
-    amount, refunded = (row.read(numbers.amount, prefix + field) for field in ("Amount", "Amount Refunded"))
-    if (placed_at := in_utc("created")) is None:
-        raise row.refusal("created", "the date is missing. Fill it in.")
-    if amount is None or amount < 0:
-        raise row.refusal(prefix + "Amount", "a payment needs an amount of 0 or more. Correct it.")
-    number, email = row.read(cells.required_identifier, "id"), row.text("Customer Email")
-    if status == "disputed":
-        table.remark("Disputed payments count as sales: {}.", number)
-    payment = "authorized" if row.read(cells.flag, "Captured") is False else _WENT_THROUGH[status]
-    if payment != "paid":
-        table.remark("Payments that are pending or not yet captured count as sales: {}.", number)
+
+def _is_mere_attempt(number: str, payment: str) -> bool:
+    """No other export can show it in another state: a card is declined at once, unlike a debit (py_)."""
+    if payment == "failed":
+        return not number.startswith(("py_", "pi_"))
+    return payment != "paid" and not number
+
+
+def _buyer(row: Row) -> Buyer:
+    email = row.text("Customer Email")
     key = "" if email else row.read(cells.identifier, "Customer ID")
-    buyer = Buyer(key, row.text("name"), email, country=row.read(cells.country, "country"))
-    order = Order(
-        "stripe", number, placed_at, [Line(_PAYMENT, 1, amount)], buyer, channel="stripe", total=amount
-    )
-    order.currency = row.read(cells.currency, prefix + "Currency")
-    order.payments = [Payment(payment, amount, at=placed_at)]
-    if refunded:
-        order.refunds = [Refund(abs(refunded), in_utc("refunded"))]
-        payment = "refunded" if abs(refunded) >= amount else "partially_refunded"
-    order.payment_status = payment
-    return order
+    return Buyer(key, row.text("name"), email, country=row.read(cells.country, "country"))
 
 
-FORMAT = Format("Stripe payments", _recognise, _read, ("id", "created"))
+def _references(row: Row) -> list[str]:
+    # Free text of any length must not refuse the file.
+    description, *numbers = (row.read(str.strip, field) for field in ("Description", *ORDER_KEYS))
+    return stripe_ids(*map(row.text, ("id", *_IDS))) + orders_named(numbers, description)
+
+
+FORMAT = Format("Stripe payments", _recognise, lambda table: _Reader(table).orders(), ("id", "created"))

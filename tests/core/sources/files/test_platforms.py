@@ -52,13 +52,6 @@ def test_stripe_counts_what_went_through_in_the_converted_currency(bring):
         bring("stripe.csv", SAMPLES["stripe.csv"].replace("Failed", "Bezahlt"))
 
 
-def test_stripe_names_payments_that_are_not_captured(read):
-    assert "not yet captured" not in read(SAMPLES["stripe.csv"]).notes
-    assert (
-        "not yet captured count as sales" in read(SAMPLES["stripe.csv"].replace("Failed", "Uncaptured")).notes
-    )
-
-
 def test_woocommerce(read):
     red, blue, pattern = products = read(SAMPLES["woocommerce.csv"])
     assert (red.price, red.tracked, red.category, red.options) == (15, False, "Tees", ["Red"])
