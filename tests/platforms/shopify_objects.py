@@ -33,6 +33,8 @@ class ShopifyObjects:
     def __init__(self, fake):
         self.fake, self.books, self.sees_all = fake, fake.books, True
         self.most_per_search = 25_000
+        # Fields of a product, a variant or a line to replace, by its id.
+        self.amended = {}
         self._latest = None, []
 
     def root(self):
@@ -205,13 +207,19 @@ class ShopifyObjects:
             "handle": f"article-{variant.family}",
             "title": variant.title,
         }
-        return named | {
-            "description": "",
-            "vendor": "Kiln",
-            "productType": "Pots",
-            "tags": [],
-            "status": "ACTIVE",
-        }
+        return (
+            named
+            | {
+                "description": "",
+                "vendor": "Kiln",
+                "productType": "Pots",
+                "tags": [],
+                "status": "ACTIVE",
+                "publishedAt": stamp(self.books.opened),
+                "isGiftCard": False,
+            }
+            | self.amended.get(variant.family, {})
+        )
 
     def variant(self, variant):
         return {
@@ -220,10 +228,11 @@ class ShopifyObjects:
             "sku": variant.sku or None,
             "price": money(variant.price),
             "requiresComponents": False,
+            "availableForSale": sum(variant.stock.values()) > 0,
             "selectedOptions": [{"value": variant.option or "Default Title"}],
             "product": self._product(variant),
             "inventoryItem": self.item(variant),
-        }
+        } | self.amended.get(variant.id, {})
 
     def _work(self, sale):
         is_held = sale.state == "held"
@@ -292,13 +301,14 @@ class ShopifyObjects:
             "quantity": line.quantity,
             "unfulfilledQuantity": (line.quantity - sale.returned(line)) * (sale.state != "shipped"),
             "requiresShipping": True,
+            "isGiftCard": False,
             "variant": {"id": gid("ProductVariant", line.variant)}
             if line.variant in self.books.variants
             else None,
             "originalUnitPriceSet": bag(line.price),
             "discountAllocations": [{"allocatedAmountSet": bag(line.discount)}] * bool(line.discount),
             "taxLines": [{"priceSet": bag(line.tax)}],
-        }
+        } | self.amended.get(line.id, {})
 
     def _paid_back(self, refund):
         status = "PENDING" if refund.pending else "SUCCESS"

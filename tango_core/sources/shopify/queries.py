@@ -9,8 +9,9 @@ _PAGE = "first: $first, after: $after"
 
 # What is read of each connection that is nested in another record, and any arguments it takes.
 _NESTED = {
-    "lineItems": f"""id name sku vendor quantity unfulfilledQuantity requiresShipping variant {{ id }}
-        originalUnitPriceSet {_MONEY} discountAllocations {{ allocatedAmountSet {_MONEY} }} {_TAXES}""",
+    "lineItems": f"""id name sku vendor quantity unfulfilledQuantity requiresShipping isGiftCard
+        variant {{ id }} originalUnitPriceSet {_MONEY}
+        discountAllocations {{ allocatedAmountSet {_MONEY} }} {_TAXES}""",
     "shippingLines": f"discountedPriceSet {_MONEY} {_TAXES}",
     "refundLineItems": f"lineItem {{ id }} quantity subtotalSet {_MONEY} totalTaxSet {_MONEY}",
     "refundShippingLines": f"subtotalAmountSet {_MONEY} taxAmountSet {_MONEY}",
@@ -49,7 +50,7 @@ def _order(with_customer: bool) -> str:
         email {"customer { id }" * with_customer} billingAddress {_ADDRESS} shippingAddress {_ADDRESS}
         totalPriceSet {_MONEY} totalTaxSet {_MONEY} totalOutstandingSet {_MONEY}
         {_first(5, "lineItems")} {_first(1, "shippingLines")} refunds {{ id }}
-        transactions {{ kind status formattedGateway processedAt amountSet {_MONEY} }}
+        transactions {{ kind status formattedGateway paymentId processedAt amountSet {_MONEY} }}
         fulfillments {{ status displayStatus createdAt deliveredAt trackingInfo {{ company number }} }}"""
 
 
@@ -84,9 +85,9 @@ def without_location_names(query: str) -> str:
 
 
 _EVERY_LOCATION = "includeInactive: true, includeLegacy: true"
-_VARIANT = f"""id sku price requiresComponents selectedOptions {{ value }}
+_VARIANT = f"""id sku price availableForSale requiresComponents selectedOptions {{ value }}
     product {{ id handle title description(truncateAt: 5000) vendor productType
-        category {{ name }} tags status }}
+        category {{ name }} tags status publishedAt isGiftCard }}
     inventoryItem {{ id tracked requiresShipping unitCost {{ amount }} {_first(3, "inventoryLevels")} }}"""
 _ITS_VARIANTS = "variants(first: 3) { nodes { id } }"
 _REFUND = f"""id processedAt

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from tango_core.domain.identity import product_key
 from tango_core.domain.records import (
+    GIFT_CARDS,
     LEAST_BALANCE,
     OUTSTANDING,
     ZERO,
@@ -22,6 +23,7 @@ from tango_core.domain.records import (
     RefundedLine,
     StockCount,
 )
+from tango_core.sources.references import stripe_ids
 from tango_core.sources.shopify.client import Node
 from tango_core.sources.values import amount, buyer, first, text, without_tax
 
@@ -60,6 +62,11 @@ def product_from(variant: Node, levels: list[Node], now: datetime) -> Product:
         vendor=text(family["vendor"]),
         tags=list(map(text, family["tags"])),
         status=_STATUSES.get(family["status"], "active"),
+        kind="gift_card" if family["isGiftCard"] else None,
+        # An unlisted product is shown only to those who have its link.
+        published=bool(family["publishedAt"]) and family["status"] != "UNLISTED",
+        # Where there is a count, it says more.
+        in_stock=None if tracked else variant["availableForSale"],
         ships=item["requiresShipping"],
         price=amount(variant["price"]),
         # Zero is what shops leave in when they do not know.
@@ -88,6 +95,10 @@ def order_from(node: Node, zone: tzinfo) -> Order:
     order.payment_status = text(node["displayFinancialStatus"]).lower()
     order.channel, order.discount_code = text(node["sourceName"]), text(node["discountCode"])
     order.cancelled_at = moment(node["cancelledAt"])
+    order.references = stripe_ids(*(each["paymentId"] for each in node["transactions"]))
+    if order.status == "pending":
+        for line, stated in zip(lines, node["lineItems"], strict=True):
+            line.unshipped = stated["unfulfilledQuantity"]
     order.total, order.tax = _money(node["totalPriceSet"]), _money(node["totalTaxSet"])
     for each in node["shippingLines"]:
         order.shipping += _money(each["discountedPriceSet"]) - _tax_inside(node, each)
@@ -149,8 +160,9 @@ def _tax_inside(order: Node, line: Node) -> Decimal:
 
 def _line(order: Node, node: Node) -> Line:
     sold = product_id(node["variant"]["id"]) if node["variant"] else ""
+    category = GIFT_CARDS if node["isGiftCard"] else ""
     item = Item(
-        text(node["sku"]), text(node["name"]), sold, "", text(node["vendor"]), node["requiresShipping"]
+        text(node["sku"]), text(node["name"]), sold, category, text(node["vendor"]), node["requiresShipping"]
     )
     price = _money(node["originalUnitPriceSet"])
     # Only the allocations include the line's share of a discount on the whole order.

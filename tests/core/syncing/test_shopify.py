@@ -8,7 +8,7 @@ from tango_core import AccessRefused
 from tango_core.sources.shopify import searching
 from tests.asking import ask, notes
 from tests.platforms.shopify_schema import REPORTED
-from tests.platforms.using import assert_equals_the_books, first, later, link, sync
+from tests.platforms.using import assert_equals_the_books, first, later, link, news, sync
 
 pytestmark = [pytest.mark.xdist_group("shopify"), pytest.mark.one_engine]
 
@@ -137,6 +137,51 @@ def test_the_least_access_gives_right_sales_and_says_what_is_missing(start):
     assert all(words in said for words in ("write_themes", "read_locations", "reason for a hold"))
     assert "withholds some customer details" in " ".join(sync(fake).notes)
     assert_equals_the_books(fake)
+
+
+def test_a_caveat_stays_in_the_answers_until_everything_is_read_again(start):
+    fake = start("shopify", orders=1)
+    fake.customer_data_level = 1
+    link(fake)
+    fake.customer_data_level = 2
+    assert "withholds" in " ".join(sync(fake).notes) and "withholds" in notes(ask("sales_report"))
+    assert "withholds" not in " ".join(sync(fake, full=True).notes)
+
+
+def test_a_line_says_how_much_has_yet_to_ship(start):
+    fake = start("shopify", orders=0)
+    sale = fake.books.sell(list(fake.books.variants.values())[:2], quantity=3)
+    fake.objects.amended[sale.lines[0].id] = {"unfulfilledQuantity": 1}
+    assert [line.unshipped for line in first(news(fake)[0]).lines] == [1, 3]
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_gift_card_is_known_whatever_its_name(start, is_deleted):
+    fake = start("shopify", orders=0)
+    card = fake.books.variants[fake.books.add_family([""])]
+    sale = fake.books.sell([card])
+    fake.objects.amended = {key: {"isGiftCard": True} for key in (card.id, sale.lines[0].id)}
+    if is_deleted:
+        fake.books.delete_variant(card)
+    link(fake)
+    totals = ask("sales_report")["totals"]
+    assert (totals["netSales"], totals["giftCardSales"]) == (0, sale.lines[0].net / 100)
+
+
+@pytest.mark.parametrize(
+    ("amended", "facts"),
+    [
+        ({}, (True, None)),
+        ({"publishedAt": None}, (False, None)),
+        ({"status": "UNLISTED"}, (False, None)),
+        ({"requiresComponents": True, "availableForSale": False}, (True, False)),
+    ],
+)
+def test_whether_a_product_is_published_and_in_stock(start, amended, facts):
+    fake = start("shopify", orders=0, families=0)
+    fake.objects.amended[fake.books.add_family([""])] = amended
+    product = first(news(fake)[1])
+    assert (product.published, product.in_stock) == facts
 
 
 def test_a_hold_and_its_reason_reach_the_stuck_orders(start):

@@ -104,6 +104,9 @@ def _read(table: Table) -> Iterator[Order]:
                 order.fulfilments = [
                     Fulfilment("shipped", at) for at in sorted(set(filter(None, sent)), key=str)
                 ]
+                if order.status == "pending":
+                    for line, sent_at in zip(order.lines, sent, strict=True):
+                        line.unshipped = 0 if sent_at else line.quantity
             yield order
 
 

@@ -25,6 +25,7 @@ from tango_core.sources.files.formats.shopify_charges import Charges, apply_char
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
+from tango_core.sources.references import stripe_ids
 
 _LINE = {"quantity": "Lineitem quantity", "price": "Lineitem price", "discount": "Lineitem discount"}
 _ITEM = ("Lineitem sku", "Lineitem name", "Vendor", "Lineitem requires shipping")
@@ -35,11 +36,13 @@ _TAX_NAMES = ("Tax 1 Name", "Tax 2 Name", "Tax 3 Name")
 _ONCE = ("Financial Status", "Total", "Currency", "Subtotal", "Fulfillment Status")
 _LATER_AMOUNTS = ("Refunded Amount", "Outstanding Balance")
 _OTHERS = ("Name", "Id", "Email", "Source", "Discount Code", "Payment Method", *_LATER_AMOUNTS)
+_REFERENCES = ("Payment Reference", "Payment References", "Payment ID")
 _LINE_STAGE = "Lineitem fulfillment status"
+_NOTHING_TO_SHIP = ("fulfilled", "restocked", "not_eligible")
 _ADDRESSES = [
     f"{kind} {part}" for kind in ("Shipping", "Billing") for part in ("Name", "City", "Province", "Country")
 ]
-_OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_ADDRESSES)
+_OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_REFERENCES, *_ADDRESSES)
 _COLUMNS = _LINE | {name: name for name in (*_ITEM, _LINE_STAGE, *_OF_THE_ORDER)}
 _STATED_STAGES = {"partial": "partly_shipped", "on_hold": "on_hold", "scheduled": "scheduled"}
 _PARTLY_SHIPPED = [Fulfilment(_STATED_STAGES["partial"])]
@@ -116,12 +119,15 @@ class _Reader:
         for (number, start, offsets, own), order, charges, names in zip(
             found, orders, self._charges(heads), tax_names, strict=True
         ):
-            if order.fulfilments == _PARTLY_SHIPPED and _all_has_gone(
-                batch.part(start, start + len(own)), own
-            ):
-                order.status, order.fulfilments = "shipped", []
+            stop = start + len(own)
             if len(offsets) > 1:
                 own = self._without_copies(Row(batch, start + offsets[-1]), charges, own, offsets)
+            if order.status == "pending":
+                stages = [row.read(cells.keyword, _LINE_STAGE) for row in batch.rows(stop - len(own), stop)]
+                if order.fulfilments == _PARTLY_SHIPPED and _all_has_gone(own, stages):
+                    order.status, order.fulfilments = "shipped", []
+                else:
+                    _mark_unshipped(own, stages)
             order.lines = own
             if "price" in self._table.filled:
                 goods = worth(own)
@@ -175,6 +181,7 @@ class _Reader:
         currencies, buyers = heads.read(cells.currency, "Currency"), _buyers(heads)
         ids, channels, codes = _ids(heads), heads.texts("Source"), heads.texts("Discount Code")
         refunds, balances = (heads.read(self._numbers.amount, field) for field in _LATER_AMOUNTS)
+        references = heads.read(stripe_ids, *_REFERENCES)
         voided_is_cancelled = "Cancelled at" not in self._table.columns
         for at, (number, placed_at, payment) in enumerate(zip(numbers, placed, payments, strict=True)):
             if placed_at is None:
@@ -186,7 +193,7 @@ class _Reader:
                 status = "test"
             order = Order("shopify", number, placed_at, (), buyers[at], status, currencies[at], ids[at])
             order.payment_status, order.channel, order.discount_code = payment, channels[at], codes[at]
-            order.cancelled_at = cancelled[at]
+            order.cancelled_at, order.references = cancelled[at], references[at]
             if refunded := refunds[at]:
                 order.refunds = [Refund(abs(refunded))]
             if methods[at] or paid[at]:
@@ -200,12 +207,18 @@ class _Reader:
             yield order
 
 
-def _all_has_gone(rows: Batch, lines: list[Line]) -> bool:
+def _mark_unshipped(lines: list[Line], stages: list[str]) -> None:
+    """Of a line that is "partial", the export does not say how much has gone."""
+    for line, stage in zip(lines, stages, strict=True):
+        if stage in _NOTHING_TO_SHIP:
+            line.unshipped = 0
+        elif stage in ("pending", "unfulfilled"):
+            line.unshipped = max(line.quantity, 0)
+
+
+def _all_has_gone(lines: list[Line], stages: list[str]) -> bool:
     """A tip or a gift card that nobody marks fulfilled keeps an order "partial" for ever."""
-    stages = rows.read(cells.keyword, _LINE_STAGE)
-    left = (
-        line for line, stage in zip(lines, stages, strict=True) if stage not in ("fulfilled", "restocked")
-    )
+    left = (line for line, stage in zip(lines, stages, strict=True) if stage not in _NOTHING_TO_SHIP)
     return "fulfilled" in stages and not any(line.item.ships for line in left)
 
 

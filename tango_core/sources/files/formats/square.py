@@ -6,7 +6,8 @@ from datetime import datetime
 from decimal import Decimal
 
 from tango_core.domain.matching import variant_name
-from tango_core.domain.records import RETURNS, ZERO, Buyer, Item, Line, Order
+from tango_core.domain.quantities import Quantity
+from tango_core.domain.records import GIFT_CARDS, RETURNS, ZERO, Buyer, Item, Line, Order
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import marked_currency, needing, required
@@ -16,7 +17,7 @@ from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.table import Format, Table
 
 _AMOUNTS = ("Gross Sales", "Discounts", "Net Sales", "Tax")
-_ITEM = ("Item", "Price Point Name", "SKU", "Category")
+_ITEM = ("Item", "Price Point Name", "SKU", "Category", "Itemization Type")
 _OTHERS = ("Transaction ID", "Date", "Time", "Customer ID", "Customer Name")
 _COLUMNS = {name: name for name in (*_AMOUNTS, *_ITEM, *_OTHERS)} | {
     "Gross Sales": "Gross Sales, Product Sales",
@@ -31,15 +32,17 @@ def _recognise(header: Header) -> Columns | None:
     return header.find(_COLUMNS)
 
 
-def _item(name: str, size: str, sku: str, category: str) -> Item:
+def _item(name: str, size: str, sku: str, category: str, kind: str) -> Item:
     options = [option for option in [cells.text(size)] if option not in ("", "Regular")]
     group = "" if cells.keyword(category) == "none" else cells.text(category)
+    if "gift" in cells.keyword(kind):
+        group = GIFT_CARDS
     return Item(
         cells.identifier(sku), variant_name(cells.text(name) or "Custom Amount", options), category=group
     )
 
 
-def _line(row: Row, item: Item, quantity: int, gross: Decimal, numbers: Numbers) -> Line:
+def _line(row: Row, item: Item, quantity: Quantity, gross: Decimal, numbers: Numbers) -> Line:
     discount, net = (row.read(numbers.amount, field) for field in ("Discounts", "Net Sales"))
     if (
         discount is not None
@@ -50,7 +53,7 @@ def _line(row: Row, item: Item, quantity: int, gross: Decimal, numbers: Numbers)
     if gross and not quantity:
         raise row.refusal("Qty", "a line with sales needs a quantity. Fill it in.")
     off = abs(gross) - abs(net) if net is not None else abs(discount or ZERO)
-    units = -abs(quantity) if gross < 0 else quantity
+    units = -quantity if gross < 0 < quantity else quantity
     return Line(item, units, abs(gross / (quantity or 1)), max(off, ZERO))
 
 
@@ -59,7 +62,7 @@ def _read(table: Table) -> Iterator[Order]:
     numbers, currency = table.numbers("Qty", *_AMOUNTS, usual="point"), marked_currency(table, "Gross Sales")
     dates = table.dates("Date")
     for batch, keys, spans in grouped(table, Batch.required_identifiers, "Transaction ID"):
-        figures = required(batch, numbers.whole, "Qty"), required(batch, numbers.amount, "Gross Sales")
+        figures = required(batch, numbers.quantity, "Qty"), required(batch, numbers.amount, "Gross Sales")
         rows = list(batch.rows(0, len(batch)))
         lines = [
             _line(*each, numbers) for each in zip(rows, batch.read(_item, *_ITEM), *figures, strict=True)
