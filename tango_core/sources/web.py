@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -23,8 +23,11 @@ MAX_REPLY_BYTES = 64 * 2**20
 _TIMEOUT_SECONDS = 90
 _MOST_REDIRECTS = 3
 
-# It logs every address, and some WooCommerce hosts need the key in it.
+# It logs every address, and a signed one names its key.
 logging.getLogger("httpx2").setLevel(logging.WARNING)
+
+# Adds credentials, anew for each try and each redirect.
+Auth = Callable[[httpx2.Request], httpx2.Request]
 
 
 class Answer(NamedTuple):
@@ -53,11 +56,14 @@ class Web:
     def close(self) -> None:
         self._client.close()
 
-    def request(self, method: str, path: str, pauses: Sequence[int] = PAUSES, **options: Any) -> Answer:
+    def request(
+        self, method: str, path: str, pauses: Sequence[int] = PAUSES, auth: Auth | None = None, **options: Any
+    ) -> Answer:
         """Returns a success in JSON, or a refusal that trying again will not change."""
         for pause in (*pauses, None):
             try:
-                answer = self._send(self._client.build_request(method, self._access.url + path, **options))
+                request = self._client.build_request(method, self._access.url + path, **options)
+                answer = self._send(request, auth)
             except httpx2.RequestError as error:
                 fault = f"could not be reached at {self._url.host} ({self.safe(str(error) or 'no answer')})"
                 # An address that has never answered is more likely mistyped than busy.
@@ -84,10 +90,10 @@ class Web:
             text = text.replace(secret, "[hidden]")
         return clip(one_line(text), 300).rstrip(".")
 
-    def _send(self, request: httpx2.Request) -> Answer:
+    def _send(self, request: httpx2.Request, auth: Auth | None) -> Answer:
         for _ in range(_MOST_REDIRECTS):
             self._log.requests += 1
-            response = self._client.send(request, stream=True)
+            response = self._client.send(request, stream=True, auth=auth)
             try:
                 if (onward := response.next_request) is None:
                     return self._read(response)

@@ -1,10 +1,10 @@
 """WooCommerce's REST API: offset paging, times without offsets, and stock edits that leave no trace."""
 
 import re
-from base64 import b64encode
 from datetime import UTC, datetime
 
 from tests.platforms.server import Fake, money
+from tests.platforms.woocommerce_keys import refusal_of
 
 _STATUSES = {"open": "processing", "held": "packed", "shipped": "completed"}
 
@@ -14,10 +14,14 @@ class FakeWooCommerce(Fake):
 
     def __init__(self, books):
         super().__init__(books)
-        self.drops_the_header, self.lists_all_refunds = False, True
+        self.lists_all_refunds = True
+        # What WordPress takes its own address to be, and what its host keeps from it.
+        self.is_ssl, self.home = True, self.url.removeprefix("http://")
+        self.drops_the_header = self.drops_signatures = False
+        self.nonces = set()
         # Stock by family, for those whose variations share it.
         self.pools = {}
-        # Fields to add to an order or to replace, by its id.
+        # Fields to add to an order or a product, or to replace, by its id.
         self.amended = {}
 
     def answer(self, request):
@@ -25,14 +29,8 @@ class FakeWooCommerce(Fake):
         query, books = request.query, self.books
         if request.path == "/wp-json/":
             return 200, {"name": "Fake &amp; Sons", "gmt_offset": -8, "timezone_string": books.zone.key}, {}
-        basic = "Basic " + b64encode(":".join(self.secrets.values()).encode()).decode()
-        in_address = [query.get("consumer_key"), query.get("consumer_secret")] == list(self.secrets.values())
-        if not in_address and (self.drops_the_header or request.headers["Authorization"] != basic):
-            return (
-                401,
-                {"code": "woocommerce_rest_cannot_view", "message": "Sorry, you cannot list resources."},
-                {},
-            )
+        if refusal := refusal_of(request, self):
+            return refusal
         path = request.path.removeprefix("/wp-json/wc/v3/")
         if path == "data/currencies/current":
             return 200, {"code": books.currency}, {}
@@ -93,8 +91,9 @@ class FakeWooCommerce(Fake):
             "attributes": [{"name": "Kind", "option": variant.option}],
             "manage_stock": True if pool is None else "parent",
             "stock_quantity": sum(variant.stock.values()) if pool is None else pool,
+            "stock_status": "instock" if (pool or sum(variant.stock.values())) > 0 else "outofstock",
             "cost_of_goods_sold": {"total_value": (variant.cost or 0) / 100},
-        }
+        } | self.amended.get(variant.id, {})
 
     def _product(self, variants):
         first, pool = variants[0], self.pools.get(variants[0].family)
@@ -112,7 +111,7 @@ class FakeWooCommerce(Fake):
             "manage_stock": pool is not None,
             "stock_quantity": pool,
         }
-        return row | parent if first.option else row
+        return (row | parent if first.option else row) | self.amended.get(first.family, {})
 
     def _order(self, sale):
         address = {"first_name": "Ada", "last_name": "Buyer", "city": "Köln", "state": "NW", "country": "DE"}
@@ -147,6 +146,8 @@ class FakeWooCommerce(Fake):
                 }
                 for line in sale.lines
             ],
+            "transaction_id": "",
+            "meta_data": [],
             "fee_lines": [],
             "coupon_lines": [],
             "refunds": [{"id": each.id, "total": money(-each.amount)} for each in sale.refunds],

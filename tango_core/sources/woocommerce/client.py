@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 from tango_core.domain.errors import AccessRefused, PlatformFault
 from tango_core.domain.syncing import Access, SyncLog
 from tango_core.sources.web import Answer, Web
+from tango_core.sources.woocommerce.signatures import Signer, possible_homes
 
 PAGE = 100
 Row = dict[str, Any]
 
 _OVERLAP = 5
-_KEY_IN_ADDRESS = (
-    "This host drops the Authorization header, so the key is sent in the address, where the host's own logs "
-    "may keep it. Ask the host to pass the header on."
-)
+# WooCommerce has seen the credentials, and finds fault with them.
+_REJECTED = "woocommerce_rest_authentication_error"
 
 
 class Place(NamedTuple):
@@ -27,21 +26,22 @@ class Place(NamedTuple):
 
 class Client:
     def __init__(self, access: Access, log: SyncLog) -> None:
-        self.web, self._log = Web(access, "WooCommerce", log), log
+        self.web = Web(access, "WooCommerce", log)
         key, secret = access.secrets["key"], access.secrets["secret"]
         self.web.hide(basic := b64encode(f"{key}:{secret}".encode()).decode())
-        self._headers = {"Authorization": f"Basic {basic}", "Cache-Control": "no-cache"}
-        self._key, self._key_in_address = {"consumer_key": key, "consumer_secret": secret}, False
+        self._basic = {"Authorization": f"Basic {basic}"}
+        self._signers = [
+            Signer(key, secret, home, lambda: self.web.now) for home in possible_homes(access.url)
+        ]
+        # The one that has worked, on a host where the header does not.
+        self._signer: Signer | None = None
 
     def get(self, path: str, optional: bool = False, **params: Any) -> Answer:
         """With `optional`, a path that does not exist has an empty list."""
-        answer = self._send(path, params | self._key if self._key_in_address else params)
-        was_anonymous = answer.status == 401 and _code(answer) == "woocommerce_rest_cannot_view"
-        if was_anonymous and not self._key_in_address:
-            answer = self._send(path, params | self._key)
-            if answer.status != 401:
-                self._key_in_address = True
-                self._log.note(_KEY_IN_ADDRESS)
+        answer = self._send(path, params, self._signer)
+        # A signature that has worked fails if this computer has slept since the shop last told the time.
+        if answer.status == 401 and (self._signer or _code(answer) not in ("", _REJECTED)):
+            answer = self._signed(path, params)
         if answer.status == 404 and optional and _code(answer):
             return answer._replace(body=[])
         if answer.status != 200:
@@ -80,8 +80,29 @@ class Client:
         for at in range(0, len(wanted), PAGE):
             yield from self.every(path, include=",".join(wanted[at : at + PAGE]), **params)
 
-    def _send(self, path: str, params: Row) -> Answer:
-        return self.web.request("GET", f"/wp-json/wc/v3/{path}", params=params, headers=self._headers)
+    def _send(self, path: str, params: Row, signer: Signer | None) -> Answer:
+        headers = {"Cache-Control": "no-cache"} | ({} if signer else self._basic)
+        return self.web.request("GET", f"/wp-json/wc/v3/{path}", params=params, headers=headers, auth=signer)
+
+    def _signed(self, path: str, params: Row) -> Answer:
+        """For a host that drops the header, or whose WordPress does not know that it is on HTTPS."""
+        faults = []
+        for signer in self._signers:
+            answer = self._send(path, params, signer)
+            if answer.status != 401:
+                self._signer = signer
+                return answer
+            if _code(answer) != _REJECTED:
+                raise AccessRefused(
+                    "The shop's host lets neither the Authorization header nor a signed request reach "
+                    "WooCommerce. Ask it to pass the header on for /wp-json/wc/v3."
+                )
+            faults.append(self.web.safe(answer.body.get("message")))
+        # Under a wrong address the fault is the signature, so one that differs is the real one.
+        raise AccessRefused(
+            f"WooCommerce does not accept the key: {min(faults, key=faults.count)}. `tango link woocommerce` "
+            "takes a new one with the permission Read, and WordPress's Site Address as `--url`."
+        )
 
     def _refusal(self, answer: Answer) -> AccessRefused | PlatformFault:
         if answer.status == 404:

@@ -1,6 +1,6 @@
 """WooCommerce's orders and products as records. Its line amounts never include tax."""
 
-import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timezone
@@ -24,12 +24,17 @@ from tango_core.domain.records import (
 from tango_core.domain.syncing import SyncLog
 from tango_core.sources.files.formats.catalogue import description
 from tango_core.sources.files.formats.plain_statuses import standing
-from tango_core.sources.values import amount, buyer, first, text
+from tango_core.sources.references import stripe_ids
+from tango_core.sources.values import amount, buyer, first, text, units
 from tango_core.sources.woocommerce.client import Row
 
 NOT_ORDERS = ("checkout-draft", "auto-draft", "draft", "trash")
 _NOT_SOLD_ITSELF = ("grouped", "external")
 _AWAITING_PAYMENT = ("pending", "on-hold")
+# Gift cards come from plugins, which give them a product type.
+_GIFT_CARD_TYPE = re.compile("gift.?card")
+# Where Stripe's plugins keep its ids.
+_PAYMENT_META = re.compile("(intent|charge|session)_id$")
 _POOLED = (
     "Variations that share their parent's stock are one product in Tango, so that the stock counts once and "
     "all their sales draw on it."
@@ -53,6 +58,7 @@ def products_from(parent: Row, variations: list[Row], now: datetime, log: SyncLo
         category="" if category == "Uncategorized" else category,
         vendor=_name(first(parent.get("brands")).get("name")),
         tags=[_name(tag["name"]) for tag in parent["tags"]],
+        kind="gift_card" if _GIFT_CARD_TYPE.search(parent["type"]) else None,
         parent_id=str(parent["id"]) if has_variations(parent) else None,
     )
     pooled = [each for each in variations if each["manage_stock"] == "parent"]
@@ -82,16 +88,19 @@ def has_variations(row: Row) -> bool:
 
 def _sellable(family: Product, row: Row, parent: Row) -> Product:
     tracked = row["manage_stock"] is True and row["stock_quantity"] is not None
+    is_published = row["status"] == parent["status"] == "publish"
     return replace(
         family,
         id=product_id(row["id"]),
         sku=text(row["sku"]),
-        status="active" if row["status"] == parent["status"] == "publish" else "draft",
+        status="active" if is_published else "draft",
+        published=is_published and parent.get("catalog_visibility") != "hidden",
+        in_stock=row.get("stock_status") != "outofstock",
         ships=not row["virtual"],
         price=amount(row["price"]) if row["price"] else None,
         cost=amount((row.get("cost_of_goods_sold") or {}).get("total_value")) or None,
         tracked=tracked,
-        stock=[StockCount(math.floor(amount(row["stock_quantity"])), family.observed_at)] if tracked else (),
+        stock=[StockCount(units(row["stock_quantity"]), family.observed_at)] if tracked else (),
     )
 
 
@@ -100,7 +109,7 @@ def order_from(row: Row, refunds: list[Row], log: SyncLog) -> Order:
     [placed_at, *_] = filter(None, (_moment(row, event) for event in ("created", "paid", "modified")))
     # A negative fee is how plugins give a discount.
     fees = [each for each in row["fee_lines"] if amount(each["total"]) > 0]
-    lines = [_line(each, log) for each in row["line_items"]]
+    lines = [_line(each) for each in row["line_items"]]
     lines += [Line(Item(name=_name(each["name"]), ships=False), 1, amount(each["total"])) for each in fees]
     order = Order("woocommerce", text(row["number"]), placed_at, lines, _buyer(row), _status(row, log))
     order.source_id, order.currency, order.channel = str(row["id"]), row["currency"], text(row["created_via"])
@@ -111,6 +120,8 @@ def order_from(row: Row, refunds: list[Row], log: SyncLog) -> Order:
     )
     places = {each["id"]: place for place, each in enumerate([*row["line_items"], *fees])}
     order.refunds = [_refund(each, places) for each in refunds]
+    noted = (each["value"] for each in row.get("meta_data", ()) if _PAYMENT_META.search(each["key"]))
+    order.references = stripe_ids(row.get("transaction_id"), *noted)
     payment = _payment(row)
     # The title is in the shop's language, and orders paid on delivery are judged differently.
     method = "Cash on delivery" if row["payment_method"] == "cod" else _name(row["payment_method_title"])
@@ -135,12 +146,8 @@ def _moment(row: Row, event: str) -> datetime | None:
     return local.replace(tzinfo=timezone(local - in_gmt))
 
 
-def _line(row: Row, log: SyncLog) -> Line:
-    exact, before, after = (amount(row[name]) for name in ("quantity", "subtotal", "total"))
-    if (quantity := math.ceil(exact)) != exact:
-        log.caveat(
-            "Some orders have fractional quantities. Their units are rounded up; their money is exact."
-        )
+def _line(row: Row) -> Line:
+    quantity, before, after = units(row["quantity"]), amount(row["subtotal"]), amount(row["total"])
     # A price that was raised by hand leaves the subtotal behind.
     before = max(before, after) if after >= 0 else after
     sold = row["variation_id"] or row["product_id"]
@@ -159,12 +166,12 @@ def _buyer(row: Row) -> Buyer:
 
 
 def _status(row: Row, log: SyncLog) -> OrderStatus:
-    """A failed checkout is no sale, in WooCommerce's own reports either, so it counts as cancelled."""
-    found = standing(row["status"])
+    """A checkout that is pending or has failed is no sale, in WooCommerce's own reports either."""
+    found, is_paid = standing(row["status"]), row["date_paid_gmt"] or row["date_completed_gmt"]
     if not found.is_known:
-        log.caveat(
-            f"Orders with the status '{text(row['status'])}', which Tango does not know, count as sales."
-        )
+        log.note(f"Orders with the status '{text(row['status'])}' are sales only if they have been paid.")
+    if not is_paid and (row["status"] == "pending" or not found.is_known):
+        return "not_paid"
     return "shipped" if found.status == "unknown" and row["date_completed_gmt"] else found.status
 
 
@@ -189,9 +196,7 @@ def _refund(row: Row, places: dict[int, int]) -> Refund:
             (meta["value"] for meta in each["meta_data"] if meta["key"] == "_refunded_item_id"), 0
         )
         if (place := places.get(int(refunded))) is not None:
-            lines.append(
-                RefundedLine(place, math.ceil(-amount(each.get("quantity"))), -amount(each["total"]))
-            )
+            lines.append(RefundedLine(place, -units(each.get("quantity")), -amount(each["total"])))
     if lines or shipping:
         refund.lines = lines
         refund.shipping = -sum((amount(each["total"]) for each in shipping), ZERO)

@@ -1,10 +1,12 @@
+from urllib.parse import urlencode
+
 import pytest
 
 import tango_core
-from tango_core import PlatformFault, UnreadableFile
+from tango_core import AccessRefused, PlatformFault, UnreadableFile
 from tango_core.shops.backups import backups_of
 from tests.asking import ask, notes
-from tests.platforms.using import assert_equals_the_books, catalogue, link, sync
+from tests.platforms.using import assert_equals_the_books, catalogue, first, link, news, sync
 
 pytestmark = pytest.mark.one_engine
 
@@ -93,10 +95,63 @@ def test_fees_and_fractions_keep_the_total(start):
         "total_tax": "0",
         "total": "14.00",
     }
-    assert "fractional quantities" in " ".join(link(fake).notes)
+    link(fake)
     report = ask("sales_report", group_by="product")
     assert [row["label"] for row in report["rows"]] == ["Linen & silk", "Packing fee"]
     assert (report["totals"]["grossSales"], report["totals"]["totalSales"]) == (17, 14)
+    assert report["rows"][0]["units"] == 1.5
+
+
+def test_goods_sold_by_length_are_exact_in_stock_and_refunds(start):
+    fake = start("woocommerce", orders=0, families=0)
+    fake.books.add_family([""])
+    cloth = first(fake.books.variants)
+    sale = fake.books.sell([cloth], quantity=2)
+    fake.books.refund(sale, itemised=True).lines = [(sale.lines[0], 0.25, 10, 2)]
+    fake.amended[cloth.id] = {"stock_quantity": 12.75}
+    link(fake)
+    assert catalogue() == {cloth.sku: (cloth.name, 12.75)}
+    assert ask("sales_report")["totals"]["units"] == 1.75
+
+
+@pytest.mark.parametrize("status", ["quote-sent", "pending"])
+def test_an_unknown_or_pending_order_is_a_sale_once_it_is_paid(start, status):
+    fake = start("woocommerce", orders=0)
+    sale = fake.books.sell()
+    fake.amended[sale.id] = {"status": status, "date_paid_gmt": None}
+    link(fake)
+    assert ask("sales_report")["totals"]["orders"] == 0
+    fake.amended[sale.id] = {"status": status, "date_created_gmt": None}
+    sync(fake)
+    assert_equals_the_books(fake)
+    assert status not in notes(ask("sales_report"))
+
+
+def test_of_a_payment_only_stripes_ids_are_kept(start):
+    fake = start("woocommerce", orders=2)
+    by_stripe, by_paypal = fake.books.sales
+    noted = {"_stripe_intent_id": "pi_3Nb", "_charge_id": "ch_3Nb", "_stripe_customer_id": "cus_1", "x": {}}
+    meta = [{"key": key, "value": value} for key, value in noted.items()]
+    fake.amended[by_stripe] = {"transaction_id": "ch_3Nb", "meta_data": meta}
+    fake.amended[by_paypal] = {"transaction_id": "8MC585209K746392H"}
+    assert [order.references for order in news(fake)[0].values()] == [["ch_3Nb", "pi_3Nb"], []]
+
+
+@pytest.mark.parametrize(
+    ("amended", "facts"),
+    [
+        ({"stock_status": "onbackorder"}, (True, True, None)),
+        ({"manage_stock": False, "stock_status": "outofstock"}, (False, True, None)),
+        ({"stock_status": "instock", "status": "private"}, (True, False, None)),
+        ({"stock_status": "instock", "catalog_visibility": "hidden"}, (True, False, None)),
+        ({"stock_status": "instock", "type": "pw-gift-card"}, (True, True, "gift_card")),
+    ],
+)
+def test_whether_a_product_is_in_stock_published_or_a_gift_card(start, amended, facts):
+    fake = start("woocommerce", orders=0, families=0)
+    fake.amended[fake.books.add_family([""])] = amended
+    product = first(news(fake)[1])
+    assert (product.in_stock, product.published, product.kind) == facts
 
 
 @pytest.mark.parametrize("lists_all_refunds", [True, False])
@@ -137,22 +192,55 @@ def test_a_host_that_refuses_is_explained_at_once(start, answer, said):
     assert len(fake.requests) == 1
 
 
-def test_the_key_goes_into_the_address_only_for_a_host_that_drops_the_header(start):
-    fake = start("woocommerce", orders=1)
+@pytest.mark.parametrize("host", ["drops the header", "hides https", "adds www"])
+def test_where_the_header_fails_requests_are_signed_and_the_secret_is_in_no_address(start, host):
+    fake = start("woocommerce", orders=3, families=8)
+    fake.is_ssl, fake.drops_the_header = host != "hides https", host != "hides https"
+    if host == "adds www":
+        fake.home = f"www.{fake.home}"
     link(fake)
-    assert not any("consumer_secret" in each.query for each in fake.requests)
-    fake.drops_the_header = True
-    assert "drops the Authorization header" in " ".join(sync(fake).notes)
+    fake.books.sell()
+    fake.books.wait(minutes=15)
+    sync(fake)
+    assert_equals_the_books(fake)
+    assert fake.nonces and not any(fake.secrets["secret"] in repr(each.query) for each in fake.requests)
 
 
-def test_a_caveat_stays_in_the_answers_until_everything_is_read_again(start):
+@pytest.mark.parametrize("hitch", ["retry", "redirect", "sleep"])
+def test_each_try_is_signed_anew(start, hitch):
+    fake = start("woocommerce", orders=3)
+    fake.drops_the_header, hitches = True, [hitch]
+
+    def once(request):
+        if not (hitches and fake.nonces and request.path.endswith("orders") and hitches.pop()):
+            return None
+        if hitch == "sleep":
+            return fake.books.wait(hours=1)
+        fake.nonces.add(request.query["oauth_nonce"])
+        back = {"Location": f"{request.path}?{urlencode(request.query)}"}
+        return (503, "Busy", {}) if hitch == "retry" else (302, "", back)
+
+    fake.meddle = once
+    link(fake)
+    assert not hitches
+    assert_equals_the_books(fake)
+
+
+@pytest.mark.parametrize(
+    ("site", "given", "said"),
+    [
+        ({"drops_signatures": True}, {}, "neither the Authorization header nor a signed request"),
+        ({}, {"key": "ck_other"}, "Consumer key is invalid"),
+        ({}, {"secret": "cs_other"}, "Invalid signature"),
+        ({"home": "shop.example"}, {}, "Site Address"),
+    ],
+)
+def test_a_signature_that_fails_is_explained(start, site, given, said):
     fake = start("woocommerce", orders=0)
-    fake.amended[fake.books.sell().id] = {"status": "quote-sent", "date_created_gmt": None}
-    fake.books.wait(hours=1)
-    link(fake)
-    fake.amended.clear()
-    assert "quote-sent" in " ".join(sync(fake).notes) and "quote-sent" in notes(ask("sales_report"))
-    assert "quote-sent" not in " ".join(sync(fake, full=True).notes)
+    vars(fake).update(site, drops_the_header=True)
+    with pytest.raises(AccessRefused, match=said):
+        tango_core.link_shop("woocommerce", fake.url, secrets=fake.secrets | given)
+    assert not any("cs_" in repr(each.query) for each in fake.requests)
 
 
 def test_an_order_that_cannot_be_read_is_named(start):
