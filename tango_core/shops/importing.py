@@ -1,16 +1,18 @@
 """Chooses the shop that an import goes into, and makes it if it is new."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 
 from tango_core.changes.models import ImportSummary
-from tango_core.domain.errors import BadRequest, ShopDamaged, ShopTooNew, ShopUnreachable
+from tango_core.domain.errors import BadRequest, ShopDamaged, ShopNotFound, ShopTooNew, ShopUnreachable
 from tango_core.domain.money import currency_code
 from tango_core.domain.records import Source
 from tango_core.domain.text import some_of
 from tango_core.shop import Shop
 from tango_core.shops import registry, servers
+from tango_core.shops.answers import remember_answers, remembered_answers
 from tango_core.shops.creating import holding, new_shop
 from tango_core.shops.databases import database_of
 from tango_core.shops.mappings import remember_mappings, remembered_mappings
@@ -32,15 +34,20 @@ def import_files(
     actor: str = "python",
     progress: Progress | None = None,
 ) -> ImportSummary:
-    options = with_remembered(options)
+    options = with_remembered(options, shop or usual_target())
     sources = file_sources(paths, options)
     summary = import_sources(sources, shop=shop, currency=currency, actor=actor, progress=progress)
     remember_mappings(options.learned)
+    if options.answers:
+        remember_answers(summary.shop, options.answers)
     return summary
 
 
-def with_remembered(options: ReadOptions | None) -> ReadOptions:
-    return replace(options or ReadOptions(), remembered=remembered_mappings())
+def with_remembered(options: ReadOptions | None, shop: str | None = None) -> ReadOptions:
+    """Columns are remembered for every shop, and other answers for the one that they were given for."""
+    name = shop and registry.find(shop)
+    answers = remembered_answers(name) if name else {}
+    return replace(options or ReadOptions(), remembered=remembered_mappings(), earlier_answers=answers)
 
 
 def import_sources(
@@ -85,6 +92,13 @@ def usual_target() -> str:
             f"{some_of(own, 20)}."
         )
     return own[0] if own else FIRST_SHOP
+
+
+def likely_target() -> str | None:
+    """For a preview, which needs no shop."""
+    with suppress(BadRequest, ShopNotFound):
+        return usual_target()
+    return None
 
 
 def _holds_demo_data(name: str) -> bool:

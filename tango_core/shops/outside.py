@@ -1,5 +1,6 @@
 """Files read into a shop that is not kept: to preview an import, or to serve another program's database."""
 
+import os
 import tempfile
 import threading
 from collections.abc import Hashable, Iterable
@@ -7,17 +8,18 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from tango_core.changes.models import ImportPreview
+from tango_core.changes.models import ImportPreview, ImportSummary
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import digest
 from tango_core.domain.money import currency_code
 from tango_core.domain.text import one_line
 from tango_core.sales.models import SalesReportQuery
 from tango_core.shop import Shop
-from tango_core.shops.importing import with_remembered
+from tango_core.shops.importing import likely_target, with_remembered
 from tango_core.shops.settings import read_settings
 from tango_core.shops.workspaces import access_to
 from tango_core.sources.files import ReadOptions, file_sources
+from tango_core.sources.files.questions import UnknownStatuses
 from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import new_database
@@ -32,19 +34,20 @@ _ONLY_FOR_AN_IMPORT = ("Columns not read", "Left unread")
 def preview_import(
     paths: Iterable[str | PathLike[str]],
     *,
+    shop: str | None = None,
     currency: str | None = None,
     options: ReadOptions | None = None,
     progress: Progress | None = None,
 ) -> ImportPreview:
-    """What the files hold, by themselves. No shop is changed, and no mapping is remembered."""
-    sources = file_sources(paths, with_remembered(options))
+    """What the files hold, by themselves. They are read as for `shop`. Nothing is changed or remembered."""
+    sources = file_sources(paths, with_remembered(options, shop or likely_target()))
     with tempfile.TemporaryDirectory() as folder:
-        shop = _empty("preview", new_database(Path(folder, "shop.db")))
-        summary = shop.load(sources, currency and currency_code(currency), progress)
-        status = shop.status()
+        preview = _empty("preview", new_database(Path(folder, "shop.db")))
+        summary = preview.load(sources, currency and currency_code(currency), progress)
+        status = preview.status()
         return ImportPreview(
             **dict(summary),
-            totals=shop.sales_report(SalesReportQuery()).totals,
+            totals=preview.sales_report(SalesReportQuery()).totals,
             first_order_date=status.first_order_date,
             last_order_date=status.last_order_date,
             stock_units=status.stock_units,
@@ -58,6 +61,10 @@ class OutsideDatabase:
         if not path.is_file():
             raise UnreadableFile(f"There is no file {path}. Check SHOP_DB_PATH.")
         self._path, self._currency = path.absolute(), currency and currency_code(currency)
+        pairs = (
+            pair.partition("=") for pair in os.environ.get("SHOP_DB_STATUSES", "").split(",") if pair.strip()
+        )
+        self._statuses = {word.strip(): meaning.strip() for word, _, meaning in pairs}
         self._lock = threading.Lock()
         self._read: tuple[Hashable, Database, list[str]] | None = None
 
@@ -70,8 +77,7 @@ class OutsideDatabase:
             stamp = self._stamp()
             if self._read is None or self._read[0] != stamp:
                 self._read, database = None, SqliteDatabase(None)
-                sources = file_sources([self._path], with_remembered(ReadOptions(is_database=True)))
-                summary = _empty(name, database).load(sources, self._currency)
+                summary = self._load(_empty(name, database))
                 database.read_only = True
                 notes = [
                     note
@@ -83,6 +89,15 @@ class OutsideDatabase:
             # No shop's name starts with a dot.
             access = partial(access_to, f".{digest(repr(self._path))}", user, True, config_dir)
             return Shop(name, self._read[1], actor, read_settings().show_emails, paged, self._read[2], access)
+
+    def _load(self, shop: Shop) -> ImportSummary:
+        options = with_remembered(ReadOptions(statuses=self._statuses, is_database=True))
+        try:
+            return shop.load(file_sources([self._path], options), self._currency)
+        except UnknownStatuses as question:
+            raise UnreadableFile(
+                f"{question.cause} Say what each means in SHOP_DB_STATUSES, like `3=cancelled,4=delivered`."
+            ) from None
 
     def _stamp(self) -> Hashable:
         """With SQLite's own counter of commits, since a file's time can be too coarse to show one."""

@@ -10,6 +10,7 @@ import typer
 
 import tango_core
 from tango_core.changes.models import ImportPreview, ImportSummary
+from tango_core.domain.records import Lookalikes
 from tango_core.domain.text import counted, one_line, some_of
 from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUnit, ReadOptions
 from tango_desktop.cli.options import COMMAND_LINE, AsJson
@@ -40,18 +41,27 @@ def import_(
     ] = None,
     date_order: Annotated[DateOrder | None, typer.Option(help="Whether 01/02 is day or month first.")] = None,
     decimal: Annotated[DecimalMark | None, typer.Option(help="The decimal mark in amounts.")] = None,
-    discount: Annotated[DiscountUnit | None, typer.Option(help="What a discount column holds.")] = None,
+    discount: Annotated[
+        DiscountUnit | None,
+        typer.Option(help="A discount is money off the line (amount), each unit or the order, or a share."),
+    ] = None,
     columns: Annotated[
         list[str] | None,
         typer.Option("--map", metavar="FIELD=COLUMN", help="Name a column, such as quantity=Menge."),
     ] = None,
     statuses: Annotated[
         list[str] | None,
-        typer.Option("--status", metavar="WORD=MEANING", help="Explain a status, such as 3=cancelled."),
+        typer.Option("--status", metavar="WORD=MEANING", help="Explain a status once, such as 3=cancelled."),
     ] = None,
     channel: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Keep a table's order numbers apart from other tables'."),
+    ] = None,
+    lookalikes: Annotated[
+        Lookalikes | None,
+        typer.Option(
+            help="Whether orders that look like stored ones are the same sales. Tango asks if it cannot tell."
+        ),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the format, columns and totals. Change nothing.")
@@ -68,13 +78,14 @@ def import_(
         _pairs("--map", columns, lambda field: field.lower().replace("-", "_").replace(" ", "_")),
         _pairs("--status", statuses, str),
         channel and one_line(channel).replace(":", " "),
+        lookalikes=lookalikes,
     )
     summary: ImportSummary
     with progress_bar() as progress:
         if dry_run:
             from tango_core.shops.outside import preview_import
 
-            summary = preview_import(files, currency=currency, options=options, progress=progress)
+            summary = preview_import(files, shop=shop, currency=currency, options=options, progress=progress)
         else:
             summary = tango_core.import_files(
                 files, shop=shop, currency=currency, options=options, actor=COMMAND_LINE, progress=progress

@@ -27,9 +27,13 @@ Readings = dict[DateOrder, datetime]
 
 class Dates:
     def __init__(
-        self, order: DateOrder | None, all_cells: Callable[[], Iterable[str]], usual: DateOrder | None = None
+        self,
+        order: DateOrder | None,
+        all_cells: Callable[[], Iterable[str]],
+        usual: DateOrder | None = None,
+        earlier: DateOrder | None = None,
     ) -> None:
-        self._given, self._usual = order, usual
+        self._given, self._usual, self._earlier = order, earlier or usual, earlier
         self._all_cells = all_cells
         self.moment = lru_cache(CACHED)(self._moment)
 
@@ -61,7 +65,7 @@ class Dates:
             if self._given not in readings:
                 raise BadCell(cell, f"does not fit `--date-order {self._given}`. Correct it or the option.")
             return readings[self._given]
-        if re.match(r"\s*\d\d-\d\d-\d\d\b", cell):
+        if re.match(r"\s*\d\d-\d\d-\d\d\b", cell) and self._orders_in_use != {self._earlier}:
             raise BadCell(
                 cell,
                 "may start or end with the year. Write years in full, or add `--date-order dmy` or `mdy`.",
@@ -135,7 +139,7 @@ def _with_month_name(spelling: str) -> tuple[str, str, str] | None:
     figures = re.findall(r"\d+", spelling, re.ASCII)
     if len(figures) != 2:
         return None
-    months = [_months()[word] for word in re.findall(r"[a-z]+", spelling) if word in _months()]
+    months = [month_numbers()[word] for word in re.findall(r"[a-z]+", spelling) if word in month_numbers()]
     if not months:
         return None
     day, year = reversed(figures) if len(figures[0]) == 4 else figures
@@ -152,7 +156,7 @@ def _year(figures: str) -> int:
 
 
 @cache
-def _months() -> dict[str, int]:
+def month_numbers() -> dict[str, int]:
     from babel.dates import get_month_names
 
     return {

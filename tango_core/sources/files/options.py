@@ -5,9 +5,35 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from tango_core.domain.records import Lookalikes
+
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal["point", "comma"]
 DiscountUnit = Literal["amount", "unit", "order", "percent", "fraction"]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What was said about files with one header. They count only where a file does not decide for itself."""
+
+    date_order: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    discount: DiscountUnit | None = None
+    statuses: dict[str, str] = field(default_factory=dict)
+    # Each channel that a series of files was put in, by their name without its dates. A blank is none.
+    channels: dict[str, list[str]] = field(default_factory=dict)
+
+    def updated(self, new: "Answers") -> "Answers":
+        channels = {
+            name: sorted({*self.channels.get(name, ()), *used}) for name, used in new.channels.items()
+        }
+        return Answers(
+            new.date_order or self.date_order,
+            new.decimal or self.decimal,
+            new.discount or self.discount,
+            self.statuses | new.statuses,
+            self.channels | channels,
+        )
 
 
 @dataclass(frozen=True)
@@ -33,3 +59,12 @@ class ReadOptions:
     # Earlier `columns`, and those used in this reading, by the mark of their header.
     remembered: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     learned: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
+    # Whether orders that look like stored ones are the same sales.
+    lookalikes: Lookalikes | None = None
+    # What was said about the shop's earlier files, and about these, by the mark of their header.
+    earlier_answers: Mapping[str, Answers] = field(default_factory=dict)
+    answers: dict[str, Answers] = field(default_factory=dict, init=False)
+
+    def keep(self, mark: str, answers: Answers) -> None:
+        if answers != Answers():
+            self.answers[mark] = self.answers.get(mark, Answers()).updated(answers)

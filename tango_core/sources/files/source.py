@@ -29,7 +29,9 @@ class FileSource:
     ) -> None:
         self._part, self._read, self._options = part, read, options
         places = part.places
-        self.log = SourceLog(places.file, format_name, columns=dict(places.columns))
+        self.log = SourceLog(
+            places.file, format_name, columns=dict(places.columns), lookalikes=options.lookalikes
+        )
         # What is known before any row is read.
         self.notes: list[str] = []
 

@@ -11,10 +11,11 @@ from typing import IO, Any
 from tango_core.domain.records import Record, SourceLog
 from tango_core.domain.text import some_of
 from tango_core.sources.files.batch import ORIGIN, Batch, Places
+from tango_core.sources.files.cells import keyword
 from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.options import DateOrder, DecimalMark, ReadOptions
+from tango_core.sources.files.options import Answers, DateOrder, DecimalMark, ReadOptions
 
 _BETWEEN_CELLS = "\0"
 _MOST_EXAMPLES = 10_005
@@ -53,6 +54,9 @@ class Table:
         self.header = header
         self.columns = columns
         self.options = options
+        self.earlier = options.earlier_answers.get(header.mark, Answers())
+        statuses = {keyword(word): meaning for word, meaning in options.statuses.items()}
+        options.keep(header.mark, Answers(options.date_order, options.decimal, options.discount, statuses))
         self.as_of = as_of
         self.places = places
         self.rows = 0
@@ -84,11 +88,11 @@ class Table:
 
     def numbers(self, *fields: str, usual: DecimalMark | None = None) -> Numbers:
         """A parser for fields that share one decimal mark. `usual` is the one that the platform writes."""
-        return Numbers(self.options.decimal, lambda: self.distinct(*fields), usual)
+        return Numbers(self.options.decimal, lambda: self.distinct(*fields), self.earlier.decimal or usual)
 
     def dates(self, *fields: str, usual: DateOrder | None = None) -> Dates:
         """A parser for fields that share one order of day and month."""
-        return Dates(self.options.date_order, lambda: self.distinct(*fields), usual)
+        return Dates(self.options.date_order, lambda: self.distinct(*fields), usual, self.earlier.date_order)
 
     def remark(self, note: str, example: str) -> None:
         """Gathers examples for one note, which shows them in place of `{}`."""

@@ -14,11 +14,13 @@ from tango_core.domain.text import counted, some_of
 from tango_core.shops.importing import with_remembered
 from tango_core.shops.outside import preview_import
 from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.questions import UnknownStatuses
 from tango_core.sources.files.sampling import Sample, sample_of
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
-from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.dialogs.form import Form, Other
 from tango_desktop.dashboard.dialogs.mapping import columns_form
 from tango_desktop.dashboard.dialogs.notice import Notice
+from tango_desktop.dashboard.dialogs.statuses import statuses_form
 from tango_desktop.dashboard.following import ACTOR
 from tango_desktop.dashboard.wording import plain
 
@@ -34,7 +36,14 @@ _OPTIONS = (
     ChoiceField(
         "discount",
         "Discount",
-        choices=_AUTOMATIC | {"amount": "Amount", "percent": "Percent", "fraction": "Fraction"},
+        choices=_AUTOMATIC
+        | {"amount": "Amount off the line", "unit": "Amount off each unit", "order": "Amount off the order"}
+        | {"percent": "Percent", "fraction": "Fraction"},
+    ),
+    ChoiceField(
+        "lookalikes",
+        "Lookalikes",
+        choices=_AUTOMATIC | {"same": "The same sales as those stored", "different": "Different sales"},
     ),
     Field("encoding", "Encoding", hint="UTF-8, unless you name another, such as cp1252"),
 )
@@ -52,6 +61,29 @@ class ImportForm(Form[ImportSummary]):
         super().__init__("Import", fields, self._import, "Import", then, about)
         self._paths, self._stopping = paths, False
         self._columns: dict[str, str] = {}
+        self._statuses: dict[str, str] = {}
+
+    def run_with_values(self, act: Callable[..., Other], then: Callable[[Other], object]) -> None:
+        """If the files have a question, it is asked, and the work starts again with the answer."""
+
+        def attempt(**values: Any) -> Other | UnknownStatuses:
+            try:
+                return act(**values)
+            except UnknownStatuses as question:
+                return question
+
+        def answered(statuses: dict[str, str]) -> None:
+            self._statuses |= statuses
+            self.run_with_values(act, then)
+
+        def ended(outcome: Other | UnknownStatuses) -> None:
+            if isinstance(outcome, UnknownStatuses):
+                self.tell("")
+                self.app.push_screen(statuses_form(outcome, answered))
+            else:
+                then(outcome)
+
+        super().run_with_values(attempt, ended)
 
     def action_preview(self) -> None:
         self.run_with_values(self._preview, self._show_preview)
@@ -73,11 +105,15 @@ class ImportForm(Form[ImportSummary]):
     def _options(self, encoding: str | None, **choices: Any) -> ReadOptions:
         self._stopping = False
         self.call_later(self._show_progress, "Reading", 0, None)
-        return ReadOptions(encoding or ReadOptions.encoding, columns=self._columns, **choices)
+        return ReadOptions(
+            encoding or ReadOptions.encoding, columns=self._columns, statuses=self._statuses, **choices
+        )
 
     def _preview(self, shop: str, currency: str | None, **choices: Any) -> ImportPreview:
         options = self._options(**choices)
-        return preview_import(self._paths, currency=currency, options=options, progress=self._progress)
+        return preview_import(
+            self._paths, shop=shop, currency=currency, options=options, progress=self._progress
+        )
 
     def _show_preview(self, preview: ImportPreview) -> None:
         self.tell("")

@@ -11,6 +11,7 @@ from tango_desktop.dashboard.wording import words
 
 _FIELDS = (
     *("order_id", "date", "sku", "name", "quantity", "price", "line_total", "discount"),
+    *("subtotal", "total", "order_total", "tax", "shipping"),
     *("customer", "email", "country", "status", "currency", "category", "stock", "cost", "supplier"),
 )
 _ABOUT = (

@@ -224,3 +224,16 @@ async def test_unknown_columns_are_mapped_with_a_preview(home):
         await merchant.press("escape")
         await merchant.submit()
     assert ask("sales_report")["totals"]["netSales"] == 21
+
+
+async def test_an_import_asks_what_a_status_means(home):
+    rows = "1,2026-01-31,MUG,1,10,7\n2,2026-01-31,MUG,1,20,[Muster]\n"
+    (path := home / "sales.csv").write_text(f"order_id,date,sku,quantity,price,status\n{rows}")
+    async with dashboard("products", SMALL) as merchant:
+        await merchant.press("slash")
+        await merchant.drop(str(path))
+        await merchant.submit()
+        assert "Choose, for 1 row" in merchant.text and registry.shop_names() == ["demo"]
+        await merchant.submit(status_0="sale", status_1="quote")
+        await merchant.sees("Imported into my-shop")
+    assert ask("sales_report")["totals"]["netSales"] == 10

@@ -74,18 +74,29 @@ class Discounts:
         if given := self._table.options.discount:
             return (given,)
         is_of_lines = any(bill.varies("discount") for bill in sample)
-        units = (*self._likely_units, *MONEY, *SHARES)
+        units = (*self._earlier(sample), *self._likely_units, *MONEY, *SHARES)
         return tuple(unit for unit in dict.fromkeys(units) if not (unit == "order" and is_of_lines))
 
     def unit_without_totals(self, sample: Sequence[Bill]) -> DiscountUnit:
         if given := self._table.options.discount:
             return given
-        units = self._likely_units
-        if units == ("amount",) and "line" not in self.name.lower() and _is_repeated(sample):
+        units = self._earlier(sample) or self._likely_units
+        may_be_the_orders = "line" not in self.name.lower() and not self._earlier(sample)
+        if units == ("amount",) and may_be_the_orders and _is_repeated(sample):
             units = ("amount", "order")
-        return units[0] if len(units) == 1 else self.answer(units)
+        return units[0] if len(units) == 1 else self._ask(units)
 
-    def answer(self, units: Sequence[DiscountUnit]) -> DiscountUnit:
+    def _earlier(self, sample: Sequence[Bill]) -> tuple[DiscountUnit, ...]:
+        """The answer for earlier files, unless this one's figures cannot be of that kind."""
+        unit, (largest, is_money, _) = self._table.earlier.discount, self._survey
+        if not unit or (unit == "order" and any(bill.varies("discount") for bill in sample)):
+            return ()
+        if unit in SHARES and (is_money or largest > (100 if unit == "percent" else 1)):
+            return ()
+        # Percentages that are all below 1 are likelier a workbook's fractions.
+        return () if unit == "percent" and 0 < largest < 1 else (unit,)
+
+    def _ask(self, units: Sequence[DiscountUnit]) -> DiscountUnit:
         choices = [f"`--discount {unit}` ({_MEANINGS[unit]})" for unit in units]
         question = f"Add {', '.join(choices[:-1])} or {choices[-1]}."
         if "fraction" in units:
@@ -93,11 +104,9 @@ class Discounts:
         raise Unsuitable(f"does not show how its column '{self.name}' comes off the price. {question}")
 
     @cached_property
-    def _likely_units(self) -> tuple[DiscountUnit, ...]:
-        """By the column alone. Cells with a percent sign speak for themselves; this is for the others."""
-        name = self.name.lower()
-        money: DiscountUnit = "unit" if "unit" in name else "amount"
-        largest, is_money, has_cents = ZERO, "amount" in name, False
+    def _survey(self) -> tuple[Decimal, bool, bool]:
+        """The largest figure, whether one has a currency, and whether one has cents."""
+        largest, is_money, has_cents = ZERO, False, False
         for batch in self._table.batches("discount"):
             pairs = zip(batch.cells("discount"), batch.read(self._parse, "discount"), strict=True)
             sizes = {cell: size for cell, (size, is_percent) in pairs if size and not is_percent}
@@ -108,7 +117,14 @@ class Discounts:
                 size > 1 and size % 1 and size not in _HALF_PERCENTS and _WITH_CENTS.search(cell)
                 for cell, size in sizes.items()
             )
-        if is_money or not largest:
+        return largest, is_money, has_cents
+
+    @property
+    def _likely_units(self) -> tuple[DiscountUnit, ...]:
+        """By the column alone. Cells with a percent sign speak for themselves; this is for the others."""
+        name, (largest, is_money, has_cents) = self.name.lower(), self._survey
+        money: DiscountUnit = "unit" if "unit" in name else "amount"
+        if is_money or "amount" in name or not largest:
             return (money,)
         if _PER_HUNDRED.search(name):
             return ("percent",) if largest > 1 else SHARES

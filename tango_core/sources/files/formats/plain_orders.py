@@ -20,22 +20,33 @@ from tango_core.domain.records import (
     Order,
     Refund,
 )
+from tango_core.domain.statuses import Standing
 from tango_core.domain.text import fold
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
+from tango_core.sources.files.channels import channel_of
 from tango_core.sources.files.formats.lines import worth
 from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
 from tango_core.sources.files.formats.plain_charges import add_charges
 from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES, note_unused_columns
 from tango_core.sources.files.formats.plain_progress import TIMES, Progress
-from tango_core.sources.files.formats.plain_statuses import Standing
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
 from tango_core.sources.files.tidying import TOTALS
 
-_OF_THE_ORDER = ("date", "time", "status", "payment", "returned", "currency", "channel", *BUYER_FIELDS)
+_OF_THE_ORDER = (
+    "date",
+    "time",
+    "status",
+    "payment",
+    "row_type",
+    "returned",
+    "currency",
+    "channel",
+    *BUYER_FIELDS,
+)
 # Not "credit", which is also a card payment, or money coming in.
 _RETURN_TYPES = frozenset(("refund", "return", "credit_note", "credit_memo"))
 
@@ -87,7 +98,7 @@ def _items_in(batch: Batch) -> list[Item]:
 
 class _Reader:
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, self._channel = table, channel_of(table)
         self._dates = table.dates("date", *TIMES)
         self._progress = Progress(table, self._dates)
         self._amounts = Amounts(table, _items_in, self._progress.void_rows)
@@ -135,7 +146,7 @@ class _Reader:
                 self._table.remark(
                     "Orders that have no items are stored, and are not sales: {}.", order.number
                 )
-            if named := self._table.options.channel:
+            if named := self._channel:
                 order.platform, order.channel = f"{order.platform}/{fold(named)}", order.channel or named
         return orders
 

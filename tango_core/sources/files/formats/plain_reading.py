@@ -142,7 +142,7 @@ class Examiner:
                         f"'{name}' shows that the prices are already after '{self._discounts.name}'."
                     )
                     return
-                if "sub" not in name.lower():
+                if "sub" not in name.lower() and not self._table.earlier.discount:
                     raise Unsuitable(
                         f"has a '{name}' that does not have '{self._discounts.name}' taken off. If the "
                         "prices are already after it, add `--map discount=`. If it is still to come off, "

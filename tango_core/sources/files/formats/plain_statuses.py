@@ -1,62 +1,78 @@
-"""The words that people put in a status column."""
+"""A plain table's status words. Those that Tango does not know are asked about, and never guessed."""
 
+from collections import Counter
 from functools import lru_cache
-from typing import NamedTuple
 
-from tango_core.domain.records import OrderStatus
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.statuses import QUOTE, Standing, payment_standing, standing, with_payment
 from tango_core.sources.files import cells
+from tango_core.sources.files.batch import Batch
+from tango_core.sources.files.formats.plain_columns import NO_LINES
+from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
+from tango_core.sources.files.table import Table
+
+__all__ = ["Statuses", "standing"]
+_FIELDS = ("status", "payment", "row_type", "returned")
 
 
-class Standing(NamedTuple):
-    status: OrderStatus = "unknown"
-    payment: str = ""
-    is_known: bool = True
+class Statuses:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        given = table.options.statuses
+        if wrong := [meaning for meaning in given.values() if not (meaning and standing(meaning).is_known)]:
+            raise BadRequest(f"`--status` does not know '{wrong[0]}'. Use one of: {', '.join(MEANINGS)}.")
+        answers = {**table.earlier.statuses, **given}
+        self._meanings = {cells.keyword(word): meaning for word, meaning in answers.items()}
+        self._standing = lru_cache(maxsize=256)(self._read)
+        # A lone column of payments is found as the status.
+        name = table.places.columns.get("status", "").lower()
+        self._is_of_payments = "payment" in name or "financial" in name
+        self._ask_about_the_unknown()
+
+    def of(self, batch: Batch) -> list[Standing]:
+        return batch.read(self._standing, *_FIELDS)
+
+    def _read(self, status: str, payment: str, row_type: str, returned: str) -> Standing:
+        if standing(cells.text(row_type)) == QUOTE:
+            return QUOTE
+        found = with_payment(self._of_the_order(status), payment_standing(self._meaning(payment)))
+        if found == standing("failed"):
+            # It may be tried again, and a later file could not bring a cancelled order back.
+            return found._replace(status="not_paid")
+        return found._replace(payment="refunded") if cells.flag(returned) else found
+
+    def _of_the_order(self, cell: str) -> Standing:
+        found = standing(word := self._meaning(cell))
+        return payment_standing(word) if self._is_of_payments and not found.is_known else found
+
+    def _meaning(self, cell: str) -> str:
+        return self._meanings.get(cells.keyword(cell)) or cells.text(cell)
+
+    def _ask_about_the_unknown(self) -> None:
+        rows: Counter[str] = Counter()
+        columns: dict[str, None] = {}
+        readers = {
+            "status": self._of_the_order,
+            "payment": lambda cell: payment_standing(self._meaning(cell)),
+        }
+        for field in filter(self._table.filled.__contains__, readers):
+            read = lru_cache(maxsize=256)(readers[field])
+            for batch in self._table.batches(field, NO_LINES):
+                found = zip(batch.cells(field), batch.read(read, field), batch.cells(NO_LINES), strict=True)
+                # An order without items is no sale, whatever its status.
+                if words := [
+                    cells.text(cell) for cell, state, is_bare in found if not (state.is_known or is_bare)
+                ]:
+                    rows.update(words)
+                    columns[self._table.places.columns[field]] = None
+        if rows:
+            raise UnknownStatuses(self._table.places.file, list(columns), _one_spelling(rows))
 
 
-_WORDS = {
-    Standing(): "",
-    Standing("pending"): (
-        "pending processing approved invoiced open new created confirmed unfulfilled unshipped on_hold "
-        "in_progress in_process "
-        "awaiting_shipment awaiting_fulfillment backordered packed partial picking packing ready_to_ship "
-        "not_shipped partially_shipped partly_shipped partially_fulfilled"
-    ),
-    Standing("pending", "pending"): "unpaid pending_payment awaiting_payment",
-    Standing("pending", "failed"): "payment_failed",
-    Standing("shipped"): "shipped fulfilled dispatched despatched sent in_transit complete completed",
-    Standing("delivered"): "delivered collected picked_up",
-    Standing("unknown", "paid"): "paid",
-    Standing("unknown", "refunded"): "refunded returned return refund",
-    Standing("cancelled"): (
-        "cancelled canceled cancel void voided failed declined rejected draft checkout_draft abandoned "
-        "deleted storniert annulé annulée cancelado cancelada annullato geannuleerd"
-    ),
-    Standing("test"): "test",
-}
-_STANDINGS = {word: standing for standing, words in _WORDS.items() for word in words.split(" ")}
-_PAYMENT_WORDS = {
-    "": "",
-    "paid": "paid captured complete completed succeeded settled",
-    "pending": "pending unpaid not_paid open due overdue pending_payment awaiting_payment",
-    "failed": "failed declined rejected payment_failed",
-    "authorized": "authorized authorised",
-    **{word: word for word in ("refunded", "partially_refunded", "partially_paid", "voided", "expired")},
-}
-_PAYMENTS = {word: payment for payment, words in _PAYMENT_WORDS.items() for word in words.split(" ")}
-
-
-@lru_cache(maxsize=256)
-def standing_with_payment(status: str, payment: str) -> Standing:
-    """For a table with a column for each."""
-    found, paid = standing(status), _PAYMENTS.get(cells.keyword(payment))
-    if paid is None:
-        return found._replace(is_known=False)
-    return found if found.payment == "refunded" else found._replace(payment=paid or found.payment)
-
-
-@lru_cache(maxsize=256)
-def standing(cell: str) -> Standing:
-    word = cells.keyword(cell).removeprefix("wc_")
-    if word.startswith(("cancelled_", "canceled_")):
-        return Standing("cancelled")
-    return _STANDINGS.get(word, Standing(is_known=False))
+def _one_spelling(rows: Counter[str]) -> dict[str, int]:
+    """The commonest first."""
+    spellings: dict[str, str] = {}
+    merged: Counter[str] = Counter()
+    for word, count in rows.most_common():
+        merged[spellings.setdefault(cells.keyword(word), word)] += count
+    return dict(merged.most_common())

@@ -7,12 +7,12 @@ from decimal import Decimal
 from functools import partial
 
 from tango_core.domain.records import ZERO, Buyer, Item, Line, Order, Product, Record, SourceLog, StockCount
+from tango_core.domain.statuses import standing
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.containers.sheet import Headed
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.formats.lines import required, worth
-from tango_core.sources.files.formats.plain_statuses import standing
 from tango_core.sources.files.joining import batches_of
 from tango_core.sources.files.options import ReadOptions
 from tango_core.sources.files.part import Part

@@ -9,7 +9,7 @@ import pytest
 
 from tango_core import Order, TangoError
 from tango_core.domain.accounting import account_for
-from tango_core.sources.files import file_sources
+from tango_core.sources.files import ReadOptions, file_sources
 from tests.core.sources.files.samples import SAMPLES, write_tables
 from tests.records import order, product, shop_with
 
@@ -32,6 +32,7 @@ CELLS = [
     "[]",
     "null",
 ]
+OPTIONS = ReadOptions(statuses={"3": "cancelled", "4": "delivered"})
 CELLS += [
     "2026-03-14T10:00+25:00",
     "2026-03-14T10:00:00+02:00",
@@ -70,7 +71,7 @@ def test_only_clean_refusals(tmp_path, name):
         original = file.read_bytes()
         file.write_bytes(spoilt(original, chance))
         with suppress(TangoError):
-            for record in (record for source in file_sources([path]) for record in source.records()):
+            for record in (record for source in file_sources([path], OPTIONS) for record in source.records()):
                 read += 1
                 if isinstance(record, Order):
                     account_for(record, "USD")

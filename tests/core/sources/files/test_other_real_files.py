@@ -7,6 +7,7 @@ import pytest
 
 import tango_core
 from tango_core.sales.models import SalesReportQuery
+from tango_core.sources.files import ReadOptions
 
 pytestmark = pytest.mark.one_engine
 
@@ -14,7 +15,9 @@ pytestmark = pytest.mark.one_engine
 @pytest.fixture
 def imported(real_files):
     def bring(name, facts_of=None):
-        tango_core.import_files([real_files / name])
+        # BikeStores' codes are pending, processing, rejected and completed. expected.json counts them all.
+        options = ReadOptions(statuses=dict.fromkeys("1234", "sale"))
+        tango_core.import_files([real_files / name], options=options)
         shop = tango_core.open_shop()
         facts = json.loads((real_files / "expected.json").read_text("utf-8"))["files"][facts_of or name]
         return shop.status(), shop.sales_report(SalesReportQuery()).totals, facts

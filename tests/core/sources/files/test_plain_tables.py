@@ -156,10 +156,6 @@ def test_statuses(read, words, status, cents):
     assert (order.status, net(order)) == (status, cents)
 
 
-def test_an_unknown_status_is_reported(read):
-    assert "does not know their status: Lost." in read(lines("quantity,price,status", "1,10,Lost")).notes
-
-
 def test_an_orders_facts_may_be_on_one_row_and_a_later_return_keeps_its_day(read):
     (order,) = read(
         "order_id,date,sku,quantity,price,customer\n"

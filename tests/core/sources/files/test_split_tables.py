@@ -13,7 +13,7 @@ import tango_core
 from tango_core import UnreadableFile
 from tango_core.shops import locations
 from tango_core.sources.files import ReadOptions
-from tests.asking import ask, notes, serving
+from tests.asking import ask, serving
 from tests.core.sources.files.samples import SPLIT, write_tables
 
 OPTIONS = ReadOptions(decimal="point", statuses={"3": "cancelled", "4": "delivered"})
@@ -51,15 +51,16 @@ def test_a_refusal_names_the_table_that_holds_the_cell(tmp_path, table, row, mes
 def test_a_database_is_served_untouched_and_followed(tmp_path):
     path = write_tables(tmp_path, "db")
     before = path.read_bytes()
-    with serving(env={"SHOP_DB_PATH": str(path), "SHOP_DB_CURRENCY": "eur"}) as server:
+    with serving(
+        env={"SHOP_DB_PATH": str(path), "SHOP_DB_CURRENCY": "eur", "SHOP_DB_STATUSES": "3=cancelled, 4=sale"}
+    ) as server:
         assert all(tool.annotations.read_only_hint for tool in server.list_tools().tools)
         report = server.ask("sales_report")
-        assert (report["currency"], report["totals"]["netSales"]) == ("EUR", 39)
-        assert "does not know their status" in notes(report)
+        assert (report["currency"], report["totals"]["netSales"]) == ("EUR", 9)
         assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             connection.execute("INSERT INTO order_items VALUES (3, 3, 11, 1, 30)")
-            assert server.ask("sales_report")["totals"]["netSales"] == 69
+            assert server.ask("sales_report")["totals"]["netSales"] == 39
     assert not locations.shops_dir().exists()
 
 

@@ -1,0 +1,29 @@
+"""The channel that a plain table's orders go in. A series of files stays in the one that it was given."""
+
+import re
+
+from tango_core.domain.text import fold
+from tango_core.sources.files.dates import month_numbers
+from tango_core.sources.files.options import Answers
+from tango_core.sources.files.table import Table, Unsuitable
+
+
+def channel_of(table: Table) -> str:
+    """The header alone does not say, since one tool may write every channel's files."""
+    series, given = _series(table.places.file), table.options.channel
+    earlier = table.earlier.channels.get(series, [])
+    if given is None and earlier and "" not in earlier:
+        if len(earlier) > 1:
+            raise Unsuitable(
+                f"is named like files of the channels {' and '.join(earlier)}. Say which it is of with "
+                '`--channel NAME`, or `--channel ""` for none.'
+            )
+        table.log.notes.append(f"Its channel is '{earlier[0]}', like that of the earlier files of this name.")
+        return earlier[0]
+    table.options.keep(table.header.mark, Answers(channels={series: [given or ""]}))
+    return given or ""
+
+
+def _series(name: str) -> str:
+    """`ebay-March (2).csv` and `ebay_2026_04.csv` are of one."""
+    return " ".join(word for word in re.findall(r"[^\W\d_]+", fold(name)) if word not in month_numbers())
