@@ -1,6 +1,7 @@
 """One client's config file, and Tango's entry in it."""
 
 import codecs
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -121,14 +122,19 @@ class Config:
             backup = files.back_up(self.client.name, self.path, self.on_disk) if self.on_disk else None
             if _content(self.path) != self.on_disk:
                 raise ConfigRefused(f"{self.path} changed just now. Quit {self.client.title} and try again.")
-            if created and not self.text and not self.path.is_symlink():
+            if created and not self.text and not files.is_linked(self.path):
                 files.remove_created(self.path, created)
             else:
                 files.replace_file(self.path, self.content)
         except OSError as error:
+            advice = "Check its folder's permissions and the free space, then try again."
+            if error.errno in (errno.EBUSY, errno.EXDEV):
+                advice = (
+                    "A file that is mounted by itself cannot be replaced whole, so mount its folder, or edit "
+                    f"it with the help of `tango connect {self.client.name} --print`."
+                )
             raise ConfigRefused(
-                f"Tango could not change {self.path} ({error.strerror}) and left it as it was. "
-                "Check its folder's permissions and the free space, then try again."
+                f"Tango could not change {self.path} ({error.strerror}) and left it as it was. {advice}"
             ) from None
         return backup
 

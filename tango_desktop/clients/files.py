@@ -28,14 +28,18 @@ def back_up(client_name: str, path: Path, content: bytes) -> Path:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """Atomically, keeping a symbolic link, the mode and the owner. A new file is for its owner alone."""
+    """Atomically, keeping links, the mode and the owner. A new file is for its owner alone."""
     target = path.resolve()
-    if target.exists() and target.stat().st_nlink > 1:
-        # No rename can keep a hard link. The backup covers a crash in the middle of this write.
-        _overwrite(target, content)
-        return
     target.parent.mkdir(parents=True, exist_ok=True)
-    locations.write_whole(target, content, partial(_copy_permissions, target) if target.exists() else None)
+    _tidy_after_a_kill(target, content)
+    if target.exists() and target.stat().st_nlink > 1:
+        _replace_linked(target, content)
+    else:
+        _swap_in(target, content)
+
+
+def is_linked(path: Path) -> bool:
+    return path.is_symlink() or path.stat().st_nlink > 1
 
 
 def outermost_missing(path: Path) -> Path | None:
@@ -52,10 +56,65 @@ def remove_created(path: Path, outermost: Path) -> None:
                 folder.rmdir()
 
 
+def _beside(path: Path, role: str) -> Path:
+    return path.with_name(f".{path.name}.tango-{role}")
+
+
+def _tidy_after_a_kill(path: Path, content: bytes) -> None:
+    """What was left beside the config holds other servers' keys, and perhaps its hard link."""
+    draft, linked = _beside(path, "new"), _beside(path, "linked")
+    with suppress(OSError):
+        draft.unlink()
+    with suppress(OSError):
+        # Unless it has been edited under its other name since.
+        if linked.read_bytes().rstrip() in (path.read_bytes().rstrip(), content.rstrip()):
+            linked.replace(path)
+        linked.unlink()
+
+
+def _swap_in(path: Path, content: bytes) -> None:
+    draft = _beside(path, "new")
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            _copy_permissions(path, draft)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _replace_linked(path: Path, content: bytes) -> None:
+    """Only writing in place keeps a hard link, so meanwhile a whole copy has the config's name."""
+    linked, before = _beside(path, "linked"), path.read_bytes()
+    linked.hardlink_to(path)
+    try:
+        _swap_in(path, before)
+        try:
+            _overwrite(linked, content)
+        except BaseException:
+            _overwrite(linked, before)
+            linked.replace(path)
+            raise
+        linked.replace(path)
+    finally:
+        linked.unlink(missing_ok=True)
+
+
 def _overwrite(path: Path, content: bytes) -> None:
+    """The file parses after each step, under all of its names: empty lines take the room first."""
     with path.open("r+b") as file:
-        file.write(content)
-        file.truncate()
+        size = file.seek(0, os.SEEK_END)
+        file.write(b"\n" * (len(content) - size))
+        file.flush()
+        os.fsync(file.fileno())
+        file.seek(0)
+        file.write(content.ljust(size, b"\n"))
+        file.truncate(len(content))
+        os.fsync(file.fileno())
 
 
 def _copy_permissions(original: Path, copy: Path) -> None:
