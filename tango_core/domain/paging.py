@@ -8,6 +8,7 @@ from typing import TypedDict, TypeVar
 
 from pydantic import BaseModel
 
+from tango_core.domain.emails import mask_growth
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.identity import digest
 from tango_core.domain.replies import PagedQuery
@@ -29,8 +30,9 @@ class PageFields(TypedDict):
 
 
 def size_of(model: BaseModel) -> int:
-    """As the wordiest client writes it: with spaces, and non-ASCII text escaped."""
-    return len(json.dumps(model.model_dump(mode="json"))) + 2
+    """As the wordiest client writes it: with spaces, non-ASCII text escaped, and addresses masked."""
+    text = json.dumps(model.model_dump(mode="json"))
+    return len(text) + mask_growth(text) + 2
 
 
 def fitting(rows: Iterable[Row], budget: int = ROW_BUDGET) -> list[Row]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from jsonpointer import escape
 
+from tango_core.domain.emails import mask_growth
 from tango_core.domain.text import clip
 from tango_core.workspace.models.common import plain_json
 
@@ -55,7 +56,8 @@ def unquoted(value: Any) -> Any:
 
 
 def length(value: Any) -> int:
-    return len(json.dumps(value))
+    text = json.dumps(value)
+    return len(text) + mask_growth(text)
 
 
 def shortened(value: Any, most: int) -> Any:

@@ -9,7 +9,7 @@ from mcp.types import PromptReference
 from tango_core import BadRequest, Buyer, TangoError
 from tango_core.shops import locations
 from tango_core.shops.settings import change_settings
-from tests.asking import ask, serving
+from tests.asking import ask, every_row, serving
 from tests.core.workspace.building import column, where
 from tests.examples import EXAMPLE_CALLS
 from tests.records import line, order, product, shop_with
@@ -90,6 +90,12 @@ def test_a_registered_file_is_masked():
     masked, name = column("who", "list")
     assert name == "Cakes @ Home"
     assert column("score", "list", where("who", value=masked)) == [1]
+
+
+def test_pages_of_masks_stay_within_the_limit():
+    skus = [f"{number}@example.com" for number in range(300)]
+    shop_with(*(product(sku, title=sku, category=sku) for sku in skus), name="many")
+    assert len({row["sku"] for row in every_row("list_all_products", "products", shop="many")}) == 300
 
 
 def test_with_emails_on_nothing_is_masked():
