@@ -7,9 +7,9 @@ _LEFT_TO_RIGHT = "\u200e"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 # Two spaces part a table's cells, and a colon or a middle dot parts a name from its figure.
 _CELL_ENDS = r"  |[:·\t\n]"
-_BETWEEN = rf"(?:(?!{_CELL_ENDS}|{_RIGHT_TO_LEFT})[\W\d_])*+"
+_BETWEEN = rf"(?:(?!{_CELL_ENDS}|{_RIGHT_TO_LEFT})[\W\d_])*"
 # A size or a number that ends the cell belongs to the name.
-_NAME = re.compile(rf"{_RIGHT_TO_LEFT}(?:{_BETWEEN}{_RIGHT_TO_LEFT})*+(?:{_BETWEEN}(?={_CELL_ENDS}|$))?")
+_NAME = re.compile(rf"{_RIGHT_TO_LEFT}(?:{_BETWEEN}{_RIGHT_TO_LEFT})*(?:{_BETWEEN}(?={_CELL_ENDS}|$))?")
 
 
 def unmarked(text: str) -> str:

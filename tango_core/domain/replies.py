@@ -4,9 +4,10 @@ import re
 from datetime import date
 from typing import Annotated, Any, Self, TypedDict
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
+from tango_core.domain.direction import unmarked
 from tango_core.domain.periods import Period
 
 MAX_FILTER_LENGTH = 200
@@ -31,7 +32,8 @@ class Reply(Model):
     shop: str
     currency: str
     as_of: str | None
-    notes: list[str]
+    # They set the shop's names among figures.
+    notes: list[Annotated[str, AfterValidator(unmarked)]]
 
 
 class PagedReply(Reply):

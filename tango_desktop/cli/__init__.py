@@ -8,6 +8,7 @@ import sys
 from tango_core import TangoError
 from tango_desktop.cli.app import app
 from tango_desktop.cli.output import printable
+from tango_desktop.cli.streams import guarded_streams, tell_last
 
 
 def main() -> None:
@@ -17,7 +18,8 @@ def main() -> None:
     # NumPy's other threads spin while they wait, which doubles a forecast's CPU time and saves none.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(prog_name="tango")
+        with guarded_streams():
+            app(prog_name="tango")
     except TangoError as error:
-        print(printable(str(error)), file=sys.stderr)
+        tell_last(printable(str(error)))
         sys.exit(1)

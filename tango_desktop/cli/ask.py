@@ -1,6 +1,5 @@
 """`tango ask`."""
 
-import io
 import json
 import sys
 from contextlib import AbstractContextManager, redirect_stdout
@@ -53,9 +52,6 @@ def ask(
     from tango_desktop.assistant.conversation import Conversation
     from tango_desktop.assistant.guards import Guard
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Models write characters that a Windows pipe's code page lacks.
-        sys.stdout.reconfigure(errors="replace")
     place = f"{chosen.host}, on this machine" if chosen.is_local else chosen.host
     _tell(f"Your question and what the model reads from '{shop}' go to {place}.")
     guard = Guard(question, _confirm if sys.stdin.isatty() and sys.stderr.isatty() else None)

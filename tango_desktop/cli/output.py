@@ -8,16 +8,23 @@ from collections.abc import Collection, Iterable, Sequence
 
 from pydantic import BaseModel
 
+from tango_core.domain.direction import fenced, unmarked
+
 _FIGURE_WIDTH = 8
 _ESCAPES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    return _ESCAPES.sub(" ", text)
+    return _ESCAPES.sub(" ", unmarked(text))
+
+
+def _for_stdout(text: str) -> str:
+    """A program that reads a pipe would take the fences for part of a name."""
+    return fenced(text) if sys.stdout.isatty() else text
 
 
 def say(text: str = "") -> None:
-    print(printable(text))
+    print(_for_stdout(printable(text)))
 
 
 def say_wrapped(text: str, indent: str = "") -> None:
@@ -70,6 +77,9 @@ def print_table(
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 200
-    if title:
-        console.print(Text(printable(title), style="bold"))
-    console.print(table)
+    with console.capture() as laid_out:
+        if title:
+            console.print(Text(printable(title), style="bold"))
+        console.print(table)
+    # Fenced last, because a name may be wrapped over several lines.
+    print(_for_stdout(laid_out.get()), end="")

@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from rich.cells import cell_len, set_cell_size
 
+from tango_core.domain.direction import fenced
 from tango_desktop.dashboard import wording
 
 Row = TypeVar("Row")
@@ -87,7 +88,7 @@ def fitted(text: str, width: int, right: bool) -> str:
         return " " * spare + text if right else text + " " * spare
     option = _LAST_OPTION.search(text)
     tail = option[0] if option and 2 * cell_len(option[0]) < width else ""
-    return f"{set_cell_size(text, width - cell_len(tail) - 1)}…{tail}"
+    return fenced(f"{set_cell_size(text, width - cell_len(tail) - 1)}…{tail}")
 
 
 def widths_within(room: int, columns: Sequence[Column[Any]], wanted: Sequence[int]) -> dict[int, int]:

@@ -7,14 +7,15 @@ from functools import cache
 
 from babel.numbers import get_currency_symbol
 
+from tango_core.domain.direction import fenced, unmarked
 from tango_core.domain.money import UNKNOWN_CURRENCY, amount_text
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.replies import Dates
 from tango_core.domain.text import one_line
 
 UNKNOWN = "–"
-# Direction marks reorder a line, and terminals disagree on the width of joined or tinted emoji.
-_UNSTEADY = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
+# Terminals disagree on the width of joined or tinted emoji. The non-joiner stays, for Persian.
+_UNSTEADY = re.compile("[\u200b\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 _ARGUMENT = re.compile(r"`(?:\w+\.\d+\.)?([\w.]+)`")
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z`])")
 # Advice that only a tool's caller can follow.
@@ -31,7 +32,7 @@ _PLACES = {
 
 def plain(text: str) -> str:
     """A shop's text, on one line and with nothing that a terminal acts on."""
-    return one_line(_UNSTEADY.sub("", text))
+    return fenced(one_line(_UNSTEADY.sub("", unmarked(text))))
 
 
 def words(name: str) -> str:

@@ -13,6 +13,7 @@ from textual.content import Content
 from textual.widgets import Checkbox, Input, Select
 
 from tango_core import BadRequest
+from tango_core.domain.direction import unmarked
 from tango_core.domain.periods import YEARS
 from tango_desktop.dashboard.wording import plain
 
@@ -33,7 +34,7 @@ class Field:
         return Input(self.shown(), self.hint, compact=True, id=self.name)
 
     def shown(self) -> str:
-        return "" if self.value is None else plain(str(self.value))
+        return "" if self.value is None else unmarked(plain(str(self.value)))
 
     def read(self, typed: Any) -> Any:
         if self.value is not None and typed == self.shown() != "":
