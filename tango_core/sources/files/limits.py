@@ -16,3 +16,17 @@ MAX_COLUMNS = 2_000
 MAX_ROWS_PER_GROUP = 100_000
 MAX_QUANTITY = 10**9
 HEADER_WITHIN_ROWS = 30
+# What a file may hold beside its data. A spreadsheet pads a table to 1,048,576 rows.
+SPARE_CELLS = 5_000_000
+SPARE_LINES = 2_200_000
+SPARE_BYTES = 128 * 10**6
+
+
+def is_mostly_empty(size: int, filled: int, spare: float = SPARE_CELLS) -> bool:
+    """Whether reading would cost far more than the data is worth."""
+    return size > spare + 20 * filled
+
+
+def most_unpacked(workbook_bytes: int) -> int:
+    """A real workbook unpacks to about ten times its size."""
+    return 10**7 + 200 * workbook_bytes

@@ -21,6 +21,7 @@ TOTALS = frozenset(
     for spelling in (word, word.upper(), word.title(), word.capitalize())
     for colon in ("", ":")
 )  # fmt: skip
+_EMPTY_ROW = "empty row"
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -41,6 +42,10 @@ class Tidier:
         number, numbers, kept = self._top.row, [], []
         try:
             for number, row in enumerate(rows, self._top.row + 1):
+                if not any(row):
+                    self._skipped[_EMPTY_ROW] += 1
+                    self._last_skipped = number
+                    continue
                 if len(row) != self._width or row[first].strip() in suspect or row[second].strip() in suspect:
                     row = self._examined(number, row)
                     if not row:
@@ -77,7 +82,7 @@ class Tidier:
     def _reason_to_skip(self, number: int, row: list[str]) -> str:
         filled = [cell for cell in map(str.strip, row) if cell]
         if not filled or filled == ["```"]:
-            return "empty row"
+            return _EMPTY_ROW
         if self._top.header.is_same_as(row):
             return "repeated header"
         words = [cell for cell in filled if _LETTER.search(cell)]

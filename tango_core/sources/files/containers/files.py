@@ -28,6 +28,8 @@ _DAMAGE = (
     ValueError,
 )
 _ENCRYPTED = 0x1
+# The bytes of an empty row, in CSV or JSON Lines, with those of UTF-16 and of the no-break space.
+_EMPTY = b' \t\r\n,;|"{}\0\xc2\xa0'
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class File:
     open_bytes: Callable[[], AbstractContextManager[Any]]
     # Only for one that is not packed.
     path: Path | None = None
+    # Of its archive's bytes. An archive's files share one allowance of empty rows.
+    share: float = 1
 
     @property
     def suffix(self) -> str:
@@ -64,7 +68,7 @@ class File:
     def open_text(self, encoding: str) -> Iterator[io.TextIOWrapper]:
         with explained(self.name), self.open_bytes() as stream:
             try:
-                text = io.TextIOWrapper(_Limited(stream, self.name), encoding, newline="")
+                text = io.TextIOWrapper(_Limited(stream, self.name, self.share), encoding, newline="")
             except LookupError:
                 raise BadRequest(
                     f"'{encoding}' is not a text encoding. Give `--encoding` one such as cp1252 or utf-16."
@@ -96,7 +100,8 @@ def zip_members(path: Path, archive_file: File) -> list[File]:
     name = archive_file.name
     with zipfile.ZipFile(path) as archive:
         members = [member for member in archive.infolist() if not is_clutter(member.filename)]
-    if sum(member.file_size for member in members) > limits.MAX_BYTES:
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > limits.MAX_BYTES:
         raise _too_large(name)
     if any(member.flag_bits & _ENCRYPTED for member in members):
         raise UnreadableFile(f"{name} has a password. Unpack it first.")
@@ -105,6 +110,7 @@ def zip_members(path: Path, archive_file: File) -> list[File]:
             f"{name}/{one_line(member.filename)}",
             _packed_at(member, archive_file.modified_at),
             partial(_open_member, path, member),
+            share=(member.file_size + 1) / (unpacked + 1),
         )
         for member in members
     ]
@@ -147,17 +153,21 @@ def explained(name: str) -> Iterator[None]:
         ) from None
 
 
+def mostly_empty(name: str) -> UnreadableFile:
+    return UnreadableFile(f"{name} is nearly all empty rows or cells. Delete those, or export it again.")
+
+
 def _too_large(name: str) -> UnreadableFile:
     return UnreadableFile(f"{name} holds over {limits.MAX_BYTES / 10**9:g} GB. Export it in parts.")
 
 
 class _Limited(io.BufferedReader):
-    """Stops a small archive from unpacking without end, and one endless line from filling the memory."""
+    """Stops a small archive from unpacking without end or to nothing, and a line from filling the memory."""
 
-    def __init__(self, stream: Any, name: str) -> None:
+    def __init__(self, stream: Any, name: str, share: float) -> None:
         super().__init__(stream)
-        self._name = name
-        self._in_all = self._in_line = 0
+        self._name, self._share = name, share
+        self._in_all = self._in_line = self._lines = self._filled = 0
 
     def read1(self, size: int = -1, /) -> bytes:
         chunk = super().read1(size)
@@ -169,4 +179,13 @@ class _Limited(io.BufferedReader):
             raise UnreadableFile(
                 f"{self._name} has a line of over {limits.MAX_LINE_BYTES:,} bytes. Check that it is CSV."
             )
+        self._check_for_data(chunk)
         return chunk
+
+    def _check_for_data(self, chunk: bytes) -> None:
+        self._filled += len(chunk.translate(None, _EMPTY))
+        self._lines += chunk.count(b"\n") + chunk.count(b"\r") - chunk.count(b"\r\n")
+        if self._lines > self._filled + self._share * limits.SPARE_LINES or limits.is_mostly_empty(
+            self._in_all, self._filled, self._share * limits.SPARE_BYTES
+        ):
+            raise mostly_empty(self._name)

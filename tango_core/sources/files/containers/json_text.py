@@ -1,13 +1,13 @@
 """JSON Lines, with an object for each row, and Project Tango's state.json."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.sources.files import limits
-from tango_core.sources.files.containers.files import File
+from tango_core.sources.files.containers.files import File, mostly_empty
 from tango_core.sources.files.containers.sheet import RowSheet, Sheet
 
 _STATE_COLUMNS = {
@@ -21,14 +21,19 @@ def sheets_in(file: File, encoding: str) -> list[Sheet]:
     if file.suffix == ".json":
         return _state(file)
     keys: dict[str, None] = {}
-    for row in _objects(file, encoding):
+    filled = 0
+    for count, row in enumerate(filter(None, _objects(file, encoding)), 1):
         keys.update(dict.fromkeys(row))
         if len(keys) > limits.MAX_COLUMNS:
             break
+        filled += len(row)
+        # Each row gets a cell for every key in the file.
+        if limits.is_mostly_empty(count * len(keys), filled, file.share * limits.SPARE_CELLS):
+            raise mostly_empty(file.name)
     header = list(keys)
 
-    def rows() -> Iterator[Iterator[object]]:
-        return (map(_flat, map(row.get, header)) for row in _objects(file, encoding))
+    def rows() -> Iterator[Iterable[object]]:
+        return (map(_flat, map(row.get, header)) if row else () for row in _objects(file, encoding))
 
     return [RowSheet(file.name, file.stem, file.modified_at, rows, header)]
 

@@ -1,8 +1,6 @@
 """Excel and OpenDocument workbooks: a sheet for each that is not hidden."""
 
 import io
-import re
-import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,21 +8,17 @@ from typing import Any
 
 from tango_core.domain.errors import TangoError, UnreadableFile
 from tango_core.domain.text import one_line
-from tango_core.sources.files import limits
-from tango_core.sources.files.containers.files import File, explained
+from tango_core.sources.files.containers.extents import check_extent
+from tango_core.sources.files.containers.files import File
 from tango_core.sources.files.containers.sheet import RowSheet, Sheet
-
-# A cell that holds something. An empty one closes itself.
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
 def sheets_in(file: File, _encoding: str) -> list[Sheet]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     content = file.read_whole()
-    if zipfile.is_zipfile(io.BytesIO(content)):
-        _check_size(file.name, content)
     with _readable(file.name):
+        check_extent(file.name, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
         titles = [each.name for each in book.sheets_metadata if (each.typ, each.visible) == shown]
@@ -42,35 +36,7 @@ def sheets_in(file: File, _encoding: str) -> list[Sheet]:
 
 def _rows(name: str, cells: Any) -> Iterator[Iterable[object]]:
     with _readable(name):
-        yield from cells.iter_rows()
-
-
-def _check_size(name: str, content: bytes) -> None:
-    """A sheet is held as a full rectangle, so one stray cell in a far corner would take all memory."""
-    with explained(name), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.MAX_WORKBOOK_BYTES:
-            raise UnreadableFile(f"{name} is too large for a workbook. Save its sheets as CSV UTF-8.")
-        cells = 0
-        for member in archive.namelist():
-            if "worksheets/" in member:
-                with archive.open(member) as stream:
-                    cells += _rectangle(iter(partial(stream.read, 1 << 22), b""))
-    if cells > limits.MAX_WORKBOOK_CELLS:
-        raise UnreadableFile(
-            f"{name} spans over {limits.MAX_WORKBOOK_CELLS:,} cells. Clear stray cells far from the table, "
-            "or save its sheets as CSV UTF-8."
-        )
-
-
-def _rectangle(chunks: Iterable[bytes]) -> int:
-    widest, rows, tail = b"", 0, b""
-    for chunk in chunks:
-        if found := _FILLED_CELL.findall(tail + chunk):
-            letters, numbers = map(set, zip(*found, strict=True))
-            widest = max(widest, *letters, key=lambda column: (len(column), column))
-            rows = max(rows, *(int(number[:12]) for number in numbers))
-        tail = chunk[-200:]
-    return rows * sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest[:9])))
+        yield from (() if row.count("") == len(row) else row for row in cells.iter_rows())
 
 
 @contextmanager
