@@ -28,7 +28,7 @@ def token_to_use(url: str, replacing: bool = False) -> str:
             label = f"Token for {url}" + " (blank keeps the saved one)" * bool(saved)
             typed = typer.prompt(label, "", hide_input=True, show_default=False, err=True)
             return saved_tokens.checked_token(typed) or saved_tokens.token_for(url)
-    return saved_tokens.token_for(url)
+    return saved_tokens.token_for(url, signing_in=replacing)
 
 
 def sign_in(url: str) -> str:

@@ -15,12 +15,21 @@ from tango_core.shops import locations
 TOKEN_VARIABLE = "TANGO_TOKEN"
 _SERVICE = "Tango"
 _FOLDER = "server-tokens"
+_DIGESTS = "server-token-digests"
 _LOCKED = "This computer's keyring is locked or out of reach, so unlock it and try again."
 
 
-def token_for(url: str) -> str:
-    if token := token_from_environment() or saved_token(url):
+def token_for(url: str, signing_in: bool = False) -> str:
+    """A variable outlives the command that it was set for, so it may hold another server's token."""
+    given = token_from_environment()
+    is_anothers = bool(given) and not signing_in and _is_another_servers(given, url)
+    if token := ("" if is_anothers else given) or saved_token(url):
         return token
+    if is_anothers:
+        raise AccessRefused(
+            f"{TOKEN_VARIABLE} holds another server's token, so it was not sent to {url}. Change it or, if "
+            f"it is for both, run `tango connect --print --url {url}` once."
+        )
     raise AccessRefused(
         f"There is no token for {url}, so set {TOKEN_VARIABLE} or run `tango connect CLIENT --url {url}` "
         "in a terminal."
@@ -57,6 +66,8 @@ def save_token(url: str, token: str) -> Path | None:
     """Gives the file, if there is no keyring."""
     in_keyring = _put_in_keyring(url, token)
     with locations.folder_faults():
+        locations.private_dir(_DIGESTS)
+        locations.write_whole(_file(url, _DIGESTS), _digest(token).encode())
         if in_keyring:
             _file(url).unlink(missing_ok=True)
             return None
@@ -69,11 +80,20 @@ def forget_token(url: str) -> None:
     import keyring
     from keyring.errors import KeyringError
 
-    with suppress(OSError):
-        _file(url).unlink()
+    for folder in (_FOLDER, _DIGESTS):
+        with suppress(OSError):
+            _file(url, folder).unlink()
     _find_session_bus()
     with suppress(KeyringError):
         keyring.delete_password(_SERVICE, _entry(url))
+
+
+def _is_another_servers(token: str, url: str) -> bool:
+    """By digest, since a keyring cannot be listed."""
+    with locations.folder_faults():
+        files = (locations.data_dir() / _DIGESTS).glob("*")
+        servers = [file for file in files if file.read_bytes() == _digest(token).encode()]
+    return bool(servers) and _file(url, _DIGESTS) not in servers
 
 
 def _put_in_keyring(url: str, token: str) -> bool:
@@ -101,5 +121,9 @@ def _entry(url: str) -> str:
     return f"server {url}"
 
 
-def _file(url: str) -> Path:
-    return locations.data_dir() / _FOLDER / hashlib.sha256(url.encode()).hexdigest()[:32]
+def _file(url: str, folder: str = _FOLDER) -> Path:
+    return locations.data_dir() / folder / _digest(url)[:32]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
