@@ -11,10 +11,12 @@ from sqlalchemy import Row, Table, select
 from tango_core.domain.identity import customer_label
 from tango_core.domain.records import COUNTED_STATUSES, OUTSTANDING
 from tango_core.fulfillment.models import PaymentState
+from tango_core.orders.lines import SoldLine, read_lines
+from tango_core.orders.numbers import SHOWN_NUMBER
 from tango_core.store.bulk import chunks
 from tango_core.store.escalations import OrderName
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import customers, fulfilments, items, order_lines, orders, payments, refunds
+from tango_core.store.tables import customers, fulfilments, orders, payments, refund_lines, refunds
 
 AnyRow = Row[*tuple[Any, ...]]
 SENT = ("shipped", "delivered")
@@ -26,6 +28,13 @@ _PAYMENT_STATES: dict[str, PaymentState] = {
     "refunded": "refunded",
 }
 _ON_DELIVERY = re.compile(r"\bcod\b|on delivery", re.IGNORECASE)
+_UNEXPLAINED = select(refunds.c.order_id).where(
+    refunds.c.itemised == 0,
+    ~select(refund_lines)
+    .where(refund_lines.c.order_id == refunds.c.order_id, refund_lines.c.refund == refunds.c.position)
+    .where(refund_lines.c.units != 0)
+    .exists(),
+)
 
 
 class Stage(NamedTuple):
@@ -44,7 +53,15 @@ class OrderFacts:
     payments: list[AnyRow]
     steps: list[AnyRow]
     refunds: list[AnyRow]
-    has_goods_to_ship: bool
+    lines: list[SoldLine]
+    # Those of them that go in a parcel.
+    goods: list[SoldLine]
+    # Money went back, and nothing says for which units.
+    has_unexplained_refund: bool
+
+    @property
+    def number(self) -> str:
+        return str(self.row.shown_number)
 
     @property
     def name(self) -> OrderName:
@@ -62,6 +79,8 @@ class OrderFacts:
     def payment(self) -> PaymentState:
         if 0 < self.row.total <= self.refunded:
             return "refunded"
+        if self.row.status == "not_paid":
+            return "failed"
         return _PAYMENT_STATES.get(self.stated_payment, "unknown")
 
     @property
@@ -96,9 +115,28 @@ class OrderFacts:
         return any(_ON_DELIVERY.search(each.method) for each in self.payments)
 
     @property
+    def left_to_ship(self) -> list[tuple[SoldLine, float]]:
+        """Lines and their units. A line of which the source does not say counts whole."""
+        left = (
+            (line, line.kept if line.row.unshipped is None else min(line.row.unshipped, line.kept))
+            for line in self.goods
+        )
+        return [(line, units) for line, units in left if units > 0]
+
+    @property
+    def is_partly_shipped(self) -> bool:
+        """For an order that has not shipped as a whole."""
+        return any(step.stage in (*SENT, "partly_shipped") for step in self.steps) or any(
+            line.row.unshipped is not None and line.row.unshipped < line.kept for line in self.goods
+        )
+
+    @property
     def stage(self) -> Stage:
         """A source that names no stage gets none made up: its order is `unshipped` since it was paid."""
-        status, placed_at = self.row.status, self.row.placed_at
+        status, placed_at = (
+            "pending" if self.row.status == "not_paid" else self.row.status,
+            self.row.placed_at,
+        )
         if status not in COUNTED_STATUSES:
             return Stage(status, self.row.cancelled_at)
         # A parcel that has gone says nothing of the rest of a pending order.
@@ -111,24 +149,28 @@ class OrderFacts:
             return Stage(last.stage, since, last.carrier, last.tracking, last.error)
         if status != "pending":
             return Stage(status)
-        return Stage("partly_shipped" if self.steps else "unshipped", max(placed_at, self.paid_at))
+        name = "partly_shipped" if self.is_partly_shipped else "unshipped"
+        return Stage(name, max(placed_at, self.paid_at))
 
 
 def read_facts(snapshot: Snapshot, order_ids: Sequence[int]) -> Iterator[OrderFacts]:
     connection = snapshot.connection
     is_goods = snapshot.of_items(snapshot.products.is_goods)
-    named = select(orders, customers.c.key).outerjoin(customers, customers.c.id == orders.c.customer_id)
-    shipping = select(order_lines.c.order_id, order_lines.c.item_id).join(
-        items, items.c.id == order_lines.c.item_id
-    )
-    shipping = shipping.where(items.c.ships == 1, order_lines.c.units > 0)
+    named = select(orders, SHOWN_NUMBER, customers.c.key)
+    named = named.outerjoin(customers, customers.c.id == orders.c.customer_id).order_by(orders.c.id)
     for chunk in chunks(order_ids):
         parts = [_by_order(snapshot, table, chunk) for table in (payments, fulfilments, refunds)]
-        lines = connection.execute(shipping.where(order_lines.c.order_id.in_(chunk)))
-        with_goods = {order_id for order_id, item in lines if is_goods[item]}
-        for row in connection.execute(named.where(orders.c.id.in_(chunk)).order_by(orders.c.id)).all():
+        lines = read_lines(connection, chunk)
+        unexplained = set(connection.scalars(_UNEXPLAINED.where(refunds.c.order_id.in_(chunk))))
+        for row in connection.execute(named.where(orders.c.id.in_(chunk))).all():
             paid, steps, refunded = (part[row.id] for part in parts)
-            yield OrderFacts(row, paid, steps, refunded, row.id in with_goods)
+            sold = lines[row.id]
+            goods = [
+                each
+                for each in sold
+                if each.row.ships and each.figures.units > 0 and is_goods[each.row.item_id]
+            ]
+            yield OrderFacts(row, paid, steps, refunded, sold, goods, row.id in unexplained)
 
 
 def _by_order(snapshot: Snapshot, table: Table, order_ids: Sequence[int]) -> dict[int, list[AnyRow]]:

@@ -6,13 +6,13 @@ from sqlalchemy import func, select
 
 from tango_core.domain.money import digits
 from tango_core.domain.periods import Period, day_number
-from tango_core.domain.records import COUNTED_STATUSES, TABLE, UNPAID_STATUSES
+from tango_core.domain.records import TABLE, UNPAID_STATUSES
 from tango_core.domain.text import clip, counted, some_of
 from tango_core.fulfillment.escalating import open_escalations
 from tango_core.fulfillment.facts import SENT, OrderFacts, read_facts
-from tango_core.fulfillment.judging import Judge, Verdict
 from tango_core.fulfillment.models import Escalation, FlaggedOrder, FlaggedOrders, FlaggedQuery
 from tango_core.fulfillment.naming import unique_name
+from tango_core.fulfillment.stuck_rules import CHECKED_STATUSES, Judge, Verdict
 from tango_core.sales.caveats import NO_ORDERS
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import fulfilments, orders
@@ -49,6 +49,7 @@ def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrder
         )
     )
     amounts = [row.money_at_risk for row in rows if row.money_at_risk is not None and not row.order_currency]
+    ceilings = [row.order_id for row in rows if row.at_risk_is_ceiling and not row.order_currency]
 
     unstated = _without_status(judge, period)
     can_tell = judge.marks_shipped and judge.count(period, "pending", *SENT) > unstated
@@ -60,7 +61,7 @@ def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrder
             else []
         ),
         *(["The file gives days without times, so hours may be up to a day out."] if by_day else []),
-        *_left_over_notes(len(rows) - len(amounts), list(escalated.values())),
+        *_left_over_notes(len(rows) - len(amounts), ceilings, list(escalated.values())),
     ]
     pager = snapshot.pager(query, _USUAL_ROWS)
     page, paging = pager.take(rows[pager.window], len(rows))
@@ -72,6 +73,7 @@ def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrder
         money_at_risk=round(sum(amounts), digits(snapshot.currency))
         if amounts or (can_tell and not rows)
         else None,
+        at_risk_is_ceiling=bool(ceilings) or None,
         orders=page,
     )
 
@@ -80,8 +82,9 @@ def _candidates(judge: Judge, period: Period) -> list[int]:
     is_waiting = (orders.c.status == "pending") & (True if judge.marks_shipped else _HAS_STAGE)
     chosen = select(orders.c.id).where(
         orders.c.day >= day_number(period.start),
-        orders.c.status.in_(COUNTED_STATUSES),
+        orders.c.status.in_(CHECKED_STATUSES),
         is_waiting
+        | (orders.c.status == "not_paid")
         | orders.c.payment_status.in_(UNPAID_STATUSES)
         | ((orders.c.status == "unknown") & _HAS_STAGE),
     )
@@ -144,7 +147,12 @@ def _coverage_notes(judge: Judge, period: Period, unstated: int) -> Iterator[str
         yield f"Some orders over {judge.thresholds.max_age_days} days old shipped without full payment."
 
 
-def _left_over_notes(unvalued: int, escalations: list[Escalation]) -> Iterator[str]:
+def _left_over_notes(unvalued: int, ceilings: list[str], escalations: list[Escalation]) -> Iterator[str]:
+    if ceilings:
+        yield (
+            "Money at risk is a ceiling, because the source does not say just what is left to ship of: "
+            f"{some_of(ceilings)}."
+        )
     if unvalued:
         yield f"Money at risk leaves out {counted(unvalued, 'order')} of unknown amount or another currency."
     if escalations:

@@ -84,8 +84,10 @@ class Flag(Model):
     cause: Cause
     hours_overdue: float = Field(description="Past the threshold. For a payment fault, since it arose.")
     money_at_risk: float | None = Field(
-        description="The total less refunds or, once shipped, what is unpaid. Null if not known."
+        description="The total less refunds; if partly shipped, what was paid for the rest; once shipped, "
+        "what is unpaid. Null if not known."
     )
+    at_risk_is_ceiling: bool | None = unless_none("The source does not say what is left, so it may be less.")
     next_step: str
 
 
@@ -148,6 +150,7 @@ class FlaggedOrders(PagedReply):
     thresholds: Thresholds
     can_tell: bool = Field(description="False where the data does not say which orders have shipped.")
     money_at_risk: float | None = Field(description="Of all flagged orders in the shop's currency.")
+    at_risk_is_ceiling: bool | None = unless_none("It is one for some of them.")
     orders: list[FlaggedOrder] = Field(description="Those not yet escalated first, by money at risk.")
 
 

@@ -8,10 +8,10 @@ from tango_core.domain.paging import ROW_BUDGET, size_of
 from tango_core.domain.text import counted
 from tango_core.fulfillment.escalating import open_escalations, shown
 from tango_core.fulfillment.facts import OrderFacts
-from tango_core.fulfillment.judging import Judge
 from tango_core.fulfillment.models import Event, FulfillmentStatus, OneOrder, OrderStory, PaymentStatus
 from tango_core.fulfillment.naming import order_named
-from tango_core.orders.finding import found_order
+from tango_core.fulfillment.stuck_rules import Judge
+from tango_core.orders.details import found_order
 from tango_core.store.escalations import read_escalations
 from tango_core.store.snapshot import Snapshot
 
@@ -35,7 +35,7 @@ class _Case:
             notes = (*notes, f"This order's amounts are in {order.row.currency}.")
         return {
             **judge.header(notes),
-            "order_id": order.row.number,
+            "order_id": order.number,
             "flag": self.verdict.flag,
             "diagnosis": self.verdict.diagnosis,
             "escalation": open_escalations(judge.snapshot, order.name).get(order.name),
@@ -92,9 +92,9 @@ def payment_status(snapshot: Snapshot, query: OneOrder) -> PaymentStatus:
 def fulfillment_status(snapshot: Snapshot, query: OneOrder) -> FulfillmentStatus:
     case = _Case(snapshot, query)
     verdict, stage = case.verdict, case.verdict.stage
-    notes = ["The source names no warehouse stage, only that it has not shipped."] * (
-        stage.name == "unshipped"
-    )
+    notes = []
+    if stage.name == "unshipped":
+        notes.append("The source names no warehouse stage, only that it has not shipped.")
     return FulfillmentStatus(
         **case.shared_fields(*notes),
         stage=stage.name,
@@ -127,10 +127,14 @@ def _events(snapshot: Snapshot, order: OrderFacts) -> Iterator[Event]:
     for step in order.steps:
         yield event(step.at, step.stage, step.carrier, step.tracking, step.error)
     for refund in order.refunds:
-        yield event(refund.at, "refunded", amount(refund.amount))
+        if refund.amount < 0:
+            yield event(refund.at, "charged_more", amount(-refund.amount))
+        else:
+            yield event(refund.at, "refunded" if refund.amount else "returned", amount(refund.amount or None))
     if order.row.status == "cancelled":
         yield event(order.row.cancelled_at, "cancelled")
-    for escalation in map(shown, read_escalations(snapshot.connection, order.name)):
+    for row in read_escalations(snapshot.connection, order.name):
+        escalation = shown(snapshot, row)
         yield event(escalation.created_at, "escalated", escalation.id, escalation.reason)
         if escalation.resolved_at:
             yield event(escalation.resolved_at, "escalation_resolved", escalation.id, escalation.resolution)

@@ -4,10 +4,10 @@ from sqlalchemy import ColumnElement, func, select
 
 from tango_core.domain.identity import customer_label
 from tango_core.domain.money import to_major
-from tango_core.orders.finding import NEWEST_FIRST, by_customer
+from tango_core.orders.finding import IS_DUPLICATE, NEWEST_FIRST, by_customer
 from tango_core.orders.models import OrderSearch, OrderSummaries, OrderSummary
+from tango_core.orders.numbers import SHOWN_NUMBER, as_typed, full_name, orders_numbered
 from tango_core.store.customers import with_key
-from tango_core.store.documents import lookup_form
 from tango_core.store.expressions import Position
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import customers, orders
@@ -17,8 +17,7 @@ def browse_orders(snapshot: Snapshot, query: OrderSearch) -> OrderSummaries:
     connection, pager = snapshot.connection, snapshot.pager(query)
     conditions: list[ColumnElement[bool]] = []
     if query.search:
-        has_number = Position(orders.c.lookup, lookup_form(query.search)) > 0
-        conditions.append(has_number | by_customer(query.search))
+        conditions.append(_by_number(snapshot, query.search) | by_customer(query.search))
     if query.status:
         conditions.append(orders.c.status == query.status)
     if query.customer_id:
@@ -27,20 +26,26 @@ def browse_orders(snapshot: Snapshot, query: OrderSearch) -> OrderSummaries:
     def count(*more: ColumnElement[bool]) -> int:
         return connection.execute(select(func.count()).select_from(orders).where(*more)).scalar_one()
 
-    total, skipped = count(*conditions) if conditions else snapshot.extent.documents, pager.offset
-    if not conditions and 0 < skipped < total:
+    is_all, skipped = not conditions, pager.offset
+    duplicates = 0 if query.status else count(IS_DUPLICATE)
+    if duplicates:
+        conditions.append(~IS_DUPLICATE)
+    total = snapshot.extent.documents - duplicates if is_all else count(*conditions)
+    if is_all and 0 < skipped < total:
         # The index of days finds the place in a million orders in 50 ms. OFFSET would sort all before it.
-        day = connection.scalar(select(orders.c.day).order_by(orders.c.day.desc()).offset(skipped).limit(1))
-        skipped -= count(orders.c.day > day)
+        days = select(orders.c.day).where(*conditions).order_by(orders.c.day.desc())
+        day = connection.scalar(days.offset(skipped).limit(1))
+        skipped -= count(orders.c.day > day, *conditions)
         conditions.append(orders.c.day <= day)
     ids = select(orders.c.id).where(*conditions).order_by(*NEWEST_FIRST).offset(skipped).limit(pager.limit)
-    named = select(orders, customers.c.key).outerjoin(customers, customers.c.id == orders.c.customer_id)
+    named = select(orders, SHOWN_NUMBER, customers.c.key)
+    named = named.outerjoin(customers, customers.c.id == orders.c.customer_id)
     found = connection.execute(named.where(orders.c.id.in_(ids)).order_by(*NEWEST_FIRST))
     page, paging = pager.take(
         (
             OrderSummary(
-                id=row.number,
-                full_id=f"{row.platform}:{row.number}",
+                id=row.shown_number,
+                full_id=full_name(row),
                 placed_at=row.placed_at,
                 customer_name=customer_label(row.buyer_name, row.key),
                 country=row.country or None,
@@ -54,3 +59,10 @@ def browse_orders(snapshot: Snapshot, query: OrderSearch) -> OrderSummaries:
         total,
     )
     return OrderSummaries(**snapshot.header(pager.notes), **paging, orders=page)
+
+
+def _by_number(snapshot: Snapshot, text: str) -> ColumnElement[bool]:
+    """The lookup has no leading zeros and no day, and the number has no one case."""
+    typed, meant = as_typed(text), orders_numbered(snapshot.connection, text)
+    has_it = (Position(orders.c.lookup, typed) > 0) | (Position(func.lower(orders.c.number), typed) > 0)
+    return has_it | orders.c.id.in_([row.id for row in meant])

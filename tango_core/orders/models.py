@@ -23,6 +23,7 @@ from tango_core.domain.replies import (
 
 MAX_ITEMS = 200
 MAX_QUANTITY = 1_000_000
+MAX_REFUNDS = 20
 
 
 class OrderQuery(PagedQuery, PeriodQuery):
@@ -47,6 +48,16 @@ class OrderLine(Model):
     quantity: Units
     unit_price: float | None = Field(description="As sold.")
     line_total: float | None = Field(description="Quantity times price, before discounts.")
+    discount_amount: float | None = Field(description="With its share of the order's.")
+    paid_amount: float | None = Field(description="As charged: after discounts, without tax or refunds.")
+    returned_quantity: Units | None = unless_none()
+    unshipped_quantity: Units | None = unless_none("Where the source says that some has yet to ship.")
+    added_on: datetime.date | None = unless_none("For a later return or exchange, which is in `refunds`.")
+
+
+class OrderRefund(Model):
+    date: datetime.date | None = Field(description="Null where the source gives none.")
+    amount: float = Field(description="Negative where an exchange cost more.")
 
 
 class FoundOrder(Model):
@@ -59,8 +70,15 @@ class FoundOrder(Model):
     status: OrderStatus
     payment_status: str | None
     currency: str
+    discount_amount: float | None
+    discount_code: str | None
+    shipping_amount: float | None
+    tax_amount: float | None
+    prices_include_tax: bool | None = unless_none("Discounts, shipping and paid amounts never do.")
+    adjustment_amount: float | None = unless_none("What else is in the total, such as duties.")
     total_amount: float | None = Field(description="As charged, before refunds.")
     refunded_amount: float
+    refunds: list[OrderRefund] | None = unless_none(f"The latest {MAX_REFUNDS}.")
     line_count: int
     lines: list[OrderLine]
 

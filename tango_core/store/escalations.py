@@ -3,15 +3,18 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, inspect, select, update
 
-from tango_core.store.bulk import next_id
 from tango_core.store.journal import Change
-from tango_core.store.tables import escalations
+from tango_core.store.shop_settings import read_setting, write_setting
+from tango_core.store.tables import changes, escalations
 
 EscalationRow = Row[*tuple[Any, ...]]
 # An order's platform and number.
 OrderName = tuple[str, str]
+# Starts the summary of a change that opens one. Once that is undone, only the journal knows of it.
+OPENED = "Escalated order "
+_SKIPPED = "escalation ids skipped"
 
 
 def read_escalations(connection: Connection, order: OrderName | None = None) -> list[EscalationRow]:
@@ -22,8 +25,27 @@ def read_escalations(connection: Connection, order: OrderName | None = None) -> 
     return list(connection.execute(chosen))
 
 
+def escalations_given(connection: Connection) -> int:
+    """How many ids have been given out, undone ones included. The shop may be of any format."""
+    if not inspect(connection).has_table(escalations.name):
+        return 0
+    undone = select(func.count()).where(
+        changes.c.kind == "escalation", changes.c.summary.startswith(OPENED), changes.c.undone_by.is_not(None)
+    )
+    counts = (select(func.count()).select_from(escalations), undone)
+    return sum(connection.execute(count).scalar_one() for count in counts) + _skipped(connection)
+
+
+def skip_escalations_to(change: Change, given: int) -> None:
+    """A restored shop must not give out again the ids that it gave after the backup was made."""
+    if (more := given - escalations_given(change.connection)) > 0:
+        affects_products = change.affects_products
+        write_setting(change, _SKIPPED, _skipped(change.connection) + more)
+        change.affects_products = affects_products
+
+
 def open_escalation(change: Change, order: OrderName, cause: str, reason: str, at: datetime) -> None:
-    row = {"id": next_id(change.connection, escalations), "platform": order[0], "number": order[1]}
+    row = {"id": escalations_given(change.connection) + 1, "platform": order[0], "number": order[1]}
     row |= {"cause": cause, "reason": reason, "at": _text(at), "actor": change.actor, "change_id": change.id}
     change.connection.execute(insert(escalations), row)
     change.subjects.add(_subject(order))
@@ -43,6 +65,10 @@ def take_back_escalating(connection: Connection, change_id: int) -> None:
     connection.execute(delete(escalations).where(escalations.c.change_id == change_id))
     reopened = dict.fromkeys(("resolved_at", "resolution", "resolved_by"))
     connection.execute(update(escalations).where(escalations.c.resolved_by == change_id).values(reopened))
+
+
+def _skipped(connection: Connection) -> int:
+    return int(read_setting(connection, _SKIPPED) or 0)
 
 
 def _subject(order: OrderName) -> str:

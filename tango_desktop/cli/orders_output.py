@@ -1,8 +1,13 @@
 """Prints flagged orders, one order and escalations for a terminal."""
 
+from functools import partial
+
 from tango_core.domain.money import amount_text, money_text
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.fulfillment.models import Escalations, FlaggedOrder, FlaggedOrders, OrderStory, Thresholds
+from tango_core.orders.models import FoundOrder
+from tango_desktop import order_text
 from tango_desktop.cli.asking import in_flags
 from tango_desktop.cli.output import print_notes, print_table, say, say_wrapped
 
@@ -11,7 +16,8 @@ def print_flagged(reply: FlaggedOrders) -> None:
     found = counted(reply.total_matches, "flagged order")
     if not (reply.total_matches or reply.can_tell):
         found = "cannot tell which orders are stuck"
-    at_risk = f", {money_text(reply.money_at_risk, reply.currency)} at risk" if reply.money_at_risk else ""
+    money = partial(money_text, currency=reply.currency)
+    at_risk = f", {order_text.at_risk(reply, money)} at risk" if reply.money_at_risk else ""
     say_wrapped(f"{reply.shop}{f', as of {_time(reply.as_of)}' if reply.as_of else ''}: {found}{at_risk}")
     if reply.orders:
         say()
@@ -26,12 +32,14 @@ def print_flagged(reply: FlaggedOrders) -> None:
 
 def _cells(order: FlaggedOrder, currency: str) -> list[str]:
     cause = ": ".join(filter(None, [_words(order.cause), order.error_reason]))
-    at_risk, other = order.money_at_risk, order.order_currency
+    money = partial(
+        money_text if order.order_currency else amount_text, currency=order.order_currency or currency
+    )
     return [
         f"{order.order_id}\n{order.customer_name}",
         f"{cause}\n{order.next_step}",
         f"{order.hours_overdue:,.1f}",
-        money_text(at_risk, other) if other else amount_text(at_risk, currency),
+        order_text.at_risk(order, money),
         order.escalation_id or "",
     ]
 
@@ -51,22 +59,33 @@ def print_story(reply: OrderStory) -> None:
     say_wrapped(f"Order {order.id}: {order.customer_name}{total}")
     say_wrapped(reply.diagnosis)
     if reply.flag:
+        if reply.flag.money_at_risk:
+            money = partial(money_text, currency=order.currency)
+            say_wrapped(f"At risk: {order_text.at_risk(reply.flag, money)}")
         say_wrapped(f"Next step: {reply.flag.next_step}")
-    lines = [
-        [
-            line.sku,
-            line.product_name,
-            f"{line.quantity:,}",
-            *(amount_text(amount, order.currency) for amount in (line.unit_price, line.line_total)),
-        ]
-        for line in order.lines
-    ]
     say()
-    print_table(["SKU", "Product", "Quantity", "Price", "Amount"], lines, right=[2, 3, 4])
+    _print_bill(order)
     say()
     events = [[_time(each.at), _words(each.event), each.detail or ""] for each in reply.timeline]
     print_table(["When", "What", ""], events)
     print_notes(reply.notes)
+
+
+def _print_bill(order: FoundOrder) -> None:
+    amount = partial(amount_text, currency=order.currency)
+    lines = [
+        [
+            "\n".join(filter(None, [line.product_name, line.sku, order_text.line_remark(line)])),
+            quantity_text(line.quantity),
+            *map(amount, (line.unit_price, line.line_total, line.discount_amount, line.paid_amount)),
+        ]
+        for line in order.lines
+    ]
+    paid = "Paid before tax" if order.prices_include_tax else "Paid"
+    print_table(["Product", "Quantity", "Price", "Amount", "Discount", paid], lines, right=[1, 2, 3, 4, 5])
+    if charges := [[name, amount(value)] for name, value in order_text.charges(order)]:
+        say()
+        print_table(["Order", order.currency], charges, right=[1])
 
 
 def print_escalations(reply: Escalations) -> None:

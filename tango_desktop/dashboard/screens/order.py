@@ -6,8 +6,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
+from tango_core.domain.quantities import quantity_text
 from tango_core.fulfillment.models import Event, OneOrder, OrderStory
 from tango_core.orders.models import OrderLine
+from tango_desktop import order_text
 from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.edits import escalation_form, resolution_form
@@ -18,10 +20,13 @@ from tango_desktop.server.arguments import checked
 
 _LINES: list[Column[OrderLine]] = [
     Column("Product", "product_name"),
-    Column("SKU", "sku", optional=1),
-    Column("Quantity", "quantity", "count"),
+    Column("SKU", "sku", optional=3),
+    Column("Quantity", "quantity", "count", instead=lambda line: quantity_text(line.quantity)),
     Column("Price", "unit_price", "money"),
-    Column("Amount", "line_total", "money"),
+    Column("Amount", "line_total", "money", optional=2),
+    Column("Discount", "discount_amount", "money"),
+    Column("Paid", "paid_amount", "money"),
+    Column("Since", order_text.line_remark, optional=1),
 ]
 _EVENTS: list[Column[Event]] = [
     Column("When", "at", "moment"),
@@ -50,6 +55,7 @@ class OrderPage(Page):
     def body(self) -> ComposeResult:
         yield Static(id="title", classes="line")
         yield Static(id="facts", classes="line")
+        yield Static(id="charges", classes="paragraph")
         yield Static(id="diagnosis", classes="paragraph")
         yield Table("Timeline", _EVENTS, lambda event: (event.at, event.event), id="timeline")
         yield Table("Lines", _LINES, lambda line: (line.product_id, line.unit_price), id="order-lines")
@@ -84,14 +90,12 @@ class OrderPage(Page):
         self._story, order = story, story.order
         escalated = f"  Escalated as {story.escalation.id}" if story.escalation else ""
         self.write("title", (wording.plain(f"Order {order.id}"), "bold"), (escalated, "$text-warning"))
-        facts = [
-            order.customer_name,
-            order.country,
-            order.total_amount is not None and self.money(order.total_amount),
-            (order.payment_status or "").replace("_", " "),
-            order.refunded_amount and f"{self.money(order.refunded_amount)} refunded",
-        ]
-        self.write("facts", (wording.plain(" · ".join(str(fact) for fact in facts if fact)), "dim"))
+        facts = [order.customer_name, order.country, (order.payment_status or "").replace("_", " ")]
+        if story.flag and story.flag.money_at_risk:
+            facts.append(f"{order_text.at_risk(story.flag, self.money)} at risk")
+        self.write("facts", (" · ".join(wording.plain(fact) for fact in facts if fact), "dim"))
+        charges = (f"{wording.plain(name)} {self.money(value)}" for name, value in order_text.charges(order))
+        self.write("charges", " · ".join(charges))
         diagnosis = wording.plain(story.diagnosis)
         if story.flag:
             self.write("diagnosis", (diagnosis, "$text-warning"), ("\nNext: ", "bold"), story.flag.next_step)
@@ -103,6 +107,7 @@ class OrderPage(Page):
 
     def _gone(self, message: str) -> None:
         self._story = None
+        self.write("charges")
         self.write("diagnosis", message)
         for table in self.query(Table):
             table.say(" ")

@@ -14,6 +14,7 @@ from tango_core.domain.replies import MAX_FILTER_LENGTH
 from tango_core.domain.text import counted
 from tango_core.fulfillment.models import Escalation, FlaggedOrder, FlaggedOrders, FlaggedQuery
 from tango_core.orders.models import OrderSearch, OrderSummary
+from tango_desktop import order_text
 from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.columns import Column, Tone
 from tango_desktop.dashboard.dialogs.edits import (
@@ -31,16 +32,6 @@ from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
 
 _STATUS_TONES: dict[str, Tone] = {"pending": "warning", "shipped": "", "delivered": ""}
-_FLAGGED: list[Column[FlaggedOrder]] = [
-    Column("Order", "order_id"),
-    Column("Customer", "customer_name", optional=2),
-    Column("Placed", "placed_at", "moment", optional=3),
-    cause(),
-    Column("Reported", "error_reason", optional=4),
-    Column("Hours late", "hours_overdue", "number"),
-    Column("At risk", "money_at_risk", "money"),
-    Column("Escalated", "escalation_id", optional=1),
-]
 _ALL: list[Column[OrderSummary]] = [
     Column("Order", "id"),
     Column("Placed", "placed_at", "moment"),
@@ -59,6 +50,28 @@ _ESCALATIONS: list[Column[Escalation]] = [
     Column("Reason", "reason"),
     Column("Resolution", "resolution"),
 ]
+
+
+def at_risk_column(page: Page, optional: int = 0) -> Column[FlaggedOrder]:
+    def in_words(order: FlaggedOrder) -> str:
+        return order_text.at_risk(
+            order, partial(wording.money, currency=order.order_currency or page.currency)
+        )
+
+    return Column("At risk", "money_at_risk", "money", optional, instead=in_words)
+
+
+def _flagged_columns(page: Page) -> list[Column[FlaggedOrder]]:
+    return [
+        Column("Order", "order_id"),
+        Column("Customer", "customer_name", optional=2),
+        Column("Placed", "placed_at", "moment", optional=3),
+        cause(),
+        Column("Reported", "error_reason", optional=4),
+        Column("Hours late", "hours_overdue", "number"),
+        at_risk_column(page),
+        Column("Escalated", "escalation_id", optional=1),
+    ]
 
 
 class OrdersPage(Page):
@@ -88,7 +101,9 @@ class OrdersPage(Page):
                 with Horizontal(classes="toolbar"):
                     yield Static(id="thresholds", classes="hint")
                     yield Button("l Change", compact=True, action="screen.thresholds")
-                yield Table("Flagged", _FLAGGED, lambda order: order.order_id, id="flagged-orders")
+                yield Table(
+                    "Flagged", _flagged_columns(self), lambda order: order.order_id, id="flagged-orders"
+                )
                 yield Static(id="next-step", classes="paragraph")
             with TabPane("All orders", id="all"):
                 with Horizontal(classes="toolbar"):
@@ -172,7 +187,7 @@ class OrdersPage(Page):
             f"handoff {limits.carrier_handoff_hours:g}, else {limits.unshipped_hours:g}",
         )
         table.empty = nothing_flagged(flagged, self.standing.has_orders)
-        at_risk = f", {self.money(flagged.money_at_risk)} at risk" if flagged.money_at_risk else ""
+        at_risk = f", {order_text.at_risk(flagged, self.money)} at risk" if flagged.money_at_risk else ""
         table.retitle(
             f"{counted(len(flagged.orders), 'flagged order')}{at_risk}" if flagged.orders else "Flagged"
         )

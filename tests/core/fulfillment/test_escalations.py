@@ -57,7 +57,7 @@ def test_resolving_keeps_the_note_and_undoes(shop):
     with pytest.raises(BadRequest, match="no open escalation"):
         shop.resolve_escalation(Resolution(order_id="1", note="Again"))
 
-    assert ask("create_escalation", order_id="1")["escalation"]["id"] == "ESC-0002"
+    assert escalate() == "ESC-0002"
     for statuses in (["resolved"], ["open"], []):
         shop.undo()
         assert [each.status for each in shop.escalations().escalations] == statuses
@@ -69,3 +69,13 @@ def test_an_escalation_outlives_imports_and_is_mentioned_once_the_order_ships(sh
     assert ask("list_flagged_orders")["orders"][0]["escalationId"] == "ESC-0001"
     shop_with(order(1, "2026-03-01", status="shipped", payment_status="paid"))
     assert "Escalated, but not on this list now: 1" in notes(ask("list_flagged_orders"))
+
+
+def escalate():
+    return ask("create_escalation", order_id="1")["escalation"]["id"]
+
+
+def test_an_undone_id_is_not_given_out_again(shop):
+    for expected in ("ESC-0001", "ESC-0002", "ESC-0003"):
+        assert escalate() == expected
+        shop.undo()

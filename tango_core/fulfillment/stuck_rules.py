@@ -14,6 +14,7 @@ from tango_core.domain.replies import Header
 from tango_core.fulfillment.clock import hours_between
 from tango_core.fulfillment.facts import SENT, OrderFacts, Stage
 from tango_core.fulfillment.models import Cause, Flag
+from tango_core.fulfillment.risk import risk_of
 from tango_core.fulfillment.thresholds import thresholds_of
 from tango_core.store.ledger.columns import STATUSES
 from tango_core.store.ledger.scanning import Selection
@@ -21,6 +22,8 @@ from tango_core.store.ledger.tally import tally
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import orders
 
+# An order whose payment failed is no sale, but somebody must still see to it.
+CHECKED_STATUSES = (*COUNTED_STATUSES, "not_paid")
 # Cash on delivery reaches the merchant well after the parcel leaves.
 _CASH_ON_DELIVERY_HOURS = 14 * 24
 # With this many orders overdue, and this many for each that shipped, nobody marks them shipped.
@@ -92,7 +95,8 @@ class Judge:
             return self._sent(order, stage)
         if order.payment == "failed":
             hours = self._hours(max([order.row.placed_at, *(each.at for each in order.payments)])) or 0
-            said = f"Its payment is marked {order.stated_payment}, and it has not been cancelled."
+            marked = order.stated_payment.replace("_", " ") or "failed"
+            said = f"Its payment is marked {marked}, and it has not been cancelled."
             return Verdict(stage, self._hours(stage.since), None, _flag(order, "payment_failed", hours), said)
         if stage.name == "partly_shipped" and order.payment == "pending" and not order.pays_on_delivery:
             return self._sent(order, stage)
@@ -115,8 +119,10 @@ class Judge:
     def _not_due(self, order: OrderFacts, stage: Stage) -> str | None:
         if stage.name == "unknown":
             return "The source does not say whether it has shipped, so Tango cannot tell if it is stuck."
-        if not order.has_goods_to_ship:
+        if not order.goods:
             return "It has nothing to ship."
+        if not order.left_to_ship and stage.name not in _STAGE_CAUSES:
+            return "Nothing is left to ship: each line has gone or was refunded."
         if stage.name == "scheduled":
             return "It is scheduled to ship later."
         if stage.name in _STAGE_CAUSES:
@@ -134,16 +140,19 @@ class Judge:
         exact = hours_between(datetime.fromisoformat(stage.since), self._now, limits.working_days)
         hours, is_late = round(exact, 1), exact > allowed
         said = (
-            f"It has been {'in ' * is_staged}{words} for {hours:,g} hours"
-            f"{' of working days' * bool(limits.working_days)}, "
+            f"It has been {f'in {words}' if is_staged else words} for {hours:,g} hours"
+            f"{' of working days' if limits.working_days else ''}, "
             f"{'past' if is_late else 'within'} the {allowed:,g} allowed."
         )
         if stage.error:
             said += f" The source reports: {stage.error.rstrip('.')}."
-        if is_late and order.refunded:
+        if is_late and order.has_unexplained_refund:
             said += " Part of it was refunded, which may be all that was left to ship."
         cause = _STAGE_CAUSES.get(stage.name, "not_shipped")
-        return Verdict(stage, hours, allowed, _flag(order, cause, exact - allowed) if is_late else None, said)
+        flag = _flag(order, cause, exact - allowed) if is_late else None
+        if flag and flag.at_risk_is_ceiling:
+            said += " The source does not say just what is left, so the money at risk is a ceiling."
+        return Verdict(stage, hours, allowed, flag, said)
 
     def _hours(self, since: str) -> float | None:
         return round(hours_between(datetime.fromisoformat(since), self._now), 1) if since else None
@@ -152,7 +161,9 @@ class Judge:
 def _closed(order: OrderFacts) -> str | None:
     if order.row.status == "cancelled":
         return "It was cancelled."
-    if order.row.status not in COUNTED_STATUSES:
+    if order.row.status == "duplicate":
+        return "It is a second record of a sale that another order counts."
+    if order.row.status not in CHECKED_STATUSES:
         return f"It is marked {order.row.status.replace('_', ' ')}, and is not a sale."
     if order.row.platform == SIMULATED:
         return "It is simulated, so nothing is paid or shipped."
@@ -160,13 +171,12 @@ def _closed(order: OrderFacts) -> str | None:
 
 
 def _flag(order: OrderFacts, cause: Cause, hours_overdue: float) -> Flag:
-    at_risk = order.row.total - order.refunded if order.row.priced else None
-    if cause == "shipped_not_captured" and at_risk is not None:
-        at_risk = None if order.captured is None else order.row.total - order.captured
-    is_part = cause == "not_shipped" and (order.refunded or order.stage.name == "partly_shipped")
+    at_risk, is_ceiling = risk_of(order, cause)
+    is_part = cause == "not_shipped" and (order.refunded or order.is_partly_shipped)
     return Flag(
         cause=cause,
         hours_overdue=round(hours_overdue, 1),
         money_at_risk=None if at_risk is None else to_major(at_risk, order.row.currency),
+        at_risk_is_ceiling=is_ceiling or None,
         next_step=_CHECK_THE_REST if is_part else _NEXT_STEPS[cause],
     )
