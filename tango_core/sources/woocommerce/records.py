@@ -21,9 +21,9 @@ from tango_core.domain.records import (
     RefundedLine,
     StockCount,
 )
+from tango_core.domain.statuses import QUOTE, Standing, standing
 from tango_core.domain.syncing import SyncLog
 from tango_core.sources.files.formats.catalogue import description
-from tango_core.sources.files.formats.plain_statuses import standing
 from tango_core.sources.references import stripe_ids
 from tango_core.sources.values import amount, buyer, first, text, units
 from tango_core.sources.woocommerce.client import Row
@@ -168,6 +168,9 @@ def _buyer(row: Row) -> Buyer:
 def _status(row: Row, log: SyncLog) -> OrderStatus:
     """A checkout that is pending or has failed is no sale, in WooCommerce's own reports either."""
     found, is_paid = standing(row["status"]), row["date_paid_gmt"] or row["date_completed_gmt"]
+    # A quote may be paid as it stands.
+    if found == QUOTE:
+        found = Standing(is_known=False)
     if not found.is_known:
         log.note(f"Orders with the status '{text(row['status'])}' are sales only if they have been paid.")
     if not is_paid and (row["status"] == "pending" or not found.is_known):

@@ -1,11 +1,15 @@
 """OAuth 1.0a as WooCommerce checks it: the address carries a signature, and the secret never travels."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
 import httpx2
 from oauthlib import oauth1
+
+# It logs the key, and what it signs.
+logging.getLogger("oauthlib").setLevel(logging.WARNING)
 
 
 def possible_homes(url: str) -> list[httpx2.URL]:

@@ -114,7 +114,7 @@ def test_goods_sold_by_length_are_exact_in_stock_and_refunds(start):
     assert ask("sales_report")["totals"]["units"] == 1.75
 
 
-@pytest.mark.parametrize("status", ["quote-sent", "pending"])
+@pytest.mark.parametrize("status", ["at-the-engraver", "quote-sent", "pending"])
 def test_an_unknown_or_pending_order_is_a_sale_once_it_is_paid(start, status):
     fake = start("woocommerce", orders=0)
     sale = fake.books.sell()

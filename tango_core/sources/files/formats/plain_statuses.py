@@ -1,6 +1,7 @@
 """A plain table's status words. Those that Tango does not know are asked about, and never guessed."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 
 from tango_core.domain.errors import BadRequest
@@ -11,17 +12,17 @@ from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
 from tango_core.sources.files.table import Table
 
-__all__ = ["Statuses", "standing"]
 _FIELDS = ("status", "payment", "row_type", "returned")
 
 
 class Statuses:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, words: Mapping[str, str] | None = None) -> None:
+        """`words` are a platform's own, each with an ordinary word for it."""
         self._table = table
         given = table.options.statuses
         if wrong := [meaning for meaning in given.values() if not (meaning and standing(meaning).is_known)]:
             raise BadRequest(f"`--status` does not know '{wrong[0]}'. Use one of: {', '.join(MEANINGS)}.")
-        answers = {**table.earlier.statuses, **given}
+        answers = {**(words or {}), **table.earlier.statuses, **given}
         self._meanings = {cells.keyword(word): meaning for word, meaning in answers.items()}
         self._standing = lru_cache(maxsize=256)(self._read)
         # A lone column of payments is found as the status.

@@ -21,6 +21,7 @@ from tango_core.domain.records import (
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import needing, read_lines, worth
+from tango_core.sources.files.formats.plain_statuses import Statuses
 from tango_core.sources.files.formats.shopify_charges import Charges, apply_charges
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
@@ -33,7 +34,7 @@ _CHARGES = ("Subtotal", "Discount Amount", "Shipping", "Taxes", "Duties", "Total
 _TIMES = ("Created at", "Paid at", "Fulfilled at", "Cancelled at")
 _TAX_NAMES = ("Tax 1 Name", "Tax 2 Name", "Tax 3 Name")
 # Filled on one row of each order.
-_ONCE = ("Financial Status", "Total", "Currency", "Subtotal", "Fulfillment Status")
+_ONCE = ("payment", "Total", "Currency", "Subtotal", "Fulfillment Status")
 _LATER_AMOUNTS = ("Refunded Amount", "Outstanding Balance")
 _OTHERS = ("Name", "Id", "Email", "Source", "Discount Code", "Payment Method", *_LATER_AMOUNTS)
 _REFERENCES = ("Payment Reference", "Payment References", "Payment ID")
@@ -44,14 +45,15 @@ _ADDRESSES = [
 ]
 _OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_REFERENCES, *_ADDRESSES)
 _COLUMNS = _LINE | {name: name for name in (*_ITEM, _LINE_STAGE, *_OF_THE_ORDER)}
+_COLUMNS["payment"] = "Financial Status"
 _STATED_STAGES = {"partial": "partly_shipped", "on_hold": "on_hold", "scheduled": "scheduled"}
 _PARTLY_SHIPPED = [Fulfilment(_STATED_STAGES["partial"])]
 _SHORT = "The lines of {} come to less than the subtotal: rows may be missing."
 _WITHOUT = {
     "price": "The file has no prices, so units are known and revenue is not.",
     "Cancelled at": "The file has no 'Cancelled at' column, so only voided orders count as cancelled.",
-    "Refunded Amount": "The file has no 'Refunded Amount' column, so refunds are missing from the figures.",
-    "Discount Amount": "The file has no 'Discount Amount' column, so discounts may be too low.",
+    "Refunded Amount": "The file has no 'Refunded Amount' column, so partial refunds are not in the figures.",
+    "Discount Amount": "The file has no 'Discount Amount' or 'Subtotal' column, so discounts may be too low.",
     "Total": "The file has no 'Total' column, so any tax is taken to be on top of the prices.",
 }
 
@@ -91,16 +93,19 @@ class _Reader:
         self._table = table
         self._numbers = table.numbers(*_LINE, *_CHARGES, *_LATER_AMOUNTS)
         self._moment = table.dates(*_TIMES).moment
+        self._statuses = Statuses(table)
         self._once = next((field for field in _ONCE if field in table.filled), "")
 
     def orders(self) -> Iterator[Order]:
         table = self._table
-        if "Financial Status" in table.columns.keys() - table.filled:
+        if "payment" in table.columns.keys() - table.filled:
             raise Unsuitable(
                 "holds abandoned checkouts (no row has a 'Financial Status'), which are not sales. "
                 "Export from Orders instead."
             )
         known = table.columns.keys() - ({"price"} - table.filled)
+        if "Subtotal" in known:
+            known.add("Discount Amount")
         lacking = [note for field, note in _WITHOUT.items() if field not in known]
         table.log.notes += lacking if "price" in known else lacking[:1]
         for groups in grouped(table, Batch.required_identifiers, "Name"):
@@ -131,9 +136,13 @@ class _Reader:
             order.lines = own
             if "price" in self._table.filled:
                 goods = worth(own)
+                if charges.subtotal is not None and "Discount Amount" not in self._table.columns:
+                    charges = charges._replace(discount=max(goods - charges.subtotal, ZERO))
                 if charges.subtotal and charges.subtotal != goods and charges.shortfall(goods) > 0:
                     self._table.remark(_SHORT, number)
                 apply_charges(order, charges, goods, names)
+            if order.payment_status == "refunded" and "Refunded Amount" not in self._table.columns:
+                order.refunds = [Refund(charges.total)] if charges.total else []
             yield order
 
     def _headed(self, groups: Groups, lines: list[Line]) -> Iterator[_Rows]:
@@ -176,18 +185,21 @@ class _Reader:
     def _orders(self, heads: Batch, numbers: list[str]) -> Iterator[Order]:
         """Without their lines and charges."""
         placed, paid, fulfilled, cancelled = [heads.read(self._moment, field) for field in _TIMES]
-        payments, methods = heads.read(cells.keyword, "Financial Status"), heads.texts("Payment Method")
+        standings, methods = self._statuses.of(heads), heads.texts("Payment Method")
+        words = heads.read(cells.keyword, "payment")
         stages = heads.read(cells.keyword, "Fulfillment Status")
         currencies, buyers = heads.read(cells.currency, "Currency"), _buyers(heads)
         ids, channels, codes = _ids(heads), heads.texts("Source"), heads.texts("Discount Code")
         refunds, balances = (heads.read(self._numbers.amount, field) for field in _LATER_AMOUNTS)
         references = heads.read(stripe_ids, *_REFERENCES)
-        voided_is_cancelled = "Cancelled at" not in self._table.columns
-        for at, (number, placed_at, payment) in enumerate(zip(numbers, placed, payments, strict=True)):
+        shows_cancellations = "Cancelled at" in self._table.columns
+        for at, (number, placed_at, standing) in enumerate(zip(numbers, placed, standings, strict=True)):
             if placed_at is None:
                 raise Row(heads, at).refusal("Created at", "the date is missing. Fill it in.")
-            status = _status(stages[at], payment)
-            if cancelled[at] or (voided_is_cancelled and payment == "voided"):
+            payment = standing.payment
+            status = _status(stages[at], payment) if standing.status == "unknown" else standing.status
+            # Shopify's own "voided" speaks only of the payment, unlike a word that means cancelled.
+            if cancelled[at] or (payment == "voided" and not (shows_cancellations and words[at] == payment)):
                 status = "cancelled"
             elif "bogus gateway" in methods[at].lower():
                 status = "test"

@@ -5,17 +5,20 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from tango_core.domain.records import ZERO, Buyer, Item, Line, Order, Payment, Refund
+from tango_core.domain.statuses import Standing
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.lines import needing
+from tango_core.sources.files.formats.plain_statuses import Statuses
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table
 from tango_core.sources.references import ORDER_KEYS, orders_named, stripe_ids
 
 _AMOUNTS = ("Amount", "Amount Refunded", "Converted Amount", "Converted Amount Refunded", "Disputed Amount")
 _IDS = ("PaymentIntent ID", "Invoice ID", "Checkout Session ID")
-_OTHERS = ("id", "Currency", "Converted Currency", "Status", "Captured", "Dispute Status", "Description")
+_OTHERS = ("id", "Currency", "Converted Currency", "Mode", "Captured", "Dispute Status", "Description")
 _COLUMNS = {name: name for name in (*_AMOUNTS, *_IDS, *_OTHERS, "Customer ID", "Customer Email")} | {
+    "payment": "Status",
     "captured": "Amount Captured, Captured Amount",
     "created": "Created (UTC), Created date (UTC)",
     "refunded": "Refunded date (UTC)",
@@ -26,16 +29,14 @@ _COLUMNS = {name: name for name in (*_AMOUNTS, *_IDS, *_OTHERS, "Customer ID", "
 }
 _PAYMENT = Item(name="Stripe payment", ships=False)
 _WORDS = {
-    "paid": "paid succeeded captured partially_captured partial_capture refunded partially_refunded "
-    "partial_refund refund_pending disputed dispute_won dispute_lost",
-    "pending": "pending processing incomplete requires_payment_method requires_confirmation requires_action "
-    "requires_source requires_source_action",
+    "paid": "partially_captured partial_capture refund_pending dispute_won dispute_lost",
+    "pending": "incomplete requires_payment_method requires_confirmation requires_action requires_source "
+    "requires_source_action",
     "authorized": "uncaptured requires_capture",
-    "voided": "canceled cancelled reversed",
-    "expired": "expired",
-    "failed": "failed blocked",
+    "voided": "reversed",
 }
-_PAYMENTS = {word: payment for payment, words in _WORDS.items() for word in words.split()}
+_MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
+_CAPTURED = ("paid", "partially_refunded", "refunded")
 _ABOUT = (
     "Stripe's payments name no products, and include any tax and shipping. Days are in UTC, and sales are "
     "before Stripe's fees."
@@ -57,36 +58,32 @@ class _Reader:
         self._dates = table.dates("created", "refunded", "disputed")
 
     def orders(self) -> Iterator[Order]:
-        log = self._table.log
+        log, statuses = self._table.log, Statuses(self._table, _MEANINGS)
         log.notes.append(_ABOUT)
         for batch in self._table.batches():
             log.rows += len(batch)
-            for row in batch.rows(0, len(batch)):
-                if _is_mere_attempt(row.text("id"), payment := self._payment(row)):
+            for row, standing in zip(batch.rows(0, len(batch)), statuses.of(batch), strict=True):
+                if _is_mere_attempt(row.text("id"), payment := _payment(row, standing)):
                     log.skipped["payment that did not go through"] += 1
                 else:
                     yield self._order(row, payment)
 
-    def _payment(self, row: Row) -> str:
-        status = row.read(cells.keyword, "Status")
-        if status not in _PAYMENTS:
-            raise row.refusal("Status", "Tango cannot tell if it was paid. Write Paid or Failed.")
-        if _PAYMENTS[status] == "paid" and row.read(cells.flag, "Captured") is False:
-            # An authorisation that was let go shows as refunded.
-            return "voided" if status == "refunded" else "authorized"
-        return _PAYMENTS[status]
-
     def _order(self, row: Row, payment: str) -> Order:
         if (placed_at := self._in_utc(row, "created")) is None:
             raise row.refusal("created", "the date is missing. Fill it in.")
-        amount, refunded, currency = self._money(row, payment == "paid")
+        amount, refunded, currency = self._money(row, payment)
         number, lines = row.read(cells.required_identifier, "id"), [Line(_PAYMENT, 1, amount)]
         order = Order("stripe", number, placed_at, lines, _buyer(row), currency=currency, total=amount)
         order.channel, order.references = "stripe", _references(row)
-        order.payment_status, order.payments = payment, [Payment(payment, amount, at=placed_at)]
-        if payment != "paid":
+        order.payment_status = payment
+        order.payments = [Payment("paid" if payment in _CAPTURED else payment, amount, at=placed_at)]
+        if payment not in _CAPTURED:
             order.status = "not_paid"
             return order
+        if row.read(cells.keyword, "Mode") == "test":
+            order.status = "test"
+        if payment == "refunded":
+            refunded = refunded or amount
         if refunded:
             order.refunds = [Refund(refunded, self._in_utc(row, "refunded"))]
         self._add_dispute(order, row, amount, amount - refunded)
@@ -95,9 +92,10 @@ class _Reader:
             order.payment_status = "refunded" if is_whole else "partially_refunded"
         return order
 
-    def _money(self, row: Row, is_paid: bool) -> tuple[Decimal, Decimal, str]:
+    def _money(self, row: Row, payment: str) -> tuple[Decimal, Decimal, str]:
         """What the merchant got and gave back, in the account's currency, so that all payments add up."""
         own, settled = (row.read(cells.currency, field) for field in ("Currency", "Converted Currency"))
+        is_paid = payment in _CAPTURED
         has_both = row.text("Converted Amount") and "Converted Amount Refunded" in self._table.columns
         prefix = "Converted " if is_paid and has_both and settled else ""
         amount, refunded = self._amounts(row, prefix)
@@ -105,7 +103,7 @@ class _Reader:
         if not (is_paid and captured):
             return amount, refunded, currency
         asked, back = self._amounts(row, "")
-        released, is_all_back = asked - captured, row.read(cells.keyword, "Status") == "refunded"
+        released, is_all_back = asked - captured, payment == "refunded"
         # Until 2025, Stripe settled the whole amount, and listed what was not captured as a refund.
         if released > 0 and (back > captured or (back == released and not is_all_back)):
             return amount * captured / asked, amount * max(back - released, ZERO) / asked, currency
@@ -119,7 +117,7 @@ class _Reader:
 
     def _add_dispute(self, order: Order, row: Row, amount: Decimal, kept: Decimal) -> None:
         """As in a sync, a dispute takes the money only once it is lost."""
-        status, outcome = (row.read(cells.keyword, field) for field in ("Status", "Dispute Status"))
+        status, outcome = (row.read(cells.keyword, field) for field in ("payment", "Dispute Status"))
         if status == "disputed" and not outcome:
             self._table.remark(_UNDECIDED, order.number)
         if outcome == "lost" or status == "dispute_lost":
@@ -133,11 +131,20 @@ class _Reader:
         return at and at.replace(tzinfo=at.tzinfo or UTC)
 
 
+def _payment(row: Row, standing: Standing) -> str:
+    if not row.text("payment"):
+        raise row.refusal("payment", "Tango cannot tell if it was paid. Write Paid or Failed.")
+    if standing.payment in _CAPTURED and row.read(cells.flag, "Captured") is False:
+        # An authorisation that was let go shows as refunded.
+        return "voided" if standing.payment == "refunded" else "authorized"
+    return standing.payment or "pending"
+
+
 def _is_mere_attempt(number: str, payment: str) -> bool:
     """No other export can show it in another state: a card is declined at once, unlike a debit (py_)."""
     if payment == "failed":
         return not number.startswith(("py_", "pi_"))
-    return payment != "paid" and not number
+    return payment not in _CAPTURED and not number
 
 
 def _buyer(row: Row) -> Buyer:

@@ -39,3 +39,19 @@ def test_square_says_what_is_a_gift_card_whatever_its_name(tmp_path):
     )
     tango_core.import_files([path])
     assert ask("sales_report")["totals"]["giftCardSales"] == 25
+
+
+def test_shopify_asks_about_an_unknown_status_and_follows_the_answer(read, refusal):
+    content = SHOPIFY.replace("paid,fulfilled", "gifted,fulfilled")
+    assert "'gifted' (1 row)" in refusal(content)
+    statuses = [read(content, statuses={"gifted": each})[1].status for each in ("sale", "cancelled", "quote")]
+    assert statuses == ["shipped", "cancelled", "not_paid"]
+
+
+def test_shopifys_other_columns_stand_in_for_a_missing_discount_and_refund(read):
+    [order] = read(
+        "Name,Created at,Financial Status,Subtotal,Total,Lineitem quantity,Lineitem name,Lineitem price\n"
+        "#1,2026-03-14 10:00,refunded,18,18,2,Mug,10\n"
+    )
+    account = account_for(order, "USD")
+    assert (account.amounts.discounts, account.refunds[0].amounts.returns) == (200, 1800)

@@ -48,8 +48,8 @@ def test_square_refunds_count_on_their_own_day(bring):
 def test_stripe_counts_what_went_through_in_the_converted_currency(bring):
     assert bring("stripe.csv").files[0].skipped == {"payment that did not go through": 1}
     assert figures() == [2, 2, 155, 0, 25, 0, 0, 130] and ask("get_top_selling_products")["data"] == []
-    with pytest.raises(UnreadableFile, match="row 4, column 'Status'"):
-        bring("stripe.csv", SAMPLES["stripe.csv"].replace("Failed", "Bezahlt"))
+    with pytest.raises(UnreadableFile, match="'Held' \\(1 row"):
+        bring("stripe.csv", SAMPLES["stripe.csv"].replace("Failed", "Held"))
 
 
 def test_woocommerce(read):

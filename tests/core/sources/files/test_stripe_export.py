@@ -90,3 +90,14 @@ def test_a_capture_counts_whichever_export_comes_first(tmp_path, statuses):
         (path := tmp_path / f"{status}.csv").write_text(export({"Status": status}))
         tango_core.import_files([path])
     assert ask("sales_report")["totals"]["totalSales"] == 100
+
+
+def test_an_unknown_status_is_asked_about(read, refusal):
+    content = export({"Status": "Held"})
+    assert "'Held' (1 row)" in refusal(content)
+    statuses = [read(content, statuses={"Held": each})[0].status for each in ("sale", "cancelled", "quote")]
+    assert statuses == ["unknown", "not_paid", "not_paid"]
+
+
+def test_a_payment_in_test_mode_is_no_sale(read):
+    assert [read(export({"Mode": mode}))[0].status for mode in ("Live", "Test")] == ["unknown", "test"]
