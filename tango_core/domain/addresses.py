@@ -1,12 +1,14 @@
 """The address of a shop on PostgreSQL. It may hold a password, so no message repeats it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
 from tango_core.domain.errors import BadRequest
 
 USUAL_SCHEMA = "tango"
+_IN_KEYRING = "keyring=yes"
+_SECRET_OPTIONS = ("password", "sslpassword")
 _URL = re.compile(
     r"postgres(?:ql)?(?:\+\w+)?://(?P<server>[^/?]*)(?:/(?P<database>[^?]*))?(?:\?(?P<options>.*))?"
 )
@@ -18,6 +20,28 @@ class DatabaseAddress:
     url: str = field(repr=False)
     database: str
     schema: str
+    # The keyring has `url` with its password.
+    in_keyring: bool = False
+
+    @property
+    def place(self) -> "DatabaseAddress":
+        """Without its password, or a word of where that is."""
+        server, _, rest = self.url.removeprefix("postgresql://").partition("/")
+        login, at, host = server.rpartition("@")
+        database, _, options = rest.partition("?")
+        kept = [each for each in options.split("&") if unquote(each.partition("=")[0]) not in _SECRET_OPTIONS]
+        url = _url(f"{login.partition(':')[0]}{at}{host}", database, kept)
+        return replace(self, url=url, in_keyring=False)
+
+    @property
+    def has_password(self) -> bool:
+        return self.url != self.place.url
+
+    @property
+    def text(self) -> str:
+        """As `database_address` reads it."""
+        options = [f"schema={self.schema}", _IN_KEYRING] if self.in_keyring else [f"schema={self.schema}"]
+        return f"{self.url}{'&' if '?' in self.url else '?'}{'&'.join(options)}"
 
     @property
     def name(self) -> str:
@@ -44,6 +68,11 @@ def database_address(text: str) -> DatabaseAddress:
     ]
     if not re.fullmatch(r"[a-z_][a-z0-9_]{0,62}", schemas[-1]):
         raise BadRequest("A schema's name takes up to 63 small letters, digits and underscores.")
-    others = "&".join(each for each in options if not each.startswith("schema="))
-    url = f"postgresql://{parts['server']}/{parts['database'] or ''}{'?' * bool(others)}{others}"
-    return DatabaseAddress(url, unquote(parts["database"] or ""), schemas[-1])
+    others = [each for each in options if not each.startswith("schema=") and each != _IN_KEYRING]
+    database = parts["database"] or ""
+    url = _url(parts["server"], database, others)
+    return DatabaseAddress(url, unquote(database), schemas[-1], _IN_KEYRING in options)
+
+
+def _url(server: str, database: str, options: list[str]) -> str:
+    return f"postgresql://{server}/{database}?{'&'.join(options)}".removesuffix("?")

@@ -1,12 +1,14 @@
 """Writes an export, which appears whole or not at all and never replaces anything."""
 
 import csv
+import errno
+import io
 import json
 import os
-import tempfile
+import traceback
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,7 @@ from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.domain.exported import COLUMNS, escaped
 from tango_core.exporting.models import Exported, ExportFormat
 from tango_core.exporting.tables import rows_of
+from tango_core.store.scratch import scratch_folder
 from tango_core.store.snapshot import Snapshot
 
 _SHEET_ROWS = 1_048_576
@@ -30,10 +33,9 @@ def export_shop(snapshot: Snapshot, path: Path, format: ExportFormat) -> Exporte
     """`path` is a new workbook, or a new or empty folder."""
     path, counts = path.absolute(), Counter[str]()
     try:
-        if os.path.lexists(path) and (format == "xlsx" or not path.is_dir() or any(path.iterdir())):
-            raise BadRequest(f"{path} exists already. Choose a new name.")
-        with tempfile.TemporaryDirectory(prefix=".tango-export-", dir=path.parent) as scratch:
-            draft, writers = Path(scratch, "draft"), {}
+        _refuse_if_taken(path, format)
+        with scratch_folder(path.parent) as scratch:
+            draft, writers = scratch / "draft", {}
             with ExitStack() as stack:
                 start = (_workbook if format == "xlsx" else _csv if format == "csv" else _json_lines)(
                     draft, stack
@@ -49,12 +51,22 @@ def export_shop(snapshot: Snapshot, path: Path, format: ExportFormat) -> Exporte
                     writers[table]([cells.get(column) for column in COLUMNS[table]])
             if not counts:
                 raise BadRequest(f"'{snapshot.name}' holds nothing to export.")
+            _refuse_if_taken(path, format)
             if path.is_dir():
                 path.rmdir()
             draft.rename(path)
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise NotAllowed(
+                "The disk is full, so nothing was exported. Free some space, or choose another place."
+            ) from None
         raise NotAllowed(f"Cannot write {path} ({error.strerror}). Choose another place.") from None
     return Exported(**snapshot.header([_LEFT_OUT]), path=path, format=format, rows=counts)
+
+
+def _refuse_if_taken(path: Path, format: ExportFormat) -> None:
+    if os.path.lexists(path) and (format == "xlsx" or not path.is_dir() or any(path.iterdir())):
+        raise BadRequest(f"{path} exists already. Choose a new name.")
 
 
 def _csv(folder: Path, stack: ExitStack) -> Start:
@@ -93,11 +105,7 @@ def _json_lines(folder: Path, stack: ExitStack) -> Start:
 
 
 def _workbook(path: Path, stack: ExitStack) -> Start:
-    from xlsxwriter import Workbook  # type: ignore[import-untyped]
-
-    book = stack.enter_context(
-        Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
-    )
+    book = stack.enter_context(_book(path))
 
     def start(table: str) -> Write:
         sheet, rows = book.add_worksheet(table), iter(range(_SHEET_ROWS))
@@ -113,3 +121,26 @@ def _workbook(path: Path, stack: ExitStack) -> Start:
         return write
 
     return start
+
+
+@contextmanager
+def _book(path: Path) -> Iterator[Any]:
+    """Packed only if all went well. A failure to write is an `OSError`."""
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+    from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
+
+    # After a failure XlsxWriter leaves its archive open. One on a full disk would print a traceback later.
+    packed = io.BytesIO()
+    book = Workbook(packed, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
+    try:
+        yield book
+        book.close()
+    except FileCreateError as error:
+        [cause] = error.args
+        traceback.clear_frames(cause.__traceback__)
+        raise cause from None
+    finally:
+        for sheet in book.worksheets():
+            with suppress(OSError):
+                sheet.row_data_fh.close()
+    path.write_bytes(packed.getbuffer())

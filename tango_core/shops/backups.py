@@ -1,6 +1,10 @@
-"""A backup is one SQLite file, in the shop's folder under `backups` unless the merchant names a place."""
+"""A backup is one SQLite file, in the shop's folder under `backups` unless the merchant names a place.
+
+It is the shop's own tables, and one more that holds its workspace.
+"""
 
 import os
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -8,9 +12,13 @@ from typing import Literal
 from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.shops import locations, registry
 from tango_core.shops.databases import database_of
+from tango_core.shops.workspace_copies import UNREADABLE, workspace_if_sound, workspace_in, workspace_of
+from tango_core.shops.workspaces import WORKSPACE_FILE
 from tango_core.store import schema
 from tango_core.store.database import Database
-from tango_core.store.files import save_copy
+from tango_core.store.files import new_database, saving_copy
+from tango_core.workspace.stores.contents import Contents, drop_packed, pack, unpack
+from tango_core.workspace.stores.sql import SqlStore
 
 Occasion = Literal["before-upgrade", "before-sync", "before-restore", "before-removal"]
 
@@ -23,24 +31,50 @@ def back_up(name: str | None = None, to: Path | None = None) -> Path:
         to = to or locations.private_dir("backups", name)
     # An empty file copies without complaint, and would then pass for the latest backup.
     with database.reading() as connection:
-        version = schema.stored_version(connection)
-    if database.on_server and version < schema.VERSION:
-        raise NotAllowed("The shop is from an older Tango. Back it up with that one, or with pg_dump.")
+        schema.stored_version(connection)
     path = (to / _file_name(name) if to.is_dir() else to).absolute()
     if os.path.lexists(path):
         raise BadRequest(f"{path} exists already. Choose a new file name, or a folder.")
     try:
-        save_copy(database, path)
+        workspace, fault = workspace_of(name, database), None
+    except UNREADABLE as error:
+        workspace, fault = None, error
+    try:
+        write_backup(database, workspace, path)
     except OSError as error:
         raise NotAllowed(f"Cannot write {path} ({error.strerror}). Choose another place.") from error
+    if fault:
+        raise type(fault)(f"The shop is saved as {path}, but without its workspace. {fault}")
     return path
 
 
 def save_backup(name: str, database: Database, occasion: Occasion) -> Path:
+    """A workspace that cannot be read is left out, and is then the caller's to keep."""
     with locations.folder_faults():
-        path = locations.private_dir("backups", name) / _file_name(name, occasion)
-        save_copy(database, path)
+        write_backup(database, workspace_if_sound(name, database), path := backup_path(name, occasion))
     return path
+
+
+def backup_path(name: str, occasion: Occasion) -> Path:
+    return locations.private_dir("backups", name) / _file_name(name, occasion)
+
+
+def write_backup(database: Database, workspace: Contents | None, path: Path) -> None:
+    with saving_copy(database, path) as copy, copy.writing() as connection:
+        # The shop's file may be a backup that was put in its place by hand.
+        drop_packed(connection)
+        if workspace:
+            pack(connection, workspace)
+
+
+def workspace_in_backup(backup: Database, path: Path) -> Contents | None:
+    """Earlier versions saved none, but set a removed shop's aside just before its last backup."""
+    with backup.reading() as connection:
+        if (packed := unpack(connection)) or not path.stem.endswith("before-removal"):
+            return packed
+    earlier = [each for each in path.parent.iterdir() if each != path and "" < _stamp(each) <= _stamp(path)]
+    last = max(earlier, key=_stamp, default=path)
+    return workspace_in(last) if last.name.startswith("workspace-") else None
 
 
 def set_aside(name: str, why: Literal["damaged", "removed"]) -> Path:
@@ -49,10 +83,18 @@ def set_aside(name: str, why: Literal["damaged", "removed"]) -> Path:
     return locations.shop_file(name).parent.rename(folder)
 
 
-def set_workspace_aside(name: str) -> None:
+def set_workspace_aside(name: str) -> Path | None:
     """So that the next shop of that name does not inherit this one's words and drafts."""
     if (folder := locations.workspace_dir(name)).exists():
-        folder.rename(locations.private_dir("backups", name) / f"workspace-{_now()}")
+        return folder.rename(locations.private_dir("backups", name) / f"workspace-{_now()}")
+    return None
+
+
+def save_workspace_aside(name: str, workspace: Contents) -> Path:
+    """One from PostgreSQL, in the same form."""
+    folder = locations.private_dir("backups", name, f"workspace-{_now()}")
+    with SqlStore(new_database(folder / WORKSPACE_FILE)).replacing(workspace):
+        return folder
 
 
 def backups_of(name: str) -> list[Path]:
@@ -66,3 +108,8 @@ def _file_name(name: str, occasion: Occasion | None = None) -> str:
 
 def _now() -> str:
     return datetime.now().strftime("%Y%m%d-%H%M%S-%f")[:-3]
+
+
+def _stamp(path: Path) -> str:
+    """The `_now` in its name."""
+    return "".join(re.findall(r"\d{8}-\d{6}-\d{3}", path.name)[-1:])

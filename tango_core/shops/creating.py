@@ -1,6 +1,5 @@
 """A new shop is filled out of sight, so it appears whole or not at all."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from tango_core.shops.databases import database_at, provide_tables
 from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import new_database, use_write_ahead_log
+from tango_core.store.scratch import scratch_folder
 from tango_core.store.sqlite import SqliteDatabase
 
 
@@ -25,14 +25,14 @@ def new_shop(name: str, address: DatabaseAddress | None = None) -> AbstractConte
 
 
 @contextmanager
-def scratch_database(name: str) -> Iterator[SqliteDatabase]:
-    with _scratch_folder(name) as folder:
-        yield new_database(locations.shop_file(folder.name))
+def scratch_database() -> Iterator[SqliteDatabase]:
+    with _unfinished_folder() as folder:
+        yield new_database(folder / locations.SHOP_FILE)
 
 
 @contextmanager
 def _in_file(name: str) -> Iterator[Database]:
-    with scratch_database(name) as database:
+    with scratch_database() as database:
         with database.writing() as connection:
             schema.create(connection, "real")
         yield database
@@ -44,18 +44,19 @@ def _in_file(name: str) -> Iterator[Database]:
 @contextmanager
 def _on_server(name: str, address: DatabaseAddress) -> Iterator[Database]:
     provide_tables(database := database_at(address))
-    with _scratch_folder(name) as folder:
-        yield database
-        servers.save_address(folder, address)
+    with _unfinished_folder() as folder:
+        # First, since a locked keyring should not be met after a long copy.
+        saved = servers.save_address(folder, address)
+        try:
+            yield database
+        except BaseException:
+            servers.forget_password(saved)
+            raise
         folder.rename(locations.shop_file(name).parent)
 
 
 @contextmanager
-def _scratch_folder(name: str) -> Iterator[Path]:
-    folder = locations.shops_dir() / f".{name}.new"
-    # What a killed process left.
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        yield locations.private_dir("shops", folder.name)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+def _unfinished_folder() -> Iterator[Path]:
+    with scratch_folder(locations.private_dir("shops")) as scratch:
+        (folder := scratch / "shop").mkdir(locations.OWNER_ONLY)
+        yield folder

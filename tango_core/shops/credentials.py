@@ -2,14 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 
 from tango_core.domain.errors import AccessRefused
 from tango_core.domain.syncing import Platform
+from tango_core.shops.keyrings import save_secret, saved_secret
 from tango_core.store.links import Link
 
-_SERVICE = "Tango"
 Secrets = dict[str, str]
 
 
@@ -43,55 +42,19 @@ def one_kind(platform: Platform, given: Mapping[str, str]) -> Secrets:
     )
 
 
-def secrets_for(platform: Platform, link: Link) -> Secrets:
-    """The link's own come first, since the environment's may be another shop's."""
-    import keyring
-
-    try:
-        with _keyring_faults(platform):
-            saved = keyring.get_password(_SERVICE, entry_for(link))
-    except AccessRefused:
-        if from_environment(platform) is None:
-            raise
-        saved = None
-    if saved is None and (secrets := from_environment(platform)) is not None:
-        return secrets
-    if saved is None:
-        raise AccessRefused(
-            f"The keyring has no credentials for {link.account_name}. Run `tango link {platform.name}` "
-            f"again, or set {variables_of(platform)}."
-        )
-    return dict(json.loads(saved))
+def saved_secrets(link: Link) -> Secrets | None:
+    saved = saved_secret(entry_for(link))
+    return None if saved is None else dict(json.loads(saved))
 
 
 def save_secrets(platform: Platform, link: Link, secrets: Secrets) -> None:
-    import keyring
-
-    with _keyring_faults(platform):
-        keyring.set_password(_SERVICE, entry_for(link), json.dumps(secrets))
-
-
-def forget_secrets(link: Link) -> None:
-    import keyring
-    from keyring.errors import KeyringError
-
-    with suppress(KeyringError):
-        keyring.delete_password(_SERVICE, entry_for(link))
+    if not save_secret(entry_for(link), json.dumps(secrets)):
+        raise AccessRefused(
+            "This computer has no keyring, and Tango keeps these secrets nowhere else. "
+            f"Set {variables_of(platform)}."
+        )
 
 
 def entry_for(link: Link) -> str:
     """With the address, so that a shop file from elsewhere cannot send saved secrets to another host."""
     return f"{link.platform} {link.url} {link.account_id}"
-
-
-@contextmanager
-def _keyring_faults(platform: Platform) -> Iterator[None]:
-    from keyring.errors import KeyringError
-
-    try:
-        yield
-    except KeyringError as error:
-        raise AccessRefused(
-            f"This computer's keyring is missing or locked, and Tango keeps secrets nowhere else. "
-            f"Unlock it, or set {variables_of(platform)}."
-        ) from error

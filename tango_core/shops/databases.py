@@ -4,10 +4,11 @@ from functools import cache
 from pathlib import Path
 
 from tango_core.domain.addresses import DatabaseAddress
-from tango_core.domain.errors import NotAllowed
+from tango_core.domain.errors import NotAllowed, ShopDamaged
 from tango_core.shops import locations, servers
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, Database
+from tango_core.store.faults import DAMAGED
 from tango_core.store.sqlite import SqliteDatabase
 from tango_core.store.warm import WARM
 
@@ -27,7 +28,7 @@ def database_at(place: Path | DatabaseAddress, read_only: bool = False) -> Datab
         raise NotAllowed(
             "PostgreSQL needs the `postgres` extra, which docs/installing.md shows how to add."
         ) from None
-    return PostgresDatabase(place, read_only)
+    return PostgresDatabase(place, read_only, servers.with_saved_password if place.in_keyring else str)
 
 
 def keep_connections_warm() -> None:
@@ -35,11 +36,25 @@ def keep_connections_warm() -> None:
     WARM.in_use = True
 
 
-def provide_tables(database: Database) -> None:
-    """On a server, an empty database becomes an empty shop. Of two that start at once, one makes it."""
+def wait_for_writers(path: Path) -> None:
+    if not path.exists():
+        raise ShopDamaged(DAMAGED)
+    with SqliteDatabase(path).writing(LONG_WAIT_SECONDS):
+        pass
+
+
+def holds_a_shop(database: Database) -> bool:
     with database.reading() as connection:
         if schema.has_tables(connection):
-            return
+            return True
+        database.refuse_if_hidden(connection)
+    return False
+
+
+def provide_tables(database: Database) -> None:
+    """On a server, an empty database becomes an empty shop. Of two that start at once, one makes it."""
+    if holds_a_shop(database):
+        return
     if not database.writable:
         raise NotAllowed(
             "The database holds no shop yet, and a read-only Tango makes none. Run `tango status`."

@@ -7,10 +7,11 @@ from tango_core.domain.errors import BadRequest, PlatformFault, TangoError
 from tango_core.domain.syncing import Access, LinkedSource, Platform
 from tango_core.domain.text import one_line, some_of
 from tango_core.shop import Shop
-from tango_core.shops import credentials, registry
+from tango_core.shops import credentials, key_owners, link_secrets, registry
 from tango_core.shops.attempts import forget_attempts
 from tango_core.shops.creating import holding, new_shop
 from tango_core.shops.importing import leave_the_demo_for, usual_target
+from tango_core.shops.keyrings import forget_secret
 from tango_core.shops.models import Linked
 from tango_core.shops.opening import open_shop
 from tango_core.shops.settings import DEMO
@@ -36,6 +37,7 @@ def link_shop(
     url = address_for(source_of, url, name)
     if secrets is None:
         chosen = credentials.from_environment(source_of) or credentials.one_kind(source_of, {})
+        key_owners.check_before_linking(source_of, url, chosen)
     else:
         chosen = credentials.one_kind(source_of, secrets)
     with talking_to(source_of, Access(url, chosen)) as source:
@@ -43,11 +45,16 @@ def link_shop(
         source.check()
     link = Link(source_of.name, source_of.title, url, account.id, one_line(account.name))
     notes = list(source.log.notes)
+    earlier = link_secrets.entries_of(name) if registry.find(name) else set()
     with holding(name), _target(name, actor) as target:
         # A link without its secrets would fail at every sync.
         target.add_link(link, lambda: credentials.save_secrets(source_of, link, chosen) if secrets else None)
+    key_owners.remember(link, chosen)
+    link_secrets.note_entry(name, link)
+    # Those of an address that it has left.
+    link_secrets.forget_unused(each for each in earlier if each.startswith(f"{link.platform} "))
     if chosen and not secrets:
-        credentials.forget_secrets(link)
+        forget_secret(credentials.entry_for(link))
         needed = " and ".join(map(source_of.variable, chosen))
         notes.append(f"Credentials from the environment are not saved, so every sync needs {needed}.")
     return Linked(
@@ -71,9 +78,9 @@ def unlink_shop(platform: str | None = None, *, shop: str | None = None, actor: 
         raise BadRequest(f"Name the platform to unlink: {some_of(each.platform for each in links)}.")
     target.remove_link(link := links[0])
     forget_attempts(target.name, link.platform)
-    if credentials.entry_for(link) not in (credentials.entry_for(each) for _, each in all_links()):
-        credentials.forget_secrets(link)
-    return Linked(shop=target.name, title=link.title, account=link.account_name, notes=[])
+    key_owners.remember(link)
+    notes = [f"Tango keeps {kept}." for kept in link_secrets.forget_unused([credentials.entry_for(link)])]
+    return Linked(shop=target.name, title=link.title, account=link.account_name, notes=notes)
 
 
 def links_of(shop: Shop, platform: str | None = None) -> list[Link]:

@@ -1,41 +1,21 @@
 """Where Tango keeps things."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkstemp
 
-from platformdirs import user_data_path
-
 from tango_core.domain.errors import BadRequest, NotAllowed
+from tango_core.store.data_folder import DATA_DIR_VARIABLES as DATA_DIR_VARIABLES
+from tango_core.store.data_folder import OWNER_ONLY as OWNER_ONLY
+from tango_core.store.data_folder import data_dir as data_dir
+from tango_core.store.data_folder import default_data_dir as default_data_dir
+from tango_core.store.data_folder import in_memory as in_memory
+from tango_core.store.data_folder import private_dir as private_dir
 
-DATA_DIR_VARIABLES = ("TANGO_DATA_DIR", "PROJECT_TANGO_DATA_DIR")
 CONFIG_DIR_VARIABLE = "STATEFUL_MCP_CONFIG_DIR"
-OWNER_ONLY = 0o700
-
-
-def data_dir() -> Path:
-    for variable in DATA_DIR_VARIABLES:
-        if folder := os.environ.get(variable, "").strip():
-            return Path(folder).expanduser().absolute()
-    return default_data_dir()
-
-
-def default_data_dir() -> Path:
-    # Claude Desktop hides its servers' AppData writes from other programs.
-    return Path.home() / ".tango" if sys.platform == "win32" else user_data_path("tango", appauthor=False)
-
-
-def private_dir(*parts: str) -> Path:
-    """The data folder or a folder in it, created for its owner alone."""
-    folder = data_dir()
-    folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
-    for part in parts:
-        folder /= part
-        folder.mkdir(OWNER_ONLY, exist_ok=True)
-    return folder
+SHOP_FILE = "shop.db"
 
 
 def shops_dir() -> Path:
@@ -43,7 +23,7 @@ def shops_dir() -> Path:
 
 
 def shop_file(name: str) -> Path:
-    return shops_dir() / name / "shop.db"
+    return shops_dir() / name / SHOP_FILE
 
 
 def backups_dir(name: str) -> Path:
@@ -63,11 +43,6 @@ def config_dir(given: str | None = None) -> Path:
     return folder
 
 
-def in_memory() -> bool:
-    """Whether to serve a throwaway demo and write nothing to disk."""
-    return os.environ.get("PROJECT_TANGO_PERSIST") == "0"
-
-
 @contextmanager
 def folder_faults() -> Iterator[None]:
     try:
@@ -80,13 +55,13 @@ def folder_faults() -> Iterator[None]:
 
 
 @contextmanager
-def locked(name: str) -> Iterator[None]:
+def locked(name: str, wait: bool = True) -> Iterator[None]:
     """For a change to the data folder. Other processes that want `name` wait, and a kill frees it."""
     from filelock import FileLock
 
     if in_memory():
         raise NotAllowed("Nothing can be saved while PROJECT_TANGO_PERSIST is 0. Unset it and try again.")
-    with folder_faults(), FileLock(private_dir("locks") / f"{name.casefold()}.lock"):
+    with folder_faults(), FileLock(private_dir("locks") / f"{name.casefold()}.lock", -1 if wait else 0):
         yield
 
 

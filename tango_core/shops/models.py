@@ -1,4 +1,4 @@
-"""What listing, linking and restoring shops report back."""
+"""What listing, linking, restoring and removing shops report back."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,8 +34,19 @@ class Linked(Model):
     notes: list[str]
 
 
+class RemovedShop(Model):
+    shop: str
+    # Its last backup, or a folder with its files if they could not be copied.
+    backup: Path | None
+    kept_files: list[Path]
+    # A phrase for each.
+    kept_elsewhere: list[str]
+
+
 class Restored(Model):
     shop: str
     backup: Path
     # Where the shop as it was just before can be found.
     replaced: Path | None
+    # Where its workspace can be, if not there.
+    replaced_workspace: Path | None = None

@@ -8,13 +8,16 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from tango_core.changes.demo import DEMO_SIZE, fill_demo, is_behind
-from tango_core.domain.errors import NotAllowed
+from tango_core.domain.addresses import DatabaseAddress
+from tango_core.domain.errors import NotAllowed, ShopDamaged
 from tango_core.shop import Shop
-from tango_core.shops import locations, registry
+from tango_core.shops import locations, registry, servers
 from tango_core.shops.backups import save_backup
 from tango_core.shops.creating import holding, new_shop
-from tango_core.shops.databases import database_of, provide_tables
+from tango_core.shops.databases import database_of, holds_a_shop, provide_tables
+from tango_core.shops.leftovers import clear_leftovers
 from tango_core.shops.settings import DEMO, read_settings
+from tango_core.shops.workspace_copies import workspace_if_sound
 from tango_core.shops.workspaces import access_to
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, Database
@@ -52,8 +55,10 @@ def open_database(name: str, read_only: bool = False) -> Database:
     database = _demo(read_only) if name == DEMO else database_of(name, read_only)
     if _found_current.get(database) == date.today():
         return database
-    if database.on_server:
-        provide_tables(database)
+    if database.address:
+        _find_on_server(name, database, database.address)
+    if not read_only:
+        clear_leftovers()
     with database.reading() as connection:
         state = schema.stored_state(connection)
     if state.version == schema.VERSION and not is_behind(state.demo):
@@ -69,10 +74,27 @@ def open_database(name: str, read_only: bool = False) -> Database:
             )
         return database
     with database.writing(LONG_WAIT_SECONDS) as connection:
-        if database.path and schema.stored_version(connection) < schema.VERSION:
+        if schema.stored_version(connection) < schema.VERSION:
             save_backup(name, database, "before-upgrade")
         _bring_up_to_date(connection)
     return database
+
+
+def _find_on_server(name: str, database: Database, address: DatabaseAddress) -> None:
+    """Only a database that has never held a shop becomes an empty one."""
+    if not holds_a_shop(database):
+        workspace = workspace_if_sound(name, database)
+        if not (servers.has_had_shop(name, address) or (workspace and workspace.users)):
+            provide_tables(database)
+        # Another process may just have made it.
+        elif not holds_a_shop(database):
+            raise ShopDamaged(
+                f"The tables of '{name}' have vanished from its database. Check the address, or bring back a "
+                f"backup with `tango restore --shop '{name}'`. `tango shop add '{name}'` starts it empty."
+            )
+    if database.writable:
+        servers.remember_shop_at(address)
+        servers.move_password_to_keyring(name)
 
 
 def _demo(read_only: bool) -> Database:

@@ -24,6 +24,7 @@ from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import new_database
 from tango_core.store.loader import Progress
+from tango_core.store.scratch import scratch_folder
 from tango_core.store.sqlite import SqliteDatabase
 
 _ACTOR = "tango"
@@ -41,8 +42,8 @@ def preview_import(
 ) -> ImportPreview:
     """What the files hold, by themselves. They are read as for `shop`. Nothing is changed or remembered."""
     sources = file_sources(paths, with_remembered(options, shop or likely_target()))
-    with tempfile.TemporaryDirectory() as folder:
-        preview = _empty("preview", new_database(Path(folder, "shop.db")))
+    with scratch_folder(Path(tempfile.gettempdir())) as folder:
+        preview = _empty("preview", new_database(folder / "shop.db"))
         summary = preview.load(sources, currency and currency_code(currency), progress)
         status = preview.status()
         return ImportPreview(

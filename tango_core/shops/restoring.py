@@ -1,20 +1,32 @@
 """Brings a backup back, keeping what it replaces."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from tango_core.domain.errors import BadRequest, NotAllowed, ShopDamaged
-from tango_core.shops import locations, registry, servers
-from tango_core.shops.backups import backups_of, save_backup, set_aside
+from tango_core.shops import key_owners, locations, registry
+from tango_core.shops.backups import (
+    backups_of,
+    save_backup,
+    save_workspace_aside,
+    set_aside,
+    set_workspace_aside,
+    workspace_in_backup,
+)
 from tango_core.shops.creating import holding, new_shop, scratch_database
-from tango_core.shops.databases import database_of
+from tango_core.shops.databases import database_of, holds_a_shop
+from tango_core.shops.link_secrets import links_in
 from tango_core.shops.models import Restored
 from tango_core.shops.opening import open_database
 from tango_core.shops.settings import DEMO
+from tango_core.shops.workspace_copies import replacing_workspace, workspace_if_sound
 from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import copy_over, problems_in
 from tango_core.store.journal import changing, skip_revisions_to
+from tango_core.store.links import read_links
 from tango_core.store.sqlite import SqliteDatabase
+from tango_core.workspace.stores.contents import drop_packed
 
 
 def restore(backup: Path | None = None, name: str | None = None, actor: str = "python") -> Restored:
@@ -23,31 +35,65 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
     backup = (backup or _latest(name)).absolute()
     saved = SqliteDatabase(backup, read_only=True)
     incoming = _checked(saved, backup)
-    is_demo = incoming.demo is not None
+    workspace = workspace_in_backup(saved, backup)
     with holding(name):
-        live = open_database(name) if servers.address_of(name) else database_of(name)
-        state = _state_if_sound(live)
-        if (name == DEMO and not is_demo) or (state and _is_less_real(incoming, state)):
+        live = database_of(name)
+        has_vanished = live.on_server and not holds_a_shop(live)
+        if live.on_server and not has_vanished:
+            live = open_database(name)
+        state = None if has_vanished else _state_if_sound(live)
+        if (name == DEMO and incoming.demo is None) or (state and _is_less_real(incoming, state)):
             raise NotAllowed(
                 f"Demos, sandboxes and real shops are kept apart, so '{name}' cannot take this backup. "
                 "Restore it with `--shop NAME` as a shop of its own."
             )
-        if state is None and live.on_server:
+        if state is None and live.on_server and not has_vanished:
             raise NotAllowed(
                 "Nothing was restored. Drop the damaged schema first, or restore with `--shop NAME`."
             )
-        if state is None:
-            replaced = set_aside(name, "damaged") if locations.shop_file(name).parent.exists() else None
-            with scratch_database(f"{name}.restored") as prepared, new_shop(name) as database:
-                _prepare(prepared, saved, backup, actor, 0)
-                copy_over(prepared, database)
-        else:
-            with scratch_database(name) as database:
-                _prepare(database, saved, backup, actor, state.revision)
-                kept: list[Path] = []
-                copy_over(database, live, lambda: kept.append(save_backup(name, live, "before-restore")))
-                [replaced] = kept
-    return Restored(shop=name, backup=backup, replaced=replaced)
+        with scratch_database() as prepared:
+            _prepare(prepared, saved, backup, actor, state.revision if state else 0)
+            _distrust_new_links(name, prepared)
+            aside = _keep_workspace(name, live, in_backup=state is not None) if workspace else None
+            if state or has_vanished:
+                with replacing_workspace(name, live, workspace):
+                    replaced = _overwrite(name, prepared, live)
+            else:
+                replaced = set_aside(name, "damaged") if locations.shop_file(name).parent.exists() else None
+                with ExitStack() as last, new_shop(name) as database:
+                    last.enter_context(replacing_workspace(name, database, workspace))
+                    copy_over(prepared, database)
+    return Restored(shop=name, backup=backup, replaced=replaced, replaced_workspace=aside)
+
+
+def _overwrite(name: str, prepared: Database, live: Database) -> Path | None:
+    kept: list[Path] = []
+
+    def once_locked() -> None:
+        if holds_a_shop(live):
+            kept.append(save_backup(name, live, "before-restore"))
+
+    copy_over(prepared, live, once_locked)
+    return kept[0] if kept else None
+
+
+def _keep_workspace(name: str, live: Database, in_backup: bool) -> Path | None:
+    """Sets aside one that is to be replaced, unless the backup of what is replaced will hold it."""
+    workspace = workspace_if_sound(name, live)
+    if workspace and (in_backup or not workspace.users):
+        return None
+    if workspace and live.on_server:
+        return save_workspace_aside(name, workspace)
+    return set_workspace_aside(name)
+
+
+def _distrust_new_links(name: str, prepared: Database) -> None:
+    """The backup may be another shop's, so the environment's credentials need not be its."""
+    known = {(link.platform, link.url) for link in links_in(name) or ()}
+    with prepared.reading() as connection:
+        for link in read_links(connection):
+            if (link.platform, link.url) not in known:
+                key_owners.remember(link)
 
 
 def _is_less_real(backup: schema.State, live: schema.State) -> bool:
@@ -93,6 +139,7 @@ def _state_if_sound(database: Database) -> schema.State | None:
 def _prepare(database: Database, saved: Database, path: Path, actor: str, revision: int) -> None:
     copy_over(saved, database)
     with database.writing() as connection:
+        drop_packed(connection)
         upgraded = schema.stored_version(connection) < schema.VERSION
         if upgraded:
             schema.upgrade(connection)

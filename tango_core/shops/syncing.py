@@ -24,10 +24,10 @@ from tango_core.domain.syncing import (
 )
 from tango_core.domain.text import counted
 from tango_core.shop import Shop
-from tango_core.shops import locations
+from tango_core.shops import key_owners, locations
 from tango_core.shops.attempts import Attempt, inbox_file, record_attempt
 from tango_core.shops.backups import save_backup
-from tango_core.shops.credentials import secrets_for
+from tango_core.shops.link_secrets import secrets_for
 from tango_core.shops.linking import links_of, talking_to
 from tango_core.shops.opening import open_database, open_shop
 from tango_core.sources.platforms import platform_named
@@ -102,6 +102,7 @@ class _Sync:
         with talking_to(platform, access) as source, locations.folder_faults():
             self._log = source.log
             account = self._account(source)
+            key_owners.remember(link, dict(access.secrets))
             sees_more = link.visible_days is not None and account.visible_days is None
             has_moved = account.zone and link.zone and account.zone != link.zone
             cursor = {} if full or sees_more or has_moved else link.cursor

@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
 
+from sqlalchemy import Connection
+
 from tango_core.domain.addresses import DatabaseAddress
 from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.domain.identity import digest
@@ -18,11 +20,12 @@ from tango_core.shops.databases import database_at
 from tango_core.store.files import new_database, use_write_ahead_log
 from tango_core.workspace.access import Access
 from tango_core.workspace.names import LOCAL_USER, Owner
-from tango_core.workspace.stores import Store, Transaction
+from tango_core.workspace.stores import Store
 from tango_core.workspace.stores.memory import MemoryStore
 from tango_core.workspace.stores.sql import SqlStore
 
 STORE_VARIABLE = "TANGO_WORKSPACE_STORE"
+WORKSPACE_FILE = "workspace.db"
 _KEY_FILE = "workspace.key"
 _PROCESS_KEY = secrets.token_bytes()
 # Leaves room for the suffix within PostgreSQL's 63 characters.
@@ -31,26 +34,33 @@ _SCHEMA_LENGTH = 53
 
 def access_to(name: str, user: str | None, read_only: bool, config_dir: Path | None) -> Access:
     """`user` stands for a token."""
-    choice, address = os.environ.get(STORE_VARIABLE, "").strip(), servers.address_of(name)
-    if choice not in ("", "sqlite") or locations.in_memory():
-        store = _chosen(choice, name, locations.data_dir())
-    elif address and not choice:
-        store = SqlStore(database_at(_beside(address)))
-        # Colleagues who each run Tango on one database are different users.
-        user = user or f"{LOCAL_USER} {digest(_kept_key().hex())}"
-    else:
-        store = _FileStore(name)
+    store: Store
+    store, local_user = stored_workspace(name, servers.address_of(name))
+    if _choice() not in ("", "sqlite") or locations.in_memory():
+        store = _chosen(_choice(), name, locations.data_dir())
     owner = Owner(
-        user or LOCAL_USER, workspace_id=os.environ.get("WORKSPACE_ID", "").strip(), read_only=read_only
+        user or local_user, workspace_id=os.environ.get("WORKSPACE_ID", "").strip(), read_only=read_only
     )
     return Access(store, owner, config_dir or locations.config_dir(), _secret)
+
+
+def stored_workspace(name: str, address: DatabaseAddress | None) -> tuple[SqlStore, str]:
+    """The one that Tango itself keeps, and what the user without a token is called in it."""
+    if address and not _choice():
+        # Colleagues who each run Tango on one database are different users.
+        return SqlStore(database_at(beside(address))), f"{LOCAL_USER} {digest(_kept_key().hex())}"
+    return _FileStore(name), LOCAL_USER
+
+
+def _choice() -> str:
+    return os.environ.get(STORE_VARIABLE, "").strip()
 
 
 class _FileStore(SqlStore):
     """The first write makes its file."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._path = name, locations.workspace_dir(name) / "workspace.db"
+        self._name, self._path = name, locations.workspace_dir(name) / WORKSPACE_FILE
         super().__init__(database_at(self._path))
 
     @property
@@ -58,7 +68,7 @@ class _FileStore(SqlStore):
         return not os.path.exists(self._path)  # noqa: PTH110 (false, too, in a folder that may not be read)
 
     @contextmanager
-    def writing(self) -> Iterator[Transaction]:
+    def _writer(self) -> Iterator[Connection]:
         if self.is_unused:
             # Where that fails, so does the write, with its own advice.
             with suppress(NotAllowed), locations.locked(".workspaces"):
@@ -67,11 +77,11 @@ class _FileStore(SqlStore):
                     draft.unlink(missing_ok=True)
                     use_write_ahead_log(new_database(draft))
                     draft.rename(self._path)
-        with super().writing() as transaction:
-            yield transaction
+        with super()._writer() as connection:
+            yield connection
 
 
-def _beside(address: DatabaseAddress) -> DatabaseAddress:
+def beside(address: DatabaseAddress) -> DatabaseAddress:
     schema = address.schema if len(address.schema) <= _SCHEMA_LENGTH else f"tango_{digest(address.schema)}"
     return replace(address, schema=f"{schema}_workspace")
 

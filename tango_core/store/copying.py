@@ -7,6 +7,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    MetaData,
     Table,
     Text,
     cast,
@@ -21,33 +22,34 @@ from tango_core.store import schema, tables
 from tango_core.store.bulk import insert_rows, refresh_statistics
 from tango_core.store.database import LONG_WAIT_SECONDS, Database, is_postgresql
 from tango_core.store.ledger.tables import ledger_columns
+from tango_core.store.older_layout import older_layout
 
 _LONGEST_SECONDS = 6 * 3_600
 _ROWS_AT_A_TIME = 5_000
 # Their rows hold megabytes each.
-_WIDE = {ledger_columns: 50, tables.archive: 10}
-_TOTALS = (
-    tables.orders.c.total,
-    tables.order_lines.c.units,
-    tables.order_lines.c.gross,
-    tables.order_lines.c.discounts,
-    tables.refunds.c.amount,
-    tables.products.c.stock,
-)
+_WIDE = {ledger_columns.name: 50, tables.archive.name: 10}
+_TOTALS = {
+    "orders.total",
+    "order_lines.units",
+    "order_lines.gross",
+    "order_lines.discounts",
+    "refunds.amount",
+    "products.stock",
+}
 
 
 def copy_tables(source: Database, target: Database, once_locked: Callable[[Connection], object]) -> None:
     """In one transaction of the target, which commits only if every count and total agrees.
 
-    `once_locked` runs first, and must leave the target with a shop's tables.
+    `once_locked` runs first. A target without tables gets the source's. An older format needs such a one.
     """
     with target.writing(LONG_WAIT_SECONDS) as new:
         once_locked(new)
         with source.reading(_LONGEST_SECONDS) as old:
-            assert schema.stored_version(old) == schema.stored_version(new)
-            for table in tables.metadata.sorted_tables:
+            layout = _same_tables(source, old, target, new)
+            for table in layout.sorted_tables:
                 _copy(table, old, new)
-            if _counts_and_totals(new) != _counts_and_totals(old):
+            if _counts_and_totals(new, layout) != _counts_and_totals(old, layout):
                 raise ShopDamaged(
                     "The copy's counts and totals differ from the original's, so it was discarded."
                 )
@@ -66,6 +68,17 @@ def stray_rows(connection: Connection) -> list[str]:
     ]
 
 
+def _same_tables(source: Database, old: Connection, target: Database, new: Connection) -> MetaData:
+    if schema.stored_version(old) < schema.VERSION:
+        (layout := older_layout(source.stored_tables(old))).create_all(new, checkfirst=False)
+        return layout
+    if not schema.has_tables(new):
+        target.make_room(new)
+        schema.create(new, "real")
+    assert schema.stored_version(new) == schema.VERSION
+    return tables.metadata
+
+
 def _copy(table: Table, old: Connection, new: Connection) -> None:
     # Not TRUNCATE, which would show an empty table to a question that is under way.
     new.execute(delete(table))
@@ -74,7 +87,7 @@ def _copy(table: Table, old: Connection, new: Connection) -> None:
     ]
     chosen = select(*as_stored).order_by(*table.primary_key)
     for rows in old.execute(
-        chosen.execution_options(yield_per=_WIDE.get(table, _ROWS_AT_A_TIME))
+        chosen.execution_options(yield_per=_WIDE.get(table.name, _ROWS_AT_A_TIME))
     ).partitions():
         insert_rows(new, table, [tuple(row) for row in rows])
     if is_postgresql(new) and table.autoincrement_column is not None:
@@ -83,9 +96,12 @@ def _copy(table: Table, old: Connection, new: Connection) -> None:
         )
 
 
-def _counts_and_totals(connection: Connection) -> list[int | None]:
-    counts = [select(func.count()).select_from(table) for table in tables.metadata.sorted_tables]
-    return [
-        connection.scalar(each)
-        for each in (*counts, *(select(func.sum(cast(column, BigInteger))) for column in _TOTALS))
+def _counts_and_totals(connection: Connection, layout: MetaData) -> list[int | None]:
+    counts = [select(func.count()).select_from(table) for table in layout.sorted_tables]
+    totals = [
+        select(func.sum(cast(each, BigInteger)))
+        for table in layout.sorted_tables
+        for each in table.c
+        if str(each) in _TOTALS
     ]
+    return [connection.scalar(each) for each in (*counts, *totals)]

@@ -9,8 +9,9 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, MetaData
 
+from tango_core.domain.addresses import DatabaseAddress
 from tango_core.domain.errors import NotAllowed, ShopBusy
 from tango_core.store.faults import READ_ONLY, TOO_SLOW
 
@@ -25,8 +26,12 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 class Database(ABC):
     # None in memory and on a server.
     path: Path | None = None
-    on_server = False
+    address: DatabaseAddress | None = None
     read_only: bool
+
+    @property
+    def on_server(self) -> bool:
+        return self.address is not None
 
     @property
     def writable(self) -> bool:
@@ -49,6 +54,13 @@ class Database(ABC):
 
     def make_room(self, connection: Connection) -> None:  # noqa: B027
         """For a new shop's tables."""
+
+    def refuse_if_hidden(self, connection: Connection) -> None:  # noqa: B027
+        """For one that shows no tables, which may be because its user may not see them."""
+
+    def stored_tables(self, connection: Connection) -> MetaData:
+        (found := MetaData()).reflect(connection)
+        return found
 
     @abstractmethod
     def _reading(self, deadline: float) -> AbstractContextManager[Connection]: ...

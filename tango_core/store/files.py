@@ -1,17 +1,14 @@
 """Whole-database work: making, copying and checking a shop's file, also while it is in use."""
 
-import os
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection
-
-from tango_core.store import schema
 from tango_core.store.copying import copy_tables, stray_rows
 from tango_core.store.database import Database
 from tango_core.store.faults import explained
+from tango_core.store.scratch import scratch_folder
 from tango_core.store.sqlite import SqliteDatabase
 
 _OWNER_ONLY = 0o600
@@ -39,14 +36,7 @@ def copy_over(source: Database, target: Database, once_locked: Callable[[], obje
     `once_locked` runs when the target can take no more writes and still reads as it was.
     """
     if not (isinstance(source, SqliteDatabase) and isinstance(target, SqliteDatabase)):
-
-        def prepare(connection: Connection) -> None:
-            if once_locked:
-                once_locked()
-            if not schema.has_tables(connection):
-                schema.create(connection, "real")
-
-        copy_tables(source, target, prepare)
+        copy_tables(source, target, lambda _: once_locked and once_locked())
         return
     pending = [once_locked] if once_locked else []
 
@@ -60,16 +50,14 @@ def copy_over(source: Database, target: Database, once_locked: Callable[[], obje
         target.checkpoint(new)
 
 
-def save_copy(source: Database, path: Path) -> None:
-    """A single file that appears whole or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    partial.unlink(missing_ok=True)
-    try:
-        copy_over(source, new_database(partial))
-        _run(SqliteDatabase(partial), "PRAGMA journal_mode = DELETE")
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+@contextmanager
+def saving_copy(source: Database, path: Path) -> Iterator[Database]:
+    """A single file, which the caller may add to. It appears whole or not at all."""
+    with scratch_folder(path.parent) as folder:
+        copy_over(source, copy := new_database(draft := folder / "draft"))
+        _run(copy, "PRAGMA journal_mode = DELETE")
+        yield copy
+        draft.replace(path)
 
 
 def copy_to_memory(source: SqliteDatabase) -> SqliteDatabase:

@@ -6,7 +6,7 @@ is checked inside a write holds on both engines.
 
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -16,9 +16,10 @@ from psycopg.adapt import Buffer, Dumper
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.numeric import NumericBinaryLoader
 from psycopg.types.string import StrDumperUnknown
-from sqlalchemy import Connection, Engine, create_engine
+from sqlalchemy import Connection, Engine, MetaData, create_engine
 
 from tango_core.domain.addresses import DatabaseAddress
+from tango_core.domain.errors import NotAllowed
 from tango_core.store.database import WAIT_SECONDS, Database, driver
 from tango_core.store.postgresql_faults import explained
 
@@ -38,12 +39,26 @@ _KEEP_ALIVE = "SET LOCAL tcp_keepalives_idle = 15; SET LOCAL tcp_keepalives_inte
 
 
 class PostgresDatabase(Database):
-    on_server = True
-
-    def __init__(self, address: DatabaseAddress, read_only: bool = False) -> None:
-        self.read_only = read_only
+    def __init__(
+        self, address: DatabaseAddress, read_only: bool = False, with_password: Callable[[str], str] = str
+    ) -> None:
+        """`with_password` completes the address's URL for each new connection."""
+        self.address, self.read_only = address, read_only
         self._schema = address.schema
-        self._engine = _pool(address.url, read_only)
+        self._engine = _pool(address.url, read_only, with_password)
+
+    def refuse_if_hidden(self, connection: Connection) -> None:
+        hidden = "SELECT 1 FROM pg_namespace WHERE nspname = %s AND NOT has_schema_privilege(oid, 'USAGE')"
+        if driver(connection).execute(hidden, [self._schema]).fetchone():
+            raise NotAllowed(f"The database's user may not use the schema {self._schema}. Grant it USAGE.")
+
+    def stored_tables(self, connection: Connection) -> MetaData:
+        """SQLAlchemy reads some of the catalog's types only as text."""
+        driver(connection).cursor_factory = psycopg.Cursor
+        try:
+            return super().stored_tables(connection)
+        finally:
+            driver(connection).cursor_factory = _BinaryCursor
 
     def make_room(self, connection: Connection) -> None:
         """Asking first lets a user who may not create schemas work in one that was made for them."""
@@ -78,10 +93,10 @@ def _run(connection: Connection, statements: str) -> None:
 
 
 @cache
-def _pool(url: str, read_only: bool) -> Engine:
+def _pool(url: str, read_only: bool, with_password: Callable[[str], str]) -> Engine:
     def connect() -> psycopg.Connection[Any]:
         # A plan that was prepared on an empty table would be kept while an import fills it.
-        options: dict[str, Any] = _USUAL | conninfo_to_dict(url) | {"client_encoding": "utf8"}
+        options: dict[str, Any] = _USUAL | conninfo_to_dict(with_password(url)) | {"client_encoding": "utf8"}
         connection = psycopg.connect(**options, prepare_threshold=None, cursor_factory=_BinaryCursor)
         connection.read_only = read_only or None
         connection.adapters.register_loader("numeric", _WholeNumbers)

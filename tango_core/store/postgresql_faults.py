@@ -25,7 +25,10 @@ _BY_STATE: dict[str, tuple[type[TangoError], str]] = {
 }
 # A failure to connect has no state, only libpq's words.
 _BY_WORDS = {
-    "password": "The database refused the user or the password. Correct them in its address.",
+    "password": (
+        "The database refused the user or the password. Correct them in its address, "
+        "which `tango shop add NAME` takes again."
+    ),
     "does not exist": "The server has no such database or user. Create it, or correct the address.",
     "pg_hba.conf": "The database's pg_hba.conf does not let this user in from this computer.",
     "too many": "The database has no connection to spare. Try again, or raise its max_connections.",

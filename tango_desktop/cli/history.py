@@ -80,3 +80,5 @@ def restore(
     say(f"Restored '{restored.shop}' from {restored.backup}")
     if restored.replaced:
         say(f"What it replaced is in {restored.replaced}")
+    if restored.replaced_workspace:
+        say(f"The workspace that it replaced is in {restored.replaced_workspace}")

@@ -69,6 +69,12 @@ def add(
         )
     added = add_shop(None, name) if url is None else add_shop(name, url)
     say(f"Added '{added}'. `tango shop use` switches to it.")
+    _say_where_the_password_is(added)
+
+
+def _say_where_the_password_is(name: str) -> None:
+    if file := servers.password_file(name):
+        say(f"This computer has no keyring, so the password is in {file}, which only you can read.")
 
 
 @shop.command()
@@ -91,6 +97,7 @@ def copy(
         copied = tango_core.open_shop(copy_shop(original, new_name, sandbox, COMMAND_LINE))
     called = "the database" if is_address(original) else f"'{original}'"
     say(f"Copied {called} to '{copied.name}'. `tango shop use` switches to it.")
+    _say_where_the_password_is(copied.name)
     if copied.on_server or is_address(original) or servers.address_of(original):
         held = copied.status()
         counts = f"{counted(held.orders, 'order')}, {counted(held.order_lines, 'line')}"
@@ -109,17 +116,17 @@ def rename(name: str, new_name: str) -> None:
 
 @shop.command()
 def remove(name: str, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
-    """Remove a shop, keeping a last backup. One on PostgreSQL is only forgotten."""
-    from tango_core.shops.managing import remove_shop
+    """Remove a shop and its credentials, keeping a last backup. One on PostgreSQL is only forgotten."""
+    from tango_core.shops.removal import remove_shop
 
     name = registry.resolve(name)
     was_active = read_settings().active_shop == name
     if not yes and sys.stdin.isatty() and sys.stdout.isatty():
         typer.confirm(f"Remove '{name}'?", abort=True)
-    on_server, kept = servers.address_of(name), remove_shop(name)
-    say(f"Removed '{name}'." + (f" Its last backup is {kept}" if kept else ""))
-    if on_server:
-        say("Its data is still in PostgreSQL.")
+    removed = remove_shop(name)
+    say(f"Removed '{name}'." + (f" Its last backup is {removed.backup}" if removed.backup else ""))
+    if others := [*removed.kept_elsewhere, *(path for path in removed.kept_files if path != removed.backup)]:
+        say("\n  ".join(["Also kept:" if removed.backup else "Kept:", *map(str, others)]))
     if was_active:
         say("The demo is now the active shop.")
 

@@ -106,6 +106,7 @@ def unlink(platform: Annotated[str | None, _PLATFORM] = None, shop: ShopName = N
     say(
         f"Unlinked '{gone.shop}' from {gone.title}. Its data stays. You can now revoke the credentials there."
     )
+    print_notes(gone.notes)
 
 
 def _asked_for(platform: Platform) -> dict[str, str]:

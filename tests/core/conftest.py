@@ -6,6 +6,7 @@ from tango_core.domain.addresses import database_address
 from tango_core.shops import creating, opening
 from tango_core.shops.databases import database_at
 from tango_core.store.tables import metadata
+from tests.postgresql import PASSWORD
 
 _DELETIONS = "".join(f"DELETE FROM {name}; " for name in metadata.tables)
 _EMPTYING = f"DO $$ BEGIN {_DELETIONS} INSERT INTO shop VALUES (1, 'real', 'XXX', 0, NULL, '{{}}'); END $$"
@@ -25,13 +26,18 @@ def spare_schemas():
 
 
 @pytest.fixture(autouse=True)
-def engine(request, monkeypatch, spare_schemas):
+def engine(request, monkeypatch, spare_schemas, home):
     used = []
     if getattr(request, "param", "sqlite") == "postgresql":
         server = request.getfixturevalue("postgresql")
+        # Not in the address, from where it would go to a keyring that the test's other processes lack.
+        (home / ".pgpass").touch(0o600)
+        (home / ".pgpass").write_text(f"127.0.0.1:{server.port}:*:*:{PASSWORD}")
 
         def on_server(name):
-            used.append(spare_schemas.pop() if spare_schemas else database_address(server.new_address()))
+            used.append(
+                spare_schemas.pop() if spare_schemas else database_address(server.new_address()).place
+            )
             return creating._on_server(name, used[-1])
 
         monkeypatch.setattr(creating, "_in_file", on_server)

@@ -1,9 +1,12 @@
 """The front ends, with TANGO_DATABASE_URL set."""
 
+import os
+
 import pytest
 
 import tango_core
 from tango_core.domain.addresses import database_address
+from tango_core.shops import locations
 from tango_core.shops.managing import invent_shop
 from tango_desktop.tray.glance import Lookout
 from tests.asking import ask
@@ -43,6 +46,9 @@ def test_the_tray_notices_another_computers_change(name):
 
 
 def test_a_client_reaches_that_shop_without_the_variable_or_its_password(name, monkeypatch):
+    assert f"tango shop add {name}" in tango_here("connect", "claude-desktop", code=1).stderr
+    assert not steps.claude_config().exists() and not locations.shop_file(name).parent.exists()
+    tango_here("shop", "add", name, os.environ["TANGO_DATABASE_URL"])
     tango_here("connect", "claude-desktop")
     assert PASSWORD not in steps.claude_config().read_text() and tango_core.open_shop().name == name
     monkeypatch.delenv("TANGO_DATABASE_URL")

@@ -11,10 +11,10 @@ from tango_core.store.bulk import chunks
 from tango_core.store.database import Database
 from tango_core.store.schema import table_names
 from tango_core.store.tables import INTEGER, TEXT
+from tango_core.workspace.stores.contents import FORMAT, Contents
 from tango_core.workspace.stores.memory import MemoryStore
 from tango_core.workspace.stores.protocol import Lineage, Name, Revision, Store, Transaction
 
-FORMAT = 1
 _NUMBERS = ("depth", "created_at", "expires_at", "is_saved")
 _metadata = MetaData()
 
@@ -44,16 +44,28 @@ _COUNT = select(func.count()).where(_revisions.c.user == bindparam("user"))
 _HAS_KEY = [column == bindparam(column.name) for column in _names.primary_key]
 
 
+def _revision(row: Any) -> Revision:
+    return Revision._make(row)._replace(parents=tuple(row.parents.split()))
+
+
+def _revision_row(revision: Revision) -> dict[str, Any]:
+    return revision._asdict() | {"parents": " ".join(revision.parents)}
+
+
+def _name_row(name: Name) -> dict[str, Any]:
+    return name._asdict() | {"is_saved": int(name.is_saved)}
+
+
 class _Tables:
     def __init__(self, connection: Connection) -> None:
         self._run = connection.execute
 
     def add(self, revision: Revision) -> None:
-        self._run(insert(_revisions), revision._asdict() | {"parents": " ".join(revision.parents)})
+        self._run(insert(_revisions), _revision_row(revision))
 
     def get(self, revision_id: str) -> Revision | None:
         row = self._run(_GET, {"id": revision_id}).first()
-        return None if row is None else Revision._make(row)._replace(parents=tuple(row.parents.split()))
+        return None if row is None else _revision(row)
 
     def unsquash(self, revision_id: str) -> None:
         self._run(_revisions.update().where(_revisions.c.id == revision_id).values(squashed=None))
@@ -74,7 +86,7 @@ class _Tables:
 
     def set_name(self, name: Name) -> None:
         self.remove_name(name)
-        self._run(insert(_names), name._asdict() | {"is_saved": int(name.is_saved)})
+        self._run(insert(_names), _name_row(name))
 
     def name(self, scope: str, kind: str, name: str) -> Name | None:
         row = self._run(select(_names).where(*_HAS_KEY), {"scope": scope, "kind": kind, "name": name}).first()
@@ -106,10 +118,40 @@ class SqlStore(Store):
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
+        with self._writer() as connection:
+            yield _Tables(connection)
+
+    def contents(self, local_user: str) -> Contents:
+        with ExitStack() as stack:
+            connection = None if self.is_unused else self._entered(stack, self._database.reading(), False)
+            if connection:
+                revisions = connection.execute(select(*_revisions.c[Revision._fields])).all()
+                names = connection.execute(select(_names)).all()
+                return Contents(local_user, list(map(_revision, revisions)), list(map(Name._make, names)))
+        if self._database.on_server:
+            with self._database.reading() as connection:
+                self._database.refuse_if_hidden(connection)
+        return Contents(local_user, [], [])
+
+    @contextmanager
+    def replacing(self, contents: Contents) -> Iterator[None]:
+        """Commits when the block ends."""
+        with self._writer() as connection:
+            for table, rows in (
+                (_revisions, map(_revision_row, contents.revisions)),
+                (_names, map(_name_row, contents.names)),
+            ):
+                connection.execute(delete(table))
+                for chunk in chunks(rows):
+                    connection.execute(insert(table), chunk)
+            yield
+
+    @contextmanager
+    def _writer(self) -> Iterator[Connection]:
         with ExitStack() as stack:
             connection = self._entered(stack, self._database.writing(), True)
             assert connection
-            yield _Tables(connection)
+            yield connection
 
     def _entered(
         self, stack: ExitStack, transaction: AbstractContextManager[Connection], create: bool

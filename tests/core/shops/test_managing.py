@@ -14,7 +14,8 @@ from tango_core.orders.models import PlacementQuery
 from tango_core.shops import registry
 from tango_core.shops.backups import back_up
 from tango_core.shops.locations import shop_file
-from tango_core.shops.managing import copy_shop, invent_shop, list_shops, remove_shop, rename_shop
+from tango_core.shops.managing import copy_shop, invent_shop, list_shops, rename_shop
+from tango_core.shops.removal import remove_shop
 from tango_core.shops.restoring import restore
 from tests.asking import ask, serving
 from tests.examples import EXAMPLE_CALLS
@@ -95,7 +96,7 @@ def test_unusable_names_are_refused(name):
 @pytest.mark.one_engine
 def test_a_removed_shop_can_be_restored():
     shop_with(order(1, "2025-01-01"))
-    kept = remove_shop("mine")
+    kept = remove_shop("mine").backup
     assert (registry.shop_names(), registry.active_shop_name()) == (["demo"], "demo")
     assert restore(kept).shop == "mine"
     assert orders_in("mine") == 1
@@ -105,7 +106,7 @@ def test_a_removed_shop_can_be_restored():
 def test_removing_a_damaged_demo_brings_a_new_one():
     ask("get_shop_status")
     shop_file("demo").write_text("notes")
-    assert (remove_shop("demo") / "shop.db").read_text() == "notes"
+    assert (remove_shop("demo").backup / "shop.db").read_text() == "notes"
     assert orders_in() == 4000
 
 
@@ -133,7 +134,9 @@ def test_restore_without_a_file_never_brings_back_an_earlier_shop_of_the_name():
         restore()
 
 
-@pytest.mark.parametrize("replace", [lambda: restore(name="play").replaced, lambda: remove_shop("play")])
+@pytest.mark.parametrize(
+    "replace", [lambda: restore(name="play").replaced, lambda: remove_shop("play").backup]
+)
 @pytest.mark.one_engine
 def test_every_acknowledged_order_is_in_the_shop_or_its_last_backup(replace):
     shop_with(product("A", stock=10**6))

@@ -11,11 +11,13 @@ import time_machine
 from tango_core.domain.addresses import database_address
 from tango_core.shops import locations
 from tango_core.shops.databases import database_at
-from tango_core.shops.managing import remove_shop, rename_shop
+from tango_core.shops.managing import rename_shop
+from tango_core.shops.removal import remove_shop
 from tango_core.store.files import new_database
+from tango_core.workspace.stores.contents import FORMAT
 from tango_core.workspace.stores.contract import StoreContract
 from tango_core.workspace.stores.memory import MemoryStore
-from tango_core.workspace.stores.sql import FORMAT, SqlStore
+from tango_core.workspace.stores.sql import SqlStore
 from tests.asking import ask
 from tests.core.workspace.building import filtered, refusal, where
 from tests.records import product, shop_with
@@ -60,14 +62,14 @@ def test_reading_makes_no_file():
     assert not locations.workspace_dir("demo").exists()
 
 
-def test_it_follows_a_renamed_shop_and_is_set_aside_with_a_removed_one():
+def test_it_follows_a_renamed_shop_and_leaves_with_a_removed_one():
     shop_with(product("A"), name="old")
     filtered("products", alias="all")
     rename_shop("old", "new")
     assert (names("new"), names("demo")) == (["all"], [])
     remove_shop("new")
     shop_with(product("B"), name="new")
-    assert names("new") == [] and list(locations.backups_dir("new").glob("workspace-*/workspace.db"))
+    assert names("new") == []
 
 
 def own_store(shop):
