@@ -58,7 +58,7 @@ _WORDS = {
     ),
     Standing("shipped"): (
         "shipped fulfilled dispatched despatched sent in_transit complete completed done finished "
-        "out_for_delivery on_the_way shipped_out_for_delivery shipped_picked_up updated_tracking versendet "
+        "out_for_delivery on_the_way updated_tracking versendet "
         "versandt verschickt abgeschlossen erledigt fertiggestellt expédié expédiée envoyé envoyée terminé "
         "terminée en_cours_de_livraison enviado enviada completado completada finalizado en_tránsito "
         "concluído concluída spedito spedita completato evaso verzonden afgerond voltooid skickad slutförd "
@@ -135,6 +135,9 @@ def standing(word: str) -> Standing:
     # PayPal's cancelled reversal is money that came back to the seller.
     if re.match(r"cancell?ed (?!reversal)", re.sub(r"[\W_]+", " ", fold(word))):
         return Standing("cancelled")
+    # Amazon adds the carrier's latest step.
+    if re.match(r"shipped - (?!.*(return|reject|undeliver|lost|damage))", fold(word)):
+        return Standing("shipped")
     return Standing(is_known=False)
 
 

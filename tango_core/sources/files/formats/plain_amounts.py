@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 
-from tango_core.domain.records import ZERO, Item, Line
+from tango_core.domain.records import VOID_STATUSES, ZERO, Item, Line
+from tango_core.domain.statuses import Standing
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.formats.lines import marked_currency, read_lines
@@ -20,13 +22,16 @@ from tango_core.sources.files.formats.plain_bills import (
 from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, Charges
 from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.formats.plain_discounts import Discounts
-from tango_core.sources.files.formats.plain_reading import Examiner, Reading, per_unit
+from tango_core.sources.files.formats.plain_prices import NetPrices, PricedBy, per_unit, priced_by
+from tango_core.sources.files.formats.plain_reading import Examiner, Reading
 from tango_core.sources.files.formats.plain_totals import FINAL, TOTALS, Total
 from tango_core.sources.files.grouping import grouped_ahead
 from tango_core.sources.files.numerals import is_number
 from tango_core.sources.files.table import Table
 
 _BESIDE_THE_PRICE = (*TOTALS, *TAXES, *SHIPPING, "order_discount")
+# How far the reading is examined. Every later order is still checked against its total.
+_FIRST_BATCHES, _FIRST_ORDERS = 10, 20_000
 Spans = Sequence[tuple[int, int]]
 
 
@@ -35,9 +40,9 @@ class Amounts:
         self,
         table: Table,
         items_in: Callable[[Batch], Sequence[Item]],
-        void_rows_in: Callable[[Batch], Sequence[bool]],
+        standings_in: Callable[[Batch], Sequence[Standing]],
     ) -> None:
-        self._table, self._items_in, self._void_rows_in = table, items_in, void_rows_in
+        self._table, self._items_in, self._standings_in = table, items_in, standings_in
         self._numbers = table.numbers("quantity", "price", "discount", "net_price", *_BESIDE_THE_PRICE)
         self._figure = lru_cache(cells.CACHED)(self._parse_figure)
         self._discounts = Discounts(table, self._numbers)
@@ -46,11 +51,12 @@ class Amounts:
         ]
         # The column that says what a line is worth.
         self._source = "price" if "price" in table.filled else self._total_of_lines()
-        has_discounts = "discount" in table.filled
-        self._by_net_price = has_discounts and self._source == "price" and self._discounts.are_in_net_prices()
-        self._reading = Reading()
-        if self._source and (self._fields or has_discounts):
-            self._reading = self._examined(has_discounts and not self._by_net_price)
+        self._net_prices = NetPrices(table, self._numbers, self._discounts)
+        self._prices = self._priced_by() if self._source else None
+        # A column such as Amount may turn out to hold the price of one.
+        is_vague = self._source in ("subtotal", "total")
+        self._is_by_total = self._source not in ("price", "") and not (is_vague and self._prices == "unit")
+        self._reading = self._examined() if self._source else Reading()
         self._totals = [(Total(table, way), is_discounted) for way, is_discounted in self._reading.sums]
         # Of orders that have no currency cell.
         self.currency = "" if "currency" in table.filled else marked_currency(table, self._source or "price")
@@ -61,15 +67,15 @@ class Amounts:
         if self._reading.price_is_line_total:
             for line in lines:
                 per_unit(line)
-        if self._by_net_price:
-            self._discounts.take_net_prices(batch, lines)
+        if self._net_prices.are_paid:
+            self._net_prices.take(batch, lines)
         return lines
 
     def settle(self, batch: Batch, spans: Spans, lines: Sequence[Line]) -> list[Charges | None]:
         """Takes off the discounts and follows the totals. A bill's charges, if any, are at its first row."""
         charges: list[Charges | None] = [None] * len(batch)
         reading = self._reading
-        is_by_bill = self._fields not in ([], [self._source]) or reading.discount == "order"
+        is_by_bill = self._has_more_than_prices or reading.discount == "order"
         bills = list(self._bills(batch, spans, lines)) if self._source and is_by_bill else []
         excesses = [self._follow(bill, is_discounted=False) for bill in bills]
         if reading.discount:
@@ -108,12 +114,29 @@ class Amounts:
                 return field
         return ""
 
-    def _examined(self, has_discounts: bool) -> Reading:
+    def _priced_by(self) -> PricedBy | None:
+        batches = islice(self._table.batches(), _FIRST_BATCHES)
+        return priced_by(
+            sale
+            for batch in batches
+            for sale in zip(
+                self._items_in(batch),
+                batch.read(self._numbers.quantity, "quantity"),
+                batch.read(self._numbers.amount, self._source),
+                strict=True,
+            )
+        )
+
+    def _examined(self) -> Reading:
+        has_discounts = "discount" in self._table.filled and not self._net_prices.are_paid
+        sample = self._sample(self._source) if has_discounts or self._has_more_than_prices else []
+        examiner = Examiner(self._table, sample, self._discounts, has_discounts, self._prices)
         totals = [field for field in TOTALS if field in self._fields and field != self._source]
-        if self._source != "price" and self._fields == [self._source]:
-            return Reading()
-        examiner = Examiner(self._table, self._sample(self._source), self._discounts, has_discounts)
         return examiner.reading(totals, self._source)
+
+    @property
+    def _has_more_than_prices(self) -> bool:
+        return self._fields not in ([], [self._source])
 
     def _sample(self, source: str) -> list[Bill]:
         def bills() -> Iterator[Bill]:
@@ -122,11 +145,11 @@ class Amounts:
                     lines = self._at_their_price(batch)
                 else:
                     lines = [Line(Item(), 1, CENT) for _ in batch.numbers]
-                if source and self._by_net_price:
-                    self._discounts.take_net_prices(batch, lines)
+                if source and self._net_prices.are_paid:
+                    self._net_prices.take(batch, lines)
                 yield from self._bills(batch, spans, lines)
 
-        return varied_sample(bills())
+        return varied_sample(islice(bills(), _FIRST_ORDERS))
 
     def _at_their_price(self, batch: Batch) -> list[Line]:
         # The row that stands in for an order without items must pass for a line.
@@ -137,18 +160,28 @@ class Amounts:
         if self._source not in ("price", ""):
             for row, line in zip(batch.rows(0, len(lines)), lines, strict=True):
                 total, quantity = row.read(self._numbers.amount, self._source), line.quantity
+                if total is None and not quantity:
+                    total = ZERO
                 if total is None or (total and not quantity):
                     raise row.refusal(self._source, "a line needs both a quantity and a total. Fill them in.")
+                price = total / (quantity or 1) if self._is_by_total else total
                 # A return's total may be written with or without its minus sign.
-                line.unit_price = abs(total / quantity) if quantity < 0 else total / (quantity or 1)
+                line.unit_price = abs(price) if quantity < 0 else price
         return lines
 
     def _bills(self, batch: Batch, spans: Spans, lines: Sequence[Line]) -> Iterator[Bill]:
         figures: Figures = {field: batch.read(self._figure, field) for field in self._fields}
         if "discount" in self._table.filled:
             figures["discount"] = batch.read(self._discounts.size, "discount")
-        pairs = zip(self._void_rows_in(batch), batch.cells(NO_LINES), strict=True)
-        are_void = [is_void or bool(is_bare) for is_void, is_bare in pairs]
+        states = self._standings_in(batch)
+        for field in figures.keys() & set(TOTALS):
+            # Some shops empty the total of an order that they refund.
+            totals = zip(figures[field], states, strict=True)
+            figures[field] = [
+                total or None if state.payment == "refunded" else total for total, state in totals
+            ]
+        pairs = zip(states, batch.cells(NO_LINES), strict=True)
+        are_void = [state.status in VOID_STATUSES or bool(is_bare) for state, is_bare in pairs]
         for span in spans:
             yield from bills_in(batch, span, lines, figures, are_void)
 
@@ -193,8 +226,8 @@ class Amounts:
         elif self._source != "price":
             table.log.notes.append(f"Prices were worked out from '{names[self._source]}'.")
         elif reading.price_is_line_total:
-            total = names[reading.sums[0][0].field]
-            table.log.notes.append(f"'{total}' shows that '{names['price']}' is the whole line's price.")
+            shown_by = f"'{names[reading.sums[0][0].field]}' shows" if reading.sums else "The quantities show"
+            table.log.notes.append(f"{shown_by} that '{names['price']}' is the whole line's price.")
         if reading.tax and reading.tax_is_in_prices:
             table.log.notes.append(f"The prices hold '{names[reading.tax.field]}', which was taken out.")
         read = {self._source, "order_discount", *(way.field for way, _ in reading.sums)}

@@ -1,5 +1,6 @@
 """The rows of one order in a plain table, with the figures that its totals must agree with."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from tango_core.sources.files.batch import Batch, Row
 Scope = Literal["line", "order"]
 Figures = dict[str, Sequence[Decimal | None]]
 CENT = Decimal("0.01")
+_CLOCK = re.compile(r"[ T]\d\d?:.*")
 _SAMPLES_OF_A_SHAPE = 25
 
 
@@ -105,7 +107,7 @@ def bills_in(
     days: dict[str, list[int]] = {}
     day, dates = "", batch.columns["date"]
     for position in range(*span):
-        day = dates[position].strip().partition(" ")[0][:10] or day
+        day = _CLOCK.sub("", dates[position]).strip() or day
         if not are_void[position]:
             days.setdefault(day, []).append(position)
     live = sorted(position for positions in days.values() for position in positions)

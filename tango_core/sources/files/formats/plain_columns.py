@@ -29,7 +29,7 @@ ORDER_LINES = {
     "quantity": _QUANTITY,
     "price": (
         "unit price, price per unit, price each, item price, price at purchase, price, selling price, "
-        "sale price, list price"
+        "sale price, sold price, price paid, list price"
     ),
     "line_total": (
         "line total, line amount, item total, sales, net sales, revenue, line price, row total, line value, "
@@ -38,8 +38,8 @@ ORDER_LINES = {
     "subtotal": "subtotal, order subtotal, net amount, net total, amount",
     "total": "total, total amount, total price, total sales, total value",
     "order_total": "order total, grand total, invoice total, order amount, order value, invoice amount",
-    "net_price": "net price",
-    "tax": "tax amount, vat amount, total tax, tax total, sales tax, tax, taxes, vat, gst, line tax",
+    "net_price": "net price, selling price, sale price, sold price, discounted price, price paid",
+    "tax": "tax amount, vat amount, total tax, tax total, sales tax, tax, taxes, vat, gst, item tax",
     "tax_rate": "tax rate, vat rate, tax percent, vat percent, gst rate",
     "shipping": (
         "shipping amount, shipping fee, shipping charge, shipping price, shipping total, total shipping, "
@@ -49,7 +49,7 @@ ORDER_LINES = {
     "order_discount": "order discount",
     "discount": (
         "discount amount, discount percent, discount pct, discount percentage, discount rate, line discount, "
-        "discount, unit discount, discount per unit"
+        "discount, unit discount, discount per unit, item discount, item promotion discount"
     ),
     "category": _CATEGORY,
     "customer_id": "customer id, customer number, customer no, client id, buyer id",
@@ -61,7 +61,10 @@ ORDER_LINES = {
         "shipping country, ship country, country, country code, customer country, country/region, "
         "billing country"
     ),
-    "status": "order status, status, fulfillment status, fulfilment status, payment status, financial status",
+    "status": (
+        "order status, status, order state, invoice status, fulfillment status, fulfilment status, "
+        "payment status, financial status"
+    ),
     "payment": "payment status, financial status",
     "row_type": "transaction type, document type, row type, type",
     "paid_at": "paid at, paid date, order approved at",

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from tango_core.domain.records import ZERO, Line
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
-from tango_core.sources.files.formats.plain_bills import CENT, Bill, value_of
+from tango_core.sources.files.formats.plain_bills import Bill, value_of
 from tango_core.sources.files.numerals import Numbers, signs_in
 from tango_core.sources.files.options import DiscountUnit
 from tango_core.sources.files.table import Table, Unsuitable
@@ -18,7 +18,6 @@ SHARES: tuple[DiscountUnit, ...] = ("percent", "fraction")
 _PER_HUNDRED = re.compile("%|percent|pct|rate", re.IGNORECASE)
 _WITH_CENTS = re.compile(r"[.,]\d\d\s*$")
 _HALF_PERCENTS = (Decimal("7.5"), Decimal("12.5"), Decimal("17.5"))
-_MOSTLY = 0.9
 # Two lines may have the same discount by chance, but not in this many orders and never otherwise.
 _NO_CHANCE = 3
 _MEANINGS = {
@@ -124,7 +123,7 @@ class Discounts:
         """By the column alone. Cells with a percent sign speak for themselves; this is for the others."""
         name, (largest, is_money, has_cents) = self.name.lower(), self._survey
         money: DiscountUnit = "unit" if "unit" in name else "amount"
-        if is_money or "amount" in name or not largest:
+        if is_money or "amount" in name or "promotion" in name or not largest:
             return (money,)
         if _PER_HUNDRED.search(name):
             return ("percent",) if largest > 1 else SHARES
@@ -139,33 +138,6 @@ class Discounts:
     def _size_and_percent_sign(self, cell: str) -> tuple[Decimal, bool]:
         number = cell.strip().removesuffix("%")
         return abs(self._numbers.amount(number.strip()) or ZERO), number != cell.strip()
-
-    def are_in_net_prices(self) -> bool:
-        """A "net price" may also be one without tax, so it must agree with nearly every discount."""
-        if "net_price" not in self._table.filled or self._table.options.discount:
-            return False
-        agreeing = discounted = 0
-        for batch in self._table.batches("price", "net_price", "discount"):
-            amounts = (batch.read(self._numbers.amount, field) for field in ("price", "net_price"))
-            for price, net, size in zip(*amounts, batch.read(self.size, "discount"), strict=True):
-                if price and (size or net != price):
-                    offs = price * size, price * size / 100, size
-                    discounted += 1
-                    agreeing += net is not None and any(abs(price - net - off) <= CENT for off in offs)
-        return agreeing > _MOSTLY * discounted
-
-    def take_net_prices(self, batch: Batch, lines: Sequence[Line]) -> None:
-        prices, nets = (batch.read(self._numbers.amount, field) for field in ("price", "net_price"))
-        for row, line, price, net in zip(batch.rows(0, len(lines)), lines, prices, nets, strict=True):
-            if not price:
-                continue
-            if net is None or not 0 <= net <= price:
-                raise row.refusal("net_price", "it must be from 0 to the line's price. Correct it.")
-            line.discount = value_of(line) * (price - net) / price
-            if net == price and row.read(self.size, "discount"):
-                self._table.remark(
-                    "The net price shows no discount, and was believed, in rows {}.", str(row.number)
-                )
 
 
 def _off(line: Line, size: Decimal, unit: DiscountUnit) -> Decimal:

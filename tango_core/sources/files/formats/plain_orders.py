@@ -101,7 +101,7 @@ class _Reader:
         self._table, self._channel = table, channel_of(table)
         self._dates = table.dates("date", *TIMES)
         self._progress = Progress(table, self._dates)
-        self._amounts = Amounts(table, _items_in, self._progress.void_rows)
+        self._amounts = Amounts(table, _items_in, self._progress.standings)
         note_unused_columns(table)
         if "quantity" not in table.places.columns:
             table.log.notes.append("There is no quantity column, so each row counts as one unit.")

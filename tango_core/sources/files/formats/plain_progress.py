@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tango_core.domain.records import VOID_STATUSES, Fulfilment, Order, Payment
+from tango_core.domain.records import Fulfilment, Order, Payment
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.formats.plain_statuses import Statuses
@@ -15,9 +15,6 @@ class Progress:
     def __init__(self, table: Table, dates: Dates) -> None:
         self._table, self._dates = table, dates
         self.standings = Statuses(table).of
-
-    def void_rows(self, batch: Batch) -> list[bool]:
-        return [state.status in VOID_STATUSES for state in self.standings(batch)]
 
     def add_times(self, heads: Batch, orders: Sequence[Order]) -> None:
         if self._table.filled.isdisjoint(TIMES):

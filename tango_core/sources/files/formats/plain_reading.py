@@ -1,15 +1,14 @@
 """What a plain table's price, discount, tax and shipping columns mean. Its own totals decide."""
 
-from collections import defaultdict
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import NamedTuple
 
-from tango_core.domain.records import Item, Line
 from tango_core.sources.files.formats.plain_bills import Bill, scopes_of
 from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, Charge, stated_tax, ways_to_read
 from tango_core.sources.files.formats.plain_discounts import Discounts
+from tango_core.sources.files.formats.plain_prices import PricedBy, per_unit
 from tango_core.sources.files.formats.plain_totals import FINAL, Fit, Sum, Total, fit_of, sums
 from tango_core.sources.files.options import DiscountUnit
 from tango_core.sources.files.table import Table, Unsuitable
@@ -40,16 +39,18 @@ class _Trial(NamedTuple):
     bills: list[Bill]
 
 
-def per_unit(line: Line) -> None:
-    """For a price that is the whole line's."""
-    if line.unit_price and line.quantity:
-        line.unit_price /= abs(Decimal(line.quantity))
-
-
 class Examiner:
     """Tries each reading on a sample of orders, one column of totals after another."""
 
-    def __init__(self, table: Table, sample: list[Bill], discounts: Discounts, has_discounts: bool) -> None:
+    def __init__(
+        self,
+        table: Table,
+        sample: list[Bill],
+        discounts: Discounts,
+        has_discounts: bool,
+        prices: PricedBy | None,
+    ) -> None:
+        self._prices = prices
         self._table, self._bills, self._discounts = table, sample, discounts
         self._taxes, self._shipping = (ways_to_read(fields, sample) for fields in (TAXES, SHIPPING))
         self._is_by_total = "price" not in table.filled
@@ -60,24 +61,24 @@ class Examiner:
 
     def reading(self, totals: Sequence[str], source: str) -> Reading:
         stated = [total for total in totals if any(any(bill.each(total)) for bill in self._bills)]
+        if not stated and self._prices == "line" and not self._is_by_total:
+            self._reading.price_is_line_total, self._bills = True, _per_unit(self._bills)
         for total in stated:
             self._read_total(total, is_last=total == stated[-1])
         if not self._is_discounted:
-            self._settle_discounts()
+            self._settle_discounts(source)
         self._settle_charges(source)
         return self._reading
 
     def _read_total(self, total: str, is_last: bool) -> None:
         best = self._best(total, self._bills, is_last)
         if not (self._reading.sums or self._is_by_total):
-            divided = [bill.copy() for bill in self._bills]
-            for line in (line for bill in divided for line in bill.lines):
-                per_unit(line)
-            if _wins(rival := self._best(total, divided, is_last), best):
-                if _prices_ignore_quantities(self._bills):
+            divided = _per_unit(self._bills)
+            if _wins(rival := self._best(total, divided, is_last), best, self._prices):
+                if self._prices == "unit":
                     self._table.log.notes.append(
-                        f"'{self._name(total)}' was not read: it leaves out the quantities, though each "
-                        "product has one price however many are sold."
+                        f"'{self._name(total)}' leaves out the quantities, though each product has one price "
+                        "however many are sold."
                     )
                     return
                 self._reading.price_is_line_total, self._bills, best = True, divided, rival
@@ -129,11 +130,13 @@ class Examiner:
             tried = (self._discounts.tried(bill, unit) if unit else bill.copy() for bill in bills)
             yield True, unit, list(map(_less_order_discount, tried))
 
-    def _settle_discounts(self) -> None:
+    def _settle_discounts(self, source: str) -> None:
         """No total is after them."""
         if any(way.field == "order_total" for way, _ in self._reading.sums):
             self._reading.takes_order_discount = False
-        if self._has_discounts and not self._is_by_total:
+        # A line's total is after its discount, unless it is a subtotal or, like Amazon's, a price.
+        is_before = not self._is_by_total or re.search("sub|item.price", self._name(source).lower())
+        if self._has_discounts and is_before:
             totals = [way.field for way, _ in self._reading.sums]
             if totals and not self._table.options.discount:
                 name = self._name(totals[-1])
@@ -177,6 +180,14 @@ class Examiner:
         return self._table.places.columns[field]
 
 
+def _per_unit(bills: Sequence[Bill]) -> list[Bill]:
+    divided = [bill.copy() for bill in bills]
+    for bill in divided:
+        for line in bill.lines:
+            per_unit(line)
+    return divided
+
+
 def _less_order_discount(bill: Bill) -> Bill:
     bill.discount += bill.amount("order_discount", "order")
     return bill
@@ -192,17 +203,9 @@ def _explains(trial: _Trial, is_telling: Callable[[Bill], bool]) -> bool:
     return not telling or fit_of(trial.way, telling).roughly > len(telling) / 2
 
 
-def _wins(rival: _Trial, best: _Trial) -> bool:
-    """One order is no proof, since two for the price of one also looks like a line's total."""
+def _wins(rival: _Trial, best: _Trial, prices: PricedBy | None) -> bool:
+    """Whether the price is the line's. One order is no proof, since two for the price of one looks alike."""
+    if prices == "line":
+        return rival.fit[:2] >= best.fit[:2]
     is_better = rival.fit[:2] > best.fit[:2]
     return is_better and _explains(rival, lambda bill: any(line.quantity != 1 for line in bill.lines))
-
-
-def _prices_ignore_quantities(bills: Sequence[Bill]) -> bool:
-    """Whether products that sold in several quantities kept their price, which a line's total would not."""
-    sold: defaultdict[Item, set[tuple[Decimal | int, Decimal | None]]] = defaultdict(set)
-    for line in (line for bill in bills for line in bill.lines):
-        sold[line.item].add((line.quantity, line.unit_price))
-    varied = [sales for sales in sold.values() if len({quantity for quantity, _ in sales}) > 1]
-    steady = sum(len({price for _, price in sales}) == 1 for sales in varied)
-    return steady > max(len(varied) / 2, 2)

@@ -12,7 +12,10 @@ from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
 from tango_core.sources.files.table import Table
 
+# A column named Type may as well hold the kind of product.
+_ALSO_GOODS = ("draft", "cart", "concept", "offer", "oferta", "offert")
 _FIELDS = ("status", "payment", "row_type", "returned")
+_PART_REFUND = "'{}' does not say how much went back, so only rows with a minus sign count as returns."
 
 
 class Statuses:
@@ -34,9 +37,11 @@ class Statuses:
         return batch.read(self._standing, *_FIELDS)
 
     def _read(self, status: str, payment: str, row_type: str, returned: str) -> Standing:
-        if standing(cells.text(row_type)) == QUOTE:
+        if standing(cells.text(row_type)) == QUOTE and cells.keyword(row_type) not in _ALSO_GOODS:
             return QUOTE
         found = with_payment(self._of_the_order(status), payment_standing(self._meaning(payment)))
+        if found.payment == "partially_refunded":
+            self._table.remark(_PART_REFUND, cells.text(payment) or cells.text(status))
         if found == standing("failed"):
             # It may be tried again, and a later file could not bring a cancelled order back.
             return found._replace(status="not_paid")

@@ -45,6 +45,7 @@ def test_no_word_has_two_meanings():
         ("not_paid", "Angebot|Pro-Forma|PROFORMA|Devis|Estimate|wc-checkout-draft|Orçamento"),
         ("cancelled", "Storniert|Annulée|ANNULEE|Cancelled by buyer|CANCELED"),
         ("pending", "PartiallyShipped|wc-on-hold|Awaiting Fulfillment|En cours de préparation|NOT_STARTED"),
+        ("shipped", "Shipped - Waiting for Pick Up|Versendet"),
         ("delivered", "Shipped - Delivered to Buyer|Livré|Zugestellt"),
     ],
 )

@@ -50,6 +50,11 @@ def test_orders(imported, real_files, name, gross, returns):
     assert hashlib.sha256((real_files / name).read_bytes()).digest() == before
 
 
+def test_bike_stores_totals_forget_the_quantities_and_are_not_followed(imported):
+    _, totals, _ = imported("sqlite/bike_stores.db")
+    assert totals.net_sales == totals.total_sales == 7_692_759.64
+
+
 def test_olist(imported):
     status, totals, facts = imported("olist", "olist/orders.csv")
     assert (status.orders, status.order_lines, status.cancelled_orders) == (

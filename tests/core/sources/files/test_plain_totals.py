@@ -84,6 +84,10 @@ CASES = {
     "return": ("Price,Tax,Total", "1,3,10,3,33 2,-1,10,-1,-11", (30, 20, 2, 0, 0)),
     "return with tax inside": ("Price,VAT,Order Total", "1,3,12,6,36 2,-1,12,-2,-12", (30, 20, 4, 0, 0)),
     "return of a line's price": ("Price,Total", "1,3,30,30 2,-2,20,-20", (30, 10, 0, 0, 0)),
+    "refunded, total emptied": ("Price,Total,Status", "1,3,10,0,refunded 2,1,10,14,paid", (40, 10, 0, 0, 4)),
+    "subtotal alone": ("Subtotal,Discount Amount", "1,3,30,5", (30, 25, 0, 0, 0)),
+    "sale price": ("Price,Sale Price", "1,3,10,8 2,1,10, 3,1,10,0", (50, 44, 0, 0, 0)),
+    "price without tax": ("Price,Net Price,VAT,Total", "1,3,12,10,6,36", (30, 30, 6, 0, 0)),
     "cancelled": ("Price,Total,Status", "1,3,10,35,paid 2,1,10,0,cancelled", (30, 30, 0, 0, 5)),
     "refunded": ("Price,Tax,Total,Status", "1,3,10,3,33,refunded 2,1,10,1,11,paid", (40, 10, 1, 0, 0)),
 }
@@ -124,6 +128,21 @@ def test_a_total_with_unlisted_shipping_does_not_decide_a_discounts_unit(read, r
     text = table("Price,Discount,Order Total", "1,1,50,10,52 2,2,40,20,73 3,1,30,0,34")
     assert "`--discount percent`" in refusal(text)
     assert figures(read(text, discount="percent"))[1] == 139
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "net"),
+    [
+        ("Price", "3,30 1,10 2,20", 60),
+        ("Price,Total", "3,30,34 1,10,17 2,20,25", 60),
+        ("Amount", "3,10 1,10 2,10", 60),
+        # As in BikeStores, whose totals forget the quantities.
+        ("Price,Order Total", "3,10,10 1,10,10 2,10,10", 60),
+    ],
+)
+def test_one_products_prices_show_whether_they_are_for_a_unit(read, columns, rows, net):
+    body = [f"{number},2026-04-01,MUG,{row}" for number, row in enumerate(rows.split(), 1)]
+    assert figures(read("\n".join([f"Order,Date,SKU,Qty,{columns}", *body])))[1] == net
 
 
 def test_an_orders_total_does_not_price_its_lines(read):
