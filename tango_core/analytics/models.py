@@ -85,3 +85,4 @@ class Revenue(Model):
     discounts: float | None
     returns: float | None
     total_sales: float | None
+    gift_card_sales: float | None

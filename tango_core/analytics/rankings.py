@@ -35,6 +35,7 @@ def revenue(snapshot: Snapshot, query: PeriodQuery) -> Data[Revenue]:
         discounts=amount(snapshot, totals, "discounts"),
         returns=amount(snapshot, totals, "returns"),
         total_sales=amount(snapshot, totals, "total"),
+        gift_card_sales=amount(snapshot, totals, "gift_cards"),
     )
     header = snapshot.header(coverage_notes(snapshot, query.dates), figure_notes(snapshot, totals))
     meta = Meta(**header, count=1, total_matches=1, next_cursor=None, period=covered(snapshot, query.dates))

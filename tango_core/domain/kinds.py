@@ -1,4 +1,4 @@
-"""Tells goods from postage, fees and tips by general signs. The merchant can overrule it."""
+"""Tells goods from postage, fees, tips and gift cards by general signs. The merchant can overrule it."""
 
 import re
 
@@ -36,6 +36,23 @@ _FEE_PHRASE = re.compile(
 _COVER = re.compile(r"\b(protection|insurance|warranty)( plan| cover)?$|\b(free|unlimited|easy) returns?\b")
 # What is hired out or made to order is what the shop sells, even if it is named a fee or a commission.
 _TRADE = _words("rental rent hire portrait painting illustration drawing sketch art artwork")
+_GIFT_CARD = re.compile(
+    r"\b(e ?)?(gift ?(card|voucher|certificate|cert|token)s?|store credit"
+    r"|(geschenk|wert|einkaufs|online)? ?gutschein(karte|e)?|geschenk ?(karte|bon)"
+    r"|(carte|cheque|bon)s? cadeaux?|bon d achat|(tarjeta|vale|cheque|bono|certificado)s? (de )?regalo"
+    r"|(buono|carta) regalo|(cartao|vale|cheque) (de )?(presente|oferta|prenda)|(cadeau|kado) ?(bon|kaart)"
+    r"|presentkort|gavekort|lahjakortti|(karta|bon) (podarunkow|upominkow)[ay]|darkovy poukaz|ajandekutalvany"
+    r"|hediye (karti|ceki)|подарочн\w+ (карта|сертификат))\b|^(e ?)?voucher$"
+    r"|ギフトカード|ギフト券|商品券|礼品卡|禮品卡|기프트 ?카드|상품권"
+)
+# Beside the words for a gift card, these mean paper or packaging.
+_STATIONERY = _words(
+    "bag bags beutel blank blanko box boxes boite caja case cases display envelope envelopes enveloppe etui "
+    "greeting holder holders hulle insert message mini note pack packs paper pochette porta porte pouch set "
+    "sets sleeve sleeves sobre stand sticker stickers tag tags template tin umschlag verpackung wallet wrap "
+    "wrapping"
+)
+_BESIDE = re.compile(r"(?<=\w) (with|incl|inc|including|includes|plus|free|in|mit|avec|con|com|met) .*")
 _THROWN_IN = re.compile(r"(?<=\w) (with|incl|inc|including|includes|plus|free) .*")
 
 
@@ -44,6 +61,8 @@ def infer_kind(name: str, ships: bool = True) -> ProductKind:
     whole = _spelling(caseless(name).replace("fée", "fairy"))
     # After a dash come the options: "Express Shipping - Europe".
     title = _spelling(name.partition(" - ")[0]) if " - " in name else whole
+    if _is_gift_card(name, whole):
+        return "gift_card"
     if _is_only(title, _TIPS):
         return "tip"
     if _is_only(whole, _POSTAGE, _FEES | _BOOKKEEPING) or (not ships and _is_only(title, _POSTAGE)):
@@ -60,6 +79,15 @@ def infer_kind(name: str, ships: bool = True) -> ProductKind:
         or (_TRADE.isdisjoint(words) and not ships and _COVER.search(_THROWN_IN.sub("", title)))
     )
     return "fee" if is_fee else "goods"
+
+
+def _is_gift_card(name: str, spelling: str) -> bool:
+    if not _GIFT_CARD.search(spelling):
+        return False
+    # "Hamper with gift card" is a hamper, and "Gift card with envelope" is a gift card.
+    sold = _BESIDE.sub("", _spelling(re.split(" [+&] ", name)[0]))
+    title = _spelling(name.partition(" - ")[0])
+    return bool(_GIFT_CARD.search(sold)) and _STATIONERY.isdisjoint({*sold.split()} & {*title.split()})
 
 
 def _spelling(name: str) -> str:

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.money import micros_per_minor, percent_change
+from tango_core.domain.money import micros_per_minor
 from tango_core.domain.paging import PageFields
 from tango_core.domain.periods import Grain, Period
-from tango_core.domain.replies import Dates
-from tango_core.sales.comparing import Compared, comparable
+from tango_core.domain.quantities import exact
+from tango_core.sales.comparing import Compared
 from tango_core.sales.dimensions import Label, dimension
 from tango_core.sales.figures import (
     MEASURES,
@@ -18,13 +18,14 @@ from tango_core.sales.figures import (
     amount,
     average_order_value,
     group_of,
-    has_prices,
+    selling_orders,
     with_derived,
 )
 from tango_core.sales.filters import BY_LINE, Filtered
 from tango_core.sales.margins import cost_measures, costed_net, margin_fields
-from tango_core.sales.models.report import Earlier, Figures, SalesReportQuery, SalesRow, SortBy
+from tango_core.sales.models.report import Figures, SalesReportQuery, SalesRow, SortBy
 from tango_core.sales.ranking import rankable, ranked
+from tango_core.sales.row_changes import RowChanges
 from tango_core.sales.timeline import Timeline
 from tango_core.store.ledger.columns import COUNTS
 from tango_core.store.ledger.scanning import Selection
@@ -37,6 +38,7 @@ _AMOUNTS = {
     "gross_sales": "gross",
     "net_sales": "net",
     "total_sales": "total",
+    "gift_card_sales": "gift_cards",
     "unpaid_sales": "unpaid",
     **{name: name for name in ("discounts", "returns", "shipping", "tax", "adjustments")},
 }
@@ -47,8 +49,8 @@ _UNRANKED = {
 }
 
 
-def report_sums(snapshot: Snapshot, selection: Selection, by: Grouping = ALL_IN_ONE) -> Sums:
-    measures = *MEASURES, "foreign_currency"
+def report_sums(snapshot: Snapshot, selection: Selection, by: Grouping = ALL_IN_ONE, *more: str) -> Sums:
+    measures = *MEASURES, "foreign_currency", *more
     return with_derived(tally(snapshot.connection, selection, measures, by, cost_measures(snapshot)))
 
 
@@ -75,22 +77,22 @@ class Breakdown:
         period: Period,
         against: Compared | None,
     ) -> None:
-        self._snapshot, self._query, self._against = snapshot, query, against
+        self._snapshot, self._query = snapshot, query
         self._selection = filtered.during(period)
         over_time = query.group_by in get_args(Grain)
         self._timeline = Timeline(snapshot, period, cast(Grain, query.group_by)) if over_time else None
         self._by = self._timeline.dimension if self._timeline else dimension(snapshot, str(query.group_by))
         self.sort_by: SortBy = query.sort_by or ("date" if over_time else "net_sales")
         self.notes = [BY_LINE] if self._by.grouping.column == "item" else []
-        self._sums = report_sums(snapshot, self._selection, self._by.grouping)
-        self._earlier: Sums | None = None
+        more = ["quantity"] if query.group_by == "product" else []
+        self._sums = report_sums(snapshot, self._selection, self._by.grouping, *more)
+        self._changes: RowChanges | None = None
         if against:
-            grouping = self._timeline.grouping(against.step) if self._timeline else self._by.grouping
-            measures = "orders", "unpriced", "units", "net"
-            self._earlier = tally(snapshot.connection, filtered.during(against.earlier), measures, grouping)
+            rows = self._timeline or self._by.grouping
+            self._changes = RowChanges(snapshot, self._selection, self._sums, rows, against)
 
     def totals(self) -> Totals:
-        totals = {name: int(values.sum()) for name, values in self._sums.items()}
+        totals = {name: exact(values.sum().item()) for name, values in self._sums.items()}
         if self._by.grouping.column == "item":
             # An order counts in several of these groups.
             totals |= group_of(tally(self._snapshot.connection, self._selection, totals.keys() & COUNTS), 0)
@@ -119,7 +121,8 @@ class Breakdown:
         if self._timeline:
             return np.arange(self._by.grouping.size) > 0
         present = np.zeros(self._by.grouping.size, np.bool_)
-        for values in [*(self._sums[name] for name in MEASURES), *(self._earlier or {}).values()]:
+        earlier = self._changes.earlier.values() if self._changes else ()
+        for values in [*(self._sums[name] for name in MEASURES), *earlier]:
             present |= values != 0
         return present
 
@@ -136,8 +139,8 @@ class Breakdown:
                 return np.arange(self._by.grouping.size)
             case "date":
                 raise BadRequest("Sorting by date needs `group_by` day, week, month or year.")
-            case "change" if self._earlier:
-                return sums["net"] - self._earlier["net"]
+            case "change" if self._changes:
+                return self._changes.sizes()
             case "change":
                 raise BadRequest("Sorting by change needs `compare`.")
             case "margin" if "cost" in sums:
@@ -150,7 +153,7 @@ class Breakdown:
                     "No product has a cost, so there is no margin to sort by. Import costs first."
                 )
             case "average_order_value":
-                priced = np.maximum(sums["orders"] - sums["unpriced"], 1)
+                priced = np.maximum(selling_orders(sums), 1)
                 return np.asarray((sums["gross"] - sums["discounts"]) / priced)
         return sums[_AMOUNTS.get(self.sort_by, self.sort_by)]
 
@@ -161,28 +164,9 @@ class Breakdown:
             label=label.label,
             sku=label.sku,
             kind=None if label.kind == "goods" else label.kind,
+            quantity=None if label.kind in (None, "goods") else totals["quantity"],
             email=label.email,
             partial=(self._timeline and self._timeline.is_partial(group)) or None,
             **_figure_fields(self._snapshot, totals),
-            **self._change_fields(group, totals),
+            **(self._changes.fields(group) if self._changes else {}),
         )
-
-    def _change_fields(self, group: int, totals: Totals) -> dict[str, Any]:
-        if not (self._against and self._earlier):
-            return {}
-        snapshot, before = self._snapshot, group_of(self._earlier, group)
-        days, earlier, step = self._against
-        fields: dict[str, Any] = {}
-        if self._timeline:
-            days = self._timeline.bucket(group)
-            earlier = Period(step.before(days.start), step.before(days.end))
-            fields["compared_with"] = Dates(start=earlier.start, end=earlier.end)
-        if not comparable(snapshot, days, earlier):
-            return fields
-        fields["previous"] = Earlier(
-            orders=before["orders"], units=before["units"], net_sales=amount(snapshot, before, "net")
-        )
-        if has_prices(totals) and has_prices(before):
-            fields["change"] = snapshot.money(totals["net"] - before["net"])
-            fields["change_percent"] = percent_change(totals["net"], before["net"])
-        return fields

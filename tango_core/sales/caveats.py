@@ -68,5 +68,5 @@ def refund_notes(snapshot: Snapshot) -> Iterator[str]:
     if snapshot.extent.spread_refunds:
         yield (
             "A refund given as one amount is spread over its order's lines, tax and shipping, so that split "
-            "is estimated. Units come back only when a whole order is refunded."
+            "is estimated. Units come back only when it equals a whole line or order."
         )

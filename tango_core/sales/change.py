@@ -8,13 +8,16 @@ from tango_core.domain.calendar import Step
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import divide, percent_change, rounded
 from tango_core.domain.periods import Period
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.sales.caveats import coverage_notes, left_out_notes, refund_notes
 from tango_core.sales.comparing import Asked, asked_period, comparable, compared, comparison_notes, covered
 from tango_core.sales.dimensions import Dimension, dimension
-from tango_core.sales.figures import Totals, has_prices, totals_of
+from tango_core.sales.figures import Totals, has_prices, selling_orders, totals_of
 from tango_core.sales.filters import Filtered
+from tango_core.sales.likeness import LikeForLike
 from tango_core.sales.models.change import ChangeQuery, Driver, Drivers, Parts, PriceParts, SalesChange, Side
 from tango_core.sales.ranking import rankable, ranked
+from tango_core.store.ledger.columns import Numbers
 from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import tally
 from tango_core.store.snapshot import Snapshot
@@ -35,36 +38,40 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
         )
     # Orders without prices would pass for a fall in price.
     sides = [replace(side, where={**side.where, "unpriced": [0]}) for side in sides]
-    now, before = (totals_of(snapshot, side, "sold") for side in sides)
+    current, previous = now, before = [totals_of(snapshot, side, "sold", "fees") for side in sides]
+    like = LikeForLike(snapshot, *sides)
+    if like.on != "net_sales":
+        now, before = (totals_of(snapshot, side, "sold", "fees") for side in like.sides)
     if unpriced := sum(totals["unpriced"] for totals in left_out):
         filtered.notes.append(f"Left out: {unpriced:,} of the orders, which have no prices.")
 
-    by_product = dimension(snapshot, "product")
-    parts = _parts(now, before)
-    same_products = _same_products(snapshot, by_product, sides)
+    by_product, fair = dimension(snapshot, "product"), comparable(snapshot, elapsed, earlier)
+    parts, fees = _parts(now, before)
+    same_products = _same_products(snapshot, by_product, like.sides)
     return SalesChange(
         **snapshot.header(
             filtered.notes,
+            like.notes(now["net"], before["net"]) if fair else [],
             coverage_notes(snapshot, period),
             comparison_notes(snapshot, period, elapsed, earlier),
             left_out_notes(snapshot, sum(totals["foreign_currency"] for totals in left_out), 0),
-            refund_notes(snapshot) if now["returns"] or before["returns"] else [],
+            refund_notes(snapshot) if current["returns"] or previous["returns"] else [],
         ),
         filters=filtered.echo,
-        current=_side(snapshot, period, now),
-        previous=_side(snapshot, earlier, before),
+        current=_side(snapshot, period, current),
+        previous=_side(snapshot, earlier, previous),
+        measured_on=like.on,
         change=snapshot.money(now["net"] - before["net"]),
-        change_percent=percent_change(now["net"], before["net"])
-        if comparable(snapshot, elapsed, earlier)
-        else None,
+        change_percent=percent_change(now["net"], before["net"]) if fair else None,
         parts=Parts(**{name: snapshot.money(part) for name, part in parts.items()}),
         price_parts=PriceParts(
             same_products=snapshot.money(same_products),
             product_mix=snapshot.money(parts["price"] - same_products),
         ),
-        products=_drivers(snapshot, by_product, sides, query.limit),
-        countries=_drivers(snapshot, dimension(snapshot, "country"), sides, query.limit),
-        customers=_drivers(snapshot, dimension(snapshot, "customer"), sides, query.limit),
+        fees_in_mix=snapshot.money(fees),
+        products=_drivers(snapshot, by_product, sides, like, query.limit),
+        countries=_drivers(snapshot, dimension(snapshot, "country"), sides, like, query.limit),
+        customers=_drivers(snapshot, dimension(snapshot, "customer"), sides, like, query.limit),
     )
 
 
@@ -86,19 +93,31 @@ def _periods(snapshot: Snapshot, query: ChangeQuery) -> tuple[Period, Period, Pe
     return asked.period, elapsed, earlier
 
 
-def _parts(now: Totals, before: Totals) -> dict[str, int]:
-    """Gross sales are orders times basket size times price. Each is moved to its new value in turn."""
-    with_new_orders = with_new_baskets = now["gross"]
-    if before["orders"] and before["sold"]:
-        with_new_orders = divide(before["gross"] * now["orders"], before["orders"])
-        with_new_baskets = divide(before["gross"] * now["sold"], before["sold"])
-    return {
-        "orders": with_new_orders - before["gross"],
+def _parts(now: Totals, before: Totals) -> tuple[dict[str, int], int]:
+    """Goods' gross sales are orders times basket size times price. Each is moved to its new value in turn.
+
+    Fees move with the number of orders. The rest of their change, given apart too, is in the price.
+    """
+    goods, fees = before["gross"] - before["fees"], before["fees"]
+    with_new_orders = with_new_baskets = now["gross"] - now["fees"]
+    fees_with_new_orders = now["fees"]
+    if orders := selling_orders(before):
+        with_new_orders = divide(goods * selling_orders(now), orders)
+        fees_with_new_orders = divide(fees * selling_orders(now), orders)
+    if orders and before["sold"]:
+        with_new_baskets = divide(goods * _millionths(now["sold"]), _millionths(before["sold"]))
+    parts = {
+        "orders": with_new_orders + fees_with_new_orders - before["gross"],
         "basket_size": with_new_baskets - with_new_orders,
-        "price": now["gross"] - with_new_baskets,
+        "price": now["gross"] - with_new_baskets - fees_with_new_orders,
         "discounts": before["discounts"] - now["discounts"],
         "returns": before["returns"] - now["returns"],
     }
+    return parts, now["fees"] - fees_with_new_orders
+
+
+def _millionths(units: float) -> int:
+    return round(units * float(MILLIONTHS))
 
 
 def _same_products(snapshot: Snapshot, by: Dimension, sides: list[Selection]) -> int:
@@ -109,9 +128,14 @@ def _same_products(snapshot: Snapshot, by: Dimension, sides: list[Selection]) ->
     return int(now["gross"][both].sum()) - round(float(at_earlier_prices.sum()))
 
 
-def _drivers(snapshot: Snapshot, by: Dimension, sides: list[Selection], limit: int) -> Drivers:
-    now, before = (tally(snapshot.connection, side, ["net"], by.grouping)["net"] for side in sides)
-    change = now - before
+def _drivers(
+    snapshot: Snapshot, by: Dimension, sides: list[Selection], like: LikeForLike, limit: int
+) -> Drivers:
+    def net(side: Selection) -> Numbers:
+        return tally(snapshot.connection, side, ["net"], by.grouping)["net"]
+
+    now, before = map(net, sides)
+    change = now - before if like.on == "net_sales" else net(like.sides[0]) - net(like.sides[1])
     movers = rankable(by, change != 0)
     top = ranked(by, movers, [np.abs(change), change], slice(limit))
     drivers = (
@@ -134,13 +158,15 @@ def _drivers(snapshot: Snapshot, by: Dimension, sides: list[Selection], limit: i
 
 
 def _side(snapshot: Snapshot, period: Period, totals: Totals) -> Side:
+    orders, sold, goods = selling_orders(totals), totals["sold"], totals["gross"] - totals["fees"]
     return Side(
         period=covered(snapshot, period),
         orders=totals["orders"],
-        units_sold=totals["sold"],
-        basket_size=rounded(totals["sold"] / totals["orders"], 2) if totals["orders"] else None,
-        average_price=snapshot.money(divide(totals["gross"], totals["sold"])) if totals["sold"] else None,
+        units_sold=sold,
+        basket_size=rounded(sold / orders, 2) if orders else None,
+        average_price=snapshot.money(divide(goods * MILLIONTHS, _millionths(sold))) if sold else None,
         gross_sales=snapshot.money(totals["gross"]),
+        fees=snapshot.money(totals["fees"]),
         discounts=snapshot.money(totals["discounts"]),
         returns=snapshot.money(totals["returns"]),
         net_sales=snapshot.money(totals["net"]),

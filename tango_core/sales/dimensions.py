@@ -11,7 +11,7 @@ from tango_core.domain.countries import country_name
 from tango_core.domain.records import ProductKind
 from tango_core.store.bulk import next_id
 from tango_core.store.customers import profiles
-from tango_core.store.ledger.columns import LABELS, Numbers
+from tango_core.store.ledger.columns import GIFT_CARD, LABELS, Numbers
 from tango_core.store.ledger.labels import labels_of
 from tango_core.store.ledger.tally import Grouping
 from tango_core.store.product_arrays import alike
@@ -88,7 +88,9 @@ def _by_product_column(snapshot: Snapshot, name: str) -> Dimension:
         Grouping(len(group_of_product), "item", snapshot.of_items(group_of_product)), describe
     )
     if name != "product_family":
-        return by_name
+        gift_cards = np.bincount(group_of_product, snapshot.products.kind == GIFT_CARD)
+        only_gift_cards = (gift_cards > 0) & (gift_cards == np.bincount(group_of_product))
+        return by_name._replace(unranked=np.union1d([0], np.flatnonzero(only_gift_cards)))
     goods = np.bincount(group_of_product, snapshot.products.is_goods, len(group_of_product))
     return by_name._replace(unranked=np.flatnonzero(goods == 0))
 

@@ -11,6 +11,7 @@ from tango_core.store.snapshot import Snapshot
 
 MEASURES = (
     "orders",
+    "gift_orders",
     "unpriced",
     "units",
     "gross",
@@ -20,6 +21,7 @@ MEASURES = (
     "tax",
     "adjustments",
     "unpaid",
+    "gift_cards",
 )
 Totals = dict[str, Any]
 
@@ -47,7 +49,12 @@ def amount(snapshot: Snapshot, totals: Mapping[str, int], name: str) -> float | 
     return snapshot.money(totals[name]) if has_prices(totals) else None
 
 
+def selling_orders(sums: Mapping[str, Any]) -> Any:
+    """What averages are taken over: the orders that have prices, and more than gift cards."""
+    return sums["orders"] - sums["unpriced"] - sums["gift_orders"]
+
+
 def average_order_value(snapshot: Snapshot, totals: Totals) -> float | None:
-    priced = totals["orders"] - totals["unpriced"]
+    priced = selling_orders(totals)
     average = divide(totals["gross"] - totals["discounts"], priced) if priced else 0
     return snapshot.money(average) if has_prices(totals) else None

@@ -5,20 +5,22 @@ from typing import Any
 
 from tango_core.domain.money import divide, micros_per_minor, percent
 from tango_core.sales.figures import Totals
+from tango_core.store.ledger.columns import GIFT_CARD
 from tango_core.store.ledger.tally import Weighted
 from tango_core.store.snapshot import Snapshot
 
 
 def cost_measures(snapshot: Snapshot) -> dict[str, Weighted]:
     """For `tally`. Empty where no product has a cost."""
-    cost, is_goods = snapshot.of_items(snapshot.products.cost), snapshot.of_items(snapshot.products.is_goods)
+    # A gift card is no sale, so it has no cost of sale.
+    cost = snapshot.of_items(snapshot.products.cost * (snapshot.products.kind != GIFT_CARD))
     if not cost.any():
         return {}
-    measures = {"cost": Weighted("units", cost // snapshot.cost_unit)}
+    measures = {"cost": Weighted("quantity", cost // snapshot.cost_unit)}
     # Item 0 only ever carries shipping and tax.
     if (uncosted := cost == 0)[1:].any():
         measures["uncosted_net"] = Weighted("net", uncosted)
-        measures["uncosted_sold"] = Weighted("sold", uncosted & (is_goods == 1))
+        measures["uncosted_sold"] = Weighted("sold", uncosted)
         measures["costed_sold"] = Weighted("sold", ~uncosted)
     return measures
 

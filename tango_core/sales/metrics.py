@@ -32,12 +32,14 @@ def sales_metrics(snapshot: Snapshot, query: SalesMetricsQuery) -> SalesMetrics:
     by_status = tally(snapshot.connection, selection, ["orders"], Grouping(len(STATUSES), "status"))
     statuses = dict(zip(STATUSES, by_status["orders"].tolist(), strict=True))
     daily = DailySales(snapshot, selection)
+    trend, trend_notes = daily.trend()
     as_named = ("discounts", "returns", "shipping", "tax", "tax_refunded", "adjustments")
     return SalesMetrics(
         **snapshot.header(
             category_notes(snapshot, query.category),
             coverage_notes(snapshot, selection.period),
             figure_notes(snapshot, totals),
+            (f"In the trend's two weeks: {note[0].lower()}{note[1:]}" for note in trend_notes),
         ),
         **{name: amount(snapshot, totals, name) for name in as_named},
         filters=MetricsFilters(category=query.category, start=query.start, end=query.end),
@@ -46,6 +48,7 @@ def sales_metrics(snapshot: Snapshot, query: SalesMetricsQuery) -> SalesMetrics:
         gross_revenue=amount(snapshot, totals, "gross"),
         net_sales=amount(snapshot, totals, "net"),
         total_sales=amount(snapshot, totals, "total"),
+        gift_card_sales=amount(snapshot, totals, "gift_cards"),
         average_order_value=average_order_value(snapshot, totals),
         top_selling_products=[
             best_seller(snapshot, *row)
@@ -54,7 +57,7 @@ def sales_metrics(snapshot: Snapshot, query: SalesMetricsQuery) -> SalesMetrics:
         order_fulfillment_breakdown=StatusCounts.model_validate(
             statuses | {"cancelled": totals["cancelled"]}
         ),
-        trend=daily.trend(),
+        trend=trend,
     )
 
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import percent_change
 from tango_core.domain.paging import PageFields
+from tango_core.domain.periods import Period
 from tango_core.sales.breakdown import Breakdown, report_figures, report_sums
 from tango_core.sales.caveats import coverage_notes, figure_notes
 from tango_core.sales.comparing import Compared, asked_period, comparable, compared, comparison_notes, covered
 from tango_core.sales.figures import Totals, group_of, has_prices
 from tango_core.sales.filters import Filtered
+from tango_core.sales.likeness import LikeForLike
 from tango_core.sales.margins import margin_notes
 from tango_core.sales.models.report import Basis, Changes, Comparison, SalesReport, SalesReportQuery, SalesRow
 from tango_core.store.snapshot import Snapshot
@@ -29,7 +31,15 @@ def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
     else:
         totals = group_of(report_sums(snapshot, filtered.during(asked.period)), 0)
 
+    comparison: Comparison | None = None
+    change_notes: list[str] = []
+    if query.compare and against:
+        comparison, change_notes = _comparison(
+            snapshot, query.compare, filtered, asked.period, against, totals
+        )
+
     def notes() -> Iterator[str]:
+        yield from change_notes
         yield from coverage_notes(snapshot, asked.period)
         if against:
             yield from comparison_notes(snapshot, asked.period, against.elapsed, against.earlier)
@@ -44,28 +54,33 @@ def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
         group_by=query.group_by,
         sort_by=sort_by,
         totals=report_figures(snapshot, totals),
-        comparison=query.compare
-        and against
-        and _comparison(snapshot, query.compare, filtered, against, totals),
+        comparison=comparison,
         rows=rows,
     )
 
 
 def _comparison(
-    snapshot: Snapshot, basis: Basis, filtered: Filtered, against: Compared, totals: Totals
-) -> Comparison:
+    snapshot: Snapshot, basis: Basis, filtered: Filtered, period: Period, against: Compared, totals: Totals
+) -> tuple[Comparison, list[str]]:
+    """With the notes on its change."""
     earlier = group_of(report_sums(snapshot, filtered.during(against.earlier)), 0)
-    now, before = report_figures(snapshot, totals), report_figures(snapshot, earlier)
+    like = LikeForLike(snapshot, filtered.during(period), filtered.during(against.earlier))
+    now, before = totals, earlier
+    if like.on != "net_sales":
+        now, before = (group_of(report_sums(snapshot, side), 0) for side in like.sides)
     fair = comparable(snapshot, against.elapsed, against.earlier)
+    figures = [report_figures(snapshot, side) for side in (now, before)]
     changes = {
-        name: percent_change(getattr(now, name), getattr(before, name)) if fair else None
+        name: percent_change(*(getattr(side, name) for side in figures)) if fair else None
         for name in Changes.model_fields
     }
-    priced = has_prices(totals) and has_prices(earlier)
-    return Comparison(
+    is_known = fair and has_prices(now) and has_prices(before)
+    comparison = Comparison(
         basis=basis,
         period=covered(snapshot, against.earlier),
-        totals=before,
-        change=snapshot.money(totals["net"] - earlier["net"]) if fair and priced else None,
+        totals=report_figures(snapshot, earlier),
+        measured_on=like.on,
+        change=snapshot.money(now["net"] - before["net"]) if is_known else None,
         change_percent=Changes(**changes),
     )
+    return comparison, list(like.notes(now["net"], before["net"])) if is_known else []

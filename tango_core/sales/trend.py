@@ -1,5 +1,6 @@
 """Sales over time, and the latest seven days with orders against the seven before."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any, get_args
@@ -8,12 +9,15 @@ import numpy as np
 
 from tango_core.domain.money import percent_change
 from tango_core.domain.periods import Grain, Period, bucket_edges, bucket_start, day_from, day_number
-from tango_core.sales.figures import Totals, amount
+from tango_core.domain.quantities import exact
+from tango_core.sales.figures import Totals, amount, group_of, has_prices
+from tango_core.sales.likeness import LikeForLike
 from tango_core.sales.models.metrics import OrderDates, Trend, TrendPoint, TrendWindow
 from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import Grouping, tally
 from tango_core.store.snapshot import Snapshot
 
+_MEASURES = ("orders", "unpriced", "units", "net")
 _WEEK = 7
 _DAILY_UP_TO = 60
 # About 16,000 characters of a reply.
@@ -22,34 +26,46 @@ _MOST_POINTS = 200
 
 class DailySales:
     def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
-        self._snapshot, self._period = snapshot, selection.period
+        self._snapshot, self._selection, self._period = snapshot, selection, selection.period
         # The two weeks that the trend compares can begin before the period does.
         start = day_from(max(day_number(self._period.start) - 2 * _WEEK, 0))
         wider = Selection(Period(start, self._period.end), selection.items, selection.where)
         by_day = Grouping((snapshot.extent.last_day or 0) + 1, "day")
-        self._sums = tally(snapshot.connection, wider, ("orders", "unpriced", "units", "net"), by_day)
+        self._sums = tally(snapshot.connection, wider, _MEASURES, by_day)
 
     def order_dates(self) -> OrderDates:
         first, last = self._first_and_last(self._sums["orders"]) or (None, None)
         return OrderDates(first_order_date=first, last_order_date=last)
 
-    def trend(self) -> Trend:
-        anchor = self.order_dates().last_order_date
-        recent = previous = TrendWindow(start=None, end=None, orders=0, units=0, revenue=0)
-        if anchor:
-            recent, previous = self._week_ending(anchor), self._week_ending(anchor - timedelta(_WEEK))
+    def trend(self) -> tuple[Trend, list[str]]:
+        """With the notes on its change."""
         grain, points = self._points()
-        # A week that the data covers only in part would make any week after it look good.
-        order_days = self._snapshot.order_days
-        comparable = bool(previous.start and order_days and order_days[0] <= previous.start)
-        return Trend(
+        nothing = TrendWindow(start=None, end=None, orders=0, units=0, revenue=0)
+        trend = Trend(
             granularity=grain,
             points=points,
-            recent=recent,
-            previous=previous,
-            revenue_change_percent=percent_change(recent.revenue, previous.revenue) if comparable else None,
-            units_change_percent=percent_change(recent.units, previous.units) if comparable else None,
+            recent=nothing,
+            previous=nothing,
+            measured_on="net_sales",
+            revenue_change_percent=None,
+            units_change_percent=None,
         )
+        if (anchor := self.order_dates().last_order_date) is None:
+            return trend, []
+        weeks = [Period.ending_on(last, _WEEK) for last in (anchor, anchor - timedelta(_WEEK))]
+        trend.recent, trend.previous = (
+            TrendWindow(start=week.start, end=week.last_day, **self._activity(week)) for week in weeks
+        )
+        # A week that the data covers only in part would make any week after it look good.
+        if not self._snapshot.order_days or weeks[1].start < self._snapshot.order_days[0]:
+            return trend, []
+        like = LikeForLike(self._snapshot, *(replace(self._selection, period=week) for week in weeks))
+        now, before = (group_of(tally(self._snapshot.connection, side, _MEASURES), 0) for side in like.sides)
+        trend.measured_on, trend.units_change_percent = like.on, percent_change(now["units"], before["units"])
+        if not (has_prices(now) and has_prices(before)):
+            return trend, []
+        trend.revenue_change_percent = percent_change(now["net"], before["net"])
+        return trend, list(like.notes(now["net"], before["net"]))
 
     def _points(self) -> tuple[Grain, list[TrendPoint]]:
         span = self._first_and_last(self._sums["orders"] | (self._sums["units"] != 0) | self._sums["net"])
@@ -65,12 +81,10 @@ class DailySales:
             for start, end in pairwise(edges)
         ]
 
-    def _week_ending(self, last_day: date) -> TrendWindow:
-        week = Period.ending_on(last_day, _WEEK)
-        return TrendWindow(start=week.start, end=last_day, **self._activity(week))
-
     def _activity(self, period: Period) -> dict[str, Any]:
-        totals: Totals = {name: int(values[_days(period)].sum()) for name, values in self._sums.items()}
+        totals: Totals = {
+            name: exact(values[_days(period)].sum().item()) for name, values in self._sums.items()
+        }
         revenue = amount(self._snapshot, totals, "net")
         return {"orders": totals["orders"], "units": totals["units"], "revenue": revenue}
 

@@ -12,8 +12,9 @@ from tango_core.store import tables
 from tango_core.store.bulk import chunks, next_id, refresh_statistics
 from tango_core.store.customers import refresh_customers
 from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
-from tango_core.store.ledger.blocks import refresh_ledger
+from tango_core.store.ledger.blocks import follow_kinds, refresh_ledger
 from tango_core.store.ledger.extent import measure_extent
+from tango_core.store.product_arrays import read_arrays
 from tango_core.store.products import rebuild_products
 
 ChangeKind = Literal[
@@ -100,6 +101,8 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
     refresh_customers(connection, change.customer_ids)
     if change.affects_products:
         rebuild_products(connection)
+    products = read_arrays(connection)
+    follow_kinds(connection, change.currency, products.kind.take(products.product_of_item))
     if is_large:
         refresh_statistics(connection)
     outcome = {"summary": change.summary, "subjects": sorted(change.subjects)}

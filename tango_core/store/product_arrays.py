@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, select
 
 from tango_core.domain.text import fold
 from tango_core.store.bulk import fetch_rows, insert_rows
-from tango_core.store.ledger.columns import Numbers, packed
+from tango_core.store.ledger.columns import GOODS, KINDS, Numbers, packed
 from tango_core.store.tables import product_arrays
 
 _ALL = select(product_arrays)
@@ -21,15 +21,21 @@ class ProductArrays(NamedTuple):
     product_of_item: Numbers
     # 0 where unknown.
     cost: Numbers
-    is_goods: Numbers
+    # Its place in `KINDS`, and -1 for no product.
+    kind: Numbers
     # For these three, the id of the product whose spelling stands for all that share it; 0 for a blank.
     family: Numbers
     category: Numbers
     vendor: Numbers
 
+    @property
+    def is_goods(self) -> Numbers:
+        return np.asarray(self.kind == GOODS, np.int64)
+
 
 def read_arrays(connection: Connection) -> ProductArrays:
     stored = {name: np.frombuffer(data, dtype) for name, dtype, data in fetch_rows(connection, _ALL)}
+    stored.setdefault("kind", np.array([-1]))
     return ProductArrays._make(np.array(stored.get(name, [0]), np.int64) for name in ProductArrays._fields)
 
 
@@ -40,7 +46,7 @@ def write_arrays(
     arrays = {
         "product_of_item": product_of_item,
         "cost": [0, *(row["cost"] or 0 for row in rows)],
-        "is_goods": [0, *(row["kind"] == "goods" for row in rows)],
+        "kind": [-1, *(KINDS.index(row["kind"]) for row in rows)],
         **{name: alike(["", *(row[name] for row in rows)]) for name in ("family", "category", "vendor")},
     }
     _write(connection, arrays)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from tango_core.domain.money import digits
 from tango_core.domain.periods import ONE_DAY
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.replies import Dates, Reply
 from tango_core.domain.text import spreadsheet_text
 from tango_core.sales.models import ShopStatus
@@ -19,6 +20,7 @@ from tango_desktop.cli.status import print_status
 
 # Fractions that are not money.
 _PLACES = {"Percent": 1, "daysOfCover": 1}
+_QUANTITIES = ("units", "Units", "unitsSold", "stock", "quantity")
 
 
 def print_report(reply: BaseModel) -> None:
@@ -79,10 +81,14 @@ def _cell(name: str, row: Row, money_places: int) -> str:
     value = row.get(name)
     if name == "period.to" and value:
         return str(date.fromisoformat(value) - ONE_DAY)
-    if row.get("") == PERCENT_ROW:
+    if name == "measuredOn" and value:
+        return str(value).removeprefix("sales_").replace("_", " ")
+    if row.get("", "").startswith(PERCENT_ROW):
         name = "Percent"
     if isinstance(value, bool) or value is None:
         return "yes" if value else ""
+    if isinstance(value, float) and name.endswith(_QUANTITIES):
+        return quantity_text(value)
     if isinstance(value, float):
         places = next((places for end, places in _PLACES.items() if name.endswith(end)), money_places)
         return f"{value:,.{places}f}" if round(value, places) == value else f"{value:,}"

@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 from tango_core.customers.models import CustomerReport
 from tango_core.planning.models.inventory import Inventory
 from tango_core.sales.models import SalesChange, SalesReport
+from tango_core.sales.models.report import MeasuredOn
 
 Row = dict[str, Any]
 PERCENT_ROW = "Change %"
@@ -43,12 +44,13 @@ def _sales(report: SalesReport) -> Iterator[Table]:
     if report.comparison:
         totals = _named({"This period": report.totals, "Before": report.comparison.totals})
         changes = report.comparison.change_percent.model_dump()
-        totals.append({"": PERCENT_ROW} | changes)
+        totals.append({"": PERCENT_ROW + _measure(report.comparison.measured_on)} | changes)
     yield Table("Totals", totals, in_csv=report.group_by is None, sideways=True)
     if report.group_by is None:
         return
     shown = ["label", "partial", "orders", "units", "netSales"]
-    shown += ["previous.netSales", "changePercent"] if report.comparison else ["marginPercent"]
+    shown += ["giftCardSales"] if report.totals.gift_card_sales else []
+    shown += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else ["marginPercent"]
     sorted_by = to_camel(report.sort_by or "")
     columns = tuple(dict.fromkeys([*shown, sorted_by]))
     yield Table(f"By {report.group_by.replace('_', ' ')}", _rows(report.rows), columns)
@@ -59,8 +61,8 @@ def _change(change: SalesChange) -> Iterator[Table]:
     yield Table("Totals", _named(sides), sideways=True)
     parts = change.parts.model_dump() | {"allParts": change.change}
     yield Table(
-        "What made the change",
-        [_flat(parts | {"ofThePricePart": change.price_parts.model_dump()})],
+        "What made the change" + _measure(change.measured_on),
+        [_flat(parts | {"ofThePricePart": change.price_parts.model_dump(), "feesInMix": change.fees_in_mix})],
         sideways=True,
     )
     for title, drivers in (
@@ -99,6 +101,10 @@ def _customers(report: CustomerReport) -> Iterator[Table]:
             for first, second in [pair.products]
         ]
         yield Table("Bought together", pairs)
+
+
+def _measure(on: MeasuredOn) -> str:
+    return "" if on == "net_sales" else " before returns"
 
 
 def _rows(models: Iterable[BaseModel]) -> list[Row]:

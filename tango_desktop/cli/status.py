@@ -43,6 +43,6 @@ def print_status(shop: "ShopStatus") -> None:
     for link in shop.links:
         last = f"synced {link.synced_at[:16].replace('T', ' ')}" if link.synced_at else "not synced yet"
         fault = last_fault(shop.shop, link.platform)
-        rows[link.title] = f"{link.account}, {last}" + f". The last try failed: {fault}" * bool(fault)
+        rows[link.title] = f"{link.account}, {last}" + (f". The last try failed: {fault}" if fault else "")
     print_table(["", ""], rows.items())
     print_notes(shop.notes)

@@ -9,6 +9,7 @@ from typing import Any, Generic, Literal, TypeVar
 from rich.cells import cell_len, set_cell_size
 
 from tango_core.domain.direction import fenced
+from tango_core.domain.quantities import quantity_text
 from tango_desktop.dashboard import wording
 
 Row = TypeVar("Row")
@@ -64,7 +65,7 @@ class Column(Generic[Row]):
             case "words":
                 return wording.plain(wording.words(value))
             case "count":
-                return f"{value:,.0f}"
+                return quantity_text(value)
             case "number":
                 return f"{value:,.1f}"
             case "money":

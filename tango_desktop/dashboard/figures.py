@@ -84,7 +84,7 @@ def runs_out() -> Column[PlanLine]:
         "runs_out_on",
         "day",
         tone=lambda line: "bad" if (line.runs_out_on or date.max) <= date.today() else "",
-        instead=lambda line: "sold out" * (line.stock <= 0),
+        instead=lambda line: "sold out" if line.stock <= 0 else "",
     )
 
 

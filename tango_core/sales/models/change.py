@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tango_core.domain.quantities import Units
 from tango_core.domain.replies import ANY_SPELLING, Day, Model, Reply
-from tango_core.sales.models.report import Basis, CoveredPeriod, SalesFilters, SalesQuery
+from tango_core.sales.models.report import Basis, CoveredPeriod, MeasuredOn, SalesFilters, SalesQuery
 
 MAX_DRIVERS = 25
 
@@ -23,10 +23,11 @@ class ChangeQuery(SalesQuery):
 class Side(Model):
     period: CoveredPeriod
     orders: int
-    units_sold: Units = Field(description="Before returns.")
+    units_sold: Units = Field(description="Of goods, before returns.")
     basket_size: float | None = Field(description="Units sold per order.")
-    average_price: float | None
+    average_price: float | None = Field(description="Of goods.")
     gross_sales: float
+    fees: float = Field(description="The part of gross sales that is postage, fees and tips.")
     discounts: float
     returns: float
     net_sales: float
@@ -63,10 +64,14 @@ class SalesChange(Reply):
     filters: SalesFilters
     current: Side
     previous: Side
-    change: float = Field(description="In net sales. `parts` add up to it, and so does each kind of driver.")
+    measured_on: MeasuredOn = Field(description="Before returns, where a period has yet to have its own.")
+    change: float = Field(description="In `measuredOn`. `parts` add up to it, as does each kind of driver.")
     change_percent: float | None
     parts: Parts
     price_parts: PriceParts
+    fees_in_mix: float = Field(
+        description="The part of `productMix` that is postage, fees and tips per order."
+    )
     products: Drivers
     countries: Drivers
     customers: Drivers

@@ -7,6 +7,7 @@ from pydantic import Field
 from tango_core.domain.periods import Grain
 from tango_core.domain.quantities import Units
 from tango_core.domain.replies import Category, CategoryFilter, Dates, Model, PeriodQuery, Reply
+from tango_core.sales.models.report import MeasuredOn
 
 
 class SalesMetricsQuery(PeriodQuery):
@@ -58,6 +59,7 @@ class Trend(Model):
     points: list[TrendPoint]
     recent: TrendWindow
     previous: TrendWindow
+    measured_on: MeasuredOn = Field(description="Before returns, where a week has yet to have its own.")
     revenue_change_percent: float | None
     units_change_percent: float | None
 
@@ -75,6 +77,9 @@ class SalesMetrics(Reply):
     tax_refunded: float | None
     adjustments: float | None
     total_sales: float | None
+    gift_card_sales: float | None = Field(
+        description="In no other figure: a card is a sale once it is spent."
+    )
     average_order_value: float | None
     top_selling_products: list[BestSeller]
     order_fulfillment_breakdown: StatusCounts

@@ -22,6 +22,7 @@ from tango_core.domain.replies import (
 
 Coverage = Literal["full", "partial", "none"]
 Basis = Literal["previous_period", "previous_year"]
+MeasuredOn = Literal["net_sales", "sales_before_returns"]
 GroupBy = Literal[
     "day",
     "week",
@@ -98,7 +99,7 @@ class Figures(Model):
     """Amounts are null where no order has prices."""
 
     orders: int
-    units: Units
+    units: Units = Field(description="Of goods, sold less returned.")
     gross_sales: float | None
     discounts: float | None
     returns: float | None
@@ -107,6 +108,9 @@ class Figures(Model):
     tax: float | None
     adjustments: float | None
     total_sales: float | None
+    gift_card_sales: float | None = Field(
+        description="In no other figure: a card is a sale once it is spent."
+    )
     unpaid_sales: float | None
     average_order_value: float | None
     cost_of_goods: float | None = unless_none("Units times today's cost, for products that have one.")
@@ -131,10 +135,12 @@ class Group(Model):
 
 
 class SalesRow(Figures, Group):
+    quantity: Units | None = unless_none("Of a product that is not goods, and so has no `units`.")
     previous: Earlier | None = unless_none()
     compared_with: Dates | None = unless_none()
-    change: float | None = unless_none("In net sales.")
+    change: float | None = unless_none("In net sales, unless `measuredOn` is given.")
     change_percent: float | None = unless_none()
+    measured_on: MeasuredOn | None = unless_none()
 
 
 class Changes(Model):
@@ -151,7 +157,8 @@ class Comparison(Model):
     basis: Basis
     period: CoveredPeriod
     totals: Figures
-    change: float | None = Field(description="In net sales. Null where the data misses part of a period.")
+    measured_on: MeasuredOn = Field(description="Before returns, where a period has yet to have its own.")
+    change: float | None = Field(description="In `measuredOn`. Null where the data misses part of a period.")
     change_percent: Changes
 
 

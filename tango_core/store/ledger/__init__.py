@@ -5,4 +5,7 @@ included, so any grouping adds up to the same totals. Entries are stored in bloc
 A write rebuilds the blocks it touched from the order tables; a question reads only the columns it needs
 from the blocks that overlap its period. A block also holds its sums by day and by item, which spare the
 commonest questions most of that reading.
+
+Which figure a line counts in depends on its item's kind, so a write also rebuilds the blocks that hold an
+item whose kind it changed.
 """

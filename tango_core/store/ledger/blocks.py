@@ -1,13 +1,15 @@
 """Decides which blocks a write must rebuild, and stores them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from sqlalchemy import Connection, delete, insert, select
 
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.building import build_block
-from tango_core.store.ledger.columns import item_column, line_column, packed_in_steps
+from tango_core.store.ledger.columns import Numbers, item_column, line_column, packed_in_steps
+from tango_core.store.ledger.kinds import assumed_kinds, save_kinds
+from tango_core.store.ledger.scanning import blocks_holding
 from tango_core.store.ledger.tables import ledger_blocks, ledger_columns, ledger_days
 from tango_core.store.tables import orders
 
@@ -20,9 +22,7 @@ _ALWAYS_STORED = ("day", line_column("entry"), item_column("id"))
 
 def refresh_ledger(connection: Connection, currency: str, order_ids: Sequence[int] | None) -> None:
     """Brings the blocks that hold `order_ids` (None for all) in line with the order tables."""
-    spans = select(ledger_blocks.c.id, ledger_blocks.c.last_order).order_by(ledger_blocks.c.id)
-    stored = [range(first, last + 1) for first, last in fetch_rows(connection, spans)]
-    end = next_id(connection, orders)
+    stored, end = _spans(connection), next_id(connection, orders)
     kept = [] if order_ids is None else _kept(stored, end)
     touched = np.sort(np.array(order_ids or [], np.int64))
 
@@ -35,12 +35,37 @@ def refresh_ledger(connection: Connection, currency: str, order_ids: Sequence[in
         start = span.stop
     stale = [span for span in kept if np.ptp(np.searchsorted(touched, [span.start, span.stop]))]
 
-    dropped = [span.start for span in {*stored} - {*kept} | {*stale}]
+    _drop(connection, {*stored} - {*kept} | {*stale})
+    kinds = assumed_kinds(connection)
+    for span in stale + wanted:
+        _store(connection, span, currency, kinds)
+
+
+def follow_kinds(connection: Connection, currency: str, of_products: Numbers) -> None:
+    """Rebuilds the blocks that took an item for another kind. `of_products` is by item id: -1 for none."""
+    assumed = assumed_kinds(connection)
+    stated = np.append(of_products, np.full_like(assumed, -1))[: len(assumed)]
+    changed = (stated >= 0) & (stated != assumed)
+    if not changed.any():
+        return
+    save_kinds(connection, kinds := np.where(changed, stated, assumed))
+    holding = blocks_holding(connection, changed)
+    stale = [span for span in _spans(connection) if span.start in holding]
+    _drop(connection, stale)
+    for span in stale:
+        _store(connection, span, currency, kinds)
+
+
+def _spans(connection: Connection) -> list[range]:
+    spans = select(ledger_blocks.c.id, ledger_blocks.c.last_order).order_by(ledger_blocks.c.id)
+    return [range(first, last + 1) for first, last in fetch_rows(connection, spans)]
+
+
+def _drop(connection: Connection, spans: Iterable[range]) -> None:
+    dropped = [span.start for span in spans]
     for table in (ledger_columns, ledger_days):
         connection.execute(delete(table).where(table.c.block.in_(dropped)))
     connection.execute(delete(ledger_blocks).where(ledger_blocks.c.id.in_(dropped)))
-    for span in stale + wanted:
-        _store(connection, span, currency)
 
 
 def _kept(stored: list[range], end: int) -> list[range]:
@@ -55,8 +80,8 @@ def _kept(stored: list[range], end: int) -> list[range]:
     return stored[:-1] if len(stored[-1]) < TAIL_ORDERS else stored
 
 
-def _store(connection: Connection, span: range, currency: str) -> None:
-    block = build_block(connection, span.start, span[-1], currency)
+def _store(connection: Connection, span: range, currency: str, kinds: Numbers) -> None:
+    block = build_block(connection, span.start, span[-1], currency, kinds)
     if block is None:
         return
     connection.execute(insert(ledger_blocks), block.summary | {"id": span.start, "last_order": span[-1]})

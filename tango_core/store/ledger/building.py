@@ -15,7 +15,9 @@ from tango_core.store.bulk import Row, fetch_numbers, fetch_rows
 from tango_core.store.ledger.columns import (
     AMOUNTS,
     LABELS,
+    SPREAD,
     STATUSES,
+    Columns,
     Numbers,
     item_column,
     line_column,
@@ -23,11 +25,10 @@ from tango_core.store.ledger.columns import (
 )
 from tango_core.store.ledger.days import day_rows
 from tango_core.store.ledger.labels import label_numbers
+from tango_core.store.ledger.lines import by_entry, lines_of
 
-Columns = dict[str, Numbers]
-_SPREAD = ("shipping", "tax", "adjustments")
 _OF_LINES = ("item_id", "gross", "discounts", "returns")
-_ORDER_NUMBERS = ("id", "day", "customer_id", "priced", *_SPREAD)
+_ORDER_NUMBERS = ("id", "day", "customer_id", "priced", *SPREAD)
 _ORDER_TEXTS = ("status", "payment_status", "currency", "platform", "updated_at", *LABELS)
 
 
@@ -38,7 +39,8 @@ class Block(NamedTuple):
     summary: dict[str, Any]
 
 
-def build_block(connection: Connection, first: int, last: int, currency: str) -> Block | None:
+def build_block(connection: Connection, first: int, last: int, currency: str, kinds: Numbers) -> Block | None:
+    """`kinds` is by item id."""
     names = [*_ORDER_NUMBERS, *_ORDER_TEXTS]
     chosen = select(*(tables.orders.c[name] for name in names)).where(tables.orders.c.id.between(first, last))
     rows = fetch_rows(connection, chosen.order_by(tables.orders.c.id))
@@ -59,17 +61,18 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         return part | {"order": np.searchsorted(orders["id"], part["order_id"])}
 
     price = func.coalesce(tables.order_lines.c.unit_price, 0)
-    sold = read(tables.order_lines, *_OF_LINES, price=price, units=_millionths(tables.order_lines))
-    refunds = read(tables.refunds, "day", "itemised", *_SPREAD, undated=tables.refunds.c.at == "")
-    returned = read(tables.refund_lines, "refund", *_OF_LINES, units=_millionths(tables.refund_lines))
+    sold = read(tables.order_lines, *_OF_LINES, price=price, quantity=_millionths(tables.order_lines))
+    refunds = read(tables.refunds, "day", "itemised", *SPREAD, undated=tables.refunds.c.at == "")
+    refunded = read(tables.refund_lines, "refund", *_OF_LINES, quantity=_millionths(tables.refund_lines))
 
     entries = _entries(orders, refunds)
-    lines = _lines(entries, sold, returned)
+    lines = lines_of(entries, sold, refunded, kinds)
     live, is_refund = entries.pop("live"), entries["refund"] == 1
     for name in AMOUNTS:
         lines[name] *= live[lines["entry"]]
-        entries[name] = np.add.reduceat(lines[name], _starts(lines["entry"]))
-    del entries["order"]
+        entries[name] = by_entry(lines, name)
+    entries |= _kinds_of_order(entries, lines)
+    entries["order_id"] = orders["id"][entries.pop("order")]
 
     is_real = orders["simulated"] == 0
     real = list(compress(stored["updated_at"], is_real))
@@ -80,10 +83,11 @@ def build_block(connection: Connection, first: int, last: int, currency: str) ->
         "last_order_day": orders["day"].max(),
         "documents": len(rows),
         "lines": len(sold["order"]),
+        "line_rows": lines["is_listed"].sum(),
         "counted": entries["orders"].sum(),
         **{name: entries[name].sum() for name in ("cancelled", "foreign_currency", "unpriced")},
         "simulated": len(rows) - len(real),
-        "undated_refunds": (refunds["undated"] * live[is_refund]).sum(),
+        "undated_refunds": entries["undated"].sum(),
         "spread_refunds": ((1 - refunds["itemised"]) * live[is_refund]).sum(),
     }
     columns = entries | {line_column(name): values for name, values in lines.items()} | _by_item(lines)
@@ -104,7 +108,7 @@ def _entries(orders: Columns, refunds: Columns) -> Columns:
     count = len(orders["id"])
     order = np.concatenate([np.arange(count), refunds["order"]])
     entries = {name: orders[name][order] for name in ("status", "unpaid", "simulated", *LABELS)}
-    entries |= {name: np.concatenate([orders[name], refunds[name]]) for name in ("day", *_SPREAD)}
+    entries |= {name: np.concatenate([orders[name], refunds[name]]) for name in ("day", *SPREAD)}
     is_order = np.arange(len(order)) < count
     stands, own = ~_has_status(entries, VOID_STATUSES), orders["own_currency"][order] == 1
     counted = is_order & own & _has_status(entries, COUNTED_STATUSES)
@@ -115,53 +119,23 @@ def _entries(orders: Columns, refunds: Columns) -> Columns:
         "unpriced": counted & (orders["priced"][order] == 0),
         "cancelled": is_order & _has_status(entries, ["cancelled"]),
         "foreign_currency": is_order & stands & ~own,
+        "undated": stands & own & np.append(np.zeros(count, np.bool_), refunds["undated"] == 1),
     }
     entries |= {name: flag.astype(np.int64) for name, flag in flags.items()}
     return entries | {"order": order, "customer": orders["customer_id"][order]}
 
 
-def _lines(entries: Columns, sold: Columns, returned: Columns) -> Columns:
-    """In entry order. An entry without lines gets one, of item 0, to carry its money."""
-    orders = int((entries["refund"] == 0).sum())
-    first_refund = orders + np.searchsorted(entries["order"][orders:], returned["order"])
-    sold["entry"], returned["entry"] = sold["order"], first_refund + returned["refund"]
-    bare = np.setdiff1d(np.arange(len(entries["day"])), np.concatenate([sold["entry"], returned["entry"]]))
-    parts = [sold, returned, {"entry": bare}]
-    lines = {
-        name: np.concatenate([part.get(name, np.zeros_like(part["entry"])) for part in parts])
-        for name in ("entry", "item_id", "price", "units", "gross", "discounts", "returns")
-    }
-    in_order = np.argsort(lines["entry"], kind="stable")
-    lines = {name.removesuffix("_id"): values[in_order] for name, values in lines.items()}
-
-    entry = lines["entry"]
-    lines["sold"] = np.maximum(lines["units"], 0)
-    lines["net"] = lines["gross"] - lines["discounts"] - lines["returns"]
-    worth = np.where(entries["refund"][entry], np.abs(lines["returns"]), np.maximum(lines["net"], 0))
-    share_so_far = _share_so_far(entry, worth)
-    for name in _SPREAD:
-        due = np.rint(entries[name][entry] * share_so_far).astype(np.int64)
-        lines[name] = np.diff(due, prepend=0)
-        lines[name][_starts(entry)] = due[_starts(entry)]
-    lines["unpaid"] = entries["unpaid"][entry] * sum(lines[name] for name in ("net", *_SPREAD))
-    return lines
+def _kinds_of_order(entries: Columns, lines: Columns) -> Columns:
+    priced = (entries["orders"] == 1) & (entries["unpriced"] == 0)
+    only_gift_cards = by_entry(lines, "is_gift_card") == np.bincount(lines["entry"])
+    is_free = ~only_gift_cards & (entries["gross"] <= entries["discounts"]) & (entries["gift_cards"] == 0)
+    flags = {"gift_orders": priced & only_gift_cards, "free": priced & is_free}
+    return {name: flag.astype(np.int64) for name, flag in flags.items()}
 
 
 def _by_item(lines: Columns) -> Columns:
     sums = sums_by(lines["item"], (lines[name] for name in AMOUNTS))
     return dict(zip(map(item_column, ("id", *AMOUNTS)), sums, strict=True))
-
-
-def _share_so_far(entry: Numbers, worth: Numbers) -> Any:
-    """Each line's running share of its entry. The last is exactly 1, so rounded shares add up."""
-    starts = _starts(entry)
-    worth = np.where(np.add.reduceat(worth, starts)[entry] == 0, 1, worth)
-    running = np.cumsum(worth)
-    return (running - (running - worth)[starts][entry]) / np.add.reduceat(worth, starts)[entry]
-
-
-def _starts(entry: Numbers) -> Numbers:
-    return np.flatnonzero(np.diff(entry, prepend=-1))
 
 
 def _has_status(entries: Columns, statuses: Sequence[Any]) -> Any:

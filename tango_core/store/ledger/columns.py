@@ -7,32 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.domain.records import OrderStatus
+from tango_core.domain.records import OrderStatus, ProductKind
 
 Numbers = NDArray[np.int64]
+Columns = dict[str, Numbers]
 
-# On entries and on lines. They are zero for cancelled, test and other-currency orders.
-# `sold` is units before returns, and `unpaid` is the total of an order that has not been paid.
-AMOUNTS = (
-    "units",
-    "sold",
-    "gross",
-    "discounts",
-    "returns",
-    "net",
-    "shipping",
-    "tax",
-    "adjustments",
-    "unpaid",
-)
-# These are in millionths of a unit.
-QUANTITIES = ("units", "sold")
+# An entry's own, of which each of its lines has a share.
+SPREAD = ("shipping", "tax", "adjustments")
+# In millionths. `quantity` is sold less returned, `units` is that of goods, and `sold` is before returns.
+QUANTITIES = ("quantity", "units", "sold")
+# On entries and on lines. They are zero for void and other-currency orders. `fees` is the part of `gross`
+# that is not goods, `unpaid` is the total of an order not yet paid, and `gift_cards` stands apart.
+AMOUNTS = (*QUANTITIES, "gross", "discounts", "returns", "net", *SPREAD, "fees", "unpaid", "gift_cards")
 # On entries: 1 or 0. An order counts once in a group, however many of its lines fall in it.
-COUNTS = ("orders", "unpriced", "cancelled", "foreign_currency")
+# `gift_orders` have nothing but gift cards, `free` orders cost nothing, and `undated` is for refunds.
+COUNTS = ("orders", "gift_orders", "free", "unpriced", "cancelled", "foreign_currency", "undated")
 # On entries: numbers from `ledger_labels`.
 LABELS = ("country", "channel", "discount_code")
-LINE_COLUMNS = frozenset(("entry", "item", "price", *AMOUNTS))
+LINE_COLUMNS = frozenset(("entry", "item", "price", "is_gift_card", "is_listed", *AMOUNTS))
 STATUSES: tuple[OrderStatus, ...] = get_args(OrderStatus)
+KINDS: tuple[ProductKind, ...] = get_args(ProductKind)
+GOODS, GIFT_CARD = KINDS.index("goods"), KINDS.index("gift_card")
 
 _WIDTHS = [(dtype, np.iinfo(dtype)) for dtype in ("<u1", "<i1", "<u2", "<i2", "<i4", "<i8")]
 

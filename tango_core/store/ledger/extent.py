@@ -22,6 +22,8 @@ class Extent(NamedTuple):
     newest: str | None = None
     documents: int = 0
     lines: int = 0
+    # With the lines that exchanges and returns added.
+    line_rows: int = 0
     counted: int = 0
     cancelled: int = 0
     foreign_currency: int = 0

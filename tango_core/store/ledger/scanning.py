@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Integer, Select, bindparam, select
 
 from tango_core.domain.periods import Period, day_number
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.bulk import Row
+from tango_core.store.bulk import Row, fetch_rows
 from tango_core.store.database import check_deadline
 from tango_core.store.ledger.columns import LINE_COLUMNS, Numbers, item_column, line_column, unpacked
 from tango_core.store.ledger.tables import ledger_blocks, ledger_columns
@@ -21,10 +21,11 @@ from tango_core.store.ledger.tables import ledger_blocks, ledger_columns
 _START, _END = bindparam("start", type_=Integer), bindparam("end", type_=Integer)
 _OVERLAPS = (ledger_blocks.c.last_day >= _START) & (ledger_blocks.c.first_day < _END)
 _IS_INSIDE = (ledger_blocks.c.first_day >= _START) & (ledger_blocks.c.last_day < _END)
+_HAS_ORDERS = (ledger_blocks.c.last_order >= bindparam("first")) & (ledger_blocks.c.id <= bindparam("last"))
 _OVERLAPPING, _INSIDE, _AT_THE_EDGES = (
     select(ledger_columns)
     .where(
-        ledger_columns.c.block.in_(select(ledger_blocks.c.id).where(blocks)),
+        ledger_columns.c.block.in_(select(ledger_blocks.c.id).where(blocks, _HAS_ORDERS)),
         ledger_columns.c.name.in_(bindparam("names", expanding=True)),
     )
     .order_by(ledger_columns.c.block)
@@ -41,6 +42,8 @@ class Selection:
     items: NDArray[np.bool_] | None = None
     # The values allowed in an entry's columns.
     where: Mapping[str, Collection[int]] = field(default_factory=dict)
+    # Blocks with none of these order ids are not read.
+    orders: range = range(2**31 - 1)
 
     def has_item(self, items: NDArray[Any]) -> NDArray[np.bool_]:
         assert self.items is not None
@@ -129,9 +132,7 @@ def scan(
     wanted = {"day", *selection.where, *(_stored_name(name, by_line) for name in names)}
     if by_line:
         wanted |= {_ENTRY, _ITEM}
-    for columns in _blocks(
-        connection, _AT_THE_EDGES if edges_only else _OVERLAPPING, selection.period, wanted
-    ):
+    for columns in _blocks(connection, _AT_THE_EDGES if edges_only else _OVERLAPPING, selection, wanted):
         if rows := Rows(columns, selection, by_line):
             yield rows
 
@@ -140,17 +141,28 @@ def item_sums(
     connection: Connection, period: Period, amounts: Collection[str]
 ) -> Iterator[tuple[str, Numbers, Numbers]]:
     """An amount, item ids and its sum for each, from every block that lies wholly in the period."""
-    for columns in _blocks(connection, _INSIDE, period, {item_column(name) for name in ("id", *amounts)}):
+    for columns in _blocks(
+        connection, _INSIDE, Selection(period), {item_column(name) for name in ("id", *amounts)}
+    ):
         items = columns[item_column("id")].astype(np.int64)
         for name in amounts:
             if item_column(name) in columns:
                 yield name, items, columns[item_column(name)].astype(np.int64)
 
 
+def blocks_holding(connection: Connection, items: NDArray[np.bool_]) -> set[int]:
+    """Those with a line of an item whose id is true in `items`."""
+    listed = select(ledger_columns).where(ledger_columns.c.name == item_column("id"))
+    return {
+        block for block, _, *stored in fetch_rows(connection, listed) if items.take(unpacked(*stored)).any()
+    }
+
+
 def _blocks(
-    connection: Connection, query: Select[*Row], period: Period, names: Collection[str]
+    connection: Connection, query: Select[*Row], selection: Selection, names: Collection[str]
 ) -> Iterator[dict[str, Any]]:
-    values = {"start": day_number(period.start), "end": day_number(period.end), "names": sorted(names)}
+    days = {"start": day_number(selection.period.start), "end": day_number(selection.period.end)}
+    values = days | {"first": selection.orders[0], "last": selection.orders[-1], "names": sorted(names)}
     with connection.execute(query, values) as stored:
         for _, block in groupby(cast(Iterable[Row], stored.cursor), itemgetter(0)):
             check_deadline(connection)

@@ -2,6 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, LargeBinary, Table, UniqueConstraint
 
+from tango_core.store.ledger.columns import AMOUNTS, COUNTS
 from tango_core.store.tables import DERIVED, INTEGER, TEXT, key, metadata, optional, required
 
 # A block covers the orders with ids from `id` to `last_order`.
@@ -12,7 +13,7 @@ ledger_blocks = Table(
     *required(INTEGER, "last_order first_day last_day"),
     *optional(INTEGER, "first_order_day last_order_day"),
     *required(TEXT, "newest"),
-    *required(INTEGER, "documents lines counted cancelled foreign_currency unpriced simulated"),
+    *required(INTEGER, "documents lines line_rows counted cancelled foreign_currency unpriced simulated"),
     *required(INTEGER, "undated_refunds spread_refunds"),
     info=DERIVED,
 )
@@ -34,11 +35,14 @@ ledger_days = Table(
     metadata,
     key("day"),
     key("block"),
-    *required(BigInteger, "units sold gross discounts returns net shipping tax adjustments unpaid"),
-    *required(INTEGER, "orders unpriced cancelled foreign_currency imported"),
+    *required(BigInteger, " ".join(AMOUNTS)),
+    *required(INTEGER, " ".join((*COUNTS, "imported"))),
     sqlite_with_rowid=False,
     info=DERIVED,
 )
+
+# One row: a byte for each item id, which is its place in `KINDS`.
+ledger_kinds = Table("ledger_kinds", metadata, key(), *required(LargeBinary, "data"), info=DERIVED)
 
 # Numbers for the countries, channels and discount codes in the ledger. Blank text is 0 and has no row.
 ledger_labels = Table(

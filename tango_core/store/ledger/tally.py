@@ -87,7 +87,9 @@ def _by_item(
     from_sums = not (counts or selection.where) and selection.items is None
     for name, items, sums in item_sums(connection, selection.period, amounts) if from_sums else ():
         np.add.at(by_item[name], items, sums)
-    for rows in scan(connection, selection, [*amounts, *counts], by_line=True, edges_only=from_sums):
+    for rows in scan(
+        connection, selection, [*amounts, *_to_count(counts)], by_line=True, edges_only=from_sums
+    ):
         item = rows["item"]
         for name in amounts:
             if not rows.all_zero(name):
@@ -112,7 +114,12 @@ def _scanned(
     # Millionths of a unit times a cost could overflow.
     sums |= {name: np.zeros(by.size) for name in weighted}
     counts = {name: sums[name] for name in measures if by_line and name in COUNTS}
-    columns = [by.column or "day", *measures, *(each.measure for each in weighted.values())]
+    columns = [
+        by.column or "day",
+        *measures,
+        *_to_count(counts),
+        *(each.measure for each in weighted.values()),
+    ]
     for rows in scan(connection, selection, columns, by_line):
         adder = _Adder(None if by.column is None else rows.grouped(by.column, by.groups))
         for name in measures:
@@ -154,16 +161,32 @@ def _regrouped(sums: Sums, groups: Numbers, size: int) -> Sums:
     return regrouped
 
 
+def _to_count(counts: Sums) -> list[str]:
+    return [*counts, "is_gift_card", "orders", "unpriced"] if "gift_orders" in counts else [*counts]
+
+
 def _count_entries(counts: Sums, rows: Rows, group: Numbers | None, groups: int) -> None:
     """Each entry counts once in every group that it has a line in."""
     bits = groups.bit_length()
     pairs = rows["entry"] << bits
     if group is not None:
         pairs |= group
+    if "gift_orders" in counts and not rows.all_zero("is_gift_card"):
+        _count_gift_orders(counts["gift_orders"], rows, pairs, bits)
+    if group is not None:
         # Sorting is twice as fast in 32 bits, which nearly always suffice.
         pairs = np.sort(pairs.astype(np.int32) if pairs[-1] < 2**31 else pairs)
     pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])].astype(np.int64)
     entries, adder = pairs >> bits, _Adder(None if group is None else pairs & (1 << bits) - 1)
     for name, sums in counts.items():
-        if not rows.all_zero(name):
+        if name != "gift_orders" and not rows.all_zero(name):
             adder.add(sums, rows.of_entries(name, entries))
+
+
+def _count_gift_orders(sums: Numbers, rows: Rows, pairs: Numbers, bits: int) -> None:
+    """In a group of lines, an order has nothing but gift cards if its other lines are in other groups."""
+    is_gift_card, entry = rows.narrow("is_gift_card") == 1, rows.narrow("entry")
+    beside = np.isin(entry, entry[is_gift_card], kind="table") & ~is_gift_card
+    alone = np.setdiff1d(pairs[is_gift_card], pairs[beside])
+    priced = rows.of_entries("orders", alone >> bits) - rows.of_entries("unpriced", alone >> bits)
+    np.add.at(sums, alone & (1 << bits) - 1, priced)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
-from sqlalchemy import ColumnElement, func, literal, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy import Table as Stored
 
 from tango_core.domain.identity import customer_label
@@ -16,22 +16,23 @@ from tango_core.domain.periods import Period, day_number
 from tango_core.domain.records import COUNTED_STATUSES, VOID_STATUSES
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import left_out_notes, refund_notes
-from tango_core.store.ledger.columns import Numbers
-from tango_core.store.tables import customers, order_lines, orders, refund_lines, refunds
-from tango_core.workspace.filters.shop_table import ShopTable, country_names, typed
+from tango_core.store.ledger.columns import SPREAD, Numbers
+from tango_core.store.ledger.documents import rows_of
+from tango_core.store.tables import customers, order_lines, orders, refunds
+from tango_core.workspace.filters.shop_table import ShopTable, country_names, quantities, typed
 from tango_core.workspace.filters.table import Column, Flags, Use, id_column, number_column, text_column
 from tango_core.workspace.models.filters import FieldType
 
-# Each sales field of a line, as signed parts of the stored lines and refund lines.
+# Each sales field, and the ledger's name for it.
 OF_LINES = {
-    "units": {"units": 1},
-    "gross_sales": {"gross": 1},
-    "discounts": {"discounts": 1},
-    "returns": {"returns": 1},
-    "net_sales": {"gross": 1, "discounts": -1, "returns": -1},
+    "units": "units",
+    "gross_sales": "gross",
+    "discounts": "discounts",
+    "returns": "returns",
+    "net_sales": "net",
+    "gift_card_sales": "gift_cards",
 }
-_CHARGES = ("shipping", "tax", "adjustments")
-_SALES = frozenset((*OF_LINES, *_CHARGES, "total_sales"))
+_SALES = frozenset((*OF_LINES, *SPREAD, "total_sales"))
 LINE_SALES: dict[str, FieldType] = {name: "number" if name == "units" else "money" for name in OF_LINES}
 _TELL_CREDIT_NOTES_APART = _SALES | {
     "counted",
@@ -64,7 +65,7 @@ class Dated(ShopTable):
             yield from self._credit_notes(use)
 
     def _as_sales(self, field: str, sums: Any) -> Column:
-        return Column("number", sums) if field == "units" else self.money(sums)
+        return quantities(sums) if field == "units" else self.money(sums)
 
     @abstractmethod
     def order_notes(self, use: Use) -> Iterator[str]: ...
@@ -144,7 +145,7 @@ class Orders(Dated):
             case "country":
                 return country_names(text_column(self._stored(orders.c.country)))
             case "line_count":
-                return Column("number", self._summed(order_lines, literal(1)))
+                return Column("number", self._count_of(order_lines))
             case "order_total":
                 total = self.money(np.fromiter(self._stored(orders.c.total), np.float64))
                 return total.only(self.in_currency & self.priced)
@@ -164,10 +165,10 @@ class Orders(Dated):
         unpriced = int(np.count_nonzero((self.in_currency & ~self.priced & is_counted)[rows]))
         yield from left_out_notes(self._snapshot, foreign, unpriced)
         if not standing.all():
-            yield "Cancelled and test orders have null sales, so they are in no sum."
+            yield "Cancelled, test, duplicate and never paid orders have null sales, and are in no sum."
         in_period = refunds.c.day.between(day_number(use.period.start), day_number(use.period.last_day))
         is_reported = self._snapshot.connection.scalar(select(refunds.c.day).where(in_period).limit(1))
-        if is_reported or self._summed(refunds, literal(1))[rows].any():
+        if is_reported or self._count_of(refunds)[rows].any():
             yield "A refund counts on its order here, and on its own day in `sales_report`."
             yield from refund_notes(self._snapshot)
 
@@ -181,19 +182,12 @@ class Orders(Dated):
         return self.column("status").having(statuses.__contains__)
 
     def _sales(self, field: str) -> Any:
-        if field == "total_sales":
-            return sum(map(self._sales, ("net_sales", *_CHARGES)))
-        if field in _CHARGES:
-            return np.fromiter(self._stored(orders.c[field]), float) + self._summed(refunds, refunds.c[field])
-        return sum(self._summed(*part) for part in parts_of(field))
+        names = ["net", *SPREAD] if field == "total_sales" else [OF_LINES.get(field, field)]
+        entries = rows_of(self._snapshot.connection, self.keys, names, by_line=False)
+        order = np.searchsorted(self.keys, entries["order_id"])
+        return np.bincount(order, sum(entries[name] for name in names), len(self.keys))
 
-    def _summed(self, table: Stored, value: ColumnElement[Any]) -> Any:
-        query = select(table.c.order_id, func.sum(value)).group_by(table.c.order_id)
-        ids, sums = np.fromiter(self.cells(query, table.c.order_id), np.int64).reshape(-1, 2).T
-        return np.bincount(np.searchsorted(self.keys, ids), sums, len(self.keys)).astype(float)
-
-
-def parts_of(field: str) -> Iterator[tuple[Stored, ColumnElement[Any]]]:
-    for table in (order_lines, refund_lines):
-        if terms := [table.c[name] * sign for name, sign in OF_LINES[field].items() if name in table.c]:
-            yield table, sum(terms[1:], terms[0])
+    def _count_of(self, table: Stored) -> Any:
+        query = select(table.c.order_id, func.count()).group_by(table.c.order_id)
+        ids, counts = np.fromiter(self.cells(query, table.c.order_id), np.int64).reshape(-1, 2).T
+        return np.bincount(np.searchsorted(self.keys, ids), counts, len(self.keys)).astype(float)

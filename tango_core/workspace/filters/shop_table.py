@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Select, true
 
 from tango_core.domain.countries import country_name
 from tango_core.domain.money import digits
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.sales.caveats import NO_ORDERS, left_out_notes
 from tango_core.store.bulk import CHUNK
 from tango_core.store.database import check_deadline
@@ -51,6 +52,10 @@ class ShopTable(Table):
         return Column("money", np.asarray(minor, np.float64), scale=10 ** digits(self._snapshot.currency))
 
 
+def quantities(millionths: Any) -> Column:
+    return Column("number", np.asarray(millionths, np.float64), scale=MILLIONTHS)
+
+
 def country_names(codes: Column) -> Column:
     return codes._replace(labels=[code and country_name(code) for code in codes.labels])
 
@@ -73,4 +78,4 @@ def has_prices(snapshot: Snapshot, orders: Numbers, unpriced: Numbers) -> Flags:
 
 def not_goods_notes(table: Table, use: Use) -> Iterator[str]:
     if "kind" not in use.tested and set(table.column("kind").among(use.rows)) - {"goods"}:
-        yield "Postage, fees or tips are among the matches. For best sellers, add `kind` equals goods."
+        yield "Some matches, such as postage, are not goods. For best sellers, add `kind` equals goods."

@@ -54,7 +54,9 @@ _RUNNING_OUT: list[Column[PlanLine]] = [
 _STUCK: list[Column[FlaggedOrder]] = [
     Column("Order", "order_id"),
     cause(),
-    Column("Hours late", "hours_overdue", "count", optional=2),
+    Column(
+        "Hours late", lambda order: order.hours_overdue and round(order.hours_overdue), "count", optional=2
+    ),
     Column("At risk", "money_at_risk", "money", optional=1),
 ]
 
@@ -120,6 +122,8 @@ class OverviewPage(Page):
                 card.show("Unknown", "needs costs" if name == "margin" else "needs prices")
             elif name == "margin" and (share := report.totals.cost_coverage_percent) is not None:
                 card.show(text(now), f"on {share:.0f}% of units")
+            elif before and before.measured_on != "net_sales" and name in ("net_sales", "margin"):
+                card.show(text(now), "" if percent is None else f"{wording.change(percent)} before returns")
             elif before and percent is not None:
                 card.show(text(now), f"from {text(getattr(before.totals, name))}", percent)
             else:

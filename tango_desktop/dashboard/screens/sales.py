@@ -12,7 +12,7 @@ from textual.widgets import Static, TabbedContent, TabPane
 
 from tango_core.domain.text import counted
 from tango_core.sales.models.change import ChangeQuery, SalesChange
-from tango_core.sales.models.report import GroupBy, SalesReport, SalesRow
+from tango_core.sales.models.report import Comparison, GroupBy, SalesReport, SalesRow
 from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.columns import Column, Tone
 from tango_desktop.dashboard.figures import comparison_for, draw_sales, over_time, sales_rows
@@ -141,9 +141,10 @@ class SalesPage(Page):
                 counted(totals.units, "unit") if totals.net_sales is None else self.money(totals.net_sales),
                 "bold",
             ),
-            ("" if percent is None else f" {wording.change(percent)}", tone),
+            ("" if percent is None else f" {wording.change(percent)}{_measure(before)}", tone),
             f"  {counted(totals.orders, 'order')}, {dates}",
             (f"  against {wording.span(before.period)}" if before else "", "dim"),
+            f"  Gift cards {self.money(totals.gift_card_sales)}" if totals.gift_card_sales else "",
         )
 
     def _failed(self, message: str) -> None:
@@ -156,11 +157,11 @@ class SalesPage(Page):
                 "The data misses much of the earlier period, so there is no real change to explain."
             )
             return
-        self.table("parts").retitle(f"What made the change of {self.money(change.change)}")
+        self.table("parts").retitle(f"What made the change of {self.money(change.change)}{_measure(change)}")
         self.table("parts").show(_scaled(list(self._parts(change))))
         kinds = {"Product": change.products, "Country": change.countries, "Customer": change.customers}
         drivers = [
-            Part(each.label, kind, each.change, product=each.key * (kind == "Product"))
+            Part(each.label, kind, each.change, product=each.key if kind == "Product" else "")
             for kind, found in kinds.items()
             for each in found.top
         ]
@@ -174,6 +175,8 @@ class SalesPage(Page):
             ("Discounts", "discounts", "discounts", self.money),
             ("Returns", "returns", "returns", self.money),
         ):
+            if part == "returns" and change.measured_on != "net_sales":
+                continue
             sides = (getattr(side, figure) for side in (change.previous, change.current))
             detail = " → ".join(wording.UNKNOWN if value is None else text(value) for value in sides)
             yield Part(what, detail, getattr(change.parts, part))
@@ -185,8 +188,12 @@ class SalesPage(Page):
         self.table("drivers").say(" ")
 
 
+def _measure(change: Comparison | SalesChange | None) -> str:
+    return " before returns" if change and change.measured_on != "net_sales" else ""
+
+
 def _with_remark(row: SalesRow) -> str:
-    remark = "part" if row.partial else row.kind
+    remark = "part" if row.partial else row.kind and row.kind.replace("_", " ")
     return f"{row.label} ({remark})" if remark else ""
 
 

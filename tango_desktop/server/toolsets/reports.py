@@ -20,7 +20,7 @@ TOOLS = [
         "Sales report",
         "Exact sales totals and margin for any period (default: all time), with optional rows by time, "
         "product, customer and more, filters and a comparison. Net sales are gross less discounts and "
-        "returns; total sales add shipping and tax.",
+        "returns; total sales add shipping and tax. Gift cards sold are apart.",
         SalesReportQuery,
         SalesReport,
         lambda shop, query: shop.sales_report(query),

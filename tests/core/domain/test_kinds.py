@@ -12,11 +12,21 @@ NAMES = {
         *("Marketplace fee", "Bank Charges", "PACKING CHARGE", "Agent commission", "Manual", "Discount"),
         *("Package Protection - $4.48", "Cash on delivery", "Frais de dossier", "Sales tax"),
     ],
+    "gift_card": [
+        *("Gift card", "HOLIDAY GIFT CARD - $30.00 USD", "eGift Card", "E-Giftcard", "Gift certificate"),
+        *("Dotcomgiftshop Gift Voucher £10.00", "Acme - Gift card", "Gift card with envelope", "Voucher £20"),
+        *("Geschenkgutschein", "Gutschein 50 €", "Carte-cadeau", "Chèque cadeau", "Tarjeta de regalo"),
+        *("Buono regalo", "Cartão-presente", "Cadeaubon", "Presentkort", "Hediye kartı", "ギフトカード"),
+        *("Gift card - Paper", "Подарочный сертификат", "Karta podarunkowa"),
+    ],
     "goods": [
+        *("Greeting card", "Birthday card", "Gift box", "Gift wrap", "Card holder", "Gift card holder"),
+        *("Gift cards, pack of 10", "Hamper with gift card", "Mug + gift card", "Porte carte cadeau"),
+        *("Gutscheinbox", "Gift cardigan", "Gift card envelope - Red", "Voucher book"),
         *("CARRIAGE CLOCK", "Shipping boxes", "Felt tip pen", "Nail tips", "Postage stamp album", "Coffee"),
         *("Jetski Rental - 1 hour", "Bike rental fee", "Pet portrait commission", "Mug with free postage"),
         *("Fromage frais", "Costume de fée", "Manual grinder", "Cream charges", "Expedition - Blue"),
-        *("Sun protection", "Order protein", "Gift card", "Express", "", "12345", "茶碗"),
+        *("Sun protection", "Order protein", "Express", "", "12345", "茶碗"),
     ],
 }
 

@@ -9,7 +9,16 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import combinations
 from types import SimpleNamespace
 
-AMOUNTS = ("grossSales", "discounts", "returns", "shipping", "tax", "adjustments", "unpaidSales")
+AMOUNTS = (
+    "grossSales",
+    "discounts",
+    "returns",
+    "shipping",
+    "tax",
+    "adjustments",
+    "unpaidSales",
+    "giftCardSales",
+)
 
 
 def facts(orders, products):
@@ -34,12 +43,15 @@ def facts(orders, products):
                 "customer": order.buyer.id or (order.buyer.name and f"name:{order.buyer.name}") or None,
                 "cost": product.cost,
                 "is_goods": product.kind == "goods",
+                "kind": product.kind,
+                "on_credit_note": value < 0,
+                "undated": False,
             }
             parts = {"shipping": order.shipping * share, "tax": order.tax * share}
             net = value - order.discount * share
             unpaid = (net + sum(parts.values())) * (order.payment_status == "pending")
             sale = {"grossSales": value, "discounts": value - net} if value > 0 else {"returns": -value}
-            yield _fact(fact | parts | sale, units=line.quantity, unpaidSales=unpaid)
+            yield _fact(fact | parts | sale, quantity=line.quantity, unpaidSales=unpaid)
             for refund in order.refunds:
                 back = refund.amount / order.total
                 yield _fact(
@@ -47,13 +59,21 @@ def facts(orders, products):
                     day=(refund.at or order.placed_at).date(),
                     order=None,
                     returns=net * back,
-                    units=-line.quantity if back == 1 else 0,
+                    quantity=-line.quantity if back == 1 else 0,
+                    undated=refund.at is None,
                     unpaidSales=-unpaid * back,
                 )
 
 
 def _fact(fields, **changes):
     fact = SimpleNamespace(**fields | changes)
+    if fact.kind == "gift_card":
+        fact.giftCardSales = fact.grossSales - fact.discounts - fact.returns
+        fact.grossSales = fact.discounts = fact.returns = fact.unpaidSales = 0
+        fact.cost = None
+    elif fact.on_credit_note and not fact.is_goods:
+        fact.adjustments, fact.returns = -fact.returns, 0
+    fact.units = fact.quantity if fact.is_goods else 0
     fact.net = fact.grossSales - fact.discounts - fact.returns
     fact.sold = max(fact.units, 0)
     return fact
@@ -71,17 +91,26 @@ def orders_in(some):
     return len({fact.order for fact in some} - {None})
 
 
+def selling_orders_in(some):
+    return orders_in([fact for fact in some if fact.kind != "gift_card"])
+
+
 def figures(some):
     found = {name: total(some, name) for name in (*AMOUNTS, "units")}
     found["orders"], found["netSales"] = orders_in(some), total(some, "net")
-    found["totalSales"] = found["netSales"] + found["shipping"] + found["tax"]
-    average = Decimal(found["grossSales"] - found["discounts"]) / (found["orders"] or 1)
+    found["totalSales"] = found["netSales"] + found["shipping"] + found["tax"] + found["adjustments"]
+    average = Decimal(found["grossSales"] - found["discounts"]) / (selling_orders_in(some) or 1)
     found["averageOrderValue"] = average.quantize(Decimal("0.01"), ROUND_HALF_UP)
     costed = [fact for fact in some if fact.cost]
-    cost = sum(fact.cost * fact.units for fact in costed)
+    cost = Decimal(sum(fact.cost * fact.quantity for fact in costed))
     if cost or total(costed, "net"):
+        cost = cost.quantize(Decimal("0.01"), ROUND_HALF_UP)
         found |= {"costOfGoods": cost, "margin": total(costed, "net") - cost}
     return {name: float(value) for name, value in found.items()}
+
+
+def as_measured(some, measured_on):
+    return [fact for fact in some if fact.order] if measured_on == "sales_before_returns" else some
 
 
 def grouped(some, name):

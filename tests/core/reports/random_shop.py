@@ -12,7 +12,9 @@ from tango_core.shops.registry import use_shop
 from tests.records import line, product, shop_with
 
 DAYS = 500
-SKUS = [*"ABCDEFGH", "POST"]
+SKUS = [*"ABCDEFGH", "POST", "GIFT"]
+CHANGING = ("A", "B", "POST", "GIFT")
+KINDS = {"POST": "postage", "GIFT": "gift_card"}
 
 
 class RandomShop:
@@ -26,6 +28,7 @@ class RandomShop:
 
     def change(self):
         steps = [self._import_new, self._import_again, self._refund, self._relist, self._place, self._reset]
+        steps += [self._set_kind, self._list_as_another_kind]
         if self._before and self._random.random() < 0.3:
             self._shop.undo()
             self.orders, self.products = self._before.pop()
@@ -64,9 +67,26 @@ class RandomShop:
         self._import([self._refunded(self.orders[number]) for number in self._imported(8)])
 
     def _relist(self):
-        sku = self._random.choice(SKUS)
-        self.products[sku] = replace(self._product(sku), cost=Decimal(self._random.randint(1, 9)))
+        sku = self._random.choice(SKUS[1:-2])
+        self.products[sku] = replace(
+            self._product(sku), cost=Decimal(self._random.randint(1, 9)), kind=self.products[sku].kind
+        )
         shop_with(self.products[sku])
+
+    def _set_kind(self):
+        """The merchant's word outranks an import's, so each has products of its own."""
+        sku, kind = self._another_kind(["A", "POST"])
+        self._shop.set_kind(sku, kind)
+
+    def _list_as_another_kind(self):
+        sku, _ = self._another_kind(["B", "GIFT"])
+        shop_with(replace(self.products[sku], observed_at=datetime.now(), stock=[]))
+
+    def _another_kind(self, skus):
+        sku = self._random.choice(skus)
+        kind = self._random.choice([k for k in ("goods", "fee", "gift_card") if k != self.products[sku].kind])
+        self.products[sku] = replace(self.products[sku], kind=kind)
+        return sku, kind
 
     def _place(self):
         wanted = {sku: self._random.randint(1, 2) for sku in self._random.sample(SKUS, 2)}
@@ -90,7 +110,7 @@ class RandomShop:
             cost=choice([None, 1.25, 3]),
             category=choice(["", "toys", "tools"]),
             vendor=choice(["", "North", "South"]),
-            kind="postage" if sku == "POST" else "goods",
+            kind=KINDS.get(sku, "goods"),
         )
 
     def _order(self, number):
@@ -98,6 +118,8 @@ class RandomShop:
         sign = -1 if random.random() < 0.1 else 1
         lines = [
             line(choice(SKUS), sign * random.randint(1, 4), 2 * random.randint(1, 30))
+            if random.random() < 0.8
+            else line(choice(SKUS), sign * Decimal(random.randint(1, 25)) / 10, 40 * random.randint(1, 3))
             for _ in range(random.randint(1, 4))
         ]
         order = Order(
@@ -115,7 +137,9 @@ class RandomShop:
         goods = sum(each.quantity * each.unit_price for each in lines)
         order.discount_code = choice(["", "", "TEN"])
         order.discount = goods / 10 if order.discount_code else Decimal(0)
-        order.tax, order.shipping = ((goods - order.discount) * choice([0, share]) / 10 for share in (2, 1))
+        # Gift cards take no share of these, so with one the other lines' shares would not be whole.
+        if not any(each.item.sku in CHANGING for each in lines):
+            order.tax, order.shipping = ((goods - order.discount) * choice([0, n]) / 10 for n in (2, 1))
         order.total = goods - order.discount + order.tax + order.shipping
         order.payment_status = choice(["paid"] * 4 + ["pending"])
         return self._refunded(order) if random.random() < 0.15 else order

@@ -33,6 +33,10 @@ def units(some):
     return naive.total(some, "units")
 
 
+def change_in(now, before, measured_on):
+    return float(net(naive.as_measured(now, measured_on)) - net(naive.as_measured(before, measured_on)))
+
+
 def only(row, names):
     return {name: row.get(name) for name in names}
 
@@ -57,6 +61,7 @@ def test_reports_match_a_naive_recomputation(seed, monkeypatch):
             }
             check_sales(facts, start, end, group_by, filters)
         check_change(facts, start, end)
+        check_filters(facts)
         check_rankings(facts, start, end)
         check_customers(facts, start, end)
         check_inventory(facts, shop)
@@ -80,15 +85,18 @@ def check_sales(facts, start, end, group_by, filters):
     assert ask("sales_report", **arguments)["totals"] == report["totals"]
     earlier = naive.within(facts, *days_of(report["comparison"]["period"]))
     assert only(report["comparison"]["totals"], naive.figures(earlier)) == naive.figures(earlier)
-    for row in report["rows"]:
-        if "comparedWith" in row and "previous" in row:
-            assert row["previous"]["netSales"] == float(
-                net(naive.within(facts, *days_of(row["comparedWith"])))
-            )
-        elif "previous" in row:
-            assert row["previous"]["netSales"] == float(net(naive.grouped(earlier, group_by)[row["key"]]))
-
     groups = naive.grouped(chosen, group_by)
+    for row in report["rows"]:
+        if "previous" not in row:
+            continue
+        before = naive.grouped(earlier, group_by)[row["key"]]
+        if "comparedWith" in row:
+            before = naive.within(facts, *days_of(row["comparedWith"]))
+        assert row["previous"]["netSales"] == float(net(before))
+        assert row["change"] == change_in(groups[row["key"]], before, row.get("measuredOn"))
+    if (comparison := report["comparison"])["change"] is not None:
+        assert comparison["change"] == change_in(chosen, earlier, comparison["measuredOn"])
+
     rows = every_row("sales_report", "rows", **arguments, group_by=group_by)
     assert {key for key, group in groups.items() if any(naive.figures(group).values())} <= {
         row["key"] for row in rows
@@ -102,6 +110,17 @@ def check_sales(facts, start, end, group_by, filters):
 def check_change(facts, start, end):
     change = ask("explain_sales_change", **dates(start, end), limit=2)
     now, before = naive.within(facts, start, end), naive.within(facts, *days_of(change["previous"]["period"]))
+    last = date.fromisoformat(ask("get_shop_status")["asOf"][:10])
+    awaits_returns = (last - end).days < 59 and any(fact.undated for fact in now + before)
+    assert change["measuredOn"] == ("sales_before_returns" if awaits_returns else "net_sales")
+    if sold := naive.total(now, "sold"):
+        assert change["current"]["unitsSold"] == float(sold)
+        assert change["current"]["basketSize"] == pytest.approx(
+            float(sold / naive.selling_orders_in(now)), abs=0.0051
+        )
+        goods = naive.total([fact for fact in now if fact.is_goods], "grossSales")
+        assert change["current"]["averagePrice"] == pytest.approx(float(goods / sold), abs=0.0051)
+    now, before = (naive.as_measured(some, change["measuredOn"]) for some in (now, before))
     assert change["change"] == float(net(now) - net(before))
     assert round(sum(change["parts"].values()), 2) == change["change"]
     assert round(sum(change["priceParts"].values()), 2) == change["parts"]["price"]
@@ -111,7 +130,7 @@ def check_change(facts, start, end):
         assert round(named + drivers["others"] + drivers["unranked"], 2) == change["change"]
         moves = {
             key: net(naive.grouped(now, name)[key]) - net(naive.grouped(before, name)[key])
-            for key in {getattr(fact, name) for fact in now + before} - {None, "POST"}
+            for key in {getattr(f, name) for f in now + before if f.is_goods or name != "product"} - {None}
         }
         largest = sorted(
             (key for key in moves if moves[key]), key=lambda key: (-abs(moves[key]), -moves[key], key)
@@ -119,6 +138,25 @@ def check_change(facts, start, end):
         assert [(each["key"], each["change"]) for each in drivers["top"]] == [
             (key, float(moves[key])) for key in largest[:2]
         ]
+
+
+def check_filters(facts):
+    """The workspace's tables, added up."""
+    fields = {
+        "units": "units",
+        "returns": "returns",
+        "net_sales": "netSales",
+        "gift_card_sales": "giftCardSales",
+    }
+    for table, by, name, more in [
+        ("orders", "channel", "channel", {"adjustments": "adjustments", "total_sales": "totalSales"}),
+        ("order_lines", "sku", "product", {}),
+    ]:
+        sums = [{"function": "sum", "field": field, "name": field} for field in fields | more]
+        made = ask("filter_init", table=table)["filterId"]
+        for row in ask("filter_execute", filter_id=made, group_by=[by], aggregates=sums)["rows"]:
+            expected = naive.figures(naive.grouped(facts, name)[row[by]])
+            assert all((row[field] or 0) == expected[figure] for field, figure in (fields | more).items())
 
 
 def check_rankings(facts, start, end):
@@ -171,14 +209,20 @@ def check_customers(facts, start, end):
 def check_inventory(facts, shop):
     report = ask("inventory_report", days=60)
     sold = naive.grouped(naive.within(facts, *days_of(report["window"])), "product")
-    assert {row["sku"] for row in report["rows"]} == set(SKUS) - {"POST"}
+    assert {row["sku"] for row in report["rows"]} == {
+        sku for sku in SKUS if shop.products[sku].kind == "goods"
+    }
     for row in report["rows"]:
         stock, listed, its = shop.stock(row["sku"]), shop.products[row["sku"]], sold[row["sku"]]
-        assert (row["stock"], row["unitsSold"], row["netSales"]) == (stock, units(its), float(net(its)))
+        assert (row["stock"], row["unitsSold"], row["netSales"]) == (
+            stock,
+            float(units(its)),
+            float(net(its)),
+        )
         assert row["valueAtCost"] == (listed.cost and float(listed.cost * stock))
         assert row["valueAtRetail"] == float(listed.price * stock)
         assert row["daysOfCover"] == (
-            pytest.approx(stock * 60 / units(its), abs=0.051) if units(its) > 0 else None
+            pytest.approx(stock * 60 / float(units(its)), abs=0.051) if units(its) > 0 else None
         )
         assert row["dead"] == (naive.total(its, "sold") == 0)
 

@@ -128,7 +128,7 @@ def check_groups(tip, matches, by):
 
 def check_the_tables(shop):
     written = [
-        (number, str(order.placed_at.date()), each.item.sku, each.quantity)
+        (number, str(order.placed_at.date()), each.item.sku, float(each.quantity))
         for number, order in shop.orders.items()
         for each in order.lines
     ]

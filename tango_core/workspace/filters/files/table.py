@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tango_core.domain.emails import has_address
 from tango_core.domain.errors import BadRequest, UnreadableFile
 from tango_core.domain.text import clip, fold, one_line
 from tango_core.sources.files.cells import BadCell, text
@@ -124,6 +125,9 @@ def _texts(header: list[str], batches: Batches, blanks: Set[str]) -> dict[str, C
 
 
 def _field_name(title: str) -> str:
+    # In a list of emails with no header row, the first would become a name that no mask recognises.
+    if has_address(title):
+        return ""
     spelling = clip(title, 40).casefold().replace("%", " percent")
     # Letters, the marks on them, and numbers.
     return "_".join(

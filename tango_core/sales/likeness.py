@@ -1,0 +1,53 @@
+"""What a change in sales is measured on, so that it sets like against like."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from tango_core.domain.periods import Period
+from tango_core.sales.models.report import MeasuredOn
+from tango_core.sales.outliers import outlier_notes
+from tango_core.store.ledger.scanning import Selection
+from tango_core.store.ledger.tally import tally
+from tango_core.store.snapshot import Snapshot
+
+# The usual 30 days to send something back, and as many for the parcel's two journeys and the refund.
+_RETURNS_TAKE = timedelta(60)
+
+
+class LikeForLike:
+    """Two selections to compare."""
+
+    def __init__(self, snapshot: Snapshot, now: Selection, before: Selection) -> None:
+        self._snapshot = snapshot
+        self.on = measured_on(snapshot, now.period, before.period)
+        self.sides = (
+            [now, before] if self.on == "net_sales" else [before_returns(now), before_returns(before)]
+        )
+
+    def notes(self, now: int, before: int) -> Iterator[str]:
+        """Given the two sides' net sales."""
+        if self.on == "sales_before_returns":
+            priced = self._snapshot.priced
+            yield (
+                f"Changes are measured before returns, on {priced(now)} against {priced(before)}. "
+                "The source does not date refunds, and recent orders have yet to have theirs."
+            )
+        yield from outlier_notes(self._snapshot, *self.sides)
+
+
+def measured_on(snapshot: Snapshot, *periods: Period) -> MeasuredOn:
+    """An undated refund counts on its order's day, so only an older period has had all its returns."""
+    if not (snapshot.extent.undated_refunds and awaits_returns(snapshot, *periods)):
+        return "net_sales"
+    undated = (tally(snapshot.connection, Selection(each), ["undated"])["undated"][0] for each in periods)
+    return "sales_before_returns" if any(undated) else "net_sales"
+
+
+def awaits_returns(snapshot: Snapshot, *periods: Period) -> bool:
+    return any(snapshot.last_covered_day - period.last_day < _RETURNS_TAKE for period in periods)
+
+
+def before_returns(selection: Selection) -> Selection:
+    """The orders without their refunds, and no credit note."""
+    return replace(selection, where={**selection.where, "orders": [1]})
