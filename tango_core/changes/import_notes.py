@@ -6,21 +6,20 @@ from collections.abc import Iterator
 from sqlalchemy import select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY
-from tango_core.domain.records import TABLE, TABLE_RETURNS, Supplier
+from tango_core.domain.records import Supplier
 from tango_core.domain.text import counted, fold, some_of
 from tango_core.sales.caveats import left_out_notes
 from tango_core.store.counts import standing_counts
 from tango_core.store.loader import Loaded, orders_by_currency
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import supplier_names
-from tango_core.store.tables import order_lines, orders, products, refunds
+from tango_core.store.tables import products
 
 _REMARKS = {
     "older": "Kept as stored, because the file has an older state of",
     "cut": "Kept as stored, because the file starts or ends in the middle of",
-    "moved": "The file has another date than was stored, and replaced the stored lines, for",
-    "unrelated": "Replaced by what seems another order of the same number (`tango undo` takes it back) were",
-    "lines_lost": "The file has other lines than were stored, and replaced them, for",
+    "moved": "The file corrected the date of",
+    "reused": "Kept beside earlier orders of the same number were",
 }
 
 
@@ -31,8 +30,6 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
         yield f"The files overlap by {counted(repeated, 'order')}. Each counts once."
     for remark, numbers in loaded.orders.remarks.items():
         yield f"{_REMARKS[remark]} {counted(len(numbers), 'order')}: {some_of(numbers)}."
-    if loaded.orders.lines:
-        yield from _returned_twice(snapshot)
     if loaded.listings.outcomes:
         yield from _older_stock(snapshot)
         yield from _overruled(snapshot)
@@ -56,24 +53,6 @@ def _currency_notes(snapshot: Snapshot, before: str, asked_for: str | None) -> I
         [(usual, _)] = orders_by_currency(snapshot.connection).most_common(1)
         if usual != snapshot.currency:
             yield f"Most orders are in {usual}. Importing again with `--currency {usual}` switches to it."
-
-
-def _returned_twice(snapshot: Snapshot) -> Iterator[str]:
-    credit, sale = orders.alias(), orders.alias()
-    its_sale = select(sale.c.id).where(
-        sale.c.lookup == credit.c.lookup, sale.c.platform == TABLE, sale.c.number == credit.c.number
-    )
-    sale_id = its_sale.correlate(credit).scalar_subquery()
-    in_lines = select(order_lines).where(order_lines.c.order_id == sale_id, order_lines.c.units < 0)
-    in_refunds = select(refunds).where(refunds.c.order_id == sale_id)
-    both = select(credit.c.number).where(
-        credit.c.platform == TABLE_RETURNS, in_lines.exists() | in_refunds.exists()
-    )
-    if numbers := snapshot.connection.scalars(both.order_by(credit.c.id)).all():
-        yield (
-            "These orders have returns both beside their sale and in another file, and both count. "
-            f"If they are the same returns, `tango undo` takes this import back: {some_of(numbers)}."
-        )
 
 
 def _older_stock(snapshot: Snapshot) -> Iterator[str]:

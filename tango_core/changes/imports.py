@@ -10,11 +10,9 @@ from tango_core.catalog.stock import IS_GOODS
 from tango_core.changes.import_notes import import_notes
 from tango_core.changes.models import ImportSummary, OtherThanGoods, Outcomes, SourceSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
-from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.records import Source
-from tango_core.domain.text import counted, some_of
+from tango_core.domain.text import some_of
 from tango_core.store.journal import Change
-from tango_core.store.links import count_twins, read_links
 from tango_core.store.loader import Loaded, Progress, load
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
@@ -29,14 +27,7 @@ def run_import(
     change: Change, sources: Sequence[Source], currency: str | None, progress: Progress | None
 ) -> Imported:
     before = counts_before_deliveries(change.connection)
-    is_linked = bool(read_links(change.connection))
-    twins = is_linked and count_twins(change.connection)
     loaded = load(change, sources, currency, progress)
-    if is_linked and (new_twins := count_twins(change.connection) - twins) > 0:
-        raise UnreadableFile(
-            f"The file has the number and day of {counted(new_twins, 'synced order')}, which would count "
-            "twice. Leave those out or, if they are other sales, import with `--channel NAME`."
-        )
     change.summary = f"Imported {some_of(source.log.name for source in sources)}"
     return Imported(loaded, before)
 

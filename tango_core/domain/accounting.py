@@ -10,8 +10,11 @@ from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor, spread, to_micros
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import VOID_STATUSES, Item, Order, OrderStatus, Refund
+from tango_core.domain.refunds import Held, Split, exact_split, pro_rata
 
 _MAX_MICROS = MAX_AMOUNT * MICROS
+NEVER_PAID = ("failed", "expired", "voided")
+SHIPPED_STAGES = ("partly_shipped", "shipped", "delivered")
 _step = lru_cache(maxsize=256)(micros_per_minor)
 
 
@@ -35,14 +38,23 @@ class Amounts(NamedTuple):
         return self.net + self.shipping + self.tax + self.adjustments
 
 
+class Moved(NamedTuple):
+    """What a refund does to the line at `position`. Units are negative, unless given in exchange."""
+
+    position: int
+    units: float
+    returns: int
+    gross: int = 0
+    discounts: int = 0
+
+
 class RefundAccount(NamedTuple):
     at: datetime | None
     amount: int
-    # False where the source gave one amount and Tango spread it.
+    # False where nothing tells what it was for, and Tango spread it.
     itemised: bool
     amounts: Amounts
-    # Position of the line, units (negative) and amount returned.
-    lines: list[tuple[int, float, int]]
+    lines: list[Moved]
 
 
 class Account(NamedTuple):
@@ -62,23 +74,28 @@ def account_for(order: Order, currency: str) -> Account:
     account = _as_sold(order, step := _step(currency))
     # `owed` is what came back in goods and has not yet been paid back, as when a return precedes its refund.
     refunded, owed, whole = 0, 0, False
-    out = _still_out(order, account) if order.refunds else []
+    held = _held(order, account) if order.refunds else []
+    shipping, tax = account.amounts.shipping, account.amounts.tax
     for refund in order.refunds:
         refunded += (amount := _minor(refund.amount, step))
         if refund.lines is not None or 0 < amount <= owed:
-            account.refunds.append(itemised := _itemised_refund(refund, amount, step))
-            owed = max(owed + itemised.amounts.adjustments, 0)
-            for position, units, _ in itemised.lines:
-                out[position] = max(exact(out[position] + units), 0)
-            continue
-        # An amount does not say which units came back, until it covers the whole order.
-        marked = order.payment_status == "refunded" and refund is order.refunds[-1]
-        completes = not whole and (marked or 0 < account.amounts.total <= refunded)
-        whole |= completes
-        back = [units if completes else 0 for units in out]
-        settled = min(owed, max(amount, 0))
-        account.refunds.append(_spread_refund(account, refund.at, amount, settled, back))
-        owed -= settled
+            counted = _itemised_refund(refund, amount, step)
+            owed = max(owed + counted.amounts.adjustments, 0)
+        else:
+            marked = order.payment_status == "refunded" and refund is order.refunds[-1]
+            completes = not whole and (marked or 0 < account.amounts.total <= refunded)
+            whole |= completes
+            settled, owed = min(owed, max(amount, 0)), max(owed - max(amount, 0), 0)
+            known = None if completes else exact_split(amount - settled, held, shipping, tax)
+            split = known or pro_rata(amount - settled, held, shipping, tax, completes)
+            counted = _split_refund(refund.at, amount, split, known is not None, account.priced)
+        account.refunds.append(counted)
+        # What was only estimated must not keep a later refund from matching its line.
+        if counted.itemised or whole:
+            for position, units, returns, *_ in counted.lines:
+                held[position] = _less(held[position], -units, returns if counted.itemised else 0)
+        if counted.itemised:
+            shipping, tax = shipping + counted.amounts.shipping, tax + counted.amounts.tax
     return account
 
 
@@ -110,13 +127,14 @@ def _as_sold(order: Order, step: int) -> Account:
             quantity, value, discount, returned = -abs(quantity), 0, 0, value - discount
             if line.stated:
                 returned = _minor(line.stated[2], step)
-            if line.returned_at:
-                later = Amounts(units=quantity, returns=returned)
-                itemised = [(position, quantity, returned)]
-                refunds.append(RefundAccount(line.returned_at, returned, True, later, itemised))
-                quantity = returned = 0
         if line.stated:
             value, discount = _minor(line.stated[0], step), _minor(line.stated[1], step)
+        # Only Tango's own export dates what was given in exchange. Elsewhere that is a document of its own.
+        if line.returned_at and (micros < 0 or (micros and line.stated)):
+            later = Amounts(quantity, value, discount, returned)
+            moved = Moved(position, quantity, returned, value, discount)
+            refunds.append(RefundAccount(line.returned_at, -later.net, True, later, [moved]))
+            quantity = value = discount = returned = 0
         units.append(quantity)
         gross.append(value)
         discounts.append(discount)
@@ -126,6 +144,9 @@ def _as_sold(order: Order, step: int) -> Account:
     if not (sold or order.total is not None or status in VOID_STATUSES):
         status = "credit_note" if credited else "adjustment"
         units = [min(quantity, 0) for quantity in units]
+    if order.payment_status in NEVER_PAID and status in ("pending", "unknown"):
+        # Once goods have gone it is a sale, and a debt.
+        status = status if any(each.stage in SHIPPED_STAGES for each in order.fulfilments) else "not_paid"
     if unpriced:
         nothing = [0] * len(units)
         return Account(status, False, Amounts(sum(units)), units, nothing, nothing, nothing, [])
@@ -160,38 +181,51 @@ def _without_tax(gross: list[int], discounts: list[int], tax: int) -> tuple[list
     return bare_gross, bare_discounts
 
 
-def _still_out(order: Order, account: Account) -> list[float]:
-    """Each line's units, less those that a negative line of the same item has brought back."""
-    returned: defaultdict[Item, float] = defaultdict(int)
-    for line in order.lines:
-        if line.unit_price and line.quantity * line.unit_price < 0:
-            returned[line.item] += abs(exact(line.quantity))
-    out = []
-    for line, units in zip(order.lines, account.units, strict=True):
-        taken = min(max(units, 0), returned[line.item])
-        returned[line.item] -= taken
-        out.append(exact(max(units, 0) - taken))
-    return out
+def _held(order: Order, account: Account) -> list[Held]:
+    """Each line, less what the negative lines of its item have brought back."""
+    columns = zip(account.units, account.returns, account.gross, account.discounts, strict=True)
+    moved = [Moved(position, *amounts) for position, amounts in enumerate(columns)]
+    for refund in account.refunds:
+        moved[refund.lines[0].position] = refund.lines[0]
+    back: defaultdict[Item, tuple[float, int]] = defaultdict(lambda: (0, 0))
+    for line, each in zip(order.lines, moved, strict=True):
+        back[line.item] = back[line.item][0] - min(each.units, 0), back[line.item][1] + each.returns
+    held = []
+    for line, each in zip(order.lines, moved, strict=True):
+        sold = Held(
+            max(each.units, 0), max(each.gross - each.discounts, 0), line.item.ships, each.discounts > 0
+        )
+        units, returns = back[line.item]
+        held.append(_less(sold, units, returns))
+        back[line.item] = max(units - sold.units, 0), max(returns - sold.worth, 0)
+    return held
+
+
+def _less(line: Held, units: float, worth: int) -> Held:
+    return line._replace(units=max(exact(line.units - units), 0), worth=max(line.worth - worth, 0))
 
 
 def _itemised_refund(refund: Refund, amount: int, step: int) -> RefundAccount:
     """Where the parts do not come to the money that moved, the rest is an adjustment."""
-    lines = [(line, -exact(quantity), _minor(value, step)) for line, quantity, value in refund.lines or ()]
-    units, returns = sum(line[1] for line in lines), sum(line[2] for line in lines)
+    lines = [
+        Moved(line, -exact(quantity), _minor(value, step)) for line, quantity, value in refund.lines or ()
+    ]
+    units, returns = sum(line.units for line in lines), sum(line.returns for line in lines)
     shipping, tax = _minor(refund.shipping, step), _minor(refund.tax, step)
     amounts = Amounts(units, 0, 0, returns, -shipping, -tax, returns + shipping + tax - amount)
     return RefundAccount(refund.at, amount, True, amounts, lines)
 
 
-def _spread_refund(
-    account: Account, at: datetime | None, amount: int, settled: int, back: list[float]
+def _split_refund(
+    at: datetime | None, amount: int, split: Split, is_known: bool, priced: bool
 ) -> RefundAccount:
-    """All but `settled` over lines, shipping and tax in proportion. It is never capped at what was paid."""
-    weights = _worth(account.gross, account.discounts)
-    weights += [max(account.amounts.shipping, 0), max(account.amounts.tax, 0)]
-    *shares, shipping, tax = spread(amount - settled, weights) if any(weights) else weights
-    unexplained = amount if account.priced and not any(weights) else settled
-    lines = [(position, -back[position], share) for position, share in enumerate(shares)]
-    units = sum(line[1] for line in lines)
-    amounts = Amounts(units, returns=sum(shares), shipping=-shipping, tax=-tax, adjustments=-unexplained)
-    return RefundAccount(at, amount, False, amounts, lines)
+    """It is never capped at what was paid. What is left over is an adjustment."""
+    lines = [
+        Moved(position, -units, returns)
+        for position, (units, returns) in enumerate(zip(split.units, split.returns, strict=True))
+        if units or not is_known
+    ]
+    amounts = Amounts(-sum(split.units), 0, 0, sum(split.returns), -split.shipping, -split.tax)
+    if priced:
+        amounts = amounts._replace(adjustments=-amount - amounts.total)
+    return RefundAccount(at, amount, is_known, amounts, lines)

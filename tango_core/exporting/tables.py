@@ -7,10 +7,12 @@ from typing import Any
 from sqlalchemy import select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY, digits
+from tango_core.domain.quantities import as_stated
 from tango_core.domain.records import SIMULATED
 from tango_core.store.bulk import chunks, fetch_rows
 from tango_core.store.contacts import latest_contacts
 from tango_core.store.documents import Document, read_documents
+from tango_core.store.order_story import Event, Story
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_names
 from tango_core.store.tables import customers, items, orders, products
@@ -56,6 +58,7 @@ def _product(row: Mapping[Any, Any], currency: str) -> Cells:
         "price": _from_micros(row["price"]),
         "cost": _from_micros(row["cost"]),
         "currency": _named(currency),
+        "stock": None if row["stock"] is None else as_stated(row["stock"]),
         "stock_date": row["stock_at"],
         "in_catalogue": bool(row["listed"]),
         "title": row["family"] if row["listed"] else row["name"],
@@ -65,7 +68,8 @@ def _product(row: Mapping[Any, Any], currency: str) -> Cells:
 
 
 def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Iterator[tuple[str, Cells]]:
-    [order], lines, refunds, refund_lines, payments, steps = document.by_name()
+    story = Story(document)
+    [order], *_, payments, steps = document.by_name()
 
     def major(minor: int | None) -> Decimal | None:
         return None if minor is None else Decimal(minor).scaleb(-digits(order["currency"]))
@@ -73,16 +77,10 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
     # Exported stock already allows for a simulated order, so it must not come back as one.
     platform = f"{SIMULATED}-order" if order["platform"] == SIMULATED else order["platform"]
     name = {"order_id": order["number"], "platform": platform}
-    # Those that stand for a negative line come first.
-    later_returns = iter(refunds)
-    for line in lines:
-        is_later = line["quantity"] * (line["unit_price"] or 0) < 0 and not line["units"]
-        returned = next(later_returns, None) if is_later else None
-        amounts = {
-            "gross_sales": line["gross"],
-            "discounts": line["discounts"],
-            "returns": returned["amount"] if returned else line["returns"],
-        }
+    lines = [*story.lines, *(event.with_figures() for event in story.later_lines)]
+    times = [*(None for _ in story.lines), *(event.refund["at"] for event in story.later_lines)]
+    for line, returned_at in zip(lines, times, strict=True):
+        amounts = {"gross_sales": line["gross"], "discounts": line["discounts"], "returns": line["returns"]}
         yield (
             "order_lines",
             {
@@ -90,13 +88,13 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
                 **name,
                 **{column: major(amount) if order["priced"] else None for column, amount in amounts.items()},
                 "date": order["placed_at"],
-                "quantity": line["quantity"],
+                "quantity": as_stated(line["quantity"]),
                 "unit_price": _from_micros(line["unit_price"]),
-                "returned_at": returned and returned["at"],
+                "returned_at": returned_at,
             },
         )
     events = [
-        *(event for refund in later_returns for event in _refund_events(refund, refund_lines, lines)),
+        *(row for each in story.events if not each.line for row in _refund_events(each, lines)),
         *({**each, "event": "payment", "state": each["status"], "via": each["method"]} for each in payments),
         *({**each, "event": "fulfilment", "state": each["stage"], "via": each["carrier"]} for each in steps),
     ]
@@ -115,7 +113,7 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
             },
             "date": order["placed_at"],
             "currency": _named(order["currency"]),
-            "refunded": major(sum(refund["amount"] for refund in refunds)),
+            "refunded": major(story.refunded_later),
             "customer_id": buyer_key,
             "lines": len(lines),
             "events": len(events),
@@ -123,21 +121,21 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
     )
 
 
-def _refund_events(refund: Cells, refund_lines: list[Cells], lines: list[Cells]) -> Iterator[Cells]:
+def _refund_events(happened: Event, lines: list[Cells]) -> Iterator[Cells]:
+    refund = happened.refund
     event = {"event": "refund", "at": refund["at"], "amount": refund["amount"]}
     if not refund["itemised"]:
         yield event
         return
     yield event | {"state": "itemised", "shipping": -refund["shipping"], "tax": -refund["tax"]}
-    numbers = {line["item_id"]: number for number, line in enumerate(lines, 1)}
-    for each in refund_lines:
-        if each["refund"] == refund["position"]:
-            returned = {
-                "line": numbers[each["item_id"]],
-                "quantity": -each["units"],
-                "amount": each["returns"],
-            }
-            yield event | returned | {"event": "refund_line"}
+    numbers = {line["item_id"]: number for number, line in reversed(list(enumerate(lines, 1)))}
+    for each in happened.moved:
+        returned = {
+            "line": numbers[each["item_id"]],
+            "quantity": as_stated(-each["units"]),
+            "amount": each["returns"],
+        }
+        yield event | returned | {"event": "refund_line"}
 
 
 def _named(currency: str) -> str:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, insert, select, update
 
-from tango_core.domain.identity import customer_label, email_key
+from tango_core.domain.identity import BY_EMAIL, customer_label, email_key
 from tango_core.domain.text import fold
 from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
 from tango_core.store.expressions import among
@@ -17,7 +17,7 @@ GUEST = 0
 # An order that names a country outranks a later one that does not.
 _LATEST_ORDER = (
     select(orders.c.id)
-    .where(orders.c.customer_id == customers.c.id)
+    .where(orders.c.customer_id == customers.c.id, orders.c.status != "duplicate")
     .order_by(orders.c.country == "", orders.c.placed_at.desc(), orders.c.number.desc(), orders.c.platform)
     .limit(1)
     .scalar_subquery()
@@ -96,7 +96,16 @@ def profiles(connection: Connection, customer_ids: Iterable[int]) -> dict[int, P
 def with_key(text: str) -> Select[int]:
     """The customer with that id or email, or with the label that replies show for one without a name."""
     bare = text.removeprefix("Customer ")
-    return select(customers.c.id).where(customers.c.key.in_([bare, f"email:{bare}", email_key(bare)]))
+    named = select(customers.c.id).where(customers.c.key.in_([bare, BY_EMAIL + bare, email_key(bare)]))
+    # Their orders may have joined those under another id.
+    moved = (
+        select(orders.c.customer_id)
+        .where(orders.c.stated_customer == customers.c.id)
+        .correlate(customers)
+        .limit(1)
+    )
+    theirs = case((customers.c.country.is_(None), moved.scalar_subquery()), else_=customers.c.id)
+    return named.with_only_columns(func.coalesce(theirs, customers.c.id))
 
 
 def customers_named(connection: Connection, text: str) -> Sequence[int]:

@@ -1,5 +1,6 @@
 """An order as rows: making them from a record, and reading, writing and removing them together."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from sqlalchemy import Connection, delete, select
 from tango_core.domain.accounting import account_for
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import divide, micros_per_minor, to_micros
+from tango_core.domain.order_numbers import as_written, without_zeros
 from tango_core.domain.periods import YEARS, day_number
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Item, Order
@@ -17,6 +19,7 @@ from tango_core.store.bulk import Row, chunks, fetch_rows, insert_rows
 from tango_core.store.tables import ORDER_PARTS, orders
 
 TABLES = (orders, *ORDER_PARTS)
+_STATED = ("stated_status", "as_stated", "stated_customer")
 _COLUMN = {name: position for position, name in enumerate(orders.c.keys())}
 
 
@@ -39,13 +42,40 @@ class Document(NamedTuple):
             for table, rows in zip(TABLES, self, strict=True)
         ]
 
+    def with_values(self, **values: Any) -> "Document":
+        row = dict(zip(_COLUMN, self.orders[0], strict=True)) | values
+        return self._replace(orders=[tuple(row.values())])
+
+    def as_stated(self) -> "Document":
+        """Without what other orders have overruled or added."""
+        status, parts, customer = map(self.value, _STATED)
+        if status is parts is customer is None:
+            return self
+        stated = self.with_values(
+            status=status or self.value("status"),
+            customer_id=self.value("customer_id") if customer is None else customer,
+            **dict.fromkeys(_STATED),
+        )
+        own = json.loads(parts or "{}")
+        stated = stated.with_values(updated_at=own.pop("updated_at", self.value("updated_at")))
+        return stated._replace(**{part: list(map(tuple, rows)) for part, rows in own.items()})
+
+    def added_to(self, fuller: "Document") -> "Document":
+        """With the lines and refunds that other orders have added to in `fuller`."""
+        stated, parts = self.as_stated(), ("lines", "refunds", "refund_lines")
+        own = {part: getattr(stated, part) for part in parts} | {"updated_at": stated.value("updated_at")}
+        kept = None if fuller[1:] == stated[1:] else json.dumps(own)
+        return fuller._replace(orders=self.orders).with_values(
+            as_stated=kept, updated_at=fuller.value("updated_at")
+        )
+
     def says_the_same_as(self, other: "Document") -> bool:
         """All but the last column, which is the change that wrote it."""
         return self.orders[0][:-1] == other.orders[0][:-1] and self[1:] == other[1:]
 
 
 def lookup_form(number: str) -> str:
-    return number.lstrip("#").casefold()
+    return without_zeros(as_written(number).lstrip("#").casefold())
 
 
 def document_for(
@@ -83,8 +113,8 @@ def document_for(
         refund_day = _day(order, refund.at) if refund.at else day
         rest = refund.amounts.shipping, refund.amounts.tax, refund.amounts.adjustments
         document.refunds.append((order_id, position, at, refund_day, refund.itemised, refund.amount, *rest))
-        for line, units, amount in refund.lines:
-            row = order_id, len(document.refund_lines), position, lines[line][2], units, amount, 0, 0
+        for line, *moved in refund.lines:
+            row = order_id, len(document.refund_lines), position, lines[line][2], *moved
             document.refund_lines.append(row)
     for position, payment in enumerate(order.payments):
         times.append(at := _text(payment.at))
@@ -136,6 +166,11 @@ def delete_documents(connection: Connection, order_ids: Iterable[int]) -> None:
     for chunk in chunks(order_ids):
         for table in reversed(TABLES):
             connection.execute(delete(table).where(table.columns[0].in_(chunk)))
+
+
+def rewrite_documents(connection: Connection, documents: Sequence[Document]) -> None:
+    delete_documents(connection, [document.value("id") for document in documents])
+    insert_documents(connection, documents)
 
 
 def _text(time: datetime | None) -> str:

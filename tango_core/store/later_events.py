@@ -1,42 +1,161 @@
-"""Adds to a synced order what an export shows to have happened since, as after the API has hidden it."""
+"""Adds to an order what another document shows to have happened to it, counting each return once."""
 
-from tango_core.domain.money import spread
-from tango_core.store.bulk import Row
+from collections import defaultdict
+from collections.abc import Mapping
+
+from tango_core.domain.money import micros_per_minor
+from tango_core.domain.outlines import Goods
+from tango_core.domain.quantities import exact
+from tango_core.domain.records import Item
 from tango_core.store.documents import Document
+from tango_core.store.order_story import FIGURES, Cells, Event, Story
+
+Items = Mapping[int, Item]
 
 
-def with_later_events(synced: Document, exported: Document) -> Document:
-    [order], lines, refunds, returned, _, _ = synced.by_name()
-    [seen], _, seen_refunds, *_ = exported.by_name()
-    document = Document._make(list(rows) for rows in synced)
-    order["change_id"] = seen["change_id"]
-    is_shipped = (order["status"], seen["status"]) == ("pending", "shipped") and seen["updated_at"] > order[
-        "updated_at"
-    ]
-    if is_shipped or (seen["status"] == "cancelled" and order["status"] != "cancelled"):
-        order |= {name: seen[name] for name in ("status", "cancelled_at")}
-        order["updated_at"] = max(order["updated_at"], seen["updated_at"])
-        document = document._replace(fulfilments=exported.fulfilments)
-    if (more := sum(each["amount"] for each in seen_refunds) - sum(each["amount"] for each in refunds)) > 0:
-        order["payment_status"] = seen["payment_status"]
-        worth = [max(line["gross"] - line["discounts"], 0) for line in lines]
-        *shares, shipping, tax = spread(more, [*worth, max(order["shipping"], 0), max(order["tax"], 0)])
-        # Undated, so on the order's day.
-        document.refunds.append((order["id"], len(refunds), "", order["day"], 0, more, -shipping, -tax, 0))
-        back = {line["item_id"]: 0 for line in lines}
-        for each in (*lines, *returned) if seen["payment_status"] == "refunded" else ():
-            back[each["item_id"]] += each["units"]
-        for line, share in zip(lines, shares, strict=True):
-            units = max(back.pop(line["item_id"], 0), 0)
-            row: Row = (
-                order["id"],
-                len(document.refund_lines),
-                len(refunds),
-                line["item_id"],
-                -units,
-                share,
-                0,
-                0,
-            )
-            document.refund_lines.append(row)
-    return document._replace(orders=[tuple(order.values())])
+def with_later_events(synced: Document, exported: Document, items: Items) -> Document:
+    """An export may show what a sync missed, as after the API has hidden the order."""
+    story, seen = Story(synced), Story(exported)
+    order = story.order
+    order["change_id"] = seen.order["change_id"]
+    is_newer = seen.order["updated_at"] > order["updated_at"]
+    is_shipped = (order["status"], seen.order["status"]) == ("pending", "shipped") and is_newer
+    fulfilments = synced.fulfilments
+    if is_shipped or (seen.order["status"] == "cancelled" and order["status"] != "cancelled"):
+        order |= {name: seen.order[name] for name in ("status", "cancelled_at")}
+        order["updated_at"] = max(order["updated_at"], seen.order["updated_at"])
+        fulfilments = exported.fulfilments
+    if seen.refunded > story.refunded:
+        order["payment_status"] = seen.order["payment_status"]
+        add_refunds(story, [seen], items)
+    return story.document()._replace(fulfilments=fulfilments)
+
+
+def add_refunds(story: Story, copies: list[Story], items: Items) -> None:
+    """What copies of the order, or the payments for it, have refunded beyond the order's own refunds."""
+    if not copies or (more := sum(copy.refunded for copy in copies) - story.refunded) <= 0:
+        return
+    dated = [(each.refund["at"], each.refund["day"]) for copy in copies for each in copy.events]
+    at, day = max(dated, default=("", 0))
+    is_marked = all(copy.order["payment_status"] == "refunded" for copy in copies)
+    whole = story.refunded_later + more >= story.order["total"] or (
+        is_marked and story.order["platform"] == copies[0].order["platform"]
+    )
+    story.add_refund(more, at, day if at else story.order["day"], whole, items)
+
+
+def with_the_rest(stored: Document, rest: Document) -> Document:
+    """An order whose rows were split between two files. What both repeat of its charges counts once."""
+    story, more = Story(stored), Story(rest)
+    story.lines += more.lines
+    story.order["total"] += more.order["total"]
+    for name in ("shipping", "tax", "adjustments"):
+        if story.order[name] == more.order[name]:
+            story.order["total"] -= more.order[name]
+        else:
+            story.order[name] += more.order[name]
+    story.order["change_id"] = more.order["change_id"]
+    return story.document()
+
+
+def keep_later_lines(new: Document, old: Document, after: int) -> Document:
+    """A file that ends on the day `after` cannot know of later returns, so it does not erase them."""
+    story, earlier = Story(new), Story(old).later_lines
+    if len(story.later_lines) >= len(earlier):
+        return new
+    for event in earlier:
+        if event.line and event.refund["day"] > after:
+            line = event.with_figures()
+            _take_from_refunds(story, line)
+            story.add_line(line, event.refund["at"], event.refund["day"])
+    return story.document()
+
+
+def add_returns(story: Story, later: Story, items: Items) -> None:
+    """`later` is a return or an exchange of the order, from a file of its own."""
+    own = later.order["placed_at"], later.order["day"]
+    # Rows that repeat the sale under the status refunded are its return.
+    is_repeat = all(line["units"] > 0 for line in later.lines)
+    lines = [(_turned(line) if is_repeat else line, *own) for line in later.lines]
+    lines += [(each.with_figures(), each.refund["at"], each.refund["day"]) for each in later.later_lines]
+    sold = [*story.lines, *map(Event.with_figures, story.later_lines)]
+    goods = Goods(items[line["item_id"]] for line in sold)
+    id_of = {items[line["item_id"]]: line["item_id"] for line in sold}
+    known, is_news = _known_units(story), False
+    for line, at, day in lines:
+        if found := goods.find(items[line["item_id"]]):
+            line = line | {"item_id": id_of[found]}
+        line = _priced_as_sold(line, story) if not later.order["priced"] else line
+        units = abs(line["units"])
+        for key in ((line["item_id"], day, line["units"] < 0), (line["item_id"], None, line["units"] < 0)):
+            taken = min(known[key], units)
+            known[key], units = known[key] - taken, exact(units - taken)
+        if units and not (line["units"] < 0 and _is_all_back(story, line["item_id"])):
+            line = _part_of(line, units)
+            _take_from_refunds(story, line)
+            story.add_line(line if story.order["priced"] else line | dict.fromkeys(FIGURES[1:], 0), at, day)
+            is_news = True
+    if is_news and not is_repeat and story.order["priced"]:
+        story.add_charges(later.order, *own)
+
+
+def _turned(line: Cells) -> Cells:
+    back = {
+        "quantity": -line["quantity"],
+        "units": -line["units"],
+        "returns": line["gross"] - line["discounts"],
+    }
+    return line | back | {"gross": 0, "discounts": 0}
+
+
+def _part_of(line: Cells, units: float) -> Cells:
+    share = units / abs(line["units"])
+    amounts = {name: round(line[name] * share) for name in FIGURES[1:]}
+    return line | amounts | {name: exact(line[name] * share) for name in ("quantity", "units")}
+
+
+def _priced_as_sold(line: Cells, story: Story) -> Cells:
+    """A sheet of returns may have no prices."""
+    for sold in story.lines:
+        if sold["item_id"] == line["item_id"] and sold["units"] > 0 > line["units"] and story.order["priced"]:
+            each = (sold["gross"] - sold["discounts"]) / sold["units"]
+            price = round(each * micros_per_minor(story.order["currency"]))
+            return line | {"unit_price": price, "returns": round(-each * line["units"])}
+    return line
+
+
+def _known_units(story: Story) -> defaultdict[tuple[int, int | None, bool], float]:
+    """By item, day and whether they came back. A platform's own return matches on any day."""
+    known: defaultdict[tuple[int, int | None, bool], float] = defaultdict(int)
+    for line in story.lines:
+        known[line["item_id"], story.order["day"], True] -= min(line["units"], 0)
+    for event in story.events:
+        for each in event.moved if event.refund["itemised"] and event.refund["at"] else ():
+            day = event.refund["day"] if event.line else None
+            known[each["item_id"], day, each["units"] < 0] += abs(each["units"])
+    return known
+
+
+def _is_all_back(story: Story, item_id: int) -> bool:
+    """Then one more return of it is one of the others, dated otherwise."""
+    figures = [*story.lines, *(event.moved[0] for event in story.later_lines)]
+    own = [each for each in figures if each["item_id"] == item_id]
+    worth = sum(each["gross"] - each["discounts"] - each["returns"] for each in own)
+    return any(each["units"] > 0 for each in own) and worth <= 0 and sum(each["units"] for each in own) <= 0
+
+
+def _take_from_refunds(story: Story, line: Cells) -> None:
+    """A refund with no day or no lines already holds the money for this return, and keeps the rest."""
+    money, units = line["returns"], max(-line["units"], 0)
+    for event in [each for each in story.events if not (each.refund["itemised"] and each.refund["at"])]:
+        for each in sorted(event.moved, key=lambda each: each["item_id"] != line["item_id"]):
+            if each["item_id"] == line["item_id"]:
+                back = min(units, -each["units"])
+                units, each["units"] = exact(units - back), exact(each["units"] + back)
+            elif event.refund["itemised"]:
+                continue
+            taken = min(money, each["returns"])
+            money, each["returns"] = money - taken, each["returns"] - taken
+            event.refund["amount"] -= taken
+        if not event.refund["amount"] and not any(each["units"] for each in event.moved):
+            story.events.remove(event)

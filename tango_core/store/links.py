@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
 from tango_core.domain.periods import day_from, day_number
-from tango_core.domain.records import TABLE
 from tango_core.domain.syncing import Cursor
-from tango_core.domain.text import counted
 from tango_core.store.tables import links, orders
 
 _MOST_DAYS_BEHIND = 2
@@ -49,25 +47,8 @@ def write_link(connection: Connection, link: Link) -> None:
         connection.execute(insert(links), asdict(link))
 
 
-def count_twins(connection: Connection) -> int:
-    """Orders of a plain table that look like a linked platform's. A channel's name says that they are not."""
-    synced = orders.alias()
-    twin = select(synced.c.id).where(
-        synced.c.lookup == orders.c.lookup,
-        synced.c.platform.in_(select(links.c.platform)),
-        # The file may be in another time zone.
-        synced.c.day.between(orders.c.day - 1, orders.c.day + 1),
-    )
-    return connection.scalar(select(func.count()).where(orders.c.platform == TABLE, twin.exists())) or 0
-
-
 def link_notes(connection: Connection, linked: Sequence[Link], newest: str | None) -> Iterator[str]:
     """For every answer. `newest` is the shop's `asOf`."""
-    if linked and (twins := count_twins(connection)):
-        yield (
-            f"{counted(twins, 'order')} from a file have the number and day of a synced one, and count "
-            "twice if they are the same. `tango undo` takes an import back."
-        )
     for link in linked:
         if link.synced_at is None:
             yield (

@@ -7,20 +7,23 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import UNKNOWN_CURRENCY
+from tango_core.domain.outlines import is_table
 from tango_core.domain.records import Customer, Order, Source, SourceLog, Supplier
 from tango_core.store.bulk import CHUNK
 from tango_core.store.contacts import add_contacts
+from tango_core.store.duplicates import DUPLICATE, join_duplicates
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
-from tango_core.store.order_loader import OrderLoader
+from tango_core.store.order_loader import OrderWriter, PlatformOrders
 from tango_core.store.suppliers import state_terms
+from tango_core.store.table_orders import TableOrders
 from tango_core.store.tables import orders
 
 Progress = Callable[[SourceLog], None]
 
 
 class Loaded(NamedTuple):
-    orders: OrderLoader
+    orders: OrderWriter
     listings: ListingLoader
     suppliers: list[Supplier]
     currency_before: str
@@ -32,12 +35,14 @@ def load(
 ) -> Loaded:
     """`currency` is that of records which name none, and of a shop that has none yet."""
     loaded = Loaded(
-        OrderLoader(change, currency or change.currency), ListingLoader(change), [], change.currency, []
+        OrderWriter(change, currency or change.currency), ListingLoader(change), [], change.currency, []
     )
+    answer = None
     for source in sources:
+        of_tables, of_platforms = TableOrders(loaded.orders, source.log), PlatformOrders(loaded.orders)
         for position, record in enumerate(source.records()):
             if isinstance(record, Order):
-                loaded.orders.add(record)
+                (of_tables if is_table(record.platform) else of_platforms).add(record)
             elif isinstance(record, Supplier):
                 loaded.suppliers.append(record)
             elif isinstance(record, Customer):
@@ -46,20 +51,26 @@ def load(
                 loaded.listings.add(record)
             if progress and position % CHUNK == 0:
                 progress(source.log)
-        loaded.orders.end_source()
+        of_tables.finish()
+        of_platforms.finish()
+        answer = answer or source.log.lookalikes
         loaded.listings.flush()
         if change.currency == UNKNOWN_CURRENCY:
             currency = currency or source.log.currency or None
         if progress:
             progress(source.log)
     add_contacts(change, loaded.customers)
+    if change.customer_ids or answer:
+        join_duplicates(change, answer, may_ask=True)
     state_terms(change.connection, loaded.suppliers, change.id)
     change.currency = shop_currency(change, currency)
     return loaded
 
 
 def orders_by_currency(connection: Connection) -> Counter[str]:
-    named = select(orders.c.currency, func.count()).where(orders.c.currency != UNKNOWN_CURRENCY)
+    named = select(orders.c.currency, func.count()).where(
+        orders.c.currency != UNKNOWN_CURRENCY, orders.c.status != DUPLICATE
+    )
     return Counter(dict(connection.execute(named.group_by(orders.c.currency)).all()))
 
 

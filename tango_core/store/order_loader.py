@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import select
 
@@ -17,130 +17,86 @@ from tango_core.store.expressions import among
 from tango_core.store.journal import SYNCS, Change
 from tango_core.store.later_events import with_later_events
 from tango_core.store.links import read_links
+from tango_core.store.order_versions import are_unrelated, differ, is_cut_from, is_older
+from tango_core.store.outlines import read_items
 
 Outcome = Literal["new", "updated", "unchanged", "repeated"]
-Remark = Literal["older", "cut", "moved", "unrelated", "lines_lost"]
-# An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.
-_SNAPSHOTS = {"shopify", "etsy", "stripe"}
-# An export of these lists payments and a sync lists sales, and nothing in the export ties the two.
-EXPORTED_APART = {"stripe"}
-_STAGES = {"pending": 1, "shipped": 2, "delivered": 3, "cancelled": 4}
-# A few may be corrections. More are another shop's, or numbering that started again.
-_MOST_UNRELATED = 9
-_REFUNDED = list(tables.refunds.c.keys()).index("amount")
+Remark = Literal["older", "cut", "moved", "reused"]
 _REFUNDED_AT = list(tables.refunds.c.keys()).index("at")
 
 
 class _ItemIds(dict[Item, int]):
     def __init__(self, change: Change) -> None:
         self._connection = change.connection
-        stored = fetch_rows(self._connection, select(tables.items))
-        super().__init__({Item._make((*row[1:6], bool(row[6]))): row[0] for row in stored})
+        self.by_id = read_items(self._connection)
+        super().__init__({item: number for number, item in self.by_id.items()})
         self._next = next_id(self._connection, tables.items)
 
     def __missing__(self, item: Item) -> int:
         insert_rows(self._connection, tables.items, [(self._next, *item)])
-        self[item] = self._next
+        self[item], self.by_id[self._next] = self._next, item
         self._next += 1
         return self[item]
 
 
-class OrderLoader:
+class OrderWriter:
+    """Turns the orders of one change into documents, writes them, and counts what became of each."""
+
     def __init__(self, change: Change, currency: str) -> None:
         """`currency` is that of orders which name none."""
+        self.change = change
         self.outcomes: Counter[Outcome] = Counter()
         self.remarks: defaultdict[Remark, list[str]] = defaultdict(list)
         self.lines = 0
-        self._change = change
+        self._item_ids = _ItemIds(change)
+        self.items = self._item_ids.by_id
+        self.next_id = next_id(change.connection, tables.orders)
         self._currency = currency
-        self._items = _ItemIds(change)
         self._customers = CustomerIds(change.connection)
-        self._next_id = next_id(change.connection, tables.orders)
-        self._seen_before = bytearray(self._next_id)
-        self._batch: dict[tuple[str, str], Order] = {}
-        self._ends_of_source: list[Order] = []
-        self._syncs = set(change.connection.scalars(SYNCS))
-        self._linked = {link.platform for link in read_links(change.connection)}
-        self._not_from_files = set() if change.id in self._syncs else self._linked & EXPORTED_APART
+        self._seen_before = bytearray(self.next_id)
+        self._documents: list[Document] = []
+        self._replaced: list[int] = []
 
-    def add(self, order: Order) -> None:
-        if order.platform in self._not_from_files:
-            raise UnreadableFile(
-                f"This shop gets its {order.platform.title()} sales by sync, and the file would count them "
-                "again. Import it with `--shop NAME` into another shop."
-            )
-        identity = order.platform, order.number
-        if len(self._batch) >= CHUNK or identity in self._batch:
-            self._flush()
-        if not self._ends_of_source:
-            self._ends_of_source.append(order)
-        self._batch[identity] = order
-
-    def end_source(self) -> None:
-        self._ends_of_source += list(self._batch.values())[-1:]
-        self._flush()
-        self._ends_of_source.clear()
-
-    def _flush(self) -> None:
-        batch, self._batch = self._batch, {}
-        stored_ids = self._stored_ids(batch)
-        stored = read_documents(self._change.connection, list(stored_ids.values()))
-        keys = [customer_key(order.buyer) for order in batch.values()]
+    def expect(self, orders: Sequence[Order]) -> list[str]:
+        """Their customers' keys."""
+        keys = [customer_key(order.buyer) for order in orders]
         self._customers.learn(keys)
-        customer_ids, item_id, change_id = self._customers.by_key, self._items.__getitem__, self._change.id
+        self.lines += sum(len(order.lines) for order in orders)
+        return keys
 
-        documents, replaced = [], []
-        for (identity, order), key in zip(batch.items(), keys, strict=True):
-            order_id = stored_ids.get(identity, self._next_id)
-            currency = order.currency or self._currency
-            document = document_for(order, order_id, currency, customer_ids[key], item_id, change_id)
-            self.lines += len(document.lines)
-            if order_id == self._next_id:
-                self._next_id += 1
-                documents.append(document)
-                continue
-            document = self._combined(order, document, stored[order_id])
-            if self._replaces(order, document, stored[order_id]):
-                replaced.append(order_id)
-                documents.append(document)
-        self.outcomes["new"] += len(documents) - len(replaced)
-        self._change.remove_orders(replaced)
-        self._change.add_orders(documents)
-
-    def _stored_ids(self, batch: dict[tuple[str, str], Order]) -> dict[tuple[str, str], int]:
-        columns = tables.orders.c
-        alike = among(columns.lookup, [lookup_form(number) for _, number in batch])
-        rows = fetch_rows(
-            self._change.connection, select(columns.platform, columns.number, columns.id).where(alike)
+    def document(self, order: Order, customer: str, order_id: int | None = None) -> Document:
+        """Without `order_id`, for the next one to be added."""
+        return document_for(
+            order,
+            order_id or self.next_id,
+            order.currency or self._currency,
+            self._customers.by_key[customer],
+            self._item_ids.__getitem__,
+            self.change.id,
         )
-        return {(platform, number): found for platform, number, found in rows if (platform, number) in batch}
 
-    def _is_synced(self, document: Document) -> bool:
-        return document.value("change_id") in self._syncs
+    def add(self, document: Document) -> None:
+        self.next_id += 1
+        self.outcomes["new"] += 1
+        self._documents.append(document)
 
-    def _combined(self, order: Order, new: Document, old: Document) -> Document:
-        """A sync knows more of an order than an export does, such as its refunds' dates."""
-        was_synced = self._is_synced(old) or any(refund[_REFUNDED_AT] for refund in old.refunds)
-        if order.platform in self._linked and was_synced and not _differ(new, old, "source_id"):
-            return with_later_events(old, new)
-        return new
+    def replace(self, document: Document) -> None:
+        self._replaced.append(document.value("id"))
+        self._documents.append(document)
 
-    def _replaces(self, order: Order, new: Document, old: Document) -> bool:
-        if _differ(new, old, "source_id"):
-            raise _another_order(order)
-        replaces = not new.says_the_same_as(old)
-        if replaces and any(order is end for end in self._ends_of_source) and _is_cut_from(new, old):
+    def restate(self, new: Document, old: Document, is_at_an_end: bool) -> None:
+        """Replaces `old`, unless the file shows it as it was earlier, or only in part."""
+        replaces, number = not new.says_the_same_as(old), old.value("number")
+        if replaces and is_at_an_end and is_cut_from(new, old):
             replaces = False
-            self.remarks["cut"].append(order.number)
-        elif replaces and _is_older(order.platform, new, old):
+            self.remarks["cut"].append(number)
+        elif replaces and is_older(new, old):
             replaces = False
-            self.remarks["older"].append(order.number)
+            self.remarks["older"].append(number)
         elif replaces and new.value("day") != old.value("day"):
-            self.remarks["unrelated" if _are_unrelated(new, old) else "moved"].append(order.number)
-            if len(self.remarks.get("unrelated", ())) > _MOST_UNRELATED:
-                raise _another_order(order)
-        elif replaces and not _item_ids(old) <= _item_ids(new) and order.platform not in _SNAPSHOTS:
-            self.remarks["lines_lost"].append(order.number)
+            self.remarks["moved"].append(number)
+        if replaces:
+            self.replace(new)
 
         order_id = old.value("id")
         if order_id >= len(self._seen_before) or self._seen_before[order_id]:
@@ -148,56 +104,76 @@ class OrderLoader:
         else:
             self._seen_before[order_id] = True
             self.outcomes["updated" if replaces else "unchanged"] += 1
-        return replaces
+
+    def write(self) -> None:
+        self.change.remove_orders(self._replaced)
+        self.change.add_orders(self._documents)
+        self._documents, self._replaced = [], []
 
 
-def _another_order(order: Order) -> UnreadableFile:
-    return UnreadableFile(
-        f"This shop already has a different order numbered {order.number}. If the file comes from another "
-        "shop, import it with `--shop NAME`, or from another platform, with `--channel NAME`. If numbers are "
-        "reused, make them unique, such as 2026-001."
-    )
+class PlatformOrders:
+    """One source's orders, where a platform's number names one order for ever."""
 
+    def __init__(self, writer: OrderWriter) -> None:
+        self._writer, self._change = writer, writer.change
+        self._batch: dict[tuple[str, str], Order] = {}
+        self._ends: list[Order] = []
+        self._syncs = set(self._change.connection.scalars(SYNCS))
+        self._linked = {link.platform for link in read_links(self._change.connection)}
 
-def _differ(new: Document, old: Document, column: str) -> bool:
-    values = new.value(column), old.value(column)
-    return all(values) and values[0] != values[1]
+    def add(self, order: Order) -> None:
+        identity = order.platform, order.number
+        if len(self._batch) >= CHUNK or identity in self._batch:
+            self._flush()
+        if not self._ends:
+            self._ends.append(order)
+        self._batch[identity] = order
 
+    def finish(self) -> None:
+        self._ends += list(self._batch.values())[-1:]
+        self._flush()
 
-def _are_unrelated(new: Document, old: Document) -> bool:
-    """For two documents of different days. A corrected date changes neither the customer nor the goods."""
-    if new.value("source_id") and old.value("source_id"):
-        return False
-    return _differ(new, old, "customer_id") or not _item_ids(new) & _item_ids(old)
+    def _flush(self) -> None:
+        writer, batch, self._batch = self._writer, self._batch, {}
+        stored_ids = self._stored_ids(batch)
+        stored = read_documents(self._change.connection, list(stored_ids.values()))
+        for (identity, order), key in zip(batch.items(), writer.expect(list(batch.values())), strict=True):
+            if order_id := stored_ids.get(identity):
+                self._restate(order, writer.document(order, key, order_id), stored[order_id].as_stated())
+            else:
+                writer.add(writer.document(order, key))
+        writer.write()
 
+    def _stored_ids(self, batch: dict[tuple[str, str], Order]) -> dict[tuple[str, str], int]:
+        """By the number as it is or, failing that, as a spreadsheet saves it."""
+        columns = tables.orders.c
+        alike = among(columns.lookup, [lookup_form(number) for _, number in batch])
+        chosen = select(columns.platform, columns.number, columns.lookup, columns.placed_at, columns.id)
+        rows = fetch_rows(self._change.connection, chosen.where(alike))
+        found = {
+            (platform, number): row_id for platform, number, *_, row_id in rows if (platform, number) in batch
+        }
+        others = {(row[0], row[2], row[3][:10]): row[4] for row in rows if row[:2] not in batch}
+        for identity, order in batch.items() if others else ():
+            alike_one = others.pop(
+                (order.platform, lookup_form(order.number), str(order.placed_at.date())), None
+            )
+            if alike_one and identity not in found:
+                found[identity] = alike_one
+        return found
 
-def _is_older(platform: str, new: Document, old: Document) -> bool:
-    """A table may be corrected by hand, so there only the same lines at an earlier stage count as older."""
-    if platform in _SNAPSHOTS:
-        return _progress(new) < _progress(old)
-    if new.value("day") != old.value("day") or _as_written(new) != _as_written(old):
-        return False
-    stages = [5 if each.refunds else _STAGES.get(each.value("status"), 0) for each in (new, old)]
-    return 0 < stages[0] < stages[1] and new.value("status") != "cancelled"
+    def _is_synced(self, document: Document) -> bool:
+        return document.value("change_id") in self._syncs
 
-
-def _progress(document: Document) -> tuple[Any, ...]:
-    """Grows as an order's life goes on."""
-    refunded = sum(refund[_REFUNDED] for refund in document.refunds)
-    cancelled = document.value("status") == "cancelled"
-    return document.value("priced"), cancelled, refunded, document.value("updated_at")
-
-
-def _as_written(document: Document) -> Sequence[tuple[Any, ...]]:
-    """Item, quantity and price of each line."""
-    return [line[2:5] for line in document.lines]
-
-
-def _item_ids(document: Document) -> Counter[int]:
-    return Counter(line[0] for line in _as_written(document))
-
-
-def _is_cut_from(part: Document, whole: Document) -> bool:
-    """A file that was split by rows starts or ends in the middle of an order."""
-    few, all_lines = _as_written(part), _as_written(whole)
-    return 0 < len(few) < len(all_lines) and few in (all_lines[: len(few)], all_lines[-len(few) :])
+    def _restate(self, order: Order, new: Document, old: Document) -> None:
+        if differ(new, old, "source_id") or are_unrelated(new, old):
+            raise UnreadableFile(
+                f"This shop already has a different order numbered {order.number}. If the file comes from "
+                "another shop, import it with `--shop NAME`."
+            )
+        new = new.with_values(number=max(old.value("number"), order.number, key=len))
+        # A sync knows more of an order than an export does, such as its refunds' dates.
+        was_synced = self._is_synced(old) or any(refund[_REFUNDED_AT] for refund in old.refunds)
+        if order.platform in self._linked and was_synced and old.value("source_id"):
+            new = with_later_events(old, new, self._writer.items)
+        self._writer.restate(new, old, any(order is end for end in self._ends))

@@ -13,7 +13,12 @@ def read_setting(connection: Connection, name: str) -> Any:
     return connection.scalar(values.order_by(shop_settings.c.id.desc()).limit(1))
 
 
-def write_setting(change: Change, name: str, value: Any) -> None:
+def remember_setting(change: Change, name: str, value: Any) -> None:
+    """As a part of a larger change."""
     change.connection.execute(insert(shop_settings), {"name": name, "value": value, "change_id": change.id})
+
+
+def write_setting(change: Change, name: str, value: Any) -> None:
+    remember_setting(change, name, value)
     change.subjects.add(f"setting {name}")
     change.affects_products = False

@@ -17,10 +17,11 @@ from tango_core.domain.superseding import GONE, synced_origin
 from tango_core.domain.syncing import Held, HeldOrder, Removed
 from tango_core.store.bulk import Row, chunks, fetch_rows
 from tango_core.store.documents import Document, lookup_form
+from tango_core.store.duplicates import join_duplicates
 from tango_core.store.expressions import among
 from tango_core.store.journal import SYNCS, Change
 from tango_core.store.listings import Count, ListingLoader
-from tango_core.store.order_loader import OrderLoader
+from tango_core.store.order_loader import OrderWriter, PlatformOrders
 from tango_core.store.purchases import follow_aliases
 from tango_core.store.tables import listings, orders, refunds
 
@@ -45,11 +46,12 @@ def read_held(connection: Connection, platform: str) -> Held:
     )
 
 
-class SyncedOrders(OrderLoader):
+class SyncedOrders(PlatformOrders):
     """An order is known by the platform's id or, if an export gave none, by its number."""
 
     def __init__(self, change: Change, platform: str, currency: str) -> None:
-        super().__init__(change, currency)
+        super().__init__(OrderWriter(change, currency))
+        self.outcomes = self._writer.outcomes
         self.removed = 0
         self._platform = platform
         self._unlisted: list[tuple[int, str]] = []
@@ -62,7 +64,7 @@ class SyncedOrders(OrderLoader):
 
     def finish(self) -> None:
         """An exported order that the platform lacks was deleted, unless its number is another shop's."""
-        self.end_source()
+        super().finish()
         latest = select(orders.c.number).where(orders.c.platform == self._platform, _IS_SYNCED)
         if self._unlisted and (
             usual := self._change.connection.scalar(latest.order_by(orders.c.day.desc()).limit(1))
@@ -70,6 +72,8 @@ class SyncedOrders(OrderLoader):
             self._remove(
                 [row_id for row_id, number in self._unlisted if _DIGITS.split(number) == _DIGITS.split(usual)]
             )
+        if self._change.order_ids:
+            join_duplicates(self._change)
 
     def _remove(self, order_ids: list[int]) -> None:
         self._change.remove_orders(order_ids)
@@ -104,14 +108,29 @@ class SyncedOrders(OrderLoader):
                 found[identity] = stored
         return found
 
-    def _combined(self, order: Order, new: Document, old: Document) -> Document:
-        return new
-
-    def _replaces(self, order: Order, new: Document, old: Document) -> bool:
+    def _restate(self, order: Order, new: Document, old: Document) -> None:
+        new = self._with_deleted_products(new, old)
         differs = not new.says_the_same_as(old)
         self.outcomes["updated" if differs else "unchanged"] += 1
         # Even the same facts must now stand on the sync, or undoing the import would remove them.
-        return differs or not self._is_synced(old)
+        if differs or not self._is_synced(old):
+            self._writer.replace(new)
+
+    def _with_deleted_products(self, new: Document, old: Document) -> Document:
+        """A platform may blank the SKU and id on the lines of a product that it has deleted."""
+        items = self._writer.items
+        pairs = ((now[2], before[2]) for now, before in zip(new.lines, old.lines, strict=False))
+        known = {
+            now: before
+            for now, before in pairs
+            if not (items[now].sku or items[now].product_id)
+            and items[before].sku
+            and items[now].name == items[before].name
+        }
+        return new._replace(
+            lines=[(*row[:2], known.get(row[2], row[2]), *row[3:]) for row in new.lines],
+            refund_lines=[(*row[:3], known.get(row[3], row[3]), *row[4:]) for row in new.refund_lines],
+        )
 
 
 class SyncedListings(ListingLoader):

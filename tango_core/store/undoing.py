@@ -1,11 +1,13 @@
 """Takes a change back: removes the rows it wrote and returns those it archived."""
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from tango_core.store import tables
 from tango_core.store.documents import TABLES
+from tango_core.store.duplicates import join_duplicates
 from tango_core.store.escalations import take_back_escalating
 from tango_core.store.journal import SYNCS, Change
+from tango_core.store.old_orders import mend_orders
 
 
 def take_back(change: Change, change_id: int) -> None:
@@ -35,8 +37,17 @@ def take_back(change: Change, change_id: int) -> None:
             change.order_ids.extend(row["id"] for row in rows)
             change.customer_ids.update(row["customer_id"] for row in rows)
     connection.execute(delete(tables.archive).where(archived))
+    if _was_upgraded_since(connection, change_id):
+        mend_orders(change, change.order_ids)
 
     # Only an import or a sync sets the currency, and one made before an edit may have been undone since.
     if undone.kind == "import" and not connection.scalar(SYNCS.where(tables.changes.c.id > change_id)):
         change.currency = undone.currency_before
     connection.execute(update(tables.changes).where(entry).values(undone_by=change.id))
+    if undone.kind == "import":
+        join_duplicates(change)
+
+
+def _was_upgraded_since(connection: Connection, change_id: int) -> bool:
+    upgrades = select(tables.changes.c.id).where(tables.changes.c.kind == "migration")
+    return connection.scalar(upgrades.where(tables.changes.c.id > change_id).limit(1)) is not None

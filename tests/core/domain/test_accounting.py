@@ -93,4 +93,40 @@ def test_everything_adds_up_to_the_total_less_refunds(lines, charges, refunds):
     assert found.amounts[:4] == tuple(map(sum, (found.units, found.gross, found.discounts, found.returns)))
     for given_back, refund in zip(refunds, found.refunds, strict=True):
         assert -refund.amounts.total == refund.amount == given_back.amount * 100
-        assert sum(amount for *_, amount in refund.lines) == refund.amounts.returns
+        assert sum(each.returns for each in refund.lines) == refund.amounts.returns
+
+
+def goods(name, quantity, price, ships=True):
+    return Line(Item(name, ships=ships), quantity, Decimal(price))
+
+
+JACKET, FEE = goods("jacket", 1, "100"), goods("fee", 1, "5", ships=False)
+
+
+@pytest.mark.parametrize(
+    ("lines", "charges", "refund", "expected"),
+    [
+        ([JACKET, FEE], {}, "100", Amounts(-1, returns=100_00)),
+        ([JACKET, FEE], {"tax": "8"}, "108", Amounts(-1, returns=100_00, tax=-8_00)),
+        ([JACKET, FEE], {"tax": "8.40", "discount": "21"}, "88", Amounts(-1, returns=80_00, tax=-8_00)),
+        ([JACKET, FEE], {"tax": "23", "shipping": "10"}, "120", Amounts(-1, returns=100_00, tax=-20_00)),
+        ([JACKET, FEE], {"shipping": "7"}, "7", Amounts(shipping=-7_00)),
+        ([goods("mug", 3, "12"), JACKET], {}, "24", Amounts(-2, returns=24_00)),
+        ([JACKET, goods("cap", 1, "30"), FEE], {}, "130", Amounts(-2, returns=130_00)),
+    ],
+)
+def test_a_refund_that_comes_to_a_line_is_its_return(lines, charges, refund, expected):
+    charges = {name: Decimal(amount) for name, amount in charges.items()}
+    [found] = account(*lines, refunds=[Refund(Decimal(refund))], **charges).refunds
+    assert (found.amounts, found.itemised) == (expected, True)
+
+
+@pytest.mark.parametrize(("other", "refund"), [(goods("coat", 1, "100"), "100"), (FEE, "99")])
+def test_a_refund_that_fits_two_lines_or_none_returns_no_unit(other, refund):
+    [found] = account(JACKET, other, refunds=[Refund(Decimal(refund))]).refunds
+    assert (found.amounts.units, found.itemised) == (0, False)
+
+
+@pytest.mark.parametrize(("status", "expected"), [("pending", "not_paid"), ("shipped", "shipped")])
+def test_a_lapsed_payment_is_no_sale_unless_the_goods_have_gone(status, expected):
+    assert account(JACKET, status=status, payment_status="expired").status == expected

@@ -7,14 +7,12 @@ from datetime import datetime
 import pytest
 
 import tango_core
-from tango_core import UnreadableFile
 from tango_core.sources.files import ReadOptions
 from tests.asking import ask
 from tests.records import Listed, order, product, shop_with
 
 LINES = "order_id,date,sku,quantity,unit_price,customer\n"
 SALE = LINES + "1,2026-01-05,A,2,12.50,Ann\n1,2026-01-05,B,1,3,Ann\n"
-RETURN = "1,2026-02-01,A,-1,12.50,Ann\n"
 
 
 @pytest.fixture
@@ -31,30 +29,9 @@ def net_sales():
     return ask("sales_report")["totals"]["netSales"]
 
 
-@pytest.mark.parametrize("files", [(SALE, LINES + RETURN), (LINES + RETURN, SALE)])
-def test_a_return_that_quotes_its_order_does_not_replace_it(bring, files):
-    assert not any("both count" in bring(content) for content in files * 2)
-    assert net_sales() == 15.50
-
-
-@pytest.mark.parametrize("inside", [RETURN, RETURN.replace("02-01", "01-05")])
-def test_a_return_that_may_be_in_two_files_is_pointed_out(bring, inside):
-    bring(SALE + inside)
-    assert "both count" in bring(LINES + RETURN)
-
-
-@pytest.mark.parametrize("other", ["2027-01-02,A,1,5,Bob", "2027-01-02,C,1,5,"])
-def test_reused_order_numbers_are_refused_and_a_single_one_is_reported(bring, other):
-    bring(LINES + "".join(f"{number},2026-01-05,A,1,2,Ann\n" for number in range(10)))
-    with pytest.raises(UnreadableFile, match="different order numbered 9"):
-        bring(LINES + "".join(f"{number},{other}\n" for number in range(10)))
-    assert net_sales() == 20
-    assert "seems another order" in bring(f"{LINES}1,{other}")
-
-
 def test_a_corrected_date_replaces_the_order_and_is_reported(bring):
     bring(SALE)
-    assert "another date" in bring(SALE.replace("01-05", "05-01"))
+    assert "corrected the date" in bring(SALE.replace("01-05", "05-01"))
     assert (net_sales(), ask("get_shop_status")["lastOrderDate"]) == (28, "2026-05-01")
 
 

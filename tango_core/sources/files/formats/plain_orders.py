@@ -1,36 +1,28 @@
 """A plain table of order lines."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from datetime import datetime
-from decimal import Decimal
 from functools import lru_cache
-from itertools import compress, count
+from itertools import accumulate, compress, count, pairwise
 from operator import ne
 
-from tango_core.domain.identity import customer_key
 from tango_core.domain.records import (
     TABLE,
     TABLE_RETURNS,
-    VOID_STATUSES,
-    ZERO,
-    Buyer,
     Item,
     Line,
     Order,
-    Refund,
 )
-from tango_core.domain.statuses import Standing
 from tango_core.domain.text import fold
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.channels import channel_of
-from tango_core.sources.files.formats.lines import worth
 from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
 from tango_core.sources.files.formats.plain_charges import add_charges
 from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES, note_unused_columns
 from tango_core.sources.files.formats.plain_progress import TIMES, Progress
+from tango_core.sources.files.formats.plain_rows import Facts, direction, order_from, orders_among
 from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
@@ -83,13 +75,16 @@ def _item(sku: str, name: str, category: str) -> Item:
     return item
 
 
-def _direction(line: Line) -> Decimal | int:
-    """Above zero for a sale, below for a return."""
-    return line.quantity if line.unit_price is None else line.quantity * line.unit_price
-
-
 def _only_returns(lines: Sequence[Line]) -> bool:
-    return max(map(_direction, lines)) <= 0 and any(map(_direction, lines))
+    return max(map(direction, lines)) <= 0 and any(map(direction, lines))
+
+
+def _with_mixed_rows(groups: Groups, fields: Sequence[str]) -> set[int]:
+    """The starts of the spans whose rows differ in one of the fields."""
+    columns, starts = groups.batch.columns, [start for start, _ in groups.spans]
+    rows = list(zip(*(columns[field] for field in fields if field in columns), strict=True))
+    changes = set(compress(count(1), map(ne, rows, rows[1:]))).difference(starts)
+    return {starts[bisect(starts, position) - 1] for position in changes}
 
 
 def _items_in(batch: Batch) -> list[Item]:
@@ -114,28 +109,26 @@ class _Reader:
         self._amounts.conclude()
 
     def _orders_in(self, groups: Groups) -> list[Order]:
-        batch, numbers, spans = groups
-        lines = self._amounts.lines(batch)
+        lines = self._amounts.lines(groups.batch)
         if "row_type" in self._table.filled:
-            self._turn_returns(batch, lines)
-        charges = self._amounts.settle(batch, spans, lines)
-        starts = [start for start, _ in spans]
-        facts = list(
-            zip(*(batch.columns[field] for field in _OF_THE_ORDER if field in batch.columns), strict=True)
-        )
+            self._turn_returns(groups.batch, lines)
         # Nearly always the rows of an order agree, and only its first need be read.
-        changes = set(compress(count(1), map(ne, facts, facts[1:]))).difference(starts)
+        if mixed := _with_mixed_rows(groups, ("date", "channel", *BUYER_FIELDS)):
+            groups, lines = self._apart(groups, lines, mixed)
+        batch, numbers, spans = groups
+        charges = self._amounts.settle(batch, spans, lines)
+        starts, mixed = [start for start, _ in spans], _with_mixed_rows(groups, _OF_THE_ORDER)
         heads, orders = batch.only(starts, *_OF_THE_ORDER, *TIMES, NO_LINES), []
         for number, (start, stop), head in zip(numbers, spans, self._facts(heads), strict=True):
             at, buyer, (status, payment, _), currency, channel = head
             own = lines[start:stop]
-            if at is None or payment == "refunded" or (changes and changes.intersection(range(start, stop))):
+            if at is None or payment == "refunded" or start in mixed:
                 order = self._reconciled(number, batch.part(start, stop), own)
             else:
                 order = Order(TABLE, number, at, own, buyer, status, currency, "", payment, channel)
             if charges:
                 add_charges(order, charges[start:stop])
-            if _direction(own[0]) <= 0 and _only_returns(order.lines):
+            if direction(own[0]) <= 0 and _only_returns(order.lines):
                 order.platform = TABLE_RETURNS
             orders.append(order)
         self._progress.add_times(heads, orders)
@@ -153,11 +146,11 @@ class _Reader:
     def _turn_returns(self, batch: Batch, lines: list[Line]) -> None:
         """A ledger may mark its returns by a word, and write no minus sign."""
         for line, word in zip(lines, batch.read(cells.keyword, "row_type"), strict=True):
-            if word in _RETURN_TYPES and _direction(line) > 0:
+            if word in _RETURN_TYPES and direction(line) > 0:
                 line.quantity = -line.quantity
                 self._table.remark("Rows of these types count as returns: {}.", word)
 
-    def _facts(self, batch: Batch) -> Iterator[tuple[datetime | None, Buyer, Standing, str, str]]:
+    def _facts(self, batch: Batch) -> list[Facts]:
         has_time = "time" in self._table.filled
         times = (
             batch.read(self._dates.moment_of, "date", "time")
@@ -168,64 +161,40 @@ class _Reader:
         currencies = [self._amounts.currency] * len(batch)
         if "currency" in self._table.filled:
             currencies = batch.read(cells.currency, "currency")
-        return zip(times, read_buyers(batch), states, currencies, batch.texts("channel"), strict=True)
+        return list(map(Facts, times, read_buyers(batch), states, currencies, batch.texts("channel")))
+
+    def _apart(self, groups: Groups, lines: list[Line], mixed: set[int]) -> tuple[Groups, list[Line]]:
+        """With a span for each order, where one number is that of several."""
+        batch, numbers, spans = groups
+        parts = [
+            [
+                [start + at for at in rows]
+                for rows in self._orders_among(batch.part(start, stop), lines[start:stop])
+            ]
+            if start in mixed
+            else [range(start, stop)]
+            for start, stop in spans
+        ]
+        in_turn = [at for some in parts for rows in some for at in rows]
+        ends = accumulate((len(rows) for some in parts for rows in some), initial=0)
+        numbers = [number for number, some in zip(numbers, parts, strict=True) for _ in some]
+        return Groups(batch.only(in_turn), numbers, list(pairwise(ends))), [lines[at] for at in in_turn]
+
+    def _orders_among(self, batch: Batch, lines: list[Line]) -> list[list[int]]:
+        return orders_among(self._facts(batch), lines, batch.numbers)
 
     def _reconciled(self, number: str, batch: Batch, lines: list[Line]) -> Order:
-        """An order whose rows differ: a blank cell goes with the others, and a status applies to its line."""
-        times, buyers, states, currencies, channels = zip(*self._facts(batch), strict=True)
-        first = Row(batch, 0)
-        if not any(times):
-            raise first.refusal("date", "the date is missing. Fill it in.")
-        if len(set(currencies) - {""}) > 1:
-            raise first.refusal("currency", f"order {number} has lines in several currencies. Correct them.")
-        if len({fold(channel) for channel in channels} - {""}) > 1:
-            raise first.refusal(
-                "channel",
-                f"order {number} is in several channels. Import each one's rows with `--channel NAME`.",
+        facts = self._facts(batch)
+        if not any(each.at for each in facts):
+            raise Row(batch, 0).refusal("date", "the date is missing. Fill it in.")
+        if len({each.currency for each in facts} - {""}) > 1:
+            raise Row(batch, 0).refusal(
+                "currency", f"order {number} has lines in several currencies. Correct them."
             )
-        placed_at = min(filter(None, times), key=lambda at: at.replace(tzinfo=None))
-        if len(set(map(customer_key, buyers)) - {""}) > 1:
-            self._table.remark("Rows of one order name different customers; the first was kept: {}.", number)
-        buyer = next((each for each in buyers if customer_key(each)), max(buyers))
-        day = placed_at.date()
-        sold = {line.item for line, at in zip(lines, times, strict=True) if not at or at.date() == day}
-        for line, at, state in zip(lines, times, states, strict=True):
-            if at and at.date() != day:
-                # The sale has its own row, so this one is the refund alone.
-                if state.payment == "refunded" and line.item in sold and _direction(line) > 0:
-                    line.quantity = -line.quantity
-                if worth([line]) < 0:
-                    line.returned_at = at
-                else:
-                    self._table.remark(
-                        "Rows of one order have different days; the first was kept: {}.", number
-                    )
-        order = Order(TABLE, number, placed_at, lines, buyer, currency=max(currencies), channel=max(channels))
-        stated = next((state for state in states if state != Standing()), Standing())
-        self._apply_states(order, [stated if state == Standing() else state for state in states])
+        order = order_from(number, facts, lines)
+        if left_out := len(set(map(id, lines)).difference(map(id, order.lines))):
+            self._table.log.skipped["cancelled line of an order that went ahead"] += left_out
         return order
-
-    def _apply_states(self, order: Order, states: list[Standing]) -> None:
-        live = [pair for pair in zip(order.lines, states, strict=True) if pair[1].status not in VOID_STATUSES]
-        if not live:
-            order.status = states[0].status
-            return
-        if len(live) < len(states):
-            self._table.log.skipped["cancelled line of an order that went ahead"] += len(states) - len(live)
-        order.lines = [line for line, _ in live]
-        kept = [state for _, state in live if state.payment != "refunded"]
-        leading = next(
-            (state for state in kept if state.status == "pending"), kept[0] if kept else live[0][1]
-        )
-        order.status, order.payment_status = leading.status, leading.payment
-        # Negative lines already say what came back.
-        if any(worth([line]) < 0 for line in order.lines):
-            return
-        if kept:
-            returned = [line for line, state in live if state.payment == "refunded"]
-            order.lines += [replace(line, quantity=-line.quantity) for line in returned]
-        else:
-            order.refunds = [Refund(worth(order.lines) - sum((line.discount for line in order.lines), ZERO))]
 
 
 FORMAT = Format(

@@ -7,6 +7,7 @@ from typing import Any, cast, get_args
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.exported import COLUMNS, unescaped
+from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import (
     ZERO,
     Buyer,
@@ -38,7 +39,9 @@ from tango_core.sources.files.table import Table
 
 Event = Refund | RefundedLine | Payment | Fulfilment
 _NAME = "Tango export"
-_FIGURES = "unit_price gross_sales discounts returns amount shipping tax total refunded price cost"
+_FIGURES = (
+    "unit_price gross_sales discounts returns amount shipping tax total refunded price cost quantity stock"
+)
 _TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of")
 
 
@@ -104,6 +107,9 @@ class _Cells:
     def whole(self, field: str) -> int | None:
         return self.row.read(self._numbers.whole, field)
 
+    def quantity(self, field: str) -> Quantity | None:
+        return self.row.read(self._numbers.quantity, field)
+
     def time(self, field: str) -> Any:
         return self.row.read(self._dates.moment, field)
 
@@ -138,7 +144,7 @@ def _stashed(parts: list[Part], options: ReadOptions, read: Any) -> Stash[Any]:
 def _line(row: _Cells) -> Line:
     sku, name, product_id, category, vendor = row.texts("sku name product_id category vendor")
     item = Item(sku, name, product_id, category, vendor, row.row.read(cells.flag, "ships") is not False)
-    line = Line(item, row.needed(row.whole("quantity"), "quantity"), row.amount("unit_price"))
+    line = Line(item, row.needed(row.quantity("quantity"), "quantity"), row.amount("unit_price"))
     line.returned_at = row.time("returned_at")
     line.stated = (
         row.amount("gross_sales") or ZERO,
@@ -157,7 +163,10 @@ def _event(row: _Cells) -> Event:
                 refund.shipping, refund.tax = row.amount("shipping") or ZERO, row.amount("tax") or ZERO
             return refund
         case "refund_line":
-            line, quantity = (row.needed(row.whole(field), field) for field in ("line", "quantity"))
+            line, quantity = (
+                row.needed(row.whole("line"), "line"),
+                row.needed(row.quantity("quantity"), "quantity"),
+            )
             return RefundedLine(line - 1, quantity, row.needed(row.amount("amount"), "amount"))
         case "payment":
             return Payment(row.text("state"), row.amount("amount"), row.text("via"), row.time("date"))
@@ -208,7 +217,7 @@ def _orders(line_parts: list[Part], event_parts: list[Part], part: Part, table: 
 def _products(part: Part, table: Table) -> Iterator[Product]:
     for row in _Cells(part, table).each():
         table.log.currency = row.row.read(cells.currency, "currency")
-        stock = row.whole("stock")
+        stock = row.quantity("stock")
         yield Product(
             "tango-export",
             table.as_of,

@@ -1,9 +1,10 @@
 """Fractional quantities, what has yet to ship, exchanges, and one sale or person known from two sources."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Column, Double
+from sqlalchemy import JSON, BigInteger, Column, Double
 
-from tango_core.store.tables import INTEGER, QUANTITY, TEXT
+from tango_core.store.migrations.past_exports import record_past_exports
+from tango_core.store.tables import INTEGER, QUANTITY, TEXT, required
 
 revision = "0006"
 down_revision = "0005"
@@ -22,3 +23,13 @@ def upgrade() -> None:
         op.add_column(table, Column("stated_customer", INTEGER))
     for name in ("gross", "discounts"):
         op.add_column("refund_lines", Column(name, BigInteger, nullable=False, server_default="0"))
+    op.create_table(
+        "catalogue_exports",
+        Column("id", INTEGER, primary_key=True),
+        *required(TEXT, "origin at"),
+        *required(JSON, "listing_ids"),
+        *required(INTEGER, "change_id"),
+    )
+    record_past_exports(op.get_bind())
+    # The next sync reads everything again, for the facts that were not stored.
+    op.execute("UPDATE links SET cursor = '{}'")

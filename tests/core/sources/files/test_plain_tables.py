@@ -66,10 +66,8 @@ def test_a_doubtful_discount_names_the_option(refusal, column, cell):
     assert "--discount " in refusal(lines(f"quantity,price,{column}", f"2,100,{cell}"))
 
 
-def test_a_refund_with_its_own_row_and_no_minus_sign(read):
+def test_a_return_marked_by_its_type_needs_no_minus_sign(read):
     header = "order_id,date,sku,quantity,price,{}\n"
-    (order,) = read(header.format("status") + "1,2026-03-04,MUG,2,10,Paid\n1,2026-04-09,MUG,2,10,Refunded")
-    assert net(order) == 0 and order.lines[1].returned_at == datetime(2026, 4, 9)
     orders = read(header.format("Type") + "1,2026-03-04,MUG,2,10,Sale\n2,2026-03-05,MUG,1,10,Refund")
     assert list(map(net, orders)) == [20_00, -10_00] and "count as returns: refund" in orders.notes
 

@@ -1,0 +1,142 @@
+"""A stored order taken apart into its sale and what happened later, so that more can be added to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tango_core.domain.quantities import exact
+from tango_core.domain.records import Item
+from tango_core.domain.refunds import Held, Split, exact_split, pro_rata
+from tango_core.store.documents import TABLES, Document
+
+Cells = dict[str, Any]
+FIGURES = ("units", "gross", "discounts", "returns")
+
+
+def is_later(quantity: float, price: int | None, units: float) -> bool:
+    """Whether a line is a later return or exchange. Its figures are then in a refund of its own."""
+    return bool(quantity and price and not units)
+
+
+@dataclass
+class Event:
+    """A refund with its lines. `line` is the order's line that it stands for, if it is a later line."""
+
+    refund: Cells
+    moved: list[Cells]
+    line: Cells | None = None
+
+    def with_figures(self) -> Cells:
+        """Its `line`, as if it were of the order's own day."""
+        assert self.line
+        return self.line | {name: self.moved[0][name] for name in FIGURES}
+
+
+class Story:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        [self.order], lines, refunds, moved, *_ = document.by_name()
+        self.events = [Event(refund, []) for refund in refunds]
+        for each in moved:
+            self.events[each["refund"]].moved.append(each)
+        self.lines: list[Cells] = []
+        # The refunds that stand for lines come first, in their order.
+        waiting = iter(self.events)
+        for line in lines:
+            if self.order["priced"] and is_later(line["quantity"], line["unit_price"], line["units"]):
+                next(waiting).line = line
+            else:
+                self.lines.append(line)
+
+    @property
+    def later_lines(self) -> list[Event]:
+        return [event for event in self.events if event.line]
+
+    @property
+    def refunded_later(self) -> int:
+        """What has gone back of the order's total."""
+        return sum(int(event.refund["amount"]) for event in self.events)
+
+    @property
+    def refunded(self) -> int:
+        return self.refunded_later + sum(int(line["returns"]) for line in self.lines)
+
+    def add_line(self, line: Cells, at: str, day: int) -> None:
+        """`line` has its figures, which count on that day."""
+        if not (self.order["priced"] and is_later(line["quantity"], line["unit_price"], 0)):
+            self.lines.append(line)
+            return
+        refund = _refund(at, day, line["returns"] + line["discounts"] - line["gross"])
+        self._add(Event(refund, [line], line | dict.fromkeys(FIGURES, 0)))
+
+    def add_charges(self, of: Cells, at: str, day: int) -> None:
+        """The shipping, tax and adjustments of a credit note or an exchange."""
+        charges = {name: of[name] for name in ("shipping", "tax", "adjustments")}
+        if any(charges.values()):
+            self._add(Event(_refund(at, day, -sum(charges.values())) | charges, []))
+
+    def add_refund(self, amount: int, at: str, day: int, whole: bool, items: Mapping[int, Item]) -> None:
+        """One that is known only by its amount."""
+        held, charges = self._held(items), (self.order["shipping"], self.order["tax"])
+        known = None if whole else exact_split(amount, held, *charges)
+        self._add(self._event(amount, at, day, known or pro_rata(amount, held, *charges, whole), bool(known)))
+
+    def itemise(self, items: Mapping[int, Item]) -> None:
+        """Names the line behind each spread refund that comes to one."""
+        events, self.events = self.events, []
+        for event in events:
+            refund = event.refund
+            is_spread = not (
+                refund["itemised"] or refund["adjustments"] or any(x["units"] for x in event.moved)
+            )
+            charges = self.order["shipping"], self.order["tax"]
+            if known := is_spread and exact_split(refund["amount"], self._held(items), *charges):
+                event = self._event(refund["amount"], refund["at"], refund["day"], known, True)
+            self.events.append(event)
+
+    def document(self) -> Document:
+        events = sorted(self.events, key=lambda event: event.line is None)
+        parts: list[list[Cells]] = [
+            [*self.lines, *(event.line for event in events if event.line)],
+            [event.refund for event in events],
+            [each | {"refund": at} for at, event in enumerate(events) for each in event.moved],
+        ]
+        lines, refunds, moved = (
+            [(self.order["id"], at, *map(row.get, table.c.keys()[2:])) for at, row in enumerate(rows)]
+            for table, rows in zip(TABLES[1:], parts, strict=False)
+        )
+        own = [tuple(self.order.values())]
+        return self._document._replace(orders=own, lines=lines, refunds=refunds, refund_lines=moved)
+
+    def _add(self, event: Event) -> None:
+        self.events.append(event)
+        self.order["updated_at"] = max(self.order["updated_at"], event.refund["at"])
+
+    def _held(self, items: Mapping[int, Item]) -> list[Held]:
+        back: dict[int, tuple[float, int]] = {}
+        known = [each for event in self.events if event.refund["itemised"] for each in event.moved]
+        for each in (*self.lines, *known):
+            units, worth = back.get(each["item_id"], (0, 0))
+            back[each["item_id"]] = units - min(each["units"], 0), worth + each["returns"]
+        held = []
+        for line in self.lines:
+            sold, worth = max(line["units"], 0), max(line["gross"] - line["discounts"], 0)
+            units, returns = back[line["item_id"]]
+            left = exact(max(sold - units, 0)), max(worth - returns, 0)
+            held.append(Held(*left, items[line["item_id"]].ships, line["discounts"] > 0))
+            back[line["item_id"]] = max(units - sold, 0), max(returns - worth, 0)
+        return held
+
+    def _event(self, amount: int, at: str, day: int, split: Split, is_known: bool) -> Event:
+        rest = sum(split.returns) + split.shipping + split.tax - amount if self.order["priced"] else 0
+        charges = {"shipping": -split.shipping, "tax": -split.tax, "adjustments": rest}
+        moved = [
+            {"item_id": line["item_id"], "units": -units, "returns": returns, "gross": 0, "discounts": 0}
+            for line, units, returns in zip(self.lines, split.units, split.returns, strict=True)
+            if units or not is_known
+        ]
+        return Event(_refund(at, day, amount) | charges | {"itemised": int(is_known)}, moved)
+
+
+def _refund(at: str, day: int, amount: int) -> Cells:
+    return {"at": at, "day": day, "itemised": 1, "amount": amount, "shipping": 0, "tax": 0, "adjustments": 0}

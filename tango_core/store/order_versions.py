@@ -1,0 +1,67 @@
+"""Two documents of one order: which is the later, and whether one is only a part of the other."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tango_core.domain.accounting import NEVER_PAID
+from tango_core.store.documents import Document
+
+# An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.
+_SNAPSHOTS = {"shopify", "etsy", "stripe"}
+_STAGES = {"pending": 1, "shipped": 2, "delivered": 3, "cancelled": 4}
+_REFUNDED = 5
+
+
+def differ(new: Document, old: Document, column: str) -> bool:
+    values = new.value(column), old.value(column)
+    return all(values) and values[0] != values[1]
+
+
+def are_unrelated(new: Document, old: Document) -> bool:
+    """For an export without ids. Another time zone moves a day, and changes neither customer nor goods."""
+    if new.value("platform") not in _SNAPSHOTS or (new.value("source_id") and old.value("source_id")):
+        return False
+    if abs(new.value("day") - old.value("day")) <= 1:
+        return False
+    items = [{line[0] for line in _as_written(each)} for each in (new, old)]
+    return differ(new, old, "customer_id") or items[0].isdisjoint(items[1])
+
+
+def is_older(new: Document, old: Document) -> bool:
+    """A table may be corrected by hand, so there only the same lines at an earlier stage count as older."""
+    if new.value("platform") in _SNAPSHOTS:
+        return _progress(new) < _progress(old)
+    if new.value("day") != old.value("day") or _as_written(new) != _as_written(old):
+        return False
+    now, before = map(_stage, (new, old))
+    return 0 < now < before and new.value("status") != "cancelled"
+
+
+def is_cut_from(part: Document, whole: Document) -> bool:
+    """A file that was split by rows starts or ends in the middle of an order."""
+    few, all_lines = _as_written(part), _as_written(whole)
+    return 0 < len(few) < len(all_lines) and few in (all_lines[: len(few)], all_lines[-len(few) :])
+
+
+def _stage(document: Document) -> int:
+    is_refunded = document.value("payment_status") == "refunded" and document.refunds
+    return _REFUNDED if is_refunded else _STAGES.get(document.value("status"), 0)
+
+
+def _progress(document: Document) -> tuple[Any, ...]:
+    """Grows as an order's life goes on."""
+    [order], lines, refunds, *_ = document.by_name()
+    return (
+        order["priced"],
+        order["platform"] == "stripe" and order["status"] != "not_paid",
+        order["status"] == "cancelled",
+        sum(refund["amount"] for refund in refunds),
+        order["updated_at"],
+        order["payment_status"] in NEVER_PAID,
+        -sum(line["unshipped"] or 0 for line in lines),
+    )
+
+
+def _as_written(document: Document) -> Sequence[tuple[Any, ...]]:
+    """Item, quantity and price of each line."""
+    return [line[2:5] for line in document.lines]

@@ -1,0 +1,93 @@
+"""Ties the stored Stripe payments to the orders that they paid for."""
+
+from collections.abc import Container
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.payments import NAMED_ORDER, STRIPE, Charge, orders_paid
+from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, Lookalikes
+from tango_core.domain.text import counted
+from tango_core.store.bulk import fetch_rows
+from tango_core.store.documents import lookup_form
+from tango_core.store.journal import Change
+from tango_core.store.shop_settings import read_setting, remember_setting
+from tango_core.store.tables import orders, payments
+
+_ANSWER = "stripe_lookalikes"
+_STATUS = func.coalesce(orders.c.stated_status, orders.c.status)
+_IS_STRIPE = orders.c.platform == STRIPE
+# An export lists charges, and a sync the checkouts and invoices behind them.
+_IS_EXPORTED = _IS_STRIPE & (orders.c.source_id == "")
+
+
+def paid_orders(
+    change: Change, duplicates: Container[int], answer: Lookalikes | None, may_ask: bool
+) -> dict[int, int]:
+    """The id of each payment's order, by the payment's id."""
+    connection = change.connection
+    if connection.scalar(select(orders.c.id).where(_IS_STRIPE).limit(1)) is None:
+        return {}
+    counts = _STATUS.in_(COUNTED_STATUSES)
+    exported, synced = (
+        _charges(connection, _IS_EXPORTED & counts),
+        _charges(connection, _IS_STRIPE & ~_IS_EXPORTED),
+    )
+    is_order = _STATUS.in_([*COUNTED_STATUSES, "cancelled"]) & orders.c.platform.not_in([STRIPE, SIMULATED])
+    others = [each for each in _charges(connection, is_order) if each.id not in duplicates]
+
+    twice = orders_paid(
+        exported, [each._replace(references=[each.lookup, *each.references]) for each in synced]
+    )
+    in_both = twice.certain | twice.likely
+    once = [each for each in (*exported, *synced) if each.id not in in_both and not each.is_void]
+    paid, likely = orders_paid(once, others)
+    if likely and _are_the_same(change, likely, answer, may_ask):
+        paid |= likely
+    return paid | in_both
+
+
+def _are_the_same(change: Change, likely: dict[int, int], answer: Lookalikes | None, may_ask: bool) -> bool:
+    if answer:
+        remember_setting(change, _ANSWER, answer)
+    elif not (answer := read_setting(change.connection, _ANSWER)) and may_ask:
+        payment, order = (
+            change.connection.scalar(select(orders.c.number).where(orders.c.id == each))
+            for each in min(likely.items())
+        )
+        raise UnreadableFile(
+            f"{counted(len(likely), 'Stripe payment')}, such as {payment}, may have paid for orders of "
+            f"the same amount and day, such as {order}, and no id or email tells. Add `--lookalikes same` if "
+            "so, or `--lookalikes different` if they are other sales."
+        )
+    return answer != "different"
+
+
+def _charges(connection: Connection, chosen: ColumnElement[bool]) -> list[Charge]:
+    method = select(func.max(payments.c.method)).where(payments.c.order_id == orders.c.id).scalar_subquery()
+    names = ("id", "lookup", "placed_at", "total", "currency", "email", "buyer_search", "payment_ids")
+    rows = select(*(orders.c[name] for name in names), method, _STATUS).where(chosen).order_by(orders.c.id)
+    return [
+        Charge(
+            order_id,
+            lookup,
+            datetime.fromisoformat(at),
+            total,
+            currency,
+            email.casefold(),
+            name,
+            [_spelt(reference) for reference in (references or "").split()],
+            method or "",
+            status not in COUNTED_STATUSES,
+        )
+        for order_id, lookup, at, total, currency, email, name, references, method, status in fetch_rows(
+            connection, rows
+        )
+    ]
+
+
+def _spelt(reference: str) -> str:
+    """As a lookup is."""
+    number = reference.removeprefix(NAMED_ORDER)
+    return lookup_form(reference) if number == reference else NAMED_ORDER + lookup_form(number)
