@@ -13,6 +13,8 @@ from tango_core.sources.files.formats.plain_totals import FINAL, Fit, Sum, Total
 from tango_core.sources.files.options import DiscountUnit
 from tango_core.sources.files.table import Table, Unsuitable
 
+_NO_CHANCE = 4
+
 
 @dataclass
 class Reading:
@@ -82,7 +84,7 @@ class Examiner:
                     )
                     return
                 self._reading.price_is_line_total, self._bills, best = True, divided, rival
-        if is_last and not self._is_discounted and not _explains(best, _is_discounted):
+        if is_last and not self._is_discounted and not _shows_the_discounts(best):
             best = self._best_by_the_column(total)
         self._reading.sums.append((best.way, best.is_discounted))
         if best.is_discounted and not self._is_discounted:
@@ -102,9 +104,8 @@ class Examiner:
         """The total does not show what the discounts are. That matters only if it holds other charges."""
         units = self._units(self._bills)
         best = self._best_among(total, self._discounted(self._bills, units[:1]))
-        plain = [bill for bill in best.bills if any(bill.each(total)) and not _is_discounted(bill)]
-        is_only_goods = bool(plain) and all(map(best.way.is_met_by, plain)) and not best.fit.above
-        if units[:1] in ([], [None]) or is_only_goods:
+        is_only_goods = total not in FINAL and best.way.scope == "line" and not _has_excess(best)
+        if units[0] is None or is_only_goods:
             return best
         unit = self._discounts.unit_without_totals(self._bills)
         return self._best_among(total, self._discounted(self._bills, [unit]))
@@ -115,9 +116,9 @@ class Examiner:
             stated = [bill for bill in bills if any(bill.each(total))]
             for way in sums(total, scopes_of(total, bills), self._taxes, self._shipping):
                 trials.append(_Trial(fit_of(way, stated), way, is_discounted, unit, bills))
-                if trials[-1].fit.exactly == len(stated):
+                if trials[-1].fit.to_the_cent == len(stated):
                     return trials[-1]
-        return max(trials, key=lambda trial: trial.fit.rank)
+        return max(trials, key=lambda trial: trial.fit)
 
     def _units(self, bills: list[Bill]) -> list[DiscountUnit | None]:
         if not (self._has_discounts and any(any(bill.each("discount")) for bill in bills)):
@@ -203,9 +204,21 @@ def _explains(trial: _Trial, is_telling: Callable[[Bill], bool]) -> bool:
     return not telling or fit_of(trial.way, telling).roughly > len(telling) / 2
 
 
+def _has_excess(trial: _Trial) -> bool:
+    return any(trial.way.excess(bill) > 0 and not trial.way.is_met_by(bill) for bill in trial.bills)
+
+
+def _shows_the_discounts(trial: _Trial) -> bool:
+    """Beside charges that no column shows, a few orders may fit any reading by chance."""
+    stated = sum(any(bill.each(trial.way.field)) for bill in trial.bills)
+    telling = sum(map(_is_discounted, trial.bills))
+    is_chance = 0 < telling < _NO_CHANCE and trial.fit.alike < stated and _has_excess(trial)
+    return _explains(trial, _is_discounted) and not is_chance
+
+
 def _wins(rival: _Trial, best: _Trial, prices: PricedBy | None) -> bool:
     """Whether the price is the line's. One order is no proof, since two for the price of one looks alike."""
     if prices == "line":
-        return rival.fit[:2] >= best.fit[:2]
-    is_better = rival.fit[:2] > best.fit[:2]
+        return rival.fit[:3] >= best.fit[:3]
+    is_better = rival.fit[:3] > best.fit[:3]
     return is_better and _explains(rival, lambda bill: any(line.quantity != 1 for line in bill.lines))

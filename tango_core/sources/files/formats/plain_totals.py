@@ -1,7 +1,7 @@
 """A plain table's column of totals: what it adds up, and what follows where the lines differ from it."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
@@ -42,16 +42,16 @@ class Sum(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """How many bills a sum explains: with or without one charge that the table has no column for."""
+    """How many bills a sum explains. A better fit compares as greater."""
 
+    # With or without one fee or rate that the table has no column for.
     roughly: int
+    # All with it, or all without.
+    alike: int
     exactly: int
-    # How many are left with a total above their parts.
-    above: int
-
-    @property
-    def rank(self) -> tuple[int, int, int]:
-        return self.roughly, self.exactly, -self.above
+    to_the_cent: int
+    # Those whose total has nothing left over.
+    at_most: int
 
 
 def sums(
@@ -66,16 +66,25 @@ def sums(
 
 
 def fit_of(way: Sum, bills: Sequence[Bill]) -> Fit:
-    others = [(way.excess(bill), bill.net) for bill in bills if not way.is_met_by(bill)]
-    above = {(excess, net) for excess, net in others if excess > 0 and net > 0}
-    flat = Counter(excess for excess, _ in above)
-    rates = Counter(round(excess / net, 3) for excess, net in above if excess <= MOST_TAX * net)
-    # One flat fee or one rate of tax shows only on orders of different sizes.
-    usual = [key for key, times in (flat + rates).most_common(1) if times > 1]
-    alike = sum(excess in usual or (net > 0 and round(excess / net, 3) in usual) for excess, net in others)
-    return Fit(
-        len(bills) - len(others) + alike, len(bills) - len(others), sum(excess > 0 for excess, _ in others)
+    others = [
+        (round(float(way.excess(bill)), 2), float(bill.net)) for bill in bills if not way.is_met_by(bill)
+    ]
+    above = [(excess, net) for excess, net in others if excess > 0]
+    fees = _most_alike(above)
+    taxes = _most_alike(
+        (round(excess / net, 3), net) for excess, net in above if excess <= float(MOST_TAX) * net
     )
+    met = len(bills) - len(others)
+    to_the_cent = sum(abs(way.excess(bill)) <= CENT * len(bill.lines) for bill in bills)
+    return Fit(met + max(fees, taxes), max(met, fees, taxes), met, to_the_cent, len(bills) - len(above))
+
+
+def _most_alike(charges: Iterable[tuple[float, float]]) -> int:
+    """How many orders have the commonest fee or rate. It shows only on orders of different sizes."""
+    sizes: defaultdict[float, list[float]] = defaultdict(list)
+    for charge, net in charges:
+        sizes[charge].append(round(net, 2))
+    return max((len(nets) for nets in sizes.values() if len(set(nets)) > 1), default=0)
 
 
 def is_rounding(excess: Decimal, total: Decimal, lines: Sequence[Line]) -> bool:
@@ -83,8 +92,8 @@ def is_rounding(excess: Decimal, total: Decimal, lines: Sequence[Line]) -> bool:
     if not excess:
         return True
     slack = sum(CENT + min(abs(line.quantity * CENT / 2), value_of(line) / 200) for line in lines)
-    is_without_cents = total >= _LARGE and not total % 1 and bool(excess % 1)
-    return abs(excess) <= (max(slack, len(lines)) if is_without_cents else slack)
+    is_without_cents = total >= _LARGE and not total % 1 and excess != round(excess)
+    return abs(excess) <= (max(slack, min(len(lines), total / 200)) if is_without_cents else slack)
 
 
 class Total:

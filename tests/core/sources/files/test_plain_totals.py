@@ -88,6 +88,16 @@ CASES = {
     "subtotal alone": ("Subtotal,Discount Amount", "1,3,30,5", (30, 25, 0, 0, 0)),
     "sale price": ("Price,Sale Price", "1,3,10,8 2,1,10, 3,1,10,0", (50, 44, 0, 0, 0)),
     "price without tax": ("Price,Net Price,VAT,Total", "1,3,12,10,6,36", (30, 30, 6, 0, 0)),
+    "discount as large as the fee": (
+        "Price,Discount Amount,Total",
+        "1,4,10,2,43 2,1,10,2,13 3,2,35,5,70",
+        (120, 111, 0, 0, 15),
+    ),
+    "small share of a large order": (
+        "Price,Discount,Total",
+        "1,1,20,2,96 1,2,35,2,96 1,1,8,2,96",
+        (98, 96, 0, 0, 0),
+    ),
     "cancelled": ("Price,Total,Status", "1,3,10,35,paid 2,1,10,0,cancelled", (30, 30, 0, 0, 5)),
     "refunded": ("Price,Tax,Total,Status", "1,3,10,3,33,refunded 2,1,10,1,11,paid", (40, 10, 1, 0, 0)),
 }
