@@ -15,18 +15,17 @@ from tango_core.domain.errors import AccessRefused, BadRequest
 from tango_core.domain.syncing import Platform
 from tango_core.shops import locations
 from tango_core.shops.credentials import Secrets
-from tango_core.store.links import Link
 
 _FILE = "credential-hashes.json"
 # By platform, then by the hash of an address.
 Record = dict[str, dict[str, set[str]]]
 
 
-def remember(link: Link, accepted: Secrets | None = None) -> None:
-    """Without `accepted`, only that there is such a link, whose credentials are unknown."""
+def remember(platform: str, url: str, accepted: Secrets | None = None) -> None:
+    """Without `accepted`, only that there is a shop there, whose credentials are unknown."""
     with locations.locked(_FILE):
         record = _read()
-        keys = record.setdefault(link.platform, {}).setdefault(_hash(link.url), set())
+        keys = record.setdefault(platform, {}).setdefault(_hash(url), set())
         if accepted:
             keys.add(_hash(accepted))
         if record != _read():
@@ -40,19 +39,20 @@ def check_before_linking(platform: Platform, url: str, secrets: Secrets) -> None
         raise _refusal(
             platform, url, "belong to another shop", "Set this shop's own, or unset them to be asked"
         )
+    # Should the link fail, they are still in the environment, and must not pass for another's new ones.
+    remember(platform.name, url)
 
 
 def check_before_syncing(
     platform: Platform, url: str, secrets: Secrets, is_alone: Callable[[], bool]
 ) -> None:
-    """A link that is older than the record takes them if no other link, present or past, could be meant."""
+    """New credentials are taken only where no other shop that this folder has met could be meant."""
     owners = _owners(platform, secrets)
     if _is_settled(platform, url) or _hash(url) in owners:
         return
     if owners:
         raise _refusal(platform, url, "belong to another shop", "Set this shop's own")
-    known = _read().get(platform.name, {})
-    if _hash(url) in known or not all(known.values()) or not is_alone():
+    if not all(_read().get(platform.name, {}).values()) or not is_alone():
         advice = f"If they are this shop's, run `tango link {platform.name} --shop NAME` once"
         raise _refusal(platform, url, "may be another shop's", advice)
 

@@ -49,7 +49,7 @@ def link_shop(
     with holding(name), _target(name, actor) as target:
         # A link without its secrets would fail at every sync.
         target.add_link(link, lambda: credentials.save_secrets(source_of, link, chosen) if secrets else None)
-    key_owners.remember(link, chosen)
+    key_owners.remember(link.platform, link.url, chosen)
     link_secrets.note_entry(name, link)
     # Those of an address that it has left.
     link_secrets.forget_unused(each for each in earlier if each.startswith(f"{link.platform} "))
@@ -78,7 +78,7 @@ def unlink_shop(platform: str | None = None, *, shop: str | None = None, actor: 
         raise BadRequest(f"Name the platform to unlink: {some_of(each.platform for each in links)}.")
     target.remove_link(link := links[0])
     forget_attempts(target.name, link.platform)
-    key_owners.remember(link)
+    key_owners.remember(link.platform, link.url)
     notes = [f"Tango keeps {kept}." for kept in link_secrets.forget_unused([credentials.entry_for(link)])]
     return Linked(shop=target.name, title=link.title, account=link.account_name, notes=notes)
 

@@ -90,7 +90,7 @@ def copy_shop(source: str | None, name: str | None, sandbox: bool = False, actor
 def _distrust_links(name: str) -> None:
     """They come from elsewhere, so the environment's credentials need not be theirs."""
     for link in links_in(name) or ():
-        key_owners.remember(link)
+        key_owners.remember(link.platform, link.url)
 
 
 def _name_at(address: DatabaseAddress) -> str:

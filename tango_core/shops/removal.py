@@ -27,7 +27,7 @@ def remove_shop(name: str) -> RemovedShop:
     address, entries = servers.address_of(name), link_secrets.entries_of(name)
     for link in link_secrets.links_in(name) or ():
         # Its credentials may stay in the environment, and must not pass for another link's.
-        key_owners.remember(link)
+        key_owners.remember(link.platform, link.url)
     with holding(name):
         backup = _forget(name) if address else _remove_files(name)
         shutil.rmtree(locations.data_dir() / "syncs" / name, ignore_errors=True)

@@ -22,6 +22,7 @@ from tango_core.shops.settings import DEMO
 from tango_core.shops.workspace_copies import replacing_workspace, workspace_if_sound
 from tango_core.store import schema
 from tango_core.store.database import Database
+from tango_core.store.escalations import escalations_given, skip_escalations_to
 from tango_core.store.files import copy_over, problems_in
 from tango_core.store.journal import changing, skip_revisions_to
 from tango_core.store.links import read_links
@@ -49,10 +50,10 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
             )
         if state is None and live.on_server and not has_vanished:
             raise NotAllowed(
-                "Nothing was restored. Drop the damaged schema first, or restore with `--shop NAME`."
+                "Nothing was restored. Rename the damaged schema first, or restore with `--shop NAME`."
             )
         with scratch_database() as prepared:
-            _prepare(prepared, saved, backup, actor, state.revision if state else 0)
+            _prepare(prepared, saved, backup, actor, live if state else None)
             _distrust_new_links(name, prepared)
             aside = _keep_workspace(name, live, in_backup=state is not None) if workspace else None
             if state or has_vanished:
@@ -93,7 +94,7 @@ def _distrust_new_links(name: str, prepared: Database) -> None:
     with prepared.reading() as connection:
         for link in read_links(connection):
             if (link.platform, link.url) not in known:
-                key_owners.remember(link)
+                key_owners.remember(link.platform, link.url)
 
 
 def _is_less_real(backup: schema.State, live: schema.State) -> bool:
@@ -136,7 +137,12 @@ def _state_if_sound(database: Database) -> schema.State | None:
         return None
 
 
-def _prepare(database: Database, saved: Database, path: Path, actor: str, revision: int) -> None:
+def _prepare(database: Database, saved: Database, path: Path, actor: str, live: Database | None) -> None:
+    """It goes on counting from where the `live` shop has got to."""
+    revision = escalations = 0
+    if live:
+        with live.reading() as connection:
+            revision, escalations = schema.stored_state(connection).revision, escalations_given(connection)
     copy_over(saved, database)
     with database.writing() as connection:
         drop_packed(connection)
@@ -146,3 +152,4 @@ def _prepare(database: Database, saved: Database, path: Path, actor: str, revisi
         skip_revisions_to(connection, revision)
         with changing(connection, "migration" if upgraded else "restore", actor) as change:
             change.summary = f"Restored {path.name}"
+            skip_escalations_to(change, escalations)

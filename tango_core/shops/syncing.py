@@ -102,7 +102,7 @@ class _Sync:
         with talking_to(platform, access) as source, locations.folder_faults():
             self._log = source.log
             account = self._account(source)
-            key_owners.remember(link, dict(access.secrets))
+            key_owners.remember(link.platform, link.url, dict(access.secrets))
             sees_more = link.visible_days is not None and account.visible_days is None
             has_moved = account.zone and link.zone and account.zone != link.zone
             cursor = {} if full or sees_more or has_moved else link.cursor

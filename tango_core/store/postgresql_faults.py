@@ -9,7 +9,10 @@ from sqlalchemy import exc
 from tango_core.domain.errors import NotAllowed, ShopBusy, ShopDamaged, ShopUnreachable, TangoError
 from tango_core.store.faults import BUSY, TOO_SLOW
 
-_MISSING = "Some of the shop's tables are missing from its database. `tango restore` brings back a backup."
+_MISSING = (
+    "Some of the shop's tables are missing from its database. To bring back a backup, rename what is left of "
+    "its schema and run `tango restore`."
+)
 _BY_STATE: dict[str, tuple[type[TangoError], str]] = {
     "55P03": (ShopBusy, BUSY),
     "57014": (ShopBusy, TOO_SLOW),

@@ -58,15 +58,31 @@ def test_it_is_not_tried_at_another_address(shops, shop):
     never_asks(two, lambda: tango_core.link_shop("till", two.url, shop=shop), one.environment, "another shop")
 
 
-def test_a_new_key_is_confirmed_once_or_by_a_variable(shops, monkeypatch):
+def test_an_only_shop_takes_a_new_key(shops):
+    link(fake := shops[0])
+    fake.secrets = shops[1].secrets
+    sync(fake)
+
+
+def test_beside_another_shop_a_new_key_is_confirmed_once(shops):
     one, two = shops
     link(one)
-    one.secrets = two.secrets
+    link(two, "two")
+    one.secrets = {name: f"{secret}-new" for name, secret in one.secrets.items()}
     never_asks(one, tango_core.sync_shop, one.environment, "tango link till")
     never_asks(one, tango_core.sync_shop, one.environment | {"TANGO_TILL_URL": two.url}, "are for")
     with patch.dict(os.environ, TANGO_TILL_URL=one.url):
         sync(one)
     sync(one)
+
+
+def test_the_key_of_a_link_that_failed_is_no_new_key(shops):
+    one, two = shops
+    link(one)
+    two.faults.append((401, "", {}))
+    with pytest.raises(tango_core.TangoError):
+        link(two, "two")
+    never_asks(one, tango_core.sync_shop, two.environment, "may be another shop's")
 
 
 def test_an_only_link_from_the_release_syncs_on(shops):
