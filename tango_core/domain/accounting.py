@@ -1,15 +1,17 @@
 """Turns an order into whole minor units that add up: the one place where sales are defined."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.kinds import infer_kind
 from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor, spread, to_micros
 from tango_core.domain.quantities import exact
-from tango_core.domain.records import VOID_STATUSES, Item, Order, OrderStatus, Refund
+from tango_core.domain.records import VOID_STATUSES, Item, Line, Order, OrderStatus, Refund
 from tango_core.domain.refunds import Held, Split, exact_split, pro_rata
 
 _MAX_MICROS = MAX_AMOUNT * MICROS
@@ -154,7 +156,7 @@ def _as_sold(order: Order, step: int) -> Account:
         shares = spread(_minor(order.discount, step), _worth(gross, discounts))
         discounts = [own + share for own, share in zip(discounts, shares, strict=True)]
     if order.tax_in_prices and units:
-        gross, discounts = _without_tax(gross, discounts, _minor(order.tax_in_prices, step))
+        gross, discounts = _without_tax(order.lines, gross, discounts, _minor(order.tax_in_prices, step))
     before, off, back = sum(gross), sum(discounts), sum(returns)
     shipping, tax = _minor(order.shipping, step), _minor(order.tax, step)
     explained = before - off - back + shipping + tax
@@ -167,11 +169,21 @@ def _worth(gross: list[int], discounts: list[int]) -> list[int]:
     return [max(value - discount, 0) for value, discount in zip(gross, discounts, strict=True)]
 
 
-def _without_tax(gross: list[int], discounts: list[int], tax: int) -> tuple[list[int], list[int]]:
+def _without_tax(
+    lines: Sequence[Line], gross: list[int], discounts: list[int], tax: int
+) -> tuple[list[int], list[int]]:
     """Takes `tax` out of what was paid, and the same rate out of the discounts."""
-    worth = _worth(gross, discounts)
+    # A gift card is taxed when it is spent.
+    taxed = [line.item.ships or infer_kind(line.item.name, False) != "gift_card" for line in lines]
+    taxed = taxed if any(taxed) else [True] * len(lines)
+    worth = [
+        value if is_taxed else 0 for value, is_taxed in zip(_worth(gross, discounts), taxed, strict=True)
+    ]
     paid = sum(worth)
-    bare_discounts = [divide(d * (paid - tax), paid) for d in discounts] if paid else discounts
+    bare_discounts = [
+        divide(discount * (paid - tax), paid) if paid and is_taxed else discount
+        for discount, is_taxed in zip(discounts, taxed, strict=True)
+    ]
     bare_gross = [
         value - discount - share + bare
         for value, discount, share, bare in zip(

@@ -77,9 +77,9 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
     # Exported stock already allows for a simulated order, so it must not come back as one.
     platform = f"{SIMULATED}-order" if order["platform"] == SIMULATED else order["platform"]
     name = {"order_id": order["number"], "platform": platform}
-    lines = [*story.lines, *(event.with_figures() for event in story.later_lines)]
-    times = [*(None for _ in story.lines), *(event.refund["at"] for event in story.later_lines)]
-    for line, returned_at in zip(lines, times, strict=True):
+    later = [event.with_figures() | {"returned_at": event.refund["at"]} for event in story.later_lines]
+    lines = sorted([*story.lines, *later], key=lambda line: line["position"])
+    for line in lines:
         amounts = {"gross_sales": line["gross"], "discounts": line["discounts"], "returns": line["returns"]}
         yield (
             "order_lines",
@@ -90,7 +90,7 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
                 "date": order["placed_at"],
                 "quantity": as_stated(line["quantity"]),
                 "unit_price": _from_micros(line["unit_price"]),
-                "returned_at": returned_at,
+                "returned_at": line.get("returned_at"),
             },
         )
     events = [

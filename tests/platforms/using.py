@@ -84,7 +84,11 @@ def catalogue(shop="mine"):
 
 def assert_equals_the_books(fake, shop="mine"):
     books = fake.books
-    assert figures(shop) == books.figures(fake.itemises_refunds)
+    (days, totals), (true_days, true) = figures(shop), books.figures()
+    # Where refunds are bare amounts, the units that came back are known only if one line fits.
+    most_units = books.figures(fake.itemises_refunds)[1]["units"]
+    assert true["units"] <= totals.pop("units") <= most_units
+    assert (days, totals) == (true_days, {name: true[name] for name in totals})
     assert catalogue(shop) == {
         each.sku: (each.name, sum(each.stock.values()) if fake.counts_stock else None)
         for each in books.variants.values()

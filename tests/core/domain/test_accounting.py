@@ -130,3 +130,8 @@ def test_a_refund_that_fits_two_lines_or_none_returns_no_unit(other, refund):
 @pytest.mark.parametrize(("status", "expected"), [("pending", "not_paid"), ("shipped", "shipped")])
 def test_a_lapsed_payment_is_no_sale_unless_the_goods_have_gone(status, expected):
     assert account(JACKET, status=status, payment_status="expired").status == expected
+
+
+def test_no_tax_is_taken_out_of_a_gift_card():
+    lines = goods("jacket", 1, "120"), Line(Item(name="Gift Card", ships=False), 1, Decimal(50))
+    assert account(*lines, tax=Decimal(20), tax_in_prices=Decimal(20)).gross == [100_00, 50_00]
