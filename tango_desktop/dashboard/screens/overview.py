@@ -25,6 +25,7 @@ from tango_desktop.dashboard.figures import (
     runs_out,
 )
 from tango_desktop.dashboard.screens.order import OrderPage
+from tango_desktop.dashboard.screens.orders import at_risk_column
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.widgets.card import Card
@@ -54,10 +55,7 @@ _RUNNING_OUT: list[Column[PlanLine]] = [
 _STUCK: list[Column[FlaggedOrder]] = [
     Column("Order", "order_id"),
     cause(),
-    Column(
-        "Hours late", lambda order: order.hours_overdue and round(order.hours_overdue), "count", optional=2
-    ),
-    Column("At risk", "money_at_risk", "money", optional=1),
+    Column("Hours late", lambda order: round(order.hours_overdue), "count", optional=2),
 ]
 
 
@@ -84,7 +82,12 @@ class OverviewPage(Page):
             yield Table(
                 "Needs attention: running out", _RUNNING_OUT, lambda row: row.product_id, id="running-out"
             )
-            yield Table("Needs attention: stuck", _STUCK, lambda row: row.order_id, id="stuck-orders")
+            yield Table(
+                "Needs attention: stuck",
+                [*_STUCK, at_risk_column(self, optional=1)],
+                lambda row: row.order_id,
+                id="stuck-orders",
+            )
 
     def reload(self) -> None:
         self._needs_a_plan = True
