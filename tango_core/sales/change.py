@@ -14,7 +14,7 @@ from tango_core.sales.comparing import Asked, asked_period, comparable, compared
 from tango_core.sales.dimensions import Dimension, dimension
 from tango_core.sales.figures import Totals, has_prices, selling_orders, totals_of
 from tango_core.sales.filters import Filtered
-from tango_core.sales.likeness import LikeForLike
+from tango_core.sales.likeness import LikeForLike, cut_alike
 from tango_core.sales.models.change import ChangeQuery, Driver, Drivers, Parts, PriceParts, SalesChange, Side
 from tango_core.sales.ranking import rankable, ranked
 from tango_core.store.ledger.columns import Numbers
@@ -29,7 +29,7 @@ _DRIVERS_BUDGET = 6_000
 def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
     period, elapsed, earlier = _periods(snapshot, query)
     filtered = Filtered(snapshot, query)
-    sides = [filtered.during(days) for days in (period, earlier)]
+    sides = [filtered.during(period), cut_alike(snapshot, period, filtered.during(earlier))]
     left_out = [totals_of(snapshot, side) for side in sides]
     if not all(map(has_prices, left_out)):
         raise BadRequest(

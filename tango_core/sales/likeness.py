@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from tango_core.domain.periods import Period
 from tango_core.sales.models.report import MeasuredOn
@@ -33,7 +33,20 @@ class LikeForLike:
                 f"Changes are measured before returns, on {priced(now)} against {priced(before)}. "
                 "The source does not date refunds, and recent orders have yet to have theirs."
             )
+        if (until := self.sides[1].until) is not None:
+            day, (hour, minute) = self.sides[1].period.last_day, divmod(until, 60)
+            yield f"The change counts {day} up to {hour:02}:{minute:02}, the time of day of the last sync."
         yield from outlier_notes(self._snapshot, *self.sides)
+
+
+def cut_alike(snapshot: Snapshot, period: Period, earlier: Selection) -> Selection:
+    """A day that a sync caught at nine in the morning is set against the hours up to nine."""
+    if snapshot.extent.synced_until is None:
+        return earlier
+    synced = datetime.fromisoformat(snapshot.extent.synced_until)
+    if synced.date() not in period or (synced.date() - period.start).days + 1 != earlier.period.days:
+        return earlier
+    return replace(earlier, until=synced.hour * 60 + synced.minute)
 
 
 def measured_on(snapshot: Snapshot, *periods: Period) -> MeasuredOn:

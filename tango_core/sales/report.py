@@ -11,7 +11,7 @@ from tango_core.sales.caveats import coverage_notes, figure_notes
 from tango_core.sales.comparing import Compared, asked_period, comparable, compared, comparison_notes, covered
 from tango_core.sales.figures import Totals, group_of, has_prices
 from tango_core.sales.filters import Filtered
-from tango_core.sales.likeness import LikeForLike
+from tango_core.sales.likeness import LikeForLike, cut_alike
 from tango_core.sales.margins import margin_notes
 from tango_core.sales.models.report import Basis, Changes, Comparison, SalesReport, SalesReportQuery, SalesRow
 from tango_core.store.snapshot import Snapshot
@@ -63,8 +63,9 @@ def _comparison(
     snapshot: Snapshot, basis: Basis, filtered: Filtered, period: Period, against: Compared, totals: Totals
 ) -> tuple[Comparison, list[str]]:
     """With the notes on its change."""
-    earlier = group_of(report_sums(snapshot, filtered.during(against.earlier)), 0)
-    like = LikeForLike(snapshot, filtered.during(period), filtered.during(against.earlier))
+    then = cut_alike(snapshot, period, filtered.during(against.earlier))
+    earlier = group_of(report_sums(snapshot, then), 0)
+    like = LikeForLike(snapshot, filtered.during(period), then)
     now, before = totals, earlier
     if like.on != "net_sales":
         now, before = (group_of(report_sums(snapshot, side), 0) for side in like.sides)

@@ -11,7 +11,7 @@ from tango_core.domain.periods import Period
 from tango_core.domain.replies import Dates
 from tango_core.sales.comparing import Compared, comparable
 from tango_core.sales.figures import amount, group_of, has_prices
-from tango_core.sales.likeness import awaits_returns, before_returns, measured_on
+from tango_core.sales.likeness import awaits_returns, before_returns, cut_alike, measured_on
 from tango_core.sales.models.report import Earlier, MeasuredOn
 from tango_core.sales.timeline import Timeline
 from tango_core.store.ledger.columns import Numbers
@@ -29,7 +29,7 @@ class RowChanges:
         now, before = (
             (by.dimension.grouping, by.grouping(against.step)) if isinstance(by, Timeline) else (by, by)
         )
-        earlier = replace(selection, period=against.earlier)
+        earlier = cut_alike(snapshot, selection.period, replace(selection, period=against.earlier))
         self._sides = (selection, now), (earlier, before)
         self._on = measured_on(snapshot, selection.period, against.earlier)
         self.earlier = tally(snapshot.connection, earlier, ("orders", "unpriced", "units", "net"), before)

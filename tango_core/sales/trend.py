@@ -11,7 +11,7 @@ from tango_core.domain.money import percent_change
 from tango_core.domain.periods import Grain, Period, bucket_edges, bucket_start, day_from, day_number
 from tango_core.domain.quantities import exact
 from tango_core.sales.figures import Totals, amount, group_of, has_prices
-from tango_core.sales.likeness import LikeForLike
+from tango_core.sales.likeness import LikeForLike, cut_alike
 from tango_core.sales.models.metrics import OrderDates, Trend, TrendPoint, TrendWindow
 from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import Grouping, tally
@@ -59,7 +59,8 @@ class DailySales:
         # A week that the data covers only in part would make any week after it look good.
         if not self._snapshot.order_days or weeks[1].start < self._snapshot.order_days[0]:
             return trend, []
-        like = LikeForLike(self._snapshot, *(replace(self._selection, period=week) for week in weeks))
+        recent, previous = (replace(self._selection, period=week) for week in weeks)
+        like = LikeForLike(self._snapshot, recent, cut_alike(self._snapshot, weeks[0], previous))
         now, before = (group_of(tally(self._snapshot.connection, side, _MEASURES), 0) for side in like.sides)
         trend.measured_on, trend.units_change_percent = like.on, percent_change(now["units"], before["units"])
         if not (has_prices(now) and has_prices(before)):

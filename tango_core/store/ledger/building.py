@@ -28,7 +28,7 @@ from tango_core.store.ledger.labels import label_numbers
 from tango_core.store.ledger.lines import by_entry, lines_of
 
 _OF_LINES = ("item_id", "gross", "discounts", "returns")
-_ORDER_NUMBERS = ("id", "day", "customer_id", "priced", *SPREAD)
+_ORDER_NUMBERS = ("id", "day", "minute", "customer_id", "priced", *SPREAD)
 _ORDER_TEXTS = ("status", "payment_status", "currency", "platform", "updated_at", *LABELS)
 
 
@@ -42,7 +42,8 @@ class Block(NamedTuple):
 def build_block(connection: Connection, first: int, last: int, currency: str, kinds: Numbers) -> Block | None:
     """`kinds` is by item id."""
     names = [*_ORDER_NUMBERS, *_ORDER_TEXTS]
-    chosen = select(*(tables.orders.c[name] for name in names)).where(tables.orders.c.id.between(first, last))
+    known = {**tables.orders.c, "minute": _minute(tables.orders.c.placed_at)}
+    chosen = select(*(known[name] for name in names)).where(tables.orders.c.id.between(first, last))
     rows = fetch_rows(connection, chosen.order_by(tables.orders.c.id))
     if not rows:
         return None
@@ -62,7 +63,8 @@ def build_block(connection: Connection, first: int, last: int, currency: str, ki
 
     price = func.coalesce(tables.order_lines.c.unit_price, 0)
     sold = read(tables.order_lines, *_OF_LINES, price=price, quantity=_millionths(tables.order_lines))
-    refunds = read(tables.refunds, "day", "itemised", *SPREAD, undated=tables.refunds.c.at == "")
+    at = tables.refunds.c.at
+    refunds = read(tables.refunds, "day", "itemised", *SPREAD, undated=at == "", minute=_minute(at))
     refunded = read(tables.refund_lines, "refund", *_OF_LINES, quantity=_millionths(tables.refund_lines))
 
     entries = _entries(orders, refunds)
@@ -99,6 +101,12 @@ def build_block(connection: Connection, first: int, last: int, currency: str, ki
     )
 
 
+def _minute(time: ColumnElement[str]) -> ColumnElement[int]:
+    """Of the day, or 0 where there is no time."""
+    hour, minute = (cast(func.nullif(func.substr(time, at, 2), ""), BigInteger) for at in (12, 15))
+    return func.coalesce(hour * 60 + minute, 0)
+
+
 def _millionths(lines: Table) -> ColumnElement[int]:
     return cast(func.round(lines.c.units * MILLIONTHS), BigInteger)
 
@@ -108,7 +116,7 @@ def _entries(orders: Columns, refunds: Columns) -> Columns:
     count = len(orders["id"])
     order = np.concatenate([np.arange(count), refunds["order"]])
     entries = {name: orders[name][order] for name in ("status", "unpaid", "simulated", *LABELS)}
-    entries |= {name: np.concatenate([orders[name], refunds[name]]) for name in ("day", *SPREAD)}
+    entries |= {name: np.concatenate([orders[name], refunds[name]]) for name in ("day", "minute", *SPREAD)}
     is_order = np.arange(len(order)) < count
     stands, own = ~_has_status(entries, VOID_STATUSES), orders["own_currency"][order] == 1
     counted = is_order & own & _has_status(entries, COUNTED_STATUSES)

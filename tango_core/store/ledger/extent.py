@@ -35,6 +35,8 @@ class Extent(NamedTuple):
     gaps: Sequence[Sequence[int]] = ()
     # The last day whose orders are known: that of the last order or the last sync.
     last_imported_day: int | None = None
+    # The time of the last sync, if that is where the data ends.
+    synced_until: str | None = None
     # What every answer must say about the linked platforms.
     link_notes: Sequence[str] = ()
 
@@ -42,7 +44,7 @@ class Extent(NamedTuple):
 _OF_ALL_BLOCKS = select(
     *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
     *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
-    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-3]),
+    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-4]),
 )
 
 
@@ -56,5 +58,6 @@ def measure_extent(connection: Connection) -> Extent:
         newest=newest,
         gaps=long_gaps(days),
         last_imported_day=max(covered, default=None),
+        synced_until=newest if newest in synced else None,
         link_notes=list(link_notes(connection, links, newest)),
     )

@@ -42,8 +42,14 @@ class Selection:
     items: NDArray[np.bool_] | None = None
     # The values allowed in an entry's columns.
     where: Mapping[str, Collection[int]] = field(default_factory=dict)
+    # The last minute that counts on the period's last day, where that is not all of it.
+    until: int | None = None
     # Blocks with none of these order ids are not read.
     orders: range = range(2**31 - 1)
+
+    @property
+    def takes_whole_days(self) -> bool:
+        return not self.where and self.until is None
 
     def has_item(self, items: NDArray[Any]) -> NDArray[np.bool_]:
         assert self.items is not None
@@ -114,6 +120,9 @@ class Rows:
         start, end = day_number(selection.period.start), day_number(selection.period.end)
         if int(days.min()) < start or int(days.max()) >= end:
             chosen = (days >= start) & (days < end)
+        if selection.until is not None:
+            in_time = (days != end - 1) | (self._stored("minute") <= selection.until)
+            chosen = in_time if chosen is None else chosen & in_time
         for name, allowed in selection.where.items():
             values = self._stored(name)
             fits = values == next(iter(allowed)) if len(allowed) == 1 else np.isin(values, list(allowed))
@@ -130,6 +139,8 @@ def scan(
 ) -> Iterator[Rows]:
     """`by_line` must be set if the selection names items. `edges_only` leaves out what `item_sums` gives."""
     wanted = {"day", *selection.where, *(_stored_name(name, by_line) for name in names)}
+    if selection.until is not None:
+        wanted.add("minute")
     if by_line:
         wanted |= {_ENTRY, _ITEM}
     for columns in _blocks(connection, _AT_THE_EDGES if edges_only else _OVERLAPPING, selection, wanted):

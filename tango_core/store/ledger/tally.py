@@ -62,7 +62,7 @@ def _as_stored(
         return _by_item(connection, selection, measures, by, weighted)
     if selection.items is not None:
         return _scanned(connection, selection, measures, by, weighted, by_line=True)
-    if selection.where or by.column not in (None, "day"):
+    if not selection.takes_whole_days or by.column not in (None, "day"):
         sums = _scanned(connection, selection, measures, by, {}, by_line=False)
     elif by.column:
         days, daily = daily_sums(connection, selection.period, measures)
@@ -84,7 +84,7 @@ def _by_item(
     amounts = {*measures, *(each.measure for each in weighted.values())}.difference(COUNTS)
     by_item = {name: np.zeros(len(by.groups), np.int64) for name in amounts}
     counts = {name: np.zeros(by.size, np.int64) for name in measures if name in COUNTS}
-    from_sums = not (counts or selection.where) and selection.items is None
+    from_sums = selection.takes_whole_days and not counts and selection.items is None
     for name, items, sums in item_sums(connection, selection.period, amounts) if from_sums else ():
         np.add.at(by_item[name], items, sums)
     for rows in scan(

@@ -39,6 +39,7 @@ _CARDS = {
     "average_order_value": "Average order",
     "margin": "Margin",
 }
+_AFTER_RETURNS = ("net_sales", "margin")
 _BEST_SELLERS = 20
 _BEST: list[Column[SalesRow]] = [
     Column("Product", "label"),
@@ -125,8 +126,13 @@ class OverviewPage(Page):
                 card.show("Unknown", "needs costs" if name == "margin" else "needs prices")
             elif name == "margin" and (share := report.totals.cost_coverage_percent) is not None:
                 card.show(text(now), f"on {share:.0f}% of units")
-            elif before and before.measured_on != "net_sales" and name in ("net_sales", "margin"):
-                card.show(text(now), "" if percent is None else f"{wording.change(percent)} before returns")
+            elif (
+                before
+                and percent is not None
+                and before.measured_on != "net_sales"
+                and name in _AFTER_RETURNS
+            ):
+                card.show(text(now), percent=percent, footnote="before returns")
             elif before and percent is not None:
                 card.show(text(now), f"from {text(getattr(before.totals, name))}", percent)
             else:

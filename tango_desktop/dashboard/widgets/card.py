@@ -12,7 +12,8 @@ class Card(Widget):
         self.show("…")
         self.border_title = title
 
-    def show(self, figure: str, beneath: str = "", percent: float | None = None) -> None:
+    def show(self, figure: str, beneath: str = "", percent: float | None = None, footnote: str = "") -> None:
+        self.border_subtitle = footnote
         self._figure, self._beneath, self._percent = figure, beneath, percent
         self.refresh()
 
