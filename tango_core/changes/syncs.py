@@ -1,26 +1,24 @@
 """Linking, unlinking and each sync, as changes that are logged and cannot be undone."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from tango_core.changes.models import SyncOutcomes, SyncSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
 from tango_core.domain.errors import NotAllowed, ShopBusy
-from tango_core.domain.records import SIMULATED, Order, Product
+from tango_core.domain.records import Order, Product
 from tango_core.domain.syncing import Held, Removed, SyncLog
-from tango_core.domain.text import counted
 from tango_core.sales.caveats import left_out_notes
 from tango_core.store.journal import Change
 from tango_core.store.links import Link, read_links, write_link
 from tango_core.store.loader import shop_currency
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.synced import SyncedListings, SyncedOrders, load_news, read_held
-from tango_core.store.tables import orders
 
 
 class Synced(NamedTuple):
@@ -85,7 +83,6 @@ def sync_summary(snapshot: Snapshot, link: Link, synced: Synced, log: SyncLog) -
         log.notes,
         left_out_notes(snapshot, snapshot.extent.foreign_currency, 0),
         replaced_delivery_notes(snapshot.connection, synced.counts_before_deliveries),
-        _overlap_notes(snapshot.connection, link) if link.synced_at is None else (),
     )
     return SyncSummary(
         **snapshot.header(*notes),
@@ -100,13 +97,3 @@ def sync_summary(snapshot: Snapshot, link: Link, synced: Synced, log: SyncLog) -
 
 def _outcomes(counts: Counter[str], removed: int) -> SyncOutcomes:
     return SyncOutcomes(new=counts["new"], updated=counts["updated"], removed=removed)
-
-
-def _overlap_notes(connection: Connection, link: Link) -> Iterator[str]:
-    first = select(func.min(orders.c.day)).where(orders.c.platform == link.platform).scalar_subquery()
-    others = orders.c.platform.not_in([link.platform, SIMULATED]) & (orders.c.day >= first)
-    if count := connection.scalar(select(func.count()).where(others)):
-        yield (
-            f"The shop also has {counted(count, 'order')} of the same period from elsewhere. If they are "
-            f"{link.title}'s sales too, they now count twice: link into a shop of its own with `--shop NAME`."
-        )

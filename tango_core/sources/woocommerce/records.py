@@ -62,7 +62,8 @@ def products_from(parent: Row, variations: list[Row], now: datetime, log: SyncLo
         parent_id=str(parent["id"]) if has_variations(parent) else None,
     )
     pooled = [each for each in variations if each["manage_stock"] == "parent"]
-    if pooled or not has_variations(parent):
+    holds_stock_alone = not variations and parent["manage_stock"] is True
+    if pooled or holds_stock_alone or not has_variations(parent):
         whole = _sellable(family, parent, parent)
         if pooled:
             log.note(_POOLED)

@@ -197,5 +197,5 @@ def test_a_platform_that_falls_behind_another_is_named(fake, start):
     link(fake)
     other = start("stripe", orders=2)
     other.books.wait(days=5)
-    assert "count twice" in " ".join(link(other).notes)
+    link(other)
     assert "Till was last synced on" in notes(ask("sales_report"))

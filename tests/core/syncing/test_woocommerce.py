@@ -3,10 +3,10 @@ from urllib.parse import urlencode
 import pytest
 
 import tango_core
-from tango_core import AccessRefused, PlatformFault, UnreadableFile
+from tango_core import AccessRefused, PlatformFault
 from tango_core.shops.backups import backups_of
 from tests.asking import ask, notes
-from tests.platforms.using import assert_equals_the_books, catalogue, first, link, news, sync
+from tests.platforms.using import assert_equals_the_books, catalogue, figures, first, link, news, sync
 
 pytestmark = pytest.mark.one_engine
 
@@ -28,6 +28,14 @@ def test_stock_pooled_on_the_parent_counts_once_and_all_its_sales_draw_on_it(sta
     sync(fake)
     assert_equals_the_books(fake)
     assert [row["units"] for row in ask("sales_report", group_by="product")["rows"]] == [2, 2, 2]
+
+
+def test_stock_on_a_variable_product_counts_before_it_has_variations(start):
+    fake = start("woocommerce", orders=0, families=0)
+    fake.pools[family := fake.books.add_family(["S"])] = 12
+    fake.meddle = lambda request: (200, [], {}) if request.path.endswith("variations") else None
+    link(fake)
+    assert catalogue() == {"": (f"Article {family}", 12)}
 
 
 def test_pages_that_shift_lose_no_order(start):
@@ -272,20 +280,18 @@ def test_a_hidden_index_is_no_obstacle_and_no_reason_to_start_again(start):
 
 
 @pytest.mark.parametrize("table_first", [True, False])
-def test_the_same_orders_in_a_table_are_refused_or_declared(start, tmp_path, table_first):
+def test_the_same_orders_in_a_table_count_once(start, tmp_path, table_first):
     fake = start("woocommerce", orders=3)
-    rows = [f"{sale.id},{sale.at.date()},A,1,5,EUR\n" for sale in fake.books.sales.values()]
+    rows = [f"{sale.id},{sale.at.date()},A,1,{sale.total / 100},EUR\n" for sale in fake.books.sales.values()]
     (table := tmp_path / "o.csv").write_text(
         "order_id,date,sku,quantity,unit_price,currency\n" + "".join(rows)
     )
     if table_first:
         tango_core.import_files([table], shop="mine")
     link(fake)
-    if table_first:
-        assert "3 orders from a file" in notes(ask("sales_report"))
-    else:
-        with pytest.raises(UnreadableFile, match="3 synced orders"):
-            tango_core.import_files([table])
+    if not table_first:
+        tango_core.import_files([table])
+    assert figures() == fake.books.figures()
 
 
 def test_one_shops_key_in_the_environment_never_reaches_anothers_host(start, monkeypatch):

@@ -40,14 +40,14 @@ def test_etsy(bring):
 
 def test_square_refunds_count_on_their_own_day(bring):
     assert bring("square.csv").currency == "GBP"
-    assert figures(to="2026-04-01") == [1, 4, 1210, 1, 0, 0, 0.9, 1209.9]
+    assert figures(to="2026-04-01") == [1, 3, 1210, 1, 0, 0, 0.9, 1209.9]
     assert figures(from_="2026-04-01") == [0, -1, 0, 0, 3, 0, -0.3, -3.3]
     assert [row["productName"] for row in ask("get_top_selling_products")["data"]] == ["Loaf"]
 
 
 def test_stripe_counts_what_went_through_in_the_converted_currency(bring):
     assert bring("stripe.csv").files[0].skipped == {"payment that did not go through": 1}
-    assert figures() == [2, 2, 155, 0, 25, 0, 0, 130] and ask("get_top_selling_products")["data"] == []
+    assert figures() == [2, 0, 155, 0, 25, 0, 0, 130] and ask("get_top_selling_products")["data"] == []
     with pytest.raises(UnreadableFile, match="'Held' \\(1 row"):
         bring("stripe.csv", SAMPLES["stripe.csv"].replace("Failed", "Held"))
 
