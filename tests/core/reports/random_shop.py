@@ -1,5 +1,6 @@
 """A shop that changes at random, beside a plain record of what it should then hold."""
 
+import itertools
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -15,6 +16,20 @@ DAYS = 500
 SKUS = [*"ABCDEFGH", "POST", "GIFT"]
 CHANGING = ("A", "B", "POST", "GIFT")
 KINDS = {"POST": "postage", "GIFT": "gift_card"}
+
+
+def _some_units_make_half(order):
+    """A refund of half would then be the return of those units, which the naive report does not know of."""
+    goods = sum(each.quantity * each.unit_price for each in order.lines)
+    choices = (
+        [0, each.quantity] if each.quantity % 1 else range(int(each.quantity) + 1) for each in order.lines
+    )
+    return any(
+        abs(share * (order.total - order.shipping) + shipping - order.total / 2) < 1
+        for units in itertools.product(*choices)
+        for share in [sum(n * each.unit_price for n, each in zip(units, order.lines, strict=True)) / goods]
+        for shipping in (0, order.shipping)
+    )
 
 
 class RandomShop:
@@ -61,7 +76,7 @@ class RandomShop:
         self._import([self._order(self._random.randrange(10**6)) for _ in range(self._random.randint(1, 25))])
 
     def _import_again(self):
-        self._import([self._order(number) for number in self._imported(8)])
+        self._import([self._corrected(self.orders[number]) for number in self._imported(8)])
 
     def _refund(self):
         self._import([self._refunded(self.orders[number]) for number in self._imported(8)])
@@ -113,9 +128,9 @@ class RandomShop:
             kind=KINDS.get(sku, "goods"),
         )
 
-    def _order(self, number):
+    def _order(self, number, sign=None, placed_at=None):
         random, choice = self._random, self._random.choice
-        sign = -1 if random.random() < 0.1 else 1
+        sign = sign or (-1 if random.random() < 0.1 else 1)
         lines = [
             line(choice(SKUS), sign * random.randint(1, 4), 2 * random.randint(1, 30))
             if random.random() < 0.8
@@ -125,7 +140,9 @@ class RandomShop:
         order = Order(
             "table",
             str(number),
-            datetime.combine(self.day(), datetime.min.time()) + timedelta(seconds=random.randrange(86_400)),
+            placed_at
+            or datetime.combine(self.day(), datetime.min.time())
+            + timedelta(seconds=random.randrange(86_400)),
             lines,
             Buyer(id=choice(["", *(f"c{n}" for n in range(12))]), country=choice(["", "DE", "FR", "US"])),
             status=choice(["delivered"] * 6 + ["pending", "cancelled", "test"]),
@@ -144,11 +161,19 @@ class RandomShop:
         order.payment_status = choice(["paid"] * 4 + ["pending"])
         return self._refunded(order) if random.random() < 0.15 else order
 
+    def _corrected(self, old):
+        """With its day, its customer and its sign, or it would be another order of the same number."""
+        new = self._order(old.number, 1 if old.lines[0].quantity > 0 else -1, old.placed_at)
+        return replace(new, buyer=old.buyer, lines=new.lines if new.total else [*old.lines, *new.lines])
+
     def _refunded(self, order):
         if order.total is None:
             return order
         later = min(
             order.placed_at + timedelta(self._random.randrange(60)), max(order.placed_at, datetime.now())
         )
-        refund = Refund(order.total / self._random.choice([1, 2]), self._random.choice([None, later]))
+        refund = Refund(
+            order.total / self._random.choice([1] if _some_units_make_half(order) else [1, 2]),
+            self._random.choice([None, later]),
+        )
         return replace(order, refunds=[refund])

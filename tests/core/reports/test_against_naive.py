@@ -156,7 +156,8 @@ def check_filters(facts):
         made = ask("filter_init", table=table)["filterId"]
         for row in ask("filter_execute", filter_id=made, group_by=[by], aggregates=sums)["rows"]:
             expected = naive.figures(naive.grouped(facts, name)[row[by]])
-            assert all((row[field] or 0) == expected[figure] for field, figure in (fields | more).items())
+            found = {figure: row[field] or 0 for field, figure in (fields | more).items()}
+            assert found == only(expected, found), row[by]
 
 
 def check_rankings(facts, start, end):

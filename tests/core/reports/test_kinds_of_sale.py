@@ -1,9 +1,13 @@
 """Gift cards, fees and exchanges, and what a change is measured on."""
 
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
+import pytest
+
 from tango_core import Refund
+from tango_core.domain.records import VOID_STATUSES
 from tests.asking import ask, notes
 from tests.records import line, order, product, shop_with
 from tests.support import tango_here
@@ -153,3 +157,26 @@ def test_free_orders_that_make_a_change_are_named():
         "Free orders make most of the change in orders and in units sold. There were 20 against 0"
         in notes(ask("sales_report", **MARCH, compare="previous_period"))
     )
+
+
+def test_what_is_given_in_exchange_sells_on_its_own_day_and_has_a_line_of_its_own():
+    later = datetime(2024, 3, 5)
+    back = replace(line("A", -1, 10), returned_at=later)
+    given = replace(line("B", 1, 30), returned_at=later, stated=(Decimal(30), Decimal(0), Decimal(0)))
+    shop_with(order(1, "2024-02-01", line("A", 2, 10), back, given, shipping=Decimal(4)))
+    assert totals("orders", "units", "grossSales", "returns", "shipping", **MARCH) == [0, 0, 30, 10, 0]
+    assert ask("explain_sales_change", **MARCH)["current"]["unitsSold"] == 1
+
+    sums = [{"function": "sum", "field": name, "name": name} for name in ("units", "net_sales")]
+    lines = ask("filter_init", table="order_lines")["filterId"]
+    rows = ask("filter_execute", filter_id=lines, group_by=["sku"], aggregates=sums)["rows"]
+    assert rows == [{"sku": "A", "units": 1, "net_sales": 10}, {"sku": "B", "units": 1, "net_sales": 30}]
+
+
+@pytest.mark.parametrize("status", VOID_STATUSES)
+def test_a_void_order_is_in_no_figure(status):
+    shop_with(order(1, "2024-03-01"), order(2, "2024-03-01", CARD, line("A"), status=status))
+    assert totals("orders", "totalSales", "giftCardSales") == [1, 10, 0]
+    orders = ask("filter_init", table="orders")["filterId"]
+    rows = ask("filter_execute", filter_id=orders, columns=["order_id", "counted", "gift_card_sales"])["rows"]
+    assert {"order_id": "2", "counted": False, "gift_card_sales": None} in rows
