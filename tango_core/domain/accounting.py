@@ -133,10 +133,10 @@ def _as_sold(order: Order, step: int) -> Account:
             value, discount = _minor(line.stated[0], step), _minor(line.stated[1], step)
         # Only Tango's own export dates what was given in exchange. Elsewhere that is a document of its own.
         if line.returned_at and (micros < 0 or (micros and line.stated)):
-            later = Amounts(quantity, value, discount, returned)
-            moved = Moved(position, quantity, returned, value, discount)
+            given = (value, discount) if micros > 0 else (0, 0)
+            later, moved = Amounts(quantity, *given, returned), Moved(position, quantity, returned, *given)
             refunds.append(RefundAccount(line.returned_at, -later.net, True, later, [moved]))
-            quantity = value = discount = returned = 0
+            quantity, value, discount, returned = 0, value - given[0], discount - given[1], 0
         units.append(quantity)
         gross.append(value)
         discounts.append(discount)

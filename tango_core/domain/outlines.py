@@ -64,6 +64,7 @@ class Outline:
     is_refunded: bool = False
     currency: str = ""
     total: int | None = None
+    change_id: int = 0
 
     @cached_property
     def goods(self) -> Goods:

@@ -56,7 +56,7 @@ class Sheet:
         self._first, self._last = min(self.days), max(self.days)
         pairs = [(new, old) for new, stored in clashes if (old := _likeliest(new, stored))]
         sales = [(new, old) for new, old in pairs if not new.brought_back]
-        others = [(new, old) for new, old in sales if not (_is_alike(new, old) or self._has_lost(old))]
+        others = [(new, old) for new, old in sales if not (is_alike(new, old) or self._has_lost(old))]
         restarts = bool(others) or self.reuses_numbers or (bool(sales) and self.shop_reuses_numbers())
         monthly = not any(_month(new.day) == _month(old.day) for new, old in others) and not any(
             len({_month(old.day) for old in stored if old.sells}) < sum(old.sells for old in stored)
@@ -94,7 +94,7 @@ class Sheet:
     ) -> bool | None:
         if self._has_lost(old):
             return True
-        if not _is_alike(new, old):
+        if not is_alike(new, old):
             return False
         in_the_month = _month(new.day) == _month(old.day)
         if restarts:
@@ -119,10 +119,10 @@ def _likeliest(new: Outline, stored: Sequence[Outline]) -> Outline | None:
         and not (repeats_as_refunded(new, old) or repeats_as_refunded(old, new))
         and bool(old.brought_back) == bool(new.brought_back)
     ]
-    return min(rivals, key=lambda old: (not _is_alike(new, old), abs(new.day - old.day)), default=None)
+    return min(rivals, key=lambda old: (not is_alike(new, old), abs(new.day - old.day)), default=None)
 
 
-def _is_alike(new: Outline, old: Outline) -> bool:
+def is_alike(new: Outline, old: Outline) -> bool:
     """A corrected date changes neither the customer nor the goods."""
     return same_person(new.person, old.person) is not False and new.shares_goods_with(old)
 

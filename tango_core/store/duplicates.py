@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, update
 
+from tango_core.domain.order_numbers import as_written
 from tango_core.domain.outlines import (
     Goods,
     Outline,
@@ -31,6 +32,7 @@ from tango_core.domain.records import (
     Item,
     Lookalikes,
 )
+from tango_core.domain.reused_numbers import on_the_same_day
 from tango_core.store.bulk import chunks, fetch_rows
 from tango_core.store.documents import Document, read_documents, rewrite_documents
 from tango_core.store.expressions import among
@@ -76,7 +78,7 @@ def _sharing_a_number(connection: Connection, items: Mapping[int, Item]) -> Iter
     shared = select(orders.c.lookup).group_by(orders.c.lookup).having(func.count() > 1)
     shared = shared.having(func.count().filter(orders.c.platform.startswith(TABLE)) > 0)
     goes_back = _HAS_RETURN | (orders.c.payment_status == "refunded")
-    rows = select(orders.c.lookup, orders.c.id, orders.c.platform, goes_back).where(
+    rows = select(orders.c.lookup, orders.c.id, orders.c.platform, orders.c.number, goes_back).where(
         orders.c.lookup.in_(shared),
         orders.c.platform.not_in([STRIPE, SIMULATED]),
         _STATED_STATUS != DUPLICATE,
@@ -89,7 +91,7 @@ def _sharing_a_number(connection: Connection, items: Mapping[int, Item]) -> Iter
     groups = (
         [order_id for _, order_id, *_ in group]
         for group in by_number
-        if any(is_back or platform != group[0][2] for *_, platform, is_back in group)
+        if any(row[4] for row in group) or len({(row[2], as_written(row[3])) for row in group}) > 1
     )
     for some in chunks(groups, 500):
         stated = _stated(connection, [order_id for group in some for order_id in group])
@@ -104,8 +106,10 @@ def _relate(group: list[Outline], parts: _Parts, restarts: Callable[[], bool]) -
     # Of one day's documents, a sale comes before what goes back from it.
     sales = {each: Goods(line.item for line in each.lines if line.units > 0) for each in of_platforms}
     in_turn = sorted(group, key=lambda each: (each.day, bool(each.brought_back), not each.sells))
-    for each in in_turn:
-        if not is_table(each.platform):
+    tables = [each for each in in_turn if is_table(each.platform)]
+    parts.copies.update(_spelt_twice(tables))
+    for each in tables:
+        if each.id in parts.copies:
             continue
         fitting = [
             sale
@@ -122,6 +126,18 @@ def _relate(group: list[Outline], parts: _Parts, restarts: Callable[[], bool]) -
             parts.copies[each.id] = order.id
         else:
             sales[each] = Goods(line.item for line in each.lines if line.units > 0)
+
+
+def _spelt_twice(tables: list[Outline]) -> Iterator[tuple[int, int]]:
+    """Earlier formats stored an order again once it had lost its zeros. The later import counts."""
+    for old in tables if len({as_written(each.number) for each in tables}) > 1 else ():
+        later = [
+            each
+            for each in tables
+            if each.change_id > old.change_id and as_written(each.number) != as_written(old.number)
+        ]
+        if new := on_the_same_day(old, later):
+            yield old.id, new.id
 
 
 def _channel(outline: Outline) -> str:

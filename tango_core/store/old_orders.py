@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select, 
 from tango_core.domain.accounting import NEVER_PAID, SHIPPED_STAGES
 from tango_core.domain.emails import has_address
 from tango_core.domain.identity import customer_key, email_key
-from tango_core.domain.records import TABLE, Buyer
+from tango_core.domain.records import TABLE, TABLE_RETURNS, Buyer
 from tango_core.store.bulk import chunks, fetch_rows
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import lookup_form, read_documents, rewrite_documents
@@ -16,10 +16,12 @@ from tango_core.store.expressions import among
 from tango_core.store.journal import Change
 from tango_core.store.order_story import Story
 from tango_core.store.outlines import read_items
-from tango_core.store.tables import customers, fulfilments, orders, payments, refunds
+from tango_core.store.replaced_orders import bring_back_replaced
+from tango_core.store.tables import customers, fulfilments, order_lines, orders, payments, refunds
 
 
 def finish_upgrade(change: Change) -> None:
+    bring_back_replaced(change)
     mend_orders(change)
     _name_customers(change)
     join_duplicates(change)
@@ -48,6 +50,7 @@ def mend_orders(change: Change, order_ids: Collection[int] | None = None) -> Non
     chosen = true() if order_ids is None else among(orders.c.id, order_ids)
     _respell_lookups(change.connection, chosen)
     _void_the_unpaid(change.connection, chosen)
+    _cancel_again(change.connection, chosen)
     _name_refunded_lines(change.connection, chosen)
 
 
@@ -89,6 +92,18 @@ def _void_the_unpaid(connection: Connection, chosen: ColumnElement[bool]) -> Non
     )
     counted = orders.c.status.in_(["pending", "unknown"])
     connection.execute(update(orders).where(chosen, counted, never_paid).values(status="not_paid"))
+
+
+def _cancel_again(connection: Connection, chosen: ColumnElement[bool]) -> None:
+    """A credit note with no line on its own day was a cancelled order with its refund."""
+    lines = select(order_lines).where(order_lines.c.order_id == orders.c.id)
+    later = select(refunds).where(refunds.c.order_id == orders.c.id, refunds.c.day > orders.c.day)
+    is_left_over = (
+        orders.c.platform.startswith(TABLE_RETURNS)
+        & later.exists()
+        & ~lines.where(order_lines.c.units != 0).exists()
+    )
+    connection.execute(update(orders).where(chosen, is_left_over).values(status="cancelled"))
 
 
 def _name_refunded_lines(connection: Connection, chosen: ColumnElement[bool]) -> None:

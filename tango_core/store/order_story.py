@@ -29,7 +29,7 @@ class Event:
     def with_figures(self) -> Cells:
         """Its `line`, as if it were of the order's own day."""
         assert self.line
-        return self.line | {name: self.moved[0][name] for name in FIGURES}
+        return self.line | {name: self.line[name] + self.moved[0][name] for name in FIGURES}
 
 
 class Story:

@@ -42,6 +42,7 @@ def outline_of(document: Document, item_of: Mapping[int, Item], customer_key: st
         value("payment_status") == "refunded",
         value("currency"),
         value("total") if value("priced") else None,
+        value("change_id"),
     )
 
 
