@@ -5,18 +5,15 @@ A token is filed under its server's address, so an edited config cannot send it 
 
 import hashlib
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from tango_core import AccessRefused
-from tango_core.shops import locations
+from tango_core.shops import keyrings, locations
 
 TOKEN_VARIABLE = "TANGO_TOKEN"
-_SERVICE = "Tango"
 _FOLDER = "server-tokens"
 _DIGESTS = "server-token-digests"
-_LOCKED = "This computer's keyring is locked or out of reach, so unlock it and try again."
 
 
 def token_for(url: str, signing_in: bool = False) -> str:
@@ -50,21 +47,12 @@ def checked_token(typed: str) -> str:
 def saved_token(url: str) -> str:
     with locations.folder_faults(), suppress(FileNotFoundError):
         return checked_token(_file(url).read_text("ascii", "replace"))
-    import keyring
-    from keyring.errors import KeyringError, NoKeyringError
-
-    _find_session_bus()
-    try:
-        return keyring.get_password(_SERVICE, _entry(url)) or ""
-    except NoKeyringError:
-        return ""
-    except KeyringError:
-        raise AccessRefused(_LOCKED) from None
+    return keyrings.saved_secret(_entry(url)) or ""
 
 
 def save_token(url: str, token: str) -> Path | None:
     """Gives the file, if there is no keyring."""
-    in_keyring = _put_in_keyring(url, token)
+    in_keyring = keyrings.save_secret(_entry(url), token)
     with locations.folder_faults():
         locations.private_dir(_DIGESTS)
         locations.write_whole(_file(url, _DIGESTS), _digest(token).encode())
@@ -77,15 +65,10 @@ def save_token(url: str, token: str) -> Path | None:
 
 
 def forget_token(url: str) -> None:
-    import keyring
-    from keyring.errors import KeyringError
-
     for folder in (_FOLDER, _DIGESTS):
         with suppress(OSError):
             _file(url, folder).unlink()
-    _find_session_bus()
-    with suppress(KeyringError):
-        keyring.delete_password(_SERVICE, _entry(url))
+    keyrings.forget_secret(_entry(url))
 
 
 def _is_another_servers(token: str, url: str) -> bool:
@@ -94,27 +77,6 @@ def _is_another_servers(token: str, url: str) -> bool:
         files = (locations.data_dir() / _DIGESTS).glob("*")
         servers = [file for file in files if file.read_bytes() == _digest(token).encode()]
     return bool(servers) and _file(url, _DIGESTS) not in servers
-
-
-def _put_in_keyring(url: str, token: str) -> bool:
-    import keyring
-    from keyring.errors import KeyringError, NoKeyringError
-
-    _find_session_bus()
-    try:
-        keyring.set_password(_SERVICE, _entry(url), token)
-        # A keyring that has been switched off takes anything and keeps nothing.
-        return keyring.get_password(_SERVICE, _entry(url)) == token
-    except NoKeyringError:
-        return False
-    except KeyringError:
-        raise AccessRefused(_LOCKED) from None
-
-
-def _find_session_bus() -> None:
-    """Linux keyrings are reached over D-Bus, whose address clients do not pass on to their servers."""
-    if sys.platform == "linux" and os.access(bus := f"/run/user/{os.getuid()}/bus", os.W_OK):
-        os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={bus}")
 
 
 def _entry(url: str) -> str:
