@@ -5,6 +5,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import tango_core
 from tango_core import NotAllowed
 from tango_core.shops import locations, registry, servers
 from tango_desktop.clients.models import DATA_DIR_VARIABLE, ConnectOptions, Launch
@@ -51,6 +52,8 @@ def on_the_environments_shop(options: list[str], dry_run: bool = False) -> list[
     if name and not {"--shop", "--url"} & set(options):
         options = ["--shop", name, *options]
     if name in options and not dry_run:
+        # Only the variable's shop is made on first use. An added one with no tables is an error.
+        tango_core.open_shop(name)
         servers.keep_the_environments_shop()
     return options
 
