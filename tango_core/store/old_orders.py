@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select, 
 from tango_core.domain.accounting import NEVER_PAID, SHIPPED_STAGES
 from tango_core.domain.emails import has_address
 from tango_core.domain.identity import customer_key, email_key
-from tango_core.domain.records import TABLE, TABLE_RETURNS, Buyer
+from tango_core.domain.records import TABLE, Buyer
 from tango_core.store.bulk import chunks, fetch_rows
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import lookup_form, read_documents, rewrite_documents
@@ -99,9 +99,9 @@ def _cancel_again(connection: Connection, chosen: ColumnElement[bool]) -> None:
     lines = select(order_lines).where(order_lines.c.order_id == orders.c.id)
     later = select(refunds).where(refunds.c.order_id == orders.c.id, refunds.c.day > orders.c.day)
     is_left_over = (
-        orders.c.platform.startswith(TABLE_RETURNS)
+        (orders.c.status == "credit_note")
         & later.exists()
-        & ~lines.where(order_lines.c.units != 0).exists()
+        & ~lines.where((order_lines.c.units != 0) | (order_lines.c.unit_price == 0)).exists()
     )
     connection.execute(update(orders).where(chosen, is_left_over).values(status="cancelled"))
 

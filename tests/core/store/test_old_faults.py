@@ -26,7 +26,9 @@ def test_each_sale_counts_once():
     saved_shop("5-with-faults")
     assert months() == {1: (2, 33), 2: (2, 25), 3: (1, 50), 4: (3, 72), 5: (1, 5), 6: (4, 50)}
     assert ask("sales_report", "old", product="JK")["totals"]["units"] == 0
-    customers = {row["label"]: row["netSales"] for row in ask("sales_report", "old", group_by="customer")["rows"]}
+    customers = {
+        row["label"]: row["netSales"] for row in ask("sales_report", "old", group_by="customer")["rows"]
+    }
     assert (customers["Customer 77"], customers["Cakes @ Home"]) == (30, 20)
 
 
