@@ -1,26 +1,40 @@
 """A backup is one SQLite file, in the shop's folder under `backups` unless the merchant names a place.
 
-It is the shop's own tables, and one more that holds its workspace.
+It is the shop's own tables, and one more that holds its `Extras`.
 """
 
 import os
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from pydantic import TypeAdapter
 
 from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.shops import locations, registry
+from tango_core.shops.answers import remembered_answers
 from tango_core.shops.databases import database_of
 from tango_core.shops.workspace_copies import UNREADABLE, workspace_if_sound, workspace_in, workspace_of
 from tango_core.shops.workspaces import WORKSPACE_FILE
+from tango_core.sources.files.options import Answers
 from tango_core.store import schema
+from tango_core.store.attachments import attach, attachments_of
 from tango_core.store.database import Database
 from tango_core.store.files import new_database, saving_copy
-from tango_core.workspace.stores.contents import Contents, drop_packed, pack, unpack
+from tango_core.workspace.stores.contents import Contents
 from tango_core.workspace.stores.sql import SqlStore
 
 Occasion = Literal["before-upgrade", "before-sync", "before-restore", "before-removal"]
+_ANSWERS = TypeAdapter(dict[str, Answers])
+
+
+class Extras(NamedTuple):
+    """What a shop keeps outside its tables."""
+
+    # None where it is not known.
+    workspace: Contents | None
+    answers: dict[str, Answers]
 
 
 def back_up(name: str | None = None, to: Path | None = None) -> Path:
@@ -40,7 +54,7 @@ def back_up(name: str | None = None, to: Path | None = None) -> Path:
     except UNREADABLE as error:
         workspace, fault = None, error
     try:
-        write_backup(database, workspace, path)
+        write_backup(database, Extras(workspace, remembered_answers(name)), path)
     except OSError as error:
         raise NotAllowed(f"Cannot write {path} ({error.strerror}). Choose another place.") from error
     if fault:
@@ -51,7 +65,8 @@ def back_up(name: str | None = None, to: Path | None = None) -> Path:
 def save_backup(name: str, database: Database, occasion: Occasion) -> Path:
     """A workspace that cannot be read is left out, and is then the caller's to keep."""
     with locations.folder_faults():
-        write_backup(database, workspace_if_sound(name, database), path := backup_path(name, occasion))
+        extras = Extras(workspace_if_sound(name, database), remembered_answers(name))
+        write_backup(database, extras, path := backup_path(name, occasion))
     return path
 
 
@@ -59,19 +74,28 @@ def backup_path(name: str, occasion: Occasion) -> Path:
     return locations.private_dir("backups", name) / _file_name(name, occasion)
 
 
-def write_backup(database: Database, workspace: Contents | None, path: Path) -> None:
+def write_backup(database: Database, extras: Extras, path: Path) -> None:
+    texts = {"answers": _ANSWERS.dump_json(extras.answers).decode()}
+    if extras.workspace:
+        texts["workspace"] = extras.workspace.to_json()
     with saving_copy(database, path) as copy, copy.writing() as connection:
-        # The shop's file may be a backup that was put in its place by hand.
-        drop_packed(connection)
-        if workspace:
-            pack(connection, workspace)
+        attach(connection, texts)
 
 
-def workspace_in_backup(backup: Database, path: Path) -> Contents | None:
-    """Earlier versions saved none, but set a removed shop's aside just before its last backup."""
+def extras_in(backup: Database, path: Path) -> Extras:
     with backup.reading() as connection:
-        if (packed := unpack(connection)) or not path.stem.endswith("before-removal"):
-            return packed
+        texts = attachments_of(connection)
+    try:
+        workspace = Contents.from_json(texts["workspace"]) if "workspace" in texts else _set_aside_with(path)
+        return Extras(workspace, _ANSWERS.validate_json(texts.get("answers", "{}")))
+    except (ValueError, KeyError, TypeError):
+        raise BadRequest(f"Nothing was restored: {path.name} is damaged.") from None
+
+
+def _set_aside_with(path: Path) -> Contents | None:
+    """Earlier versions saved no workspace, but set a removed shop's aside just before its last backup."""
+    if not path.stem.endswith("before-removal"):
+        return None
     earlier = [each for each in path.parent.iterdir() if each != path and "" < _stamp(each) <= _stamp(path)]
     last = max(earlier, key=_stamp, default=path)
     return workspace_in(last) if last.name.startswith("workspace-") else None

@@ -1,13 +1,16 @@
 """Removes a shop, and says what is left of it."""
 
+import json
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from tango_core.domain.addresses import DatabaseAddress
 from tango_core.domain.errors import ShopDamaged, TangoError
 from tango_core.shops import key_owners, link_secrets, locations, registry, servers
-from tango_core.shops.backups import backup_path, set_aside, set_workspace_aside, write_backup
+from tango_core.shops.answers import remembered_answers
+from tango_core.shops.backups import Extras, backup_path, set_aside, set_workspace_aside, write_backup
 from tango_core.shops.creating import holding
 from tango_core.shops.databases import wait_for_writers
 from tango_core.shops.leftovers import clear_leftovers
@@ -35,7 +38,17 @@ def remove_shop(name: str) -> RemovedShop:
         change_settings(active_shop=DEMO)
     files = [*clear_leftovers(), *sorted(locations.backups_dir(name).glob("*"))]
     kept = [*(_on_the_server(address) if address else ()), *link_secrets.forget_unused(entries)]
+    kept += (f"what {path} says of it" for path in _records_of(name))
     return RemovedShop(shop=name, backup=backup, kept_files=files, kept_elsewhere=kept)
+
+
+def _records_of(name: str) -> Iterator[Path]:
+    """The files for all shops that mention this one, such as the activity log and the tray's memory."""
+    folder, quoted = locations.data_dir(), json.dumps(name, ensure_ascii=False).encode()
+    for path in sorted([*folder.glob("*.json"), *folder.glob("activity/*")]):
+        with suppress(OSError):
+            if name != DEMO and quoted in path.read_bytes():
+                yield path
 
 
 def _forget(name: str) -> Path | None:
@@ -55,6 +68,7 @@ def _remove_files(name: str) -> Path | None:
     path, workspace_folder = locations.shop_file(name), set_workspace_aside(name)
     if not path.parent.exists():
         return None
+    answers = remembered_answers(name)
     try:
         with suppress(ShopDamaged):
             wait_for_writers(path)
@@ -69,9 +83,8 @@ def _remove_files(name: str) -> Path | None:
     workspace = workspace_in(workspace_folder) if workspace_folder else Contents(LOCAL_USER, [], [])
     try:
         wait_for_writers(folder / path.name)
-        write_backup(
-            SqliteDatabase(folder / path.name), workspace, backup := backup_path(name, "before-removal")
-        )
+        backup = backup_path(name, "before-removal")
+        write_backup(SqliteDatabase(folder / path.name), Extras(workspace, answers), backup)
     except (TangoError, OSError):
         # Files that cannot be copied, being damaged or too large for the disk, are kept as they are.
         return folder

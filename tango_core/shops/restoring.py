@@ -5,13 +5,14 @@ from pathlib import Path
 
 from tango_core.domain.errors import BadRequest, NotAllowed, ShopDamaged
 from tango_core.shops import key_owners, locations, registry
+from tango_core.shops.answers import remember_answers
 from tango_core.shops.backups import (
     backups_of,
+    extras_in,
     save_backup,
     save_workspace_aside,
     set_aside,
     set_workspace_aside,
-    workspace_in_backup,
 )
 from tango_core.shops.creating import holding, new_shop, scratch_database
 from tango_core.shops.databases import database_of, holds_a_shop
@@ -21,13 +22,13 @@ from tango_core.shops.opening import open_database
 from tango_core.shops.settings import DEMO
 from tango_core.shops.workspace_copies import replacing_workspace, workspace_if_sound
 from tango_core.store import schema
+from tango_core.store.attachments import drop_attachments
 from tango_core.store.database import Database
 from tango_core.store.escalations import escalations_given, skip_escalations_to
 from tango_core.store.files import copy_over, problems_in
 from tango_core.store.journal import changing, skip_revisions_to
 from tango_core.store.links import read_links
 from tango_core.store.sqlite import SqliteDatabase
-from tango_core.workspace.stores.contents import drop_packed
 
 
 def restore(backup: Path | None = None, name: str | None = None, actor: str = "python") -> Restored:
@@ -36,7 +37,7 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
     backup = (backup or _latest(name)).absolute()
     saved = SqliteDatabase(backup, read_only=True)
     incoming = _checked(saved, backup)
-    workspace = workspace_in_backup(saved, backup)
+    workspace, answers = extras_in(saved, backup)
     with holding(name):
         live = database_of(name)
         has_vanished = live.on_server and not holds_a_shop(live)
@@ -64,6 +65,7 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
                 with ExitStack() as last, new_shop(name) as database:
                     last.enter_context(replacing_workspace(name, database, workspace))
                     copy_over(prepared, database)
+        remember_answers(name, answers)
     return Restored(shop=name, backup=backup, replaced=replaced, replaced_workspace=aside)
 
 
@@ -145,7 +147,7 @@ def _prepare(database: Database, saved: Database, path: Path, actor: str, live: 
             revision, escalations = schema.stored_state(connection).revision, escalations_given(connection)
     copy_over(saved, database)
     with database.writing() as connection:
-        drop_packed(connection)
+        drop_attachments(connection)
         upgraded = schema.stored_version(connection) < schema.VERSION
         if upgraded:
             schema.upgrade(connection)

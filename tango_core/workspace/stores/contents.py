@@ -1,23 +1,13 @@
-"""A whole workspace as one value, and as the table that carries it in a shop's backup."""
+"""A whole workspace as one value, and as the JSON that a shop's backup holds."""
 
 import json
 from typing import NamedTuple
 
-from sqlalchemy import Column, Connection, MetaData, Table, insert, select
-
 from tango_core.domain.errors import ShopTooNew
-from tango_core.store.schema import table_names
-from tango_core.store.tables import INTEGER, TEXT
 from tango_core.workspace.stores.protocol import Name, Revision
 
 # Of a workspace, wherever it is stored.
 FORMAT = 1
-_packed = Table(
-    "backup_workspace",
-    MetaData(),
-    Column("version", INTEGER),
-    *(Column(name, TEXT) for name in ("local_user", "revisions", "names")),
-)
 
 
 class Contents(NamedTuple):
@@ -30,26 +20,15 @@ class Contents(NamedTuple):
     def users(self) -> set[str]:
         return {each.user for each in self.revisions} | {each.user for each in self.names}
 
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, **self._asdict()})
 
-def pack(backup: Connection, contents: Contents) -> None:
-    _packed.create(backup)
-    revisions, names = json.dumps(contents.revisions), json.dumps(contents.names)
-    backup.execute(insert(_packed).values((FORMAT, contents.local_user, revisions, names)))
-
-
-def unpack(backup: Connection) -> Contents | None:
-    """None where the backup says nothing of a workspace."""
-    if _packed.name not in table_names(backup):
-        return None
-    version, local_user, revisions, names = backup.execute(select(_packed)).one()
-    if version > FORMAT:
-        raise ShopTooNew("This backup's workspace was written by a later Tango. Upgrade this one.")
-    return Contents(
-        local_user,
-        [each._replace(parents=tuple(each.parents)) for each in map(Revision._make, json.loads(revisions))],
-        list(map(Name._make, json.loads(names))),
-    )
-
-
-def drop_packed(shop: Connection) -> None:
-    _packed.drop(shop, checkfirst=True)
+    @classmethod
+    def from_json(cls, text: str) -> "Contents":
+        saved = json.loads(text)
+        if saved["format"] > FORMAT:
+            raise ShopTooNew("This backup's workspace was written by a later Tango. Upgrade this one.")
+        revisions = [
+            each._replace(parents=tuple(each.parents)) for each in map(Revision._make, saved["revisions"])
+        ]
+        return cls(saved["local_user"], revisions, list(map(Name._make, saved["names"])))

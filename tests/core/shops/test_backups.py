@@ -7,10 +7,12 @@ from contextlib import closing
 import pytest
 
 from tango_core.shops import locations
+from tango_core.shops.answers import remember_answers, remembered_answers
 from tango_core.shops.backups import back_up, backups_of, set_workspace_aside
 from tango_core.shops.managing import add_shop, copy_shop
 from tango_core.shops.removal import remove_shop
 from tango_core.shops.restoring import restore
+from tango_core.sources.files.options import Answers
 from tests.asking import ask
 from tests.core.workspace.building import filtered, where
 from tests.records import product, shop_with
@@ -30,7 +32,7 @@ def names(shop=None):
 
 def as_the_release_made_it(backup):
     with closing(sqlite3.connect(backup)) as connection:
-        connection.execute("DROP TABLE backup_workspace")
+        connection.execute("DROP TABLE attachments")
     return backup
 
 
@@ -109,6 +111,14 @@ def test_a_damaged_workspace_is_named_then_kept_and_never_costs_the_shops_backup
     assert "without its workspace" in tango_here("backup", code=1).stderr and len(backups_of("mine")) == 2
     aside = restore(sound).replaced_workspace
     assert names() == ["draft", "low"] and (aside / "workspace.db").read_bytes() == b"notes " * 999
+
+
+def test_answers_about_its_files_go_with_a_shop():
+    shop_with(product("A"))
+    remember_answers("mine", answers := {"header": Answers(statuses={"limbo": "cancelled"})})
+    assert remembered_answers(copy_shop("mine", "twin")) == answers
+    assert remembered_answers(restore(back_up(), "again").shop) == answers
+    assert remembered_answers(restore(remove_shop("mine").backup).shop) == answers
 
 
 def test_a_lost_shops_later_workspace_is_kept():

@@ -12,6 +12,7 @@ from filelock import FileLock
 from tango_core.shops import locations, opening
 from tango_core.shops.backups import back_up
 from tango_core.shops.creating import holding
+from tango_core.shops.managing import copy_shop
 from tango_core.shops.removal import remove_shop
 from tests.forking import forked
 from tests.records import order, shop_with
@@ -77,6 +78,13 @@ def test_a_kill_leaves_nothing_once_the_shop_is_removed(arguments, tmp_path):
         path for path in locations.data_dir().rglob("*") if path.is_file() and b"SQLite" in path.read_bytes()
     ]
     assert earlier in holding_orders and all(str(path) in printed for path in holding_orders)
+
+
+def test_removal_names_the_records_that_mention_the_shop():
+    shop_with(order(1, "2025-01-01"))
+    assert "kept" not in tango_here("shop", "remove", copy_shop("mine", "twin")).stdout
+    (news := locations.data_dir() / "news.json").write_text('{"stuck": {"mine": ["#1"]}}')
+    assert str(news) in tango_here("shop", "remove", "mine").stdout
 
 
 def test_those_of_the_release_are_cleared_unless_still_in_use():

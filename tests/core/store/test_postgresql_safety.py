@@ -95,7 +95,7 @@ def test_an_upgrade_first_saves_the_shop_as_it_was(url, monkeypatch, tmp_path):
         found = compare_metadata(
             MigrationContext.configure(connection, opts={"compare_type": False}), tables.metadata
         )
-        assert [(change, table.name) for change, table in found] == [("remove_table", "backup_workspace")]
+        assert [(change, table.name) for change, table in found] == [("remove_table", "attachments")]
     with closing(sqlite3.connect(backup)) as connection:
         assert connection.execute(
             "SELECT 1 FROM sqlite_master WHERE sql LIKE '%resolved_by IS NULL%'"
