@@ -23,6 +23,7 @@ from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, Database
 from tango_core.store.files import copy_to_memory
 from tango_core.store.journal import changing
+from tango_core.store.old_orders import finish_upgrade
 from tango_core.store.sqlite import SqliteDatabase
 
 # Parallel first calls must all get the same database in memory.
@@ -152,5 +153,6 @@ def _bring_up_to_date(connection: Connection) -> None:
         schema.upgrade(connection)
         with changing(connection, "migration", "tango") as change:
             change.summary = f"Upgraded from format {state.version} to {schema.VERSION}"
+            finish_upgrade(change)
     if state.demo and is_behind(state.demo):
         fill_demo(connection, state.demo["size"])

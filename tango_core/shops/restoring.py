@@ -28,6 +28,7 @@ from tango_core.store.escalations import escalations_given, skip_escalations_to
 from tango_core.store.files import copy_over, problems_in
 from tango_core.store.journal import changing, skip_revisions_to
 from tango_core.store.links import read_links
+from tango_core.store.old_orders import finish_upgrade
 from tango_core.store.sqlite import SqliteDatabase
 
 
@@ -154,4 +155,6 @@ def _prepare(database: Database, saved: Database, path: Path, actor: str, live: 
         skip_revisions_to(connection, revision)
         with changing(connection, "migration" if upgraded else "restore", actor) as change:
             change.summary = f"Restored {path.name}"
+            if upgraded:
+                finish_upgrade(change)
             skip_escalations_to(change, escalations)
