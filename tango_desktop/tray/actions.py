@@ -6,6 +6,7 @@ from pathlib import Path
 import tango_core
 from tango_core import TangoError
 from tango_core.changes.models import ImportSummary
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import clip, counted, one_line, some_of
 from tango_desktop import clients
 from tango_desktop.tray.glance import ACTOR, ShopGlance
@@ -71,7 +72,9 @@ def _import_notes(summary: ImportSummary) -> Iterator[str]:
 
 
 def list_low_stock(shop: ShopGlance) -> Message:
-    lines = [f"{clip(one_line(p.name), 60)}: {p.stock:,} in stock" for p in shop.low[:MAX_LISTED]]
+    lines = [
+        f"{clip(one_line(p.name), 60)}: {quantity_text(p.stock)} in stock" for p in shop.low[:MAX_LISTED]
+    ]
     if unshown := shop.low[MAX_LISTED:]:
         lines.append(f"and {len(unshown):,} more")
     return Message(f"{counted(len(shop.low), 'product')} low on stock", "\n".join(lines))
@@ -79,7 +82,8 @@ def list_low_stock(shop: ShopGlance) -> Message:
 
 def list_stuck_orders(shop: ShopGlance) -> Message:
     lines = [
-        f"{clip(one_line(order.id), 60)}: {order.cause.replace('_', ' ')}{' (escalated)' * order.escalated}"
+        f"{clip(one_line(order.id), 60)}: {order.cause.replace('_', ' ')}"
+        f"{' (escalated)' if order.escalated else ''}"
         for order in shop.stuck[:MAX_LISTED]
     ]
     if unshown := shop.stuck[MAX_LISTED:]:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from tango_core import ShopBusy
+from tango_core.domain.direction import fenced
 from tango_desktop.clients import ClientState
 from tango_desktop.tray import actions, instance
 from tango_desktop.tray.desktops import Desktop, this_desktop
@@ -165,7 +166,9 @@ class Tray:
         """As one, because a second notification would replace the first."""
         first, *others = messages
         text = "\n".join([first.text, *(f"{other.heading}: {other.text}" for other in others)])
-        self._desktop.on_main_thread(partial(self._desktop.notify, self._icon, first.heading, text))
+        self._desktop.on_main_thread(
+            partial(self._desktop.notify, self._icon, fenced(first.heading), fenced(text))
+        )
 
     def _native_menu(self, items: list[Item] | tuple[Item, ...]) -> Any:
         import pystray
@@ -174,7 +177,7 @@ class Tray:
             if item is SEPARATOR:
                 return pystray.Menu.SEPARATOR
             return pystray.MenuItem(
-                self._desktop.menu_text(item.text),
+                self._desktop.menu_text(fenced(item.text)),
                 self._native_menu(item.items) if item.items else lambda: self._start(item.action),
                 checked=lambda _: item.ticked,
                 enabled=bool(item.action or item.items),
@@ -193,4 +196,4 @@ class Tray:
             message = explain(error)
         self._wake.set()
         if message:
-            self._desktop.tell(message.heading, message.text)
+            self._desktop.tell(fenced(message.heading), fenced(message.text))

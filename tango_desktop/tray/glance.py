@@ -20,7 +20,7 @@ from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.syncs import SyncGlance, sync_glance
 from tango_desktop.tray.watched.choice import chosen_watch
-from tango_desktop.tray.watched.record import Watch, read_record, record_file
+from tango_desktop.tray.watched.record import Question, Watch, read_record, record_file
 from tango_desktop.watching import Watched, activity_stamp, clients_stamp, file_stamp
 
 ACTOR = "tray"
@@ -62,6 +62,7 @@ class FolderGlance:
     problem: Message | None
     latest: Message | None
     has_news: bool
+    questions: tuple[Question, ...]
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,10 @@ class Lookout:
     def glance(self) -> Glance:
         # Before the shop, so that an import and what it made low are told in one notification.
         watch, record = chosen_watch(), self._record.current()
+        problem = record.problem if watch else None
+        questions = tuple(each for each in record.questions if watch == record.watch and not each.approved)
         return Glance(
-            folder=FolderGlance(watch, record.problem if watch else None, record.latest, bool(record.untold)),
+            folder=FolderGlance(watch, problem, record.latest, bool(record.untold), questions),
             shop=self._shop.current(),
             shop_names=registry.shop_names(),
             clients=self._clients.current(),

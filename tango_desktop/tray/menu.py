@@ -14,11 +14,14 @@ from tango_desktop.tray.glance import CLAUDE, FolderGlance, Glance, ShopGlance
 from tango_desktop.tray.login import set_start_at_login
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.syncs import SyncGlance, sync_now
+from tango_desktop.tray.watched.answers import approve, decline
 from tango_desktop.tray.watched.choice import stop_watching
-from tango_desktop.tray.watched.record import read_record
+from tango_desktop.tray.watched.record import Question, read_record
 
 Action = Callable[[], Message | None]
 
+# The others follow as these are answered.
+MAX_QUESTIONS = 15
 # What clients call themselves in the handshake, where a merchant would not recognise it.
 CLIENT_TITLES = {"claude-ai": "Claude", "claude-code": "Claude Code", "cursor-vscode": "Cursor"}
 
@@ -31,6 +34,8 @@ class Item:
     action: Action | None = field(default=None, compare=False)
     ticked: bool | None = None
     items: tuple["Item", ...] = ()
+    # What its actions are about, so that the menu is redrawn when that changes and the text does not.
+    about: object = None
 
 
 SEPARATOR = Item("")
@@ -65,6 +70,7 @@ def build_menu(glance: Glance, controls: Controls, importing: bool = False) -> l
         SEPARATOR,
         Item("Importing...") if importing else Item("Import my shop's export...", controls.import_export),
         _folder_item(glance.folder, controls),
+        *_question_items(glance.folder),
         Item("Open the dashboard", actions.open_dashboard),
         Item("Switch shop", items=tuple(shops)),
         SEPARATOR,
@@ -110,6 +116,32 @@ def _folder_item(folder: FolderGlance, controls: Controls) -> Item:
     items += [Item("Choose a folder...", controls.watch_folder), Item("Stop watching", stop_watching)]
     name = clip(one_line(watch.folder.name or str(watch.folder)), 30)
     return Item(f"Watching {name} for {watch.shop}{' (paused)' if problem else ''}", items=tuple(items))
+
+
+def _question_items(folder: FolderGlance) -> list[Item]:
+    """In the menu and not in a dialog, which would interrupt, and which closing would answer."""
+    if not (folder.watch and folder.questions):
+        return []
+    items = [_question_item(each, folder.watch.shop) for each in folder.questions[:MAX_QUESTIONS]]
+    if len(folder.questions) == 1:
+        return items
+    everything = Item(f"Leave all {len(folder.questions):,} out", partial(decline, folder.questions))
+    return [
+        Item(
+            f"{len(folder.questions):,} files wait for your answer",
+            items=(*items, everything),
+            about=folder.questions,
+        )
+    ]
+
+
+def _question_item(question: Question, shop: str) -> Item:
+    answers = (
+        Item(clip(question.doubt, 100)),
+        Item("Yes, import it", partial(approve, question)),
+        Item("No, leave it out", partial(decline, [question])),
+    )
+    return Item(f"Import {clip(question.names, 60)} into {shop}?", items=answers, about=question)
 
 
 def _client_item(client: ClientState, text: str, controls: Controls) -> Item:

@@ -59,7 +59,9 @@ class News:
         problem = (
             glance.shop.problem or glance.folder.problem or any(each.fault for each in glance.shop.syncs)
         )
-        return bool(unseen or problem or any(c.needs_attention for c in glance.clients))
+        return bool(
+            unseen or problem or glance.folder.questions or any(c.needs_attention for c in glance.clients)
+        )
 
     def mark_looked_at(self, shop: ShopGlance) -> None:
         self._told.looked_at[shop.name] = _low_ids(shop)

@@ -31,15 +31,18 @@ def start_watching(folder: Path, shop: str | None = None) -> Message:
     present = _files_at_the_start(watch.folder)
     is_new = registry.find(name) is None
     with changing_record() as record:
-        # Choosing the same again must not pass over files that are waiting.
-        if not record.watch == chosen_watch() == watch:
+        # Choosing the same folder again must not pass over files that are waiting.
+        if not (record.watch and record.watch == chosen_watch() and record.watch.folder == watch.folder):
             begin(record, watch, present)
+        elif record.watch != watch:
+            record.withdraw(record.questions)
+            record.watch, record.problem, record.latest = watch, None, None
         record.shop_is_new = is_new
         change_settings(**{_SETTING: watch.model_dump(mode="json")})
     return Message(
         f"Watching {watch.folder}",
-        f"While the tray runs, it imports new and changed exports into {'a new shop, ' * is_new}'{name}'. "
-        "Files that were there before are left out.",
+        f"While the tray runs, it imports exports that plainly continue {'a new shop, ' if is_new else ''}"
+        f"'{name}', and asks in its menu about other files. Files that were there before are left out.",
     )
 
 
@@ -52,7 +55,7 @@ def stop_watching() -> None:
 def begin(record: Record, watch: Watch | None, present: Files) -> None:
     """What is in the folder at the start is never imported: the folder may well be Downloads."""
     record.watch, record.handled, record.shop_is_new = watch, {}, False
-    record.problem = record.latest = None
+    record.problem, record.latest, record.questions = None, None, []
     record.mark_handled(present)
 
 

@@ -1,5 +1,6 @@
 """Which of a folder's files are exports, and when they are fully written."""
 
+import hashlib
 import math
 import os
 import stat
@@ -28,6 +29,12 @@ def files_in(folder: Path) -> Files:
                 if stat.S_ISREG(status.st_mode) and status.st_size and not _marked_hidden(status):
                     found[path] = status.st_size, status.st_mtime_ns
     return found
+
+
+def fingerprint(path: Path) -> str:
+    """Of its content, so that a second download of a file is known under any name."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _marked_hidden(status: os.stat_result) -> bool:

@@ -21,11 +21,28 @@ class Watch(Model):
     shop: str
 
 
+class Question(Model):
+    """Whether to import one file, or tables that are only read together."""
+
+    files: dict[str, Version]
+    fingerprints: list[str]
+    names: str
+    doubt: str
+    approved: bool = False
+
+    def among(self, present: Files) -> Files:
+        """Its files, unless one has changed or gone."""
+        own = {path: version for path, version in present.items() if self.files.get(_key(path)) == version}
+        return own if len(own) == len(self.files) else {}
+
+
 class Record(Model):
     watch: Watch | None = None
     shop_is_new: bool = Field(False, description="It has never existed, so an import may make it.")
     # Files that have gone stay listed: a disk that is not mounted can look like an empty folder.
     handled: dict[str, Version] = Field(default_factory=dict)
+    questions: list[Question] = Field(default_factory=list)
+    declined: dict[str, set[str]] = Field(default_factory=dict, description="Fingerprints by shop.")
     problem: Message | None = None
     latest: Message | None = None
     untold: list[Message] = Field(default_factory=list)
@@ -34,7 +51,17 @@ class Record(Model):
         return {path: version for path, version in files.items() if self.handled.get(_key(path)) != version}
 
     def mark_handled(self, files: Files) -> None:
-        self.handled |= {_key(path): version for path, version in files.items()}
+        self.handled |= by_key(files)
+
+    def withdraw(self, questions: list[Question]) -> None:
+        """Their files will be judged afresh."""
+        keys = {key for question in questions for key in question.files}
+        self.handled = {key: version for key, version in self.handled.items() if key not in keys}
+        self.questions = [each for each in self.questions if each not in questions]
+
+    def drop_questions(self, files: Files) -> None:
+        keys = by_key(files).keys()
+        self.questions = [each for each in self.questions if keys.isdisjoint(each.files)]
 
 
 def record_file() -> Path:
@@ -62,6 +89,10 @@ def take_untold() -> list[Message]:
     with changing_record() as record:
         messages, record.untold = record.untold, []
     return messages
+
+
+def by_key(files: Files) -> dict[str, Version]:
+    return {_key(path): version for path, version in files.items()}
 
 
 def _key(path: Path) -> str:

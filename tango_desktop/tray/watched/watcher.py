@@ -1,17 +1,13 @@
 """Looks into the watched folder and imports what is ready."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import tango_core
-from tango_core import ShopBusy, TangoError
 from tango_core.shops import registry
-from tango_desktop.tray import actions
-from tango_desktop.tray.failures import explain
-from tango_desktop.tray.glance import ACTOR
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.watched.choice import begin, chosen_watch
 from tango_desktop.tray.watched.files import Arrivals, Files, files_in
+from tango_desktop.tray.watched.intake import Intake, NotNow, can_import
 from tango_desktop.tray.watched.record import Record, Watch, changing_record, read_record, record_file
 from tango_desktop.tray.watched.results import Result, report
 from tango_desktop.watching import Watched, file_stamp
@@ -20,11 +16,10 @@ from tango_desktop.watching import Watched, file_stamp
 @dataclass(frozen=True)
 class Batch:
     watch: Watch
-    files: Files
-
-
-class _NotNow(Exception):
-    """No fault of the files, so they wait."""
+    arrived: Files
+    # The files of the questions that were answered with yes, and of those that are open.
+    approved: list[Files]
+    waiting: list[Files]
 
 
 class FolderWatcher:
@@ -47,54 +42,42 @@ class FolderWatcher:
         if record.watch != watch:
             _begin_again(watch, present)
             return None
-        problem = None if _can_import(record, watch) else _shop_is_gone(watch)
+        problem = None if can_import(record, watch) else _shop_is_gone(watch)
         _note(record, watch, problem)
+        if not all(question.among(present) for question in record.questions):
+            _withdraw_questions(watch, present)
+            return None
         ready = self._arrivals.ready({} if problem else record.unhandled(present), self._clock())
-        return Batch(watch, ready) if ready else None
+        approved = [each.among(present) for each in record.questions if each.approved and not problem]
+        waiting = [each.among(present) for each in record.questions if not each.approved]
+        return Batch(watch, ready, approved, waiting) if ready or approved else None
 
     def take_in(self, batch: Batch) -> None:
         results: list[Result] = []
         try:
-            results.extend(_attempts(batch))
-        except _NotNow:
+            results.extend(Intake(batch.watch).results(batch.arrived, batch.approved, batch.waiting))
+        except NotNow:
             self._arrivals = Arrivals()
         if not results:
             return
-        message = report(results, batch.watch.shop)
+        news = [result for result in results if result.summary or result.reason or result.question]
+        message = report(news, batch.watch.shop) if news else None
         with changing_record() as record:
-            record.untold.append(message)
+            record.untold += [message] if message else []
             if record.watch == batch.watch:
-                record.latest = message
+                record.latest = message or record.latest
                 for result in results:
                     record.mark_handled(result.files)
+                    record.drop_questions(result.files)
+                    record.questions += [result.question] if result.question else []
                     record.shop_is_new &= result.summary is None
 
 
-def _attempts(batch: Batch) -> Iterator[Result]:
-    """Together, because split tables need each other; then alone, so that a bad file blocks no other."""
-    together = _attempt(batch.watch, batch.files)
-    if together.summary or len(batch.files) == 1:
-        yield together
-    else:
-        yield from (_attempt(batch.watch, {path: version}) for path, version in batch.files.items())
-
-
-def _attempt(watch: Watch, files: Files) -> Result:
-    # An earlier attempt may have taken minutes, and `import_files` would make a shop that has gone.
-    if chosen_watch() != watch or not _can_import(read_record(), watch):
-        raise _NotNow
-    try:
-        return Result(files, tango_core.import_files(files, shop=watch.shop, actor=ACTOR))
-    except ShopBusy:
-        raise _NotNow from None
-    except TangoError as error:
-        return Result(files, reason=actions.import_refusal(error))
-    except Exception as error:
-        return Result(files, reason=explain(error).text)
-
-
-def _can_import(record: Record, watch: Watch) -> bool:
-    return record.shop_is_new or registry.find(watch.shop) is not None
+def _withdraw_questions(watch: Watch, present: Files) -> None:
+    """An answer is about the file as it was. One that has changed, or comes back, is judged afresh."""
+    with changing_record() as record:
+        if record.watch == watch:
+            record.withdraw([each for each in record.questions if not each.among(present)])
 
 
 def _note(seen: Record, watch: Watch, problem: Message | None) -> None:

@@ -78,7 +78,7 @@ def test_a_low_product_marks_the_icon_until_it_is_seen_and_a_picked_folder_is_wa
     assert screen.row("No low-stock alerts")
     assert not shows_the_dot(screen)
 
-    tango_core.import_files([steps.saved("stock.csv", "sku,name,stock\nMUG,Mug <b>& co,2\n")])
+    tango_core.import_files([steps.saved("stock.csv", "sku,name,stock\nMUG,Mug <b>& \u202eco,2\n")])
     eventually(lambda: "Mug &lt;b&gt;&amp; co" in screen.notifications())
     eventually(lambda: shows_the_dot(screen))
 
@@ -92,6 +92,10 @@ def test_a_low_product_marks_the_icon_until_it_is_seen_and_a_picked_folder_is_wa
     screen.pick_file(home / "Exports", FOLDER_PICKER_TITLE)
     eventually(lambda: screen.row("Watching Exports for my-shop"))
     steps.saved("Exports/orders.csv", steps.ORDERS)
+    eventually(lambda: "Import orders.csv into my-shop?" in screen.notifications())
+    eventually(lambda: shows_the_dot(screen))
+    assert tango_core.open_shop().status().orders == 0
+    screen.click("Import orders.csv into my-shop?", "Yes")
     eventually(lambda: "Imported orders.csv into my-shop" in screen.notifications())
 
 

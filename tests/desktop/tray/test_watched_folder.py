@@ -54,7 +54,14 @@ def folder(home):
 
 
 @pytest.fixture
-def watcher(folder):
+def shop():
+    """It has the first of ORDERS, and its stock from a stock.csv."""
+    first = steps.saved("first.csv", "\n".join(ORDERS.split("\n")[:2]))
+    tango_core.import_files([first, steps.stock_file(Mug=50, Cap=50)])
+
+
+@pytest.fixture
+def watcher(shop, folder):
     start_watching(folder)
     return Watcher()
 
@@ -67,12 +74,23 @@ def folder_item():
     return next(item for item in build_menu(Lookout().glance(), Mock()) if item.text.startswith("Watch"))
 
 
+def questions():
+    items = build_menu(Lookout().glance(), Mock())
+    listed = [each for item in items if item.text.endswith("your answer") for each in item.items]
+    return [item for item in (*items, *listed) if item.text.endswith("?")]
+
+
+def answer(word, file=""):
+    [question] = [item for item in questions() if file in item.text]
+    next(item for item in question.items if item.text.startswith(word)).action()
+
+
 def test_each_version_is_imported_once_also_across_restarts(folder, watcher):
     (file := folder / "orders.csv").write_text(f"{ORDERS}Total,,,,6,,\n")
     before = file.stat().st_mtime_ns
     [message] = watcher.settle()
     assert message.heading == "Imported orders.csv into my-shop"
-    assert "Orders: 3 new" in message.text
+    assert "Orders: 2 new" in message.text
     assert "orders.csv: skipped 1 row" in message.text
     assert (list(folder.iterdir()), file.stat().st_mtime_ns) == ([file], before)
     assert watcher.settle() == Watcher().settle() == []
@@ -81,7 +99,7 @@ def test_each_version_is_imported_once_also_across_restarts(folder, watcher):
     assert "1 new, 0 updated, 3 unchanged" in Watcher().settle()[0].text
 
 
-def test_what_was_there_before_is_left_out_until_it_changes(folder):
+def test_what_was_there_before_is_left_out_until_it_changes(shop, folder):
     (folder / "orders.csv").write_text(ORDERS)
     start_watching(folder)
     assert Watcher().settle() == []
@@ -122,7 +140,7 @@ def test_a_file_waits_until_it_stops_growing_however_old_its_date(folder, watche
         os.utime(folder / "orders.csv", (1e9, 1e9))
         assert watcher.after(files.QUIET_SECONDS) == []
     assert watcher.after(files.QUIET_SECONDS - 1) == []
-    assert "Orders: 3 new" in watcher.after(1)[0].text
+    assert "Orders: 2 new" in watcher.after(1)[0].text
 
 
 def test_files_wait_for_a_download_and_go_in_as_one(folder, watcher):
@@ -150,7 +168,7 @@ def test_a_bad_file_blocks_no_other_and_is_reported_once_until_it_changes(folder
     assert orders() == 3
     assert Watcher().settle() == []
 
-    (folder / "zoo.csv").write_text(STOCK)
+    (folder / "zoo.csv").write_text(ORDERS + ONE_MORE)
     assert watcher.headings() == ["Imported zoo.csv into my-shop"]
 
 
@@ -171,7 +189,6 @@ def test_a_reader_that_crashes_is_reported_once(folder, watcher, monkeypatch):
 
 
 def test_a_busy_shop_is_tried_again(folder, watcher, monkeypatch):
-    tango_core.import_files([steps.stock_file(Mug=50)])
     monkeypatch.setattr("tango_core.shop.LONG_WAIT_SECONDS", 0)
     (folder / "orders.csv").write_text(ORDERS)
     with closing(sqlite3.connect(locations.shop_file("my-shop"))) as other:
@@ -182,17 +199,22 @@ def test_a_busy_shop_is_tried_again(folder, watcher, monkeypatch):
 
 def test_files_go_to_the_shop_chosen_at_the_start(folder, watcher):
     tango_core.import_files([steps.stock_file(Mug=50)], shop="other")
+    registry.use_shop("other")
     (folder / "orders.csv").write_text(ORDERS)
     watcher.settle()
     assert (orders("my-shop"), orders("other"), registry.active_shop_name()) == (3, 0, "other")
 
 
 @pytest.mark.parametrize("made_by_the_watcher", [True, False])
-def test_a_renamed_shop_is_told_once_and_not_made_again(folder, watcher, made_by_the_watcher):
+def test_a_renamed_shop_is_told_once_and_not_made_again(folder, made_by_the_watcher):
+    start_watching(folder)
+    watcher = Watcher()
     if made_by_the_watcher:
-        (folder / "stock.csv").write_text(STOCK)
+        (folder / "first.csv").write_text(ORDERS)
+        watcher.settle()
+        answer("Yes")
     else:
-        tango_core.import_files([steps.stock_file(Mug=50)])
+        tango_core.import_files([steps.saved("first.csv", ORDERS)])
     watcher.settle()
     managing.rename_shop("my-shop", "stall")
     (folder / "orders.csv").write_text(ORDERS)
@@ -201,6 +223,14 @@ def test_a_renamed_shop_is_told_once_and_not_made_again(folder, watcher, made_by
 
     managing.rename_shop("stall", "my-shop")
     assert watcher.headings() == ["Imported orders.csv into my-shop"]
+
+
+def test_what_arrived_while_the_shop_was_gone_goes_to_the_one_chosen_next(folder, watcher):
+    managing.rename_shop("my-shop", "stall")
+    (folder / "orders.csv").write_text(ORDERS)
+    watcher.settle()
+    start_watching(folder, "stall")
+    assert watcher.headings() == ["Imported orders.csv into stall"]
 
 
 def test_a_missing_folder_is_told_once_and_watched_when_it_is_back(folder, watcher):
@@ -237,7 +267,7 @@ def test_a_running_watcher_follows_the_command(folder, monkeypatch):
     assert "a new shop, 'stall'" in tango_here("tray", "--watch", ".", "--shop", "stall").stdout
     monkeypatch.chdir(folder.parent)
     (folder / "orders.csv").write_text(ORDERS)
-    assert watcher.headings() == ["Imported orders.csv into stall"]
+    assert watcher.headings() == ["Import orders.csv into stall?"]
     tango_here("tray", "--no-watch")
     assert chosen_watch() is None
 
@@ -258,7 +288,6 @@ def test_the_command_refuses_what_cannot_work(folder, monkeypatch, words, code, 
 
 
 def test_the_menu_stays_alive_during_an_import_and_quit_waits_for_it(folder, watcher, monkeypatch):
-    tango_core.import_files([steps.stock_file(Mug=50)])
     News().take_welcome()
     monkeypatch.setattr(app, "POLL_SECONDS", 0.02)
     monkeypatch.setattr(files, "QUIET_SECONDS", 0)
