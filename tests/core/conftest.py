@@ -5,6 +5,7 @@ import pytest
 from tango_core.domain.addresses import database_address
 from tango_core.shops import creating, opening
 from tango_core.shops.databases import database_at
+from tango_core.shops.workspaces import beside
 from tango_core.store.tables import metadata
 from tests.postgresql import PASSWORD
 
@@ -45,5 +46,6 @@ def engine(request, monkeypatch, spare_schemas, home):
     for address in used:
         with database_at(address).writing() as connection:
             connection.exec_driver_sql(_EMPTYING)
+            connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {beside(address).schema} CASCADE")
         opening._found_current.clear()
         spare_schemas.append(address)
