@@ -1,6 +1,5 @@
 """Turns an order into whole minor units that add up: the one place where sales are defined."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -11,8 +10,8 @@ from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.kinds import infer_kind
 from tango_core.domain.money import MAX_AMOUNT, MICROS, divide, micros_per_minor, spread, to_micros
 from tango_core.domain.quantities import exact
-from tango_core.domain.records import VOID_STATUSES, Item, Line, Order, OrderStatus, Refund
-from tango_core.domain.refunds import Held, Split, exact_split, pro_rata
+from tango_core.domain.records import VOID_STATUSES, Line, Order, OrderStatus, Refund
+from tango_core.domain.refunds import Held, Split, exact_split, pro_rata, still_held
 
 _MAX_MICROS = MAX_AMOUNT * MICROS
 NEVER_PAID = ("failed", "expired", "voided")
@@ -95,7 +94,7 @@ def account_for(order: Order, currency: str) -> Account:
         # What was only estimated must not keep a later refund from matching its line.
         if counted.itemised or whole:
             for position, units, returns, *_ in counted.lines:
-                held[position] = _less(held[position], -units, returns if counted.itemised else 0)
+                held[position] = held[position].less(-units, returns if counted.itemised else 0)
         if counted.itemised:
             shipping, tax = shipping + counted.amounts.shipping, tax + counted.amounts.tax
     return account
@@ -199,22 +198,14 @@ def _held(order: Order, account: Account) -> list[Held]:
     moved = [Moved(position, *amounts) for position, amounts in enumerate(columns)]
     for refund in account.refunds:
         moved[refund.lines[0].position] = refund.lines[0]
-    back: defaultdict[Item, tuple[float, int]] = defaultdict(lambda: (0, 0))
-    for line, each in zip(order.lines, moved, strict=True):
-        back[line.item] = back[line.item][0] - min(each.units, 0), back[line.item][1] + each.returns
-    held = []
-    for line, each in zip(order.lines, moved, strict=True):
-        sold = Held(
-            max(each.units, 0), max(each.gross - each.discounts, 0), line.item.ships, each.discounts > 0
-        )
-        units, returns = back[line.item]
-        held.append(_less(sold, units, returns))
-        back[line.item] = max(units - sold.units, 0), max(returns - sold.worth, 0)
-    return held
-
-
-def _less(line: Held, units: float, worth: int) -> Held:
-    return line._replace(units=max(exact(line.units - units), 0), worth=max(line.worth - worth, 0))
+    pairs = [(line.item, each) for line, each in zip(order.lines, moved, strict=True)]
+    return still_held(
+        [
+            Held(item, max(each.units, 0), max(each.gross - each.discounts, 0), each.discounts)
+            for item, each in pairs
+        ],
+        [Held(item, max(-each.units, 0), each.returns) for item, each in pairs],
+    )
 
 
 def _itemised_refund(refund: Refund, amount: int, step: int) -> RefundAccount:
@@ -235,7 +226,7 @@ def _split_refund(
     lines = [
         Moved(position, -units, returns)
         for position, (units, returns) in enumerate(zip(split.units, split.returns, strict=True))
-        if units or not is_known
+        if units or returns or not is_known
     ]
     amounts = Amounts(-sum(split.units), 0, 0, sum(split.returns), -split.shipping, -split.tax)
     if priced:

@@ -6,18 +6,25 @@ from math import prod
 from typing import NamedTuple
 
 from tango_core.domain.money import spread
+from tango_core.domain.quantities import exact
+from tango_core.domain.records import Item
 
 # With more ways to return part of an order, one of them fits an amount by chance.
 _MOST_WAYS = 256
 
 
 class Held(NamedTuple):
-    """What the customer still has of a line, and what that cost after discounts and without tax."""
+    """What the customer still has of a line, and what that cost after its discount and without tax."""
 
+    item: Item
     units: float
     worth: int
-    ships: bool = True
-    discounted: bool = False
+    discount: int = 0
+
+    def less(self, units: float, worth: int) -> "Held":
+        left = max(self.worth - worth, 0)
+        discount = self.discount * left // self.worth if self.worth else self.discount
+        return Held(self.item, max(exact(self.units - units), 0), left, discount)
 
 
 class Split(NamedTuple):
@@ -29,6 +36,25 @@ class Split(NamedTuple):
     tax: int
 
 
+class _Choice(NamedTuple):
+    units: Sequence[float]
+    with_shipping: bool
+
+
+def still_held(sold: Sequence[Held], returned: Sequence[Held]) -> list[Held]:
+    """Each line, less what has come back of its item."""
+    back: dict[Item, tuple[float, int]] = {}
+    for each in returned:
+        units, worth = back.get(each.item, (0, 0))
+        back[each.item] = units + each.units, worth + each.worth
+    held = []
+    for line in sold:
+        units, worth = back.get(line.item, (0, 0))
+        held.append(line.less(units, worth))
+        back[line.item] = max(units - line.units, 0), max(worth - line.worth, 0)
+    return held
+
+
 def pro_rata(amount: int, lines: Sequence[Held], shipping: int, tax: int, whole: bool) -> Split:
     """An amount does not say which units came back, unless it is for the `whole` order."""
     weights = [*(line.worth for line in lines), max(shipping, 0), max(tax, 0)]
@@ -38,38 +64,57 @@ def pro_rata(amount: int, lines: Sequence[Held], shipping: int, tax: int, whole:
 
 def exact_split(amount: int, lines: Sequence[Held], shipping: int, tax: int) -> Split | None:
     """The one line that comes to the amount, with its tax, else the one choice of units that does."""
-    if amount <= 0:
+    if amount <= 0 or len(lines) > _MOST_WAYS:
         return None
-    rates = _tax_rates(lines, shipping, tax)
-    for choices in (_single_lines(lines), _any_units(lines)):
-        fitting = [split for choice in choices if (split := _fit(amount, lines, *choice, shipping, rates))]
+    usual, *others = _what_was_paid(lines)
+    tries = [
+        (_single_lines, [usual]),
+        (_any_units, [usual]),
+        (_single_lines, others),
+        (_any_units, others[:1]),
+    ]
+    for choices, readings in tries:
+        fitting = {
+            (
+                choice.with_shipping,
+                *sorted((line.item, back) for line, back in zip(lines, choice.units, strict=True) if back),
+            ): split
+            for paid in readings
+            for choice in choices(lines)
+            if (split := _fit(amount, lines, paid, choice, shipping, tax))
+        }
         if fitting:
-            return fitting[0] if len(fitting) == 1 else None
+            return next(iter(fitting.values())) if len(fitting) == 1 else None
     return None
 
 
-# The units of each line, and whether shipping is refunded too.
-_Choice = tuple[Sequence[float], bool]
-
-
-class _Rate(NamedTuple):
-    share: float
-    on_unshipped: bool
-    on_shipping: bool
+def _what_was_paid(lines: Sequence[Held]) -> Iterator[list[int]]:
+    """No export says which lines an order's discount was for: all, those that ship, or one."""
+    yield [line.worth for line in lines]
+    prices, discount = [line.worth + line.discount for line in lines], sum(line.discount for line in lines)
+    if not discount or len(lines) == 1:
+        return
+    goods = [price if line.item.ships else 0 for line, price in zip(lines, prices, strict=True)]
+    singles = (
+        [price if other == at else 0 for other in range(len(lines))] for at, price in enumerate(prices)
+    )
+    for weights in (goods, *singles) if len(lines) <= 8 else (goods,):
+        if sum(weights) >= discount:
+            yield [price - share for price, share in zip(prices, spread(discount, weights), strict=True)]
 
 
 def _single_lines(lines: Sequence[Held]) -> Iterator[_Choice]:
     """And shipping alone, which often costs what a fee does."""
-    yield [0] * len(lines), True
+    yield _Choice([0] * len(lines), True)
     for at, line in enumerate(lines):
-        if line.worth and line.units and len(lines) <= _MOST_WAYS:
-            yield [line.units if other == at else 0 for other in range(len(lines))], False
+        if line.worth and line.units:
+            yield _Choice([line.units if other == at else 0 for other in range(len(lines))], False)
 
 
 def _any_units(lines: Sequence[Held]) -> Iterator[_Choice]:
     counts = [_returnable(line) for line in lines]
     if prod(map(len, counts)) <= _MOST_WAYS:
-        yield from product(product(*counts), (False, True))
+        yield from map(_Choice._make, product(product(*counts), (False, True)))
 
 
 def _returnable(line: Held) -> Sequence[float]:
@@ -78,39 +123,46 @@ def _returnable(line: Held) -> Sequence[float]:
     return range(int(line.units) + 1) if line.units == int(line.units) else [0, line.units]
 
 
-def _tax_rates(lines: Sequence[Held], shipping: int, tax: int) -> set[_Rate]:
-    """No source says whether shipping, or a fee that is not shipped, was taxed."""
-    rates = set()
-    for on_unshipped, on_shipping in product((True, False), repeat=2):
-        taxed = sum(line.worth for line in lines if line.ships or on_unshipped)
-        if taxed := taxed + (shipping if on_shipping else 0):
-            rates.add(_Rate(tax / taxed, on_unshipped, on_shipping))
-    return rates
-
-
 def _fit(
-    amount: int,
-    lines: Sequence[Held],
-    units: Sequence[float],
-    with_shipping: bool,
-    shipping: int,
-    rates: set[_Rate],
+    amount: int, lines: Sequence[Held], paid: list[int], choice: _Choice, shipping: int, tax: int
 ) -> Split | None:
-    if with_shipping and shipping <= 0:
+    if choice.with_shipping and shipping <= 0:
         return None
-    shipping = shipping if with_shipping else 0
-    worth = [
-        round(line.worth * back / line.units) if back else 0 for line, back in zip(lines, units, strict=True)
-    ]
-    shipped = sum(value for line, value in zip(lines, worth, strict=True) if line.ships)
-    rest = amount - sum(worth) - shipping
+    shares = [back / line.units if back else 0 for line, back in zip(lines, choice.units, strict=True)]
+    worth = [round(value * share) for value, share in zip(paid, shares, strict=True)]
+    sent = shipping if choice.with_shipping else 0
+    rest = amount - sum(worth) - sent
     # The platform rounds a line's share of the discount, and each of its taxes, in its own way.
-    slack = sum(line.discounted for line, back in zip(lines, units, strict=True) if back)
-    for share, on_unshipped, on_shipping in sorted(rates):
-        tax = share * ((sum(worth) if on_unshipped else shipped) + (shipping if on_shipping else 0))
-        if tax and abs(rest - tax) <= slack + 2:
-            return Split(list(units), worth, shipping, rest)
-        if not tax and abs(rest) <= slack:
-            returns = spread(sum(worth) + rest, worth) if rest else worth
-            return Split(list(units), returns, shipping, 0)
+    slack = sum(line.discount > 0 for line, share in zip(lines, shares, strict=True) if share)
+    if not -slack <= rest <= slack + max(tax, 0):
+        return None
+    for due in _taxes(lines, paid, worth, shipping, sent, tax):
+        if abs(rest - due) <= slack + (2 if due else 0):
+            its_tax = rest if due else 0
+            return Split(list(choice.units), _returns(lines, shares, amount - sent - its_tax), sent, its_tax)
     return None
+
+
+def _taxes(
+    lines: Sequence[Held], paid: list[int], worth: list[int], shipping: int, sent: int, tax: int
+) -> Iterator[float]:
+    """On `worth` and `sent`. No export says whether shipping, or a fee that is not shipped, was taxed."""
+    for on_fees, on_shipping in product((True, False), repeat=2):
+        whole, part = (
+            sum(value for line, value in zip(lines, values, strict=True) if line.item.ships or on_fees)
+            + (postage if on_shipping else 0)
+            for values, postage in ((paid, shipping), (worth, sent))
+        )
+        if whole:
+            yield tax * part / whole
+
+
+def _returns(lines: Sequence[Held], shares: Sequence[float], amount: int) -> list[int]:
+    """A line that came back is left with no sales. Where the discount fell otherwise, the rest shows it."""
+    returns = [round(line.worth * share) for line, share in zip(lines, shares, strict=True)]
+    kept = [line.worth - back for line, back in zip(lines, returns, strict=True)]
+    if not (rest := amount - sum(returns)):
+        return returns
+    return [
+        back + more for back, more in zip(returns, spread(rest, kept if any(kept) else returns), strict=True)
+    ]

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tango_core.domain.quantities import exact
 from tango_core.domain.records import Item
-from tango_core.domain.refunds import Held, Split, exact_split, pro_rata
+from tango_core.domain.refunds import Held, Split, exact_split, pro_rata, still_held
 from tango_core.store.documents import TABLES, Document
 
 Cells = dict[str, Any]
@@ -113,19 +112,22 @@ class Story:
         self.order["updated_at"] = max(self.order["updated_at"], event.refund["at"])
 
     def _held(self, items: Mapping[int, Item]) -> list[Held]:
-        back: dict[int, tuple[float, int]] = {}
         known = [each for event in self.events if event.refund["itemised"] for each in event.moved]
-        for each in (*self.lines, *known):
-            units, worth = back.get(each["item_id"], (0, 0))
-            back[each["item_id"]] = units - min(each["units"], 0), worth + each["returns"]
-        held = []
-        for line in self.lines:
-            sold, worth = max(line["units"], 0), max(line["gross"] - line["discounts"], 0)
-            units, returns = back[line["item_id"]]
-            left = exact(max(sold - units, 0)), max(worth - returns, 0)
-            held.append(Held(*left, items[line["item_id"]].ships, line["discounts"] > 0))
-            back[line["item_id"]] = max(units - sold, 0), max(returns - worth, 0)
-        return held
+        return still_held(
+            [
+                Held(
+                    items[line["item_id"]],
+                    max(line["units"], 0),
+                    max(line["gross"] - line["discounts"], 0),
+                    line["discounts"],
+                )
+                for line in self.lines
+            ],
+            [
+                Held(items[each["item_id"]], max(-each["units"], 0), each["returns"])
+                for each in (*self.lines, *known)
+            ],
+        )
 
     def _event(self, amount: int, at: str, day: int, split: Split, is_known: bool) -> Event:
         rest = sum(split.returns) + split.shipping + split.tax - amount if self.order["priced"] else 0
@@ -133,7 +135,7 @@ class Story:
         moved = [
             {"item_id": line["item_id"], "units": -units, "returns": returns, "gross": 0, "discounts": 0}
             for line, units, returns in zip(self.lines, split.units, split.returns, strict=True)
-            if units or not is_known
+            if units or returns or not is_known
         ]
         return Event(_refund(at, day, amount) | charges | {"itemised": int(is_known)}, moved)
 
