@@ -1,56 +1,37 @@
 """A plain table's money: each line's price and discount, each order's charges, and their currency."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
-from functools import lru_cache
 from itertools import islice
 
-from tango_core.domain.records import VOID_STATUSES, ZERO, Item, Line
-from tango_core.domain.statuses import Standing
-from tango_core.sources.files import cells
+from tango_core.domain.records import ZERO, Item, Line
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.formats.lines import marked_currency, read_lines
-from tango_core.sources.files.formats.plain_bills import (
-    CENT,
-    Bill,
-    Figures,
-    bills_in,
-    is_a_return,
-    value_of,
-    varied_sample,
-)
-from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, Charges
+from tango_core.sources.files.formats.plain_bills import Bill
+from tango_core.sources.files.formats.plain_charges import Charges
 from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.formats.plain_discounts import Discounts
+from tango_core.sources.files.formats.plain_examiner import Examiner
+from tango_core.sources.files.formats.plain_figures import BESIDE_THE_PRICE, FigureColumns, Spans, Standings
 from tango_core.sources.files.formats.plain_prices import NetPrices, PricedBy, per_unit, priced_by
-from tango_core.sources.files.formats.plain_reading import Examiner, Reading
-from tango_core.sources.files.formats.plain_totals import FINAL, TOTALS, Total
-from tango_core.sources.files.grouping import grouped_ahead
-from tango_core.sources.files.numerals import is_number
+from tango_core.sources.files.formats.plain_reading import Reading
+from tango_core.sources.files.formats.plain_totals import TOTALS, Total
 from tango_core.sources.files.table import Table
 
-_BESIDE_THE_PRICE = (*TOTALS, *TAXES, *SHIPPING, "order_discount")
-# How far the reading is examined. Every later order is still checked against its total.
-_FIRST_BATCHES, _FIRST_ORDERS = 10, 20_000
-Spans = Sequence[tuple[int, int]]
+# Enough rows to show whether a price is a unit's.
+_FIRST_BATCHES = 10
 
 
 class Amounts:
     def __init__(
-        self,
-        table: Table,
-        items_in: Callable[[Batch], Sequence[Item]],
-        standings_in: Callable[[Batch], Sequence[Standing]],
+        self, table: Table, items_in: Callable[[Batch], Sequence[Item]], standings_in: Standings
     ) -> None:
-        self._table, self._items_in, self._standings_in = table, items_in, standings_in
-        self._numbers = table.numbers("quantity", "price", "discount", "net_price", *_BESIDE_THE_PRICE)
-        self._figure = lru_cache(cells.CACHED)(self._parse_figure)
+        self._table, self._items_in = table, items_in
+        self._numbers = table.numbers("quantity", "price", "discount", "net_price", *BESIDE_THE_PRICE)
         self._discounts = Discounts(table, self._numbers)
-        self._fields = [
-            field for field in _BESIDE_THE_PRICE if field in table.filled and self._has_figures(field)
-        ]
+        self._columns = FigureColumns(table, self._numbers, self._discounts, standings_in)
         # The column that says what a line is worth.
-        self._source = "price" if "price" in table.filled else self._total_of_lines()
+        self._source = "price" if "price" in table.filled else self._columns.total_of_lines()
         self._net_prices = NetPrices(table, self._numbers, self._discounts)
         self._prices = self._priced_by() if self._source else None
         # A column such as Amount may turn out to hold the price of one.
@@ -63,12 +44,10 @@ class Amounts:
         self._note_the_reading()
 
     def lines(self, batch: Batch) -> list[Line]:
-        lines = self._at_their_price(batch)
+        lines = self._as_written(batch)
         if self._reading.price_is_line_total:
             for line in lines:
                 per_unit(line)
-        if self._net_prices.are_paid:
-            self._net_prices.take(batch, lines)
         return lines
 
     def settle(self, batch: Batch, spans: Spans, lines: Sequence[Line]) -> list[Charges | None]:
@@ -76,43 +55,22 @@ class Amounts:
         charges: list[Charges | None] = [None] * len(batch)
         reading = self._reading
         is_by_bill = self._has_more_than_prices or reading.discount == "order"
-        bills = list(self._bills(batch, spans, lines)) if self._source and is_by_bill else []
+        bills = list(self._columns.bills(batch, spans, lines)) if self._source and is_by_bill else []
         excesses = [self._follow(bill, is_discounted=False) for bill in bills]
         if reading.discount:
             self._discounts.take_off_lines(batch, lines, reading.discount)
         for bill, excess in zip(bills, excesses, strict=True):
             self._take_off_the_order(bill)
             later = self._follow(bill, is_discounted=True)
-            charges[bill.positions[0]] = self._charges(bill, excess if later is None else later)
+            charges[bill.positions[0]] = reading.charges_of(
+                bill, (excess if later is None else later) or ZERO
+            )
         return charges if bills else []
 
     def conclude(self) -> None:
         """After the last row."""
         for total, _ in self._totals:
             total.conclude()
-
-    def _has_figures(self, field: str) -> bool:
-        """A column named Shipping may as well hold the method."""
-        return any(is_number(cell.strip().removesuffix("%")) for cell in self._table.distinct(field))
-
-    def _parse_figure(self, cell: str) -> Decimal | None:
-        """Without its sign. A word, such as `Free`, states no amount."""
-        if not any(map(str.isdigit, cell)):
-            return None
-        return abs(self._numbers.amount(cell.strip().removesuffix("%").strip()) or ZERO)
-
-    def _total_of_lines(self) -> str:
-        """For a table without prices. An order's total does not say what each of its lines was worth."""
-        candidates = [field for field in TOTALS if field in self._fields]
-        if not candidates or "line_total" in candidates:
-            return "line_total" if candidates else ""
-        sample = list(self._sample(""))
-        for field in candidates:
-            is_on_every_row = all(None not in bill.each(field) for bill in sample)
-            shared = [bill for bill in sample if len(bill.lines) > 1]
-            if is_on_every_row and (not shared or any(bill.varies(field) for bill in shared)):
-                return field
-        return ""
 
     def _priced_by(self) -> PricedBy | None:
         batches = islice(self._table.batches(), _FIRST_BATCHES)
@@ -129,27 +87,20 @@ class Amounts:
 
     def _examined(self) -> Reading:
         has_discounts = "discount" in self._table.filled and not self._net_prices.are_paid
-        sample = self._sample(self._source) if has_discounts or self._has_more_than_prices else []
+        sample = self._columns.sample(self._as_written) if has_discounts or self._has_more_than_prices else []
         examiner = Examiner(self._table, sample, self._discounts, has_discounts, self._prices)
-        totals = [field for field in TOTALS if field in self._fields and field != self._source]
+        totals = [field for field in TOTALS if field in self._columns.fields and field != self._source]
         return examiner.reading(totals, self._source)
 
     @property
     def _has_more_than_prices(self) -> bool:
-        return self._fields not in ([], [self._source])
+        return self._columns.fields not in ([], [self._source])
 
-    def _sample(self, source: str) -> list[Bill]:
-        def bills() -> Iterator[Bill]:
-            for batch, _, spans in grouped_ahead(self._table, Batch.required_identifiers, "order_id"):
-                if source:
-                    lines = self._at_their_price(batch)
-                else:
-                    lines = [Line(Item(), 1, CENT) for _ in batch.numbers]
-                if source and self._net_prices.are_paid:
-                    self._net_prices.take(batch, lines)
-                yield from self._bills(batch, spans, lines)
-
-        return varied_sample(islice(bills(), _FIRST_ORDERS))
+    def _as_written(self, batch: Batch) -> list[Line]:
+        lines = self._at_their_price(batch)
+        if self._net_prices.are_paid:
+            self._net_prices.take(batch, lines)
+        return lines
 
     def _at_their_price(self, batch: Batch) -> list[Line]:
         # The row that stands in for an order without items must pass for a line.
@@ -169,22 +120,6 @@ class Amounts:
                 line.unit_price = abs(price) if quantity < 0 else price
         return lines
 
-    def _bills(self, batch: Batch, spans: Spans, lines: Sequence[Line]) -> Iterator[Bill]:
-        figures: Figures = {field: batch.read(self._figure, field) for field in self._fields}
-        if "discount" in self._table.filled:
-            figures["discount"] = batch.read(self._discounts.size, "discount")
-        states = self._standings_in(batch)
-        for field in figures.keys() & set(TOTALS):
-            # Some shops empty the total of an order that they refund.
-            totals = zip(figures[field], states, strict=True)
-            figures[field] = [
-                total or None if state.payment == "refunded" else total for total, state in totals
-            ]
-        pairs = zip(states, batch.cells(NO_LINES), strict=True)
-        are_void = [state.status in VOID_STATUSES or bool(is_bare) for state, is_bare in pairs]
-        for span in spans:
-            yield from bills_in(batch, span, lines, figures, are_void)
-
     def _follow(self, bill: Bill, is_discounted: bool) -> Decimal | None:
         """What the last of these totals has over its parts."""
         excesses = [total.follow(bill) for total, is_after in self._totals if is_after == is_discounted]
@@ -197,24 +132,6 @@ class Amounts:
                 raise self._discounts.too_large(bill.row, size, "order")
         if self._reading.takes_order_discount:
             bill.discount += bill.amount("order_discount", "order")
-
-    def _charges(self, bill: Bill, excess: Decimal | None) -> Charges:
-        reading = self._reading
-        shipping, tax = (each.signed(bill) if each else ZERO for each in (reading.shipping, reading.tax))
-        if self._source in FINAL and reading.shipping:
-            bill.lower_prices(abs(shipping))
-        inside = ZERO
-        if reading.tax and reading.tax_is_in_prices:
-            if reading.tax.is_rate and bill.net:
-                tax /= 1 + abs(tax) / bill.net
-            inside = _tax_inside(bill, tax)
-        if bill.is_a_return:
-            bill.lower_prices(bill.discount)
-            return Charges(ZERO, shipping, tax)
-        charges = Charges(bill.discount, shipping, tax, inside)
-        if excess and bill.is_whole:
-            charges.total, charges.unexplained = bill.net + shipping + tax - inside + excess, excess
-        return charges
 
     def _note_the_reading(self) -> None:
         table, reading, names = self._table, self._reading, self._table.places.columns
@@ -232,15 +149,5 @@ class Amounts:
             table.log.notes.append(f"The prices hold '{names[reading.tax.field]}', which was taken out.")
         read = {self._source, "order_discount", *(way.field for way, _ in reading.sums)}
         read.update(charge.field for charge in (reading.tax, reading.shipping) if charge)
-        unread = [names[field] for field in _BESIDE_THE_PRICE if field in table.filled - read]
+        unread = [names[field] for field in BESIDE_THE_PRICE if field in table.filled - read]
         table.unused = [*table.unused, *unread]
-
-
-def _tax_inside(bill: Bill, tax: Decimal) -> Decimal:
-    """An order's `tax_in_prices` is only for what it sold, so the prices of returns are lowered instead."""
-    if not any(map(is_a_return, bill.lines)):
-        return tax
-    balance = sum((value_of(line) - line.discount) * (-1 if is_a_return(line) else 1) for line in bill.lines)
-    if balance:
-        bill.lower_prices((bill.net + bill.discount) * tax / balance)
-    return ZERO

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from tango_core.domain.money import spread
 from tango_core.domain.records import ZERO, Line
 from tango_core.sources.files.batch import Batch, Row
 
@@ -29,6 +30,7 @@ class Bill:
     is_whole: bool = True
     # Off the whole order, on top of the lines' own.
     discount: Decimal = ZERO
+    has_refunded_rows: bool = False
 
     @property
     def row(self) -> Row:
@@ -51,6 +53,13 @@ class Bill:
         figures: Figures = {field: self.each(field) for field in self.figures}
         lines, batch = [replace(line) for line in self.lines], self.batch.only(self.positions)
         return Bill(batch, range(len(lines)), lines, figures, self.is_whole, self.discount)
+
+    def spread_discount(self) -> None:
+        """Over the lines, in whole cents."""
+        worth = [max(round((value_of(line) - line.discount) / CENT), 0) for line in self.lines]
+        for line, share in zip(self.lines, spread(round(self.discount / CENT), worth), strict=True):
+            line.discount += share * CENT
+        self.discount = ZERO
 
     def lower_prices(self, amount: Decimal) -> None:
         """Takes out something that they hold and that is not goods, in proportion."""
@@ -89,11 +98,12 @@ def _is_a_sale(line: Line) -> bool:
 
 def scopes_of(field: str, bills: Sequence[Bill]) -> tuple[Scope, ...]:
     """Those that the rows allow, the likelier first."""
-    if field.startswith("order_"):
-        return ("order",)
-    if field.startswith("line_") or any(bill.varies(field) for bill in bills):
+    if field.startswith("line_"):
         return ("line",)
-    return "order", "line"
+    if any(bill.varies(field) for bill in bills):
+        # Two orders that share a number have a total each.
+        return ("line", "order") if any(bill.repeats(field) for bill in bills) else ("line",)
+    return ("order",) if field.startswith("order_") else ("order", "line")
 
 
 def bills_in(

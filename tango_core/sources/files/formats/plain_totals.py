@@ -91,9 +91,10 @@ def is_rounding(excess: Decimal, total: Decimal, lines: Sequence[Line]) -> bool:
     """Each line's discount and tax may have been rounded, and so may a price that was worked out."""
     if not excess:
         return True
-    slack = sum(CENT + min(abs(line.quantity * CENT / 2), value_of(line) / 200) for line in lines)
-    is_without_cents = total >= _LARGE and not total % 1 and excess != round(excess)
-    return abs(excess) <= (max(slack, min(len(lines), total / 200)) if is_without_cents else slack)
+    slack = sum((CENT + min(abs(line.quantity * CENT / 2), value_of(line) / 200) for line in lines), ZERO)
+    if total >= _LARGE and not total % 1 and excess != round(excess):
+        slack = max(slack, min(Decimal(len(lines)), total / 200))
+    return abs(excess) <= slack
 
 
 class Total:
@@ -126,7 +127,7 @@ class Total:
                 ),
                 ZERO,
             )
-        if not (bill.is_whole and bill.gross):
+        if not (bill.is_whole and bill.gross) or (self.way.scope == "order" and bill.varies(self.way.field)):
             return ZERO
         total, excess = bill.amount(self.way.field, self.way.scope), self.way.excess(bill)
         if self._judged(bill.row, total, excess, bill.lines) != "below":

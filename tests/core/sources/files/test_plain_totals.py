@@ -98,6 +98,13 @@ CASES = {
         "1,1,20,2,96 1,2,35,2,96 1,1,8,2,96",
         (98, 96, 0, 0, 0),
     ),
+    "each line's Order Total": ("Price,Order Total", "1,2,10,20 1,1,5,5 2,1,10,10", (35, 35, 0, 0, 0)),
+    "a method with a figure": ("Price,Shipping", "1,1,10,2-day 2,1,10,48", (20, 20, 0, 0, 0)),
+    "one line back, after a coupon": (
+        "Price,Order Total,Status",
+        "1,2,10,27,paid 1,2,5,27,returned",
+        (30, 18, 0, 0, 0),
+    ),
     "cancelled": ("Price,Total,Status", "1,3,10,35,paid 2,1,10,0,cancelled", (30, 30, 0, 0, 5)),
     "refunded": ("Price,Tax,Total,Status", "1,3,10,3,33,refunded 2,1,10,1,11,paid", (40, 10, 1, 0, 0)),
 }
@@ -112,6 +119,7 @@ def test_the_totals_decide(read, columns, rows, expected):
     ("columns", "rows", "named", "answer", "net"),
     [
         ("Price,Order Total", "1,1,10,17 2,3,10,26 3,1,5,9", "'Order Total'", {"order_total": ""}, 45),
+        ("Price,Order Total", "1,2,10,20 1,1,5,25 2,1,10,10", "'Order Total'", {"order_total": ""}, 35),
         ("Price,Total", "1,1,10,1000 2,3,10,3000", "'Total'", {"total": ""}, 40),
         (
             "Price,Line Total",
