@@ -11,7 +11,7 @@ import typer
 import tango_core
 from tango_core.changes.models import ImportPreview, ImportSummary
 from tango_core.domain.records import Lookalikes
-from tango_core.domain.text import counted, one_line, some_of
+from tango_core.domain.text import counted, some_of
 from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUnit, ReadOptions
 from tango_desktop.cli.options import COMMAND_LINE, AsJson
 from tango_desktop.cli.output import print_json, print_notes, say, say_wrapped
@@ -77,7 +77,7 @@ def import_(
         as_of,
         _pairs("--map", columns, lambda field: field.lower().replace("-", "_").replace(" ", "_")),
         _pairs("--status", statuses, str),
-        channel and one_line(channel).replace(":", " "),
+        channel,
         lookalikes=lookalikes,
     )
     summary: ImportSummary
@@ -125,7 +125,7 @@ def _print_summary(summary: ImportSummary) -> None:
         say(f"  {line}")
     for kind in sorted({product.kind for product in summary.not_goods}):
         names = [product.product_name for product in summary.not_goods if product.kind == kind]
-        say_wrapped(f"  Taken as {kind}: {some_of(dict.fromkeys(names), 12)}", "    ")
+        say_wrapped(f"  Taken as {kind.replace('_', ' ')}: {some_of(dict.fromkeys(names), 12)}", "    ")
     if summary.not_goods:
-        say_wrapped("  These are sales but never best sellers. `tango shop set-kind` corrects one.", "  ")
+        say_wrapped("  These count in no units or rankings. `tango shop set-kind` corrects one.", "  ")
     print_notes(summary.notes)

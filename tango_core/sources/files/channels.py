@@ -2,7 +2,7 @@
 
 import re
 
-from tango_core.domain.text import fold
+from tango_core.domain.text import fold, one_line
 from tango_core.sources.files.dates import month_numbers
 from tango_core.sources.files.options import Answers
 from tango_core.sources.files.table import Table, Unsuitable
@@ -10,7 +10,8 @@ from tango_core.sources.files.table import Table, Unsuitable
 
 def channel_of(table: Table) -> str:
     """The header alone does not say, since one tool may write every channel's files."""
-    series, given = _series(table.places.file), table.options.channel
+    given = table.options.channel and one_line(table.options.channel).replace(":", " ")
+    series = _series(table.places.file)
     earlier = table.earlier.channels.get(series, [])
     if given is None and earlier and "" not in earlier:
         if len(earlier) > 1:

@@ -45,6 +45,7 @@ _OPTIONS = (
         "Lookalikes",
         choices=_AUTOMATIC | {"same": "The same sales as those stored", "different": "Different sales"},
     ),
+    Field("channel", "Channel", hint="Keeps a table's order numbers apart from other tables'"),
     Field("encoding", "Encoding", hint="UTF-8, unless you name another, such as cp1252"),
 )
 
@@ -158,5 +159,5 @@ def _details(summary: ImportSummary) -> Iterator[str]:
             [f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}.", *skipped, *file.notes]
         )
     if names := dict.fromkeys(product.product_name for product in summary.not_goods):
-        yield f"Taken as postage, fees or tips, and so never best sellers: {some_of(names, 12)}."
+        yield f"Taken as postage, fees, tips or gift cards, and so never best sellers: {some_of(names, 12)}."
     yield from summary.notes
