@@ -8,7 +8,7 @@ from tango_core.domain.outlines import Goods
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Item
 from tango_core.store.documents import Document
-from tango_core.store.order_story import FIGURES, Cells, Event, Story
+from tango_core.store.order_story import CHARGES, FIGURES, Cells, Event, Story
 
 Items = Mapping[int, Item]
 
@@ -49,7 +49,7 @@ def with_the_rest(stored: Document, rest: Document) -> Document:
     story, more = Story(stored), Story(rest)
     story.lines += more.lines
     story.order["total"] += more.order["total"]
-    for name in ("shipping", "tax", "adjustments"):
+    for name in CHARGES:
         if story.order[name] == more.order[name]:
             story.order["total"] -= more.order[name]
         else:
@@ -95,8 +95,10 @@ def add_returns(story: Story, later: Story, items: Items) -> None:
             _take_from_refunds(story, line)
             story.add_line(line if story.order["priced"] else line | dict.fromkeys(FIGURES[1:], 0), at, day)
             is_news = True
-    if is_news and not is_repeat and story.order["priced"]:
-        story.add_charges(later.order, *own)
+    if is_news and story.order["priced"]:
+        charges = {name: -later.order[name] if is_repeat else later.order[name] for name in CHARGES}
+        _take_charges_from_refunds(story, charges)
+        story.add_charges(charges, *own)
 
 
 def _turned(line: Cells) -> Cells:
@@ -147,7 +149,7 @@ def _is_all_back(story: Story, item_id: int) -> bool:
 def _take_from_refunds(story: Story, line: Cells) -> None:
     """A refund with no day or no lines already holds the money for this return, and keeps the rest."""
     money, units = line["returns"], max(-line["units"], 0)
-    for event in [each for each in story.events if not (each.refund["itemised"] and each.refund["at"])]:
+    for event in _vague_refunds(story):
         for each in sorted(event.moved, key=lambda each: each["item_id"] != line["item_id"]):
             if each["item_id"] == line["item_id"]:
                 back = min(units, -each["units"])
@@ -157,5 +159,23 @@ def _take_from_refunds(story: Story, line: Cells) -> None:
             taken = min(money, each["returns"])
             money, each["returns"] = money - taken, each["returns"] - taken
             event.refund["amount"] -= taken
-        if not event.refund["amount"] and not any(each["units"] for each in event.moved):
-            story.events.remove(event)
+        _drop_if_empty(story, event)
+
+
+def _take_charges_from_refunds(story: Story, charges: Cells) -> None:
+    for name, amount in charges.items():
+        for event in _vague_refunds(story):
+            taken = max(min(-amount, -event.refund[name]), 0)
+            amount += taken
+            event.refund[name] += taken
+            event.refund["amount"] -= taken
+            _drop_if_empty(story, event)
+
+
+def _vague_refunds(story: Story) -> list[Event]:
+    return [each for each in story.events if not (each.refund["itemised"] and each.refund["at"])]
+
+
+def _drop_if_empty(story: Story, event: Event) -> None:
+    if not event.refund["amount"] and not any(each["units"] for each in event.moved):
+        story.events.remove(event)

@@ -9,6 +9,7 @@ from tango_core.domain.refunds import Held, Split, exact_split, pro_rata, still_
 from tango_core.store.documents import TABLES, Document
 
 Cells = dict[str, Any]
+CHARGES = ("shipping", "tax", "adjustments")
 FIGURES = ("units", "gross", "discounts", "returns")
 
 
@@ -68,9 +69,8 @@ class Story:
         refund = _refund(at, day, line["returns"] + line["discounts"] - line["gross"])
         self._add(Event(refund, [line], line | dict.fromkeys(FIGURES, 0)))
 
-    def add_charges(self, of: Cells, at: str, day: int) -> None:
+    def add_charges(self, charges: Cells, at: str, day: int) -> None:
         """The shipping, tax and adjustments of a credit note or an exchange."""
-        charges = {name: of[name] for name in ("shipping", "tax", "adjustments")}
         if any(charges.values()):
             self._add(Event(_refund(at, day, -sum(charges.values())) | charges, []))
 

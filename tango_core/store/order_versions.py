@@ -34,6 +34,10 @@ def is_older(new: Document, old: Document) -> bool:
     if new.value("day") != old.value("day") or _as_written(new) != _as_written(old):
         return False
     now, before = map(_stage, (new, old))
+    if new.value("status") == "not_paid":
+        # A quote comes before any order, and a failed payment before a good one.
+        is_quote = not new.value("payment_status")
+        return old.value("payment_status") == "paid" or before > (0 if is_quote else _STAGES["pending"])
     return 0 < now < before and new.value("status") != "cancelled"
 
 

@@ -91,6 +91,10 @@ STORIES = {
     "a refund without a minus sign": ([SALE, "1,2026-02-01,A,1,10,Ann,refunded"], (1, 2, [25, -10])),
     "in the same file": ([f"{SALE} 1,2026-02-01,A,2,10,,refunded"], (1, 1, [25, -20])),
     "returns without prices": ([SALE, "order_id,date,sku,quantity\n1,2026-02-01,A,-1"], (1, 2, [25, -10])),
+    "a quote that became an order": (
+        ["1,2026-01-05,A,1,10,,quote", "1,2026-01-05,A,1,10,,paid"],
+        (1, 1, [10]),
+    ),
     "zeros lost": (["007,2026-01-05,A,1,10", "7,2026-01-05,A,1,10 8,2026-01-06,A,1,10"], (2, 2, [20])),
     "where the rest differs": (["007,2026-01-05,A,1,10,Ann", "7,2026-01-05,B,1,5,Bo"], (2, 2, [15])),
     "an order cut in two": (
@@ -147,6 +151,12 @@ def test_a_corrected_order_replaces_itself(bring, before, after, expected):
     bring(before)
     bring(after, "corrected.csv")
     assert figures() == expected
+
+
+def test_a_refund_row_gives_back_its_tax(bring):
+    header = "order_id,date,sku,quantity,unit_price,tax,total,status"
+    bring(f"{header}\n1,2026-03-04,A,2,10,2,22,Paid\n1,2026-04-09,A,2,10,2,22,Refunded")
+    assert [row["totalSales"] for row in ask("sales_report", group_by="month")["rows"]] == [22, -22]
 
 
 def test_a_correction_among_reused_numbers_replaces_only_its_month(bring):
