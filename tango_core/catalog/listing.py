@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, select
 from tango_core.catalog.lookup import ProductRow, category_notes, in_category, products_by_id
 from tango_core.catalog.models import CatalogueProduct, ProductFilters, ProductList, ProductQuery
 from tango_core.domain.money import MAX_AMOUNT, MICROS, from_micros
-from tango_core.domain.text import clip, counted, fold
+from tango_core.domain.spellings import searchable
+from tango_core.domain.text import clip, counted
 from tango_core.store.bulk import Row, fetch_rows
 from tango_core.store.expressions import Position
 from tango_core.store.snapshot import Snapshot
@@ -42,7 +43,7 @@ def list_products(snapshot: Snapshot, query: ProductQuery) -> ProductList:
 
 def best_matches(snapshot: Snapshot, query: ProductQuery, *conditions: ColumnElement[bool]) -> list[Row]:
     """Each starts with the product's id and whether it is listed."""
-    words = fold(query.search or "").split()
+    words = searchable(query.search or "").split()
     columns = products.c.id, products.c.listed, products.c.label_search
     matching = select(*columns).where(*_conditions(query, words), *conditions).order_by(products.c.id)
     found = list(fetch_rows(snapshot.connection, matching))
@@ -85,6 +86,7 @@ def _shown(row: ProductRow, short: bool) -> CatalogueProduct:
         name=clip(row.name, _NAME_LENGTH) if short else row.name,
         sku=row.sku,
         price=from_micros(row.price),
+        price_is_last_sold=bool(row.price_is_last_sold) or None,
         inventory_count=row.stock,
         category=row.category,
         tags=[clip(tag, _NAME_LENGTH) for tag in row.tags[:_TAGS_SHOWN]] if short else row.tags,
@@ -96,8 +98,6 @@ def _shown(row: ProductRow, short: bool) -> CatalogueProduct:
 
 def _notes(page: list[CatalogueProduct], hidden: int) -> Iterator[str]:
     if hidden:
-        yield f"Left out: {counted(hidden, 'product')} seen only on orders. `include_unlisted` adds them."
-    if any(product.status == "unlisted" for product in page):
-        yield "An unlisted product is known only from orders, so its price is the last one it sold at."
+        yield f"Left out: {counted(hidden, 'product')} not in the catalogue. `include_unlisted` adds them."
     if any(product.inventory_count is None for product in page):
         yield "A null `inventoryCount` means that stock is unknown or not tracked, not that it is zero."

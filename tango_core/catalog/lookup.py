@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Row, func, select, true
 
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.spellings import plain, searchable, without_zeros
 from tango_core.domain.text import caseless, fold, some_of
 from tango_core.store.bulk import chunks
 from tango_core.store.expressions import Position
@@ -23,8 +24,8 @@ def products_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
     """By id, else SKU, else whole name. Several products can share a SKU or a name."""
     ways = (
         products.c.key == name,
-        products.c.sku_search == fold(name),
-        Position(products.c.label_search, fold(name) + "\n") == 1,
+        products.c.sku_search == searchable(name),
+        Position(products.c.label_search, searchable(name) + "\n") == 1,
     )
     for way in ways:
         if found := snapshot.connection.execute(select(products).where(way).order_by(products.c.id)).all():
@@ -32,9 +33,19 @@ def products_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
             return [
                 row for row in found if caseless(name) in (caseless(row.sku), caseless(row.name))
             ] or found
+    if respelt := _respelt(snapshot, name):
+        return respelt
     raise BadRequest(
         f"No product has the SKU, id or name '{name}'. `list_all_products` with `search` finds the right one."
     )
+
+
+def _respelt(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
+    """The product that took over an id or a SKU of another spelling, which a saved count may still hold."""
+    wanted = plain(without_zeros(name))
+    known = snapshot.connection.execute(select(products.c.id, products.c.key, products.c.sku))
+    ids = [row.id for row in known if wanted in (plain(row.key), without_zeros(row.sku) or None)]
+    return list(products_by_id(snapshot, ids).values()) if len(ids) == 1 else []
 
 
 def sharing_notes(name: str, found: Sequence[ProductRow]) -> list[str]:

@@ -19,6 +19,7 @@ from tango_core.domain.replies import (
 )
 
 LOW_STOCK = 5
+LAST_SOLD = "No price is listed, so this is the last one that it sold at."
 MAX_THRESHOLD = 10**9
 Threshold = Annotated[int, Field(ge=1, le=MAX_THRESHOLD, description="Stock at or below this is low.")]
 
@@ -42,7 +43,8 @@ class CatalogueProduct(Model):
     name: str
     sku: str
     price: float | None
-    inventory_count: int | None = Field(description="Null where stock is unknown or not tracked.")
+    price_is_last_sold: bool | None = unless_none(LAST_SOLD)
+    inventory_count: Units | None = Field(description="Null where stock is unknown or not tracked.")
     category: str
     tags: list[str]
     description: str
@@ -65,6 +67,7 @@ class Alert(Model):
     product_name: str
     sku: str
     current_stock: Units
+    units_last90_days: Units = Field(description="Sold. Those that sell come first.")
     severity: Literal["low", "critical"]
 
 

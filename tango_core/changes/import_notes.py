@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import select
 
+from tango_core.changes.dropped_products import dropped_notes
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.records import Supplier
 from tango_core.domain.text import counted, fold, some_of
@@ -31,6 +32,7 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
     for remark, numbers in loaded.orders.remarks.items():
         yield f"{_REMARKS[remark]} {counted(len(numbers), 'order')}: {some_of(numbers)}."
     if loaded.listings.outcomes:
+        yield from dropped_notes(snapshot.connection, loaded.listings)
         yield from _older_stock(snapshot)
         yield from _overruled(snapshot)
         yield from _unmatched(snapshot)
@@ -56,7 +58,7 @@ def _currency_notes(snapshot: Snapshot, before: str, asked_for: str | None) -> I
 
 
 def _older_stock(snapshot: Snapshot) -> Iterator[str]:
-    """An export may cover only some products or locations, so what it leaves out cannot be dropped."""
+    """What a partial export leaves out cannot be dropped."""
     left_behind: Counter[str] = Counter()
     for counts in standing_counts(snapshot.connection).values():
         newest = max(count.at for count in counts.values())
@@ -87,7 +89,9 @@ def _overruled(snapshot: Snapshot) -> Iterator[str]:
 
 def _unmatched(snapshot: Snapshot) -> Iterator[str]:
     sold = set(snapshot.products.product_of_item.tolist())
-    unlisted = select(products.c.id, products.c.name).where(products.c.listed == 0, products.c.ambiguous == 0)
+    unlisted = select(products.c.id, products.c.name).where(
+        products.c.listed == 0, products.c.ambiguous == 0, products.c.dropped_at.is_(None)
+    )
     names = [name for number, name in sorted(snapshot.connection.execute(unlisted)) if number not in sold]
     if names and (snapshot.has_catalogue or snapshot.order_days):
         yield f"These have no name and no sales, so check their spelling: {some_of(names)}."

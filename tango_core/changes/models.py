@@ -43,7 +43,7 @@ MAX_UPDATES = 1_000
 
 class ProductUpdate(Query):
     sku: ProductName
-    stock: int | None = Field(None, ge=-MAX_UNITS, le=MAX_UNITS, description="As counted now.")
+    stock: float | None = Field(None, ge=-MAX_UNITS, le=MAX_UNITS, description="As counted now.")
     cost: float | None = Field(None, gt=0, lt=MAX_AMOUNT)
     price: float | None = Field(None, ge=0, lt=MAX_AMOUNT)
     supplier: Text | None = None

@@ -1,6 +1,6 @@
 """The merchant's own figures for products and suppliers, entered in bulk as one change."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -15,12 +15,14 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.listing import MERCHANT
 from tango_core.domain.money import from_micros
 from tango_core.domain.paging import ROW_BUDGET
+from tango_core.domain.quantities import as_stated, exact
 from tango_core.domain.records import Product, StockCount, Supplier
 from tango_core.domain.text import counted, fold, one_line, some_of
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
-from tango_core.store.products import rebuild_products, simulated_units
+from tango_core.store.products import rebuild_products
 from tango_core.store.snapshot import Snapshot
+from tango_core.store.sold_items import simulated_units
 from tango_core.store.suppliers import lead_times, state_terms, supplier_of
 from tango_core.store.tables import products
 
@@ -63,7 +65,7 @@ def _update_products(
     notes: list[str],
 ) -> list[Edit]:
     loader, before = ListingLoader(change), {}
-    simulated: Counter[int] = Counter()
+    simulated: defaultdict[int, float] = defaultdict(int)
     for item, units in simulated_units(snapshot.connection).items():
         simulated[int(snapshot.products.product_of_item[item])] += units
     for update in updates:
@@ -77,7 +79,7 @@ def _update_products(
     loader.flush()
     change.subjects.update(f"product {row.key}" for row in before.values())
     if any(update.stock is not None for update in updates):
-        notes.append("A count holds until a newer one is imported.")
+        notes.append("Later sales come off a count, and a newer count replaces it.")
     if any(update.cost or update.price is not None for update in updates):
         notes.append("A cost or price entered here outranks later imports until it is cleared.")
 
@@ -103,7 +105,7 @@ def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Seque
 
 
 def _statement(
-    row: ProductRow, update: ProductUpdate, simulated: int, counted_at: datetime | None
+    row: ProductRow, update: ProductUpdate, simulated: float, counted_at: datetime | None
 ) -> Product:
     """The SKU and name let the edit follow the product when a later import gives it another id."""
     now, facts = datetime.now(), update.model_dump(include=set(get_args(Editable)), exclude_none=True)
@@ -112,7 +114,7 @@ def _statement(
         facts["supplier"] = one_line(update.supplier)
     if update.stock is not None:
         # Simulated orders come off every count, and this one is to show as it was entered.
-        facts["stock"] = [StockCount(update.stock + simulated, counted_at or now)]
+        facts["stock"] = [StockCount(as_stated(update.stock + simulated), counted_at or now)]
         facts["tracked"] = True if row.stock is None else None
     return Product(MERCHANT, now, id=row.key, sku=row.sku, title=row.name, **facts)
 
@@ -120,6 +122,8 @@ def _statement(
 def _differences(before: ProductRow, after: ProductRow) -> Iterator[Edit]:
     def shown(row: ProductRow, name: str) -> Any:
         value = getattr(row, name)
+        if name == "stock" and value is not None:
+            return exact(value)
         return from_micros(value) if name in _MONEY else None if value == "" else value
 
     for name in ("stock", *get_args(Editable)):

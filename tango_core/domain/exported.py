@@ -13,11 +13,14 @@ COLUMNS = {
         "order_events": "order_id platform event date amount state via tracking error "
         "line quantity shipping tax",
         "products": "product_id name sku price cost currency stock stock_date category vendor supplier "
-        "lead_time_days case_pack min_order status kind in_catalogue title options tags description",
+        "lead_time_days case_pack min_order status kind in_catalogue title options tags description "
+        "published price_is_last_sold",
         "customers": f"{_BUYER} as_of",
         "suppliers": "supplier lead_time_days",
     }.items()
 }
+# Exports of earlier releases lack these.
+OPTIONAL = ("published", "price_is_last_sold")
 # An apostrophe that was there already gets another, so that taking one off always gives the text back.
 _RISKY = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 

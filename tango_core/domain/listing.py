@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tango_core.domain.matching import variant_name
+from tango_core.domain.spellings import first_spellings, plain
 from tango_core.domain.stock import Dated
-from tango_core.domain.text import caseless
 
 # The origin of what the merchant enters in Tango. It outranks every import.
 MERCHANT = "merchant"
@@ -24,6 +24,9 @@ class Listing(NamedTuple):
     facts: dict[str, Any]
     # Oldest first.
     counts: Sequence[Dated] = ()
+    # The last catalogue that had it, and a whole one that has not had it since. See `catalogues`.
+    exported_at: str = ""
+    dropped_at: str = ""
 
     @property
     def sku(self) -> str:
@@ -37,6 +40,25 @@ class Listing(NamedTuple):
     def has_own_id(self) -> bool:
         return "id" in self.facts or "handle" in self.facts
 
+    @property
+    def is_restocked(self) -> bool:
+        """Marked as in stock since its last count, which found nothing."""
+        last = self.counts[-1]
+        is_news = self.facts.get("in_stock") and self.exported_at > last.at
+        return bool(is_news and last.quantity is not None and last.quantity <= 0)
+
+
+def under_one_spelling(listings: list[Listing]) -> list[Listing]:
+    """Keys that one file has side by side stay apart, or the stock of one would hide the other's."""
+    imported = [each for each in listings if each.origin != MERCHANT]
+    spelt = first_spellings(each.key for each in imported)
+    in_one_file = Counter((plain(each.key), each.origin, each.observed_at) for each in imported)
+    apart = {key for (key, *_), count in in_one_file.items() if count > 1}
+    return [
+        each._replace(key=spelt[key]) if (key := plain(each.key)) in spelt and key not in apart else each
+        for each in listings
+    ]
+
 
 def under_current_keys(listings: list[Listing]) -> list[Listing]:
     """An export has no ids, so a renamed variant comes under a new key and its stock would count twice."""
@@ -48,9 +70,9 @@ def under_current_keys(listings: list[Listing]) -> list[Listing]:
         first_seen[each.key] = min(first_seen.get(each.key, each.observed_at), each.first_observed_at)
         last_seen[each.key] = max(last_seen.get(each.key, ""), each.observed_at)
         if each.sku:
-            alike["handle", caseless(each.facts["handle"]), caseless(each.sku)].add(each.key)
+            alike["handle", plain(each.facts["handle"]), plain(each.sku)].add(each.key)
         if each.facts.get("title"):
-            alike["name", caseless(each.name), caseless(each.sku)].add(each.key)
+            alike["name", plain(each.name), plain(each.sku)].add(each.key)
 
     successions: set[tuple[str, str]] = set()
     for keys in alike.values():

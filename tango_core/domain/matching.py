@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tango_core.domain.spellings import plain
 from tango_core.domain.text import caseless
 
 
@@ -29,6 +30,7 @@ class Matcher:
         self._options: dict[str, list[list[str]]] = {}
         self._by_sku: defaultdict[str, set[str]] = defaultdict(set)
         self._by_name: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_spelling: defaultdict[str, set[str]] = defaultdict(set)
         self.skus_name_styles = False
 
     def learn_what_skus_name(self) -> None:
@@ -39,28 +41,31 @@ class Matcher:
     def add(self, key: str, sku: str, name: str, options: Sequence[str] = ()) -> None:
         stated = self._options.setdefault(key, [])
         if options:
-            stated.append([caseless(option) for option in options])
+            stated.append([plain(option) for option in options])
         if sku:
-            self._by_sku[caseless(sku)].add(key)
+            self._by_sku[plain(sku)].add(key)
         if name:
-            self._by_name[caseless(name)].add(key)
+            self._by_name[plain(name)].add(key)
+            self._by_spelling[caseless(name)].add(key)
 
     def match(self, product_id: str, sku: str, name: str) -> Match:
         if product_id in self._options:
             return Match(product_id)
-        with_sku = self._by_sku.get(caseless(sku), set())
-        named = self._by_name.get(caseless(name), set())
+        with_sku = self._by_sku.get(plain(sku), set())
+        named = self._by_name.get(plain(name), set())
         if len(with_sku) > 1 or self._names_a_style(with_sku, name):
             # Options alone can fit a variant of another product that reuses the SKU, so the name leads.
-            fitting = (with_sku & named) or self._with_options(with_sku, caseless(name)) or named
+            fitting = (with_sku & named) or self._with_options(with_sku, plain(name)) or named
         else:
             fitting = with_sku or named
+        if len(fitting) > 1:
+            fitting = fitting & self._by_spelling.get(caseless(name), set()) or fitting
         if len(fitting) == 1:
             return Match(next(iter(fitting)))
         return Match(None, ambiguous=bool(fitting or with_sku))
 
     def _names_a_style(self, keys: set[str], name: str) -> bool:
-        has_options = bool(split_options(name)[1]) and any(self._options[key] for key in keys)
+        has_options = bool(split_options(plain(name))[1]) and any(self._options[key] for key in keys)
         return self.skus_name_styles and has_options
 
     def _with_options(self, keys: set[str], name: str) -> set[str]:

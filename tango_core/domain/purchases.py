@@ -6,9 +6,16 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
-from tango_core.domain.text import caseless
+from tango_core.domain.money import divide
+from tango_core.domain.quantities import MILLIONTHS, exact
+from tango_core.domain.spellings import plain, without_zeros
 
 PurchaseStatus = Literal["open", "partly_received", "received", "closed"]
+
+
+def value_of(quantity: float, unit_micros: int, micros_per_minor: int) -> int:
+    """In minor units."""
+    return divide(round(quantity * MILLIONTHS) * unit_micros, micros_per_minor * MILLIONTHS)
 
 
 class PurchaseLine(NamedTuple):
@@ -17,7 +24,7 @@ class PurchaseLine(NamedTuple):
     product_key: str
     sku: str
     name: str
-    quantity: int
+    quantity: float
     unit_cost: int | None
 
 
@@ -26,7 +33,7 @@ class Delivery(NamedTuple):
     change_id: int
     reference: str
     # For each of the order's lines.
-    quantities: Sequence[int]
+    quantities: Sequence[float]
     # False where a stock count already held these units.
     adds_stock: bool
     closes: bool
@@ -51,14 +58,16 @@ class Purchase:
         return f"PO-{self.id:04}"
 
     @property
-    def received(self) -> list[int]:
-        return [sum(each.quantities[at] for each in self.deliveries) for at in range(len(self.lines))]
+    def received(self) -> list[float]:
+        return [exact(sum(each.quantities[at] for each in self.deliveries)) for at in range(len(self.lines))]
 
     @property
-    def outstanding(self) -> list[int]:
+    def outstanding(self) -> list[float]:
         if any(each.closes for each in self.deliveries):
             return [0] * len(self.lines)
-        return [line.quantity - received for line, received in zip(self.lines, self.received, strict=True)]
+        return [
+            exact(line.quantity - received) for line, received in zip(self.lines, self.received, strict=True)
+        ]
 
     @property
     def status(self) -> PurchaseStatus:
@@ -83,5 +92,7 @@ class ProductFinder:
 
     @staticmethod
     def _marks(key: str, sku: str, name: str) -> list[tuple[str, ...]]:
-        by_sku = [("sku", caseless(sku))] if sku else []
-        return [("key", key), ("both", caseless(sku), caseless(name)), *by_sku]
+        """The surest first. A product without a name goes by its SKU."""
+        by_sku = [("sku", plain(sku))] if sku else []
+        respelt = ("respelt", without_zeros(sku), plain(without_zeros(name)))
+        return [("key", key), ("plain key", plain(key)), ("both", plain(sku), plain(name)), *by_sku, respelt]

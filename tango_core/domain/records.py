@@ -198,7 +198,7 @@ class Product:
     incoming: Quantity | None = None
     # The id of what groups it with its sibling variants.
     parent_id: str | None = None
-    # For a sync: other ids of this product, as exports and order lines give them.
+    # Other ids of this product: as exports and order lines give them, or of variations that share its stock.
     aliases: Sequence[str] | None = None
 
 

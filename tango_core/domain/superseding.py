@@ -15,6 +15,10 @@ def synced_origin(platform: str) -> str:
     return f"sync:{platform}"
 
 
+def is_synced(listing: Listing) -> bool:
+    return listing.origin.startswith(synced_origin(""))
+
+
 class LastSync(NamedTuple):
     platform: str
     at: str

@@ -59,7 +59,10 @@ def _product(row: Mapping[Any, Any], currency: str) -> Cells:
         "cost": _from_micros(row["cost"]),
         "currency": _named(currency),
         "stock": None if row["stock"] is None else as_stated(row["stock"]),
-        "stock_date": row["stock_at"],
+        # Dated by its count, the stock would lose the later sales again when it is imported.
+        "stock_date": row["stock_until"],
+        "published": bool(row["published"]),
+        "price_is_last_sold": bool(row["price_is_last_sold"]),
         "in_catalogue": bool(row["listed"]),
         "title": row["family"] if row["listed"] else row["name"],
         "options": "\n".join(row["options"]) if row["listed"] else "",

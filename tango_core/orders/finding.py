@@ -10,7 +10,7 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import day_number
 from tango_core.domain.records import SIMULATED
 from tango_core.domain.text import counted, fold
-from tango_core.orders.details import found_order as found_order
+from tango_core.orders.details import found_order
 from tango_core.orders.models import FoundOrders, OrderFilters, OrderQuery
 from tango_core.orders.numbers import orders_numbered
 from tango_core.sales.caveats import NO_ORDERS, coverage_notes

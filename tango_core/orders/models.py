@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tango_core.domain.quantities import Units
+from tango_core.domain.quantities import MILLIONTHS, Units
 from tango_core.domain.records import OrderStatus
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -113,7 +113,7 @@ class OrderSummaries(PagedReply):
 
 class WantedItem(Query):
     product_id: str = Field(max_length=MAX_ID_LENGTH, description="An `id` from list_all_products.")
-    quantity: int = Field(ge=1, le=MAX_QUANTITY)
+    quantity: Units = Field(ge=1 / MILLIONTHS, le=MAX_QUANTITY)
 
 
 class PlacementQuery(Query):
@@ -123,7 +123,7 @@ class PlacementQuery(Query):
 
 class ReceiptItem(Model):
     product_id: str
-    quantity: int
+    quantity: Units
 
 
 class Receipt(Model):

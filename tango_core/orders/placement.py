@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime
 from decimal import Decimal
@@ -16,16 +15,18 @@ from tango_core.domain.accounting import account_for
 from tango_core.domain.errors import BadRequest, OutOfStock
 from tango_core.domain.money import MICROS
 from tango_core.domain.paging import MAX_REPLY_CHARACTERS, size_of
+from tango_core.domain.quantities import as_stated, exact, quantity_text
 from tango_core.domain.records import SIMULATED, Buyer, Item, Line, Order
-from tango_core.domain.text import counted, fold, one_line, some_of
+from tango_core.domain.spellings import searchable
+from tango_core.domain.text import counted, one_line, some_of
 from tango_core.orders.models import Placement, PlacementQuery, Receipt, ReceiptItem, StockLevel, StockOutMove
 from tango_core.store.journal import Change
 from tango_core.store.simulated import add_simulated_order
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
-# Given units by product key: the stock less later sales, and the day it runs out without them and with them.
-StockOuts = Callable[[Snapshot, Mapping[str, int]], Mapping[str, tuple[int, date | None, date | None]]]
+# Given units by product key: the day it runs out without them and with them.
+StockOuts = Callable[[Snapshot, Mapping[str, float]], Mapping[str, tuple[date | None, date | None]]]
 
 _placed_by_this_process = count(1)
 
@@ -38,9 +39,9 @@ def place_order(
     number: str | None = None,
 ) -> Placement:
     """Without a `change`, nothing is stored."""
-    wanted: Counter[str] = Counter()
+    wanted: dict[str, float] = {}
     for item in query.items:
-        wanted[item.product_id] += item.quantity
+        wanted[item.product_id] = exact(wanted.get(item.product_id, 0) + item.quantity)
     basket = [(_available(snapshot, key, quantity), quantity) for key, quantity in wanted.items()]
     order = Order(
         platform=SIMULATED,
@@ -70,50 +71,46 @@ def place_order(
         moves = stock_outs(snapshot, wanted)
         reply.stock_outs = [
             StockOutMove(product_id=key, runs_out_on=before, runs_out_on_with_order=after)
-            for key, (_, before, after) in moves.items()
+            for key, (before, after) in moves.items()
         ]
-        if short := [
-            f"{row.name} ({moves[row.key][0]:,})"
-            for row, units in basket
-            if row.key in moves and moves[row.key][0] < units
-        ]:
-            reply.notes.append(
-                f"Sales since the stock count leave too few for this order: {some_of(short, 3)}."
-            )
     if snapshot.paged and size_of(reply) > MAX_REPLY_CHARACTERS:
         raise BadRequest("Nothing was ordered: the receipt would be too long. Split the order in two.")
     if change:
         # With a stated total, an order of free samples is an order and not a stock adjustment.
         order.total = Decimal(str(reply.receipt.total_amount))
         add_simulated_order(change, order, {product.key: product.id for product, _ in basket})
-        change.summary = f"Simulated order {order.number} of {counted(wanted.total(), 'unit')}"
+        change.summary = f"Simulated order {order.number} of {counted(sum(wanted.values()), 'unit')}"
     return reply
 
 
-def _available(snapshot: Snapshot, key: str, quantity: int) -> ProductRow:
+def _available(snapshot: Snapshot, key: str, quantity: float) -> ProductRow:
     connection = snapshot.connection
     product = connection.execute(select(products).where(products.c.key == key)).first()
     if product is None:
-        meant = connection.scalar(select(func.min(products.c.key)).where(products.c.sku_search == fold(key)))
+        meant = connection.scalar(
+            select(func.min(products.c.key)).where(products.c.sku_search == searchable(key))
+        )
         hint = f"That is the SKU of '{meant}'." if meant else "`list_all_products` gives the ids."
         raise BadRequest(f"Nothing was ordered: no product has the id '{key}'. {hint}")
     if product.price is None or product.price < 0:
         raise BadRequest(f"Nothing was ordered: {product.name} has no price. Import a products export.")
+    if quantity % 1 and not product.in_fractions:
+        raise BadRequest(f"Nothing was ordered: {product.name} is sold in whole units. Give a whole number.")
     if product.stock is not None and product.stock < quantity:
         raise OutOfStock(
             f"Nothing was ordered: insufficient stock for {product.name} ({key}). "
-            f"The order asks for {quantity:,} and {product.stock:,} are in stock."
+            f"The order asks for {quantity_text(quantity)} and {quantity_text(product.stock)} are in stock."
         )
     return product
 
 
-def _line(product: ProductRow, quantity: int) -> Line:
+def _line(product: ProductRow, quantity: float) -> Line:
     item = Item(product.sku, product.name, product.key, product.category, product.vendor)
-    return Line(item, quantity, Decimal(product.price) / MICROS)
+    return Line(item, as_stated(quantity), Decimal(product.price) / MICROS)
 
 
-def _left(product: ProductRow, quantity: int) -> StockLevel:
-    stock = None if product.stock is None else product.stock - quantity
+def _left(product: ProductRow, quantity: float) -> StockLevel:
+    stock = None if product.stock is None else exact(product.stock - quantity)
     return StockLevel(product_id=product.key, product_name=product.name, new_stock=stock)
 
 
@@ -133,3 +130,5 @@ def _notes(ordered: list[ProductRow], stored: bool) -> Iterator[str]:
         yield f"Stock is unknown, so it was not checked, for: {some_of(unchecked)}."
     if off_sale := [product.name for product in ordered if product.status != "active" or not product.listed]:
         yield f"Not on sale in the catalogue, so priced as last known: {some_of(off_sale)}."
+    if unpriced := [each.name for each in ordered if each.price_is_last_sold and each.name not in off_sale]:
+        yield f"No price is listed, so it is the last one paid, for: {some_of(unpriced)}."

@@ -1,15 +1,21 @@
 """What each product sold in a window of days."""
 
 from collections.abc import Collection, Iterator
+from datetime import date
 
-from tango_core.domain.periods import Period
-from tango_core.domain.text import counted
+from tango_core.domain.periods import ONE_DAY, Period
 from tango_core.sales.dimensions import dimension
 from tango_core.store.ledger.scanning import Selection
 from tango_core.store.ledger.tally import Sums, tally
+from tango_core.store.links import read_links
 from tango_core.store.snapshot import Snapshot
 
-_QUIET_DAYS = 3
+
+def last_whole_day(snapshot: Snapshot) -> date:
+    """Where demand is measured up to. The day of a sync was not over, and would pass for a slow one."""
+    last = snapshot.last_covered_day
+    synced_on = [link.synced_at[:10] for link in read_links(snapshot.connection) if link.synced_at]
+    return last - ONE_DAY if last.isoformat() in synced_on else last
 
 
 def sold_by_product(snapshot: Snapshot, window: Period, measures: Collection[str]) -> Sums:
@@ -24,10 +30,5 @@ def days_covered(snapshot: Snapshot, window: Period) -> int:
 
 
 def demand_notes(snapshot: Snapshot) -> Iterator[str]:
-    if snapshot.order_days and (quiet := (snapshot.as_of_day - snapshot.order_days[1]).days) > _QUIET_DAYS:
-        yield (
-            f"The last order is from {snapshot.order_days[1]}, {counted(quiet, 'day')} before the window "
-            "ends. If later orders are missing, demand is higher than shown."
-        )
     if snapshot.extent.foreign_currency:
         yield f"Orders in a currency other than {snapshot.currency} are not part of demand."

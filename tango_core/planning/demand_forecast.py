@@ -35,7 +35,7 @@ def forecast_demand(snapshot: Snapshot, query: ForecastQuery) -> DemandForecast:
             sku=row.sku,
             expected_units=expected[row.id],
             upper_units=upper[row.id],
-            units_last30_days=int(recent[row.id]),
+            units_last30_days=recent[row.id],
             basis=outlook.basis[row.id],
             detail=explained(outlook, row.id, query) if named and len(named) == 1 else None,
         )

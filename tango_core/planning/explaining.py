@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tango_core.domain.periods import ONE_DAY, Period, day_from
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.forecasting.forecast import STRETCH_ENDS, STRETCH_STARTS
 from tango_core.planning.forecasting.history import YEAR_WEEKS
@@ -43,15 +44,21 @@ def explained(outlook: Outlook, product: int, query: ForecastQuery) -> ForecastD
 
 def _past_weeks(outlook: Outlook, column: int) -> Iterator[PastWeek]:
     fit = outlook.fit
+    decimals = 3 if fit.forecast.in_fractions[fit.history.products[column]] else 0
     first_sale = int(fit.history.sold_on[column].argmax()) // 7
     for week in range(max(fit.history.weeks - _WEEKS_SHOWN, first_sale), fit.history.weeks):
         yield PastWeek(
             start=day_from(fit.history.start + 7 * week),
-            units=round(fit.history.units[week, column]),
-            bulk_units=round(fit.bulk_units[week, column]) or None,
+            units=_units(fit.history.units[week, column], decimals),
+            bulk_units=_units(fit.bulk_units[week, column], decimals) or None,
             days_out_of_stock=int(fit.availability.counted_out[week, column]) or None,
             days_out_of_stock_inferred=int(fit.availability.inferred_out[week, column]) or None,
         )
+
+
+def _units(value: float, decimals: int) -> float:
+    """The history is in single precision."""
+    return round(float(value), decimals)
 
 
 def _left_out(weeks: list[PastWeek]) -> Iterator[str]:
@@ -87,5 +94,5 @@ def _steps(outlook: Outlook, product: int, column: int, query: ForecastQuery) ->
     year_ago = outlook.start - 7 * YEAR_WEEKS * ONE_DAY
     if fit.history.weeks > YEAR_WEEKS and days < 7 * YEAR_WEEKS:
         lines = sold_lines(outlook.snapshot, Period(year_ago, year_ago + days * ONE_DAY))
-        sold = sum(int(each.units[each.product == product].sum()) for each in lines)
-        yield f"For comparison, it sold {sold:,} in the same days a year ago."
+        sold = sum(each.units[each.product == product].sum() for each in lines)
+        yield f"For comparison, it sold {quantity_text(sold)} in the same days a year ago."

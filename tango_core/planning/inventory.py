@@ -3,17 +3,18 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import category_notes, in_category
 from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
-from tango_core.domain.money import divide, micros_per_minor, percent, rounded
+from tango_core.domain.money import micros_per_minor, percent, rounded
 from tango_core.domain.periods import Period
+from tango_core.domain.purchases import value_of
 from tango_core.domain.replies import CategoryFilter, Dates
 from tango_core.domain.text import counted
-from tango_core.planning.demand import days_covered, demand_notes, sold_by_product
+from tango_core.planning.demand import days_covered, demand_notes, last_whole_day, sold_by_product
 from tango_core.planning.models.inventory import (
     AbcClass,
     Inventory,
@@ -31,6 +32,8 @@ from tango_core.store.tables import products
 
 _A_SHARE, _B_SHARE = 0.80, 0.95
 _USUAL_ROWS = 25
+_Number = TypeVar("_Number", int, float)
+_COLUMNS = ("id", "key", "name", "sku", "stock", "cost", "price", "price_is_last_sold")
 _MEASURES = ("units", "sold", "net", "orders", "unpriced")
 
 
@@ -41,10 +44,11 @@ class _Holding:
     key: str
     name: str
     sku: str
-    stock: int | None
+    stock: float | None
     at_cost: int | None
     at_retail: int | None
-    sales: dict[str, int]
+    price_is_last_sold: bool
+    sales: dict[str, Any]
     abc: AbcClass | None = None
 
     @property
@@ -53,7 +57,7 @@ class _Holding:
 
 
 def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
-    window = Period.ending_on(snapshot.as_of_day, query.days)
+    window = Period.ending_on(last_whole_day(snapshot), query.days)
     days = days_covered(snapshot, window)
     holdings = _holdings(snapshot, query, window)
     _classify(holdings)
@@ -100,10 +104,10 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
     sales = list(zip(*(sums[name].tolist() for name in _MEASURES), strict=True))
     step = micros_per_minor(snapshot.currency)
 
-    def worth(stock: int | None, micros: int | None) -> int | None:
-        return None if stock is None or micros is None else divide(max(stock, 0) * micros, step)
+    def worth(stock: float | None, micros: int | None) -> int | None:
+        return None if stock is None or micros is None else value_of(max(stock, 0), micros, step)
 
-    columns = [products.c[name] for name in ("id", "key", "name", "sku", "stock", "cost", "price")]
+    columns = [products.c[name] for name in _COLUMNS]
     goods = select(*columns).where(IS_GOODS, in_category(query.category)).order_by(products.c.id)
     return [
         _Holding(
@@ -113,9 +117,10 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
             stock,
             worth(stock, cost),
             worth(stock, price),
+            bool(is_last_sold),
             dict(zip(_MEASURES, sales[number], strict=True)),
         )
-        for number, key, name, sku, stock, cost, price in fetch_rows(snapshot.connection, goods)
+        for number, key, name, sku, stock, cost, price, is_last_sold in fetch_rows(snapshot.connection, goods)
         if stock is not None or any(sales[number])
     ]
 
@@ -143,16 +148,16 @@ def _order(sort_by: InventoryOrder) -> Callable[[_Holding], tuple[float, ...]]:
     return lambda each: (-each.sales["units" if sort_by == "units_sold" else "net"],)
 
 
-def _stock(holdings: list[_Holding]) -> int | None:
+def _stock(holdings: list[_Holding]) -> float | None:
     return _known_sum([None if each.stock is None else max(each.stock, 0) for each in holdings])
 
 
-def _known_sum(values: list[int | None]) -> int | None:
+def _known_sum(values: list[_Number | None]) -> _Number | None:
     known = [value for value in values if value is not None]
     return sum(known) if known or not values else None
 
 
-def _pace(stock: int | None, units: int, days: int) -> dict[str, Any]:
+def _pace(stock: float | None, units: float, days: int) -> dict[str, Any]:
     if stock is None or not days:
         return {"days_of_cover": None, "sell_through_percent": None}
     stock, units = max(stock, 0), max(units, 0)
@@ -186,6 +191,7 @@ def _row(snapshot: Snapshot, each: _Holding, days: int, can_judge: bool) -> Inve
         stock=each.stock,
         value_at_cost=_money(snapshot, each.at_cost),
         value_at_retail=_money(snapshot, each.at_retail),
+        price_is_last_sold=each.price_is_last_sold or None,
         units_sold=each.sales["units"],
         net_sales=amount(snapshot, each.sales, "net"),
         abc_class=each.abc,
@@ -206,6 +212,8 @@ def _notes(holdings: list[_Holding], dead: list[_Holding] | None, days: int) -> 
                 f"No {what} is known for {counted(len(unknown), 'product')} "
                 f"({percent(_stock(unknown) or 0, units)}% of units in stock). That value leaves them out."
             )
+    if last_sold := sum(each.price_is_last_sold for each in in_stock):
+        yield f"Retail value is at the last price paid for {counted(last_sold, 'product')} with none listed."
     if oversold := sum((each.stock or 0) < 0 for each in holdings):
         yield f"Stock is below zero for {counted(oversold, 'product')}, and counts as zero in the totals."
     if in_stock and dead is None and days:

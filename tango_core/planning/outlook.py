@@ -8,10 +8,9 @@ import numpy as np
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import ProductRow
-from tango_core.domain.money import divide, micros_per_minor
-from tango_core.domain.periods import ONE_DAY, Period, day_from, day_number
+from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.domain.text import counted
-from tango_core.planning.demand import sold_by_product
+from tango_core.planning.demand import demand_notes, last_whole_day
 from tango_core.planning.forecasting.availability import LONGEST_STOCK_OUT, Span
 from tango_core.planning.forecasting.fitting import Catalogue, fit
 from tango_core.planning.forecasting.forecast import MOST_DAYS
@@ -26,8 +25,8 @@ from tango_core.store.tables import products
 DEAD_AFTER = 90
 _LEAST_WEEKS = 8
 _FACTS = (
-    "id key name sku kind status listed category_search stock stock_at sold_out incoming "
-    "supplier vendor price cost lead_time_days case_pack min_order"
+    "id key name sku kind status listed category_search stock stock_at sold_since_count sold_out incoming "
+    "supplier vendor price cost lead_time_days case_pack min_order in_fractions"
 )
 
 
@@ -50,6 +49,10 @@ def sold_out_spans(rows: list[ProductRow]) -> list[Span]:
     return [Span(row.id, *map(_day, span)) for row in rows for span in row.sold_out]
 
 
+def in_fractions(rows: list[ProductRow]) -> list[int]:
+    return [row.id for row in rows if row.in_fractions]
+
+
 class Outlook:
     """Arrays are by product id."""
 
@@ -57,21 +60,18 @@ class Outlook:
         self.snapshot = snapshot
         self.rows = product_rows(snapshot)
         # The forecast's first day.
-        self.start = snapshot.last_covered_day + ONE_DAY
+        self.start = last_whole_day(snapshot) + ONE_DAY
         end, size = day_number(self.start), len(self.rows) + 1
 
-        # A product without a count has no sales after it.
-        self.counted_on = np.array([end, *(_day(row.stock_at) if row.stock_at else end for row in self.rows)])
-        counts = np.array([0, *(row.stock or 0 for row in self.rows)])
-        self.sold_since_count = self._sold_after(self.counted_on)
-        # More sales than stock show a restock that Tango was not told of, not a debt.
-        self.stock = np.maximum(counts - self.sold_since_count, np.minimum(counts, 0))
+        self.stock = np.array([0, *(row.stock or 0 for row in self.rows)], float)
         is_known = np.array([False, *(row.stock is not None for row in self.rows)])
 
         first_day = snapshot.extent.first_order_day or end
-        lines = sold_lines(snapshot, Period.ending_on(snapshot.last_covered_day, 7 * MOST_WEEKS))
+        lines = sold_lines(snapshot, Period.ending_on(self.start - ONE_DAY, 7 * MOST_WEEKS))
         arrays, empty = snapshot.products, is_known & (self.stock <= 0)
-        catalogue = Catalogue(arrays.is_goods == 1, arrays.category, empty, sold_out_spans(self.rows))
+        catalogue = Catalogue(
+            arrays.is_goods == 1, arrays.category, empty, sold_out_spans(self.rows), in_fractions(self.rows)
+        )
         self.fit = snapshot.forecast.of(
             (snapshot.revision, snapshot.extent, size, days),
             lambda: fit(gather(lines, size, first_day, end), catalogue, days),
@@ -99,22 +99,6 @@ class Outlook:
         )
         return list(basis)
 
-    @cached_property
-    def prices(self) -> list[int | None]:
-        """In millionths. An inventory export has none, so there it is the average that was paid."""
-        listed: list[int | None] = [None, *(row.price for row in self.rows)]
-        if None not in listed[1:]:
-            return listed
-        window = Period.ending_on(self.snapshot.last_covered_day, 7 * YEAR_WEEKS)
-        sums, step = (
-            sold_by_product(self.snapshot, window, ["gross", "sold"]),
-            micros_per_minor(self.snapshot.currency),
-        )
-        return [
-            divide(gross * step, sold) if price is None and gross > 0 and sold > 0 else price
-            for price, gross, sold in zip(listed, sums["gross"].tolist(), sums["sold"].tolist(), strict=False)
-        ]
-
     def by_id(self, by_column: Floats) -> Floats:
         values = np.zeros(len(self.stock))
         values[self.fit.history.products] = by_column
@@ -131,8 +115,11 @@ class Outlook:
         on_sale = self.by_id(history.units[:then].sum(axis=0))[products] + sold > 0
         return np.where(on_sale, sold, np.nan)
 
-    def sold_lately(self, days: int) -> Integers:
-        return self._sold_after(np.full(len(self.stock), day_number(self.start) - days - 1))
+    def sold_lately(self, days: int) -> Floats:
+        sold = np.zeros(len(self.stock))
+        for lines in sold_lines(self.snapshot, Period.ending_on(self.start - ONE_DAY, days)):
+            np.add.at(sold, lines.product, lines.units)
+        return sold
 
     def notes(self) -> Iterator[str]:
         snapshot, weeks = self.snapshot, self.fit.history.weeks
@@ -143,16 +130,9 @@ class Outlook:
             yield f"Orders cover only {days}, too few to test the forecast on. Take it as a rough guide."
         elif weeks <= YEAR_WEEKS + _LEAST_WEEKS:
             yield "Orders cover little or none of a year ago, so seasons may be missed. Allow for them."
-        if snapshot.extent.foreign_currency:
-            yield f"Orders in a currency other than {snapshot.currency} are not part of demand."
+        yield from demand_notes(snapshot)
         if snapshot.extent.simulated:
             yield "Simulated orders lower stock, but are not part of demand."
-
-    def _sold_after(self, last_day: Integers) -> Integers:
-        sold = np.zeros(len(last_day), np.int64)
-        for lines in sold_lines(self.snapshot, Period(day_from(last_day.min() + 1), self.start)):
-            np.add.at(sold, lines.product, lines.units * (lines.day > last_day[lines.product]))
-        return sold
 
 
 def _day(time: str) -> int:

@@ -12,6 +12,7 @@ from tango_core.catalog.models import LOW_STOCK, ProductQuery
 from tango_core.catalog.stock import IS_GOODS, ON_SALE, stock_notes
 from tango_core.domain.money import from_micros
 from tango_core.domain.periods import ONE_DAY, Period
+from tango_core.domain.quantities import exact
 from tango_core.domain.text import fold
 from tango_core.planning.demand import sold_by_product
 from tango_core.planning.explaining import explained
@@ -65,9 +66,11 @@ class _Recent:
             supplier=supplier_of(row),
             remark=row.kind if row.kind != "goods" else "" if status == "active" else status,
             price=from_micros(row.price),
+            price_is_last_sold=row.price_is_last_sold,
             cost=from_micros(row.cost),
             stock=row.stock,
             stock_as_of=row.stock_at,
+            moved_since_count=bool(row.sold_since_count or row.delivered_since_count),
             is_low=can_be_ordered(row) and row.stock <= LOW_STOCK,
             lead_time_days=known_lead_time(row, self._lead_times),
             units=sold["units"],
@@ -125,8 +128,8 @@ def product_outlook(snapshot: Snapshot, name: str) -> ProductOutlook:
     )
     if can_be_ordered(row):
         needs = Needs(outlook, [row], Policy())
-        reply.stock, reply.on_order = int(needs.stock[0]), int(needs.on_order[0])
-        reply.runs_out_on, reply.quantity = needs.runs_out_on(0, needs.days_left), int(needs.quantity[0])
+        reply.stock, reply.on_order = exact(needs.stock[0]), exact(needs.on_order[0])
+        reply.runs_out_on, reply.quantity = needs.runs_out_on(0, needs.days_left), exact(needs.quantity[0])
         reply.reason = reason(needs, 0, reply.quantity)
     return reply
 

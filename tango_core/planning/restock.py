@@ -5,9 +5,10 @@ import math
 from tango_core.catalog.lookup import category_notes
 from tango_core.domain.money import rounded
 from tango_core.domain.periods import Period
+from tango_core.domain.quantities import exact
 from tango_core.domain.replies import CategoryFilter
 from tango_core.domain.text import fold, some_of
-from tango_core.planning.demand import sold_by_product
+from tango_core.planning.demand import last_whole_day, sold_by_product
 from tango_core.planning.models.plan import USUAL_COVER_DAYS, Policy
 from tango_core.planning.models.restock import (
     Assumptions,
@@ -29,7 +30,7 @@ _LINES_BUDGET = 19_000
 
 
 def restock(snapshot: Snapshot, query: RestockQuery) -> Restock:
-    window = Period.ending_on(snapshot.as_of_day, _WINDOW_DAYS)
+    window = Period.ending_on(last_whole_day(snapshot), _WINDOW_DAYS)
     units = sold_by_product(snapshot, window, ["units"])["units"].clip(0).tolist()
     outlook, category = Outlook(snapshot), query.category and fold(query.category)
     chosen = [row for row in outlook.rows if category in (None, row.category_search)]
@@ -70,8 +71,8 @@ def restock(snapshot: Snapshot, query: RestockQuery) -> Restock:
     )
 
 
-def _recommendation(needs: Needs, at: int, units: int) -> Recommendation:
-    row, quantity = needs.rows[at], int(needs.quantity[at])
+def _recommendation(needs: Needs, at: int, units: float) -> Recommendation:
+    row, quantity = needs.rows[at], exact(needs.quantity[at])
     velocity = float(needs.expected[at] / needs.horizon[at]) * bool(needs.is_live[at])
     return Recommendation(
         product_id=row.key,
@@ -80,12 +81,12 @@ def _recommendation(needs: Needs, at: int, units: int) -> Recommendation:
         current_stock=row.stock,
         units_sold_in_window=units,
         daily_velocity=rounded(velocity, 3),
-        days_of_cover=rounded(max(int(needs.stock[at]), 0) / velocity, 1) if velocity else None,
+        days_of_cover=rounded(max(row.stock, 0) / velocity, 1) if velocity else None,
         basis="demand_velocity" if velocity else "fallback_flat_rate",
         recommended_reorder_quantity=quantity,
         reason=reason(needs, at, quantity),
     )
 
 
-def _urgency(row: Recommendation) -> tuple[float, int]:
+def _urgency(row: Recommendation) -> tuple[float, float]:
     return math.inf if row.days_of_cover is None else row.days_of_cover, -row.recommended_reorder_quantity

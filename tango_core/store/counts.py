@@ -1,37 +1,66 @@
-"""Reads the history of stock counts."""
+"""Reads the listings with their history: their stock counts, and the exports that held them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from sqlalchemy import Connection, select
 
+from tango_core.domain.catalogues import Catalogues, Export
+from tango_core.domain.listing import Listing, under_current_keys, under_one_spelling
+from tango_core.domain.quantities import exact
 from tango_core.domain.stock import Dated
-from tango_core.store.tables import stock_counts
+from tango_core.store.tables import catalogue_exports, listings, stands, stock_counts
 
 ByLocation = dict[str, Dated]
 
 
-def standing_counts(connection: Connection) -> dict[int, ByLocation]:
-    """By listing."""
-    return dict(_as_they_stood(connection))
-
-
-def counted_totals(connection: Connection) -> dict[int, list[Dated]]:
-    """By listing, the stock of all its locations after each time that one was counted."""
+def read_listings(connection: Connection) -> list[Listing]:
+    """A listing's counts are the stock of all its locations after each time that one was counted."""
+    stored = _stored(connection)
+    current = under_current_keys(under_one_spelling(stored))
+    catalogues = Catalogues(current, _exports(connection))
     totals: defaultdict[int, dict[str, Dated]] = defaultdict(dict)
-    for listing_id, counts in _as_they_stood(connection):
+    for listing_id, counts in _as_they_stood(connection, catalogues):
         at, change_id = max(count[:2] for count in counts.values())
         quantities = [count.quantity for count in counts.values() if count.quantity is not None]
-        totals[listing_id][at] = Dated(at, change_id, sum(quantities) if quantities else None)
-    return {listing_id: list(by_time.values()) for listing_id, by_time in totals.items()}
+        totals[listing_id][at] = Dated(at, change_id, exact(sum(quantities)) if quantities else None)
+    return [
+        catalogues.dated(each)._replace(key=as_stored.key, counts=list(totals[each.id].values()))
+        for each, as_stored in zip(current, stored, strict=True)
+    ]
 
 
-def _as_they_stood(connection: Connection) -> Iterator[tuple[int, ByLocation]]:
-    """After each count. A count with no location is of all the stock, and replaces the others."""
+def standing_counts(connection: Connection) -> dict[int, ByLocation]:
+    """By listing."""
+    current = under_current_keys(under_one_spelling(_stored(connection)))
+    return dict(_as_they_stood(connection, Catalogues(current, _exports(connection))))
+
+
+def _stored(connection: Connection) -> list[Listing]:
+    return [
+        Listing(row.id, row.origin, row.key, row.first_observed_at, row.observed_at, row.facts)
+        for row in connection.execute(select(listings))
+    ]
+
+
+def _exports(connection: Connection) -> list[Export]:
+    held: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+    for row in connection.execute(select(catalogue_exports).where(stands(catalogue_exports))):
+        held[row.origin, row.at].update(row.listing_ids)
+    locations: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    counted = select(listings.c.origin, stock_counts.c.at, stock_counts.c.location).join(stock_counts)
+    for origin, at, location in connection.execute(counted.distinct()) if held else ():
+        locations[origin, at].add(location)
+    return [Export(*file, frozenset(ids), frozenset(locations[file])) for file, ids in held.items()]
+
+
+def _as_they_stood(connection: Connection, catalogues: Catalogues) -> Iterator[tuple[int, ByLocation]]:
+    """After each count. One with no location, or from a whole export, replaces those of earlier times."""
     latest: dict[int, ByLocation] = {}
     for row in connection.execute(select(stock_counts).order_by(stock_counts.c.at, stock_counts.c.id)):
         earlier = latest.get(row.listing_id, {}).items()
+        is_partial = row.location and (row.listing_id, row.at) not in catalogues.full_counts
         latest[row.listing_id] = {
-            place: count for place, count in earlier if (place and row.location) or count.at == row.at
+            place: count for place, count in earlier if (place and is_partial) or count.at == row.at
         } | {row.location: Dated(row.at, row.change_id, row.quantity)}
         yield row.listing_id, latest[row.listing_id]

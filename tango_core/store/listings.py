@@ -1,13 +1,15 @@
 """Writes what sources and the merchant say of products. An older statement never overrides a newer one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
 
 from sqlalchemy import delete, insert, select
 
+from tango_core.domain.catalogues import is_catalogue_entry
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import product_key
 from tango_core.domain.listing import MERCHANT
@@ -15,9 +17,10 @@ from tango_core.domain.money import to_micros
 from tango_core.domain.periods import YEARS
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Product, StockCount
+from tango_core.domain.stock import local_time
 from tango_core.store.bulk import CHUNK, next_id
 from tango_core.store.journal import Change
-from tango_core.store.tables import listings, stock_counts
+from tango_core.store.tables import catalogue_exports, listings, stock_counts
 
 _FACTS = [field.name for field in fields(Product) if field.name not in ("origin", "observed_at", "stock")]
 Outcome = Literal["new", "updated", "unchanged"]
@@ -32,11 +35,16 @@ class ListingLoader:
         self._next_id = next_id(self._connection, listings)
         self._batch: list[Product] = []
         self._withdrawn: dict[str, Sequence[str]] = {}
+        # By origin and date, the listings that are not yet on record as part of a catalogue.
+        self._exported: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self.catalogues: set[tuple[str, str]] = set()
 
     def add(self, product: Product, withdrawn: Sequence[str] = ()) -> None:
         """`withdrawn` names facts that the merchant no longer states."""
         if withdrawn:
             self._withdrawn[product_key(product)] = withdrawn
+        if product.in_stock is False and not product.stock:
+            product = replace(product, tracked=True, stock=[StockCount(0, product.observed_at)])
         self._batch.append(product)
         if len(self._batch) >= CHUNK:
             self.flush()
@@ -60,6 +68,9 @@ class ListingLoader:
             # The merchant's count is news even if it repeats one: it replaces the deliveries in between.
             history = [] if product.origin == MERCHANT else counts.setdefault(row["id"], [])
             stock_moved = self._count(row["id"], product.stock, history, new_counts)
+            self._exported[file := (product.origin, _local_text(product.observed_at))].append(row["id"])
+            if is_catalogue_entry(product):
+                self.catalogues.add(file)
             if before is None:
                 self.outcomes[row["id"]] = "new"
             elif self.outcomes.setdefault(row["id"], "unchanged") == "unchanged" and (
@@ -73,6 +84,12 @@ class ListingLoader:
         for table, rows in ((listings, list(written.values())), (stock_counts, new_counts)):
             if rows:
                 self._connection.execute(insert(table), rows)
+        self._record_catalogues()
+
+    def _record_catalogues(self) -> None:
+        for origin, at in sorted(self.catalogues & self._exported.keys()):
+            row = {"origin": origin, "at": at, "listing_ids": self._exported.pop((origin, at))}
+            self._connection.execute(insert(catalogue_exports), row | {"change_id": self._change.id})
 
     def _merged(self, product: Product, key: str, before: dict[str, Any] | None) -> dict[str, Any]:
         facts = dict.fromkeys(self._withdrawn.get(key, ())) | _facts(product)
@@ -136,7 +153,6 @@ def _facts(product: Product) -> dict[str, Any]:
 
 
 def _local_text(time: datetime) -> str:
-    """Without an offset, so that times from different sources compare as text."""
     if time.year not in YEARS:
         raise UnreadableFile(f"The products are dated {time.date()}, which cannot be right. Check `--as-of`.")
-    return (time.astimezone().replace(tzinfo=None) if time.tzinfo else time).isoformat("T", "seconds")
+    return local_time(time)

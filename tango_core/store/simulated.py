@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import Connection, select, update
 
 from tango_core.domain.identity import customer_key
+from tango_core.domain.quantities import exact
 from tango_core.domain.records import SIMULATED, Item, Order
 from tango_core.store.bulk import insert_rows, next_id
 from tango_core.store.customers import CustomerIds
@@ -35,7 +36,8 @@ def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, 
     )
     for line in order.lines:
         sold = products.c.id == product_ids[line.item.product_id]
-        connection.execute(update(products).where(sold).values(stock=products.c.stock - line.quantity))
+        if (stock := connection.scalar(select(products.c.stock).where(sold))) is not None:
+            connection.execute(update(products).where(sold).values(stock=exact(stock - exact(line.quantity))))
     change.subjects.update(f"product {key}" for key in product_ids)
     change.affects_products = False
 

@@ -269,15 +269,17 @@ fulfilments = _part_of_order("fulfilments", *required(TEXT, "stage at carrier tr
 
 # `key` is the id that replies show. `id` numbers the products in key order and is not lasting.
 # `sold_out` has `sold_out_spans`, and `overruled` the facts that the merchant gave another value than a file.
+# `stock_at` dates the count, and `stock` allows for deliveries and sales up to `stock_until`.
+# `dropped_at` dates the whole export that no longer listed it.
 products = Table(
     "products",
     metadata,
     key(),
     *required(TEXT, "key name family sku category vendor supplier status kind"),
-    *required(INTEGER, "listed ambiguous"),
+    *required(INTEGER, "listed ambiguous published price_is_last_sold in_fractions"),
     *optional(BigInteger, "price cost"),
-    *optional(QUANTITY, "stock"),
-    *optional(TEXT, "stock_at"),
+    *optional(QUANTITY, "stock delivered_since_count sold_since_count"),
+    *optional(TEXT, "stock_at stock_until dropped_at"),
     *optional(INTEGER, "lead_time_days case_pack min_order"),
     *required(TEXT, "sku_search category_search"),
     *required(JSON, "options tags"),

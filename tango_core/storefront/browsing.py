@@ -8,10 +8,12 @@ from sqlalchemy import bindparam, func, select
 from tango_core.catalog.listing import best_matches
 from tango_core.catalog.lookup import ProductRow, products_by_id
 from tango_core.catalog.models import LOW_STOCK, ProductQuery
+from tango_core.catalog.stock import IS_GOODS, ON_SALE
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import from_micros
 from tango_core.domain.replies import Header
-from tango_core.domain.text import clip, counted, fold, some_of
+from tango_core.domain.spellings import searchable
+from tango_core.domain.text import clip, counted, some_of
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 from tango_core.storefront.models import (
@@ -23,7 +25,7 @@ from tango_core.storefront.models import (
     ShownProduct,
 )
 
-_ON_SALE = (products.c.listed == 1) & (products.c.status == "active") & (products.c.kind == "goods")
+_ON_SALE = (products.c.listed == 1) & (products.c.published == 1) & IS_GOODS & ON_SALE
 # Building a statement takes longer than running these.
 _BY_KEY, _BY_SKU = (
     select(products).where(_ON_SALE, column == bindparam("wanted")).limit(2)
@@ -66,6 +68,7 @@ def check_availability(snapshot: Snapshot, query: OneProduct) -> ProductAvailabi
         product_id=row.key,
         name=row.name,
         price=from_micros(row.price),
+        price_is_last_sold=bool(row.price_is_last_sold) or None,
         status=_availability(row),
         quantity=row.stock and max(row.stock, 0),
     )
@@ -73,7 +76,7 @@ def check_availability(snapshot: Snapshot, query: OneProduct) -> ProductAvailabi
 
 def product_on_sale(snapshot: Snapshot, name: str) -> ProductRow:
     """By id, or by a SKU that only it has. A draft gets the same refusal as a product that does not exist."""
-    for way, wanted in ((_BY_KEY, name), (_BY_SKU, fold(name))):
+    for way, wanted in ((_BY_KEY, name), (_BY_SKU, searchable(name))):
         found = snapshot.connection.execute(way, {"wanted": wanted}).all()
         if len(found) == 1:
             return found[0]
@@ -102,6 +105,7 @@ def _shown(row: ProductRow, short: bool) -> ShownProduct:
         product_id=row.key,
         name=name,
         price=from_micros(row.price),
+        price_is_last_sold=bool(row.price_is_last_sold) or None,
         category=row.category,
         description=description,
         availability=_availability(row),

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from tango_core.domain.quantities import Units
+from tango_core.catalog.models import LAST_SOLD
+from tango_core.domain.quantities import MILLIONTHS, Units
 from tango_core.domain.replies import (
     MAX_ID_LENGTH,
     Category,
@@ -14,6 +15,7 @@ from tango_core.domain.replies import (
     Query,
     Reply,
     Text,
+    unless_none,
 )
 from tango_core.orders.models import MAX_QUANTITY
 
@@ -31,7 +33,7 @@ class OneProduct(Query):
 
 
 class ShopperOrder(OneProduct):
-    quantity: int = Field(ge=1, le=MAX_QUANTITY)
+    quantity: Units = Field(ge=1 / MILLIONTHS, le=MAX_QUANTITY)
     idempotency_key: Text | None = Field(
         None, alias="idempotencyKey", description="The same one never orders twice."
     )
@@ -41,6 +43,7 @@ class ShownProduct(Model):
     product_id: str
     name: str
     price: float | None
+    price_is_last_sold: bool | None = unless_none(LAST_SOLD)
     category: str
     description: str
     availability: Availability
@@ -54,8 +57,9 @@ class ProductAvailability(Reply):
     product_id: str
     name: str
     price: float | None
+    price_is_last_sold: bool | None = unless_none(LAST_SOLD)
     status: Availability
-    quantity: int | None = Field(description="Null where stock is not tracked.")
+    quantity: Units | None = Field(description="Null where stock is not tracked.")
 
 
 class PlacedOrder(Reply):
@@ -63,6 +67,6 @@ class PlacedOrder(Reply):
     order_id: str
     product_id: str
     name: str
-    quantity: int
+    quantity: Units
     total_amount: float
     remaining_stock: Units | None

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.domain.identity import digest
 from tango_core.domain.records import SIMULATED
-from tango_core.orders.finding import found_order
+from tango_core.orders.details import found_order
 from tango_core.orders.models import PlacementQuery, WantedItem
 from tango_core.orders.placement import place_order
 from tango_core.store.journal import Begin

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from tango_core.domain.money import amount_text, money_text
 from tango_core.domain.periods import ONE_DAY
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.forecast import Backtest, DemandForecast, ForecastDetail, PastWeek
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanTotals
@@ -19,9 +20,9 @@ def print_forecast(reply: DemandForecast, most_rows: int) -> None:
         [
             row.sku,
             row.product_name,
-            f"{row.units_last30_days:,}",
+            quantity_text(row.units_last30_days),
             f"{row.expected_units:,.1f}",
-            f"{row.upper_units:,.0f}",
+            quantity_text(round(row.upper_units, 2)),
             "" if row.basis == "history" else row.basis.replace("_", " "),
         ]
         for row in rows
@@ -36,7 +37,7 @@ def print_forecast(reply: DemandForecast, most_rows: int) -> None:
 
 
 def _print_detail(detail: ForecastDetail) -> None:
-    past = [[str(week.start), f"{week.units:,}", "", _set_aside(week)] for week in detail.history]
+    past = [[str(week.start), quantity_text(week.units), "", _set_aside(week)] for week in detail.history]
     coming = [
         [str(week.start), "", f"{week.expected_units:,.1f}", counted(week.days, "day") * (week.days < 7)]
         for week in detail.weeks
@@ -55,7 +56,7 @@ def _set_aside(week: PastWeek) -> str:
         "sold out for {} of 7 days": week.days_out_of_stock,
         "sold out for {} of 7 days (inferred)": week.days_out_of_stock_inferred,
     }
-    return ", ".join(words.format(f"{number:,}") for words, number in found.items() if number)
+    return ", ".join(words.format(quantity_text(number)) for words, number in found.items() if number)
 
 
 def print_backtest(reply: Backtest) -> None:
@@ -117,11 +118,11 @@ def print_plan(plan: Plan) -> None:
 def _cells(line: PlanLine, currency: str) -> list[str]:
     return [
         f"{line.product_name}{f' ({line.sku})' * bool(line.sku)}\n{line.reason}",
-        f"{line.stock:,}",
-        f"{line.on_order:,}" * bool(line.on_order),
+        quantity_text(line.stock),
+        quantity_text(line.on_order) if line.on_order else "",
         str(line.runs_out_on or ""),
         str(line.order_by or ""),
-        f"{line.quantity:,}",
+        quantity_text(line.quantity),
         amount_text(line.cost, currency),
     ]
 

@@ -7,18 +7,19 @@ from typing import Annotated, Any, Literal
 import typer
 
 import tango_core
-from tango_core import BadRequest
 from tango_core.domain.money import amount_text, money_text
+from tango_core.domain.quantities import quantity_text
 from tango_core.planning.models.purchases import NewDelivery, NewPurchase, PurchaseOrder, PurchaseQuery
 from tango_desktop.cli.asking import answer, given, in_flags
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, Budget, CoverDays, ServiceLevel, ShopName
 from tango_desktop.cli.output import print_json, print_notes, print_table, say, say_wrapped
+from tango_desktop.new_file import new_file
 
 purchase = typer.Typer(help="Make, list, receive and export purchase orders.", no_args_is_help=True)
 
 Number = Annotated[str, typer.Argument(metavar="ORDER", help="Such as PO-0001.")]
 Supplier = Annotated[str | None, typer.Option(metavar="NAME")]
-_LINE = re.compile(r"(.+)=\s*([0-9]{1,12})\s*(?:@\s*([0-9]{1,12}(?:\.[0-9]+)?))?", re.DOTALL)
+_LINE = re.compile(r"(.+)=\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:@\s*([0-9]{1,12}(?:\.[0-9]+)?))?", re.DOTALL)
 _IN_NOTES = ("reference", "already_counted")
 
 
@@ -84,8 +85,8 @@ def list_(
                 order.supplier or "",
                 _status(order),
                 str(order.expected_on),
-                f"{order.units:,}",
-                f"{order.outstanding_units:,}",
+                quantity_text(order.units),
+                quantity_text(order.outstanding_units),
                 amount_text(order.cost, order.currency),
             ]
             for order in reply.purchase_orders
@@ -149,12 +150,8 @@ def export(
         say(document.rstrip("\n"))
         return
     path = output or Path(f"{reply.purchase_orders[0].id}.{format_}")
-    try:
-        # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
-        with path.open("x", encoding="utf-8-sig" if format_ == "csv" else "utf-8") as file:
-            file.write(document)
-    except OSError as error:
-        raise BadRequest(f"Cannot write {path}: {error.strerror}. Name another file with --output.") from None
+    with new_file(path, is_csv=format_ == "csv") as file:
+        file.write(document)
     say(f"Saved {path}")
 
 
@@ -164,7 +161,7 @@ def _parsed(lines: list[str] | None) -> list[dict[str, Any]] | None:
         if not (parts := _LINE.fullmatch(line)):
             raise typer.BadParameter(f"Write {line!r} as PRODUCT=QUANTITY, such as MUG-01=24.")
         cost = parts[3] and float(parts[3])
-        parsed.append(given({"sku": parts[1], "quantity": int(parts[2]), "unit_cost": cost}))
+        parsed.append(given({"sku": parts[1], "quantity": float(parts[2]), "unit_cost": cost}))
     return parsed or None
 
 
@@ -176,7 +173,7 @@ def _print_order(order: PurchaseOrder, notes: list[str]) -> None:
         [
             line.sku,
             line.product_name,
-            *(f"{units:,}" for units in (line.quantity, line.received, line.outstanding)),
+            *(quantity_text(units) for units in (line.quantity, line.received, line.outstanding)),
             *(amount_text(amount, order.currency) for amount in (line.unit_cost, line.cost)),
         ]
         for line in order.lines or []

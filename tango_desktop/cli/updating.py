@@ -17,7 +17,7 @@ def update(
     products: Annotated[
         list[str] | None, typer.Argument(metavar="[PRODUCT]...", help="A SKU, product id or name.")
     ] = None,
-    stock: Annotated[int | None, typer.Option(help="As counted now.")] = None,
+    stock: Annotated[float | None, typer.Option(help="As counted now.")] = None,
     cost: Annotated[float | None, typer.Option(help="What one unit costs you.")] = None,
     price: Annotated[float | None, typer.Option(help="What one unit sells for.")] = None,
     supplier: Annotated[str | None, typer.Option(metavar="NAME")] = None,

@@ -1,14 +1,14 @@
 """Where a table's rows come from, and writing them all to a file."""
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TextIO
+from typing import Any, Generic, NamedTuple
 
-from tango_core import BadRequest, ShopBusy
+from tango_core import ShopBusy
 from tango_core.domain.text import fold, one_line, spreadsheet_text
 from tango_desktop.dashboard.columns import Column, Row
+from tango_desktop.new_file import new_file
 
 _EXPORT_ROWS = 20_000
 
@@ -46,23 +46,6 @@ def listed(rows: Sequence[Row]) -> Source[Row]:
 
 def _comparable(value: Any) -> Any:
     return fold(value) if isinstance(value, str) else value
-
-
-@contextmanager
-def new_file(path: Path) -> Iterator[TextIO]:
-    """Never replaces a file, and leaves none half written."""
-    # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
-    encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
-    try:
-        file = path.open("x", encoding=encoding, newline="")
-        try:
-            with file:
-                yield file
-        except BaseException:
-            path.unlink()
-            raise
-    except OSError as error:
-        raise BadRequest(f"Cannot write {path}: {error.strerror}. Choose another name or folder.") from None
 
 
 def write_csv(

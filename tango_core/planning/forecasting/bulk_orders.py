@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tango_core.planning.forecasting.history import YEAR_WEEKS, Floats, History, ratio
+from tango_core.planning.forecasting.history import YEAR_WEEKS, Flags, Floats, History, ratio
 
 # A line is a one-off past this many times the largest line of any week that does not touch its own.
 _TIMES_USUAL = 2
 # With fewer weeks of sales than this, a product is also allowed what is large for the shop.
 _FEW_WEEKS = 6
 _LARGE_FOR_THE_SHOP = 0.99
+_LEAST_FRACTION = 0.01
 
 
 class Usual(NamedTuple):
@@ -18,7 +19,7 @@ class Usual(NamedTuple):
     squares: Floats
 
 
-def without_bulk_orders(history: History) -> Usual:
+def without_bulk_orders(history: History, in_fractions: Flags) -> Usual:
     largest = history.largest_line
     kept = largest.copy()
     for end in range(history.weeks, 0, -YEAR_WEEKS):
@@ -27,7 +28,9 @@ def without_bulk_orders(history: History) -> Usual:
     cut = kept < largest
     limit, rest = kept[cut], (history.units - largest)[cut]
     # Beside the square of a huge line, the others are lost to rounding, so they are bounded.
-    rest_squares = np.clip((history.squares - largest**2)[cut], rest, rest**2)
+    least_line = np.where(in_fractions, np.float32(_LEAST_FRACTION), np.float32(1))
+    least = rest * least_line[cut.nonzero()[1]]
+    rest_squares = np.clip((history.squares - largest**2)[cut], least, rest**2)
     # The week's other lines may be part of the same one-off.
     shrink = np.minimum(ratio(limit * rest, rest_squares), 1)
     units, squares = history.units.copy(), history.squares.copy()

@@ -34,6 +34,8 @@ class Catalogue(NamedTuple):
     category: Integers
     empty_now: Flags
     sold_out: Sequence[Span] = ()
+    # The ids of those that are sold by weight or length.
+    in_fractions: Sequence[int] = ()
 
 
 class Fit(NamedTuple):
@@ -69,6 +71,7 @@ def fit(history: History, catalogue: Catalogue, days: int) -> Fit:
         plain_weekly=by_id(np.array([each.plain_weekly for each in stretches])),
         week_so_far=by_id(_week_so_far(history.weekday_lines)),
         lump=by_id(replay.rates.lump[-1], 1),
+        in_fractions=np.isin(np.arange(len(catalogue.is_goods)), catalogue.in_fractions),
         errors=np.array([each.errors for each in stretches]),
     )
     return Fit(
@@ -97,7 +100,7 @@ class _Replay:
     def __init__(self, history: History, catalogue: Catalogue) -> None:
         self.history = history
         self.availability = availability(history, catalogue.sold_out, catalogue.empty_now[history.products])
-        self.usual = without_bulk_orders(history)
+        self.usual = without_bulk_orders(history, np.isin(history.products, catalogue.in_fractions))
         self.rates = moving_rates(history, self.usual, self.availability.on_offer)
         self._is_goods = catalogue.is_goods[history.products]
         self._categories = catalogue.category[history.products]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tango_core.planning.forecasting import spread
-from tango_core.planning.forecasting.history import Floats, Integers, ratio
+from tango_core.planning.forecasting.history import Flags, Floats, Integers, ratio
 
 # The weeks ahead are forecast in stretches, which end here. Near ones are short.
 STRETCH_ENDS = np.array([1, 2, 3, 4, 6, 8, 13, 26, 52])
@@ -27,13 +27,15 @@ class Forecast:
     # The share of a week's sales that its first 0 to 6 days hold.
     week_so_far: Floats
     lump: Floats
+    # Sold by weight or length.
+    in_fractions: Flags
     # From now to the end of each stretch: see `spread.error_quantiles`.
     errors: Floats
 
     def of(self, products: Integers) -> "Forecast":
         *by_product, errors = (getattr(self, field.name) for field in fields(self))
-        weekly, plain_weekly, week_so_far, lump = (each[..., products] for each in by_product)
-        return Forecast(weekly, plain_weekly, week_so_far, lump, errors)
+        weekly, plain_weekly, week_so_far, lump, in_fractions = (each[..., products] for each in by_product)
+        return Forecast(weekly, plain_weekly, week_so_far, lump, in_fractions, errors)
 
     def expected(self, days: Days) -> Floats:
         return self._summed(self.weekly, days)
@@ -42,15 +44,16 @@ class Forecast:
         return ratio(self.expected(days), self._summed(self.plain_weekly, days), 1)
 
     def upper(self, days: Days, level: float) -> Floats:
-        """The whole units that demand stays within, with a probability of `level`."""
-        return np.asarray(np.floor(self._quantiles(days, np.array([level]))[:, 0] + 1e-4))
+        """What demand stays within, with a probability of `level`. It is whole where sales are."""
+        units = self._quantiles(days, np.array([level]))[:, 0]
+        return np.where(self.in_fractions, units.round(2), np.floor(units + 1e-4))
 
     def outcomes(self, days: Days) -> Floats:
         """For each product, equally likely amounts of demand whose mean is the expected one."""
         amounts = self._quantiles(days, _OUTCOME_LEVELS)
         return amounts * ratio(self.expected(days), amounts.mean(axis=1))[:, None]
 
-    def days_within(self, stock: Integers, demand: Callable[[Integers], Floats] | None = None) -> Integers:
+    def days_within(self, stock: Floats, demand: Callable[[Integers], Floats] | None = None) -> Integers:
         """The most days, up to `MOST_DAYS`, whose `demand` (the expected one by default) `stock` covers."""
         covered, short = np.zeros(len(stock), np.int64), np.full(len(stock), MOST_DAYS + 1)
         while (short - covered > 1).any():

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     Category,
     CategoryFilter,
@@ -46,8 +47,8 @@ class ForecastFilters(CategoryFilter):
 
 class PastWeek(Model):
     start: date
-    units: int
-    bulk_units: int | None = unless_none("Of `units`, those set aside as one-off.")
+    units: Units
+    bulk_units: Units | None = unless_none("Of `units`, those set aside as one-off.")
     days_out_of_stock: int | None = unless_none("By stock counts.")
     days_out_of_stock_inferred: int | None = unless_none("From an unusual pause in sales.")
 
@@ -70,7 +71,7 @@ class ProductForecast(Model):
     sku: str
     expected_units: float = Field(description="The mean.")
     upper_units: float = Field(description="Demand stays at or under this, at the service level.")
-    units_last30_days: int
+    units_last30_days: Units
     basis: Basis
     detail: ForecastDetail | None = unless_none("Given when `sku` names one product.")
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tango_core.catalog.models import LAST_SOLD
 from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -13,6 +14,7 @@ from tango_core.domain.replies import (
     Model,
     PagedQuery,
     PagedReply,
+    unless_none,
 )
 
 AbcClass = Literal["A", "B", "C"]
@@ -21,7 +23,7 @@ InventoryOrder = Literal["value", "stock", "days_of_cover", "sell_through", "uni
 
 class InventoryQuery(PagedQuery):
     category: Category = None
-    days: int = Field(90, ge=7, le=1100, description="Days of sales to judge by, back from `asOf`.")
+    days: int = Field(90, ge=7, le=1100, description="Days of sales to judge by, the latest that there are.")
     show: Annotated[Literal["all", "dead", "a", "b", "c"], ANY_SPELLING] = Field(
         "all", description="List only dead stock or one ABC class."
     )
@@ -51,6 +53,7 @@ class InventoryRow(Model):
     stock: Units | None
     value_at_cost: float | None
     value_at_retail: float | None
+    price_is_last_sold: bool | None = unless_none(LAST_SOLD)
     units_sold: Units
     net_sales: float | None
     days_of_cover: float | None = Field(

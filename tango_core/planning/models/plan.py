@@ -5,6 +5,7 @@ from datetime import date
 from pydantic import Field
 
 from tango_core.domain.money import MAX_AMOUNT
+from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     Category,
     CategoryFilter,
@@ -44,18 +45,18 @@ class PlanLine(Model):
     product_name: str
     sku: str
     supplier: str | None
-    stock: int
-    sold_since_count: int | None = unless_none("Already taken off `stock`.")
-    on_order: int
+    stock: Units
+    sold_since_count: Units | None = unless_none("Already taken off `stock`.")
+    on_order: Units
     expected_units: float = Field(description="Demand over the lead time and `coverDays`.")
     runs_out_on: date | None = Field(description="At the expected demand. Null if over a year away.")
     order_by: date | None
     lead_time_days: int
     lead_time_assumed: bool
-    quantity: int = Field(
+    quantity: Units = Field(
         description="0 where the line only warns of a late delivery, or is over the budget."
     )
-    quantity_without_budget: int | None = unless_none()
+    quantity_without_budget: Units | None = unless_none()
     unit_cost: float | None
     cost: float | None
     sales_at_risk: float | None = Field(
@@ -66,7 +67,7 @@ class PlanLine(Model):
 
 class PlanTotals(Model):
     products_to_order: int
-    units: int
+    units: Units
     cost: float | None = Field(description="Of the lines that have a cost.")
     sales_at_risk: float | None
     order_by: date | None

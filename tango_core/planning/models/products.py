@@ -30,9 +30,11 @@ class ProductSummary(Model):
     supplier: str
     remark: str = Field(description="Its status, or its kind, unless it is goods on sale.")
     price: float | None
+    price_is_last_sold: bool
     cost: float | None
     stock: Units | None
     stock_as_of: str | None
+    moved_since_count: bool = Field(description="Whether `stock` allows for later sales or deliveries.")
     is_low: bool
     lead_time_days: int | None = Field(description="Its own, or its supplier's.")
     units: Units = Field(description="In the latest 30 days of orders.")
@@ -60,8 +62,8 @@ class ProductOutlook(Reply):
     history: list[PastWeek]
     demand: list[DemandSoFar]
     method: list[str]
-    stock: Units | None = Field(description="Less what has sold since the count. Null if it is not planned.")
-    on_order: int = 0
+    stock: Units | None = Field(description="Null if it is not planned.")
+    on_order: Units = 0
     runs_out_on: date | None = None
-    quantity: int = Field(0, description="To buy now.")
+    quantity: Units = Field(0, description="To buy now.")
     reason: str | None = None

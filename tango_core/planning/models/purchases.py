@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tango_core.domain.money import MAX_AMOUNT
 from tango_core.domain.purchases import PurchaseStatus
+from tango_core.domain.quantities import MILLIONTHS, Units
 from tango_core.domain.records import MAX_UNITS
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -26,12 +27,12 @@ MAX_LINES = 5_000
 DocumentFormat = Literal["csv", "html"]
 
 
-class Units(Query):
+class NamedUnits(Query):
     sku: ProductName
-    quantity: int = Field(ge=1, le=MAX_UNITS)
+    quantity: Units = Field(ge=1 / MILLIONTHS, le=MAX_UNITS)
 
 
-class WantedLine(Units):
+class WantedLine(NamedUnits):
     unit_cost: float | None = Field(None, ge=0, lt=MAX_AMOUNT)
 
 
@@ -50,7 +51,7 @@ class NewPurchase(Policy):
 
 class NewDelivery(Query):
     purchase_order_id: Text = Field(description="Such as PO-0001.")
-    lines: list[Units] | None = Field(
+    lines: list[NamedUnits] | None = Field(
         None,
         min_length=1,
         max_length=MAX_LINES,
@@ -76,9 +77,9 @@ class OrderedLine(Model):
     product_id: str
     product_name: str
     sku: str
-    quantity: int
-    received: int
-    outstanding: int
+    quantity: Units
+    received: Units
+    outstanding: Units
     unit_cost: float | None
     cost: float | None
 
@@ -94,8 +95,8 @@ class PurchaseOrder(Model):
     note: str | None
     currency: str
     line_count: int
-    units: int
-    outstanding_units: int
+    units: Units
+    outstanding_units: Units
     cost: float | None = Field(description="Of the lines that have a cost.")
     lines: list[OrderedLine] | None = unless_none("Left out in a list of several orders.")
 
@@ -116,5 +117,5 @@ class Purchased(Reply):
 class Received(Reply):
     recorded: bool = Field(description="False for a repeated call.")
     change_id: int | None
-    units_received: int
+    units_received: Units
     purchase_order: PurchaseOrder

@@ -40,7 +40,7 @@ class Recommendation(Model):
     daily_velocity: float = Field(description="As forecast.")
     days_of_cover: float | None
     basis: Literal["demand_velocity", "fallback_flat_rate"]
-    recommended_reorder_quantity: int
+    recommended_reorder_quantity: Units
     reason: str
 
 

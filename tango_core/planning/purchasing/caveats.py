@@ -9,7 +9,7 @@ from tango_core.catalog.stock import NO_STOCK
 from tango_core.domain.money import percent
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.text import counted, some_of
-from tango_core.planning.forecasting.history import YEAR_WEEKS, Flags, Floats, Integers
+from tango_core.planning.forecasting.history import YEAR_WEEKS, Flags, Floats
 from tango_core.planning.outlook import DEAD_AFTER
 from tango_core.planning.purchasing.needs import ASSUMED_LEAD_DAYS, Needs
 
@@ -48,7 +48,7 @@ def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
         )
 
 
-def budget_notes(needs: Needs, quantities: Integers, has_budget: bool) -> Iterator[str]:
+def budget_notes(needs: Needs, quantities: Floats, has_budget: bool) -> Iterator[str]:
     wanted = needs.quantity > 0
     has_cost = np.array([bool(row.cost) for row in needs.rows], bool)
     has_price = np.array([price is not None for price in needs.prices], bool)
@@ -68,7 +68,7 @@ def budget_notes(needs: Needs, quantities: Integers, has_budget: bool) -> Iterat
 
 
 def _age_notes(needs: Needs) -> Iterator[str]:
-    live, last_order = needs.is_live, day_number(needs.outlook.start) - 1
+    live, last_order = needs.is_live, day_number(needs.outlook.snapshot.last_covered_day)
     if not live.any():
         return
     if needs.today - (oldest := needs.known_on[live].min()) > _FRESH_DAYS:
@@ -81,10 +81,11 @@ def _age_notes(needs: Needs) -> Iterator[str]:
             f"The orders end {counted(wait, 'day')} before the stock count, so demand may have changed. "
             "Import fresh orders."
         )
-    if sold := _names(needs, needs.sold_since_count > 0):
+    is_outsold = np.array([bool(row.sold_since_count) for row in needs.rows], bool) & (needs.stock <= 0)
+    if sold := _names(needs, is_outsold & needs.at_risk):
         yield (
-            f"Sales after the stock count are taken off the stock of {counted(len(sold), 'product')}. "
-            "A restock that was not received in Tango is missing, so a fresh count is safer."
+            f"Sales since the count have used up the stock of {some_of(sold, 3)}. "
+            "If more arrived that was not received in Tango, count again before you buy."
         )
 
 

@@ -4,7 +4,9 @@ import csv
 import io
 from html import escape
 
+from tango_core.domain.direction import unmarked
 from tango_core.domain.money import amount_text, money_text
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import spreadsheet_text
 from tango_core.planning.models.purchases import DocumentFormat, OrderedLine, PurchaseOrder
 
@@ -15,6 +17,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: .2em 1.5em }
 dt { color: #555 } dd { margin: 0 } p { white-space: pre-line }
 table { width: 100%; border-collapse: collapse; margin: 2em 0 }
 th, td { padding: .4em .6em; border-bottom: 1px solid #ccc; text-align: left; overflow-wrap: anywhere }
+td, dd, p { unicode-bidi: plaintext }
 th:nth-child(n+3), td:nth-child(n+3) { text-align: right; white-space: nowrap }
 thead th { border-bottom: 2px solid #111 } tr { break-inside: avoid }
 @media print { body { margin: 0; max-width: none } }
@@ -22,7 +25,7 @@ thead th { border-bottom: 2px solid #111 } tr { break-inside: avoid }
 
 
 def document(order: PurchaseOrder, shop: str, format: DocumentFormat) -> str:
-    return _csv(order) if format == "csv" else _page(order, shop)
+    return unmarked(_csv(order) if format == "csv" else _page(order, shop))
 
 
 def _csv(order: PurchaseOrder) -> str:
@@ -39,7 +42,14 @@ def _csv(order: PurchaseOrder) -> str:
             line.product_name,
         )
         amounts = (amount_text(each, order.currency).replace(",", "") for each in (line.unit_cost, line.cost))
-        writer.writerow([*map(spreadsheet_text, names), line.quantity, *amounts, order.currency])
+        writer.writerow(
+            [
+                *map(spreadsheet_text, names),
+                quantity_text(line.quantity).replace(",", ""),
+                *amounts,
+                order.currency,
+            ]
+        )
     return text.getvalue()
 
 
@@ -53,7 +63,7 @@ def _page(order: PurchaseOrder, shop: str) -> str:
 
     def line_row(line: OrderedLine) -> str:
         amounts = (amount_text(each, order.currency) for each in (line.unit_cost, line.cost))
-        return row("td", line.sku, line.product_name, f"{line.quantity:,}", *amounts)
+        return row("td", line.sku, line.product_name, quantity_text(line.quantity), *amounts)
 
     facts = {
         "From": shop,
@@ -73,7 +83,7 @@ def _page(order: PurchaseOrder, shop: str) -> str:
             "</dl>\n<table>",
             f"<thead>{row('th', 'SKU', 'Product', 'Quantity', 'Unit cost', 'Amount')}</thead>",
             *map(line_row, lines),
-            row("th", "", total, f"{order.units:,}", "", money_text(order.cost, order.currency)),
+            row("th", "", total, quantity_text(order.units), "", money_text(order.cost, order.currency)),
             "</table>",
             *([f"<p>{escape(order.note)}</p>"] if order.note else []),
             "</html>\n",

@@ -7,10 +7,9 @@ from datetime import date
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import from_micros, micros_per_minor, to_major
 from tango_core.domain.paging import ROW_BUDGET
-from tango_core.domain.purchases import Purchase
+from tango_core.domain.purchases import Purchase, value_of
 from tango_core.domain.text import counted, fold, some_of
 from tango_core.planning.models.purchases import OrderedLine, PurchaseOrder, PurchaseOrders, PurchaseQuery
-from tango_core.planning.purchasing.budget import line_cost
 from tango_core.planning.purchasing.documents import document
 from tango_core.store.purchases import read_purchases
 from tango_core.store.snapshot import Snapshot
@@ -73,7 +72,7 @@ def shown(snapshot: Snapshot, purchase: Purchase) -> PurchaseOrder:
     costs = [
         None
         if line.unit_cost is None
-        else line_cost(line.quantity, line.unit_cost, micros_per_minor(currency))
+        else value_of(line.quantity, line.unit_cost, micros_per_minor(currency))
         for line in purchase.lines
     ]
     known = [cost for cost in costs if cost is not None]

@@ -9,6 +9,7 @@ import numpy as np
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.purchases import ProductFinder
+from tango_core.domain.quantities import DECIMALS
 from tango_core.domain.text import fold
 from tango_core.planning.forecasting.forecast import MOST_DAYS
 from tango_core.planning.forecasting.history import Flags, Floats, Integers
@@ -19,6 +20,8 @@ from tango_core.store.suppliers import lead_times, supplier_of
 
 ASSUMED_LEAD_DAYS = 14
 _NEVER = 10**7
+# Goods sold by weight or length are bought to the gram or millimetre.
+_FRACTION_STEP = 0.001
 
 
 class Incoming(NamedTuple):
@@ -26,7 +29,7 @@ class Incoming(NamedTuple):
 
     position: Integers
     due: Integers
-    units: Integers
+    units: Floats
 
 
 def can_be_ordered(row: ProductRow) -> bool:
@@ -47,13 +50,13 @@ class Needs:
         self.today = day_number(outlook.snapshot.today)
         self.forecast = forecast = outlook.forecast.of(ids)
         self.basis = [outlook.basis[row.id] for row in rows]
-        self.prices = [outlook.prices[row.id] for row in rows]
+        self.prices = [row.price for row in rows]
         self.is_live = np.array([basis not in ("dead", "no_sales") for basis in self.basis], bool)
-        self.stock, self.sold_since_count = outlook.stock[ids], outlook.sold_since_count[ids]
+        self.stock = outlook.stock[ids]
         # The last day that the stock is known for. Nothing is guessed about the days since.
-        self.known_on = np.clip(outlook.counted_on[ids], day_number(outlook.start) - 1, None).clip(
-            None, self.today
-        )
+        covered = outlook.snapshot.last_covered_day.isoformat()
+        known_on = np.array([max(row.stock_at[:10], covered) for row in rows], "datetime64[D]")
+        self.known_on = known_on.astype(np.int64).clip(None, self.today)
 
         by_supplier = lead_times(outlook.snapshot.connection)
         leads = [known_lead_time(row, by_supplier) for row in rows]
@@ -67,22 +70,25 @@ class Needs:
 
         ordered = _purchased(outlook, rows)
         # A purchase order may be entered on the platform as well, so only the excess is news.
-        stated = np.array([row.incoming or 0 for row in rows], np.int64)
+        stated = np.array([row.incoming or 0 for row in rows], float)
         self.undated = (
-            stated - np.bincount(ordered.position, ordered.units, len(rows)).astype(np.int64)
-        ).clip(0)
+            (stated - np.bincount(ordered.position, ordered.units, len(rows))).round(DECIMALS).clip(0)
+        )
         [more] = self.undated.nonzero()
         on_platform = Incoming(more, self.today + self.lead[more], self.undated[more])
-        self._incoming = incoming = Incoming(*map(np.concatenate, zip(ordered, on_platform, strict=True)))
+        self._incoming = incoming = Incoming._make(
+            map(np.concatenate, zip(ordered, on_platform, strict=True))
+        )
         self.on_order = self._units_of(np.ones(len(incoming.due), bool))
         # What comes after the horizon is no help within it.
         self.position = self.stock + self._units_of(
             incoming.due <= self.today + self.horizon[incoming.position]
         )
-        self.pack = np.array([row.case_pack or 1 for row in rows], np.int64)
-        self.least = self.in_packs(np.array([row.min_order or 1 for row in rows], np.int64))
-        target = forecast.upper(self.horizon, policy.service_level).astype(np.int64)
-        self.short = np.maximum(target - self.position, 0) * self.is_live
+        self.step = np.where(forecast.in_fractions, _FRACTION_STEP, 1)
+        self.pack = np.array([row.case_pack or 0 for row in rows]).clip(self.step)
+        self.least = self.in_packs(np.array([row.min_order or 0 for row in rows]).clip(self.step))
+        target = forecast.upper(self.horizon, policy.service_level)
+        self.short = _rounded_up(np.maximum(target - self.position, 0), self.step) * self.is_live
         self.quantity = np.where(self.short > 0, np.maximum(self.in_packs(self.short), self.least), 0)
         safe_days = forecast.days_within(
             self.position, lambda days: forecast.upper(days, policy.service_level)
@@ -106,14 +112,14 @@ class Needs:
     def at_risk(self) -> Flags:
         return np.asarray((self.quantity > 0) | self.is_late)
 
-    def in_packs(self, units: Integers) -> Integers:
-        return -(-units // self.pack) * self.pack
+    def in_packs(self, units: Floats) -> Floats:
+        return _rounded_up(units, self.pack)
 
-    def lost(self, stock: Floats | Integers) -> Floats:
+    def lost(self, stock: Floats) -> Floats:
         """The units of demand within the horizon that `stock` is expected to miss."""
         return np.asarray(np.maximum(self.outcomes - stock.clip(0)[:, None], 0).mean(axis=1))
 
-    def lasting(self, stock: Integers) -> tuple[Integers, Flags]:
+    def lasting(self, stock: Floats) -> tuple[Integers, Flags]:
         """The days that stock lasts with the deliveries that come in time, and which those are."""
         position, due, _ = self._incoming
         arrives = np.zeros(len(due), bool)
@@ -127,9 +133,13 @@ class Needs:
     def runs_out_on(self, at: int, days_left: Integers) -> date | None:
         return None if days_left[at] >= MOST_DAYS else day_from(self.known_on[at] + days_left[at])
 
-    def _units_of(self, chosen: Flags) -> Integers:
+    def _units_of(self, chosen: Flags) -> Floats:
         position, _, units = self._incoming
-        return np.bincount(position, units * chosen, len(self.rows)).astype(np.int64)
+        return np.bincount(position, units * chosen, len(self.rows)).astype(float).round(DECIMALS)
+
+
+def _rounded_up(units: Floats, step: Floats) -> Floats:
+    return np.asarray((np.ceil((units / step).round(DECIMALS)) * step).round(DECIMALS))
 
 
 def _purchased(outlook: Outlook, rows: Sequence[ProductRow]) -> Incoming:
@@ -142,4 +152,5 @@ def _purchased(outlook: Outlook, rows: Sequence[ProductRow]) -> Incoming:
         for line, units in zip(purchase.lines, purchase.outstanding, strict=True)
         if units and (key := finder.key_of(line)) in position
     ]
-    return Incoming(*np.array(lines, np.int64).reshape(-1, 3).T)
+    places, due, quantities = np.array(lines, float).reshape(-1, 3).T
+    return Incoming(places.astype(np.int64), due.astype(np.int64), quantities)

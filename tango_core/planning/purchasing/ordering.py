@@ -173,7 +173,11 @@ def _doubts(wanted: Wanted, supplier: str) -> Iterator[str]:
             for row, _ in wanted
             if fold(supplier_of(row)) not in ("", fold(supplier))
         ],
-        "Not whole packs": [row.name for row, line in wanted if line.quantity % (row.case_pack or 1)],
+        "Not whole packs": [
+            row.name
+            for row, line in wanted
+            if (row.case_pack or not row.in_fractions) and line.quantity % (row.case_pack or 1)
+        ],
         "Below the minimum order": [row.name for row, line in wanted if line.quantity < (row.min_order or 0)],
         "Not goods on sale": [row.name for row, _ in wanted if row.kind != "goods" or row.status != "active"],
     }.items():

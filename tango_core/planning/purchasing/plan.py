@@ -11,6 +11,8 @@ from tango_core.catalog.stock import stock_as_of
 from tango_core.domain.money import digits, from_micros, micros_per_minor, to_major, to_micros
 from tango_core.domain.paging import ROW_BUDGET, size_of
 from tango_core.domain.periods import day_from
+from tango_core.domain.purchases import value_of
+from tango_core.domain.quantities import exact
 from tango_core.domain.text import fold
 from tango_core.planning.models.plan import (
     NO_SUPPLIER,
@@ -22,7 +24,7 @@ from tango_core.planning.models.plan import (
     SupplierTotals,
 )
 from tango_core.planning.outlook import Outlook
-from tango_core.planning.purchasing.budget import line_cost, within_budget
+from tango_core.planning.purchasing.budget import within_budget
 from tango_core.planning.purchasing.caveats import budget_notes, plan_notes
 from tango_core.planning.purchasing.needs import Needs, can_be_ordered
 from tango_core.planning.purchasing.reasons import reason
@@ -54,7 +56,7 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
         at_risk, key=lambda at: (needs.order_by[at], needs.days_left[at], -needs.units_at_risk[at])
     ):
         name = suppliers.get(fold(supplier_of(needs.rows[at])))
-        by_supplier[name].append(_line(needs, at, int(quantities[at]), name))
+        by_supplier[name].append(_line(needs, at, exact(quantities[at]), name))
     subtotals = [
         SupplierTotals(supplier=name, **dict(totals_of(lines, snapshot.currency)))
         for name, lines in by_supplier.items()
@@ -88,17 +90,17 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
     )
 
 
-def _line(needs: Needs, at: int, quantity: int, supplier: str | None) -> PlanLine:
+def _line(needs: Needs, at: int, quantity: float, supplier: str | None) -> PlanLine:
     row, price, snapshot = needs.rows[at], needs.prices[at], needs.outlook.snapshot
-    step, needed = micros_per_minor(snapshot.currency), int(needs.quantity[at])
+    step, needed = micros_per_minor(snapshot.currency), exact(needs.quantity[at])
     return PlanLine(
         product_id=row.key,
         product_name=row.name,
         sku=row.sku,
         supplier=supplier,
-        stock=int(needs.stock[at]),
-        sold_since_count=int(needs.sold_since_count[at]) or None,
-        on_order=int(needs.on_order[at]),
+        stock=row.stock,
+        sold_since_count=row.sold_since_count or None,
+        on_order=needs.on_order[at],
         expected_units=round(needs.expected[at], 2),
         runs_out_on=needs.runs_out_on(at, needs.days_left),
         order_by=day_from(needs.order_by[at]) if needed else None,
@@ -107,7 +109,7 @@ def _line(needs: Needs, at: int, quantity: int, supplier: str | None) -> PlanLin
         quantity=quantity,
         quantity_without_budget=needed if quantity < needed else None,
         unit_cost=from_micros(row.cost),
-        cost=None if row.cost is None else snapshot.money(line_cost(quantity, row.cost, step)),
+        cost=None if row.cost is None else snapshot.money(value_of(quantity, row.cost, step)),
         sales_at_risk=None
         if price is None
         else snapshot.money(round(needs.units_at_risk[at] * price / step)),
@@ -115,12 +117,12 @@ def _line(needs: Needs, at: int, quantity: int, supplier: str | None) -> PlanLin
     )
 
 
-def with_quantity(line: PlanLine, quantity: int, currency: str) -> PlanLine:
+def with_quantity(line: PlanLine, quantity: float, currency: str) -> PlanLine:
     """The line as the merchant has changed it."""
     cost = None
     if line.unit_cost is not None:
         unit_cost = to_micros(Decimal(str(line.unit_cost)))
-        cost = to_major(line_cost(quantity, unit_cost, micros_per_minor(currency)), currency)
+        cost = to_major(value_of(quantity, unit_cost, micros_per_minor(currency)), currency)
     return line.model_copy(update={"quantity": quantity, "cost": cost})
 
 

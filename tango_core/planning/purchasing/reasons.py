@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tango_core.domain.periods import day_from
+from tango_core.domain.quantities import exact, quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.outlook import DEAD_AFTER
 from tango_core.planning.purchasing.needs import Needs
@@ -15,7 +16,7 @@ _FEW_ORDERS, _LARGE_ORDER = 2.5, 10
 _TIMES_LAST_YEAR = 4
 
 
-def reason(needs: Needs, at: int, quantity: int) -> str:
+def reason(needs: Needs, at: int, quantity: float) -> str:
     """`quantity` is less than the need where a budget cut it."""
     if not needs.is_live[at]:
         lately = "No recent sales" if needs.basis[at] == "no_sales" else f"No sale in {DEAD_AFTER} days"
@@ -30,7 +31,7 @@ def _situation(needs: Needs, at: int) -> Iterator[str]:
     stock, left, lead = needs.stock[at], needs.days_left[at], int(needs.lead[at])
     pace = _pace(needs.expected[at] / needs.horizon[at])
     if stock <= 0:
-        yield f"oversold by {-stock:,}" if stock else "out of stock"
+        yield f"oversold by {quantity_text(-stock)}" if stock else "out of stock"
     elif left < needs.horizon[at]:
         yield f"runs out in {counted(int(left), 'day')}" if left else "runs out within a day"
     else:
@@ -60,22 +61,22 @@ def _deliveries(needs: Needs, at: int) -> Iterator[str]:
             yield f"a delivery due {due} is overdue, so chase or cancel it"
         else:
             yield f"the delivery due {due} comes after the stock-out"
-    if uncounted := needs.stock[at] + needs.on_order[at] - needs.position[at]:
-        yield f"{uncounted:,} on order are due too late to count"
+    if uncounted := exact(needs.stock[at] + needs.on_order[at] - needs.position[at]):
+        yield f"{quantity_text(uncounted)} on order are due too late to count"
 
 
-def _amount(needs: Needs, at: int, quantity: int) -> Iterator[str]:
+def _amount(needs: Needs, at: int, quantity: float) -> Iterator[str]:
     short, needed = needs.short[at], needs.quantity[at]
     if quantity < needed:
         yield (
-            f"the budget allows {quantity:,} of {needed:,}"
+            f"the budget allows {quantity_text(quantity)} of {quantity_text(needed)}"
             if needs.rows[at].cost
             else "no cost to budget with"
         )
     elif needed > short:
         by_minimum = needs.least[at] > short and needs.least[at] > needs.pack[at]
-        yield f"{short:,} rounded up to " + (
-            "the minimum order" if by_minimum else f"packs of {needs.pack[at]:,}"
+        yield f"{quantity_text(short)} rounded up to " + (
+            "the minimum order" if by_minimum else f"packs of {quantity_text(needs.pack[at])}"
         )
         if needed - short > _LONG_DAYS * needs.expected[at] / needs.horizon[at]:
             yield "that is months of extra stock, so check it"

@@ -8,8 +8,10 @@ from sqlalchemy import select
 from tango_core.catalog.lookup import products_by_key
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.purchases import Delivery, ProductFinder, Purchase
-from tango_core.domain.text import caseless, counted, fold, one_line, some_of
-from tango_core.planning.models.purchases import NewDelivery, Received, Units
+from tango_core.domain.quantities import exact, quantity_text
+from tango_core.domain.spellings import plain
+from tango_core.domain.text import counted, fold, one_line, some_of
+from tango_core.planning.models.purchases import NamedUnits, NewDelivery, Received
 from tango_core.planning.purchasing.listing import purchase_numbered, shown_in_short
 from tango_core.store.journal import Begin
 from tango_core.store.purchases import add_delivery, read_purchases
@@ -41,8 +43,9 @@ def receive_purchase_order(snapshot: Snapshot, begin: Begin, query: NewDelivery)
     for line, quantity, outstanding in zip(purchase.lines, quantities, purchase.outstanding, strict=True):
         if quantity > outstanding:
             raise BadRequest(
-                f"Nothing was received: {quantity:,} of {line.name} is more than the {outstanding:,} "
-                "outstanding. Receive what was ordered, and enter any extra as a new stock count."
+                f"Nothing was received: {quantity_text(quantity)} of {line.name} is more than the "
+                f"{quantity_text(outstanding)} outstanding. Receive what was ordered, and enter any extra "
+                "as a new stock count."
             )
 
     arrived = [key for key, quantity in zip(keys, quantities, strict=True) if quantity]
@@ -66,27 +69,29 @@ def receive_purchase_order(snapshot: Snapshot, begin: Begin, query: NewDelivery)
     )
 
 
-def _by_line(purchase: Purchase, keys: Sequence[str | None], arrived: Sequence[Units]) -> list[int]:
+def _by_line(purchase: Purchase, keys: Sequence[str | None], arrived: Sequence[NamedUnits]) -> list[float]:
     """A name is looked for on the order, so a SKU that other products share is no obstacle."""
     by_key = {key: at for at, line in enumerate(purchase.lines) for key in (line.product_key, keys[at])}
     by_name: dict[str, set[int]] = {}
     for at, line in enumerate(purchase.lines):
         for name in (line.sku, line.name):
-            by_name.setdefault(caseless(name), set()).add(at)
-    quantities = [0] * len(purchase.lines)
+            by_name.setdefault(plain(name), set()).add(at)
+    quantities: list[float] = [0] * len(purchase.lines)
     for units in arrived:
-        found = {by_key[units.sku]} if units.sku in by_key else by_name.get(caseless(units.sku), set())
+        found = {by_key[units.sku]} if units.sku in by_key else by_name.get(plain(units.sku), set())
         if len(found) != 1:
             ids = some_of(purchase.lines[at].product_key for at in sorted(found) or range(len(keys)))
             fault = "fits several lines of" if found else "is not on"
             raise BadRequest(
                 f"Nothing was received: '{units.sku}' {fault} {purchase.number}. Give one of: {ids}."
             )
-        quantities[min(found)] += units.quantity
+        quantities[min(found)] = exact(quantities[min(found)] + units.quantity)
     return quantities
 
 
-def _repeat(snapshot: Snapshot, purchase: Purchase, query: NewDelivery, quantities: list[int]) -> str | None:
+def _repeat(
+    snapshot: Snapshot, purchase: Purchase, query: NewDelivery, quantities: list[float]
+) -> str | None:
     """Why this call is taken for a retry."""
     for earlier in purchase.deliveries:
         alike = list(earlier.quantities) == quantities

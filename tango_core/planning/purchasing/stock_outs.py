@@ -12,19 +12,14 @@ from tango_core.store.snapshot import Snapshot
 
 
 def moved_stock_outs(
-    snapshot: Snapshot, units: Mapping[str, int]
-) -> dict[str, tuple[int, date | None, date | None]]:
-    """By product key: the stock less sales since its count, and the day without the order and with it."""
+    snapshot: Snapshot, units: Mapping[str, float]
+) -> dict[str, tuple[date | None, date | None]]:
+    """By product key: the day without the order, and with it."""
     outlook = Outlook(snapshot)
     rows = [row for row in outlook.rows if row.key in units and row.kind == "goods" and row.stock is not None]
     needs = Needs(outlook, rows, Policy())
-    left = needs.stock - np.array([units[row.key] for row in rows], np.int64)
-    with_order, _ = needs.lasting(left)
+    with_order, _ = needs.lasting(needs.stock - np.array([units[row.key] for row in rows], float))
     return {
-        row.key: (
-            int(needs.stock[at]),
-            needs.runs_out_on(at, needs.days_left),
-            needs.runs_out_on(at, with_order),
-        )
+        row.key: (needs.runs_out_on(at, needs.days_left), needs.runs_out_on(at, with_order))
         for at, row in enumerate(rows)
     }

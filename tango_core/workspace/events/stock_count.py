@@ -11,12 +11,14 @@ from tango_core.catalog.lookup import ProductRow, one_product, plainest_name
 from tango_core.changes.models import ProductUpdate, UpdateQuery
 from tango_core.changes.updates import update_products
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.quantities import exact, quantity_text
 from tango_core.domain.replies import Reply
-from tango_core.domain.stock import Dated, with_deliveries
+from tango_core.domain.stock import Dated, Sale, local_time, stock_from
 from tango_core.domain.text import caseless, clip, counted, one_line, some_of
 from tango_core.store.journal import Begin
 from tango_core.store.purchases import delivered_stock
 from tango_core.store.snapshot import Snapshot
+from tango_core.store.sold_items import sales_around
 from tango_core.store.tables import products
 from tango_core.workspace.applying import Applier, Plan, as_query
 from tango_core.workspace.desk import Desk
@@ -25,7 +27,7 @@ NAME = "stock_count"
 KEY_FIELDS = ["sku", "location"]
 NOT_APPLIED = "Nothing was changed. "
 _MOST_MOVES = 5
-_WHOLE_STOCK = "A counted product's stock becomes the sum of its locations here, plus any later delivery."
+_WHOLE_STOCK = "Stock becomes the sum of a product's locations here, plus deliveries and less sales since."
 
 
 def with_product(desk: Desk, data: dict[str, Any]) -> dict[str, Any]:
@@ -34,7 +36,7 @@ def with_product(desk: Desk, data: dict[str, Any]) -> dict[str, Any]:
     return data | {
         "sku": plainest_name(desk.snapshot, row),
         "name": row.name,
-        "quantity": int(data["quantity"]),
+        "quantity": exact(data["quantity"]),
     }
 
 
@@ -50,13 +52,21 @@ class _Count:
         self.is_overtaken = (product.stock_at or "") > first or any(
             first < each.at <= last for each in deliveries
         )
+        self._deliveries = deliveries
+        self.sales: list[Sale] = []
+
+    @property
+    def stock(self) -> float:
         # The count will be recorded after every delivery so far.
-        self.stock = with_deliveries(Dated(self.at, sys.maxsize, self.total), deliveries) or 0
+        return stock_from(Dated(self.at, sys.maxsize, self.total), self._deliveries, self.sales).units
 
     def __str__(self) -> str:
-        before = "unknown" if self.product.stock is None else f"{self.product.stock:,}"
-        delivered = f" ({self.total:,} counted, the rest delivered since)" if self.stock != self.total else ""
-        return f"{clip(self.product.name, 60)} from {before} to {self.stock:,}{delivered}"
+        before = "unknown" if self.product.stock is None else quantity_text(self.product.stock)
+        text = f"{clip(self.product.name, 60)} from {before} to {quantity_text(self.stock)}"
+        if self.stock == self.total:
+            return text
+        since = "delivered" if self.stock > self.total else "sold"
+        return f"{text} ({quantity_text(self.total)} counted, the rest {since} since)"
 
 
 def _plan(snapshot: Snapshot, entries: Iterable[dict[str, Any]]) -> Plan:
@@ -92,21 +102,28 @@ def _by_product(snapshot: Snapshot, entries: Iterable[dict[str, Any]]) -> list[_
         found.setdefault(row.key, (row, []))[1].append(entry)
     identities = snapshot.connection.execute(select(products.c.key, products.c.sku, products.c.name)).all()
     delivered = delivered_stock(snapshot.connection, identities)
-    return [_Count(*found[key], delivered.get(key, [])) for key in sorted(found)]
+    counts = {found[key][0].id: _Count(*found[key], delivered.get(key, [])) for key in sorted(found)}
+    product_of_item = snapshot.products.product_of_item.tolist()
+    of_item = {item: counts[product] for item, product in enumerate(product_of_item) if product in counts}
+    for item, sales in sales_around(
+        snapshot.connection, {item: each.at for item, each in of_item.items()}
+    ).items():
+        of_item[item].sales += sales
+    return list(counts.values())
 
 
-def _total(product: ProductRow, counts: list[dict[str, Any]]) -> int:
+def _total(product: ProductRow, counts: list[dict[str, Any]]) -> float:
     places = {caseless(one_line(each.get("location", ""))) for each in counts}
     if len(places) < len(counts) or (len(counts) > 1 and "" in places):
         raise BadRequest(
             f"{NOT_APPLIED}{product.name} has counts that may overlap, such as one with no location "
             "beside one with a location. Retract one, or append it again with its location."
         )
-    return sum(each["quantity"] for each in counts)
+    return exact(sum(each["quantity"] for each in counts))
 
 
 def _local(at: str) -> str:
-    return datetime.fromisoformat(at).astimezone().replace(tzinfo=None).isoformat("T", "seconds")
+    return local_time(datetime.fromisoformat(at))
 
 
 APPLIER = Applier("edit", _plan)

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, select
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.money import MICROS
 from tango_core.domain.periods import day_number
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.text import counted
 from tango_core.planning.purchasing.needs import known_lead_time
 from tango_core.sales.dimensions import dimension
@@ -24,6 +25,7 @@ from tango_core.workspace.filters.shop_table import (
     all_time_notes,
     has_prices,
     not_goods_notes,
+    quantities,
     typed,
 )
 from tango_core.workspace.filters.table import Column, Use, id_column, number_column, text_column
@@ -39,7 +41,7 @@ class Products(ShopTable):
     )
     fields = (
         typed("text", "product_id sku name family category vendor supplier tags status kind")
-        | typed("boolean", "in_catalogue")
+        | typed("boolean", "in_catalogue price_is_last_sold")
         | typed("money", "price cost")
         | typed("number", "stock")
         | typed("date", "stock_date")
@@ -68,8 +70,11 @@ class Products(ShopTable):
             case "lead_time_days":
                 usual = lead_times(self._snapshot.connection)
                 return number_column("number", (known_lead_time(row, usual) for row in self._rows(*_BUYING)))
+            case "stock":
+                stock = np.array(list(self._stored(products.c.stock)), float)
+                return quantities(np.rint(stock * MILLIONTHS))
             case "units":
-                units = Column("number", self._sales["units"][self.keys].astype(float))
+                units = quantities(np.rint(self._sales["units"][self.keys] * MILLIONTHS))
                 return units.only(np.array(self._snapshot.order_days is not None))
             case "net_sales":
                 orders, unpriced = self._sales["orders"][self.keys], self._sales["unpriced"][self.keys]
@@ -93,7 +98,7 @@ class Products(ShopTable):
         unlisted = int(np.count_nonzero(self.column("in_catalogue").values[use.rows] == 0))
         if unlisted and self._snapshot.has_catalogue:
             yield (
-                f"The matches include {counted(unlisted, 'product')} known only from orders. "
+                f"The matches include {counted(unlisted, 'product')} not in the catalogue. "
                 "`in_catalogue` equals true leaves them out."
             )
 

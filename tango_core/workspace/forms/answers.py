@@ -7,6 +7,7 @@ from typing import Any
 
 from tango_core.catalog.lookup import one_product, plainest_name
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.quantities import exact
 from tango_core.domain.records import MAX_UNITS
 from tango_core.domain.text import clip, fold, one_line, some_of
 from tango_core.fulfillment.naming import order_named, unique_name
@@ -83,14 +84,16 @@ def _product(desk: Desk, question: Question, given: Any) -> dict[str, Any]:
     quantity = parts.get("quantity", 1)
     if (
         parts.keys() - {"sku", "name", "quantity"}
-        or type(quantity) is not int
+        or type(quantity) not in (int, float)
         or not 0 < quantity <= MAX_UNITS
     ):
         raise BadRequest(
             f'For `{question.id}`, a product is a SKU, or like {{"sku": "MUG-1", "quantity": 2}}.'
         )
     row = one_product(desk.snapshot, desk.words.meant("product", _name(question, parts.get("sku"))))
-    counted = {"quantity": quantity} if "quantity" in parts else {}
+    if quantity % 1 and not row.in_fractions:
+        raise BadRequest(f"For `{question.id}`, give a whole quantity: {row.name} is sold in whole units.")
+    counted = {"quantity": exact(quantity)} if "quantity" in parts else {}
     return {"sku": plainest_name(desk.snapshot, row), "name": row.name, **counted}
 
 

@@ -1,6 +1,6 @@
 """Checks a return against its order."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
@@ -10,6 +10,7 @@ from sqlalchemy import select
 from tango_core.catalog.lookup import one_product
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import digits, divide, money_text, to_major
+from tango_core.domain.quantities import MILLIONTHS, exact, quantity_text
 from tango_core.domain.records import COUNTED_STATUSES
 from tango_core.domain.text import counted, some_of
 from tango_core.fulfillment.facts import AnyRow
@@ -29,20 +30,20 @@ def _returnable_order(snapshot: Snapshot, name: str, _earlier: Answers) -> None:
 def _on_the_order(snapshot: Snapshot, items: list[dict[str, Any]], earlier: Answers) -> None:
     if "order" not in earlier:
         raise BadRequest("Answer `order` first.")
-    order, kept = order_named(snapshot, earlier["order"]).row, Counter[int]()
+    order, kept = order_named(snapshot, earlier["order"]).row, defaultdict[int, float](int)
     for table in (order_lines, refund_lines):
         for item, units in snapshot.connection.execute(
             select(table.c.item_id, table.c.units).where(table.c.order_id == order.id)
         ):
-            kept[int(snapshot.products.product_of_item[item])] += units
+            number = int(snapshot.products.product_of_item[item])
+            kept[number] = exact(kept[number] + units)
     for each in items:
         product = one_product(snapshot, each["sku"])
         if product.id not in kept:
             raise BadRequest(f"{product.name} is not on order {order.number}. `find_orders` shows its lines.")
-        if "quantity" not in each and kept[product.id] > 1:
-            raise BadRequest(
-                f"The order has {kept[product.id]:,} of {product.name}. Give the `quantity` that came back."
-            )
+        if "quantity" not in each and (product.in_fractions or kept[product.id] > 1):
+            bought = quantity_text(kept[product.id])
+            raise BadRequest(f"The order has {bought} of {product.name}. Give the `quantity` that came back.")
         if each.setdefault("quantity", 1) > kept[product.id]:
             left = counted(max(kept[product.id], 0), "unit")
             raise BadRequest(f"Order {order.number} has {left} of {product.name}, after earlier returns.")
@@ -80,17 +81,20 @@ def remarks(snapshot: Snapshot, answers: Answers) -> Iterator[str]:
         yield f"This customer has since been credited for such an item, on {some_of(credited)}."
 
 
-def _worth(snapshot: Snapshot, order: AnyRow, returned: Mapping[int, int]) -> int:
-    units, value = Counter[int](), Counter[int]()
+def _worth(snapshot: Snapshot, order: AnyRow, returned: Mapping[int, float]) -> int:
+    units, value = defaultdict[int, int](int), defaultdict[int, int](int)
     sold = select(order_lines).where(order_lines.c.order_id == order.id, order_lines.c.units > 0)
     for line in snapshot.connection.execute(sold):
         product = int(snapshot.products.product_of_item[line.item_id])
-        units[product] += line.units
+        units[product] += round(line.units * MILLIONTHS)
         value[product] += line.gross - line.discounts
-    return sum(divide(value[product] * quantity, units[product]) for product, quantity in returned.items())
+    return sum(
+        divide(value[product] * round(quantity * MILLIONTHS), units[product])
+        for product, quantity in returned.items()
+    )
 
 
-def _credit_notes(snapshot: Snapshot, order: AnyRow, returned: Mapping[int, int]) -> list[str]:
+def _credit_notes(snapshot: Snapshot, order: AnyRow, returned: Mapping[int, float]) -> list[str]:
     """A plain table does not say which order a credit note is for."""
     later = (
         select(orders.c.number, order_lines.c.item_id)

@@ -12,13 +12,14 @@ from tango_core.changes.models import Changed, ProductUpdate, UpdateQuery
 from tango_core.changes.updates import update_products
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import micros_per_minor, money_text
+from tango_core.domain.purchases import value_of
+from tango_core.domain.quantities import exact, quantity_text
 from tango_core.domain.records import Product
 from tango_core.domain.replies import Reply
 from tango_core.domain.text import counted, fold, one_line, some_of
 from tango_core.orders.models import PlacementQuery
 from tango_core.orders.placement import place_order
 from tango_core.planning.models.purchases import NewPurchase
-from tango_core.planning.purchasing.budget import line_cost
 from tango_core.planning.purchasing.ordering import create_purchase_order, foresee
 from tango_core.store.journal import Begin
 from tango_core.store.listings import ListingLoader
@@ -55,7 +56,7 @@ def _purchase_order(snapshot: Snapshot, data: Data) -> Plan:
     if earlier:
         return Plan(f"Nothing: this repeats {earlier.number}. A new `reference` makes a second order.", make)
     minor = micros_per_minor(snapshot.currency)
-    costs = [line_cost(line.quantity, line.unit_cost, minor) for line in lines if line.unit_cost is not None]
+    costs = [value_of(line.quantity, line.unit_cost, minor) for line in lines if line.unit_cost is not None]
     cost = snapshot.priced(sum(costs)) if costs else "an unknown amount"
     if 0 < len(costs) < len(lines):
         cost += f" and an unknown amount for {counted(len(lines) - len(costs), 'product')}"
@@ -63,7 +64,7 @@ def _purchase_order(snapshot: Snapshot, data: Data) -> Plan:
         counted(sum(line.quantity for line in lines), "unit"),
         f" from {supplier}" if supplier else "",
     )
-    listed = some_of(f"{line.quantity:,} × {line.name}" for line in lines)
+    listed = some_of(f"{quantity_text(line.quantity)} × {line.name}" for line in lines)
     return Plan(f"Make a purchase order for {units}{where}, costing {cost}: {listed}.", make, doubts)
 
 
@@ -88,7 +89,11 @@ def _order(snapshot: Snapshot, data: Data) -> Plan:
 def _product(snapshot: Snapshot, data: Data) -> Plan:
     figures = {name: value for name, value in data.items() if name not in _LISTED_ONLY}
     update = as_query(ProductUpdate, figures)
-    stated = ", ".join(f"{name} to {value}" for name, value in update if value is not None and name != "sku")
+    stated = ", ".join(
+        f"{name} to {exact(value) if name == 'stock' else value}"
+        for name, value in update
+        if value is not None and name != "sku"
+    )
     if shops_own(snapshot, "product", update.sku):
         row = one_product(snapshot, update.sku)
         _refuse_new_wording(row, data)

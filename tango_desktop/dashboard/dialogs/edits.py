@@ -5,6 +5,7 @@ from typing import Any
 
 from tango_core import BadRequest, Shop
 from tango_core.changes.models import UpdateQuery
+from tango_core.domain.quantities import quantity_text
 from tango_core.fulfillment.models import Escalated, NewEscalation, NewThresholds, Resolution, Thresholds
 from tango_core.orders.models import PlacementQuery
 from tango_core.planning.models.products import ProductSummary
@@ -12,6 +13,7 @@ from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.dialogs.fields import AmountField, ChoiceField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.notice import Notice
+from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
 from tango_desktop.server.arguments import checked
 
 Tell = Callable[[str], object]
@@ -25,7 +27,7 @@ _WEEKS = {
 
 def product_form(shop: Shop, product: ProductSummary, tell: Tell) -> Form[str]:
     fields = [
-        WholeField("stock", "Stock", product.stock, "As counted now"),
+        QuantityField("stock", "Stock", product.stock, "As counted now"),
         AmountField("cost", "Cost", product.cost, "Of one unit"),
         Field("supplier", "Supplier", product.supplier or None),
         WholeField("lead_time_days", "Lead time", product.lead_time_days, "Days from order to delivery"),
@@ -53,15 +55,15 @@ def simulation_form(
 ) -> Form[list[str]]:
     name = product and (product.sku or product.name)
 
-    def place(customer: str, wanted: str, quantity: int) -> list[str]:
+    def place(customer: str, wanted: str, quantity: float) -> list[str]:
         found = product if product and wanted == name else shop.product(wanted).product
         items = [{"product_id": found.id, "quantity": quantity}]
         placed = shop.place_order(checked(PlacementQuery, {"customer_name": customer, "items": items}))
         left = placed.updated_stock_levels[0].new_stock
         total = wording.money(placed.receipt.total_amount, placed.currency)
         return [
-            f"{quantity:,} × {found.name} comes to {total}."
-            + ("" if left is None else f" That leaves {left:,} in stock."),
+            f"{quantity_text(quantity)} × {found.name} comes to {total}."
+            + ("" if left is None else f" That leaves {quantity_text(left)} in stock."),
             *(
                 f"It would run out on {wording.day(move.runs_out_on_with_order)}, against "
                 f"{wording.day(move.runs_out_on) if move.runs_out_on else 'over a year away'} without it."
@@ -73,7 +75,7 @@ def simulation_form(
 
     fields = [
         Field("wanted", "Product", name, "A SKU or whole name", required=True),
-        WholeField("quantity", "Quantity", 1, required=True),
+        QuantityField("quantity", "Quantity", 1, required=True),
         Field("customer", "Customer", "Test customer", required=True),
     ]
     about = "A sandbox stores the order. A real shop only checks and prices it."

@@ -9,6 +9,7 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from tango_core.domain.periods import ONE_DAY
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.products import OneProduct, ProductOutlook, ProductSummary
 from tango_desktop.dashboard import wording
@@ -74,10 +75,14 @@ class ProductPage(Page):
         if product.stock is None:
             self._card("stock").show("Unknown", "e enters a count")
         else:
-            self._card("stock").show(f"{product.stock:,}", f"on {wording.day(product.stock_as_of)}")
-        self._card("sold").show(f"{product.units:,}", self.money(product.net_sales))
+            dated = "last count" if product.moved_since_count else "on"
+            self._card("stock").show(
+                quantity_text(product.stock), f"{dated} {wording.day(product.stock_as_of)}"
+            )
+        self._card("sold").show(quantity_text(product.units), self.money(product.net_sales))
         cost = "cost unknown" if product.cost is None else f"cost {self.money(product.cost)}"
-        self._card("price").show(self.money(product.price), cost)
+        price = self.money(product.price)
+        self._card("price").show(f"{price} last sold" if product.price_is_last_sold else price, cost)
 
     def _show_outlook(self, outlook: ProductOutlook) -> None:
         if outlook.stock is None:
@@ -85,9 +90,9 @@ class ProductPage(Page):
         else:
             when = wording.day(outlook.runs_out_on) if outlook.runs_out_on else "Not in a year"
             step = (
-                f"buy {outlook.quantity:,}"
+                f"buy {quantity_text(outlook.quantity)}"
                 if outlook.quantity
-                else f"{outlook.on_order:,} on order" * bool(outlook.on_order)
+                else f"{quantity_text(outlook.on_order)} on order" * bool(outlook.on_order)
             )
             self._card("runs-out").show("Sold out" if outlook.stock <= 0 else when, step)
         self.write(

@@ -20,25 +20,6 @@ from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.dashboard.wording import words
 
 _ALL_CATEGORIES = {"": "All categories"}
-_COLUMNS: list[Column[ProductSummary]] = [
-    Column("Product", "name", sort="name", tone=lambda row: "muted" if row.remark else ""),
-    Column("Remark", "remark", "words", optional=4),
-    Column("SKU", "sku", optional=3, sort="sku"),
-    Column("Category", "category", optional=5, sort="category"),
-    Column("Supplier", "supplier", optional=6, sort="supplier"),
-    Column("Price", "price", "money", 2, "price"),
-    Column("Cost", "cost", "money", 4, "cost"),
-    Column(
-        "Stock",
-        "stock",
-        "count",
-        0,
-        "stock",
-        lambda row: "bad" if row.is_low else "muted" if row.stock is None else "",
-    ),
-    Column("Sold 30d", "units", "count", 1, "units"),
-    Column("Sales 30d", "net_sales", "money", 0, "net_sales"),
-]
 
 
 class ProductsPage(Page):
@@ -52,13 +33,32 @@ class ProductsPage(Page):
     ]
 
     def body(self) -> ComposeResult:
+        columns: list[Column[ProductSummary]] = [
+            Column("Product", "name", sort="name", tone=lambda row: "muted" if row.remark else ""),
+            Column("Remark", "remark", "words", optional=4),
+            Column("SKU", "sku", optional=3, sort="sku"),
+            Column("Category", "category", optional=5, sort="category"),
+            Column("Supplier", "supplier", optional=6, sort="supplier"),
+            Column("Price", "price", "money", 2, "price", instead=self._last_sold),
+            Column("Cost", "cost", "money", 4, "cost"),
+            Column(
+                "Stock",
+                "stock",
+                "count",
+                0,
+                "stock",
+                lambda row: "bad" if row.is_low else "muted" if row.stock is None else "",
+            ),
+            Column("Sold 30d", "units", "count", 1, "units"),
+            Column("Sales 30d", "net_sales", "money", 0, "net_sales"),
+        ]
         with Horizontal(classes="toolbar"):
             yield Input(placeholder="/ Search", max_length=MAX_FILTER_LENGTH, compact=True, id="search")
             yield Choice(
                 {"": "All products"} | {name: words(name) for name in get_args(ProductFilter)}, id="only"
             )
             yield Choice(_ALL_CATEGORIES, id="category")
-        yield Table("Products", _COLUMNS, lambda row: row.id, id="products")
+        yield Table("Products", columns, lambda row: row.id, id="products")
 
     def reload(self) -> None:
         self._search()
@@ -107,3 +107,6 @@ class ProductsPage(Page):
         nothing = "No products yet. Import a products, inventory or orders export on the Data screen."
         table.empty = "No product matches." if any(filters.values()) else nothing
         table.browse(source, from_top)
+
+    def _last_sold(self, row: ProductSummary) -> str:
+        return f"last sold {self.money(row.price)}" if row.price_is_last_sold else ""

@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from tango_core import BadRequest
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.purchases import (
     NewDelivery,
@@ -23,12 +24,13 @@ from tango_core.planning.models.purchases import (
 from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.exporting import unused_file
-from tango_desktop.dashboard.dialogs.fields import Field, PathField, TickField, WholeField
+from tango_desktop.dashboard.dialogs.fields import Field, PathField, TickField
 from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
 from tango_desktop.dashboard.following import OpenShop
-from tango_desktop.dashboard.rows import new_file
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.new_file import new_file
 from tango_desktop.server.arguments import checked
 
 
@@ -50,7 +52,7 @@ class PurchaseOrderPage(Page):
         self._number, self._notes_on_making = number, notes
         self._order: PurchaseOrder | None = None
         # By product id, where it is not all that is outstanding.
-        self._arriving: dict[str, int] = {}
+        self._arriving: dict[str, float] = {}
 
     def body(self) -> ComposeResult:
         columns: list[Column[OrderedLine]] = [
@@ -99,17 +101,18 @@ class PurchaseOrderPage(Page):
         if not (line := table.row):
             return
 
-        def allowed(units: int) -> int:
+        def allowed(units: float) -> float:
             if units < 0:
                 raise BadRequest("The quantity cannot be negative.")
             return units
 
-        def keep(units: int) -> None:
+        def keep(units: float) -> None:
             self._arriving[line.product_id] = units
             table.refresh()
 
-        field = WholeField("units", "Arriving", self._units(line), required=True)
-        about = f"{line.outstanding:,} are still to come. Nothing is recorded until you receive the delivery."
+        field = QuantityField("units", "Arriving", self._units(line), required=True)
+        to_come = quantity_text(line.outstanding)
+        about = f"{to_come} are still to come. Nothing is recorded until you receive the delivery."
         self.open(Form(line.product_name, [field], allowed, "Change", keep, about))
 
     def action_receive(self) -> None:
@@ -146,7 +149,7 @@ class PurchaseOrderPage(Page):
         about = f"Adds {units} to Tango's stock, and not to your platform's."
         self.open(Form(f"Receive {self._number}", fields, receive, "Receive", received, about))
 
-    def _units(self, line: OrderedLine) -> int:
+    def _units(self, line: OrderedLine) -> float:
         return self._arriving.get(line.product_id, line.outstanding)
 
     def _show(self, reply: PurchaseOrders) -> None:

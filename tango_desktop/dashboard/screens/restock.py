@@ -11,6 +11,7 @@ from textual.containers import Horizontal
 from textual.widgets import Static, TabbedContent, TabPane
 
 from tango_core import BadRequest
+from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanQuery
 from tango_core.planning.models.purchases import NewPurchase, Purchased, PurchaseOrder, PurchaseQuery
@@ -19,6 +20,7 @@ from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
 from tango_desktop.dashboard.figures import nothing_to_buy, runs_out
 from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import Page
@@ -59,7 +61,7 @@ class RestockPage(Page):
         self._query = PlanQuery()
         self._plan: Plan | None = None
         # By product id, where the merchant has overruled the plan.
-        self._quantities: dict[str, int] = {}
+        self._quantities: dict[str, float] = {}
 
     def body(self) -> ComposeResult:
         columns: list[Column[PlanLine]] = [
@@ -104,18 +106,18 @@ class RestockPage(Page):
         if not (line := self.table("buy-list").row):
             return
 
-        def allowed(quantity: int | None) -> int | None:
+        def allowed(quantity: float | None) -> float | None:
             if quantity and quantity < 0:
                 raise BadRequest("The quantity cannot be negative. 0 leaves the product out.")
             return quantity
 
-        def keep(quantity: int | None) -> None:
+        def keep(quantity: float | None) -> None:
             self._quantities.pop(line.product_id, None)
             if quantity is not None:
                 self._quantities[line.product_id] = quantity
             self._show_lines()
 
-        field = WholeField("quantity", "Buy", line.quantity, "Empty goes back to the plan's")
+        field = QuantityField("quantity", "Buy", line.quantity, "Empty goes back to the plan's")
         self.open(Form(line.product_name, [field], allowed, "Change", keep, line.reason))
 
     def action_budget(self) -> None:
@@ -234,4 +236,4 @@ class RestockPage(Page):
         return f"{text} for {'over ' * is_partial}{wording.money(totals.cost, self.currency)}"
 
     def _marked_quantity(self, line: PlanLine) -> str:
-        return f"*{line.quantity:,}" * (line.product_id in self._quantities)
+        return f"*{quantity_text(line.quantity)}" * (line.product_id in self._quantities)

@@ -20,7 +20,7 @@ TOOLS = [
     Tool(
         "get_low_stock_alerts",
         "Low stock",
-        "Products at or below a stock threshold, emptiest first. Below 3 is critical.",
+        "Products at or below a stock threshold, those that sell first. Below 3 is critical.",
         AlertQuery,
         Alerts,
         lambda shop, query: shop.low_stock_alerts(query),

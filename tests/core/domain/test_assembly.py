@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tango_core.domain.assembly import SoldItem, assemble
+from tango_core.domain.assembled import SoldItem
+from tango_core.domain.assembly import assemble
 from tango_core.domain.identity import product_key
 from tango_core.domain.listing import MERCHANT, Listing
 from tango_core.domain.records import Item, Product

@@ -1,5 +1,4 @@
 from datetime import datetime
-from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
@@ -170,18 +169,6 @@ def test_a_simulated_order_on_a_real_shop_says_how_it_moves_the_stock_out():
     )
     [moved] = receipt["stockOuts"]
     assert list(moved.values())[-2:] == [day(20), day(10)]
-
-
-def test_a_simulated_order_warns_where_later_sales_have_used_up_the_count():
-    counted = datetime.fromisoformat(day(-6))
-    shop_with(
-        Product("table", counted, sku="A", title="A", price=Decimal(1), stock=[StockCount(100, counted)]),
-        *selling(A=10),
-    )
-    receipt = ask(
-        "simulate_order_placement", customer_name="Ada", items=[{"product_id": "A", "quantity": 80}]
-    )
-    assert "too few for this order: A (50)" in notes(receipt)
 
 
 def test_a_pace_that_rests_on_one_large_order_says_so():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from html import unescape
 
+from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import Product, ProductStatus
 from tango_core.domain.text import clip, one_line
 from tango_core.sources.files import cells
@@ -64,8 +65,8 @@ def cost(row: Row, numbers: Numbers, field: str) -> Decimal | None:
     return price(row, numbers, field) or None
 
 
-def stock(row: Row, numbers: Numbers, field: str) -> int | None:
-    return None if row.read(cells.keyword, field) in _UNCOUNTED else row.read(numbers.whole, field)
+def stock(row: Row, numbers: Numbers, field: str) -> Quantity | None:
+    return None if row.read(cells.keyword, field) in _UNCOUNTED else row.read(numbers.quantity, field)
 
 
 def is_stock(cell: str) -> bool:

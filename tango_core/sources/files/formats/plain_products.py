@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, Product, StockCount
-from tango_core.domain.text import caseless
+from tango_core.domain.spellings import plain
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats import catalogue
@@ -30,7 +30,7 @@ def _recognise(header: Header) -> Columns | None:
 def _key(sku: str, name: str) -> str:
     if not (cells.identifier(sku) or cells.text(name)):
         raise cells.BadCell(sku, "is empty, and the product has no name. Fill one in, or delete the row.")
-    return key_from_sku(cells.identifier(sku), cells.text(name))
+    return key_from_sku(cells.identifier(sku), plain(cells.text(name)))
 
 
 def _read(table: Table) -> Iterator[Product]:
@@ -42,7 +42,7 @@ def _read(table: Table) -> Iterator[Product]:
         by_name: dict[str, Product] = {}
         for row in rows:
             product = _product(table, row, numbers)
-            earlier = by_name.setdefault(caseless(product.title or ""), product)
+            earlier = by_name.setdefault(plain(product.title or ""), product)
             if earlier is not product:
                 _merge(table, row, earlier, product)
         for product in by_name.values():

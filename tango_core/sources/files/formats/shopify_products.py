@@ -22,6 +22,8 @@ _COLUMNS = {
     "taxonomy": "Product Category, Standardized Product Type",
     "tags": "Tags",
     "status": "Status",
+    "published": "Published, Published on online store",
+    "gift_card": "Gift Card",
     "sku": "Variant SKU, SKU",
     "price": "Variant Price, Price",
     "cost": "Cost per item",
@@ -80,6 +82,9 @@ def _family(table: Table, head: Row) -> Product:
         vendor=head.text("vendor") if "vendor" in stated else None,
         tags=head.read(catalogue.tags, "tags") if "tags" in stated else None,
         status=head.read(catalogue.status, "status"),
+        # An unlisted product is seen only by those who have its link.
+        published=head.read(cells.keyword, "status") != "unlisted" and head.read(cells.flag, "published"),
+        kind="gift_card" if head.read(cells.flag, "gift_card") else None,
     )
 
 

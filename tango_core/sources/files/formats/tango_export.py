@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, cast, get_args
 
 from tango_core.domain.errors import UnreadableFile
-from tango_core.domain.exported import COLUMNS, unescaped
+from tango_core.domain.exported import COLUMNS, OPTIONAL, unescaped
 from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import (
     ZERO,
@@ -49,8 +49,9 @@ def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[
     """Its sources, and the tables that are not its own."""
     # Its suppliers are an ordinary table.
     parts: dict[str, list[Part]] = {name: [] for name in COLUMNS if name != "suppliers"}
+    needed = {name: [each for each in COLUMNS[name] if each not in OPTIONAL] for name in parts}
     for sheet, tops in headed:
-        fitting = ((name, top) for top in tops for name in parts if top.header.has(*COLUMNS[name]))
+        fitting = ((name, top) for top in tops for name in parts if top.header.has(*needed[name]))
         if found := next(fitting, None):
             names = COLUMNS[found[0]]
             parts[found[0]].append(
@@ -233,7 +234,8 @@ def _products(part: Part, table: Table) -> Iterator[Product]:
             status=row.choice("status", ProductStatus),
             kind=row.choice("kind", ProductKind),
             listed=row.row.read(cells.flag, "in_catalogue"),
-            price=row.amount("price"),
+            published=row.row.read(cells.flag, "published"),
+            price=None if row.row.read(cells.flag, "price_is_last_sold") else row.amount("price"),
             cost=row.amount("cost"),
             lead_time_days=row.whole("lead_time_days"),
             case_pack=row.whole("case_pack") or None,

@@ -1,12 +1,14 @@
-"""WooCommerce's products export. Simple products and variations are sold; other rows only group them."""
+"""WooCommerce's products export. A row that only groups others is a product if it holds their stock."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
+from tango_core.domain.identity import product_key
 from tango_core.domain.matching import split_options
 from tango_core.domain.records import Product, ProductStatus, StockCount
-from tango_core.domain.text import counted
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.dates import Dates
@@ -22,8 +24,11 @@ _OTHERS = ("ID", "Type", "SKU", "Name", "Published", "Description", "Categories"
 _COLUMNS = {name: name for name in (*_SALE_DAYS, *_FIGURES, *_OTHERS)} | {
     "cost": "Cost of goods, Meta: _wc_cog_cost, Meta: _alg_wc_cog_cost",
     "vendor": "Brands",
+    "in_stock": "In stock?",
+    "visibility": "Visibility in catalog, Visibility in catalogue",
 }
 _GROUPINGS = {"variable", "variable_subscription", "grouped", "external"}
+_NOT_SOLD = "variable, grouped or external product, which is not itself sold"
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -54,27 +59,44 @@ def _read(table: Table) -> Iterator[Product]:
         _product(table, row, numbers, dates) for row in _rows(table) if "variable" in row.read(_types, "Type")
     ]
     parents = {
-        name: each
-        for each in groupings
+        name: at
+        for at, each in enumerate(groupings)
         for name in (each.sku, (each.id or "").replace("woocommerce", "id"))
         if name
     }
+    # By parent, the variations that draw on its stock.
+    pools: dict[int, list[Product]] = {}
     for row in _rows(table):
         table.log.rows += 1
         if row.read(_types, "Type") & _GROUPINGS:
-            table.log.skipped["variable, grouped or external product, which is not itself sold"] += 1
+            table.log.skipped[_NOT_SOLD] += 1
             continue
         product = _product(table, row, numbers, dates)
-        if parent := parents.get(row.read(cells.identifier, "Parent")):
-            _inherit(product, parent)
+        if (at := parents.get(row.read(cells.identifier, "Parent"))) is not None:
+            _inherit(product, groupings[at])
+            pool = pools.setdefault(at, [])
+            if groupings[at].stock and not product.stock:
+                product.in_stock = None
+                pool.append(product)
         catalogue.remark_on_stand_ins(table, [product])
         yield product
-    if held := [int(count.quantity or 0) for parent in groupings for count in parent.stock]:
-        table.log.notes.append(
-            f"Left out of stock: {counted(sum(held), 'unit')} counted on "
-            f"{counted(len(held), 'variable product')}, because the file does not say "
-            "which variations they are."
-        )
+    for at, parent in enumerate(groupings):
+        if parent.stock and (pools.get(at) or at not in pools):
+            table.log.skipped -= Counter([_NOT_SOLD])
+            yield _pooled(parent, pools[at]) if at in pools else parent
+
+
+def _pooled(parent: Product, variations: list[Product]) -> Product:
+    """As a sync has it: one product, so that the stock counts once and all their sales draw on it."""
+    costs = {each.cost for each in variations}
+    skus = sorted({each.sku for each in variations if each.sku and each.sku != parent.sku})
+    return replace(
+        parent,
+        aliases=[key for each in variations if (key := product_key(each)) != product_key(parent)],
+        price=min((each.price for each in variations if each.price is not None), default=None),
+        cost=costs.pop() if len(costs) == 1 else None,
+        tags=[*(parent.tags or ()), *skus],
+    )
 
 
 def _inherit(variation: Product, parent: Product) -> None:
@@ -82,6 +104,8 @@ def _inherit(variation: Product, parent: Product) -> None:
         setattr(variation, name, getattr(variation, name) or getattr(parent, name))
     if parent.status == "draft":
         variation.status = "draft"
+    if parent.published is False:
+        variation.published = False
     title, options = split_options(variation.title or "")
     if title == parent.title:
         variation.title, variation.options = title, options
@@ -105,6 +129,11 @@ def _product(table: Table, row: Row, numbers: Numbers, dates: Dates) -> Product:
         vendor=row.text("vendor") or None,
         tags=row.read(catalogue.tags, "Tags") or None,
         status=_status(row, numbers),
+        kind="gift_card" if any("gift_card" in each for each in row.read(_types, "Type")) else None,
+        published=row.read(cells.keyword, "visibility") != "hidden"
+        if "visibility" in table.columns
+        else None,
+        in_stock=_in_stock(row),
         ships="virtual" not in row.read(_types, "Type"),
         price=_price(row, table.as_of, numbers, dates),
         cost=catalogue.cost(row, numbers, "cost"),
@@ -117,6 +146,13 @@ def _status(row: Row, numbers: Numbers) -> ProductStatus | None:
     """1 is published. Private, draft and pending products have other numbers."""
     state = row.read(cells.flag if row.text("Published").isalpha() else numbers.whole, "Published")
     return None if state is None else "active" if state == 1 else "draft"
+
+
+def _in_stock(row: Row) -> bool | None:
+    """What can be ordered for later delivery is not sold out."""
+    return row.text("in_stock") == "backorder" or row.read(
+        lambda cell: cells.flag(cell.removesuffix(".0")), "in_stock"
+    )
 
 
 def _price(row: Row, as_of: datetime, numbers: Numbers, dates: Dates) -> Decimal | None:

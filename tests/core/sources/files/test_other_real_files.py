@@ -75,7 +75,10 @@ def test_shopify_customers(imported):
     assert (status.customers, totals.orders) == (facts["customers"], 0)
 
 
-@pytest.mark.parametrize("name", ["hydroponics_wc-product-export.xlsx", "sample_products.csv"])
-def test_woocommerce(imported, name):
+@pytest.mark.parametrize(
+    ("name", "holding_stock", "stock"),
+    [("hydroponics_wc-product-export.xlsx", 831, 24_180 + 48_622), ("sample_products.csv", 0, None)],
+)
+def test_woocommerce(imported, name, holding_stock, stock):
     status, _, facts = imported(f"woocommerce-products/{name}")
-    assert (status.products, status.stock_units) == (facts["variants"], facts["stock"])
+    assert (status.products, status.stock_units) == (facts["variants"] + holding_stock, stock)

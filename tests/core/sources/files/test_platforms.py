@@ -53,11 +53,11 @@ def test_stripe_counts_what_went_through_in_the_converted_currency(bring):
 
 
 def test_woocommerce(read):
-    red, blue, pattern = products = read(SAMPLES["woocommerce.csv"])
+    red, blue, pattern, tee = read(SAMPLES["woocommerce.csv"])
     assert (red.price, red.tracked, red.category, red.options) == (15, False, "Tees", ["Red"])
     assert (blue.price, blue.stock[0].quantity, blue.category) == (Decimal("20.50"), 4, "Tees")
     assert (pattern.status, pattern.ships, pattern.category) == ("draft", False, None)
-    assert "40 units" in products.notes
+    assert (tee.stock[0].quantity, tee.price, tee.aliases) == (40, 15, [red.id])
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,153 @@
+"""One product, and what its listings and its sales say of it together."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tango_core.domain.identity import key_from_sku
+from tango_core.domain.kinds import infer_kind
+from tango_core.domain.listing import MERCHANT, Listing
+from tango_core.domain.matching import split_options, variant_name
+from tango_core.domain.periods import day_from
+from tango_core.domain.records import GIFT_CARDS, Item
+from tango_core.domain.stock import Dated, includes
+from tango_core.domain.superseding import is_synced
+from tango_core.domain.text import caseless
+from tango_core.domain.vendors import Named
+
+_IDENTITY = ("id", "title", "options", "sku", "handle")
+_NAMELESS = key_from_sku("", "")
+
+
+class SoldItem(NamedTuple):
+    id: int
+    item: Item
+    lines: int
+    priced_lines: int
+    # Of its last sale at a price in the shop's currency.
+    last_day: int
+    last_price: int | None
+    # The day of its last line on any real order.
+    last_seen: int = 0
+    in_fractions: bool = False
+
+    @property
+    def last_date(self) -> str:
+        return day_from(self.last_seen).isoformat()
+
+
+@dataclass
+class Assembled:
+    key: str
+    listings: list[Listing] = field(default_factory=list)
+    sold: list[SoldItem] = field(default_factory=list)
+    ambiguous: bool = False
+
+    @property
+    def listed(self) -> bool:
+        """In the catalogue, rather than only seen on orders."""
+        return any(
+            listing.origin != MERCHANT and listing.name and listing.facts.get("listed", True)
+            for listing in self.listings
+        )
+
+    @property
+    def dropped_at(self) -> str | None:
+        """The date of a whole export without it, unless it was listed, counted or sold after that."""
+        imported = [each for each in self.listings if each.origin != MERCHANT]
+        # A merchant's own table cannot speak for a platform.
+        speaking = [each for each in imported if each.has_own_id] or imported
+        if not (at := max((each.dropped_at for each in speaking), default="")):
+            return None
+        seen = [each.observed_at if is_synced(each) else each.exported_at for each in imported]
+        seen += [count.at for each in self.listings for count in each.counts]
+        return None if max(seen) >= at or any(each.last_date > at for each in self.sold) else at
+
+    def facts(self) -> dict[str, Any]:
+        """`overruled` lists those that the merchant gave another value than an import."""
+        facts = self._facts_from_sales()
+        by_rank = sorted(self.listings, key=lambda each: (each.observed_at, each.origin, each.key))
+        imported: dict[str, Any] = {}
+        entered: dict[str, Any] = {}
+        for listing in by_rank:
+            if listing.origin == MERCHANT:
+                entered |= listing.facts
+                continue
+            stated = {
+                name: value for name, value in listing.facts.items() if value != "" or name not in facts
+            }
+            if not listing.name and caseless(listing.sku) == caseless(facts.get("sku", "")):
+                stated.pop("sku", None)
+            facts |= stated
+            imported |= stated
+        entered = {
+            name: value for name, value in entered.items() if value is not None and name not in _IDENTITY
+        }
+        facts |= entered
+        facts["overruled"] = [name for name in entered if imported.get(name, "") not in ("", entered[name])]
+        # A sheet of costs may spell a name its own way; the platform's spelling stands.
+        for listing in by_rank:
+            if listing.has_own_id and listing.origin != MERCHANT:
+                facts |= {"options": []} if "handle" in listing.facts else {}
+                facts |= {name: listing.facts[name] for name in _IDENTITY if name in listing.facts}
+        title = (
+            facts.get("title") or facts.get("sku") or ("Unnamed item" if self.key == _NAMELESS else self.key)
+        )
+        facts["name"] = variant_name(title, facts.get("options", ()))
+        facts["family"] = title if self.listed else split_options(title)[0]
+        is_gift_card = any(each.item.category == GIFT_CARDS for each in self.sold)
+        facts.setdefault("kind", "gift_card" if is_gift_card else infer_kind(title, facts.get("ships", True)))
+        prices = [(each.last_day, each.last_price) for each in self.sold if each.last_price]
+        facts["price_is_last_sold"] = bool(prices) and facts.get("price") is None
+        if facts["price_is_last_sold"]:
+            facts["price"] = max(prices)[1]
+        return facts
+
+    def latest_count(self) -> Dated | None:
+        by_age = sorted(
+            (each for each in self.listings if each.counts),
+            key=lambda each: (each.counts[-1].at, each.origin, each.key),
+        )
+        imported = [each.counts[-1] for each in by_age if each.origin != MERCHANT and not each.is_restocked]
+        entered = [count for each in by_age if each.origin == MERCHANT for count in each.counts]
+        latest = max(entered, key=lambda count: count.change_id, default=None)
+        return imported[-1] if imported and (latest is None or includes(imported[-1], latest)) else latest
+
+    def vendors(self) -> list[Named]:
+        named = [Named(each.last_date, False, -each.lines, each.item.vendor) for each in self.sold]
+        named += [
+            Named(each.observed_at[:10], True, 0, each.facts.get("vendor", ""))
+            for each in sorted(self.listings, key=lambda each: (each.observed_at, each.origin, each.key))
+        ]
+        # Of one day's listings, the later one holds.
+        return [
+            each._replace(newness=rank) if each.is_listed else each
+            for rank, each in enumerate(named)
+            if each.vendor
+        ]
+
+    def _facts_from_sales(self) -> dict[str, Any]:
+        if not self.sold:
+            return {}
+        # Lines without a price are often a clerk's remark ("damaged"), not the product's name.
+        usual_first = sorted(self.sold, key=lambda each: (-each.priced_lines, -each.lines, each.item))
+        items = [each.item for each in usual_first]
+        latest_first = sorted(usual_first, key=lambda each: -each.last_seen)
+        facts: dict[str, Any] = {
+            "sku": next((item.sku for item in items if item.sku), ""),
+            "category": next((each.item.category for each in latest_first if each.item.category), ""),
+        }
+        if not self.listed:
+            facts["title"] = _common_name([item.name for item in items if item.name])
+            facts["ships"] = items[0].ships
+        return facts
+
+
+def _common_name(names: list[str]) -> str:
+    """The usual name, less the options that vary: all sizes under one SKU are not "size 40"."""
+    if not names:
+        return ""
+    title, options = split_options(names[0])
+    for other_title, others in map(split_options, names[1:]):
+        if other_title == title and len(others) == len(split_options(names[0])[1]):
+            options = [option for option in options if option in others]
+    return variant_name(title, options)
