@@ -66,16 +66,19 @@ def sums(
 
 
 def fit_of(way: Sum, bills: Sequence[Bill]) -> Fit:
-    others = [
-        (round(float(way.excess(bill)), 2), float(bill.net)) for bill in bills if not way.is_met_by(bill)
-    ]
-    above = [(excess, net) for excess, net in others if excess > 0]
+    met = to_the_cent = 0
+    above = []
+    for bill in bills:
+        excess = way.excess(bill)
+        to_the_cent += abs(excess) <= CENT * len(bill.lines)
+        if is_rounding(excess, bill.amount(way.field, way.scope), bill.lines):
+            met += 1
+        elif excess > 0:
+            above.append((round(float(excess), 2), float(bill.net)))
     fees = _most_alike(above)
     taxes = _most_alike(
         (round(excess / net, 3), net) for excess, net in above if excess <= float(MOST_TAX) * net
     )
-    met = len(bills) - len(others)
-    to_the_cent = sum(abs(way.excess(bill)) <= CENT * len(bill.lines) for bill in bills)
     return Fit(met + max(fees, taxes), max(met, fees, taxes), met, to_the_cent, len(bills) - len(above))
 
 
