@@ -3,6 +3,7 @@
 import re
 
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.order_numbers import as_written
 from tango_core.domain.records import RETURNS
 from tango_core.domain.text import some_of
 from tango_core.fulfillment.facts import OrderFacts, read_facts
@@ -10,9 +11,9 @@ from tango_core.orders.numbers import (
     Numbered,
     as_typed,
     full_name,
+    has_a_day,
     numbered_where,
     orders_numbered,
-    without_day,
     without_duplicates,
 )
 from tango_core.store.snapshot import Snapshot
@@ -32,7 +33,7 @@ def order_named(snapshot: Snapshot, name: str) -> OrderFacts:
         or _with_digits(snapshot, as_typed(name))
     )
     found = without_duplicates(_without_returns(found))
-    if all(row.shown_number == without_day(row.shown_number) for row in found):
+    if not has_a_day(found):
         found = [row for row in found if name in (row.number, f"{row.platform}:{row.number}")] or found
     if not found:
         raise BadRequest(
@@ -55,7 +56,7 @@ def _with_digits(snapshot: Snapshot, digits: str) -> list[Numbered]:
     if not re.fullmatch("[0-9]{3,}", digits):
         return []
     alike = numbered_where(snapshot.connection, orders.c.number.contains(digits))
-    return [row for row in alike if re.sub(r"\D", "", without_day(row.number)) == digits]
+    return [row for row in alike if re.sub(r"\D", "", as_written(row.number)) == digits]
 
 
 def _without_returns(found: list[Numbered]) -> list[Numbered]:

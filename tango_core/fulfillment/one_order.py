@@ -12,6 +12,7 @@ from tango_core.fulfillment.models import Event, FulfillmentStatus, OneOrder, Or
 from tango_core.fulfillment.naming import order_named
 from tango_core.fulfillment.stuck_rules import Judge
 from tango_core.orders.details import found_order
+from tango_core.orders.lines import paid_back
 from tango_core.store.escalations import read_escalations
 from tango_core.store.snapshot import Snapshot
 
@@ -126,11 +127,11 @@ def _events(snapshot: Snapshot, order: OrderFacts) -> Iterator[Event]:
         yield event(payment.at, f"payment_{status or 'recorded'}", amount(payment.amount), payment.method)
     for step in order.steps:
         yield event(step.at, step.stage, step.carrier, step.tracking, step.error)
-    for refund in order.refunds:
-        if refund.amount < 0:
-            yield event(refund.at, "charged_more", amount(-refund.amount))
+    for at, back in paid_back(order.refunds):
+        if back:
+            yield event(at, "refunded" if back > 0 else "charged_more", amount(abs(back)))
         else:
-            yield event(refund.at, "refunded" if refund.amount else "returned", amount(refund.amount or None))
+            yield event(at, "returned_without_refund")
     if order.row.status == "cancelled":
         yield event(order.row.cancelled_at, "cancelled")
     for row in read_escalations(snapshot.connection, order.name):

@@ -38,7 +38,7 @@ def _with_tax(order: OrderFacts, left: list[tuple[SoldLine, float]]) -> int:
     )
     sold = [line for line in order.lines if line.row.gross]
     if prices_include_tax(order.row, sold):
-        prices = sum(line.as_written(order.row.currency) for line in sold)
+        prices = sum(line.total(order.row.currency) for line in sold)
         return divide(paid * prices, sum(line.row.gross for line in sold))
     taxed = sum(line.paid for line in sold)
     return paid + divide(order.row.tax * paid, taxed) if taxed else paid

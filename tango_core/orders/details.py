@@ -10,7 +10,7 @@ from tango_core.domain.identity import customer_label
 from tango_core.domain.money import from_micros, to_major
 from tango_core.domain.paging import MAX_ROWS
 from tango_core.domain.periods import day_from
-from tango_core.orders.lines import AnyRow, SoldLine, prices_include_tax, read_lines
+from tango_core.orders.lines import AnyRow, SoldLine, paid_back, prices_include_tax, read_lines
 from tango_core.orders.models import MAX_REFUNDS, FoundOrder, OrderLine, OrderRefund
 from tango_core.orders.numbers import SHOWN_NUMBER
 from tango_core.store.snapshot import Snapshot
@@ -28,10 +28,7 @@ def found_order(
     named = named.outerjoin(customers, customers.c.id == orders.c.customer_id)
     row = connection.execute(named.where(orders.c.id == order_id)).one()
     lines = read_lines(connection, [order_id])[order_id]
-    its_refunds = (
-        select(refunds).where(refunds.c.order_id == order_id).order_by(refunds.c.day, refunds.c.position)
-    )
-    refunded = connection.execute(its_refunds).all()
+    refunded = paid_back(connection.execute(select(refunds).where(refunds.c.order_id == order_id)).all())
     page = lines[line_offset:][: MAX_ROWS if snapshot.paged else None]
     return FoundOrder(
         id=row.shown_number,
@@ -50,8 +47,8 @@ def found_order(
         prices_include_tax=prices_include_tax(row, lines) or None,
         adjustment_amount=_amount(row, row.adjustments) or None,
         total_amount=_amount(row, row.total),
-        refunded_amount=to_major(sum(each.amount for each in refunded), row.currency),
-        refunds=[_refund(row, each) for each in refunded[-MAX_REFUNDS:]] or None,
+        refunded_amount=to_major(sum(amount for _, amount in refunded), row.currency),
+        refunds=[_refund(row, *each) for each in refunded[-MAX_REFUNDS:]] or None,
         line_count=len(lines),
         lines=snapshot.fitting(_lines(snapshot, row, page), budget),
     )
@@ -61,9 +58,10 @@ def _amount(order: AnyRow, minor: int) -> float | None:
     return to_major(minor, order.currency) if order.priced else None
 
 
-def _refund(order: AnyRow, refund: AnyRow) -> OrderRefund:
-    day = date.fromisoformat(refund.at[:10]) if refund.at else None
-    return OrderRefund(date=day, amount=to_major(refund.amount, order.currency))
+def _refund(order: AnyRow, at: str, amount: int) -> OrderRefund:
+    return OrderRefund(
+        date=date.fromisoformat(at[:10]) if at else None, amount=to_major(amount, order.currency)
+    )
 
 
 def _lines(snapshot: Snapshot, order: AnyRow, lines: list[SoldLine]) -> list[OrderLine]:
@@ -81,9 +79,7 @@ def _line(order: AnyRow, line: SoldLine, product: ProductRow) -> OrderLine:
         sku=row.sku,
         quantity=row.quantity,
         unit_price=from_micros(row.unit_price),
-        line_total=None
-        if row.unit_price is None
-        else to_major(line.as_written(order.currency), order.currency),
+        line_total=None if row.unit_price is None else to_major(line.total(order.currency), order.currency),
         discount_amount=_amount(order, line.figures.discounts),
         paid_amount=_amount(order, line.paid),
         returned_quantity=line.returned or None,

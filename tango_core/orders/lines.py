@@ -51,7 +51,7 @@ class SoldLine:
     def kept(self) -> float:
         return max(exact(self.figures.units - self.returned), 0)
 
-    def as_written(self, currency: str) -> int:
+    def total(self, currency: str) -> int:
         """Quantity times price."""
         worth = round(self.row.quantity * MILLIONTHS) * (self.row.unit_price or 0)
         return divide(worth, MILLIONTHS * micros_per_minor(currency))
@@ -75,10 +75,18 @@ def read_lines(connection: Connection, order_ids: Sequence[int]) -> defaultdict[
     return lines
 
 
+def paid_back(refunded: Sequence[AnyRow]) -> list[tuple[str, int]]:
+    """Time and amount, oldest first. An exchange is stored as a refund and a charge, and shown as one."""
+    amounts: defaultdict[str, int] = defaultdict(int)
+    for refund in refunded:
+        amounts[refund.at] += refund.amount
+    return sorted(amounts.items())
+
+
 def prices_include_tax(order: AnyRow, lines: Sequence[SoldLine]) -> bool:
     """Gross sales never hold tax, so there they come to less than the prices, by more than rounding."""
     sold = [line for line in lines if line.row.gross]
-    above_gross = sum(line.as_written(order.currency) - line.row.gross for line in sold)
+    above_gross = sum(line.total(order.currency) - line.row.gross for line in sold)
     return bool(order.tax > 0 and 2 * above_gross > order.tax)
 
 

@@ -1,15 +1,14 @@
 """Which orders a number means. One that a shop has used again is told apart by day: `1 (2026-02-03)`."""
 
-import re
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, case, func, select
 
+from tango_core.domain.order_numbers import as_written
 from tango_core.store.documents import lookup_form
 from tango_core.store.tables import orders
 
 Numbered = Row[*tuple[Any, ...]]
-_DAY = re.compile(r" \(\d{4}-\d\d-\d\d( \d+)?\)$")
 _WITH_A_DAY = "% (____-__-__%)"
 _again = orders.alias("again")
 _USES_IT_AGAIN = (
@@ -35,12 +34,12 @@ def numbered_where(connection: Connection, *conditions: ColumnElement[bool]) -> 
 
 def orders_numbered(connection: Connection, name: str, *conditions: ColumnElement[bool]) -> list[Numbered]:
     """Oldest first. A duplicate, or a number with other leading zeros, is meant only if no other fits."""
-    bare = without_day(name := name.strip())
-    found = numbered_where(connection, orders.c.lookup == lookup_form(bare), *conditions)
+    bare = as_written(name := name.strip())
+    found = numbered_where(connection, orders.c.lookup == lookup_form(name), *conditions)
     if bare != name:
         found = [row for row in found if row.shown_number.endswith(name.removeprefix(bare))]
     found = without_duplicates(found)
-    if bare == name and any(_DAY.search(row.shown_number) for row in found):
+    if bare == name and has_a_day(found):
         return found
     return [row for row in found if as_typed(row.shown_number) == as_typed(name)] or found
 
@@ -49,12 +48,12 @@ def full_name(order: Numbered) -> str:
     return f"{order.platform}:{order.shown_number}"
 
 
+def has_a_day(found: list[Numbered]) -> bool:
+    return any(row.shown_number != as_written(row.shown_number) for row in found)
+
+
 def without_duplicates(found: list[Numbered]) -> list[Numbered]:
     return [row for row in found if row.status != "duplicate"] or found
-
-
-def without_day(number: str) -> str:
-    return _DAY.sub("", number)
 
 
 def as_typed(number: str) -> str:

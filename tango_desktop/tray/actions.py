@@ -68,7 +68,7 @@ def _import_notes(summary: ImportSummary) -> Iterator[str]:
     for file in summary.files:
         yield from (f"{file.name}: {note}" for note in file.notes)
     if names := dict.fromkeys(product.product_name for product in summary.not_goods):
-        yield f"Taken as postage, fees or tips, and so never best sellers: {some_of(names)}."
+        yield f"Taken as postage, fees, tips or gift cards, and so never best sellers: {some_of(names)}."
 
 
 def list_low_stock(shop: ShopGlance) -> Message:

@@ -125,7 +125,7 @@ def _question_items(folder: FolderGlance) -> list[Item]:
     items = [_question_item(each, folder.watch.shop) for each in folder.questions[:MAX_QUESTIONS]]
     if len(folder.questions) == 1:
         return items
-    everything = Item(f"Leave all {len(folder.questions):,} out", partial(decline, folder.questions))
+    everything = Item("Leave them all out", partial(decline, folder.questions))
     return [
         Item(
             f"{len(folder.questions):,} files wait for your answer",

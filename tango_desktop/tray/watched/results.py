@@ -38,10 +38,12 @@ def names_of(files: Files) -> str:
 def report(results: list[Result], shop: str) -> Message:
     if len(results) == 1:
         return _message(results[0], shop)
-    # What was left out comes first, because a system may cut a notification short.
-    results = sorted(results, key=lambda result: (result.summary is not None, -result.skipped_rows))
+    # Questions and what was left out come first, because a system may cut a notification short.
+    results = sorted(
+        results, key=lambda result: (not result.question, bool(result.summary), -result.skipped_rows)
+    )
     told = [_message(result, shop) for result in results[:MAX_EXPLAINED]]
-    parts = [f"{message.heading}:\n{message.text}" for message in told]
+    parts = [f"{message.heading}\n{message.text}" for message in told]
     rest = results[MAX_EXPLAINED:]
     if asked := [result.names for result in rest if result.question]:
         parts.append(f"Also waiting for your answer: {some_of(asked)}.")

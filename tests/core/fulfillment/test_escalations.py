@@ -6,6 +6,8 @@ from sqlalchemy.exc import IntegrityError
 
 from tango_core import BadRequest, NotAllowed
 from tango_core.fulfillment.models import Resolution
+from tango_core.shops.backups import back_up
+from tango_core.shops.restoring import restore
 from tango_core.store import tables
 from tests.asking import ask, notes, serving
 from tests.records import order, shop_with
@@ -79,3 +81,12 @@ def test_an_undone_id_is_not_given_out_again(shop):
     for expected in ("ESC-0001", "ESC-0002", "ESC-0003"):
         assert escalate() == expected
         shop.undo()
+
+
+def test_a_restore_gives_no_id_out_again(shop):
+    backup = back_up("mine")
+    for first, second in (("ESC-0001", "ESC-0002"), ("ESC-0003", "ESC-0004")):
+        assert escalate() == first
+        shop.undo()
+        assert escalate() == second
+        restore(backup, "mine")

@@ -143,7 +143,7 @@ def test_an_order_is_found_by_what_the_merchant_sees():
     with pytest.raises(BadRequest, match="find_orders"):
         ask("get_order", order_id="104")
 
-    shop_with(Order("till", "#1042", NOW, [line("A")]))
+    shop_with(Order("till", "#1042", NOW, [line("B", price=7)]))
     with pytest.raises(BadRequest, match="till:#1042"):
         ask("get_order", order_id="1042")
     assert ask("get_fulfillment_status", order_id="till:#1042")["stage"] == "unknown"
@@ -193,7 +193,7 @@ def test_a_plain_tables_payment_column_is_read(tmp_path):
         "2": "payment_failed",
         "5": "shipped_not_captured",
     }
-    assert ask("sales_report")["totals"]["netSales"] == 25
+    assert ask("sales_report")["totals"]["netSales"] == 20
 
 
 def test_one_shipped_order_among_many_without_a_status_is_no_all_clear():

@@ -164,7 +164,7 @@ def test_a_bad_file_blocks_no_other_and_is_reported_once_until_it_changes(folder
     (folder / "zoo.csv").write_text(NOT_AN_EXPORT)
     [message] = watcher.settle()
     assert message.heading == "Imported 1 of 2 files into my-shop"
-    assert message.text.startswith("zoo.csv was not imported into my-shop:\nzoo.csv ")
+    assert message.text.startswith("zoo.csv was not imported into my-shop\nzoo.csv ")
     assert orders() == 3
     assert Watcher().settle() == []
 
