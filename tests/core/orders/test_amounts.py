@@ -82,3 +82,11 @@ def test_the_parts_come_to_the_total(sold, discount, shipping, tax, is_inside):
     parts = [*(each.paid_amount for each in found.lines), found.shipping_amount, found.tax_amount]
     assert round(sum(parts), 2) == found.total_amount
     assert bool(found.prices_include_tax) == bool(is_inside and tax)
+
+
+@pytest.mark.one_engine
+def test_the_denim_shops_discounted_order(real_files):
+    tango_here("import", str(real_files / "shopify-orders/denim_orders_export_1.csv"))
+    found = ask("get_order", order_id="15706")["order"]
+    assert columns(found, "lineTotal", "discountAmount", "paidAmount") == [(268, 40.2, 227.8)]
+    assert found["discountCode"]

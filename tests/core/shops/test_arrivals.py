@@ -1,5 +1,7 @@
 """Which files plainly continue a shop."""
 
+from contextlib import suppress
+
 import pytest
 
 import tango_core
@@ -130,3 +132,13 @@ def test_nothing_continues_a_shop_that_is_empty_or_not_yet_made(doubt, tmp_path)
     (tmp_path / "new.csv").write_text(sales().replace("2026-03-05", "soon"))
     with pytest.raises(UnreadableFile):
         doubt_about([tmp_path / "new.csv"], "other")
+
+
+@pytest.mark.one_engine
+def test_of_real_shops_files_only_the_denim_shops_continue_it(real_files):
+    tango_core.import_files([real_files / "shopify-orders/denim_orders_export_1.csv"], shop="denim")
+    taken = []
+    for path in sorted(real_files.glob("shopify-*/*")):
+        with suppress(UnreadableFile):
+            taken += [] if doubt_about([path], "denim") else [path.name]
+    assert taken == ["denim_inventory_export.csv", "denim_orders_export_1.csv", "denim_orders_export_2.csv"]
