@@ -62,7 +62,7 @@ def products_from(parent: Row, variations: list[Row], now: datetime, log: SyncLo
         parent_id=str(parent["id"]) if has_variations(parent) else None,
     )
     pooled = [each for each in variations if each["manage_stock"] == "parent"]
-    holds_stock_alone = not variations and parent["manage_stock"] is True
+    holds_stock_alone = not variations and _is_counted(parent)
     if pooled or holds_stock_alone or not has_variations(parent):
         whole = _sellable(family, parent, parent)
         if pooled:
@@ -87,8 +87,12 @@ def has_variations(row: Row) -> bool:
     return "variable" in row["type"]
 
 
+def _is_counted(row: Row) -> bool:
+    return row["manage_stock"] is True and row["stock_quantity"] is not None
+
+
 def _sellable(family: Product, row: Row, parent: Row) -> Product:
-    tracked = row["manage_stock"] is True and row["stock_quantity"] is not None
+    tracked = _is_counted(row)
     is_published = row["status"] == parent["status"] == "publish"
     return replace(
         family,
