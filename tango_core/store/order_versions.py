@@ -62,7 +62,7 @@ def _progress(document: Document) -> tuple[Any, ...]:
         sum(refund["amount"] for refund in refunds),
         order["updated_at"],
         order["payment_status"] in NEVER_PAID,
-        -sum(line["unshipped"] or 0 for line in lines),
+        -sum(line["quantity"] if line["unshipped"] is None else line["unshipped"] for line in lines),
     )
 
 
