@@ -15,6 +15,8 @@ class Standing(NamedTuple):
     status: OrderStatus = "unknown"
     payment: str = ""
     is_known: bool = True
+    # Whether it is said of one line alone, so that the order's rows without a status do not share it.
+    is_of_the_line: bool = False
 
 
 # Not an order yet, though it may become one under the same number.

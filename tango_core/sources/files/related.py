@@ -54,6 +54,7 @@ _FIELDS: dict[Role, dict[str, str]] = {
     "orders": _of(
         ORDER_LINES, "order_id date time status payment currency channel paid_at shipped_at delivered_at"
     )
+    | _of(ORDER_LINES, "cancelled refund refunded_at")
     | _CUSTOMER
     | _BUYER
     | {

@@ -147,7 +147,7 @@ class Amounts:
             table.log.notes.append(f"{shown_by} that '{names['price']}' is the whole line's price.")
         if reading.tax and reading.tax_is_in_prices:
             table.log.notes.append(f"The prices hold '{names[reading.tax.field]}', which was taken out.")
-        read = {self._source, "order_discount", *(way.field for way, _ in reading.sums)}
+        read = {self._source, "order_discount", "refund", *(way.field for way, _ in reading.sums)}
         read.update(charge.field for charge in (reading.tax, reading.shipping) if charge)
         unread = [names[field] for field in BESIDE_THE_PRICE if field in table.filled - read]
         table.unused = [*table.unused, *unread]

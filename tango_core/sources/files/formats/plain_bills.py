@@ -112,8 +112,9 @@ def bills_in(
     lines: Sequence[Line],
     figures: Figures,
     are_void: Sequence[bool],
+    are_refunded: Sequence[bool],
 ) -> Iterator[Bill]:
-    """Rows of another day that have a total of their own, such as a later return's, are another bill."""
+    """Rows of another day are another bill, if they are a refund or have figures of their own."""
     days: dict[str, list[int]] = {}
     day, dates = "", batch.columns["date"]
     for position in range(*span):
@@ -124,11 +125,12 @@ def bills_in(
     is_whole = len(live) == span[1] - span[0]
     together = Bill(batch, live, [lines[position] for position in live], figures, is_whole)
     bills = [together] if live else []
-    if len(days) > 1 and any(map(together.varies, figures)):
+    if len(days) > 1 and (any(are_refunded[at] for at in live) or any(map(together.varies, figures))):
         bills = [Bill(batch, part, [lines[at] for at in part], figures, is_whole) for part in days.values()]
     elif len(days) > 1:
         together.is_whole = False
     for bill in bills:
+        bill.has_refunded_rows = any(are_refunded[at] for at in bill.positions)
         if any(map(is_a_return, bill.lines)) and not bill.is_a_return:
             bill.is_whole = False
         yield bill
@@ -140,8 +142,9 @@ def varied_sample(bills: Iterable[Bill]) -> list[Bill]:
     sample = []
     for bill in bills:
         several = len(bill.lines) > 1, any(line.quantity != 1 for line in bill.lines)
-        shape = *several, *(any(bill.each(field)) for field in bill.figures)
-        if bill.is_whole and seen[shape] < _SAMPLES_OF_A_SHAPE and bill.gross and not bill.is_a_return:
+        shape = bill.is_a_return, *several, *(any(bill.each(field)) for field in bill.figures)
+        if bill.is_whole and seen[shape] < _SAMPLES_OF_A_SHAPE and bill.gross:
             seen[shape] += 1
             sample.append(bill.copy())
-    return sample
+    # A return's row may quote the total of its sale.
+    return [bill for bill in sample if not bill.is_a_return] or sample

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from tango_core.domain.records import ZERO, Order
+from tango_core.domain.records import ZERO, Order, Refund
 from tango_core.sources.files.formats.plain_bills import CENT, Bill, Scope, is_a_return, scopes_of, value_of
 
 TAXES = ("order_tax", "tax", "tax_rate")
@@ -103,6 +103,8 @@ class Charges:
     total: Decimal | None = None
     # The part of that which no column explains.
     unexplained: Decimal = ZERO
+    # The money that a column says went back.
+    refund: Decimal = ZERO
 
 
 def add_charges(order: Order, of_its_rows: Iterable[Charges | None]) -> None:
@@ -120,3 +122,6 @@ def add_charges(order: Order, of_its_rows: Iterable[Charges | None]) -> None:
         order.total += sum(each.shipping + each.tax for each in later)
     for refund in order.refunds:
         refund.amount += order.shipping + order.tax - order.tax_in_prices - order.discount + first.unexplained
+    # Negative lines already say what came back.
+    if (stated := max(each.refund for each in bills)) and not any(map(is_a_return, order.lines)):
+        order.refunds = [Refund(stated)]

@@ -66,6 +66,10 @@ ORDER_LINES = {
         "payment status, financial status"
     ),
     "payment": "payment status, financial status",
+    "cancelled": "cancelled, canceled, is cancelled, is canceled, cancelled at, canceled at",
+    "returned": "returned, is returned, refunded, is refunded",
+    "refund": "refund amount, refunded amount, amount refunded, total refunded, refund total",
+    "refunded_at": "refunded at, refund date, date refunded",
     "row_type": "transaction type, document type, row type, type",
     "paid_at": "paid at, paid date, order approved at",
     "shipped_at": "shipped at, shipped date, ship date, date shipped, order delivered carrier date",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tango_core.sources.files.formats.plain_bills import Bill, scopes_of
-from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, stated_tax, ways_to_read
+from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, Charge, stated_tax, ways_to_read
 from tango_core.sources.files.formats.plain_discounts import Discounts
 from tango_core.sources.files.formats.plain_prices import PricedBy, per_unit
 from tango_core.sources.files.formats.plain_reading import Reading
@@ -58,6 +58,7 @@ class Examiner:
         if not self._is_discounted:
             self._settle_discounts(source)
         self._settle_charges(source)
+        self._reading.refund = Charge("refund", scopes_of("refund", self._bills)[0])
         return self._reading
 
     def _read_total(self, total: str, is_last: bool) -> None:

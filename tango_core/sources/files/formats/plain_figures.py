@@ -18,7 +18,7 @@ from tango_core.sources.files.grouping import grouped_ahead
 from tango_core.sources.files.numerals import Numbers, is_number
 from tango_core.sources.files.table import Table
 
-BESIDE_THE_PRICE = (*TOTALS, *TAXES, *SHIPPING, "order_discount")
+BESIDE_THE_PRICE = (*TOTALS, *TAXES, *SHIPPING, "order_discount", "refund")
 # How far a reading is tried. Every later order is still checked against its total.
 _FIRST_ORDERS = 20_000
 
@@ -48,9 +48,7 @@ class FigureColumns:
         pairs = zip(states, batch.cells(NO_LINES), strict=True)
         are_void = [state.status in VOID_STATUSES or bool(is_bare) for state, is_bare in pairs]
         for span in spans:
-            for bill in bills_in(batch, span, lines, figures, are_void):
-                bill.has_refunded_rows = any(are_refunded[position] for position in bill.positions)
-                yield bill
+            yield from bills_in(batch, span, lines, figures, are_void, are_refunded)
 
     def sample(self, lines_in: Callable[[Batch], Sequence[Line]]) -> list[Bill]:
         groups = grouped_ahead(self._table, Batch.required_identifiers, "order_id")

@@ -35,6 +35,7 @@ _OF_THE_ORDER = (
     "payment",
     "row_type",
     "returned",
+    "cancelled",
     "currency",
     "channel",
     *BUYER_FIELDS,
@@ -79,6 +80,10 @@ def _only_returns(lines: Sequence[Line]) -> bool:
     return max(map(direction, lines)) <= 0 and any(map(direction, lines))
 
 
+def _has_refunds(order: Order) -> bool:
+    return bool(order.refunds) or min(map(direction, order.lines)) < 0
+
+
 def _with_mixed_rows(groups: Groups, fields: Sequence[str]) -> set[int]:
     """The starts of the spans whose rows differ in one of the fields."""
     columns, starts = groups.batch.columns, [start for start, _ in groups.spans]
@@ -100,8 +105,8 @@ class _Reader:
         note_unused_columns(table)
         if "quantity" not in table.places.columns:
             table.log.notes.append("There is no quantity column, so each row counts as one unit.")
-        if "returned" in table.filled:
-            table.log.notes.append("Orders listed as returned count as refunded in full, on their own day.")
+        if "returned" in table.filled and "refunded_at" not in table.filled:
+            table.log.notes.append("What is marked as returned counts as refunded, on its order's own day.")
 
     def orders(self) -> Iterator[Order]:
         for groups in grouped(self._table, Batch.required_identifiers, "order_id"):
@@ -120,7 +125,7 @@ class _Reader:
         starts, mixed = [start for start, _ in spans], _with_mixed_rows(groups, _OF_THE_ORDER)
         heads, orders = batch.only(starts, *_OF_THE_ORDER, *TIMES, NO_LINES), []
         for number, (start, stop), head in zip(numbers, spans, self._facts(heads), strict=True):
-            at, buyer, (status, payment, _), currency, channel = head
+            at, buyer, (status, payment, *_), currency, channel = head
             own = lines[start:stop]
             if at is None or payment == "refunded" or start in mixed:
                 order = self._reconciled(number, batch.part(start, stop), own)
@@ -130,6 +135,10 @@ class _Reader:
                 add_charges(order, charges[start:stop])
             if direction(own[0]) <= 0 and _only_returns(order.lines):
                 order.platform = TABLE_RETURNS
+            if order.payment_status == "partially_refunded" and not _has_refunds(order):
+                self._table.remark(
+                    "These orders are partly refunded, and no column says by how much: {}.", number
+                )
             orders.append(order)
         self._progress.add_times(heads, orders)
         for order, is_bare in zip(orders, heads.cells(NO_LINES), strict=True):

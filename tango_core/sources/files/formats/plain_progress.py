@@ -1,4 +1,4 @@
-"""Where a plain table's orders stand: their status words, and when they were paid, shipped and delivered."""
+"""Where a plain table's orders stand: their status words, and when they were paid, sent and refunded."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.formats.plain_statuses import Statuses
 from tango_core.sources.files.table import Table
 
-TIMES = ("paid_at", "shipped_at", "delivered_at")
+TIMES = ("paid_at", "shipped_at", "delivered_at", "refunded_at")
 
 
 class Progress:
@@ -22,7 +22,9 @@ class Progress:
         # A later date is only a plan.
         last_day = self._table.as_of.date()
         times = (heads.read(self._dates.moment, field) for field in TIMES)
-        for order, paid, shipped, delivered in zip(orders, *times, strict=True):
+        for order, paid, shipped, delivered, refunded in zip(orders, *times, strict=True):
+            for refund in order.refunds:
+                refund.at = refunded
             if paid:
                 order.payments = [Payment("captured", at=paid)]
             steps = {"shipped": shipped, "delivered": delivered}

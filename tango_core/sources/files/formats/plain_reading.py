@@ -22,6 +22,7 @@ class Reading:
     tax_is_in_prices: bool = False
     shipping: Charge | None = None
     shipping_is_in_prices: bool = False
+    refund: Charge | None = None
 
     def charges_of(self, bill: Bill, excess: Decimal) -> Charges:
         """`excess` is what the bill's total has over its parts."""
@@ -37,6 +38,8 @@ class Reading:
         if bill.is_a_return or bill.has_refunded_rows:
             bill.spread_discount()
         charges = Charges(bill.discount, shipping, tax, inside)
+        if self.refund:
+            charges.refund = self.refund.of(bill)
         if excess and bill.is_whole and not bill.is_a_return:
             charges.total, charges.unexplained = bill.net + shipping + tax - inside + excess, excess
         return charges

@@ -122,7 +122,8 @@ def order_from(number: str, facts: Sequence[Facts], lines: list[Line]) -> Order:
 
     rows = [(line, each.state) for line, each in zip(lines, facts, strict=True)]
     sales = [row for row in rows if direction(row[0]) > 0] or rows
-    usual = next((state for _, state in sales if state != Standing()), Standing())
+    stated = (state for _, state in sales if state != Standing() and not state.is_of_the_line)
+    usual = next(stated, Standing())
     sales = [(line, usual if state == Standing() else state) for line, state in sales]
     live = [row for row in sales if row[1].status not in VOID_STATUSES]
     if not live:

@@ -1,5 +1,6 @@
 """A plain table's status words. Those that Tango does not know are asked about, and never guessed."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
@@ -14,8 +15,12 @@ from tango_core.sources.files.table import Table
 
 # A column named Type may as well hold the kind of product.
 _ALSO_GOODS = ("draft", "cart", "concept", "offer", "oferta", "offert")
-_FIELDS = ("status", "payment", "row_type", "returned")
-_PART_REFUND = "'{}' does not say how much went back, so only rows with a minus sign count as returns."
+_FIELDS = ("status", "payment", "row_type", "returned", "cancelled")
+_DATE = re.compile(r"\d[-/.]\d+[-/.]\d|[a-z]{3}.*\d{4}", re.IGNORECASE)
+_YES, _NO = (
+    ("y", "x", "t", "ja", "oui", "si", "sí", "sim"),
+    ("", "n", "f", "nein", "non", "nee", "não", "nat"),
+)
 
 
 class Statuses:
@@ -36,16 +41,18 @@ class Statuses:
     def of(self, batch: Batch) -> list[Standing]:
         return batch.read(self._standing, *_FIELDS)
 
-    def _read(self, status: str, payment: str, row_type: str, returned: str) -> Standing:
+    def _read(self, status: str, payment: str, row_type: str, returned: str, cancelled: str) -> Standing:
+        if _is_marked(cancelled, "cancelled"):
+            return Standing("cancelled", is_of_the_line=not _DATE.search(cancelled))
         if standing(cells.text(row_type)) == QUOTE and cells.keyword(row_type) not in _ALSO_GOODS:
             return QUOTE
         found = with_payment(self._of_the_order(status), payment_standing(self._meaning(payment)))
-        if found.payment == "partially_refunded":
-            self._table.remark(_PART_REFUND, cells.text(payment) or cells.text(status))
         if found == standing("failed"):
             # It may be tried again, and a later file could not bring a cancelled order back.
             return found._replace(status="not_paid")
-        return found._replace(payment="refunded") if cells.flag(returned) else found
+        if _is_marked(returned, "returned"):
+            return found._replace(payment="refunded", is_of_the_line=True)
+        return found
 
     def _of_the_order(self, cell: str) -> Standing:
         found = standing(word := self._meaning(cell))
@@ -73,6 +80,22 @@ class Statuses:
                     columns[self._table.places.columns[field]] = None
         if rows:
             raise UnknownStatuses(self._table.places.file, list(columns), _one_spelling(rows))
+
+
+def _is_marked(cell: str, field: str) -> bool:
+    """By a yes, or by the date on which it happened. Databases write a date of zeros for none."""
+    word = cells.keyword(cell)
+    if (flag := cells.flag(cell)) is not None:
+        return flag
+    if word in _NO or word.startswith("not_") or not word.strip("0_.:/"):
+        return False
+    if word in _YES or _DATE.search(cell) or standing(word) == standing(field):
+        return True
+    raise cells.BadCell(
+        cell,
+        f"is neither yes nor no. Leave the column unread with `--map {field}=` or, if it holds money that "
+        "went back, name it with `--map refund=NAME`.",
+    )
 
 
 def _one_spelling(rows: Counter[str]) -> dict[str, int]:

@@ -117,6 +117,9 @@ class Total:
         totals = bill.each(self.way.field)
         if not any(totals) and (ZERO not in totals or not bill.is_whole):
             return ZERO
+        # Some shops lower the total by what they refund.
+        if "refund" in bill.figures and self._is_after_the_refund(bill):
+            return ZERO
         # An order's total may stand on its first row, with blanks or zeros below.
         if self._of_lines and (all(totals) or not self.way.is_met_by(bill)):
             charges = zip(*(each.by_line(bill) for each in self.way.charges), strict=True)
@@ -137,6 +140,10 @@ class Total:
             return excess
         bill.discount -= max(excess / self._with_tax(bill), -bill.net)
         return ZERO
+
+    def _is_after_the_refund(self, bill: Bill) -> bool:
+        refunds = filter(None, (bill.amount("refund", "line"), bill.amount("refund", "order")))
+        return any(abs(self.way.excess(bill) + refund) <= CENT for refund in refunds)
 
     def _shares(self, bill: Bill) -> list[Decimal]:
         """Each line's part of the order's discount."""

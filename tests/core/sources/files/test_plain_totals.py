@@ -105,6 +105,18 @@ CASES = {
         "1,2,10,27,paid 1,2,5,27,returned",
         (30, 18, 0, 0, 0),
     ),
+    "order's refund": ("Price,Refund Amount,Total", "1,1,10,4,30 1,2,10,4,30 2,1,10,0,10", (40, 36, 0, 0, 0)),
+    "lines' refunds": ("Price,Refunded Amount", "1,1,10,4 1,2,10,-10 2,1,10,", (40, 26, 0, 0, 0)),
+    "total after its refund": ("Price,Refund Amount,Total", "1,3,10,4,26 2,1,10,0,10", (40, 36, 0, 0, 0)),
+    "refunded, less a fee": ("Price,Refund Amount,Status", "1,3,10,27,refunded", (30, 3, 0, 0, 0)),
+    "marked cancelled": (
+        "Price,Cancelled At",
+        "1,3,10,2026-04-02 2,1,10, 3,1,5,0000-00-00",
+        (15, 15, 0, 0, 0),
+    ),
+    "marked returned": ("Price,Returned", "1,3,10,Y 1,1,5,N 2,1,10,no", (45, 15, 0, 0, 0)),
+    "one line cancelled": ("Price,Cancelled", "1,3,10,yes 1,1,5,no", (5, 5, 0, 0, 0)),
+    "only returns": ("Price,Tax,Total", "1,-3,30,-3,-33 2,-2,20,-2,-22", (0, -50, -5, 0, 0)),
     "cancelled": ("Price,Total,Status", "1,3,10,35,paid 2,1,10,0,cancelled", (30, 30, 0, 0, 5)),
     "refunded": ("Price,Tax,Total,Status", "1,3,10,3,33,refunded 2,1,10,1,11,paid", (40, 10, 1, 0, 0)),
 }
@@ -120,6 +132,7 @@ def test_the_totals_decide(read, columns, rows, expected):
     [
         ("Price,Order Total", "1,1,10,17 2,3,10,26 3,1,5,9", "'Order Total'", {"order_total": ""}, 45),
         ("Price,Order Total", "1,2,10,20 1,1,5,25 2,1,10,10", "'Order Total'", {"order_total": ""}, 35),
+        ("Price,Refunded", "1,3,10,4.50", "'Refunded'", {"refund": "Refunded"}, 25.5),
         ("Price,Total", "1,1,10,1000 2,3,10,3000", "'Total'", {"total": ""}, 40),
         (
             "Price,Line Total",
@@ -161,6 +174,12 @@ def test_a_total_with_unlisted_shipping_does_not_decide_a_discounts_unit(read, r
 def test_one_products_prices_show_whether_they_are_for_a_unit(read, columns, rows, net):
     body = [f"{number},2026-04-01,MUG,{row}" for number, row in enumerate(rows.split(), 1)]
     assert figures(read("\n".join([f"Order,Date,SKU,Qty,{columns}", *body])))[1] == net
+
+
+def test_a_refund_has_its_own_day_or_is_said_to_be_unknown(read):
+    rows = "1,3,10,4,2026-05-02,partially_refunded 2,1,10,,,partially_refunded"
+    orders = read(table("Price,Refund Amount,Refund Date,Status", rows))
+    assert str(orders[0].refunds[0].at.date()) == "2026-05-02" and "by how much: 2." in orders.notes
 
 
 def test_an_orders_total_does_not_price_its_lines(read):
