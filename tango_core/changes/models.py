@@ -124,7 +124,7 @@ class ImportSummary(Reply):
     order_lines: int
     products: Outcomes
     customers: int = Field(description="Read from a list of customers.")
-    not_goods: list[OtherThanGoods] = Field(description="They count as sales but are never best sellers.")
+    not_goods: list[OtherThanGoods] = Field(description="They count in no units or rankings.")
 
 
 class SyncOutcomes(_Counts):

@@ -15,7 +15,6 @@ from tango_core.domain.quantities import MILLIONTHS, exact
 from tango_core.domain.records import SIMULATED, VOID_STATUSES, Item
 from tango_core.domain.stock import Sale, local_time
 from tango_core.store.bulk import Row, fetch_rows, next_id
-from tango_core.store.expressions import among
 from tango_core.store.ledger.scanning import Selection, scan
 from tango_core.store.links import read_links
 from tango_core.store.tables import changes, items, order_lines, orders, refund_lines, refunds
@@ -75,9 +74,10 @@ def sales_around(connection: Connection, counted_at: Mapping[int, str]) -> dict[
     recorded = cache(lambda change_id: _recorded_at(connection, change_id))
     for query in _sales_queries(counted_at):
         for item, day, change_id, placed_at, units in fetch_rows(connection, query):
-            # Whatever its clock says, an order was placed before Tango stored it.
-            at = min(local(placed_at), recorded(change_id))
-            sales[item].append(Sale(day_from(day).isoformat(), at, units))
+            if item in counted_at:
+                # Whatever its clock says, an order was placed before Tango stored it.
+                at = min(local(placed_at), recorded(change_id))
+                sales[item].append(Sale(day_from(day).isoformat(), at, units))
     return sales
 
 
@@ -89,11 +89,11 @@ def _sales_queries(counted_at: Mapping[int, str]) -> Iterator[Select[*Row]]:
 
     def summed(lines: Table, day: ColumnElement[Any], time: ColumnElement[Any]) -> Select[*Row]:
         """Order by order near a count. Further off, a day's orders with one UTC offset go together."""
-        apart = case((among(day, near), time), else_=func.substr(time, 20))
+        apart = case((day.in_(near), time), else_=func.substr(time, 20))
         return (
             select(lines.c.item_id, day, orders.c.change_id, func.max(time), func.sum(lines.c.units))
             .join_from(orders, lines, lines.c.order_id == orders.c.id)
-            .where(day >= near[0], lines.c.units > 0, among(lines.c.item_id, counted_at), _TAKES_STOCK)
+            .where(day >= near[0], lines.c.units > 0, _TAKES_STOCK)
             .group_by(lines.c.item_id, day, orders.c.change_id, apart)
         )
 

@@ -4,10 +4,14 @@ from decimal import Decimal
 from itertools import count, permutations
 
 import pytest
+from sqlalchemy import delete
 
 import tango_core
 from tango_core import Item, Line
 from tango_core.planning.models.products import ProductSearch
+from tango_core.store.journal import changing
+from tango_core.store.migrations.past_exports import record_past_exports
+from tango_core.store.tables import catalogue_exports
 from tests.asking import ask
 from tests.core.planning.shops import by_sku, lines, stock
 from tests.records import order, shop_with
@@ -71,6 +75,21 @@ def test_the_order_of_import_does_not_matter(bring):
         for numbers, at in in_turn:
             bring(products(numbers), at, f"s{number}")
         assert units(f"s{number}") == 90
+
+
+def test_a_shop_that_kept_no_record_of_its_exports_comes_right(bring):
+    for numbers, at in ((range(10), "2026-05-01"), (range(9), "2026-06-01"), (range(3), "2026-07-01")):
+        bring(products(numbers), at)
+    with (
+        tango_core.open_shop("mine")._database.writing() as connection,
+        changing(connection, "migration", "test"),
+    ):
+        connection.execute(delete(catalogue_exports))
+        record_past_exports(connection)
+    assert units() == 90
+    tango_here("undo")
+    tango_here("undo")
+    assert units() == 100
 
 
 def by_vendor(n):
