@@ -82,6 +82,8 @@ class Line:
     stated: tuple[Decimal, Decimal, Decimal] | None = None
     # How much of it has yet to ship, where the source says so line by line.
     unshipped: Quantity | None = None
+    # Its price before a markdown, at the time of the sale.
+    compare_at: Decimal | None = None
 
 
 class RefundedLine(NamedTuple):
@@ -150,6 +152,13 @@ class Order:
     fulfilments: Sequence[Fulfilment] = ()
     # The payment processor's ids for it, such as "ch_3N…", by which a payment and its order find each other.
     references: Sequence[str] = ()
+    # The store or stall that made the sale.
+    location: str = ""
+    # A label such as "PayPal" or "cash". Without it, the payments' methods stand.
+    payment_method: str = ""
+    # "new" or "returning", and "paid" or "free". Without them, Tango works them out.
+    customer_type: str = ""
+    order_type: str = ""
 
 
 class StockCount(NamedTuple):

@@ -100,6 +100,7 @@ def document_for(
             discounts,
             returns,
             None if line.unshipped is None else exact(line.unshipped),
+            to_micros(line.compare_at) if line.compare_at else None,
         )
         for position, (line, units, gross, discounts, returns) in enumerate(
             zip(order.lines, account.units, account.gross, account.discounts, account.returns, strict=True)
@@ -141,6 +142,7 @@ def document_for(
             buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
             amounts.shipping, amounts.tax, amounts.adjustments, amounts.total,
             " ".join(order.references) or None, None, None, None,
+            order.location, order.payment_method, order.customer_type, order.order_type,
             change_id,
         )
     )  # fmt: skip

@@ -24,6 +24,7 @@ from tango_core.store.tables import items, products
 # The product of money that belongs to no line, and of items that are no longer on any order.
 NO_PRODUCT = 0
 Cells = dict[str, Any]
+_TEXTS = ("sku", "category", "vendor", "supplier", "description", "size", "color")
 _NO_STOCK = dict.fromkeys(
     ("stock", "stock_at", "stock_until", "delivered_since_count", "sold_since_count", "incoming")
 )
@@ -59,7 +60,7 @@ def rebuild_products(connection: Connection) -> None:
 
 
 def _row(number: int, product: Assembled, facts: Cells) -> Cells:
-    text = {name: facts.get(name, "") for name in ("sku", "category", "vendor", "supplier", "description")}
+    text = {name: facts.get(name, "") for name in _TEXTS}
     tags, dropped_at = facts.get("tags", []), product.dropped_at
     return {
         **text,

@@ -53,6 +53,10 @@ def optional(kind: Any, names: str) -> list[Column[Any]]:
     return [Column(name, kind) for name in names.split()]
 
 
+def defaulted(kind: Any, names: str, default: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False, server_default=default) for name in names.split()]
+
+
 def _points_to(table: str) -> ForeignKey:
     return ForeignKey(f"{table}.id", deferrable=True, initially="DEFERRED")
 
@@ -217,6 +221,7 @@ items = Table(
 # `lookup` is the number without case or "#". `customer_id` is 0 for a guest.
 # Where other orders overrule `status` or `customer_id`, the `stated_` column keeps what the source said.
 # Where they add to its lines or refunds, `as_stated` keeps its own, as JSON.
+# `customer_type` and `order_type` are blank unless the source states them.
 orders = Table(
     "orders",
     metadata,
@@ -228,6 +233,7 @@ orders = Table(
     *required(BigInteger, "shipping tax adjustments total"),
     *optional(TEXT, "payment_ids stated_status as_stated"),
     *optional(INTEGER, "stated_customer"),
+    *defaulted(TEXT, "location payment_method customer_type order_type", ""),
     *required(INTEGER, "change_id"),
     Index(None, "lookup", "platform", "number", unique=True),
     Index(None, "day"),
@@ -243,6 +249,7 @@ order_lines = _part_of_order(
     *required(QUANTITY, "units"),
     *required(BigInteger, "gross discounts returns"),
     *optional(QUANTITY, "unshipped"),
+    *optional(BigInteger, "compare_at"),
 )
 
 refunds = _part_of_order(
@@ -258,7 +265,7 @@ refund_lines = _part_of_order(
     *required(INTEGER, "refund item_id"),
     *required(QUANTITY, "units"),
     *required(BigInteger, "returns"),
-    *(Column(name, BigInteger, nullable=False, server_default="0") for name in ("gross", "discounts")),
+    *defaulted(BigInteger, "gross discounts", "0"),
 )
 
 payments = _part_of_order("payments", *required(TEXT, "status method at"), *optional(BigInteger, "amount"))
@@ -275,7 +282,7 @@ products = Table(
     "products",
     metadata,
     key(),
-    *required(TEXT, "key name family sku category vendor supplier status kind"),
+    *required(TEXT, "key name family sku category vendor supplier status kind size color"),
     *required(INTEGER, "listed ambiguous published price_is_last_sold in_fractions"),
     *optional(BigInteger, "price cost"),
     *optional(QUANTITY, "stock delivered_since_count sold_since_count"),

@@ -4,7 +4,7 @@ from alembic import op
 from sqlalchemy import JSON, BigInteger, Column, Double
 
 from tango_core.store.migrations.past_exports import record_past_exports
-from tango_core.store.tables import INTEGER, QUANTITY, TEXT, required
+from tango_core.store.tables import INTEGER, QUANTITY, TEXT, defaulted, required
 
 revision = "0006"
 down_revision = "0005"
@@ -21,8 +21,11 @@ def upgrade() -> None:
         op.add_column("orders", Column(name, TEXT))
     for table in ("orders", "contacts"):
         op.add_column(table, Column("stated_customer", INTEGER))
-    for name in ("gross", "discounts"):
-        op.add_column("refund_lines", Column(name, BigInteger, nullable=False, server_default="0"))
+    for column in defaulted(BigInteger, "gross discounts", "0"):
+        op.add_column("refund_lines", column)
+    for column in defaulted(TEXT, "location payment_method customer_type order_type", ""):
+        op.add_column("orders", column)
+    op.add_column("order_lines", Column("compare_at", BigInteger))
     op.create_table(
         "catalogue_exports",
         Column("id", INTEGER, primary_key=True),
