@@ -16,26 +16,29 @@ from tango_core.analytics.models import (
 from tango_core.domain.paging import Pager
 from tango_core.domain.periods import Period
 from tango_core.domain.replies import PeriodQuery
-from tango_core.sales.caveats import coverage_notes, figure_notes, left_out_notes, refund_notes
-from tango_core.sales.comparing import covered
-from tango_core.sales.figures import amount, totals_of
+from tango_core.sales.caveats import FOR_NOTES, coverage_notes, figure_notes, left_out_notes, refund_notes
 from tango_core.sales.leaders import Leaders, leaders
 from tango_core.sales.metrics import best_seller, best_sellers
 from tango_core.sales.models.metrics import BestSeller
-from tango_core.store.ledger.scanning import Selection
+from tango_core.sales.periods import covered
+from tango_core.sales.query import Selection, totals_of
 from tango_core.store.snapshot import Snapshot
 
 
 def revenue(snapshot: Snapshot, query: PeriodQuery) -> Data[Revenue]:
-    totals = totals_of(snapshot, Selection(query.dates))
+    totals = totals_of(
+        snapshot,
+        Selection(query.dates),
+        [*FOR_NOTES, "orders", "total_sales", "gross_sales", "discounts", "gift_card_sales"],
+    )
     row = Revenue(
-        revenue=amount(snapshot, totals, "net"),
+        revenue=totals.shown("net_sales"),
         orders=totals["orders"],
-        gross_sales=amount(snapshot, totals, "gross"),
-        discounts=amount(snapshot, totals, "discounts"),
-        returns=amount(snapshot, totals, "returns"),
-        total_sales=amount(snapshot, totals, "total"),
-        gift_card_sales=amount(snapshot, totals, "gift_cards"),
+        gross_sales=totals.shown("gross_sales"),
+        discounts=totals.shown("discounts"),
+        returns=totals.shown("returns"),
+        total_sales=totals.shown("total_sales"),
+        gift_card_sales=totals.shown("gift_card_sales"),
     )
     header = snapshot.header(coverage_notes(snapshot, query.dates), figure_notes(snapshot, totals))
     meta = Meta(**header, count=1, total_matches=1, next_cursor=None, period=covered(snapshot, query.dates))
@@ -46,7 +49,7 @@ def top_customers(
     snapshot: Snapshot, query: TopFiveQuery, by: Literal["spend", "orders"]
 ) -> Data[TopCustomer]:
     pager = snapshot.pager(query)
-    measures = ("net", "orders") if by == "spend" else ("orders", "net")
+    measures = ("net_sales", "orders") if by == "spend" else ("orders", "net_sales")
     top = leaders(snapshot, Selection(query.dates), "customer", measures, pager.window)
     rows = (
         TopCustomer(
@@ -55,7 +58,7 @@ def top_customers(
             email=label.email,
             country=label.country or None,
             orders=totals["orders"],
-            spend=amount(snapshot, totals, "net"),
+            spend=totals.shown("net_sales"),
         )
         for label, totals in top.rows
     )
@@ -71,9 +74,9 @@ def top_products(snapshot: Snapshot, query: TopFiveQuery) -> Data[BestSeller]:
 
 def top_categories(snapshot: Snapshot, query: TopThreeQuery) -> Data[TopCategory]:
     pager = snapshot.pager(query)
-    top = leaders(snapshot, Selection(query.dates), "category", ("net", "units"), pager.window)
+    top = leaders(snapshot, Selection(query.dates), "category", ("net_sales", "units"), pager.window)
     rows = (
-        TopCategory(category=label.label, revenue=amount(snapshot, totals, "net"), units_sold=totals["units"])
+        TopCategory(category=label.label, revenue=totals.shown("net_sales"), units_sold=totals["units"])
         for label, totals in top.rows
     )
     return _ranking(Data[TopCategory], snapshot, query.dates, pager, rows, top, "Products without a category")

@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Row, func, select, true
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.spellings import plain, searchable, without_zeros
 from tango_core.domain.text import caseless, fold, some_of
+from tango_core.store.arrays import Numbers
 from tango_core.store.bulk import chunks
 from tango_core.store.expressions import Position
-from tango_core.store.ledger.columns import Numbers
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import supplier_names
 from tango_core.store.tables import products

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from datetime import date
 
-import numpy as np
 from sqlalchemy import ColumnElement, func, select
 
 from tango_core.catalog.lookup import ProductRow, category_notes, in_category
@@ -12,7 +11,7 @@ from tango_core.catalog.models import Alert, AlertQuery, Alerts
 from tango_core.domain.periods import Period
 from tango_core.domain.replies import CategoryFilter
 from tango_core.domain.text import counted
-from tango_core.store.ledger.scanning import Selection, scan
+from tango_core.sales.query import Grouping, Selection, add_up
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
@@ -53,10 +52,8 @@ def _low_products(snapshot: Snapshot, query: AlertQuery) -> list[Alert]:
 def _sold_lately(snapshot: Snapshot) -> list[float]:
     """By product id."""
     window = Selection(Period.ending_on(snapshot.latest_day, _SELLING_DAYS))
-    sold = np.zeros(len(snapshot.products.is_goods))
-    for rows in scan(snapshot.connection, window, ["sold"], by_line=True):
-        np.add.at(sold, snapshot.products.product_of_item.take(rows.narrow("item")), rows.quantity("sold"))
-    return list(sold.tolist())
+    by_product = Grouping(len(snapshot.products.kind), "item", snapshot.products.product_of_item)
+    return list(add_up(snapshot, window, ["units_sold"], by_product)["units_sold"].tolist())
 
 
 def _urgency(alert: Alert) -> tuple[float, float]:

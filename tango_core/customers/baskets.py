@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from tango_core.catalog.lookup import products_by_id
 from tango_core.customers.models import Pair, PairedProduct
 from tango_core.domain.periods import Period
+from tango_core.sales.query import Selection, rows_in
+from tango_core.store.arrays import Numbers
 from tango_core.store.database import check_deadline
-from tango_core.store.ledger.columns import Numbers
-from tango_core.store.ledger.scanning import Selection, scan
 from tango_core.store.snapshot import Snapshot
 
 _PAIRS_AT_ONCE = 500_000
@@ -66,9 +66,9 @@ def _baskets(
 ) -> Iterator[tuple[Numbers, Numbers]]:
     """Each order's distinct goods in order, a block at a time. `numbers` renumbers the products first."""
     number_of_item = snapshot.products.product_of_item if numbers is None else snapshot.of_items(numbers)
-    goods = Selection(period, snapshot.of_items(snapshot.products.is_goods) == 1, {"orders": [1]})
-    for rows in scan(snapshot.connection, goods, ["sold"], by_line=True):
-        lines = np.sort((rows["entry"] << _BITS | number_of_item.take(rows["item"]))[rows["sold"] > 0])
+    goods = Selection(period).only(item=snapshot.of_items(snapshot.products.is_goods) == 1, is_counted=[1])
+    for rows in rows_in(snapshot, goods, ["units_sold", "item"], by_line=True):
+        lines = np.sort((rows["entry"] << _BITS | number_of_item.take(rows["item"]))[rows["units_sold"] > 0])
         lines = lines[np.diff(lines, prepend=-1) != 0]
         yield lines >> _BITS, lines & _LOW
 

@@ -6,8 +6,7 @@ from tango_core.customers.history import NEVER, History
 from tango_core.customers.models import Cohort, Cohorts
 from tango_core.domain.money import percent
 from tango_core.domain.periods import Period, day_number
-from tango_core.sales.figures import amount
-from tango_core.store.ledger.columns import Numbers
+from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 MOST_COHORTS = 36
@@ -33,16 +32,14 @@ def cohorts(snapshot: Snapshot, history: History, period: Period) -> Cohorts:
     rows = []
     for month in months[-MOST_COHORTS:] if snapshot.paged else months:
         cohort = members[months_of_members == month]
-        spent = {name: values.take(cohort) for name, values in history.spending.items()}
+        orders = history.spending["orders"].take(cohort)
         bits, followed = active.take(cohort), range(1, min(last_month - month, _MONTHS_FOLLOWED) + 1)
         rows.append(
             Cohort(
                 month=str(np.datetime64(int(month), "M")),
                 customers=len(cohort),
-                repeat_rate_percent=percent(int((spent["orders"] > 1).sum()), len(cohort)),
-                net_sales=amount(
-                    snapshot, {name: int(values.sum()) for name, values in spent.items()}, "net"
-                ),
+                repeat_rate_percent=percent(int((orders > 1).sum()), len(cohort)),
+                net_sales=history.spending.total(cohort).shown("net_sales"),
                 active_in_later_months=[int(np.count_nonzero(bits & (1 << later))) for later in followed],
             )
         )

@@ -7,26 +7,25 @@ from functools import cached_property
 import numpy as np
 
 from tango_core.domain.periods import Period, day_number
-from tango_core.sales.dimensions import dimension
-from tango_core.store.ledger.columns import Numbers
-from tango_core.store.ledger.scanning import Selection, scan
-from tango_core.store.ledger.tally import Sums, tally
+from tango_core.sales.groups import groups_of
+from tango_core.sales.query import Selection, Sums, add_up, rows_in
+from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 NEVER = day_number(date.max)
-SPENDING = ("orders", "unpriced", "net")
+SPENDING = ("orders", "net_sales")
 
 
 class History:
     def __init__(self, snapshot: Snapshot, end: date) -> None:
-        self._connection = snapshot.connection
+        self._snapshot = snapshot
         self._period = Period(end=end)
-        self.by = dimension(snapshot, "customer")
+        self.by = groups_of(snapshot, "customer")
 
     def orders(self) -> Iterator[tuple[Numbers, Numbers]]:
         """The customer and the day of each order, a block at a time."""
-        counted = Selection(self._period, where={"orders": [1]})
-        for rows in scan(self._connection, counted, ["customer"], by_line=False):
+        counted = Selection(self._period, {"is_counted": [1]})
+        for rows in rows_in(self._snapshot, counted, ["customer"], by_line=False):
             yield rows["customer"], rows["day"]
 
     @cached_property
@@ -39,7 +38,7 @@ class History:
 
     @cached_property
     def spending(self) -> Sums:
-        return tally(self._connection, Selection(self._period), SPENDING, self.by.grouping)
+        return add_up(self._snapshot, Selection(self._period), SPENDING, self.by.grouping)
 
     def _extreme(self, choose: np.ufunc, start: int) -> Numbers:
         days = np.full(self.by.grouping.size, start, np.int64)

@@ -24,11 +24,9 @@ from tango_core.domain.money import percent
 from tango_core.domain.periods import Period, day_from, day_number
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import coverage_notes, left_out_notes
-from tango_core.sales.comparing import asked_period, covered
-from tango_core.sales.figures import amount, group_of
-from tango_core.sales.ranking import rankable, ranked
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import tally
+from tango_core.sales.periods import asked_period, covered
+from tango_core.sales.query import Selection, add_up
+from tango_core.sales.ranks import rankable, ranked
 from tango_core.store.snapshot import Snapshot
 
 _REGULAR_ORDERS = 2
@@ -74,26 +72,24 @@ def lapsed_customers(snapshot: Snapshot, window: slice) -> Lapsed:
 
 
 def _overview(snapshot: Snapshot, history: History, period: Period) -> Overview:
-    spent = tally(snapshot.connection, Selection(period), SPENDING, history.by.grouping)
-    known = {name: values[1:] for name, values in spent.items()}
+    spent = add_up(snapshot, Selection(period), SPENDING, history.by.grouping)
+    orders = spent["orders"][1:]
     is_new = ((history.first_day >= day_number(period.start)) & (history.first_day < NEVER))[1:]
 
     def segment(chosen: NDArray[np.bool_]) -> Segment:
-        totals = {name: int(values @ chosen) for name, values in known.items()}
-        customers = int(np.count_nonzero(chosen & (known["orders"] > 0)))
-        return Segment(
-            customers=customers, orders=totals["orders"], net_sales=amount(snapshot, totals, "net")
-        )
+        totals = spent.total(np.append(False, chosen))
+        customers = int(np.count_nonzero(chosen & (orders > 0)))
+        return Segment(customers=customers, orders=totals["orders"], net_sales=totals.shown("net_sales"))
 
-    customers, repeating = (int(np.count_nonzero(known["orders"] >= least)) for least in (1, _REGULAR_ORDERS))
-    guests = group_of(spent, 0)
+    customers, repeating = (int(np.count_nonzero(orders >= least)) for least in (1, _REGULAR_ORDERS))
+    guests = spent.at(0)
     return Overview(
         customers=customers,
         repeat_customers=repeating,
         repeat_rate_percent=percent(repeating, customers),
         new=segment(is_new),
         returning=segment(~is_new),
-        guests=Segment(customers=None, orders=guests["orders"], net_sales=amount(snapshot, guests, "net")),
+        guests=Segment(customers=None, orders=guests["orders"], net_sales=guests.shown("net_sales")),
     )
 
 
@@ -108,11 +104,13 @@ def _lapsed(snapshot: Snapshot, history: History, period: Period, days: int, win
             name=label.label,
             email=label.email,
             orders=int(spent["orders"][customer]),
-            spend=amount(snapshot, group_of(spent, customer), "net"),
+            spend=spent.at(customer).shown("net_sales"),
             last_order_date=day_from(history.last_day[customer]),
             days_since_last_order=int(silence[customer]),
         )
-        for customer, label in ranked(history.by, found, [spent["net"], spent["orders"]], window)
+        for customer, label in ranked(
+            history.by.describe, found, [spent["net_sales"], spent["orders"]], window
+        )
     ]
     rows = snapshot.fitting(rows, _LIST_BUDGET)
     return Lapsed(days=days, counted_to=counted_to, count=len(rows), total_matches=len(found), rows=rows)

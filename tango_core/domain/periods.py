@@ -9,11 +9,11 @@ from typing import Literal
 
 from tango_core.domain.errors import BadRequest
 
-Grain = Literal["day", "week", "month", "year"]
+Grain = Literal["day", "week", "month", "quarter", "year"]
 ONE_DAY = timedelta(days=1)
 # Those that stored data may have.
 YEARS = range(1970, 2200)
-_LONGEST = {"day": 1, "week": 7, "month": 31, "year": 366}
+_LONGEST = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
 _EPOCH = date(1970, 1, 1).toordinal()
 # A gap is at least a week, and this many times the usual wait between days with orders.
 _GAP_DAYS = 7
@@ -53,7 +53,7 @@ class Period:
 
 
 def bucket_start(day: date, grain: Grain) -> date:
-    """The first day of the week (Monday), month or year that holds `day`."""
+    """The first day of the week (Monday), month, quarter or year that holds `day`."""
     match grain:
         case "day":
             return day
@@ -61,6 +61,8 @@ def bucket_start(day: date, grain: Grain) -> date:
             return day - timedelta(days=day.weekday())
         case "month":
             return day.replace(day=1)
+        case "quarter":
+            return day.replace(month=day.month - (day.month - 1) % 3, day=1)
         case "year":
             return day.replace(month=1, day=1)
 

@@ -61,7 +61,7 @@ def _day(value: Any) -> Any:
 
 
 def _choice(value: Any) -> Any:
-    return re.sub(r"[\s-]+", "_", value.lower()) if isinstance(value, str) else value
+    return re.sub(r"[\s-]+|(?<=[a-z])(?=[A-Z])", "_", value).lower() if isinstance(value, str) else value
 
 
 def _tidied(value: Any) -> Any:
@@ -76,7 +76,7 @@ def unless_none(description: str | None = None) -> Any:
     return Field(None, description=description, exclude_if=lambda value: value is None)
 
 
-# Lets "Last month" stand for "last_month".
+# Lets "Last month" and "netSales" stand for "last_month" and "net_sales".
 ANY_SPELLING = BeforeValidator(_choice)
 Day = Annotated[date, BeforeValidator(_day)]
 Text = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]

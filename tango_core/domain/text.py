@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tango_core.domain.emails import address_spans
 from tango_core.domain.quantities import quantity_text
@@ -60,3 +60,11 @@ def some_of(names: Iterable[str], shown: int = 5) -> str:
 def spreadsheet_text(text: str) -> str:
     """A spreadsheet would run a product called "=1+1"."""
     return f"'{text}" if _STARTS_A_FORMULA.match(text) else text
+
+
+def alike(texts: Sequence[str]) -> tuple[list[str], list[int]]:
+    """One spelling for all that differ in case or accents, blank first, and each text's place among them."""
+    standing: dict[str, str] = {"": ""}
+    spelt = {text: standing.setdefault(fold(text), text) for text in sorted(set(texts))}
+    place = {text: at for at, text in enumerate(standing.values())}
+    return list(place), [place[spelt[text]] for text in texts]

@@ -16,9 +16,7 @@ from tango_core.fulfillment.facts import SENT, OrderFacts, Stage
 from tango_core.fulfillment.models import Cause, Flag
 from tango_core.fulfillment.risk import risk_of
 from tango_core.fulfillment.thresholds import thresholds_of
-from tango_core.store.ledger.columns import STATUSES
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import tally
+from tango_core.sales.query import Selection, totals_of, with_status
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import orders
 
@@ -71,12 +69,12 @@ class Judge:
         return header
 
     def count(self, period: Period, *statuses: str) -> int:
-        chosen = {"status": [STATUSES.index(status) for status in statuses], "simulated": [0]}
-        return int(tally(self.snapshot.connection, Selection(period, where=chosen), ["orders"])["orders"][0])
+        chosen = with_status(Selection(period).only(is_simulated=[0]), *statuses)
+        return int(totals_of(self.snapshot, chosen, ["orders"])["orders"])
 
     def has_unpaid(self, period: Period, *statuses: str) -> bool:
-        chosen = Selection(period, where={"status": [STATUSES.index(status) for status in statuses]})
-        return bool(tally(self.snapshot.connection, chosen, ["unpaid"])["unpaid"][0])
+        chosen = with_status(Selection(period), *statuses)
+        return bool(totals_of(self.snapshot, chosen, ["unpaid_sales"])["unpaid_sales"])
 
     @cached_property
     def marks_shipped(self) -> bool:

@@ -7,18 +7,18 @@ from sqlalchemy import ColumnElement, and_, func, select
 
 from tango_core.catalog.lookup import items_of, products_named, sharing_notes
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.periods import day_number
+from tango_core.domain.periods import Period, day_number
 from tango_core.domain.records import SIMULATED
 from tango_core.domain.text import counted, fold
 from tango_core.orders.details import found_order
 from tango_core.orders.models import FoundOrders, OrderFilters, OrderQuery
 from tango_core.orders.numbers import orders_numbered
 from tango_core.sales.caveats import NO_ORDERS, coverage_notes
+from tango_core.sales.filters import BY_LINE, Filtered
+from tango_core.sales.query import Grouping, Selection, add_up, totals_of, with_status
+from tango_core.store.bulk import next_id
 from tango_core.store.customers import with_key
-from tango_core.store.expressions import Position
-from tango_core.store.ledger.columns import STATUSES
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import tally
+from tango_core.store.expressions import Position, among_ids
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import order_lines, orders
 
@@ -39,7 +39,7 @@ def find_orders(snapshot: Snapshot, query: OrderQuery) -> FoundOrders:
     conditions = list(_conditions(snapshot, query, notes))
     if not conditions:
         raise BadRequest(
-            "Give at least one of `order_id`, `customer_name`, `status`, `sku`, `from` and `to`."
+            "Give at least one of `order_id`, `customer_name`, `status`, `sku`, `where`, `from` and `to`."
         )
     if not (query.order_id or query.status):
         conditions.append(~IS_DUPLICATE)
@@ -78,15 +78,34 @@ def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iter
         notes += sharing_notes(query.sku, found)
         sold = np.flatnonzero(items_of(snapshot, [product.id for product in found])).tolist()
         yield orders.c.id.in_(select(order_lines.c.order_id).where(order_lines.c.item_id.in_(sold)))
+    if query.where:
+        yield among_ids(orders.c.id, _meeting(snapshot, query, notes))
     if query.start or query.end:
         notes += coverage_notes(snapshot, query.dates)
         yield orders.c.day.between(day_number(query.dates.start), day_number(query.dates.last_day))
 
 
+def _meeting(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> list[int]:
+    """The orders that a report's row counts or, given a status, those of it. A measure is the order's own."""
+    filtered = Filtered(snapshot, query.where or ())
+    notes += [note for note in filtered.notes if note != BY_LINE]
+    by_order = Grouping(next_id(snapshot.connection, orders), "order_id")
+    meets = add_up(
+        snapshot, filtered.during(query.dates), ["documents" if query.status else "orders"], by_order
+    )
+    chosen = next(iter(meets.stored.values())) > 0
+    if filtered.on_rows:
+        measures = [each.field for each in filtered.on_rows]
+        sums = add_up(snapshot, filtered.during(Period()), measures, by_order)
+        sums["all_net_sales"] = totals_of(snapshot, filtered.during(query.dates), ["net_sales"])["net_sales"]
+        chosen &= filtered.passes(sums)
+    return list(np.flatnonzero(chosen).tolist())
+
+
 def _status_notes(snapshot: Snapshot, query: OrderQuery) -> Iterator[str]:
     if query.status in ("pending", "shipped", "delivered"):
-        unstated = Selection(query.dates, where={"status": [STATUSES.index("unknown")]})
-        if count := int(tally(snapshot.connection, unstated, ["orders"])["orders"][0]):
+        unstated = with_status(Selection(query.dates), "unknown")
+        if count := totals_of(snapshot, unstated, ["orders"])["orders"]:
             yield f"The source gives no status for {counted(count, 'order')}, so they cannot match."
 
 

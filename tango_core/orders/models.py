@@ -20,6 +20,7 @@ from tango_core.domain.replies import (
     Text,
     unless_none,
 )
+from tango_core.sales.models.report import Where
 
 MAX_ITEMS = 200
 MAX_QUANTITY = 1_000_000
@@ -31,6 +32,7 @@ class OrderQuery(PagedQuery, PeriodQuery):
     customer_name: Text | None = Field(None, description="Part of a name, or a whole customer id or email.")
     status: Annotated[OrderStatus | None, ANY_SPELLING] = None
     sku: Text | None = Field(None, description="Orders with this SKU, product id or product name.")
+    where: Where = None
     line_offset: int = Field(0, ge=0, le=10**9, description="Lines to skip, for a very long order.")
 
 

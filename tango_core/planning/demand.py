@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator
 from datetime import date
 
 from tango_core.domain.periods import ONE_DAY, Period
-from tango_core.sales.dimensions import dimension
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import Sums, tally
+from tango_core.sales.groups import groups_of
+from tango_core.sales.query import Selection, Sums, add_up
+from tango_core.store.arrays import Numbers
 from tango_core.store.links import read_links
+from tango_core.store.product_arrays import read_texts
 from tango_core.store.snapshot import Snapshot
 
 
@@ -19,7 +20,12 @@ def last_whole_day(snapshot: Snapshot) -> date:
 
 
 def sold_by_product(snapshot: Snapshot, window: Period, measures: Collection[str]) -> Sums:
-    return tally(snapshot.connection, Selection(window), measures, dimension(snapshot, "product").grouping)
+    return add_up(snapshot, Selection(window), measures, groups_of(snapshot, "product").grouping)
+
+
+def categories(snapshot: Snapshot) -> Numbers:
+    """A number for each product's, by product id."""
+    return read_texts(snapshot.connection, "category", snapshot.products.product_of_item).of_product
 
 
 def days_covered(snapshot: Snapshot, window: Period) -> int:

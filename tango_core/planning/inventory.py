@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from tango_core.catalog.lookup import category_notes, in_category
 from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
+from tango_core.domain.fields import Totals
 from tango_core.domain.money import micros_per_minor, percent, rounded
 from tango_core.domain.periods import Period
 from tango_core.domain.purchases import value_of
@@ -25,7 +26,6 @@ from tango_core.planning.models.inventory import (
     StockValue,
 )
 from tango_core.sales.caveats import coverage_notes
-from tango_core.sales.figures import amount
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
@@ -34,7 +34,7 @@ _A_SHARE, _B_SHARE = 0.80, 0.95
 _USUAL_ROWS = 25
 _Number = TypeVar("_Number", int, float)
 _COLUMNS = ("id", "key", "name", "sku", "stock", "cost", "price", "price_is_last_sold")
-_MEASURES = ("units", "sold", "net", "orders", "unpriced")
+_MEASURES = ("units", "units_sold", "net_sales", "orders", "unpriced")
 
 
 @dataclass(slots=True)
@@ -48,12 +48,12 @@ class _Holding:
     at_cost: int | None
     at_retail: int | None
     price_is_last_sold: bool
-    sales: dict[str, Any]
+    sales: Totals
     abc: AbcClass | None = None
 
     @property
     def unsold(self) -> bool:
-        return (self.stock or 0) > 0 and not self.sales["sold"]
+        return (self.stock or 0) > 0 and not self.sales["units_sold"]
 
 
 def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
@@ -101,7 +101,7 @@ def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
 def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list[_Holding]:
     """The goods whose stock is known or that sold in the window."""
     sums = sold_by_product(snapshot, window, _MEASURES)
-    sales = list(zip(*(sums[name].tolist() for name in _MEASURES), strict=True))
+    sales = list(zip(*(each.tolist() for each in sums.stored.values()), strict=True))
     step = micros_per_minor(snapshot.currency)
 
     def worth(stock: float | None, micros: int | None) -> int | None:
@@ -118,7 +118,7 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
             worth(stock, cost),
             worth(stock, price),
             bool(is_last_sold),
-            dict(zip(_MEASURES, sales[number], strict=True)),
+            Totals(zip(sums.stored, sales[number], strict=True), **sums.constants),
         )
         for number, key, name, sku, stock, cost, price, is_last_sold in fetch_rows(snapshot.connection, goods)
         if stock is not None or any(sales[number])
@@ -127,10 +127,10 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
 
 def _classify(holdings: list[_Holding]) -> None:
     """The product that crosses a class's share is still in that class."""
-    whole, so_far = sum(max(each.sales["net"], 0) for each in holdings), 0
-    for each in sorted(holdings, key=lambda each: -each.sales["net"]) if whole else []:
+    whole, so_far = sum(max(each.sales["net_sales"], 0) for each in holdings), 0
+    for each in sorted(holdings, key=lambda each: -each.sales["net_sales"]) if whole else []:
         each.abc = "A" if so_far < _A_SHARE * whole else "B" if so_far < _B_SHARE * whole else "C"
-        so_far += max(each.sales["net"], 0)
+        so_far += max(each.sales["net_sales"], 0)
 
 
 def _order(sort_by: InventoryOrder) -> Callable[[_Holding], tuple[float, ...]]:
@@ -140,12 +140,12 @@ def _order(sort_by: InventoryOrder) -> Callable[[_Holding], tuple[float, ...]]:
 
     match sort_by:
         case "value":
-            return lambda each: (-(each.at_cost or 0), -(each.at_retail or 0), -each.sales["net"])
+            return lambda each: (-(each.at_cost or 0), -(each.at_retail or 0), -each.sales["net_sales"])
         case "stock":
             return lambda each: (math.inf if each.stock is None else -each.stock,)
         case "days_of_cover" | "sell_through":
             return lambda each: (stock_per_unit_sold(each), -each.sales["units"])
-    return lambda each: (-each.sales["units" if sort_by == "units_sold" else "net"],)
+    return lambda each: (-each.sales["units" if sort_by == "units_sold" else "net_sales"],)
 
 
 def _stock(holdings: list[_Holding]) -> float | None:
@@ -172,14 +172,16 @@ def _money(snapshot: Snapshot, minor: int | None) -> float | None:
 
 
 def _value(snapshot: Snapshot, holdings: list[_Holding]) -> StockValue:
-    sales = {name: sum(each.sales[name] for each in holdings) for name in _MEASURES}
+    sales = Totals(
+        {name: sum(each.sales[name] for each in holdings) for name in _MEASURES}, currency=snapshot.currency
+    )
     return StockValue(
         products=len(holdings),
         stock_units=_stock(holdings),
         value_at_cost=_money(snapshot, _known_sum([each.at_cost for each in holdings])),
         value_at_retail=_money(snapshot, _known_sum([each.at_retail for each in holdings])),
         units_sold=sales["units"],
-        net_sales=amount(snapshot, sales, "net"),
+        net_sales=sales.shown("net_sales"),
     )
 
 
@@ -193,7 +195,7 @@ def _row(snapshot: Snapshot, each: _Holding, days: int, can_judge: bool) -> Inve
         value_at_retail=_money(snapshot, each.at_retail),
         price_is_last_sold=each.price_is_last_sold or None,
         units_sold=each.sales["units"],
-        net_sales=amount(snapshot, each.sales, "net"),
+        net_sales=each.sales.shown("net_sales"),
         abc_class=each.abc,
         dead=each.unsold if can_judge and each.stock is not None else None,
         **_pace(each.stock, each.sales["units"], days),
@@ -220,6 +222,6 @@ def _notes(holdings: list[_Holding], dead: list[_Holding] | None, days: int) -> 
         yield "The orders do not cover the whole window, so nothing is called dead stock. Lower `days`."
     if dead:
         yield "Dead stock sold nothing in the window. A new or unreleased product looks the same."
-    if in_stock and (unplaced := sum(each.sales["sold"] for each in holdings if each.stock is None)):
-        sold = sum(each.sales["sold"] for each in holdings)
+    if in_stock and (unplaced := sum(each.sales["units_sold"] for each in holdings if each.stock is None)):
+        sold = sum(each.sales["units_sold"] for each in holdings)
         yield f"{percent(unplaced, sold)}% of the units sold are of products with no stock figure."

@@ -10,14 +10,14 @@ from sqlalchemy import select
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.domain.text import counted
-from tango_core.planning.demand import demand_notes, last_whole_day
+from tango_core.planning.demand import categories, demand_notes, last_whole_day
 from tango_core.planning.forecasting.availability import LONGEST_STOCK_OUT, Span
 from tango_core.planning.forecasting.fitting import Catalogue, fit
 from tango_core.planning.forecasting.forecast import MOST_DAYS
 from tango_core.planning.forecasting.history import MOST_WEEKS, YEAR_WEEKS, Floats, Integers, Lines, gather
 from tango_core.planning.models.forecast import Basis
 from tango_core.sales.caveats import NO_ORDERS
-from tango_core.store.ledger.scanning import Selection, scan
+from tango_core.sales.query import Selection, rows_in
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 
@@ -32,11 +32,13 @@ _FACTS = (
 
 def sold_lines(snapshot: Snapshot, period: Period) -> Iterator[Lines]:
     """Simulated orders are not demand."""
-    for rows in scan(
-        snapshot.connection, Selection(period, where={"simulated": [0]}), ["sold"], by_line=True
+    for rows in rows_in(
+        snapshot, Selection(period, where={"is_simulated": [0]}), ["units_sold", "item"], by_line=True
     ):
         yield Lines(
-            snapshot.products.product_of_item.take(rows.narrow("item")), rows["day"], rows.quantity("sold")
+            snapshot.products.product_of_item.take(rows.narrow("item")),
+            rows["day"],
+            rows.quantity("units_sold"),
         )
 
 
@@ -70,7 +72,11 @@ class Outlook:
         lines = sold_lines(snapshot, Period.ending_on(self.start - ONE_DAY, 7 * MOST_WEEKS))
         arrays, empty = snapshot.products, is_known & (self.stock <= 0)
         catalogue = Catalogue(
-            arrays.is_goods == 1, arrays.category, empty, sold_out_spans(self.rows), in_fractions(self.rows)
+            arrays.is_goods == 1,
+            categories(self.snapshot),
+            empty,
+            sold_out_spans(self.rows),
+            in_fractions(self.rows),
         )
         self.fit = snapshot.forecast.of(
             (snapshot.revision, snapshot.extent, size, days),

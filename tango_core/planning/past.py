@@ -3,7 +3,7 @@
 import numpy as np
 
 from tango_core.domain.periods import Period, day_number
-from tango_core.planning.demand import last_whole_day
+from tango_core.planning.demand import categories, last_whole_day
 from tango_core.planning.forecasting.fitting import Catalogue, fit
 from tango_core.planning.forecasting.forecast import Forecast
 from tango_core.planning.forecasting.history import MOST_WEEKS, Flags, Floats, Lines, gather
@@ -25,7 +25,7 @@ class Past:
         by_day = np.argsort(lines.day, kind="stable")
         self._lines = Lines._make(column[by_day] for column in lines)
         self._is_goods = snapshot.products.is_goods == 1
-        self._categories = snapshot.products.category
+        self._categories = categories(snapshot)
         rows = product_rows(snapshot)
         self._sold_out, self._in_fractions = sold_out_spans(rows), in_fractions(rows)
         self._forecasts: dict[int, Forecast] = {}

@@ -30,7 +30,6 @@ from tango_core.planning.models.products import (
 from tango_core.planning.outlook import Outlook
 from tango_core.planning.purchasing.needs import Needs, can_be_ordered, known_lead_time
 from tango_core.planning.purchasing.reasons import reason
-from tango_core.sales.figures import amount, group_of
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_of
@@ -52,11 +51,11 @@ class _Recent:
         self._snapshot, self._lead_times = snapshot, lead_times(snapshot.connection)
         self._has_prices = not 0 < snapshot.extent.unpriced >= snapshot.extent.counted
         window = Period.ending_on(snapshot.latest_day, RECENT_DAYS)
-        self.sums = sold_by_product(snapshot, window, ["units", "net", "orders", "unpriced"])
+        self.sums = sold_by_product(snapshot, window, ["units", "net_sales", "orders", "unpriced"])
         self.note = f"Units and net sales are from {window.start} through {window.last_day}."
 
     def summary(self, row: ProductRow) -> ProductSummary:
-        sold = group_of(self.sums, row.id)
+        sold = self.sums.at(row.id)
         status = "unlisted" if self._snapshot.has_catalogue and not row.listed else row.status
         return ProductSummary(
             id=row.key,
@@ -74,7 +73,7 @@ class _Recent:
             is_low=can_be_ordered(row) and row.stock <= LOW_STOCK,
             lead_time_days=known_lead_time(row, self._lead_times),
             units=sold["units"],
-            net_sales=amount(self._snapshot, sold, "net") if self._has_prices else None,
+            net_sales=sold.shown("net_sales") if self._has_prices else None,
         )
 
 
@@ -99,7 +98,7 @@ def _sort_values(snapshot: Snapshot, recent: _Recent, name: str | None) -> list[
     """By product id."""
     if name is None:
         # Postage would often lead.
-        sold = zip(recent.sums["net"].tolist(), recent.sums["units"].tolist(), strict=True)
+        sold = zip(recent.sums["net_sales"].tolist(), recent.sums["units"].tolist(), strict=True)
         return [
             each if is_goods else None
             for each, is_goods in zip(sold, snapshot.products.is_goods.tolist(), strict=True)

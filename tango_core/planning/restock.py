@@ -21,8 +21,7 @@ from tango_core.planning.outlook import Outlook
 from tango_core.planning.purchasing.caveats import plan_notes
 from tango_core.planning.purchasing.needs import ASSUMED_LEAD_DAYS, Needs, can_be_ordered
 from tango_core.planning.purchasing.reasons import reason
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import tally
+from tango_core.sales.query import Selection, add_up
 from tango_core.store.snapshot import Snapshot
 
 _WINDOW_DAYS = 30
@@ -64,7 +63,7 @@ def restock(snapshot: Snapshot, query: RestockQuery) -> Restock:
         window=DemandWindow(
             start=window.start,
             end=window.last_day,
-            orders_in_window=int(tally(snapshot.connection, Selection(window), ["orders"])["orders"][0]),
+            orders_in_window=int(add_up(snapshot, Selection(window), ["orders"])["orders"][0]),
             total_orders=snapshot.extent.counted,
         ),
         recommendations=page,

@@ -1,71 +1,37 @@
-"""The rows of a sales report: every group's figures, in order, a page at a time."""
+"""The rows of a sales report: the figures of every group or pair of groups, in order, a page at a time."""
 
-from typing import Any, cast, get_args
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.money import micros_per_minor
+from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.paging import PageFields
-from tango_core.domain.periods import Grain, Period
-from tango_core.domain.quantities import exact
-from tango_core.sales.comparing import Compared
-from tango_core.sales.dimensions import Label, dimension
-from tango_core.sales.figures import (
-    MEASURES,
-    Totals,
-    amount,
-    average_order_value,
-    group_of,
-    selling_orders,
-    with_derived,
-)
-from tango_core.sales.filters import BY_LINE, Filtered
-from tango_core.sales.margins import cost_measures, costed_net, margin_fields
-from tango_core.sales.models.report import Figures, SalesReportQuery, SalesRow, SortBy
-from tango_core.sales.ranking import rankable, ranked
+from tango_core.domain.periods import Period
+from tango_core.sales.filters import BY_LINE, Filtered, lacking
+from tango_core.sales.groups import Groups, Label
+from tango_core.sales.models.report import SalesReportQuery, SalesRow
+from tango_core.sales.periods import Compared
+from tango_core.sales.query import add_up, totals_of
+from tango_core.sales.ranks import ranked
 from tango_core.sales.row_changes import RowChanges
-from tango_core.sales.timeline import Timeline
-from tango_core.store.ledger.columns import COUNTS
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import ALL_IN_ONE, Grouping, Sums, tally
+from tango_core.sales.timeline import Timeline, groups_during
+from tango_core.store.arrays import Flags, Numbers
 from tango_core.store.snapshot import Snapshot
 
 # Enough to see who leads. `limit` asks for more.
 _USUAL_ROWS = 25
-_AMOUNTS = {
-    "gross_sales": "gross",
-    "net_sales": "net",
-    "total_sales": "total",
-    "gift_card_sales": "gift_cards",
-    "unpaid_sales": "unpaid",
-    **{name: name for name in ("discounts", "returns", "shipping", "tax", "adjustments")},
-}
+# Whatever is shown, a group has a row if one of these is not zero.
+_SIGNS_OF_SALES = ("gross_sales", "discounts", "returns", "units", "gift_card_sales")
 _UNRANKED = {
     "product": "Postage, fees and tips",
     "product_family": "Postage, fees and tips",
+    "kind": "Gift cards",
     "customer": "Guests",
+    "customer_type": "Guests",
 }
-
-
-def report_sums(snapshot: Snapshot, selection: Selection, by: Grouping = ALL_IN_ONE, *more: str) -> Sums:
-    measures = *MEASURES, "foreign_currency", *more
-    return with_derived(tally(snapshot.connection, selection, measures, by, cost_measures(snapshot)))
-
-
-def report_figures(snapshot: Snapshot, totals: Totals) -> Figures:
-    return Figures(**_figure_fields(snapshot, totals))
-
-
-def _figure_fields(snapshot: Snapshot, totals: Totals) -> dict[str, Any]:
-    return {
-        "orders": totals["orders"],
-        "units": totals["units"],
-        "average_order_value": average_order_value(snapshot, totals),
-        **{field: amount(snapshot, totals, name) for field, name in _AMOUNTS.items()},
-        **margin_fields(snapshot, totals),
-    }
 
 
 class Breakdown:
@@ -76,97 +42,164 @@ class Breakdown:
         filtered: Filtered,
         period: Period,
         against: Compared | None,
+        for_totals: Sequence[str],
     ) -> None:
-        self._snapshot, self._query = snapshot, query
-        self._selection = filtered.during(period)
-        over_time = query.group_by in get_args(Grain)
-        self._timeline = Timeline(snapshot, period, cast(Grain, query.group_by)) if over_time else None
-        self._by = self._timeline.dimension if self._timeline else dimension(snapshot, str(query.group_by))
-        self.sort_by: SortBy = query.sort_by or ("date" if over_time else "net_sales")
-        self.notes = [BY_LINE] if self._by.grouping.column == "item" else []
-        more = ["quantity"] if query.group_by == "product" else []
-        self._sums = report_sums(snapshot, self._selection, self._by.grouping, *more)
-        self._changes: RowChanges | None = None
-        if against:
-            rows = self._timeline or self._by.grouping
-            self._changes = RowChanges(snapshot, self._selection, self._sums, rows, against)
+        self._snapshot, self._query, self._filtered = snapshot, query, filtered
+        self._axes = [
+            groups_during(snapshot, name, period) for name in (query.group_by, query.then_by) if name
+        ]
+        self.sort_by: str = query.sort_by or ("date" if self._axes[0].dimension.is_time else "net_sales")
+        by = [each.grouping for each in self._axes]
+        self.notes = [BY_LINE] if any(each.column == "item" for each in by) else []
+        selection = filtered.during(period)
+        measures = [*query.shown_measures, *_SIGNS_OF_SALES, "net_sales", *for_totals]
+        more = ["net_quantity"] if query.group_by == "product" else []
+        self._sums = add_up(snapshot, selection, [*measures, *more], *by)
 
-    def totals(self) -> Totals:
-        totals = {name: exact(values.sum().item()) for name, values in self._sums.items()}
-        if self._by.grouping.column == "item":
-            # An order counts in several of these groups.
-            totals |= group_of(tally(self._snapshot.connection, self._selection, totals.keys() & COUNTS), 0)
-        return totals
+        # An order can be in several groups of items, a customer in several of any kind, and a line in tags.
+        kinds = {"distinct", "order"} if self.notes else {"distinct"}
+        has_overlap = any(each.starts is not None for each in by)
+        apart = [name for name in self._sums.stored if has_overlap or MEASURES[name].of in kinds]
+        self.totals = self._sums.total()
+        self.totals |= totals_of(snapshot, selection, apart) if apart else {}
+        if has_overlap:
+            self.notes.append(
+                "A sale counts under each of its tags, so the rows add up to more than the totals."
+            )
+
+        self._changes = against and RowChanges(snapshot, selection, self._sums, self._axes, against)
+        self._sums = self._changes.sums if self._changes else self._sums
+        self._sums["all_net_sales"] = self._sums.constants["all_net_sales"] = self.totals["net_sales"]
+        cells = np.arange(len(self._sums["units"])) if self._sums.cells is None else self._sums.cells
+        # Each cell's group in each grouping.
+        self._groups: Sequence[Numbers] = np.divmod(cells, by[1].size) if query.then_by else [cells]
 
     def page(self) -> tuple[list[SalesRow], PageFields]:
         """What is never ranked comes last, so that all the rows still add up to the totals."""
-        pager = self._snapshot.pager(self._query, None if self._timeline else _USUAL_ROWS)
+        is_short = len(self._axes) == 1 and not self._axes[0].dimension.is_time and not self._filtered.on_rows
+        pager = self._snapshot.pager(self._query, _USUAL_ROWS if is_short else None)
         present = self._present()
-        leading = rankable(self._by, present)
-        trailing = np.intersect1d(np.flatnonzero(present), self._by.unranked).astype(np.int64)
+        is_last = np.any([self._is_unranked(axis) for axis in range(len(self._axes))], axis=0)
+        is_last &= not self._is_nested
+        leading, trailing = np.flatnonzero(present & ~is_last), np.flatnonzero(present & is_last)
         scores, window = self._scores(), pager.window
         rest = slice(max(window.start - len(leading), 0), window.stop - len(leading))
-        groups = ranked(self._by, leading, scores, window) + ranked(self._by, trailing, scores, rest)
-        page = pager.take((self._row(*each) for each in groups), len(leading) + len(trailing))
-        if net := int(self._sums["net"].take(trailing).sum()):
-            name = str(self._query.group_by)
+        describe = self._describe if self._query.then_by else self._axes[0].describe
+        rows = ranked(describe, leading, scores, window) + ranked(describe, trailing, scores, rest)
+        page = pager.take((self._row(*each) for each in rows), len(leading) + len(trailing))
+        name = str(self._query.group_by)
+        if not self._query.then_by and (net := int(self._sums["net_sales"].take(trailing).sum())):
             what = _UNRANKED.get(name, f"Sales with no {name.replace('_', ' ')}")
             self.notes.append(f"{what} are listed last, unranked: {self._snapshot.priced(net)} of net sales.")
-        if self._query.order == "asc" and self._query.group_by in ("product", "product_family"):
+        if self._query.order == "asc" and name in ("product", "product_family"):
             self.notes.append("Products that sold nothing have no row. `inventory_report` lists dead stock.")
         self.notes += pager.notes
         return page
 
-    def _present(self) -> NDArray[np.bool_]:
-        if self._timeline:
-            return np.arange(self._by.grouping.size) > 0
-        present = np.zeros(self._by.grouping.size, np.bool_)
-        earlier = self._changes.earlier.values() if self._changes else ()
-        for values in [*(self._sums[name] for name in MEASURES), *earlier]:
+    @property
+    def _is_nested(self) -> bool:
+        """Whether each group's rows come together, as a pivot has them."""
+        return len(self._axes) > 1 and self._query.sort_by in (None, "date")
+
+    def _is_unranked(self, axis: int) -> Flags:
+        unranked = np.zeros(self._axes[axis].grouping.size, np.bool_)
+        unranked[np.asarray(self._axes[axis].unranked, np.int64)] = True
+        return unranked.take(self._groups[axis])
+
+    def _present(self) -> Flags:
+        present = np.zeros(len(self._groups[0]), np.bool_)
+        earlier = self._changes.earlier.stored.values() if self._changes else ()
+        for values in [
+            *(each for name, each in self._sums.stored.items() if name != "foreign_currency"),
+            *earlier,
+        ]:
             present |= values != 0
+        for axis, group in zip(self._axes, self._groups, strict=True):
+            if axis.dimension.given_by and present.any() and not group[present].any():
+                self.notes.insert(0, lacking(axis.dimension))
+                return np.zeros_like(present)
+        for axis, group in zip(self._axes, self._groups, strict=True):
+            if axis.dimension.is_time and len(self._axes) == 1:
+                present = (group > 0) | (present & (not isinstance(axis, Timeline)))
+            if isinstance(axis, Timeline):
+                present &= (group > 0) & self._has_days(axis).take(group)
+            elif (allowed := self._filtered.allowed.get(axis.dimension.name)) is not None:
+                present &= allowed.take(group)
+        if self._filtered.on_rows:
+            before, present = int(present.sum()), present & self._filtered.passes(self._sums)
+            self.notes.append(
+                f"{present.sum():,} of {before:,} rows meet the conditions. The totals are of all."
+            )
         return present
+
+    def _has_days(self, timeline: Timeline) -> Flags:
+        """For each bucket, whether the conditions leave it any."""
+        days = self._filtered.during(Period()).where.get("day")
+        assert timeline.grouping.groups is not None
+        weights = np.asarray(days)[: len(timeline.grouping.groups)] if days is not None else None
+        return (np.bincount(timeline.grouping.groups, weights, timeline.grouping.size) > 0) | (days is None)
 
     def _scores(self) -> list[NDArray[Any]]:
         """Ties go to higher net sales, then more units."""
+        if self._is_nested:
+            return [score for axis in range(len(self._axes)) for score in self._places(axis)]
         ascending = self._query.order == "asc" or (self._query.order is None and self.sort_by == "date")
-        score = self._score()
-        return [-score if ascending else score, self._sums["net"], self._sums["units"]]
+        score = -self._score() if ascending else self._score()
+        return [np.nan_to_num(score, nan=-np.inf), self._sums["net_sales"], self._sums["units"]]
+
+    def _places(self, axis: int) -> list[NDArray[Any]]:
+        """Time runs forward, and other groups go by all their net sales."""
+        group, is_time = self._groups[axis], self._axes[axis].dimension.is_time
+        if self._query.sort_by == "date" and not any(each.dimension.is_time for each in self._axes):
+            self._score()
+        score = -group if is_time else np.bincount(group, self._sums["net_sales"]).take(group)
+        is_reversed = axis == 0 and self._query.order == ("desc" if is_time else "asc")
+        return [np.where(self._is_unranked(axis), -np.inf, -score if is_reversed else score), -group]
 
     def _score(self) -> NDArray[Any]:
-        sums = self._sums
         match self.sort_by:
-            case "date" if self._timeline:
-                return np.arange(self._by.grouping.size)
+            case "date" if self._axes[0].dimension.is_time:
+                return self._groups[0]
             case "date":
                 raise BadRequest("Sorting by date needs `group_by` day, week, month or year.")
             case "change" if self._changes:
-                return self._changes.sizes()
+                return self._changes.sizes(self._groups)
             case "change":
                 raise BadRequest("Sorting by change needs `compare`.")
-            case "margin" if "cost" in sums:
-                per_minor = micros_per_minor(self._snapshot.currency) // self._snapshot.cost_unit
-                margin = costed_net(sums) - sums["cost"] / per_minor
-                known = ((sums["cost"] != 0) | (costed_net(sums) != 0)) & (sums["unpriced"] == 0)
-                return np.where(known, margin, np.inf if self._query.order == "asc" else -np.inf)
-            case "margin":
-                raise BadRequest(
-                    "No product has a cost, so there is no margin to sort by. Import costs first."
-                )
-            case "average_order_value":
-                priced = np.maximum(selling_orders(sums), 1)
-                return np.asarray((sums["gross"] - sums["discounts"]) / priced)
-        return sums[_AMOUNTS.get(self.sort_by, self.sort_by)]
+        return self._sums.values_of(self.sort_by)
 
-    def _row(self, group: int, label: Label) -> SalesRow:
-        totals = group_of(self._sums, group)
+    def _describe(self, cells: Sequence[int]) -> list[Label]:
+        first, then = (
+            _labelled(axis, group.take(cells).tolist())
+            for axis, group in zip(self._axes, self._groups, strict=True)
+        )
+        return [label._replace(then=other) for label, other in zip(first, then, strict=True)]
+
+    def _row(self, cell: int, label: Label) -> SalesRow:
+        figures = self._sums.at(cell)
+        is_partial = any(
+            isinstance(axis, Timeline) and axis.is_partial(group[cell])
+            for axis, group in zip(self._axes, self._groups, strict=True)
+        )
         return SalesRow(
             key=label.key,
             label=label.label,
+            **({"then_key": label.then.key, "then_label": label.then.label} if label.then else {}),
             sku=label.sku,
             kind=None if label.kind == "goods" else label.kind,
-            quantity=None if label.kind in (None, "goods") else totals["quantity"],
+            quantity=None if label.kind in (None, "goods") else figures["net_quantity"],
             email=label.email,
-            partial=(self._timeline and self._timeline.is_partial(group)) or None,
-            **_figure_fields(self._snapshot, totals),
-            **(self._changes.fields(group) if self._changes else {}),
+            partial=is_partial or None,
+            **shown(figures, self._query.shown_measures),
+            **(self._changes.fields(cell, [group[cell] for group in self._groups]) if self._changes else {}),
         )
+
+
+def shown(figures: Totals, measures: Sequence[str]) -> dict[str, Any]:
+    return {name: figures.shown(name) for name in measures}
+
+
+def _labelled(axis: Groups, groups: list[int]) -> list[Label]:
+    distinct = list(set(groups))
+    labels = dict(zip(distinct, axis.describe(distinct), strict=True))
+    return [labels[group] for group in groups]

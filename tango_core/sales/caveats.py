@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from datetime import date
 
+from tango_core.domain.fields import Totals
 from tango_core.domain.periods import Period, day_from
 from tango_core.domain.text import counted, some_of
-from tango_core.sales.figures import Totals, has_prices
 from tango_core.sales.models.report import Coverage
 from tango_core.store.snapshot import Snapshot
 
+# The measures that `figure_notes` reads.
+FOR_NOTES = ("foreign_currency", "unpriced", "returns", "unpaid_sales")
 NO_ORDERS = "This shop holds no orders, so its sales are not known. Import an orders export."
 
 
@@ -57,8 +59,8 @@ def figure_notes(snapshot: Snapshot, totals: Totals) -> Iterator[str]:
     yield from left_out_notes(snapshot, totals["foreign_currency"], totals["unpriced"])
     if totals["returns"]:
         yield from refund_notes(snapshot)
-    if has_prices(totals) and totals["unpaid"]:
-        unpaid = snapshot.priced(totals["unpaid"])
+    if totals["has_prices"] and totals["unpaid_sales"]:
+        unpaid = snapshot.priced(totals["unpaid_sales"])
         yield f"Total sales include {unpaid} from orders that are not marked as fully paid."
 
 

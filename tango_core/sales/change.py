@@ -1,57 +1,55 @@
 """Splits the change in net sales between two periods into parts that add up to it."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tango_core.domain.calendar import Step
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.fields import Totals
 from tango_core.domain.money import divide, percent_change, rounded
 from tango_core.domain.periods import Period
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.sales.caveats import coverage_notes, left_out_notes, refund_notes
-from tango_core.sales.comparing import Asked, asked_period, comparable, compared, comparison_notes, covered
-from tango_core.sales.dimensions import Dimension, dimension
-from tango_core.sales.figures import Totals, has_prices, selling_orders, totals_of
+from tango_core.sales.caveats import FOR_NOTES, coverage_notes, left_out_notes, refund_notes
 from tango_core.sales.filters import Filtered
+from tango_core.sales.groups import Groups, groups_of
 from tango_core.sales.likeness import LikeForLike, cut_alike
 from tango_core.sales.models.change import ChangeQuery, Driver, Drivers, Parts, PriceParts, SalesChange, Side
-from tango_core.sales.ranking import rankable, ranked
-from tango_core.store.ledger.columns import Numbers
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import tally
+from tango_core.sales.periods import Asked, asked_period, comparable, compared, comparison_notes, covered
+from tango_core.sales.query import Selection, add_up, totals_of
+from tango_core.sales.ranks import rankable, ranked
+from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 _USUAL_DAYS = 30
 _DRIVERS_BUDGET = 6_000
+_MEASURES = ("orders", "selling_orders", "net_sales", "gross_sales", "discounts", "returns", "average_price")
 
 
 def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
     period, elapsed, earlier = _periods(snapshot, query)
-    filtered = Filtered(snapshot, query)
+    filtered = Filtered(snapshot, (), query)
     sides = [filtered.during(period), cut_alike(snapshot, period, filtered.during(earlier))]
-    left_out = [totals_of(snapshot, side) for side in sides]
-    if not all(map(has_prices, left_out)):
+    left_out = [totals_of(snapshot, side, FOR_NOTES) for side in sides]
+    if not all(totals["has_prices"] for totals in left_out):
         raise BadRequest(
             "The orders of one of the periods have no prices, so the change in sales is not known. "
             "`sales_report` with `compare` gives the change in orders and units."
         )
     # Orders without prices would pass for a fall in price.
-    sides = [replace(side, where={**side.where, "unpriced": [0]}) for side in sides]
-    current, previous = now, before = [totals_of(snapshot, side, "sold", "fees") for side in sides]
+    sides = [side.only(is_unpriced=[0]) for side in sides]
+    current, previous = now, before = [totals_of(snapshot, side, _MEASURES) for side in sides]
     like = LikeForLike(snapshot, *sides)
     if like.on != "net_sales":
-        now, before = (totals_of(snapshot, side, "sold", "fees") for side in like.sides)
+        now, before = (totals_of(snapshot, side, _MEASURES) for side in like.sides)
     if unpriced := sum(totals["unpriced"] for totals in left_out):
         filtered.notes.append(f"Left out: {unpriced:,} of the orders, which have no prices.")
 
-    by_product, fair = dimension(snapshot, "product"), comparable(snapshot, elapsed, earlier)
+    by_product, fair = groups_of(snapshot, "product"), comparable(snapshot, elapsed, earlier)
     parts, fees = _parts(now, before)
     same_products = _same_products(snapshot, by_product, like.sides)
     return SalesChange(
         **snapshot.header(
             filtered.notes,
-            like.notes(now["net"], before["net"]) if fair else [],
+            like.notes(now["net_sales"], before["net_sales"]) if fair else [],
             coverage_notes(snapshot, period),
             comparison_notes(snapshot, period, elapsed, earlier),
             left_out_notes(snapshot, sum(totals["foreign_currency"] for totals in left_out), 0),
@@ -61,8 +59,8 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
         current=_side(snapshot, period, current),
         previous=_side(snapshot, earlier, previous),
         measured_on=like.on,
-        change=snapshot.money(now["net"] - before["net"]),
-        change_percent=percent_change(now["net"], before["net"]) if fair else None,
+        change=snapshot.money(now["net_sales"] - before["net_sales"]),
+        change_percent=percent_change(now["net_sales"], before["net_sales"]) if fair else None,
         parts=Parts(**{name: snapshot.money(part) for name, part in parts.items()}),
         price_parts=PriceParts(
             same_products=snapshot.money(same_products),
@@ -70,8 +68,8 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
         ),
         fees_in_mix=snapshot.money(fees),
         products=_drivers(snapshot, by_product, sides, like, query.limit),
-        countries=_drivers(snapshot, dimension(snapshot, "country"), sides, like, query.limit),
-        customers=_drivers(snapshot, dimension(snapshot, "customer"), sides, like, query.limit),
+        countries=_drivers(snapshot, groups_of(snapshot, "country"), sides, like, query.limit),
+        customers=_drivers(snapshot, groups_of(snapshot, "customer"), sides, like, query.limit),
     )
 
 
@@ -98,18 +96,18 @@ def _parts(now: Totals, before: Totals) -> tuple[dict[str, int], int]:
 
     Fees move with the number of orders. The rest of their change, given apart too, is in the price.
     """
-    goods, fees = before["gross"] - before["fees"], before["fees"]
-    with_new_orders = with_new_baskets = now["gross"] - now["fees"]
+    goods, fees = before["gross_sales"] - before["fees"], before["fees"]
+    with_new_orders = with_new_baskets = now["gross_sales"] - now["fees"]
     fees_with_new_orders = now["fees"]
-    if orders := selling_orders(before):
-        with_new_orders = divide(goods * selling_orders(now), orders)
-        fees_with_new_orders = divide(fees * selling_orders(now), orders)
-    if orders and before["sold"]:
-        with_new_baskets = divide(goods * _millionths(now["sold"]), _millionths(before["sold"]))
+    if orders := before["selling_orders"]:
+        with_new_orders = divide(goods * now["selling_orders"], orders)
+        fees_with_new_orders = divide(fees * now["selling_orders"], orders)
+    if orders and before["units_sold"]:
+        with_new_baskets = divide(goods * _millionths(now["units_sold"]), _millionths(before["units_sold"]))
     parts = {
-        "orders": with_new_orders + fees_with_new_orders - before["gross"],
+        "orders": with_new_orders + fees_with_new_orders - before["gross_sales"],
         "basket_size": with_new_baskets - with_new_orders,
-        "price": now["gross"] - with_new_baskets - fees_with_new_orders,
+        "price": now["gross_sales"] - with_new_baskets - fees_with_new_orders,
         "discounts": before["discounts"] - now["discounts"],
         "returns": before["returns"] - now["returns"],
     }
@@ -120,24 +118,24 @@ def _millionths(units: float) -> int:
     return round(units * float(MILLIONTHS))
 
 
-def _same_products(snapshot: Snapshot, by: Dimension, sides: list[Selection]) -> int:
+def _same_products(snapshot: Snapshot, by: Groups, sides: list[Selection]) -> int:
     """What the products sold in both periods fetched, less what they would have at their earlier prices."""
-    now, before = (tally(snapshot.connection, side, ["gross", "sold"], by.grouping) for side in sides)
-    both = (now["sold"] > 0) & (before["sold"] > 0)
-    at_earlier_prices = before["gross"][both] / before["sold"][both] * now["sold"][both]
-    return int(now["gross"][both].sum()) - round(float(at_earlier_prices.sum()))
+    now, before = (add_up(snapshot, side, ["gross_sales", "units_sold"], by.grouping) for side in sides)
+    both = (now["units_sold"] > 0) & (before["units_sold"] > 0)
+    at_earlier_prices = before["gross_sales"][both] / before["units_sold"][both] * now["units_sold"][both]
+    return int(now["gross_sales"][both].sum()) - round(float(at_earlier_prices.sum()))
 
 
 def _drivers(
-    snapshot: Snapshot, by: Dimension, sides: list[Selection], like: LikeForLike, limit: int
+    snapshot: Snapshot, by: Groups, sides: list[Selection], like: LikeForLike, limit: int
 ) -> Drivers:
     def net(side: Selection) -> Numbers:
-        return tally(snapshot.connection, side, ["net"], by.grouping)["net"]
+        return np.asarray(add_up(snapshot, side, ["net_sales"], by.grouping)["net_sales"])
 
     now, before = map(net, sides)
     change = now - before if like.on == "net_sales" else net(like.sides[0]) - net(like.sides[1])
     movers = rankable(by, change != 0)
-    top = ranked(by, movers, [np.abs(change), change], slice(limit))
+    top = ranked(by.describe, movers, [np.abs(change), change], slice(limit))
     drivers = (
         Driver(
             key=label.key or "",
@@ -158,16 +156,19 @@ def _drivers(
 
 
 def _side(snapshot: Snapshot, period: Period, totals: Totals) -> Side:
-    orders, sold, goods = selling_orders(totals), totals["sold"], totals["gross"] - totals["fees"]
+    orders, sold = totals["selling_orders"], totals["units_sold"]
+    as_named = (
+        "orders",
+        "units_sold",
+        "average_price",
+        "gross_sales",
+        "fees",
+        "discounts",
+        "returns",
+        "net_sales",
+    )
     return Side(
         period=covered(snapshot, period),
-        orders=totals["orders"],
-        units_sold=sold,
         basket_size=rounded(sold / orders, 2) if orders else None,
-        average_price=snapshot.money(divide(goods * MILLIONTHS, _millionths(sold))) if sold else None,
-        gross_sales=snapshot.money(totals["gross"]),
-        fees=snapshot.money(totals["fees"]),
-        discounts=snapshot.money(totals["discounts"]),
-        returns=snapshot.money(totals["returns"]),
-        net_sales=snapshot.money(totals["net"]),
+        **{name: totals.shown(name) for name in as_named},
     )

@@ -1,25 +1,26 @@
-"""Turns a report's filters into a selection from the ledger."""
+"""Turns a question's filters and conditions into a selection from the ledger."""
 
-from collections.abc import Collection
-from functools import reduce
+from collections.abc import Collection, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import select
 
-from tango_core.catalog.lookup import items_of, no_such, products_named, sharing_notes
-from tango_core.domain.countries import country_code, country_name
+from tango_core.catalog.lookup import no_such, products_named, sharing_notes
+from tango_core.domain.countries import country_code
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.fields import DIMENSIONS, MEASURES, Dimension
 from tango_core.domain.periods import Period
 from tango_core.domain.text import fold
-from tango_core.sales.dimensions import PRODUCT_COLUMNS
-from tango_core.sales.models.report import SalesFilters, SalesQuery
+from tango_core.sales.groups import Groups, Label
+from tango_core.sales.models.report import Condition, SalesFilters, SalesQuery
+from tango_core.sales.query import Selection, Sums
+from tango_core.sales.timeline import groups_during
+from tango_core.store.arrays import Flags
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.customers import customers_named
-from tango_core.store.ledger.columns import LABELS
-from tango_core.store.ledger.labels import labels_of
-from tango_core.store.ledger.scanning import Selection
+from tango_core.store.expressions import Position
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import products
+from tango_core.store.tables import orders, products
 
 BY_LINE = (
     "Only the matching lines of each order count, with their share of its discount, shipping and tax. "
@@ -28,55 +29,129 @@ BY_LINE = (
 
 
 class Filtered:
-    def __init__(self, snapshot: Snapshot, query: SalesQuery) -> None:
+    def __init__(
+        self, snapshot: Snapshot, where: Sequence[Condition], query: SalesQuery | None = None
+    ) -> None:
+        """`query` has the filters that are arguments of their own."""
         self._snapshot = snapshot
         self.notes: list[str] = []
-        self.echo = SalesFilters(**query.model_dump(include=set(SalesFilters.model_fields)))
-        given = {name: text for name, text in self.echo if text}
-        masks = [self._items(name, given[name]) for name in ("product", *PRODUCT_COLUMNS) if name in given]
-        self._chosen_items = reduce(np.logical_and, masks) if masks else None
-        self._where = {name: self._labels(name, given[name]) for name in LABELS if name in given}
-        if query.customer:
-            self._where["customer"] = self._customers(query.customer)
-        if masks:
+        self.echo = SalesFilters(**{name: getattr(query, name, None) for name in SalesFilters.model_fields})
+        self.on_rows = [each for each in where if each.field in MEASURES]
+        self._masks: dict[str, Flags] = {}
+        # By dimension, the groups that may have a row.
+        self.allowed: dict[str, Flags] = {}
+        for name, text in self.echo:
+            if text:
+                self._add(Condition(field=name, op="in", values=[text]), must_be_known=False)
+        for condition in where:
+            if condition.field in DIMENSIONS:
+                self._add(condition, must_be_known=True)
+        if "item" in self._masks:
             self.notes.append(BY_LINE)
 
     def during(self, period: Period) -> Selection:
-        return Selection(period, self._chosen_items, self._where)
+        return Selection(period, self._masks)
 
-    def _items(self, name: str, text: str) -> NDArray[np.bool_]:
-        if name == "product":
+    def passes(self, sums: Sums) -> Flags:
+        """Whether each cell meets the conditions on measures, by its figures as they are shown."""
+        tests = []
+        for each in self.on_rows:
+            if each.field == "markdowns" and not sums["shop_has_compare_at"]:
+                raise BadRequest(NO_MARKDOWNS)
+            compare = np.greater_equal if each.op == "gte" else np.less_equal
+            tests.append(compare(sums.values_of(each.field, as_shown=True), float(each.values[0])))
+        return np.asarray(np.all(tests, axis=0))
+
+    def _add(self, condition: Condition, must_be_known: bool) -> None:
+        groups = groups_during(self._snapshot, condition.field, Period())
+        size, column, group_of, starts = groups.grouping
+        if must_be_known and groups.dimension.given_by and not self._has_any(groups):
+            raise BadRequest(lacking(groups.dimension))
+        chosen = np.zeros(size, np.bool_)
+        for value in condition.values:
+            chosen[list(self._matching(groups, value, condition.op == "contains"))] = True
+        mask = chosen if group_of is None else chosen.take(group_of)
+        if starts is not None:
+            mask = np.logical_or.reduceat(mask, starts[:-1])
+        if condition.op == "not_in":
+            chosen, mask = ~chosen, ~mask
+        self._masks[column] = self._masks.get(column, True) & mask
+        self.allowed[condition.field] = self.allowed.get(condition.field, True) & chosen
+
+    def _has_any(self, groups: Groups) -> bool:
+        if groups.dimension.name == "hour":
+            return self._snapshot.extent.timed > 0
+        of_values = groups.grouping.groups
+        return groups.grouping.size > 1 and (of_values is None or bool(of_values.any()))
+
+    def _matching(self, groups: Groups, text: str, in_part: bool) -> Collection[int]:
+        dimension, wanted = groups.dimension, fold(text)
+        if not text:
+            return [0]
+        if dimension.of == "product":
+            return self._products(text, in_part)
+        if dimension.of == "customer":
+            return self._customers(text, in_part)
+        if dimension.name == "country" and not in_part:
+            text = country_name(country_code(text)) or text
+            wanted = fold(text)
+        elif dimension.name == "hour" and not in_part:
+            wanted = wanted.removesuffix(":00").removeprefix("0") or "0"
+        labels = groups.describe(range(1, groups.grouping.size))
+        found = [group for group, label in enumerate(labels, 1) if _fits(label, wanted, in_part)]
+        if not found and dimension.keys and not in_part:
+            self._refuse_unless_a_key(dimension, wanted)
+        if not found:
+            known = [label.label if dimension.name == "country" else label.key or "" for label in labels]
+            self.notes.append(no_such(dimension.title.lower(), text, sorted(known)))
+        return found
+
+    @staticmethod
+    def _refuse_unless_a_key(dimension: Dimension, wanted: str) -> None:
+        if wanted not in map(fold, dimension.keys):
+            raise BadRequest(
+                f"'{wanted}' is no {dimension.title.lower()}. Choose from: {', '.join(dimension.keys)}."
+            )
+
+    def _products(self, text: str, in_part: bool) -> Collection[int]:
+        if not in_part:
             found = products_named(self._snapshot, text)
             self.notes += sharing_notes(text, found)
-            return items_of(self._snapshot, [row.id for row in found])
-        texts: dict[int, str] = dict(
-            fetch_rows(
-                self._snapshot.connection,
-                select(products.c.id, PRODUCT_COLUMNS[name]).order_by(products.c.id),
-            )
+            return [row.id for row in found]
+        wanted = fold(text)
+        named = fetch_rows(self._snapshot.connection, select(products.c.id, products.c.name, products.c.sku))
+        ids = [number for number, *names in named if any(wanted in fold(name) for name in names)]
+        self.notes += [] if ids else [f"No product's name or SKU contains '{text}', so nothing matches."]
+        return ids
+
+    def _customers(self, text: str, in_part: bool) -> Collection[int]:
+        connection = self._snapshot.connection
+        named = select(orders.c.customer_id).where(
+            Position(orders.c.buyer_search, fold(text)) > 0, orders.c.customer_id > 0
         )
-        return items_of(self._snapshot, self._matching(name, text, texts))
-
-    def _labels(self, name: str, text: str) -> Collection[int]:
-        texts = labels_of(self._snapshot.connection, name)
-        if name == "country":
-            texts = {number: country_name(code) for number, code in texts.items()}
-            text = country_name(country_code(text)) or text
-        return self._matching(name, text, texts)
-
-    def _matching(self, name: str, text: str, texts: dict[int, str]) -> list[int]:
-        known, wanted = set(texts.values()) - {""}, fold(text)
-        alike = {spelling for spelling in known if fold(spelling) == wanted}
-        if not alike:
-            self.notes.append(no_such(name.replace("_", " "), text, sorted(known)))
-        return [number for number, spelling in texts.items() if spelling in alike]
-
-    def _customers(self, text: str) -> Collection[int]:
-        found = customers_named(self._snapshot.connection, text)
+        found = connection.scalars(named.distinct()).all() if in_part else customers_named(connection, text)
         if not found:
             self.notes.append(
                 "No customer has that id, email or whole name. `find_orders` takes part of a name."
             )
-        elif len(found) > 1:
+        elif len(found) > 1 and not in_part:
             self.notes.append(f"{len(found):,} customers have that name, and all count. An id picks one.")
         return found
+
+
+NO_MARKDOWNS = (
+    "Markdowns are unknown, as no order has a compare-at price. Shopify's orders export gives it, as does a "
+    "table with a `compare_at_price` column."
+)
+
+
+def lacking(dimension: Dimension) -> str:
+    table = f"a table with a `{'time' if dimension.name == 'hour' else dimension.name}` column"
+    return (
+        f"These sales have no {dimension.title.lower()}. To get it, import {dimension.given_by} or {table}."
+    )
+
+
+def _fits(label: Label, wanted: str, in_part: bool) -> bool:
+    spellings = {fold(label.key or ""), fold(label.label)}
+    return any(wanted in each for each in spellings) if in_part else wanted in spellings

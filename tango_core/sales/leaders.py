@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tango_core.sales.dimensions import Label, dimension
-from tango_core.sales.figures import Totals, group_of
-from tango_core.sales.ranking import rankable, ranked
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import tally
+from tango_core.domain.fields import Totals
+from tango_core.sales.groups import Label, groups_of
+from tango_core.sales.query import Selection, add_up
+from tango_core.sales.ranks import rankable, ranked
 from tango_core.store.snapshot import Snapshot
 
 
@@ -23,14 +22,13 @@ class Leaders(NamedTuple):
 def leaders(
     snapshot: Snapshot, selection: Selection, name: str, measures: Sequence[str], window: slice
 ) -> Leaders:
-    """Ranked by the first two `measures`, among the groups where the first is above zero."""
-    by = dimension(snapshot, name)
-    prices = ("orders", "unpriced") if snapshot.extent.unpriced else ()
-    sums = tally(snapshot.connection, selection, {"net", *measures, *prices}, by.grouping)
+    """Ranked by the two `measures`, among the groups where the first is above zero."""
+    by = groups_of(snapshot, name)
+    sums = add_up(snapshot, selection, measures, by.grouping)
     groups = rankable(by, sums[measures[0]] > 0)
-    top = ranked(by, groups, [sums[measure] for measure in measures[:2]], window)
-    rows = [(label, {"orders": 0, "unpriced": 0} | group_of(sums, group)) for group, label in top]
+    top = ranked(by.describe, groups, [sums[measure] for measure in measures], window)
     scores = sums[measures[0]].take(groups)
-    level_with_last = int((scores >= rows[-1][1][measures[0]]).sum()) if rows else 0
-    unranked_net = int(sums["net"].take(by.unranked).sum())
+    level_with_last = int((scores >= sums[measures[0]][top[-1][0]]).sum()) if top else 0
+    unranked_net = int(sums["net_sales"].take(by.unranked).sum())
+    rows = [(label, sums.at(group)) for group, label in top]
     return Leaders(rows, len(groups), unranked_net, max(level_with_last - window.stop, 0))

@@ -7,8 +7,7 @@ from datetime import datetime, timedelta
 from tango_core.domain.periods import Period
 from tango_core.sales.models.report import MeasuredOn
 from tango_core.sales.outliers import outlier_notes
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import tally
+from tango_core.sales.query import Selection, add_up
 from tango_core.store.snapshot import Snapshot
 
 # The usual 30 days to send something back, and as many for the parcel's two journeys and the refund.
@@ -34,7 +33,7 @@ class LikeForLike:
                 "The source does not date refunds, and recent orders have yet to have theirs."
             )
         if (until := self.sides[1].until) is not None:
-            day, (hour, minute) = self.sides[1].period.last_day, divmod(until, 60)
+            day, (hour, minute) = self.sides[1].period.last_day, divmod(until - 1, 60)
             yield f"The change counts {day} up to {hour:02}:{minute:02}, the time of day of the last sync."
         yield from outlier_notes(self._snapshot, *self.sides)
 
@@ -46,14 +45,16 @@ def cut_alike(snapshot: Snapshot, period: Period, earlier: Selection) -> Selecti
     synced = datetime.fromisoformat(snapshot.extent.synced_until)
     if synced.date() not in period or (synced.date() - period.start).days + 1 != earlier.period.days:
         return earlier
-    return replace(earlier, until=synced.hour * 60 + synced.minute)
+    return replace(earlier, until=synced.hour * 60 + synced.minute + 1)
 
 
 def measured_on(snapshot: Snapshot, *periods: Period) -> MeasuredOn:
     """An undated refund counts on its order's day, so only an older period has had all its returns."""
     if not (snapshot.extent.undated_refunds and awaits_returns(snapshot, *periods)):
         return "net_sales"
-    undated = (tally(snapshot.connection, Selection(each), ["undated"])["undated"][0] for each in periods)
+    undated = (
+        add_up(snapshot, Selection(each), ["undated_refunds"])["undated_refunds"][0] for each in periods
+    )
     return "sales_before_returns" if any(undated) else "net_sales"
 
 
@@ -63,4 +64,4 @@ def awaits_returns(snapshot: Snapshot, *periods: Period) -> bool:
 
 def before_returns(selection: Selection) -> Selection:
     """The orders without their refunds, and no credit note."""
-    return replace(selection, where={**selection.where, "orders": [1]})
+    return selection.only(is_counted=[1])

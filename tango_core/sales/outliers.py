@@ -1,36 +1,34 @@
 """Names the one order, or the free orders, behind most of a change. Neither is a trend."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import select
 
+from tango_core.domain.fields import Totals
 from tango_core.domain.money import percent_change
 from tango_core.domain.text import clip
-from tango_core.sales.figures import Totals, group_of
-from tango_core.store.ledger.scanning import Selection, scan
-from tango_core.store.ledger.tally import tally
+from tango_core.sales.query import Selection, rows_in, totals_of
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import orders
 
 # Where little changed, any order is most of it. One that is named is this many times the usual.
 _UNUSUAL = 3
-_OF_FREE_ORDERS = {"orders": "orders", "sold": "units sold", "gross": "gross sales"}
+_OF_FREE_ORDERS = {"orders": "orders", "units_sold": "units sold", "gross_sales": "gross sales"}
 # In percent. What makes up a smaller change is of no interest.
 _LEAST_CHANGE = 1
 
 
 def outlier_notes(snapshot: Snapshot, now: Selection, before: Selection) -> Iterator[str]:
-    measures = "net", "free", *_OF_FREE_ORDERS
-    totals = [group_of(tally(snapshot.connection, side, measures), 0) for side in (now, before)]
+    measures = "net_sales", "free_orders", *_OF_FREE_ORDERS
+    totals = [totals_of(snapshot, side, measures) for side in (now, before)]
     yield from _one_order(snapshot, (now, before), totals)
-    if totals[0]["free"] or totals[1]["free"]:
+    if totals[0]["free_orders"] or totals[1]["free_orders"]:
         yield from _free_orders(snapshot, (now, before), totals)
 
 
 def _one_order(snapshot: Snapshot, sides: Sequence[Selection], totals: Sequence[Totals]) -> Iterator[str]:
-    now, before = (each["net"] for each in totals)
+    now, before = (each["net_sales"] for each in totals)
     if not _matters(now, before):
         return
     # Each candidate's effect in the direction of the change, with its side and its order.
@@ -58,17 +56,17 @@ def _one_order(snapshot: Snapshot, sides: Sequence[Selection], totals: Sequence[
 
 def _extremes(snapshot: Snapshot, selection: Selection) -> Iterator[tuple[int, int]]:
     """The net sales and id of each block's largest and smallest order. A block holds its orders' refunds."""
-    for rows in scan(snapshot.connection, selection, ["order_id", "net"], selection.items is not None):
+    for rows in rows_in(snapshot, selection, ["order_id", "net_sales"], by_line=False):
         ids = rows["order_id"]
         first = int(ids.min())
         net = np.zeros(int(ids.max()) - first + 1, np.int64)
-        np.add.at(net, ids - first, rows["net"])
+        np.add.at(net, ids - first, rows["net_sales"])
         yield from ((int(net[at]), first + int(at)) for at in (net.argmax(), net.argmin()))
 
 
 def _free_orders(snapshot: Snapshot, sides: Sequence[Selection], totals: Sequence[Totals]) -> Iterator[str]:
-    only_free = (replace(side, where={**side.where, "free": [1]}) for side in sides)
-    now, before = (group_of(tally(snapshot.connection, side, _OF_FREE_ORDERS), 0) for side in only_free)
+    only_free = (side.only(is_free=[1], is_refund=[0]) for side in sides)
+    now, before = (totals_of(snapshot, side, _OF_FREE_ORDERS) for side in only_free)
     changed = [
         words
         for name, words in _OF_FREE_ORDERS.items()
@@ -76,7 +74,7 @@ def _free_orders(snapshot: Snapshot, sides: Sequence[Selection], totals: Sequenc
         and (now[name] - before[name]) / (totals[0][name] - totals[1][name]) > 0.5
     ]
     if changed:
-        others = [each["orders"] - each["free"] for each in totals]
+        others = [each["orders"] - each["free_orders"] for each in totals]
         yield (
             f"Free orders make most of the change in {' and in '.join(changed)}. "
             f"There were {now['orders']:,} against {before['orders']:,}, "

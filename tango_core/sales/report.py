@@ -3,40 +3,47 @@
 from collections.abc import Iterator
 
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.fields import DIMENSIONS, MEASURES, Totals
 from tango_core.domain.money import percent_change
 from tango_core.domain.paging import PageFields
 from tango_core.domain.periods import Period
-from tango_core.sales.breakdown import Breakdown, report_figures, report_sums
-from tango_core.sales.caveats import coverage_notes, figure_notes
-from tango_core.sales.comparing import Compared, asked_period, comparable, compared, comparison_notes, covered
-from tango_core.sales.figures import Totals, group_of, has_prices
-from tango_core.sales.filters import Filtered
+from tango_core.sales.breakdown import Breakdown, shown
+from tango_core.sales.caveats import FOR_NOTES, coverage_notes, figure_notes
+from tango_core.sales.filters import NO_MARKDOWNS, Filtered
 from tango_core.sales.likeness import LikeForLike, cut_alike
-from tango_core.sales.margins import margin_notes
-from tango_core.sales.models.report import Basis, Changes, Comparison, SalesReport, SalesReportQuery, SalesRow
+from tango_core.sales.models.report import (
+    ALWAYS_COMPARED,
+    Changes,
+    Comparison,
+    Figures,
+    SalesReport,
+    SalesReportQuery,
+    SalesRow,
+)
+from tango_core.sales.periods import Compared, asked_period, comparable, compared, comparison_notes, covered
+from tango_core.sales.query import totals_of
 from tango_core.store.snapshot import Snapshot
 
 
 def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
-    if query.group_by is None and (query.sort_by or query.order or query.cursor):
-        raise BadRequest("Without `group_by` there are no rows to sort or page. Add it.")
-    asked, filtered = asked_period(snapshot, query), Filtered(snapshot, query)
+    _check(snapshot, query)
+    asked, filtered = asked_period(snapshot, query), Filtered(snapshot, query.where or (), query)
     against = compared(snapshot, asked, query.compare) if query.compare else None
+    for_totals = [*FOR_NOTES, *(ALWAYS_COMPARED if against else ())]
+    if any(MEASURES[name].shown == "known" for name in query.shown_measures):
+        for_totals += ["has_margin", "cost_coverage_percent"]
     rows: list[SalesRow] = []
-    paging, sort_by, row_notes = PageFields(count=0, total_matches=0, next_cursor=None), None, []
+    row_notes: list[str] = []
+    paging, sort_by = PageFields(count=0, total_matches=0, next_cursor=None), None
     if query.group_by:
-        breakdown = Breakdown(snapshot, query, filtered, asked.period, against)
+        breakdown = Breakdown(snapshot, query, filtered, asked.period, against, for_totals)
         rows, paging = breakdown.page()
-        totals, sort_by, row_notes = breakdown.totals(), breakdown.sort_by, breakdown.notes
+        totals, sort_by, row_notes = breakdown.totals, breakdown.sort_by, breakdown.notes
     else:
-        totals = group_of(report_sums(snapshot, filtered.during(asked.period)), 0)
-
-    comparison: Comparison | None = None
-    change_notes: list[str] = []
-    if query.compare and against:
-        comparison, change_notes = _comparison(
-            snapshot, query.compare, filtered, asked.period, against, totals
-        )
+        totals = totals_of(snapshot, filtered.during(asked.period), [*query.shown_measures, *for_totals])
+    comparison, change_notes = (
+        _comparison(snapshot, query, filtered, asked.period, against, totals) if against else (None, [])
+    )
 
     def notes() -> Iterator[str]:
         yield from change_notes
@@ -44,44 +51,89 @@ def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
         if against:
             yield from comparison_notes(snapshot, asked.period, against.elapsed, against.earlier)
         yield from figure_notes(snapshot, totals)
-        yield from margin_notes(snapshot, totals)
+        yield from _measure_notes(snapshot, query, totals)
 
     return SalesReport(
         **snapshot.header(filtered.notes, notes(), row_notes),
         **paging,
         period=covered(snapshot, asked.period),
         filters=filtered.echo,
+        where=query.where,
         group_by=query.group_by,
+        then_by=query.then_by,
         sort_by=sort_by,
-        totals=report_figures(snapshot, totals),
+        totals=Figures(**shown(totals, query.shown_measures)),
         comparison=comparison,
         rows=rows,
     )
 
 
+def _check(snapshot: Snapshot, query: SalesReportQuery) -> None:
+    tested = [each.field for each in query.where or ()]
+    if query.group_by is None and (query.sort_by or query.order or query.cursor or query.then_by):
+        raise BadRequest("Without `group_by` there are no rows to sort, page or group again. Add it.")
+    if query.group_by is None and (measure := next((name for name in tested if name in MEASURES), None)):
+        raise BadRequest(f"A condition on {measure} chooses rows, so it needs `group_by`.")
+    if query.then_by and query.then_by == query.group_by:
+        raise BadRequest("`then_by` must differ from `group_by`.")
+
+    def periods(*names: str | None) -> int:
+        return sum(name in DIMENSIONS and DIMENSIONS[name].of == "period" for name in filter(None, names))
+
+    if query.compare and (periods(*tested) or periods(query.group_by, query.then_by) > 1):
+        raise BadRequest("With `compare`, give the days as `from` and `to`, and group by one period at most.")
+    by_cost = [
+        name for name in (query.sort_by, *tested) if name in MEASURES and MEASURES[name].shown == "known"
+    ]
+    if by_cost and not snapshot.extent.has_costs:
+        raise BadRequest(
+            "No product has a cost, so there is no margin to sort or choose by. Import costs first."
+        )
+
+
+def _measure_notes(snapshot: Snapshot, query: SalesReportQuery, totals: Totals) -> Iterator[str]:
+    measures = query.shown_measures
+    if any(MEASURES[name].shown == "known" for name in measures):
+        if totals["has_margin"]:
+            yield "Margin uses each product's current cost and leaves out shipping and fees."
+        elif query.measures:
+            yield "Cost and margin are unknown here, so they are left out. Import costs first."
+        if (known := totals.shown("cost_coverage_percent")) is not None:
+            yield f"Cost is missing for {100 - known:.1f}% of the units sold. Margin covers only the rest."
+    if "markdowns" in measures and not totals["shop_has_compare_at"]:
+        yield NO_MARKDOWNS
+
+
 def _comparison(
-    snapshot: Snapshot, basis: Basis, filtered: Filtered, period: Period, against: Compared, totals: Totals
+    snapshot: Snapshot,
+    query: SalesReportQuery,
+    filtered: Filtered,
+    period: Period,
+    against: Compared,
+    totals: Totals,
 ) -> tuple[Comparison, list[str]]:
     """With the notes on its change."""
+    assert query.compare
+    measures = [*query.shown_measures, *ALWAYS_COMPARED]
     then = cut_alike(snapshot, period, filtered.during(against.earlier))
-    earlier = group_of(report_sums(snapshot, then), 0)
+    earlier = totals_of(snapshot, then, measures)
     like = LikeForLike(snapshot, filtered.during(period), then)
     now, before = totals, earlier
     if like.on != "net_sales":
-        now, before = (group_of(report_sums(snapshot, side), 0) for side in like.sides)
+        now, before = (totals_of(snapshot, side, measures) for side in like.sides)
     fair = comparable(snapshot, against.elapsed, against.earlier)
-    figures = [report_figures(snapshot, side) for side in (now, before)]
     changes = {
-        name: percent_change(*(getattr(side, name) for side in figures)) if fair else None
-        for name in Changes.model_fields
+        name: percent_change(now.shown(name), before.shown(name)) if fair else None
+        for name in (*ALWAYS_COMPARED, *(query.measures or ()))
+        if name in Changes.model_fields
     }
-    is_known = fair and has_prices(now) and has_prices(before)
+    is_known = fair and now["has_prices"] and before["has_prices"]
     comparison = Comparison(
-        basis=basis,
+        basis=query.compare,
         period=covered(snapshot, against.earlier),
-        totals=report_figures(snapshot, earlier),
+        totals=Figures(**shown(earlier, query.shown_measures)),
         measured_on=like.on,
-        change=snapshot.money(now["net"] - before["net"]) if is_known else None,
+        change=snapshot.money(now["net_sales"] - before["net_sales"]) if is_known else None,
         change_percent=Changes(**changes),
     )
-    return comparison, list(like.notes(now["net"], before["net"])) if is_known else []
+    return comparison, list(like.notes(now["net_sales"], before["net_sales"])) if is_known else []

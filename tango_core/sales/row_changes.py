@@ -1,6 +1,6 @@
 """Each row of a sales report against the same row of an earlier period."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,75 +9,77 @@ import numpy as np
 from tango_core.domain.money import percent_change
 from tango_core.domain.periods import Period
 from tango_core.domain.replies import Dates
-from tango_core.sales.comparing import Compared, comparable
-from tango_core.sales.figures import amount, group_of, has_prices
+from tango_core.sales.groups import Groups
 from tango_core.sales.likeness import awaits_returns, before_returns, cut_alike, measured_on
 from tango_core.sales.models.report import Earlier, MeasuredOn
+from tango_core.sales.periods import Compared, comparable
+from tango_core.sales.query import Selection, Sums, add_up
 from tango_core.sales.timeline import Timeline
-from tango_core.store.ledger.columns import Numbers
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import Grouping, Sums, tally
+from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 
 class RowChanges:
     def __init__(
-        self, snapshot: Snapshot, selection: Selection, sums: Sums, by: Timeline | Grouping, against: Compared
+        self, snapshot: Snapshot, selection: Selection, sums: Sums, axes: Sequence[Groups], against: Compared
     ) -> None:
-        self._snapshot, self._sums, self._against = snapshot, sums, against
-        self._timeline = by if isinstance(by, Timeline) else None
-        now, before = (
-            (by.dimension.grouping, by.grouping(against.step)) if isinstance(by, Timeline) else (by, by)
-        )
-        earlier = cut_alike(snapshot, selection.period, replace(selection, period=against.earlier))
-        self._sides = (selection, now), (earlier, before)
+        self._snapshot, self._axes, self._against = snapshot, axes, against
+        now = [each.grouping for each in axes]
+        before = [
+            each.earlier(against.step) if isinstance(each, Timeline) else each.grouping for each in axes
+        ]
+        then = cut_alike(snapshot, selection.period, selection.during(against.earlier))
+        self._sides = (selection, now), (then, before)
         self._on = measured_on(snapshot, selection.period, against.earlier)
-        self.earlier = tally(snapshot.connection, earlier, ("orders", "unpriced", "units", "net"), before)
+        earlier = add_up(snapshot, then, Earlier.model_fields, *before)
+        cells = None if sums.cells is None or earlier.cells is None else np.union1d(sums.cells, earlier.cells)
+        # With the cells of both periods.
+        self.sums, self.earlier = sums.on(cells), earlier.on(cells)
 
-    def sizes(self) -> Numbers:
-        """Each group's change."""
-        if self._timeline is None or self._on == "net_sales":
-            return np.subtract(*self._measured(self._on))
-        groups = range(1, len(self._sums["net"]))
-        return np.array([0, *(np.subtract(*self._pair(group)[1:]) for group in groups)])
+    def sizes(self, groups: Sequence[Numbers]) -> Numbers:
+        """Each cell's change, given its group in each grouping."""
+        changes = np.subtract(*self._measured(self._on))
+        for axis, group in zip(self._axes, groups, strict=True):
+            if isinstance(axis, Timeline) and self._on != "net_sales":
+                waits = [
+                    False,
+                    *(self._awaits(self._days_of(axis, each)) for each in range(1, axis.grouping.size)),
+                ]
+                changes = np.where(np.take(waits, group), changes, np.subtract(*self._measured("net_sales")))
+        return np.asarray(changes)
 
-    def fields(self, group: int) -> dict[str, Any]:
-        days, earlier = self._periods(group)
-        fields: dict[str, Any] = {}
-        if self._timeline:
-            fields["compared_with"] = Dates(start=earlier.start, end=earlier.end)
-        if not comparable(self._snapshot, days, earlier):
+    def fields(self, cell: int, groups: Sequence[int]) -> dict[str, Any]:
+        days, fields = self._against[:2], dict[str, Any]()
+        for axis, group in zip(self._axes, groups, strict=True):
+            if isinstance(axis, Timeline):
+                days = self._days_of(axis, group)
+                fields["compared_with"] = Dates(start=days[1].start, end=days[1].end)
+        if not comparable(self._snapshot, *days):
             return fields
-        previous = group_of(self.earlier, group)
-        fields["previous"] = Earlier(
-            orders=previous["orders"],
-            units=previous["units"],
-            net_sales=amount(self._snapshot, previous, "net"),
-        )
-        if has_prices(group_of(self._sums, group)) and has_prices(previous):
-            on, now, before = self._pair(group)
+        previous = self.earlier.at(cell)
+        fields["previous"] = Earlier(**{name: previous.shown(name) for name in Earlier.model_fields})
+        if self.sums.at(cell)["has_prices"] and previous["has_prices"]:
+            on = self._on if self._awaits(days) else "net_sales"
+            now, before = (int(side[cell]) for side in self._measured(on))
             fields["change"] = self._snapshot.money(now - before)
             fields["change_percent"] = percent_change(now, before)
             fields["measured_on"] = None if on == "net_sales" else on
         return fields
 
-    def _periods(self, group: int) -> tuple[Period, Period]:
-        days, earlier, step = self._against
-        if self._timeline is None:
-            return days, earlier
-        days = self._timeline.bucket(group)
+    def _days_of(self, timeline: Timeline, group: int) -> tuple[Period, Period]:
+        days, step = timeline.bucket(group), self._against.step
         return days, Period(step.before(days.start), step.before(days.end))
 
-    def _pair(self, group: int) -> tuple[MeasuredOn, int, int]:
+    def _awaits(self, periods: tuple[Period, Period]) -> bool:
         """The older months of a long period have had their returns."""
-        on = self._on if awaits_returns(self._snapshot, *self._periods(group)) else "net_sales"
-        now, before = self._measured(on)
-        return on, int(now[group]), int(before[group])
+        return awaits_returns(self._snapshot, *periods)
 
     def _measured(self, on: MeasuredOn) -> list[Numbers]:
-        return [self._sums["net"], self.earlier["net"]] if on == "net_sales" else self._before_returns
+        return (
+            [self.sums["net_sales"], self.earlier["net_sales"]] if on == "net_sales" else self._before_returns
+        )
 
     @cached_property
     def _before_returns(self) -> list[Numbers]:
-        connection = self._snapshot.connection
-        return [tally(connection, before_returns(side), ["net"], by)["net"] for side, by in self._sides]
+        sides = (add_up(self._snapshot, before_returns(side), ["net_sales"], *by) for side, by in self._sides)
+        return [each.on(self.sums.cells)["net_sales"] for each in sides]

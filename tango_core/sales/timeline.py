@@ -1,21 +1,22 @@
-"""Groups sales by day, week, month or year."""
+"""Groups sales by day, week, month, quarter or year."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
 from tango_core.domain.calendar import Step
+from tango_core.domain.fields import DIMENSIONS
 from tango_core.domain.periods import Grain, Period, bucket_edges, bucket_start, day_from, day_number
-from tango_core.sales.dimensions import Dimension, Label
-from tango_core.store.ledger.tally import Grouping
+from tango_core.sales.groups import Groups, Label, groups_of
+from tango_core.sales.query import Grouping
 from tango_core.store.snapshot import Snapshot
 
 _KEY_LENGTH = {"day": 10, "week": 10, "month": 7, "year": 4}
 
 
-class Timeline:
+class Timeline(Groups):
     """Group n is the n-th bucket in which there is data. Days outside the data get no row of zeros."""
 
     def __init__(self, snapshot: Snapshot, period: Period, grain: Grain) -> None:
@@ -26,10 +27,9 @@ class Timeline:
             start = max(period.start, day_from(snapshot.extent.first_day))
             end = min(period.end, day_from(self._days))
             self._edges = bucket_edges(Period(start, end), grain) if start < end else []
-        self._buckets = [Period(*pair) for pair in pairwise(self._edges)]
-        self.dimension = Dimension(self.grouping(Step()), self._describe)
+        super().__init__(DIMENSIONS[grain], self.earlier(Step()), self._describe)
 
-    def grouping(self, step: Step) -> Grouping:
+    def earlier(self, step: Step) -> Grouping:
         """For the days that are a `step` before the period's own."""
         edges = [day_number(step.before(edge)) for edge in self._edges]
         size, lengths = max(len(edges), 1), np.diff(np.clip([0, *edges, self._days], 0, self._days))
@@ -37,18 +37,25 @@ class Timeline:
         return Grouping(size, "day", np.repeat(np.arange(len(lengths)) % size, lengths))
 
     def bucket(self, group: int) -> Period:
-        return self._buckets[group - 1]
+        return Period(self._edges[group - 1], self._edges[group])
 
     def is_partial(self, group: int) -> bool:
-        bucket = self.bucket(group)
-        return any(bucket_start(edge, self._grain) != edge for edge in (bucket.start, bucket.end))
+        return any(bucket_start(edge, self._grain) != edge for edge in self._edges[group - 1 : group + 1])
 
     def _describe(self, groups: Sequence[int]) -> list[Label]:
-        starts = [bucket_start(self.bucket(group).start, self._grain) for group in groups]
         return [
-            Label(key := start.isoformat()[: _KEY_LENGTH[self._grain]], self._label(start, key))
-            for start in starts
+            self._label(bucket_start(self._edges[group - 1], self._grain)) if group else Label(None, "")
+            for group in groups
         ]
 
-    def _label(self, start: date, key: str) -> str:
-        return f"{start} to {start + timedelta(6)}" if self._grain == "week" else key
+    def _label(self, start: date) -> Label:
+        if self._grain == "quarter":
+            return Label(key := f"{start.year}-Q{start.month // 3 + 1}", key)
+        key = start.isoformat()[: _KEY_LENGTH[self._grain]]
+        return Label(key, f"{start} to {start + timedelta(6)}" if self._grain == "week" else key)
+
+
+def groups_during(snapshot: Snapshot, name: str, period: Period) -> Groups:
+    if DIMENSIONS[name].of == "period":
+        return Timeline(snapshot, period, cast(Grain, name))
+    return groups_of(snapshot, name)

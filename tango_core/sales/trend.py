@@ -1,23 +1,19 @@
 """Sales over time, and the latest seven days with orders against the seven before."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from tango_core.domain.money import percent_change
 from tango_core.domain.periods import Grain, Period, bucket_edges, bucket_start, day_from, day_number
-from tango_core.domain.quantities import exact
-from tango_core.sales.figures import Totals, amount, group_of, has_prices
 from tango_core.sales.likeness import LikeForLike, cut_alike
 from tango_core.sales.models.metrics import OrderDates, Trend, TrendPoint, TrendWindow
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import Grouping, tally
+from tango_core.sales.query import Grouping, Selection, add_up, totals_of
 from tango_core.store.snapshot import Snapshot
 
-_MEASURES = ("orders", "unpriced", "units", "net")
+_MEASURES = ("orders", "units", "net_sales")
 _WEEK = 7
 _DAILY_UP_TO = 60
 # About 16,000 characters of a reply.
@@ -29,9 +25,9 @@ class DailySales:
         self._snapshot, self._selection, self._period = snapshot, selection, selection.period
         # The two weeks that the trend compares can begin before the period does.
         start = day_from(max(day_number(self._period.start) - 2 * _WEEK, 0))
-        wider = Selection(Period(start, self._period.end), selection.items, selection.where)
+        wider = selection.during(Period(start, self._period.end))
         by_day = Grouping((snapshot.extent.last_day or 0) + 1, "day")
-        self._sums = tally(snapshot.connection, wider, _MEASURES, by_day)
+        self._sums = add_up(snapshot, wider, _MEASURES, by_day)
 
     def order_dates(self) -> OrderDates:
         first, last = self._first_and_last(self._sums["orders"]) or (None, None)
@@ -59,21 +55,23 @@ class DailySales:
         # A week that the data covers only in part would make any week after it look good.
         if not self._snapshot.order_days or weeks[1].start < self._snapshot.order_days[0]:
             return trend, []
-        recent, previous = (replace(self._selection, period=week) for week in weeks)
+        recent, previous = (self._selection.during(week) for week in weeks)
         like = LikeForLike(self._snapshot, recent, cut_alike(self._snapshot, weeks[0], previous))
-        now, before = (group_of(tally(self._snapshot.connection, side, _MEASURES), 0) for side in like.sides)
+        now, before = (totals_of(self._snapshot, side, _MEASURES) for side in like.sides)
         trend.measured_on, trend.units_change_percent = like.on, percent_change(now["units"], before["units"])
-        if not (has_prices(now) and has_prices(before)):
+        if not (now["has_prices"] and before["has_prices"]):
             return trend, []
-        trend.revenue_change_percent = percent_change(now["net"], before["net"])
-        return trend, list(like.notes(now["net"], before["net"]))
+        trend.revenue_change_percent = percent_change(now["net_sales"], before["net_sales"])
+        return trend, list(like.notes(now["net_sales"], before["net_sales"]))
 
     def _points(self) -> tuple[Grain, list[TrendPoint]]:
-        span = self._first_and_last(self._sums["orders"] | (self._sums["units"] != 0) | self._sums["net"])
+        span = self._first_and_last(
+            self._sums["orders"] | (self._sums["units"] != 0) | self._sums["net_sales"]
+        )
         if span is None:
             return "day", []
         active = Period(span[0], span[1] + timedelta(1))
-        grains: tuple[Grain, ...] = get_args(Grain)
+        grains: tuple[Grain, ...] = ("day", "week", "month", "year")
         for grain in grains[active.days > _DAILY_UP_TO :]:
             if len(edges := bucket_edges(active, grain)) <= _MOST_POINTS:
                 break
@@ -83,10 +81,8 @@ class DailySales:
         ]
 
     def _activity(self, period: Period) -> dict[str, Any]:
-        totals: Totals = {
-            name: exact(values[_days(period)].sum().item()) for name, values in self._sums.items()
-        }
-        revenue = amount(self._snapshot, totals, "net")
+        totals = self._sums.total(_days(period))
+        revenue = totals.shown("net_sales")
         return {"orders": totals["orders"], "units": totals["units"], "revenue": revenue}
 
     def _first_and_last(self, by_day: Any) -> tuple[date, date] | None:

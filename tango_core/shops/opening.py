@@ -62,7 +62,7 @@ def open_database(name: str, read_only: bool = False) -> Database:
         clear_leftovers()
     with database.reading() as connection:
         state = schema.stored_state(connection)
-    if state.version == schema.VERSION and not is_behind(state.demo):
+    if state.is_current and not is_behind(state.demo):
         _found_current[database] = date.today()
         return database
     if not database.writable:
@@ -154,5 +154,8 @@ def _bring_up_to_date(connection: Connection) -> None:
         with changing(connection, "migration", "tango") as change:
             change.summary = f"Upgraded from format {state.version} to {schema.VERSION}"
             finish_upgrade(change)
+    elif not state.is_current:
+        with changing(connection, "migration", "tango") as change:
+            change.summary = "Worked out the figures again for another version of Tango"
     if state.demo and is_behind(state.demo):
         fill_demo(connection, state.demo["size"])

@@ -1,10 +1,10 @@
 """SQL that the two engines spell differently."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, Text, literal
+from sqlalchemy import ColumnElement, Integer, Text, bindparam, literal
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -29,6 +29,11 @@ def among(column: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bo
     """A faster `IN` for writers. The read-only authorizer denies `json_each` in older SQLite."""
     listed = _Texts if isinstance(column.type, Text) else _Numbers
     return column.bool_op("IN")(listed(literal(json.dumps(list(values)))))
+
+
+def among_ids(column: ColumnElement[int], ids: Sequence[int]) -> ColumnElement[bool]:
+    """For readers, and for more ids than a statement can have parameters."""
+    return column.in_(bindparam(None, ids, expanding=True, literal_execute=True))
 
 
 def _spell(element: type[FunctionElement[Any]], sqlite: str, postgresql: str) -> None:

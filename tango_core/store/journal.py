@@ -12,10 +12,11 @@ from tango_core.store import tables
 from tango_core.store.bulk import chunks, next_id, refresh_statistics
 from tango_core.store.customers import refresh_customers
 from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
-from tango_core.store.ledger.blocks import follow_kinds, refresh_ledger
+from tango_core.store.ledger.blocks import store_facts, store_measures
 from tango_core.store.ledger.extent import measure_extent
 from tango_core.store.product_arrays import read_arrays
 from tango_core.store.products import rebuild_products
+from tango_core.store.sales_facts import item_facts
 
 ChangeKind = Literal[
     "import",
@@ -87,7 +88,7 @@ Begin = Callable[[], AbstractContextManager[Change]]
 @contextmanager
 def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[Change]:
     change = Change(connection, kind, actor)
-    currency_before = change.currency
+    currency_before, items_before = change.currency, item_facts(read_arrays(connection), change.currency)
     now = datetime.now().astimezone().isoformat("T", "seconds")
     entry = {"id": change.id, "at": now, "actor": actor, "kind": kind, "currency_before": currency_before}
     connection.execute(insert(tables.changes), entry | {"summary": ""})
@@ -97,12 +98,12 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
     if is_large := len(change.order_ids) >= _MANY_ORDERS:
         refresh_statistics(connection)
     everything = change.currency != currency_before or kind == "migration"
-    refresh_ledger(connection, change.currency, None if everything else change.order_ids)
+    blocks = store_facts(connection, change.currency, None if everything else change.order_ids)
     refresh_customers(connection, change.customer_ids)
     if change.affects_products:
         rebuild_products(connection)
     products = read_arrays(connection)
-    follow_kinds(connection, change.currency, products.kind.take(products.product_of_item))
+    store_measures(connection, blocks, items_before, item_facts(products, change.currency))
     if is_large:
         refresh_statistics(connection)
     outcome = {"summary": change.summary, "subjects": sorted(change.subjects)}
@@ -110,7 +111,7 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
     connection.execute(
         update(tables.shop).values(
             currency=change.currency,
-            extent=measure_extent(connection)._asdict(),
+            extent=measure_extent(connection, products)._asdict(),
             revision=tables.shop.c.revision + 1,
         )
     )

@@ -11,6 +11,7 @@ from tango_core.domain.records import ShopKind
 from tango_core.store import tables
 from tango_core.store.database import driver, is_postgresql
 from tango_core.store.faults import DAMAGED
+from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.ledger.tables import ledger_columns
 
 # The newest revision in migrations/versions. Stating it here spares every call the import of Alembic.
@@ -27,6 +28,12 @@ class State(NamedTuple):
     revision: int
     demo: dict[str, Any] | None
     kind: ShopKind
+    extent: dict[str, Any]
+
+    @property
+    def is_current(self) -> bool:
+        """Whether its tables are today's, and its ledger has every declared column."""
+        return self.version == VERSION and self.extent.get("layout", LAYOUT) == LAYOUT
 
 
 def create(connection: Connection, kind: ShopKind) -> None:
@@ -80,7 +87,7 @@ def stored_state(connection: Connection) -> State:
     """What every format version has, so it can be read before an upgrade."""
     version = stored_version(connection)
     shop = tables.shop.c
-    return State(version, *connection.execute(select(shop.revision, shop.demo, shop.kind)).one())
+    return State(version, *connection.execute(select(shop.revision, shop.demo, shop.kind, shop.extent)).one())
 
 
 def make_sandbox(connection: Connection) -> None:

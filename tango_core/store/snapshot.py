@@ -1,22 +1,22 @@
 """A shop as one question sees it: a transaction, and the facts that every reply starts from."""
 
-import math
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from sqlalchemy import Connection, func, select
 
-from tango_core.domain.money import UNKNOWN_CURRENCY, micros_per_minor, money_text, to_major
+from tango_core.domain.errors import NotAllowed
+from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
 from tango_core.domain.paging import Pager, Row, fitting
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
-from tango_core.store.ledger.columns import Numbers
+from tango_core.store.arrays import Numbers
 from tango_core.store.ledger.extent import Extent
+from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.memo import Memo
 from tango_core.store.product_arrays import ProductArrays, read_arrays
 from tango_core.store.tables import products, shop
@@ -49,6 +49,10 @@ class Snapshot:
         self.revision: int = state.revision
         self.demo: dict[str, Any] | None = state.demo
         self.extent = Extent(**state.extent)
+        if self.extent.layout != LAYOUT:
+            raise NotAllowed(
+                "Another version of Tango last wrote this shop. Open it once without `--read-only`."
+            )
         self.today = date.today()
 
     @cached_property
@@ -92,11 +96,6 @@ class Snapshot:
     @cached_property
     def products(self) -> ProductArrays:
         return read_arrays(self.connection)
-
-    @cached_property
-    def cost_unit(self) -> int:
-        """The millionths that costs are counted in. In millionths, a year's cost in rials would overflow."""
-        return math.gcd(int(np.gcd.reduce(self.products.cost)), micros_per_minor(self.currency))
 
     def of_items(self, by_product: Numbers) -> Numbers:
         """A fact about products, by item id."""

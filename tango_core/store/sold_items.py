@@ -15,7 +15,7 @@ from tango_core.domain.quantities import MILLIONTHS, exact
 from tango_core.domain.records import SIMULATED, VOID_STATUSES, Item
 from tango_core.domain.stock import Sale, local_time
 from tango_core.store.bulk import Row, fetch_rows, next_id
-from tango_core.store.ledger.scanning import Selection, scan
+from tango_core.store.ledger.rows import Selection, scan
 from tango_core.store.links import read_links
 from tango_core.store.tables import changes, items, order_lines, orders, refund_lines, refunds
 
@@ -30,18 +30,18 @@ _TAKES_STOCK = orders.c.status.not_in(VOID_STATUSES) & orders.c.platform.not_in(
 def sold_items(connection: Connection) -> list[SoldItem]:
     figures = np.zeros((6, next_id(connection, items)), np.int64)
     lines, priced_lines, last_day, last_price, last_seen, in_fractions = figures
-    names = ["item", "price", "day", "quantity", "refund", "orders", "simulated"]
+    names = ["item", "price", "day", "quantity", "is_refund", "is_counted", "is_simulated"]
     for rows in scan(connection, Selection(), names, by_line=True):
         item, price, day, quantity = (rows[name] for name in names[:4])
         # A refund's line is a sale where it was given in exchange.
-        is_sale = (rows.narrow("refund") == 0) | (quantity > 0)
-        is_real = is_sale & (rows.narrow("simulated") == 0)
+        is_sale = (rows.narrow("is_refund") == 0) | (quantity > 0)
+        is_real = is_sale & (rows.narrow("is_simulated") == 0)
         np.add.at(lines, item[is_sale], 1)
         np.add.at(priced_lines, item[price > 0], 1)
         np.maximum.at(last_seen, item[is_real], day[is_real])
         in_fractions[item[is_real & (quantity % MILLIONTHS != 0)]] = 1
 
-        paid = is_real & (price > 0) & (rows.narrow("orders") == 1)
+        paid = is_real & (price > 0) & (rows.narrow("is_counted") == 1)
         item, price, day = item[paid], price[paid], day[paid]
         day_before = last_day.copy()
         np.maximum.at(last_day, item, day)

@@ -1,10 +1,13 @@
 """The sales report, and the periods and filters that other reports share with it."""
 
-from typing import Annotated, Literal
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from tango_core.domain.calendar import PeriodName
+from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES, Measure
 from tango_core.domain.quantities import Units
 from tango_core.domain.records import ProductKind
 from tango_core.domain.replies import (
@@ -16,6 +19,7 @@ from tango_core.domain.replies import (
     PagedQuery,
     PagedReply,
     PeriodQuery,
+    Query,
     Text,
     unless_none,
 )
@@ -23,32 +27,58 @@ from tango_core.domain.replies import (
 Coverage = Literal["full", "partial", "none"]
 Basis = Literal["previous_period", "previous_year"]
 MeasuredOn = Literal["net_sales", "sales_before_returns"]
-GroupBy = Literal[
-    "day",
-    "week",
-    "month",
-    "year",
-    "product",
-    "product_family",
-    "category",
-    "vendor",
-    "country",
-    "channel",
-    "discount_code",
-    "customer",
-]
-SortBy = Literal[
-    "net_sales",
-    "gross_sales",
-    "total_sales",
-    "units",
+ALWAYS_COMPARED = (
     "orders",
-    "discounts",
-    "returns",
+    "units",
+    "gross_sales",
+    "net_sales",
+    "total_sales",
     "average_order_value",
     "margin",
-    "change",
-    "date",
+)
+_MOST_VALUES = 1_000
+# A measure that was not asked for is left out, where null would say that it is unknown.
+_NOT_ASKED: Any = float("nan")
+
+if TYPE_CHECKING:
+    GroupBy = str
+    SortBy = str
+    MeasureName = str
+    FieldName = str
+else:
+    GroupBy, MeasureName = Literal[*DIMENSIONS], Literal[*PUBLIC_MEASURES]
+    SortBy, FieldName = Literal[MeasureName, "change", "date"], Literal[GroupBy, MeasureName]
+
+
+def _as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+class Condition(Query):
+    field: Annotated[FieldName, ANY_SPELLING]
+    op: Annotated[Literal["in", "not_in", "contains", "gte", "lte"], ANY_SPELLING]
+    values: Annotated[
+        list[Annotated[Text, BeforeValidator(lambda value: "" if value is None else str(value).strip())]],
+        BeforeValidator(_as_list),
+    ] = Field(min_length=1, max_length=_MOST_VALUES)
+
+    @model_validator(mode="after")
+    def _fits_its_field(self) -> Self:
+        if (self.field in DIMENSIONS) == (self.op in ("gte", "lte")):
+            ops = "in, not_in or contains" if self.field in DIMENSIONS else "gte or lte"
+            raise ValueError(f"takes {ops} for {self.field}")
+        if self.field not in DIMENSIONS and not re.fullmatch(r"-?\d+(\.\d+)?", " ".join(self.values)):
+            raise ValueError(f"takes one number for {self.field}, such as 20")
+        return self
+
+
+Where = Annotated[
+    list[Condition] | None,
+    Field(
+        max_length=50,
+        description='All must hold. in, not_in, contains: a dimension\'s keys ("" for none). '
+        "gte, lte: one number for a measure, which chooses rows.",
+    ),
 ]
 
 
@@ -71,6 +101,15 @@ class SalesQuery(NamedPeriodQuery):
 
 class SalesReportQuery(PagedQuery, SalesQuery):
     group_by: Annotated[GroupBy | None, ANY_SPELLING] = None
+    then_by: Annotated[GroupBy | None, ANY_SPELLING] = Field(
+        None, description="A row for each pair of groups."
+    )
+    where: Where = None
+    measures: list[Annotated[MeasureName, ANY_SPELLING]] | None = Field(
+        None,
+        max_length=50,
+        description="The columns. Fewer fit more rows. Default: orders to cost_coverage_percent.",
+    )
     compare: Annotated[Basis | None, ANY_SPELLING] = None
     sort_by: Annotated[SortBy | None, ANY_SPELLING] = Field(
         None, description="Default: date for time groups, else net_sales. `change` needs `compare`."
@@ -78,6 +117,17 @@ class SalesReportQuery(PagedQuery, SalesQuery):
     order: Annotated[Literal["asc", "desc"] | None, ANY_SPELLING] = Field(
         None, description="Default: highest first, or earliest date first."
     )
+
+    @cached_property
+    def shown_measures(self) -> list[str]:
+        """With those that choose or sort its rows."""
+        usual = [name for name, each in PUBLIC_MEASURES.items() if each.shown != "never"]
+        used = [self.sort_by, *(each.field for each in self.where or ())]
+        return list(
+            dict.fromkeys(
+                [*(self.measures or usual), *(name for name in used if name and name in PUBLIC_MEASURES)]
+            )
+        )
 
 
 class SalesFilters(Echo):
@@ -95,28 +145,43 @@ class CoveredPeriod(Dates):
     coverage: Coverage = Field(description="How much of it the data covers.")
 
 
-class Figures(Model):
-    """Amounts are null where no order has prices."""
+def _field(measure: Measure, kind: Any, description: str | None = None) -> tuple[Any, Any]:
+    if measure.shown == "known":
+        return kind, unless_none(description)
+    return kind, _if_asked(description)
 
-    orders: int
-    units: Units = Field(description="Of goods, sold less returned.")
-    gross_sales: float | None
-    discounts: float | None
-    returns: float | None
-    net_sales: float | None
-    shipping: float | None
-    tax: float | None
-    adjustments: float | None
-    total_sales: float | None
-    gift_card_sales: float | None = Field(
-        description="In no other figure: a card is a sale once it is spent."
+
+def _if_asked(description: str | None = None) -> Any:
+    return Field(
+        default_factory=lambda: _NOT_ASKED,
+        description=description,
+        exclude_if=lambda value: value is _NOT_ASKED,
     )
-    unpaid_sales: float | None
-    average_order_value: float | None
-    cost_of_goods: float | None = unless_none("Units times today's cost, for products that have one.")
-    margin: float | None = unless_none("Net sales of those products less `costOfGoods`.")
-    margin_percent: float | None = unless_none()
-    cost_coverage_percent: float | None = unless_none("Units sold that have a cost. Left out at 100.")
+
+
+if TYPE_CHECKING:
+
+    class Figures(Model):
+        def __init__(self, **figures: Any) -> None: ...
+        def __getattr__(self, measure: str) -> Any: ...
+
+    class Changes(Figures): ...
+else:
+    _TYPES = {"count": int, "quantity": Units, "money": float | None, "percent": float | None}
+    Figures = create_model(
+        "Figures",
+        __base__=Model,
+        **{name: _field(each, _TYPES[each.type], each.meaning) for name, each in PUBLIC_MEASURES.items()},
+    )
+    Changes = create_model(
+        "Changes",
+        __base__=Model,
+        **{
+            name: _field(each, float | None)
+            for name, each in PUBLIC_MEASURES.items()
+            if each.type != "percent"
+        },
+    )
 
 
 class Earlier(Model):
@@ -128,6 +193,8 @@ class Earlier(Model):
 class Group(Model):
     key: str | None = Field(description="Null for what belongs to no group, such as guests.")
     label: str
+    then_key: str | None = _if_asked("Of `then_by`.")
+    then_label: str = _if_asked()
     sku: str | None = unless_none()
     kind: ProductKind | None = unless_none("Left out for goods.")
     email: str | None = unless_none()
@@ -143,16 +210,6 @@ class SalesRow(Figures, Group):
     measured_on: MeasuredOn | None = unless_none()
 
 
-class Changes(Model):
-    orders: float | None
-    units: float | None
-    gross_sales: float | None
-    net_sales: float | None
-    total_sales: float | None
-    average_order_value: float | None
-    margin: float | None = unless_none()
-
-
 class Comparison(Model):
     basis: Basis
     period: CoveredPeriod
@@ -165,8 +222,10 @@ class Comparison(Model):
 class SalesReport(PagedReply):
     period: CoveredPeriod
     filters: SalesFilters
-    group_by: GroupBy | None
-    sort_by: SortBy | None
+    where: list[Condition] | None = unless_none()
+    group_by: str | None
+    then_by: str | None = unless_none()
+    sort_by: str | None
     totals: Figures
     comparison: Comparison | None
     rows: list[SalesRow]

@@ -1,28 +1,31 @@
-"""Decides which blocks a write must rebuild, and stores them."""
+"""Decides which blocks a write must build again, and stores them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from sqlalchemy import Connection, delete, insert, select
 
+from tango_core.store.arrays import Columns, Flags
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
-from tango_core.store.ledger.building import build_block
-from tango_core.store.ledger.columns import Numbers, item_column, line_column, packed_in_steps
-from tango_core.store.ledger.kinds import assumed_kinds, save_kinds
-from tango_core.store.ledger.scanning import blocks_holding
-from tango_core.store.ledger.tables import ledger_blocks, ledger_columns, ledger_days
+from tango_core.store.ledger.layout import item_column, line_column, stored_form, unpacked
+from tango_core.store.ledger.measures import measure_columns
+from tango_core.store.ledger.tables import ledger_blocks, ledger_columns
+from tango_core.store.sales_facts import ENTRY_FACTS, LINE_FACTS, stated_facts
 from tango_core.store.tables import orders
 
 BLOCK_ORDERS = 16_384
 # A single new order rebuilds at most this many, so placing one takes as long in any size of shop.
 TAIL_ORDERS = 256
+_FACTS = (*ENTRY_FACTS, *map(line_column, LINE_FACTS))
 # Stored even when all zero, because they give the number of entries, lines and items.
 _ALWAYS_STORED = ("day", line_column("entry"), item_column("id"))
 
 
-def refresh_ledger(connection: Connection, currency: str, order_ids: Sequence[int] | None) -> None:
-    """Brings the blocks that hold `order_ids` (None for all) in line with the order tables."""
-    stored, end = _spans(connection), next_id(connection, orders)
+def store_facts(connection: Connection, currency: str, order_ids: Sequence[int] | None) -> set[int]:
+    """For the blocks that hold `order_ids`, or for all. Gives those blocks, which now lack their measures."""
+    spans = select(ledger_blocks.c.id, ledger_blocks.c.last_order).order_by(ledger_blocks.c.id)
+    stored = [range(first, last + 1) for first, last in fetch_rows(connection, spans)]
+    end = next_id(connection, orders)
     kept = [] if order_ids is None else _kept(stored, end)
     touched = np.sort(np.array(order_ids or [], np.int64))
 
@@ -35,37 +38,49 @@ def refresh_ledger(connection: Connection, currency: str, order_ids: Sequence[in
         start = span.stop
     stale = [span for span in kept if np.ptp(np.searchsorted(touched, [span.start, span.stop]))]
 
-    _drop(connection, {*stored} - {*kept} | {*stale})
-    kinds = assumed_kinds(connection)
-    for span in stale + wanted:
-        _store(connection, span, currency, kinds)
-
-
-def follow_kinds(connection: Connection, currency: str, of_products: Numbers) -> None:
-    """Rebuilds the blocks that took an item for another kind. `of_products` is by item id: -1 for none."""
-    assumed = assumed_kinds(connection)
-    stated = np.append(of_products, np.full_like(assumed, -1))[: len(assumed)]
-    changed = (stated >= 0) & (stated != assumed)
-    if not changed.any():
-        return
-    save_kinds(connection, kinds := np.where(changed, stated, assumed))
-    holding = blocks_holding(connection, changed)
-    stale = [span for span in _spans(connection) if span.start in holding]
-    _drop(connection, stale)
-    for span in stale:
-        _store(connection, span, currency, kinds)
-
-
-def _spans(connection: Connection) -> list[range]:
-    spans = select(ledger_blocks.c.id, ledger_blocks.c.last_order).order_by(ledger_blocks.c.id)
-    return [range(first, last + 1) for first, last in fetch_rows(connection, spans)]
-
-
-def _drop(connection: Connection, spans: Iterable[range]) -> None:
-    dropped = [span.start for span in spans]
-    for table in (ledger_columns, ledger_days):
-        connection.execute(delete(table).where(table.c.block.in_(dropped)))
+    dropped = [span.start for span in {*stored} - {*kept} | {*stale}]
+    connection.execute(delete(ledger_columns).where(ledger_columns.c.block.in_(dropped)))
     connection.execute(delete(ledger_blocks).where(ledger_blocks.c.id.in_(dropped)))
+    built = set()
+    for span in stale + wanted:
+        if facts := stated_facts(connection, span, currency):
+            connection.execute(
+                insert(ledger_blocks), facts.summary | {"id": span.start, "last_order": span[-1]}
+            )
+            _store(
+                connection,
+                span.start,
+                facts.entries | {line_column(name): facts.lines[name] for name in LINE_FACTS},
+            )
+            built.add(span.start)
+    return built
+
+
+def store_measures(connection: Connection, blocks: set[int], before: Columns, items: Columns) -> None:
+    """For those blocks, and for the ones with an item whose facts are no longer as `before`."""
+    changed = np.any(
+        [np.resize(before[name], len(values)) != values for name, values in items.items()], axis=0
+    )
+    for block in sorted(blocks | _holding(connection, changed)):
+        its_own = ledger_columns.c.block == block
+        connection.execute(delete(ledger_columns).where(its_own, ledger_columns.c.name.not_in(_FACTS)))
+        stored = {
+            name: unpacked(*form)
+            for _, name, *form in fetch_rows(connection, select(ledger_columns).where(its_own))
+        }
+        entries = _filled(stored, ENTRY_FACTS, "", len(stored["day"]))
+        lines = _filled(stored, LINE_FACTS, line_column(""), len(stored[line_column("entry")]))
+        _store(connection, block, measure_columns(entries, lines, items))
+
+
+def _filled(stored: Columns, names: Collection[str], prefix: str, length: int) -> Columns:
+    return {name: stored.get(prefix + name, np.zeros(length)).astype(np.int64) for name in names}
+
+
+def _holding(connection: Connection, items: Flags) -> set[int]:
+    listed = select(ledger_columns).where(ledger_columns.c.name == item_column("id"))
+    rows = fetch_rows(connection, listed) if items.any() else ()
+    return {block for block, _, *form in rows if items.take(unpacked(*form)).any()}
 
 
 def _kept(stored: list[range], end: int) -> list[range]:
@@ -80,15 +95,10 @@ def _kept(stored: list[range], end: int) -> list[range]:
     return stored[:-1] if len(stored[-1]) < TAIL_ORDERS else stored
 
 
-def _store(connection: Connection, span: range, currency: str, kinds: Numbers) -> None:
-    block = build_block(connection, span.start, span[-1], currency, kinds)
-    if block is None:
-        return
-    connection.execute(insert(ledger_blocks), block.summary | {"id": span.start, "last_order": span[-1]})
-    rows = [
-        (span.start, name, *packed_in_steps(name, values))
-        for name, values in block.columns.items()
-        if name in _ALWAYS_STORED or values.any()
-    ]
-    insert_rows(connection, ledger_columns, rows)
-    insert_rows(connection, ledger_days, block.days)
+def _store(connection: Connection, block: int, columns: Columns) -> None:
+    kept = {name: values for name, values in columns.items() if name in _ALWAYS_STORED or values.any()}
+    insert_rows(
+        connection,
+        ledger_columns,
+        [(block, name, *stored_form(name, values)) for name, values in kept.items()],
+    )

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import Connection, func, select
 
-from tango_core.domain.periods import day_number, long_gaps
-from tango_core.store.ledger.days import days_with_orders
+from tango_core.domain.periods import Period, day_number, long_gaps
+from tango_core.store.ledger.layout import LAYOUT
+from tango_core.store.ledger.rows import day_sums
 from tango_core.store.ledger.tables import ledger_blocks
 from tango_core.store.links import link_notes, read_links
+from tango_core.store.product_arrays import ProductArrays
 
 
 class Extent(NamedTuple):
@@ -31,6 +34,13 @@ class Extent(NamedTuple):
     simulated: int = 0
     undated_refunds: int = 0
     spread_refunds: int = 0
+    # Orders with a time of day, and lines with a compare-at price.
+    timed: int = 0
+    compare_at_prices: int = 0
+    # Whether any product has a cost, and whether some of what sold then has none.
+    has_costs: bool = False
+    lacks_costs: bool = False
+    layout: str = LAYOUT
     # The start and end of each unusually long stretch without any order.
     gaps: Sequence[Sequence[int]] = ()
     # The last day whose orders are known: that of the last order or the last sync.
@@ -44,18 +54,25 @@ class Extent(NamedTuple):
 _OF_ALL_BLOCKS = select(
     *(func.min(ledger_blocks.c[name]) for name in Extent._fields[:2]),
     *(func.max(ledger_blocks.c[name]) for name in Extent._fields[2:5]),
-    *(func.coalesce(func.sum(ledger_blocks.c[name]), 0) for name in Extent._fields[5:-4]),
+    *(
+        func.coalesce(func.sum(ledger_blocks.c[name]), 0)
+        for name in Extent._fields[5:]
+        if name in ledger_blocks.c
+    ),
 )
 
 
-def measure_extent(connection: Connection) -> Extent:
-    days = days_with_orders(connection).tolist()
+def measure_extent(connection: Connection, products: ProductArrays) -> Extent:
+    by_day = day_sums(connection, Period())
+    days = np.unique(by_day["day"][by_day["imported"] > 0]).tolist()
     extent, links = Extent(*connection.execute(_OF_ALL_BLOCKS).one()), read_links(connection)
     synced = [link.synced_at for link in links if link.synced_at]
     newest = max(filter(None, [extent.newest, *synced]), default=None)
     covered = [*days[-1:], *(day_number(datetime.fromisoformat(at)) for at in synced)]
     return extent._replace(
         newest=newest,
+        has_costs=products.has_costs,
+        lacks_costs=bool(by_day["uncosted_units"].any()),
         gaps=long_gaps(days),
         last_imported_day=max(covered, default=None),
         synced_until=newest if newest in synced else None,

@@ -1,12 +1,12 @@
-"""The numbers that stand for countries, channels and discount codes in the ledger."""
+"""The numbers that stand for the orders' texts, such as countries, in the ledger."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from sqlalchemy import Connection, select
 
+from tango_core.store.arrays import Numbers
 from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
-from tango_core.store.ledger.columns import Numbers
 from tango_core.store.ledger.tables import ledger_labels
 
 

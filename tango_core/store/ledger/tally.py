@@ -1,192 +1,177 @@
-"""Adds up the ledger by any one dimension, in whole numbers."""
+"""Adds up the ledger's columns, in whole numbers, in the cells of up to two groupings."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
+from tango_core.domain.errors import BadRequest
+from tango_core.domain.fields import MEASURES
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.ledger.columns import COUNTS, QUANTITIES, Numbers
-from tango_core.store.ledger.days import daily_sums, period_sums
-from tango_core.store.ledger.scanning import Rows, Selection, item_sums, scan
+from tango_core.store.arrays import Columns, Numbers, run_starts
+from tango_core.store.ledger.layout import AMOUNTS, COUNTS, QUANTITIES, sums_by
+from tango_core.store.ledger.rows import Rows, Selection, day_sums, item_sums, scan
 
-# Whole numbers, but for quantities and what is weighted.
-Sums = dict[str, NDArray[Any]]
-# Summing a run of rows in one group is several times faster than adding them one by one.
+# Two groupings with more cells than this keep only those that have something.
+_MOST_KEPT_WHOLE = 250_000
+MOST_CELLS = 1_000_000
+# Summing a run of rows in one cell is several times faster than adding them one by one.
 _LEAST_RUN = 16
+_VALUE_BITS = 24
 
 
 class Grouping(NamedTuple):
-    size: int = 1
-    # None puts everything in one group.
-    column: str | None = None
+    size: int
+    column: str
     # The group of each of the column's values, where that is not the value itself.
-    groups: Numbers | None = None
+    groups: NDArray[Any] | None = None
+    # Where a value is in several groups: those of value `v` are `groups[starts[v] : starts[v + 1]]`.
+    starts: Numbers | None = None
 
 
-class Weighted(NamedTuple):
-    """A measure of lines times a factor for each item: units times cost, say."""
-
-    measure: str
-    factors: NDArray[Any]
-
-
-ALL_IN_ONE = Grouping()
+class Tally(NamedTuple):
+    # A cell is its first group times the second grouping's size, plus its second group. None for all cells.
+    cells: Numbers | None
+    sums: Columns
 
 
 def tally(
-    connection: Connection,
-    selection: Selection,
-    measures: Collection[str],
-    by: Grouping = ALL_IN_ONE,
-    weighted: Mapping[str, Weighted] | None = None,
-) -> Sums:
-    """For each measure, its sum in each group."""
-    sums = _as_stored(connection, selection, measures, by, weighted or {})
-    measure_of = {name: name for name in sums} | {
-        name: each.measure for name, each in (weighted or {}).items()
-    }
-    return {name: sums[name] / MILLIONTHS if measure_of[name] in QUANTITIES else sums[name] for name in sums}
-
-
-def _as_stored(
-    connection: Connection,
-    selection: Selection,
-    measures: Collection[str],
-    by: Grouping,
-    weighted: Mapping[str, Weighted],
-) -> Sums:
-    if by.column == "item":
-        return _by_item(connection, selection, measures, by, weighted)
-    if selection.items is not None:
-        return _scanned(connection, selection, measures, by, weighted, by_line=True)
-    if not selection.takes_whole_days or by.column not in (None, "day"):
-        sums = _scanned(connection, selection, measures, by, {}, by_line=False)
-    elif by.column:
-        days, daily = daily_sums(connection, selection.period, measures)
-        sums = _regrouped(daily, days if by.groups is None else by.groups.take(days), by.size)
-    else:
-        sums = period_sums(connection, selection.period, measures)
-    return sums | (_scanned(connection, selection, (), by, weighted, by_line=True) if weighted else {})
-
-
-def _by_item(
-    connection: Connection,
-    selection: Selection,
-    measures: Collection[str],
-    by: Grouping,
-    weighted: Mapping[str, Weighted],
-) -> Sums:
-    """Weights and groups are applied to each item's sums, not to every line."""
-    assert by.groups is not None
-    amounts = {*measures, *(each.measure for each in weighted.values())}.difference(COUNTS)
-    by_item = {name: np.zeros(len(by.groups), np.int64) for name in amounts}
-    counts = {name: np.zeros(by.size, np.int64) for name in measures if name in COUNTS}
-    from_sums = selection.takes_whole_days and not counts and selection.items is None
-    for name, items, sums in item_sums(connection, selection.period, amounts) if from_sums else ():
-        np.add.at(by_item[name], items, sums)
+    connection: Connection, selection: Selection, names: Collection[str], by: Sequence[Grouping]
+) -> Tally:
+    sums = _Sums(names, by)
+    columns = {each.column for each in by}
+    is_plain = selection.until is None and not (sums.distinct or any(each.starts is not None for each in by))
+    if is_plain and columns | selection.where.keys() <= {"day"}:
+        days = day_sums(connection, selection.period)
+        sums.add_summed(selection, "day", days["day"], {name: days[name] for name in names})
+        return sums.result()
+    is_summed = is_plain and columns | selection.where.keys() == {"item"} and not sums.counts
+    for items, amounts in item_sums(connection, selection.period, names) if is_summed else ():
+        sums.add_summed(selection, "item", items, amounts)
+    wanted = [*columns, *sums.amounts, *sums.counts, *sums.distinct.values()]
+    by_line = "item" in columns or "item" in selection.where
+    flags = [flag for name in sums.counts if by_line and (flag := MEASURES[name].without)]
     for rows in scan(
-        connection, selection, [*amounts, *_to_count(counts)], by_line=True, edges_only=from_sums
+        connection, selection, [*wanted, *flags, *["orders"] * bool(sums.distinct)], by_line, is_summed
     ):
-        item = rows["item"]
-        for name in amounts:
-            if not rows.all_zero(name):
-                np.add.at(by_item[name], item, rows[name])
-        if counts:
-            _count_entries(counts, rows, by.groups.take(item), by.size)
-    by_item |= {
-        name: by_item[measure] * factors.astype(float) for name, (measure, factors) in weighted.items()
-    }
-    return _regrouped(by_item, by.groups, by.size) | counts
+        sums.add_rows(rows)
+    return sums.result()
 
 
-def _scanned(
-    connection: Connection,
-    selection: Selection,
-    measures: Collection[str],
-    by: Grouping,
-    weighted: Mapping[str, Weighted],
-    by_line: bool,
-) -> Sums:
-    sums: Sums = {name: np.zeros(by.size, np.int64) for name in measures}
-    # Millionths of a unit times a cost could overflow.
-    sums |= {name: np.zeros(by.size) for name in weighted}
-    counts = {name: sums[name] for name in measures if by_line and name in COUNTS}
-    columns = [
-        by.column or "day",
-        *measures,
-        *_to_count(counts),
-        *(each.measure for each in weighted.values()),
-    ]
-    for rows in scan(connection, selection, columns, by_line):
-        adder = _Adder(None if by.column is None else rows.grouped(by.column, by.groups))
-        for name in measures:
-            if name not in counts and not rows.all_zero(name):
-                adder.add(sums[name], rows.narrow(name))
-        for name, (measure, factors) in weighted.items():
-            adder.add(sums[name], rows.narrow(measure) * factors[rows["item"]].astype(float))
-        if counts:
-            _count_entries(counts, rows, adder.group, by.size)
-    return sums
+class _Sums:
+    def __init__(self, names: Collection[str], by: Sequence[Grouping]) -> None:
+        self.amounts, self.counts = ([name for name in names if name in kind] for kind in (AMOUNTS, COUNTS))
+        # The column whose values each counts.
+        self.distinct = {name: MEASURES[name].inputs[0] for name in names if MEASURES[name].of == "distinct"}
+        self._by, self._size = by, prod(each.size for each in by)
+        is_whole = len(by) < 2 or self._size <= _MOST_KEPT_WHOLE
+        self._cells = None if is_whole else np.zeros(0, np.int64)
+        self._sums = {
+            name: np.zeros(self._size * is_whole, np.int64) for name in (*self.amounts, *self.counts)
+        }
+        self._parts: list[list[Numbers]] = []
+        self._pairs: dict[str, list[Numbers]] = {name: [np.zeros(0, np.int64)] for name in self.distinct}
 
+    def add_summed(self, selection: Selection, column: str, values: NDArray[Any], sums: Columns) -> None:
+        """Sums that the blocks hold for each of a column's values."""
+        if (allowed := selection.where.get(column)) is not None:
+            kept = allowed.take(values) if isinstance(allowed, np.ndarray) else np.isin(values, list(allowed))
+            values, sums = values[kept], {name: each[kept] for name, each in sums.items()}
+        cell = np.zeros(len(values), np.int64)
+        for each in self._by:
+            cell = cell * each.size + (values if each.groups is None else each.groups.take(values))
+        self._add(cell, sums)
 
-class _Adder:
-    """Adds a block's rows to their groups."""
+    def add_rows(self, rows: Rows) -> None:
+        cell: Any = None
+        for each in self._by:
+            if each.starts is None:
+                group = rows.narrow(each.column, each.groups).astype(np.int64, copy=False)
+            else:
+                assert each.groups is not None
+                first, times = (
+                    rows.narrow(each.column, each.starts),
+                    rows.narrow(each.column, np.diff(each.starts)),
+                )
+                rows, cell = rows.repeated(times), None if cell is None else np.repeat(cell, times)
+                group = each.groups.take(
+                    np.repeat(first - np.cumsum(times) + times, times) + np.arange(len(rows))
+                )
+            cell = group if cell is None else cell * each.size + group
+        cell = np.zeros(len(rows), np.int64) if cell is None else cell
+        as_they_are = self.amounts if rows.by_line else [*self.amounts, *self.counts]
+        self._add(cell, {name: rows.narrow(name) for name in as_they_are if not rows.all_zero(name)})
+        if rows.by_line:
+            self._count_entries(rows, cell)
+        for name, column in self.distinct.items():
+            value = rows[column] * rows.narrow("orders")
+            self._pairs[name].append(_distinct((cell << _VALUE_BITS | value)[value > 0]))
 
-    def __init__(self, group: Numbers | None) -> None:
-        self.group = group
-        self._runs = None
-        if group is not None:
-            changes = group[1:] != group[:-1]
-            if np.count_nonzero(changes) * _LEAST_RUN < len(group):
-                self._runs = np.append(0, np.flatnonzero(changes) + 1)
-
-    def add(self, sums: NDArray[Any], values: NDArray[Any]) -> None:
-        if self.group is None:
-            sums += values.sum(dtype=sums.dtype)
-        elif self._runs is not None:
-            np.add.at(
-                sums, self.group.take(self._runs), np.add.reduceat(values, self._runs, dtype=sums.dtype)
+    def result(self) -> Tally:
+        self._merge()
+        sums = {name: each / MILLIONTHS if name in QUANTITIES else each for name, each in self._sums.items()}
+        for name, pairs in self._pairs.items():
+            cell = _distinct(np.concatenate(pairs)) >> _VALUE_BITS
+            place, size = (
+                (cell, self._size)
+                if self._cells is None
+                else (np.searchsorted(self._cells, cell), len(self._cells))
             )
+            sums[name] = np.bincount(place, minlength=size)
+        return Tally(self._cells, sums)
+
+    def _count_entries(self, rows: Rows, cell: Numbers) -> None:
+        """Each entry counts once in every cell that it has a line in."""
+        by_flag: dict[str, list[str]] = {}
+        for name in self.counts:
+            if not rows.all_zero(name):
+                flag = MEASURES[name].without
+                by_flag.setdefault(flag if flag and not rows.all_zero(flag) else "", []).append(name)
+        bits = self._size.bit_length()
+        for flag, names in by_flag.items():
+            pairs = rows.entries << bits | cell
+            pairs = _distinct(pairs[rows.narrow(flag) == 0] if flag else pairs)
+            entry = pairs >> bits
+            self._add(pairs & (1 << bits) - 1, {name: rows.of_entries(name).take(entry) for name in names})
+
+    def _add(self, cell: Numbers, columns: Columns) -> None:
+        if not len(cell):
+            return
+        if self._cells is not None:
+            nothing = np.zeros(len(cell), np.int64)
+            self._parts.append(
+                sums_by(cell, (columns.get(name, nothing).astype(np.int64) for name in self._sums))
+            )
+            if sum(len(part[0]) for part in self._parts) > MOST_CELLS:
+                self._merge()
+        elif np.count_nonzero(cell[1:] != cell[:-1]) * _LEAST_RUN < len(cell):
+            runs = run_starts(cell)
+            for name, values in columns.items():
+                np.add.at(self._sums[name], cell.take(runs), np.add.reduceat(values, runs, dtype=np.int64))
         else:
-            np.add.at(sums, self.group, values.astype(sums.dtype, copy=False))
+            for name, values in columns.items():
+                np.add.at(self._sums[name], cell, values.astype(np.int64, copy=False))
+
+    def _merge(self) -> None:
+        if self._cells is None or not self._parts:
+            return
+        cells, *columns = map(
+            np.concatenate, zip([self._cells, *self._sums.values()], *self._parts, strict=True)
+        )
+        self._cells, *sums = sums_by(cells, columns)
+        self._sums, self._parts = dict(zip(self._sums, sums, strict=True)), []
+        if len(self._cells) > MOST_CELLS:
+            raise BadRequest(
+                f"These two groupings make over {MOST_CELLS:,} rows. Shorten the period, or add a filter."
+            )
 
 
-def _regrouped(sums: Sums, groups: Numbers, size: int) -> Sums:
-    regrouped = {name: np.zeros(size, values.dtype) for name, values in sums.items()}
-    for name, values in sums.items():
-        np.add.at(regrouped[name], groups, values)
-    return regrouped
-
-
-def _to_count(counts: Sums) -> list[str]:
-    return [*counts, "is_gift_card", "orders", "unpriced"] if "gift_orders" in counts else [*counts]
-
-
-def _count_entries(counts: Sums, rows: Rows, group: Numbers | None, groups: int) -> None:
-    """Each entry counts once in every group that it has a line in."""
-    bits = groups.bit_length()
-    pairs = rows["entry"] << bits
-    if group is not None:
-        pairs |= group
-    if "gift_orders" in counts and not rows.all_zero("is_gift_card"):
-        _count_gift_orders(counts["gift_orders"], rows, pairs, bits)
-    if group is not None:
-        # Sorting is twice as fast in 32 bits, which nearly always suffice.
-        pairs = np.sort(pairs.astype(np.int32) if pairs[-1] < 2**31 else pairs)
-    pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])].astype(np.int64)
-    entries, adder = pairs >> bits, _Adder(None if group is None else pairs & (1 << bits) - 1)
-    for name, sums in counts.items():
-        if name != "gift_orders" and not rows.all_zero(name):
-            adder.add(sums, rows.of_entries(name, entries))
-
-
-def _count_gift_orders(sums: Numbers, rows: Rows, pairs: Numbers, bits: int) -> None:
-    """In a group of lines, an order has nothing but gift cards if its other lines are in other groups."""
-    is_gift_card, entry = rows.narrow("is_gift_card") == 1, rows.narrow("entry")
-    beside = np.isin(entry, entry[is_gift_card], kind="table") & ~is_gift_card
-    alone = np.setdiff1d(pairs[is_gift_card], pairs[beside])
-    priced = rows.of_entries("orders", alone >> bits) - rows.of_entries("unpriced", alone >> bits)
-    np.add.at(sums, alone & (1 << bits) - 1, priced)
+def _distinct(values: Numbers) -> Numbers:
+    """In order. Sorting is twice as fast in 32 bits, which nearly always suffice."""
+    if not len(values):
+        return values
+    values = np.sort(values.astype(np.int32) if values.max() < 2**31 else values)
+    return np.asarray(values[np.append(True, values[1:] != values[:-1])], np.int64)

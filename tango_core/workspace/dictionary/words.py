@@ -11,7 +11,7 @@ from tango_core.domain.countries import country_code, country_name, is_country
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.replies import Query
 from tango_core.domain.text import clip, counted, fold, some_of
-from tango_core.store.ledger.labels import labels_of
+from tango_core.sales.query import labels_of
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
 from tango_core.workspace.models.dictionary import Namespace

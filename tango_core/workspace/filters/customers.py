@@ -10,8 +10,8 @@ import numpy as np
 from sqlalchemy import ColumnElement, select
 
 from tango_core.customers.history import History
+from tango_core.store.arrays import Numbers
 from tango_core.store.customers import Profile, profiles
-from tango_core.store.ledger.columns import Numbers
 from tango_core.store.tables import customers
 from tango_core.workspace.filters.shop_table import (
     ShopTable,

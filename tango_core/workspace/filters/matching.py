@@ -12,8 +12,8 @@ import numpy as np
 from tango_core.catalog.lookup import products_named
 from tango_core.domain.periods import day_number
 from tango_core.domain.text import clip, counted, fold, some_of
+from tango_core.store.arrays import Numbers
 from tango_core.store.database import check_deadline
-from tango_core.store.ledger.columns import Numbers
 from tango_core.store.snapshot import Snapshot
 from tango_core.workspace.documents import length
 from tango_core.workspace.filters.conditions import (

@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, func, select
 
 from tango_core.domain.money import MICROS, spread
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.ledger.columns import Columns, Numbers
-from tango_core.store.ledger.documents import rows_of
+from tango_core.sales.query import rows_of
+from tango_core.store.arrays import Columns, Numbers
 from tango_core.store.tables import order_lines
 from tango_core.workspace.filters.orders import LINE_SALES, OF_LINES, Dated, Orders
 from tango_core.workspace.filters.products import Products
@@ -64,7 +64,7 @@ class OrderLines(Dated):
 
     @cached_property
     def _ledger(self) -> Columns:
-        return self._read("item", "refund", "is_listed")
+        return self._read("item", "is_refund", "is_listed")
 
     @cached_property
     def _listed(self) -> Numbers:
@@ -79,7 +79,7 @@ class OrderLines(Dated):
         if field in OF_LINES:
             return self._as_sales(field, self._sales(field)).only(self._orders.in_sums(field)[self._order])
         if field == "quantity":
-            later = self._read("quantity")["quantity"][self._listed]
+            later = self._read("net_quantity")["net_quantity"][self._listed]
             return quantities(self._as_written(func.round(order_lines.c.quantity * MILLIONTHS), later))
         if field == "unit_price":
             prices = Column("money", self._as_written(order_lines.c.unit_price, np.nan), scale=MICROS)
@@ -97,13 +97,13 @@ class OrderLines(Dated):
             yield "A refund of an item that is on several lines of an order is shared between them pro rata."
 
     def _read(self, *names: str) -> Columns:
-        return rows_of(self._snapshot.connection, self._orders.keys, names, by_line=True)
+        return rows_of(self._snapshot, self._orders.keys, names, by_line=True)
 
     def _as_written(self, value: ColumnElement[Any], later: Any) -> Any:
         """`later` is for the rows that an exchange or a return added."""
         values = np.full(len(self.keys), later, np.float64)
         written = self.cells(select(value).order_by(*order_lines.primary_key), order_lines.c.order_id)
-        values[self._ledger["refund"][self._listed] == 0] = np.fromiter(written, np.float64)
+        values[self._ledger["is_refund"][self._listed] == 0] = np.fromiter(written, np.float64)
         return values
 
     def _sales(self, field: str) -> Numbers:
@@ -126,14 +126,14 @@ class OrderLines(Dated):
 
     def _worth(self, field: str) -> Numbers:
         if field == "units":
-            return self._read("sold")["sold"]
-        lines = self._read("gross", "discounts", "gift_cards")
-        return lines["gross"] - lines["discounts"] + lines["gift_cards"]
+            return np.asarray(self._read("units_sold")["units_sold"])
+        lines = self._read("gross_sales", "discounts", "gift_card_sales")
+        return np.asarray(lines["gross_sales"] - lines["discounts"] + lines["gift_card_sales"])
 
     @cached_property
     def _pairs(self) -> Numbers:
         """A number for the order and item of each of the ledger's lines."""
-        return self._ledger["order_id"] << _ITEM_BITS | self._ledger["item"]
+        return np.asarray(self._ledger["order_id"] << _ITEM_BITS | self._ledger["item"])
 
     @cached_property
     def _by_item(self) -> Numbers:

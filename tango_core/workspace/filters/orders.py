@@ -16,21 +16,22 @@ from tango_core.domain.periods import Period, day_number
 from tango_core.domain.records import COUNTED_STATUSES, VOID_STATUSES
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import left_out_notes, refund_notes
-from tango_core.store.ledger.columns import SPREAD, Numbers
-from tango_core.store.ledger.documents import rows_of
+from tango_core.sales.query import rows_of
+from tango_core.store.arrays import Numbers
 from tango_core.store.tables import customers, order_lines, orders, refunds
 from tango_core.workspace.filters.shop_table import ShopTable, country_names, quantities, typed
 from tango_core.workspace.filters.table import Column, Flags, Use, id_column, number_column, text_column
 from tango_core.workspace.models.filters import FieldType
 
+SPREAD = ("shipping", "tax", "adjustments")
 # Each sales field, and the ledger's name for it.
 OF_LINES = {
     "units": "units",
-    "gross_sales": "gross",
+    "gross_sales": "gross_sales",
     "discounts": "discounts",
     "returns": "returns",
-    "net_sales": "net",
-    "gift_card_sales": "gift_cards",
+    "net_sales": "net_sales",
+    "gift_card_sales": "gift_card_sales",
 }
 _SALES = frozenset((*OF_LINES, *SPREAD, "total_sales"))
 LINE_SALES: dict[str, FieldType] = {name: "number" if name == "units" else "money" for name in OF_LINES}
@@ -182,8 +183,8 @@ class Orders(Dated):
         return self.column("status").having(statuses.__contains__)
 
     def _sales(self, field: str) -> Any:
-        names = ["net", *SPREAD] if field == "total_sales" else [OF_LINES.get(field, field)]
-        entries = rows_of(self._snapshot.connection, self.keys, names, by_line=False)
+        names = ["net_sales", *SPREAD] if field == "total_sales" else [OF_LINES.get(field, field)]
+        entries = rows_of(self._snapshot, self.keys, names, by_line=False)
         order = np.searchsorted(self.keys, entries["order_id"])
         return np.bincount(order, sum(entries[name] for name in names), len(self.keys))
 

@@ -14,10 +14,9 @@ from tango_core.domain.periods import day_number
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.text import counted
 from tango_core.planning.purchasing.needs import known_lead_time
-from tango_core.sales.dimensions import dimension
-from tango_core.store.ledger.columns import Numbers
-from tango_core.store.ledger.scanning import Selection
-from tango_core.store.ledger.tally import Sums, tally
+from tango_core.sales.groups import groups_of
+from tango_core.sales.query import Selection, Sums, add_up
+from tango_core.store.arrays import Numbers
 from tango_core.store.suppliers import lead_times, supplier_of
 from tango_core.store.tables import products
 from tango_core.workspace.filters.shop_table import (
@@ -79,7 +78,7 @@ class Products(ShopTable):
             case "net_sales":
                 orders, unpriced = self._sales["orders"][self.keys], self._sales["unpriced"][self.keys]
                 priced = has_prices(self._snapshot, orders, unpriced)
-                return self.money(self._sales["net"][self.keys]).only(priced)
+                return self.money(self._sales["net_sales"][self.keys]).only(priced)
         kind, cells = self.fields[field], self._stored(products.c[field])
         return (
             text_column(cells)
@@ -111,7 +110,5 @@ class Products(ShopTable):
 
     @cached_property
     def _sales(self) -> Sums:
-        by_product = dimension(self._snapshot, "product").grouping
-        return tally(
-            self._snapshot.connection, Selection(), ["units", "net", "orders", "unpriced"], by_product
-        )
+        by_product = groups_of(self._snapshot, "product").grouping
+        return add_up(self._snapshot, Selection(), ["units", "net_sales", "orders", "unpriced"], by_product)

@@ -10,7 +10,7 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.paging import ROW_BUDGET
 from tango_core.domain.periods import Period
 from tango_core.domain.text import clip, some_of
-from tango_core.store.ledger.columns import Numbers
+from tango_core.store.arrays import Numbers
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.documents import shortened, with_members_cut

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import counted, fold
-from tango_core.store.ledger.columns import Numbers
+from tango_core.store.arrays import Numbers
 from tango_core.workspace.filters.table import Column, Table, text_column
 from tango_core.workspace.models.filters import Aggregate
 

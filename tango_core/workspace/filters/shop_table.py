@@ -11,9 +11,9 @@ from tango_core.domain.countries import country_name
 from tango_core.domain.money import digits
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.sales.caveats import NO_ORDERS, left_out_notes
+from tango_core.store.arrays import Numbers
 from tango_core.store.bulk import CHUNK
 from tango_core.store.database import check_deadline
-from tango_core.store.ledger.columns import Numbers
 from tango_core.store.snapshot import Snapshot
 from tango_core.workspace.filters.table import Column, Flags, Table, Use
 from tango_core.workspace.models.filters import FieldType

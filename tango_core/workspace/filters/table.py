@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import Period, day_from
 from tango_core.domain.text import clip, some_of
-from tango_core.store.ledger.columns import Numbers
+from tango_core.store.arrays import Numbers
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.models.filters import FieldType
 

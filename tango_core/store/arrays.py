@@ -1,0 +1,24 @@
+"""NumPy's arrays, as the store keeps them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Columns = dict[str, NDArray[Any]]
+
+_WIDTHS = [(dtype, np.iinfo(dtype)) for dtype in ("<u1", "<i1", "<u2", "<i2", "<i4", "<i8")]
+
+
+def packed(values: Numbers) -> tuple[str, bytes]:
+    """In the narrowest type that holds them, since reading the bytes is most of a question's time."""
+    low, high = values.min(initial=0), values.max(initial=0)
+    dtype = next(dtype for dtype, limits in _WIDTHS if limits.min <= low and high <= limits.max)
+    return dtype, values.astype(dtype).tobytes()
+
+
+def run_starts(values: NDArray[Any]) -> Numbers:
+    """Where each run of equal values starts."""
+    return np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)

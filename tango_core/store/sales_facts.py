@@ -1,0 +1,265 @@
+"""The facts that the measures in `domain.fields` are worked out from, for a range of stored orders."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import compress
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+from sqlalchemy import BigInteger, ColumnElement, Connection, Table, case, cast, func, select
+
+from tango_core.domain.fields import DIMENSIONS
+from tango_core.domain.money import is_in_currency, micros_per_minor
+from tango_core.domain.outlines import is_table
+from tango_core.domain.quantities import MILLIONTHS
+from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES, OrderStatus
+from tango_core.store.arrays import Columns, Numbers, run_starts
+from tango_core.store.bulk import fetch_numbers, fetch_rows
+from tango_core.store.ledger.labels import label_numbers
+from tango_core.store.product_arrays import GIFT_CARD, GOODS, ProductArrays
+from tango_core.store.tables import order_lines, orders, refund_lines, refunds
+
+STATUSES: tuple[OrderStatus, ...] = get_args(OrderStatus)
+# An entry's own, of which each of its lines has a share.
+_SPREAD = ("shipping", "tax", "adjustments")
+# Each is the column of `orders` that has its name.
+_LABELS = tuple(name for name, each in DIMENSIONS.items() if each.of == "order")
+# A number for each order, from a text of it. A stated type is its place in the dimension's keys, from 1.
+_FROM_TEXT: dict[str, tuple[str, Callable[[str], int]]] = {
+    "status": ("status", STATUSES.index),
+    "is_void": ("status", VOID_STATUSES.__contains__),
+    "is_counted": ("status", COUNTED_STATUSES.__contains__),
+    "is_cancelled": ("status", "cancelled".__eq__),
+    "is_unpaid": ("payment_status", UNPAID_STATUSES.__contains__),
+    "is_simulated": ("platform", SIMULATED.__eq__),
+    "is_table": ("platform", is_table),
+    **{
+        f"stated_{name}": (name, ("", *DIMENSIONS[name].keys).index)
+        for name in ("customer_type", "order_type")
+    },
+}
+_NOT_DIGITS = re.compile("[^0-9]")
+_OF_LINES = {"item": "item_id", "charged": "gross", "taken_off": "discounts", "paid_back": "returns"}
+_LINE_AMOUNTS = ("quantity", "charged", "taken_off", "paid_back", "marked_down")
+LINE_FACTS = ("entry", "item", "price", "is_listed", *_LINE_AMOUNTS)
+ENTRY_FACTS = (
+    *(
+        "order_id",
+        "day",
+        "minute",
+        "serial",
+        "customer",
+        "is_refund",
+        "is_unpriced",
+        "is_foreign",
+        "is_undated",
+    ),
+    *_FROM_TEXT,
+    *_LABELS,
+    *(f"own_{name}" for name in _SPREAD),
+)
+# These depend on the items' kinds, so they are worked out with the measures, and stored with them.
+DERIVED_FACTS = ("is_free",)
+
+
+class Stated(NamedTuple):
+    """The orders, then their refunds. The amounts of void orders and of those in other currencies are 0."""
+
+    entries: Columns
+    lines: Columns
+    # Its row of `ledger_blocks`, less the range.
+    summary: dict[str, Any]
+
+
+def stated_facts(connection: Connection, span: range, currency: str) -> Stated | None:
+    def read(table: Table, **wanted: Any) -> Columns:
+        key = table.primary_key.columns[0]
+        columns = [table.c[each] if isinstance(each, str) else each for each in wanted.values()]
+        query = select(key, *columns).where(key.between(span[0], span[-1])).order_by(*table.primary_key)
+        return dict(zip(("order_id", *wanted), fetch_numbers(connection, query), strict=True))
+
+    charges = {f"own_{name}": name for name in _SPREAD}
+    placed = read(
+        orders,
+        day="day",
+        minute=_minute(orders.c.placed_at),
+        customer="customer_id",
+        priced="priced",
+        **charges,
+    )
+    if not len(placed["day"]):
+        return None
+    names = list({"currency", "updated_at", "lookup", *_LABELS, *(name for name, _ in _FROM_TEXT.values())})
+    texts = select(*(orders.c[name] for name in names)).where(orders.c.id.between(span[0], span[-1]))
+    text = dict(
+        zip(names, zip(*fetch_rows(connection, texts.order_by(orders.c.id)), strict=True), strict=True)
+    )
+    placed |= {name: label_numbers(connection, name, text[name]) for name in _LABELS}
+    placed |= {name: _mapped(text[source], number_for) for name, (source, number_for) in _FROM_TEXT.items()}
+    # The end of its number, which says which of two orders of one minute came first.
+    placed["serial"] = np.fromiter(
+        (int(_NOT_DIGITS.sub("", each)[-9:] or 0) % 2048 for each in text["lookup"]), np.int64
+    )
+    placed["is_foreign"] = _mapped(text["currency"], lambda code: not is_in_currency(code, currency))
+
+    later = read(
+        refunds,
+        day="day",
+        minute=_minute(refunds.c.at),
+        is_undated=refunds.c.at == "",
+        itemised="itemised",
+        **charges,
+    )
+    prices = {name: func.coalesce(order_lines.c[name], 0) for name in ("unit_price", "compare_at")}
+    sold = read(
+        order_lines,
+        quantity=_millionths(order_lines),
+        price=prices["unit_price"],
+        was=prices["compare_at"],
+        **_OF_LINES,
+    )
+    below = np.maximum(sold["was"] - sold["price"], 0) / micros_per_minor(currency)
+    sold["marked_down"] = np.rint(below * np.maximum(sold["quantity"], 0) / MILLIONTHS).astype(np.int64)
+    entries = _entries(placed, later)
+    lines = _lines(
+        entries, sold, read(refund_lines, quantity=_millionths(refund_lines), refund="refund", **_OF_LINES)
+    )
+    is_live = entries.pop("is_live")
+    entries |= {name: entries[name] * is_live for name in charges}
+    lines |= {name: lines[name] * is_live[lines["entry"]] for name in _LINE_AMOUNTS}
+
+    real = list(compress(text["updated_at"], placed["is_simulated"] == 0))
+    counts = {
+        "first_day": entries["day"].min(),
+        "last_day": entries["day"].max(),
+        "first_order_day": placed["day"].min(),
+        "last_order_day": placed["day"].max(),
+        "documents": len(placed["day"]),
+        "lines": len(sold["item"]),
+        "line_rows": lines["is_listed"].sum(),
+        "counted": entries["is_counted"].sum(),
+        "cancelled": entries["is_cancelled"].sum(),
+        "foreign_currency": entries["is_foreign"].sum(),
+        "unpriced": entries["is_counted"] @ entries["is_unpriced"],
+        "simulated": len(placed["day"]) - len(real),
+        "undated_refunds": entries["is_undated"].sum(),
+        "spread_refunds": (1 - later["itemised"]) @ is_live[len(placed["day"]) :],
+        "timed": np.count_nonzero(placed["minute"]),
+        "compare_at_prices": np.count_nonzero(sold["was"]),
+    }
+    return Stated(
+        entries,
+        lines,
+        {name: int(count) for name, count in counts.items()} | {"newest": max(real, default="")},
+    )
+
+
+def item_facts(products: ProductArrays, currency: str) -> Columns:
+    """By item id. Item 0 only ever carries shipping and tax."""
+    kind, cost = (values.take(products.product_of_item) for values in (products.kind, products.cost))
+    cost = cost * (kind != GIFT_CARD)
+    return {
+        "is_goods": (kind == GOODS) * 1,
+        "is_gift_card": (kind == GIFT_CARD) * 1,
+        "is_sale": (kind != GIFT_CARD) * 1,
+        "unit_cost": cost / micros_per_minor(currency),
+        "lacks_cost": (cost == 0) * products.has_costs * 1,
+    }
+
+
+def derived_facts(entries: Columns, lines: Columns) -> tuple[Columns, Columns]:
+    """More facts of the entries and of the lines. `lines` have their items' facts."""
+    entry, starts = lines["entry"], run_starts(lines["entry"])
+    order = np.searchsorted(entries["order_id"][entries["is_refund"] == 0], entries["order_id"])
+
+    def of_order(values: Numbers) -> Any:
+        """Its sum on the order's own day."""
+        return np.add.reduceat(values, starts)[order]
+
+    gross, net = (
+        lines["charged"] * lines["is_sale"],
+        lines["charged"] - lines["taken_off"] - lines["paid_back"],
+    )
+    is_free = (of_order(gross) <= of_order(lines["taken_off"] * lines["is_sale"])) & (
+        of_order(lines["is_sale"]) > 0
+    )
+    is_free &= (of_order(net * lines["is_gift_card"]) == 0) & (
+        entries["is_counted"][order] > entries["is_unpriced"]
+    )
+    stated = entries["stated_order_type"]
+    is_credit = (of_order(gross) == 0) * entries["is_table"]
+
+    # Shipping, tax and adjustments go by what each line is worth. Failing that they are equal.
+    net = net * lines["is_sale"]
+    worth = np.where(entries["is_refund"][entry], np.abs(net), np.maximum(net, 0))
+    otherwise: Any
+    for otherwise in (np.abs(net), lines["is_sale"], 1):
+        worth = np.where(np.add.reduceat(worth, starts)[entry] == 0, otherwise, worth)
+    # An entry's last running share is exactly 1, so the rounded shares add up.
+    running = np.cumsum(worth)
+    so_far = (running - (running - worth)[starts][entry]) / np.add.reduceat(worth, starts)[entry]
+    shares = {}
+    for name in _SPREAD:
+        due = np.rint(entries[f"own_{name}"][entry] * so_far).astype(np.int64)
+        shares[f"share_of_{name}"] = share = np.diff(due, prepend=0)
+        share[starts] = due[starts]
+    return {"is_free": np.where(stated, stated - 1, is_free), "is_credit": is_credit}, shares
+
+
+def _entries(placed: Columns, later: Columns) -> Columns:
+    count = len(placed["day"])
+    order = np.append(np.arange(count), np.searchsorted(placed["order_id"], later["order_id"]))
+    entries = {name: values[order] for name, values in placed.items()}
+    for name in ("day", *(f"own_{name}" for name in _SPREAD)):
+        entries[name][count:] = later[name]
+    # An undated refund counts with its order.
+    entries["minute"][count:] = np.where(later["is_undated"], entries["minute"][count:], later["minute"])
+    is_order = np.arange(len(order)) < count
+    stands = entries["is_void"] == 0
+    is_live = stands & (entries["is_foreign"] == 0)
+    return entries | {
+        "is_live": is_live,
+        "is_refund": ~is_order * 1,
+        "is_counted": entries["is_counted"] * (is_order & is_live),
+        "is_cancelled": entries["is_cancelled"] * is_order,
+        "is_foreign": entries["is_foreign"] * (is_order & stands),
+        "is_unpriced": 1 - entries.pop("priced"),
+        "is_undated": np.append(np.zeros(count, np.int64), later["is_undated"]) * is_live,
+    }
+
+
+def _lines(entries: Columns, sold: Columns, refunded: Columns) -> Columns:
+    """In entry order. An entry without lines gets one, of item 0, to carry its money."""
+    count = int((entries["is_refund"] == 0).sum())
+    sold["entry"] = np.searchsorted(entries["order_id"][:count], sold["order_id"])
+    refunded["entry"] = (
+        count + np.searchsorted(entries["order_id"][count:], refunded["order_id"]) + refunded["refund"]
+    )
+    bare = np.setdiff1d(np.arange(len(entries["day"])), np.append(sold["entry"], refunded["entry"]))
+    parts = [sold, refunded, {"entry": bare}]
+    in_order = np.argsort(np.concatenate([part["entry"] for part in parts]), kind="stable")
+    lines = {
+        name: np.concatenate([part.get(name, np.zeros_like(part["entry"])) for part in parts])[in_order]
+        for name in LINE_FACTS
+    }
+    # Listed are an order's own lines, what was given in exchange, and returns of what is on none of those.
+    listed = (lines["entry"] < count) | (lines["quantity"] > 0) | (lines["charged"] > 0)
+    pairs = entries["order_id"][lines["entry"]] << 32 | lines["item"]
+    is_refunded = np.isin(pairs >> 32, pairs[~listed] >> 32, kind="table")
+    listed[~listed] = ~np.isin(pairs[~listed], pairs[listed & is_refunded])
+    return lines | {"is_listed": (listed & (lines["item"] > 0)) * 1}
+
+
+def _minute(time: ColumnElement[str]) -> ColumnElement[int]:
+    """Of the day, from 1. It is 0 where the source gave only the day."""
+    hour, minute = (cast(func.substr(time, at, 2), BigInteger) for at in (12, 15))
+    return case((func.substr(time, 12).in_(["", "00:00:00"]), 0), else_=hour * 60 + minute + 1)
+
+
+def _millionths(lines: Table) -> ColumnElement[int]:
+    return cast(func.round(lines.c.units * MILLIONTHS), BigInteger)
+
+
+def _mapped(texts: Sequence[str], number_for: Callable[[Any], int]) -> Numbers:
+    numbers = {text: number_for(text) for text in set(texts)}
+    return np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
