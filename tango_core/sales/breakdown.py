@@ -116,7 +116,8 @@ class Breakdown:
             present |= values != 0
         for axis, group in zip(self._axes, self._groups, strict=True):
             if axis.dimension.given_by and present.any() and not group[present].any():
-                self.notes.insert(0, lacking(axis.dimension))
+                self._filtered.notes.insert(0, lacking(axis.dimension))
+                self.notes.clear()
                 return np.zeros_like(present)
         for axis, group in zip(self._axes, self._groups, strict=True):
             if axis.dimension.is_time and len(self._axes) == 1:

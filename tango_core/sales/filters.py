@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import no_such, products_named, sharing_notes
-from tango_core.domain.countries import country_code
+from tango_core.domain.countries import country_code, country_name
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import DIMENSIONS, MEASURES, Dimension
 from tango_core.domain.periods import Period
