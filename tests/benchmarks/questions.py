@@ -1,6 +1,7 @@
-"""A dozen typical questions, each as a tool call and as SQL that gives the same figures.
+"""Typical questions, each as a tool call and as SQL that gives the same figures.
 
-The peers get tables made for these questions: each line carries its day, and each order its sums.
+The peers get tables made for these questions: each line carries its day, and each order its sums and
+whether it is its customer's first.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ YEAR = {"from": "2024-09-14", "to": "2025-09-14"}
 
 # From `raw` and `listed`, which hold the two files as they are.
 PEER_TABLES = """
-CREATE TABLE products AS SELECT CAST(substr(sku, 2) AS INTEGER) AS id, sku, name, category,
+CREATE TABLE products AS SELECT CAST(substr(sku, 2) AS INTEGER) AS id, sku, name, category, size,
     CAST(round(cost * 100) AS INTEGER) AS cost FROM listed;
 CREATE TABLE lines AS SELECT CAST(order_id AS INTEGER) AS order_id, date AS day,
     CAST(substr(sku, 2) AS INTEGER) AS product, CAST(quantity AS INTEGER) AS units,
@@ -20,8 +21,11 @@ CREATE TABLE lines AS SELECT CAST(order_id AS INTEGER) AS order_id, date AS day,
 CREATE TABLE orders AS SELECT CAST(order_id AS INTEGER) AS id, min(date) AS day,
     CAST(substr(min(customer), 2) AS INTEGER) AS customer, min(country) AS country,
     CAST(max(quantity) > 0 AS INTEGER) AS counted, CAST(sum(quantity) AS INTEGER) AS units,
-    CAST(sum(round(quantity * unit_price * 100)) AS INTEGER) AS net
+    CAST(sum(round(quantity * unit_price * 100)) AS INTEGER) AS net,
+    CAST(substr(CAST(min(time) AS TEXT), 1, 2) AS INTEGER) AS hour, min(region) AS region, min(channel) AS channel,
+    'returning' AS customer_type
     FROM raw WHERE status <> 'cancelled' GROUP BY 1 ORDER BY 1;
+UPDATE orders SET customer_type = 'new' WHERE id IN (SELECT min(id) FROM orders WHERE counted = 1 GROUP BY customer);
 CREATE TABLE customers AS SELECT CAST(substr(customer, 2) AS INTEGER) AS id, min(country) AS country
     FROM raw GROUP BY 1 ORDER BY 1;
 DROP TABLE raw
@@ -73,6 +77,22 @@ def _top_customers(name, tool, period, order):
     sql = f"""SELECT customer, sum(net), sum(counted) FROM orders WHERE {_within(period)}
         GROUP BY 1 ORDER BY {order}, 1 LIMIT 5"""
     return Question(name, tool, period, sql, ("spend", "orders"))
+
+
+_OF_LINES = "sum(net), count(DISTINCT CASE WHEN net > 0 THEN order_id END), sum(units) FROM lines JOIN products ON products.id = product"
+_OF_ORDERS = "sum(net), sum(counted), sum(units) FROM orders"
+
+
+def _open(name, arguments, sql, **where):
+    """The 50 best rows, with three measures on both sides."""
+    conditions = [{"field": field, "op": op, "values": values} for field, (op, *values) in where.items()]
+    arguments |= {
+        "measures": ["net_sales", "orders", "units"],
+        "sort_by": "net_sales",
+        "limit": 50,
+        "where": conditions,
+    }
+    return Question(name, "sales_report", arguments, f"{sql} ORDER BY 2 DESC LIMIT 50", _REPORT_FIELDS[:3])
 
 
 QUESTIONS = [
@@ -133,5 +153,41 @@ QUESTIONS = [
         {"limit": 5},
         "SELECT country, count(*) FROM customers GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5",
         ("customers",),
+    ),
+    _open(
+        "Size by month, all time",
+        {"group_by": "size", "then_by": "month"},
+        f"SELECT size, {_OF_LINES} GROUP BY size, {{month}}",
+    ),
+    _open(
+        "Weekday by hour, a year",
+        YEAR | {"group_by": "weekday", "then_by": "hour"},
+        f"SELECT hour, {_OF_ORDERS} WHERE {_within(YEAR)} GROUP BY {{weekday}}, hour",
+    ),
+    _open(
+        "New or returning by channel, a year",
+        YEAR | {"group_by": "customer_type", "then_by": "channel"},
+        f"SELECT channel, {_OF_ORDERS} WHERE {_within(YEAR)} GROUP BY customer_type, channel",
+    ),
+    _open(
+        "Regions of two countries, all time",
+        {"group_by": "region"},
+        f"SELECT region, {_OF_ORDERS} WHERE country IN ('US', 'CA') GROUP BY 1",
+        country=("in", "US", "CA"),
+    ),
+    _open(
+        "Category by country off the web, a year",
+        YEAR | {"group_by": "category", "then_by": "country"},
+        f"""SELECT category, {_OF_LINES} JOIN (SELECT id AS own, country FROM orders WHERE channel <> 'web'
+            AND {_within(YEAR)}) AS chosen ON own = order_id WHERE {_within(YEAR)} GROUP BY category, country""",
+        channel=("not_in", "web"),
+    ),
+    _open(
+        "Products much returned, all time",
+        {"group_by": "product"},
+        f"""SELECT product, {_OF_LINES} GROUP BY 1 HAVING 1000.0 * ({_GROSS} - sum(net)) >= 49.5 * {_GROSS}
+            AND count(DISTINCT CASE WHEN net > 0 THEN order_id END) >= 30""",
+        return_rate_percent=("gte", "5"),
+        orders=("gte", "30"),
     ),
 ]

@@ -19,7 +19,7 @@ import time
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean, mean, median
 
 import anyio
 import duckdb
@@ -41,7 +41,10 @@ PEAK_OF = (
     "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
-MONTH_OF_DAY = {"duckdb": "date_trunc('month', day)", "sqlite": "substr(day, 1, 7)"}
+OF_DAY = {
+    "duckdb": {"month": "date_trunc('month', day)", "weekday": "dayofweek(day)"},
+    "sqlite": {"month": "substr(day, 1, 7)", "weekday": "strftime('%w', day)"},
+}
 
 
 def seconds(work):
@@ -109,11 +112,11 @@ def check_same(question, reply, rows):
 
 def measure_questions(peers):
     toolbox, ratios = Toolbox(choose_toolsets("all")), {name: [] for name in peers}
-    print(f"{'Question':36}{'Tango':>9}{'DuckDB':>9}{'SQLite':>9}   ms, and Tango / DuckDB")
+    print(f"{'Question':40}{'Tango':>9}{'DuckDB':>9}{'SQLite':>9}   ms, and Tango / DuckDB")
     for question in QUESTIONS:
         asks = {"tango": partial(ask_tango, toolbox, question.tool, question.arguments)}
         for name, peer in peers.items():
-            asks[name] = partial(ask_peer, peer, question.sql.format(month=MONTH_OF_DAY[name]))
+            asks[name] = partial(ask_peer, peer, question.sql.format(**OF_DAY[name]))
             check_same(question, json.loads(asks["tango"]()), asks[name]())
         times = {name: [] for name in asks}
         for turn in range(ROUNDS):
@@ -124,9 +127,11 @@ def measure_questions(peers):
         for name in peers:
             ratios[name].append(usual["tango"] / usual[name])
         in_ms = "".join(f"{1000 * each:9.1f}" for each in usual.values())
-        print(f"{question.name:36}{in_ms}{ratios['duckdb'][-1]:7.2f}")
+        print(f"{question.name:40}{in_ms}{ratios['duckdb'][-1]:7.2f}")
     for name, found in ratios.items():
-        print(f"Tango / {name}: geometric mean {geometric_mean(found):.2f}, worst {max(found):.2f}")
+        print(
+            f"Tango / {name}: mean {mean(found):.2f}, geometric {geometric_mean(found):.2f}, worst {max(found):.2f}"
+        )
 
 
 def measure_orders():
@@ -139,7 +144,7 @@ def measure_orders():
 
 
 async def measure_server():
-    """A real server answers the dozen questions and every reading tool over all time, one after another."""
+    """A real server answers the questions and every reading tool over all time, one after another."""
     calls = [(each.tool, each.arguments) for each in QUESTIONS]
     calls += [
         (tool, {}) for tool in EXAMPLE_CALLS if re.search("report|metrics|explain|forecast|plan_", tool)

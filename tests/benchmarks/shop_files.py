@@ -9,6 +9,9 @@ PRODUCTS = 5_000
 FIRST_DAY = date(2023, 1, 1)
 DAYS = 1_096
 COUNTRIES = ["US", "GB", "DE", "FR", "CA", "AU", "NL", "ES", "IT", "SE", "JP", "BR"]
+SIZES = ["XS", "S", "M", "L", "XL", "XXL"]
+CHANNELS = ["web", "pos", "amazon", "ebay"]
+REGIONS = 50
 
 
 def write_shop(folder, orders, products=PRODUCTS):
@@ -17,9 +20,9 @@ def write_shop(folder, orders, products=PRODUCTS):
     random = np.random.default_rng(1)
     prices = random.integers(300, 12_000, products)
     if not paths[1].exists():
-        _write(paths[0], ["sku", "name", "category", "price", "cost", "stock"], _products(prices))
+        _write(paths[0], ["sku", "name", "category", "price", "cost", "stock", "size"], _products(prices))
         header = ["order_id", "date", "customer", "country", "status", "sku", "quantity", "unit_price"]
-        _write(paths[1], header, _lines(random, prices, orders))
+        _write(paths[1], [*header, "time", "region", "channel"], _lines(random, prices, orders))
     return paths
 
 
@@ -40,6 +43,7 @@ def _products(prices):
             cents / 100,
             cents // 2 / 100,
             number % 200,
+            SIZES[number % len(SIZES)],
         )
 
 
@@ -56,10 +60,14 @@ def _lines(random, prices, orders):
     products = iter(_skewed(random, len(prices), sum(sizes), 3).tolist())
     quantities = iter(random.integers(1, 4, sum(sizes)).tolist())
     fates, prices = random.random(orders).tolist(), prices.tolist()
+    channels = _skewed(random, len(CHANNELS), orders, 3).tolist()
     for number, (customer, size, fate) in enumerate(zip(customers.tolist(), sizes, fates, strict=True)):
         day = FIRST_DAY + timedelta(number * DAYS // orders)
         status = "cancelled" if fate < 0.02 else "delivered"
         order = number + 1, day.isoformat(), f"C{customer:07}", COUNTRIES[countries[customer]], status
+        second = number * DAYS % orders * 86_399 // orders + 1
+        time = f"{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}"
+        place = time, f"Region {customer % REGIONS}", CHANNELS[channels[number]]
         for _ in range(size):
             product, sign = next(products), -1 if fate > 0.97 else 1
-            yield *order, f"S{product:05}", sign * next(quantities), f"{prices[product] / 100:.2f}"
+            yield *order, f"S{product:05}", sign * next(quantities), f"{prices[product] / 100:.2f}", *place
