@@ -22,10 +22,11 @@ CREATE TABLE orders AS SELECT CAST(order_id AS INTEGER) AS id, min(date) AS day,
     CAST(substr(min(customer), 2) AS INTEGER) AS customer, min(country) AS country,
     CAST(max(quantity) > 0 AS INTEGER) AS counted, CAST(sum(quantity) AS INTEGER) AS units,
     CAST(sum(round(quantity * unit_price * 100)) AS INTEGER) AS net,
-    CAST(substr(CAST(min(time) AS TEXT), 1, 2) AS INTEGER) AS hour, min(region) AS region, min(channel) AS channel,
-    'returning' AS customer_type
+    CAST(substr(CAST(min(time) AS TEXT), 1, 2) AS INTEGER) AS hour, min(region) AS region,
+    min(channel) AS channel, 'returning' AS customer_type
     FROM raw WHERE status <> 'cancelled' GROUP BY 1 ORDER BY 1;
-UPDATE orders SET customer_type = 'new' WHERE id IN (SELECT min(id) FROM orders WHERE counted = 1 GROUP BY customer);
+UPDATE orders SET customer_type = 'new'
+    WHERE id IN (SELECT min(id) FROM orders WHERE counted = 1 GROUP BY customer);
 CREATE TABLE customers AS SELECT CAST(substr(customer, 2) AS INTEGER) AS id, min(country) AS country
     FROM raw GROUP BY 1 ORDER BY 1;
 DROP TABLE raw
@@ -79,7 +80,8 @@ def _top_customers(name, tool, period, order):
     return Question(name, tool, period, sql, ("spend", "orders"))
 
 
-_OF_LINES = "sum(net), count(DISTINCT CASE WHEN net > 0 THEN order_id END), sum(units) FROM lines JOIN products ON products.id = product"
+_OF_LINES = """sum(net), count(DISTINCT CASE WHEN net > 0 THEN order_id END), sum(units)
+    FROM lines JOIN products ON products.id = product"""
 _OF_ORDERS = "sum(net), sum(counted), sum(units) FROM orders"
 
 
@@ -179,7 +181,8 @@ QUESTIONS = [
         "Category by country off the web, a year",
         YEAR | {"group_by": "category", "then_by": "country"},
         f"""SELECT category, {_OF_LINES} JOIN (SELECT id AS own, country FROM orders WHERE channel <> 'web'
-            AND {_within(YEAR)}) AS chosen ON own = order_id WHERE {_within(YEAR)} GROUP BY category, country""",
+            AND {_within(YEAR)}) AS chosen ON own = order_id WHERE {_within(YEAR)}
+            GROUP BY category, country""",
         channel=("not_in", "web"),
     ),
     _open(
