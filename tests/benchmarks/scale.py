@@ -129,9 +129,8 @@ def measure_questions(peers):
         in_ms = "".join(f"{1000 * each:9.1f}" for each in usual.values())
         print(f"{question.name:40}{in_ms}{ratios['duckdb'][-1]:7.2f}")
     for name, found in ratios.items():
-        print(
-            f"Tango / {name}: mean {mean(found):.2f}, geometric {geometric_mean(found):.2f}, worst {max(found):.2f}"
-        )
+        means = f"mean {mean(found):.2f}, geometric mean {geometric_mean(found):.2f}"
+        print(f"Tango / {name}: {means}, worst {max(found):.2f}")
 
 
 def measure_orders():
