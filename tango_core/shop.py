@@ -77,13 +77,14 @@ _LONG_SECONDS = 3_600
 
 
 def _question(
-    answer: Callable[Concatenate[Snapshot, Arguments], Answer], seconds: float | None = None
+    answer: Callable[Concatenate[Snapshot, Arguments], Answer], doc: str, seconds: float | None = None
 ) -> Callable[Concatenate["Shop", Arguments], Answer]:
     def ask(shop: "Shop", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         with shop._reading(seconds) as snapshot:
             worded: Any = [shop._worded(snapshot, each) for each in args]
             return answer(snapshot, *worded, **kwargs)
 
+    ask.__doc__ = doc
     return ask
 
 
@@ -111,64 +112,68 @@ class Shop:
         # Fitting takes seconds in a large shop, and one fit serves the buy list and every product.
         self._forecast = Memo()
 
-    status = _question(shop_status)
-    standing = _question(standing)
-    products = _question(list_products)
-    browse_products = _question(browse_products)
-    product = _question(product_summary)
-    product_outlook = _question(product_outlook)
-    catalogue = _question(whole_catalogue)
-    categories = _question(categories)
-    low_stock_alerts = _question(low_stock_alerts)
-    draft_copy = _question(draft_copy)
-    restock = _question(restock)
-    forecast_demand = _question(forecast_demand)
-    backtest = _question(backtest, _LONG_SECONDS)
-    plan_purchases = _question(plan_purchases)
-    purchase_orders = _question(list_purchase_orders)
-    find_orders = _question(find_orders)
-    browse_orders = _question(browse_orders)
-    order = _question(order_story)
-    payment_status = _question(payment_status)
-    fulfillment_status = _question(fulfillment_status)
-    flagged_orders = _question(list_flagged_orders)
-    escalations = _question(list_escalations)
-    thresholds = _question(shop_thresholds)
-    search_products = _question(search_products)
-    products_on_sale = _question(products_on_sale)
-    check_availability = _question(check_availability)
-    sales_metrics = _question(sales_metrics)
-    sales_report = _question(sales_report)
-    explain_change = _question(explain_change)
-    inventory_report = _question(inventory_report)
-    customer_report = _question(customer_report)
-    lapsed_customers = _question(lapsed_customers)
-    revenue = _question(rankings.revenue)
-    top_customers = _question(rankings.top_customers)
-    top_products = _question(rankings.top_products)
-    top_categories = _question(rankings.top_categories)
-    top_countries = _question(countries.top_countries)
-    customers_in_country = _question(countries.customers_in_country)
-    database_schema = _question(database_schema)
-    export = _question(export_shop, _LONG_SECONDS)
-    journal = _question(journal)
-    links = _question(lambda snapshot: [link for link in read_links(snapshot.connection) if link.active])
-    held_from = _question(syncs.held_from, _LONG_SECONDS)
-    # Changes with every write, and is cheap enough to poll.
-    revision = _question(lambda snapshot: snapshot.revision)
-    kind = _question(lambda snapshot: snapshot.kind)
+    status = _question(shop_status, "What the shop holds, how fresh it is and what is missing.")
+    standing = _question(standing, "The shop's kind, dates and links, cheap enough to poll.")
+    products = _question(list_products, "A page of the products that match.")
+    browse_products = _question(browse_products, "Products with their stock and recent sales, sorted.")
+    product = _question(product_summary, "One product with its stock and recent sales.")
+    product_outlook = _question(product_outlook, "One product's forecast and what to buy of it.")
+    catalogue = _question(whole_catalogue, "Every product in the catalogue.")
+    categories = _question(categories, "The names of the categories.")
+    low_stock_alerts = _question(low_stock_alerts, "Goods on sale that are low, the most urgent first.")
+    draft_copy = _question(draft_copy, "A product page drafted from the product's own facts.")
+    restock = _question(restock, "What to restock, in the fields of Project Tango's predictor.")
+    forecast_demand = _question(forecast_demand, "The forecast for every product, or explained for one.")
+    backtest = _question(backtest, "Forecasts from past days against what went on to sell.", _LONG_SECONDS)
+    plan_purchases = _question(plan_purchases, "The buy list: every product at risk, by supplier.")
+    purchase_orders = _question(list_purchase_orders, "The purchase orders that match.")
+    find_orders = _question(find_orders, "The orders that match, newest first.")
+    browse_orders = _question(browse_orders, "Any stretch of the orders that match, for a table.")
+    order = _question(order_story, "One order's story, with its diagnosis.")
+    payment_status = _question(payment_status, "Where one order's payment stands.")
+    fulfillment_status = _question(fulfillment_status, "How far one order has got towards delivery.")
+    flagged_orders = _question(list_flagged_orders, "The orders that need someone.")
+    escalations = _question(list_escalations, "The escalations: open ones first, then the newest.")
+    thresholds = _question(shop_thresholds, "How long each stage of an order may take.")
+    search_products = _question(search_products, "The products on sale that match a shopper's search.")
+    products_on_sale = _question(products_on_sale, "The products on sale, as a shopper sees them.")
+    check_availability = _question(check_availability, "Whether a shopper can buy a product.")
+    sales_metrics = _question(sales_metrics, "Totals, best sellers, fulfilment and trend in one overview.")
+    sales_report = _question(sales_report, "Sales for any period, filtered, grouped and compared.")
+    explain_change = _question(explain_change, "A change in net sales, in parts that add up to it.")
+    inventory_report = _question(inventory_report, "What the stock is worth and how fast it moves.")
+    customer_report = _question(customer_report, "New, returning and lapsed customers, cohorts and baskets.")
+    lapsed_customers = _question(lapsed_customers, "Any stretch of the list of lapsed customers.")
+    revenue = _question(rankings.revenue, "A period's revenue.")
+    top_customers = _question(rankings.top_customers, "The customers who spent most.")
+    top_products = _question(rankings.top_products, "The best sellers.")
+    top_categories = _question(rankings.top_categories, "The categories that sold most.")
+    top_countries = _question(countries.top_countries, "The countries with the most customers.")
+    customers_in_country = _question(countries.customers_in_country, "The customers in one country.")
+    database_schema = _question(database_schema, "The tables that hold the shop's own facts.")
+    export = _question(export_shop, "Writes a new workbook or folder, and says what it holds.", _LONG_SECONDS)
+    journal = _question(journal, "The changes so far, and which can be undone.")
+    links = _question(
+        lambda snapshot: [link for link in read_links(snapshot.connection) if link.active],
+        "The platforms that the shop is linked to.",
+    )
+    held_from = _question(syncs.held_from, "What the shop already holds from a platform.", _LONG_SECONDS)
+    revision = _question(lambda snapshot: snapshot.revision, "A number that changes with every write.")
+    kind = _question(lambda snapshot: snapshot.kind, "Whether the shop is real or a sandbox.")
 
     @property
     def path(self) -> Path | None:
-        """None for a shop in memory or on a server."""
+        """The shop's file, or None for a shop in memory or on a server."""
         return self._database.path
 
     @property
     def on_server(self) -> bool:
+        """Whether the shop is kept in PostgreSQL."""
         return self._database.on_server
 
     @property
     def workspace(self) -> "Workspace":
+        """The shop's filters, drafts, forms, logs and dictionary."""
         # Most processes never use it, and it loads a JSON Schema validator.
         from tango_core.workspace.facade import Workspace
 
@@ -181,6 +186,7 @@ class Shop:
         return problems_in(self._database)
 
     def place_order(self, query: PlacementQuery) -> Placement:
+        """The order as placed in a sandbox. In a real shop, only what it would do."""
         with self._reading() as snapshot:
             if snapshot.kind == "real":
                 return place_order(snapshot, query, None, moved_stock_outs)
@@ -188,45 +194,55 @@ class Shop:
             return place_order(snapshot, query, change)
 
     def place_shopper_order(self, query: ShopperOrder) -> PlacedOrder:
+        """A shopper's simulated order, placed. A real shop refuses."""
         with self._reading() as snapshot:
             refuse_a_real_shop(snapshot)
         with self._maybe_changing("order") as (snapshot, begin):
             return place_shopper_order(snapshot, begin, query)
 
     def create_escalation(self, query: NewEscalation) -> Escalated:
+        """The order's open escalation, made if it has none."""
         with self._maybe_changing("escalation") as (snapshot, begin):
             return create_escalation(snapshot, begin, query)
 
     def resolve_escalation(self, query: Resolution) -> Resolved:
+        """The escalation, now closed."""
         with self._changing("escalation") as (snapshot, change):
             return resolve_escalation(snapshot, change, query)
 
     def set_thresholds(self, query: NewThresholds) -> ShopThresholds:
+        """The thresholds as they now stand."""
         with self._changing("edit") as (snapshot, change):
             return set_thresholds(snapshot, change, query)
 
     def reset(self) -> Reset:
+        """Removes a sandbox's simulated orders, and says how many."""
         with self._changing("reset") as (snapshot, change):
             return edits.reset(snapshot, change)
 
     def set_kind(self, product: str, kind: ProductKind) -> Changed:
+        """Says whether a product is goods, postage or the like, and returns the change."""
         with self._changing("edit") as (snapshot, change):
             edits.set_kind(snapshot, change, product, kind)
         return self._changed(change)
 
     def update_products(self, query: UpdateQuery) -> Updated:
+        """Applies the merchant's edits, and says what changed."""
         with self._changing("edit") as (snapshot, change):
             return update_products(snapshot, change, self._worded(snapshot, query))
 
     def create_purchase_order(self, query: NewPurchase) -> Purchased:
+        """A purchase order made from given lines or from the buy list."""
         with self._maybe_changing("purchase") as (snapshot, begin):
             return create_purchase_order(snapshot, begin, self._worded(snapshot, query))
 
     def receive_purchase_order(self, query: NewDelivery) -> Received:
+        """Records a delivery, once, and says what arrived."""
         with self._maybe_changing("delivery") as (snapshot, begin):
             return receive_purchase_order(snapshot, begin, self._worded(snapshot, query))
 
     def undo(self, change_id: int | None = None, imports_unasked: bool = True) -> Changed:
+        """Takes back the given change or the latest, and says which it was."""
         with self._changing("undo", LONG_WAIT_SECONDS) as (_, change):
             undo(change, change_id, imports_unasked)
         return self._changed(change)
@@ -234,6 +250,7 @@ class Shop:
     def load(
         self, sources: Sequence[Source], currency: str | None = None, progress: Progress | None = None
     ) -> ImportSummary:
+        """Imports the sources as one change, and sums up what came in."""
         with self._database.writing(LONG_WAIT_SECONDS) as connection:
             if self._snapshot(connection).demo:
                 raise NotAllowed(
@@ -244,11 +261,13 @@ class Shop:
             return imports.import_summary(self._snapshot(connection), sources, imported, currency)
 
     def add_link(self, link: Link, before_commit: Callable[[], object]) -> None:
+        """Links a platform. If `before_commit` raises, the link is not kept."""
         with self._changing("link", LONG_WAIT_SECONDS) as (snapshot, change):
             syncs.add_link(snapshot, change, link)
             before_commit()
 
     def remove_link(self, link: Link) -> None:
+        """Unlinks a platform. What was synced stays."""
         with self._changing("link", LONG_WAIT_SECONDS) as (_, change):
             syncs.remove_link(change, link)
 
@@ -260,6 +279,7 @@ class Shop:
         news: Iterable[Order | Product | Removed],
         log: SyncLog,
     ) -> SyncSummary:
+        """Stores a platform's news as one change, and sums it up."""
         with self._maybe_changing("sync", LONG_WAIT_SECONDS) as (snapshot, begin):
             with begin() as change:
                 synced = syncs.run_sync(change, before, after, currency, news)

@@ -30,33 +30,40 @@ Answer = TypeVar("Answer")
 
 
 def _call(
-    answer: Callable[[Desk, AnyQuery], Answer], writes: bool
+    answer: Callable[[Desk, AnyQuery], Answer], doc: str, writes: bool
 ) -> Callable[["Workspace", AnyQuery], Answer]:
     def call(workspace: "Workspace", query: AnyQuery) -> Answer:
         with workspace._desk(query, writes) as desk:
             return answer(desk, query)
 
+    call.__doc__ = doc
     return call
 
 
-def _reads(answer: Callable[[Desk, AnyQuery], Answer]) -> Callable[["Workspace", AnyQuery], Answer]:
-    return _call(answer, writes=False)
+def _reads(answer: Callable[[Desk, AnyQuery], Answer], doc: str) -> Callable[["Workspace", AnyQuery], Answer]:
+    return _call(answer, doc, writes=False)
 
 
-def _writes(answer: Callable[[Desk, AnyQuery], Answer]) -> Callable[["Workspace", AnyQuery], Answer]:
-    return _call(answer, writes=True)
+def _writes(
+    answer: Callable[[Desk, AnyQuery], Answer], doc: str
+) -> Callable[["Workspace", AnyQuery], Answer]:
+    return _call(answer, doc, writes=True)
 
 
-def _applies(prepare: Callable[[Desk, AnyQuery], Ready]) -> Callable[["Workspace", AnyQuery], Applied]:
+def _applies(
+    prepare: Callable[[Desk, AnyQuery], Ready], doc: str
+) -> Callable[["Workspace", AnyQuery], Applied]:
     """A revision never changes, so the workspace is let go before the shop is locked."""
 
     def call(workspace: "Workspace", query: AnyQuery) -> Applied:
         if workspace._access.owner.read_only:
             raise NotAllowed("Nothing was changed: this connection is read-only.")
-        ready = _reads(prepare)(workspace, query)
+        with workspace._desk(query, writes=False) as desk:
+            ready = prepare(desk, query)
         with workspace._changing(ready.applier.kind) as (snapshot, begin):
             return apply_once(snapshot, begin, ready)
 
+    call.__doc__ = doc
     return call
 
 
@@ -69,69 +76,69 @@ class Workspace:
     ) -> None:
         self._access, self._reading, self._changing = access, reading, changing
 
-    middleware_about = _reads(partial(guides.about, "middleware"))
-    middleware_list = _reads(keeping.list_names)
-    middleware_forget = _writes(keeping.forget)
-    middleware_gc = _writes(keeping.clear)
+    middleware_about = _reads(partial(guides.about, "middleware"), "The workspace's guide.")
+    middleware_list = _reads(keeping.list_names, "The saved names.")
+    middleware_forget = _writes(keeping.forget, "Forgets a saved name.")
+    middleware_gc = _writes(keeping.clear, "Clears unsaved work, and says how much went.")
 
-    filter_about = _reads(partial(guides.about, "filter"))
-    filter_examples = _reads(partial(guides.examples, "filter"))
-    filter_init = _writes(filters.start_filter)
-    filter_add = _writes(filters.add_condition)
-    filter_inspect = _reads(running.inspect_filter)
-    filter_execute = _reads(running.execute_filter)
-    filter_get_filter = _reads(running.filter_definition)
-    filter_compress = _writes(filters.compress_filter)
-    filter_save = _writes(partial(keeping.save, "filter", "filter_id"))
-    filter_gc = _writes(partial(keeping.collect, "filter"))
+    filter_about = _reads(partial(guides.about, "filter"), "The guide to filters.")
+    filter_examples = _reads(partial(guides.examples, "filter"), "Calls that show the way.")
+    filter_init = _writes(filters.start_filter, "A new filter that matches a whole table.")
+    filter_add = _writes(filters.add_condition, "The filter narrowed by a condition.")
+    filter_inspect = _reads(running.inspect_filter, "The filter in words, and how many rows match.")
+    filter_execute = _reads(running.execute_filter, "The rows that match, or their totals.")
+    filter_get_filter = _reads(running.filter_definition, "The filter's definition.")
+    filter_compress = _writes(filters.compress_filter, "The same filter as one revision.")
+    filter_save = _writes(partial(keeping.save, "filter", "filter_id"), "Saves the filter under a name.")
+    filter_gc = _writes(partial(keeping.collect, "filter"), "Clears unsaved filters.")
 
-    object_about = _reads(partial(guides.about, "object"))
-    object_examples = _reads(partial(guides.examples, "object"))
-    object_init = _writes(objects.start_object)
-    object_from_saved = _writes(objects.object_from_saved)
-    object_patch = _writes(objects.patch_object)
-    object_get = _reads(reading.get_object)
-    object_validate = _reads(reading.validate_object)
-    object_resolve = _reads(reading.resolve_object)
-    object_apply = _applies(reading.ready_object)
-    object_save = _writes(partial(keeping.save, "object", "object_id"))
-    object_gc = _writes(partial(keeping.collect, "object"))
+    object_about = _reads(partial(guides.about, "object"), "The guide to drafts.")
+    object_examples = _reads(partial(guides.examples, "object"), "Calls that show the way.")
+    object_init = _writes(objects.start_object, "A new draft.")
+    object_from_saved = _writes(objects.object_from_saved, "A new draft that starts from a saved one.")
+    object_patch = _writes(objects.patch_object, "The draft with the patch applied.")
+    object_get = _reads(reading.get_object, "The draft as it stands.")
+    object_validate = _reads(reading.validate_object, "What is missing or wrong in the draft.")
+    object_resolve = _reads(reading.resolve_object, "The finished object.")
+    object_apply = _applies(reading.ready_object, "Applies the draft to the shop, once.")
+    object_save = _writes(partial(keeping.save, "object", "object_id"), "Saves the draft under a name.")
+    object_gc = _writes(partial(keeping.collect, "object"), "Clears unsaved drafts.")
 
-    form_about = _reads(partial(guides.about, "form"))
-    form_examples = _reads(partial(guides.examples, "form"))
-    form_init = _writes(filling.start_form)
-    form_answer = _writes(filling.answer_form)
-    form_skip = _writes(filling.skip_question)
-    form_back = _writes(filling.go_back)
-    form_resolve = _reads(filling.resolve_form)
-    form_apply = _applies(filling.ready_form)
-    form_save = _writes(partial(keeping.save, "form", "form_id"))
+    form_about = _reads(partial(guides.about, "form"), "The guide to forms.")
+    form_examples = _reads(partial(guides.examples, "form"), "Calls that show the way.")
+    form_init = _writes(filling.start_form, "A new form and its first question.")
+    form_answer = _writes(filling.answer_form, "The form with the answer, and its next question.")
+    form_skip = _writes(filling.skip_question, "The form with a question skipped.")
+    form_back = _writes(filling.go_back, "The form at an earlier question.")
+    form_resolve = _reads(filling.resolve_form, "The form's result.")
+    form_apply = _applies(filling.ready_form, "Applies the form to the shop, once.")
+    form_save = _writes(partial(keeping.save, "form", "form_id"), "Saves the form under a name.")
 
-    event_about = _reads(partial(guides.about, "event"))
-    event_examples = _reads(partial(guides.examples, "event"))
-    event_start = _writes(recording.start_log)
-    event_append = _writes(recording.append_events)
-    event_amend = _writes(recording.amend_event)
-    event_retract = _writes(recording.retract_event)
-    event_read = _reads(recording.read_log)
-    event_merge = _writes(merging.start_merge)
-    event_merge_inspect = _reads(merging.inspect_merge)
-    event_merge_resolve = _writes(merging.resolve_conflict)
-    event_merge_commit = _writes(merging.commit_merge)
-    event_apply = _applies(recording.ready_count)
-    event_save = _writes(partial(keeping.save, "event", "log_id"))
+    event_about = _reads(partial(guides.about, "event"), "The guide to logs.")
+    event_examples = _reads(partial(guides.examples, "event"), "Calls that show the way.")
+    event_start = _writes(recording.start_log, "A new log.")
+    event_append = _writes(recording.append_events, "The log with more events.")
+    event_amend = _writes(recording.amend_event, "The log with an event corrected.")
+    event_retract = _writes(recording.retract_event, "The log with an event withdrawn.")
+    event_read = _reads(recording.read_log, "The log's events.")
+    event_merge = _writes(merging.start_merge, "A new merge of logs, with its conflicts.")
+    event_merge_inspect = _reads(merging.inspect_merge, "The merge and its conflicts.")
+    event_merge_resolve = _writes(merging.resolve_conflict, "The merge with a conflict settled.")
+    event_merge_commit = _writes(merging.commit_merge, "The merged log.")
+    event_apply = _applies(recording.ready_count, "Applies the stock count to the shop, once.")
+    event_save = _writes(partial(keeping.save, "event", "log_id"), "Saves the log under a name.")
 
-    dictionary_about = _reads(partial(guides.about, "dictionary"))
-    dictionary_examples = _reads(partial(guides.examples, "dictionary"))
-    dictionary_resolve = _reads(terms.resolve_term)
-    dictionary_find = _reads(terms.find_terms)
-    dictionary_add = _writes(terms.add_term)
-    dictionary_remove = _writes(terms.remove_term)
+    dictionary_about = _reads(partial(guides.about, "dictionary"), "The guide to the dictionary.")
+    dictionary_examples = _reads(partial(guides.examples, "dictionary"), "Calls that show the way.")
+    dictionary_resolve = _reads(terms.resolve_term, "What a word means in this shop.")
+    dictionary_find = _reads(terms.find_terms, "The terms that match.")
+    dictionary_add = _writes(terms.add_term, "Adds a term, and returns it.")
+    dictionary_remove = _writes(terms.remove_term, "Removes a term.")
 
-    log_about = _reads(partial(guides.about, "log"))
-    log_examples = _reads(partial(guides.examples, "log"))
-    log_open = _reads(history.open_history)
-    log_next = _reads(history.next_page)
+    log_about = _reads(partial(guides.about, "log"), "The guide to histories.")
+    log_examples = _reads(partial(guides.examples, "log"), "Calls that show the way.")
+    log_open = _reads(history.open_history, "The first page of a history.")
+    log_next = _reads(history.next_page, "The history's next page.")
 
     @contextmanager
     def _desk(self, query: Query, writes: bool) -> Iterator[Desk]:
