@@ -7,7 +7,7 @@ from datetime import date
 
 import tango_core
 from tango_core import ShopBusy, TangoError
-from tango_core.catalog.models import AlertQuery
+from tango_core.catalog.models import MAX_THRESHOLD, AlertQuery
 from tango_core.domain.money import money_text
 from tango_core.domain.text import counted
 from tango_core.fulfillment.models import FlaggedQuery
@@ -50,6 +50,8 @@ class ShopGlance:
     sales: str = ""
     stock_is_known: bool = False
     low: tuple[LowProduct, ...] = ()
+    # The ids of the goods on sale whose stock is known, low or not.
+    counted: frozenset[str] = frozenset()
     stuck_is_known: bool = False
     stuck: tuple[StuckOrder, ...] = ()
     syncs: tuple[SyncGlance, ...] = ()
@@ -105,6 +107,7 @@ def _read_shop() -> ShopGlance:
     try:
         shop = tango_core.open_shop(read_only=True, actor=ACTOR)
         alerts = shop.low_stock_alerts(AlertQuery())
+        with_stock = shop.low_stock_alerts(AlertQuery(threshold=MAX_THRESHOLD)).alerts
         flagged = shop.flagged_orders(FlaggedQuery())
         return ShopGlance(
             name=shop.name,
@@ -112,6 +115,7 @@ def _read_shop() -> ShopGlance:
             sales=_latest_sales(shop.sales_metrics(SalesMetricsQuery())),
             stock_is_known=alerts.stock_as_of is not None,
             low=tuple(LowProduct(a.product_id, a.product_name, a.current_stock) for a in alerts.alerts),
+            counted=frozenset(each.product_id for each in with_stock),
             stuck_is_known=flagged.can_tell,
             stuck=tuple(StuckOrder(each.order_id, each.cause, each.escalated) for each in flagged.orders),
             syncs=tuple(sync_glance(shop.name, link) for link in shop.standing().links),

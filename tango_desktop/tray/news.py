@@ -15,7 +15,7 @@ _FILE = "tray.json"
 
 class _Told(Model):
     welcomed: bool = False
-    low: dict[str, set[str]] = Field(default_factory=dict, description="Product ids by shop.")
+    well_stocked: dict[str, set[str]] = Field(default_factory=dict, description="Product ids by shop.")
     looked_at: dict[str, set[str]] = Field(default_factory=dict)
     stuck: dict[str, set[str]] = Field(default_factory=dict, description="Order ids by shop.")
     stuck_seen: dict[str, set[str]] = Field(default_factory=dict)
@@ -72,6 +72,10 @@ class News:
         self._save()
 
     def _newly_stuck(self, shop: ShopGlance) -> list[Message]:
+        if not shop.stuck_is_known:
+            # What the first file with statuses shows was stuck already.
+            self._told.stuck.pop(shop.name, None)
+            return []
         stuck = {order.id for order in shop.stuck}
         known = self._told.stuck.get(shop.name, stuck)
         self._told.stuck[shop.name] = stuck
@@ -82,11 +86,11 @@ class News:
 
     def _newly_low(self, shop: ShopGlance) -> list[Message]:
         low = _low_ids(shop)
-        # What was low when the tray first saw a shop is not news.
-        known = self._told.low.get(shop.name, low)
-        self._told.low[shop.name] = low
+        # A product that is low when it is first counted did not run low.
+        had_enough = self._told.well_stocked.get(shop.name, set())
+        self._told.well_stocked[shop.name] = set(shop.counted) - low
         self._told.looked_at.get(shop.name, set()).intersection_update(low)
-        names = [one_line(product.name) for product in shop.low if product.id not in known]
+        names = [one_line(product.name) for product in shop.low if product.id in had_enough]
         heading = f"{counted(len(names), 'product')} ran low in {shop.name}"
         return [Message(heading, some_of(names, shown=3))] if names else []
 

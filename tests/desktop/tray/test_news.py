@@ -28,6 +28,22 @@ def test_a_product_is_announced_once_each_time_it_runs_low():
         assert news() == [Message("1 product ran low in my-shop", "Mug")] * announced
 
 
+def test_a_product_that_is_low_when_first_counted_did_not_run_low():
+    tango_core.import_files([steps.saved("orders.csv", steps.ORDERS)])
+    assert news() == []
+    count_stock(Mug=50, Cap=1)
+    assert news() == []
+    count_stock(Mug=2, Cap=1, Hat=0)
+    assert news() == [Message("1 product ran low in my-shop", "Mug")]
+
+
+def test_the_first_orders_with_statuses_did_not_get_stuck():
+    tango_core.import_files([steps.stock_file(Mug=50)], shop="mine", currency="USD")
+    assert news() == []
+    shop_with(order(1, "2026-03-01", status="pending"), order(2, "2026-03-09"))
+    assert Lookout().glance().shop.stuck and news() == []
+
+
 def test_the_icon_is_marked_until_the_low_products_have_been_seen():
     count_stock(Mug=50, Cap=1)
     assert News().needs_attention(Lookout().glance())
