@@ -11,7 +11,7 @@ SetCompressor /SOLID lzma
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_WELCOMEPAGE_TEXT "Tango gives Claude exact answers about your online shop.$\n$\nClick Install. It needs no administrator rights."
-!define MUI_FINISHPAGE_TEXT "Click Tango's icon near the clock to import your shop and connect to Claude.$\n$\nIf you do not see it, look behind the ^ arrow."
+!define MUI_FINISHPAGE_TEXT "Right-click Tango's icon near the clock to import your shop and connect to Claude.$\n$\nIf you do not see it, look behind the ^ arrow."
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "Tango will be removed from this computer and from Claude and your other clients. Your shops are kept."
 
 Name "Tango"

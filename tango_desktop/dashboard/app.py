@@ -131,7 +131,10 @@ class Dashboard(App[None], Steady):
         self._complain("That is not a file or folder on this computer, so nothing was imported.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        """The palette could close a dialog whose work is under way."""
+        if action == "pop_screen":
+            # Textual's blank screen and the section's stay.
+            return len(self.screen_stack) > 2
+        # The palette could close a dialog whose work is under way.
         return not (action == "command_palette" and self.screen.is_modal)
 
     def _import(self, paths: list[Path] | None) -> None:

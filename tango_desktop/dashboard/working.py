@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from textual.css.query import NoMatches
 from textual.dom import DOMNode
-from textual.message import Message
+from textual.events import Event
 
 from tango_core import TangoError
 from tango_desktop.dashboard.wording import for_merchant
@@ -48,11 +48,11 @@ def explained(error: Exception) -> str:
 
 
 class Steady(DOMNode):
-    """For the app and its screens. Textual ends the program on a handler's error, and has no hook for it."""
+    """For the app and its screens. Textual would end the program on an error in a key, click or timer."""
 
-    async def _dispatch_message(self, message: Message) -> None:
+    async def on_event(self, event: Event) -> None:
         try:
-            await super()._dispatch_message(message)
+            await super().on_event(event)
         except Exception as error:
             # A screen that was closed as it opened still gets its events, without its widgets.
             if not (isinstance(error, NoMatches) and self not in (self.app, *self.app.screen_stack)):

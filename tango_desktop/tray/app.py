@@ -2,6 +2,7 @@
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
+import sys
 import threading
 import time
 from functools import partial
@@ -181,6 +182,8 @@ class Tray:
                 self._native_menu(item.items) if item.items else lambda: self._start(item.action),
                 checked=lambda _: item.ticked,
                 enabled=bool(item.action or item.items),
+                # On Windows the left button runs the default item, and the right one opens the menu.
+                default=sys.platform == "win32" and item.action is actions.open_dashboard,
             )
 
         return pystray.Menu(*map(native, items))

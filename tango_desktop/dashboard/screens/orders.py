@@ -27,7 +27,7 @@ from tango_desktop.dashboard.figures import cause, nothing_flagged
 from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.rows import Rows, Window
 from tango_desktop.dashboard.screens.order import OrderPage
-from tango_desktop.dashboard.screens.page import BACK, NO_ORDERS, Page
+from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
 
@@ -89,10 +89,6 @@ class OrdersPage(Page):
         """For one `customer`, given by id and name, it stands on top of another screen."""
         super().__init__(opened)
         self._customer = customer
-        if customer:
-            # A new list: `bind` would add to the one that every Orders screen shares.
-            keys = self._bindings.key_to_bindings
-            keys["escape"] = [*keys["escape"], BACK]
 
     def body(self) -> ComposeResult:
         statuses = {"": "Any status"} | {name: wording.words(name) for name in get_args(OrderStatus)}

@@ -36,6 +36,7 @@ class Page(Screen[None], Steady):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "notes", "Notes", show=False, tooltip="Read the notes on these figures"),
         Binding("escape,down", "leave_input", show=False),
+        BACK,
     ]
 
     def __init__(self, opened: OpenShop | None) -> None:

@@ -2,8 +2,9 @@
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
-import threading
+import time
 from collections.abc import Callable
+from ctypes import windll  # type: ignore[attr-defined, unused-ignore]
 from pathlib import Path
 from typing import Any
 
@@ -23,31 +24,22 @@ NOTIFICATION_HEADING, NOTIFICATION_TEXT = 63, 255
 PICKER_BUFFER = 65_535
 # The folder picker that can be resized and can make a folder.
 BIF_NEWDIALOGSTYLE = 0x40
+# The window class of every pop-up menu.
+MENU_CLASS = "#32768"
 
 
 class Windows:
-    def __init__(self) -> None:
-        self._menu_in_use = threading.RLock()
-
     def new_icon(self) -> Any:
-        menu_in_use = self._menu_in_use
-
-        class Icon(pystray.Icon):  # type: ignore[misc]
-            def _on_notify(self, wparam: int, lparam: int) -> None:
-                """Either button opens the menu. pystray would ignore the left one."""
-                left = lparam == win32con.WM_LBUTTONUP
-                with menu_in_use:
-                    super()._on_notify(wparam, win32con.WM_RBUTTONUP if left else lparam)
-
-        return Icon("tango")
+        return pystray.Icon("tango")
 
     def run(self, icon: Any, setup: Callable[[Any], None]) -> None:
         icon.run(setup)
 
     def on_main_thread(self, work: Callable[[], None]) -> None:
         """Windows lets any thread change an icon, but a redraw would destroy a menu that is open."""
-        with self._menu_in_use:
-            work()
+        while windll.user32.IsWindowVisible(windll.user32.FindWindowW(MENU_CLASS, None)):
+            time.sleep(0.1)
+        work()
 
     def menu_text(self, text: str) -> str:
         return text.replace("&", "&&")

@@ -144,3 +144,11 @@ async def test_what_was_cleared_does_not_come_back_with_a_sort():
     async with dashboard("sales", SMALL) as merchant:
         await merchant.press("right", "c", "end", "enter", "s")
         assert "Choose a period and a comparison" in merchant.text and "Number of orders" not in merchant.text
+
+
+async def test_an_error_in_a_key_is_a_message(monkeypatch, caplog):
+    monkeypatch.setattr("tango_desktop.dashboard.screens.page.help_for", lambda _: 1 / 0)
+    async with dashboard() as merchant:
+        await merchant.press("question_mark", "escape", "3")
+        assert "Something went wrong" in merchant.told and merchant.app.screen.SECTION == "products"
+    caplog.clear()
