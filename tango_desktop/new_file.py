@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TextIO
 
 from tango_core import BadRequest
+from tango_core.domain.spreadsheets import CSV_ENCODING
 
 
 @contextmanager
 def new_file(path: Path, is_csv: bool = False) -> Iterator[TextIO]:
     """Never replaces a file, and leaves none half written."""
-    # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
-    encoding = "utf-8-sig" if is_csv or path.suffix.lower() == ".csv" else "utf-8"
+    encoding = CSV_ENCODING if is_csv or path.suffix.lower() == ".csv" else "utf-8"
     try:
         file = path.open("x", encoding=encoding, newline="")
         try:

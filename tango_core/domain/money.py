@@ -59,15 +59,15 @@ def money_text(amount: float | None, currency: str) -> str:
     """With the currency's code, since many share a symbol."""
     if amount is None:
         return "unknown"
-    return f"{amount:,.{digits(currency)}f} {currency}".removesuffix(f" {UNKNOWN_CURRENCY}")
+    return f"{amount_text(amount, currency)} {currency}".removesuffix(f" {UNKNOWN_CURRENCY}")
 
 
 def amount_text(amount: float | None, currency: str) -> str:
     """For a table: blank if unknown, and with more decimals where a unit cost needs them."""
     if amount is None:
         return ""
-    places = digits(currency)
-    return f"{amount:,.{places}f}" if round(amount, places) == amount else f"{amount:,.6f}".rstrip("0")
+    places = next(n for n in range(digits(currency), 7) if round(amount, n) == round(amount, 6))
+    return f"{amount:z,.{places}f}"
 
 
 def divide(numerator: int, denominator: int) -> int:

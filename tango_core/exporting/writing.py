@@ -1,6 +1,5 @@
 """Writes an export, which appears whole or not at all and never replaces anything."""
 
-import csv
 import errno
 import io
 import json
@@ -9,12 +8,12 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from tango_core.domain.errors import BadRequest, NotAllowed
-from tango_core.domain.exported import COLUMNS, escaped
+from tango_core.domain.exported import COLUMNS
+from tango_core.domain.spreadsheets import CSV_ENCODING, start_csv
 from tango_core.exporting.models import Exported, ExportFormat
 from tango_core.exporting.tables import rows_of
 from tango_core.store.scratch import scratch_folder
@@ -70,24 +69,10 @@ def _refuse_if_taken(path: Path, format: ExportFormat) -> None:
 
 
 def _csv(folder: Path, stack: ExitStack) -> Start:
-    def text(value: Any) -> Any:
-        if isinstance(value, Decimal):
-            return f"{value:f}"
-        return (
-            escaped(value)
-            if isinstance(value, str)
-            else str(value).lower()
-            if isinstance(value, bool)
-            else value
-        )
-
     def start(table: str) -> Write:
-        # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
-        writer = csv.writer(
-            stack.enter_context((folder / f"{table}.csv").open("w", encoding="utf-8-sig", newline=""))
-        )
-        writer.writerow(COLUMNS[table])
-        return lambda row: writer.writerow(map(text, row))
+        file = stack.enter_context((folder / f"{table}.csv").open("w", encoding=CSV_ENCODING, newline=""))
+        write = start_csv(file, COLUMNS[table])
+        return lambda row: write(str(cell).lower() if isinstance(cell, bool) else cell for cell in row)
 
     folder.mkdir()
     return start

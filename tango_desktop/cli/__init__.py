@@ -7,8 +7,8 @@ import sys
 
 from tango_core import TangoError
 from tango_desktop.cli.app import app
-from tango_desktop.cli.output import printable
 from tango_desktop.cli.streams import guarded_streams, tell_last
+from tango_desktop.display.terminal import printable
 
 
 def main() -> None:

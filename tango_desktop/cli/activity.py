@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from tango_desktop.cli.options import AsJson
-from tango_desktop.cli.output import print_table, say
+from tango_desktop.display.columns import Column
+from tango_desktop.display.terminal import print_table, say
 
 
 def activity(
@@ -15,23 +16,18 @@ def activity(
     as_json: AsJson = False,
 ) -> None:
     """Show which client called which tool, newest first."""
-    from tango_desktop.activity import recent
+    from tango_desktop.activity import Call, recent
 
     calls = recent(limit)
     if as_json:
         print(json.dumps({"calls": [asdict(call) | {"at": call.at.isoformat()} for call in calls]}, indent=2))
     elif calls:
-        rows = [
-            (
-                f"{c.at.astimezone():%Y-%m-%d %H:%M:%S}",
-                c.client,
-                c.tool,
-                c.shop,
-                f"{c.seconds:.3f}",
-                c.outcome,
-            )
-            for c in calls
+        columns: list[Column[Call]] = [
+            Column("When", lambda call: f"{call.at.astimezone():%Y-%m-%d %H:%M:%S}"),
+            *(Column(name.title(), name) for name in ("client", "tool", "shop")),
+            Column("Seconds", "seconds", "number", places=3),
+            Column("Outcome", "outcome"),
         ]
-        print_table(["When", "Client", "Tool", "Shop", "Seconds", "Outcome"], rows, right=["Seconds"])
+        print_table(columns, calls)
     else:
         say("No client has called Tango yet. `tango connect` shows which are connected.")

@@ -28,7 +28,7 @@ from tango_desktop.cli import (
     updating,
 )
 from tango_desktop.cli.options import ShopName
-from tango_desktop.cli.output import say
+from tango_desktop.display.terminal import say
 
 app = typer.Typer(
     help="Exact answers about your online shop, for you and for Claude, Cursor or any MCP client. "

@@ -11,8 +11,8 @@ from tango_core import BadRequest, TangoError
 from tango_core.domain.text import clip, one_line
 from tango_core.shops import registry
 from tango_desktop.cli.options import AsJson, ReadOnly, ServerUrl, ShopName, Toolsets
-from tango_desktop.cli.output import print_json, print_notes, printable, say
 from tango_desktop.cli.remote import chosen_server, token_to_use
+from tango_desktop.display.terminal import print_json, print_notes, printable, say
 from tango_desktop.server.toolsets import choose_toolsets
 
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """`tango connect` and `tango disconnect`."""
 
 import shlex
-import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,8 +8,9 @@ import typer
 
 from tango_core.domain.text import counted
 from tango_desktop.cli.options import AsJson, ConfigDir, ReadOnly, ServerUrl, ShopName, Toolsets
-from tango_desktop.cli.output import print_json, print_table, printable, say
 from tango_desktop.cli.remote import chosen_server, sign_in
+from tango_desktop.display.columns import Column
+from tango_desktop.display.terminal import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from tango_desktop.clients import ConnectOptions, Outcome
@@ -49,7 +49,7 @@ def connect(
         url = chosen_server(url, shop, toolsets, read_only, config_dir)
         # The names are checked before a token is asked for.
         if ([find_client(name) for name in names or []] or only_print) and not dry_run:
-            _warn(sign_in(url))
+            warn(sign_in(url))
     options = ConnectOptions(
         shop=shop, toolsets=toolsets, read_only=read_only, config_dir=config_dir, url=url
     )
@@ -82,7 +82,7 @@ def disconnect(
 
 
 def _list_clients(as_json: bool) -> None:
-    from tango_desktop.clients import Status, client_states
+    from tango_desktop.clients import ClientState, Status, client_states
     from tango_desktop.clients.models import ClientList
 
     states = client_states()
@@ -91,8 +91,8 @@ def _list_clients(as_json: bool) -> None:
         return
     found = [state for state in states if state.found]
     if found:
-        rows = [(s.name, s.status.in_words, "\n".join(str(file.path) for file in s.files)) for s in found]
-        print_table(["Client", "State", "Config"], rows)
+        files = Column[ClientState]("Config", lambda state: "\n".join(str(file.path) for file in state.files))
+        print_table([Column("Client", "name"), Column("State", "status.in_words"), files], found)
         say()
     for state in found:
         if state.problem:
@@ -111,8 +111,7 @@ def _print_entries(names: list[str], options: "ConnectOptions") -> None:
         print(entry_text(None, options), end="")
     for client in [find_client(name) for name in names]:
         text = entry_text(client, options)
-        # On stderr, so that stdout is ready to paste or pipe.
-        _warn(f"For {' and '.join(map(str, client.config_files()))}:")
+        warn(f"For {' and '.join(map(str, client.config_files()))}:")
         print(text, end="", flush=True)
 
 
@@ -123,7 +122,7 @@ def _report(outcomes: Iterable["Outcome"], dry_run: bool, as_json: bool) -> None
     for outcome in outcomes:
         done.append(outcome)
         if not as_json:
-            (say if outcome.ok else _warn)("\n  ".join(_lines(outcome, dry_run)))
+            (say if outcome.ok else warn)("\n  ".join(_lines(outcome, dry_run)))
     if as_json:
         print_json(OutcomeList(clients=done))
     if not all(outcome.ok for outcome in done):
@@ -145,8 +144,3 @@ def _lines(outcome: "Outcome", dry_run: bool) -> Iterable[str]:
     yield from (f"Note: {note}" for note in outcome.notes)
     if outcome.next_step:
         yield f"Next: {outcome.next_step}"
-
-
-def _warn(text: str) -> None:
-    sys.stdout.flush()
-    print(printable(text), file=sys.stderr)

@@ -6,7 +6,7 @@ import typer
 
 from tango_core.domain.text import counted
 from tango_desktop.cli.options import AsJson
-from tango_desktop.cli.output import print_json, say
+from tango_desktop.display.terminal import print_json, say
 
 if TYPE_CHECKING:
     from tango_desktop.doctor import Finding

@@ -9,8 +9,8 @@ import typer
 import tango_core
 from tango_core.exporting.models import ExportFormat
 from tango_desktop.cli.options import AsJson, ShopName
-from tango_desktop.cli.output import print_json, print_notes, say
 from tango_desktop.cli.progress import spinner
+from tango_desktop.display.terminal import print_json, print_notes, say
 
 
 def export(

@@ -7,11 +7,20 @@ from typing import Annotated
 import typer
 
 import tango_core
+from tango_core.changes.models import JournalEntry
 from tango_core.shops import registry
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
-from tango_desktop.cli.output import print_json, print_table, say
+from tango_desktop.display.columns import Column
+from tango_desktop.display.terminal import print_json, print_table, say
 
 _CHANGES_SHOWN = 30
+_CHANGES: list[Column[JournalEntry]] = [
+    Column("Change", "id", "figure"),
+    Column("When", "at", "moment"),
+    Column("Who", "actor"),
+    Column("What", "summary"),
+    Column("", lambda entry: "undone" if entry.undone else "can be undone" if entry.can_undo else ""),
+]
 
 
 def undo(
@@ -29,17 +38,7 @@ def undo(
     elif not list_only:
         say(opened.undo(change).summary)
     else:
-        rows = [
-            [
-                str(entry.id),
-                entry.at[:16].replace("T", " "),
-                entry.actor,
-                entry.summary,
-                "undone" if entry.undone else "can be undone" if entry.can_undo else "",
-            ]
-            for entry in opened.journal(_CHANGES_SHOWN).changes
-        ]
-        print_table(["Change", "When", "Who", "What", ""], rows, right=["Change"])
+        print_table(_CHANGES, opened.journal(_CHANGES_SHOWN).changes)
 
 
 def backup(

@@ -11,11 +11,12 @@ import typer
 import tango_core
 from tango_core.changes.models import ImportPreview, ImportSummary
 from tango_core.domain.records import Lookalikes
-from tango_core.domain.text import counted, some_of
+from tango_core.domain.text import counted
 from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUnit, ReadOptions
 from tango_desktop.cli.options import COMMAND_LINE, AsJson
-from tango_desktop.cli.output import print_json, print_notes, say, say_wrapped
 from tango_desktop.cli.progress import progress_bar
+from tango_desktop.display import imports
+from tango_desktop.display.terminal import print_json, print_notes, say, say_wrapped
 
 _TIME_FORMATS = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"]
 
@@ -116,16 +117,10 @@ def _print_summary(summary: ImportSummary) -> None:
         for note in file.notes:
             say_wrapped(f"  {note}", "    ")
     say("\nNothing was imported. The files hold:" if preview else f"\nImported into '{summary.shop}'")
-    for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
-        if outcomes:
-            say(f"  {what}: {outcomes}")
-    if summary.customers:
-        say(f"  Customers: {summary.customers:,}")
-    for line in preview.in_words() if preview else []:
+    for line in [*imports.counts(summary), *(preview.in_words() if preview else [])]:
         say(f"  {line}")
-    for kind in sorted({product.kind for product in summary.not_goods}):
-        names = [product.product_name for product in summary.not_goods if product.kind == kind]
-        say_wrapped(f"  Taken as {kind.replace('_', ' ')}: {some_of(dict.fromkeys(names), 12)}", "    ")
+    for line in imports.not_goods(summary):
+        say_wrapped(f"  {line}", "    ")
     if summary.not_goods:
-        say_wrapped("  These count in no units or rankings. `tango shop set-kind` corrects one.", "  ")
+        say("  `tango shop set-kind` corrects one.")
     print_notes(summary.notes)

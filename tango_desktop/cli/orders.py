@@ -11,7 +11,7 @@ from tango_core.fulfillment.models import FlaggedQuery, NewEscalation, NewThresh
 from tango_desktop.cli import orders_output as output
 from tango_desktop.cli.asking import answer, given
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
-from tango_desktop.cli.output import print_json, print_notes, say
+from tango_desktop.display.terminal import print_json, print_notes, say
 
 orders = typer.Typer(help="Find, explain and escalate stuck orders.")
 

@@ -1,15 +1,62 @@
 """Prints flagged orders, one order and escalations for a terminal."""
 
 from functools import partial
+from operator import itemgetter
+from typing import Any
 
 from tango_core.domain.money import amount_text, money_text
-from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
-from tango_core.fulfillment.models import Escalations, FlaggedOrder, FlaggedOrders, OrderStory, Thresholds
-from tango_core.orders.models import FoundOrder
-from tango_desktop import order_text
+from tango_core.fulfillment.models import (
+    Escalation,
+    Escalations,
+    FlaggedOrder,
+    FlaggedOrders,
+    OrderStory,
+    Thresholds,
+)
+from tango_core.orders.models import OrderLine
 from tango_desktop.cli.asking import in_flags
-from tango_desktop.cli.output import print_notes, print_table, say, say_wrapped
+from tango_desktop.display import order_text
+from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import minute, words
+from tango_desktop.display.terminal import print_notes, print_table, say, say_wrapped
+
+
+def _cause(order: FlaggedOrder) -> str:
+    return ": ".join(filter(None, [words(order.cause), order.error_reason])) + f"\n{order.next_step}"
+
+
+def _product(line: OrderLine) -> str:
+    return "\n".join(filter(None, [line.product_name, line.sku, order_text.line_remark(line)]))
+
+
+_FLAGGED: list[Column[FlaggedOrder]] = [
+    Column("Order", lambda order: f"{order.order_id}\n{order.customer_name}"),
+    Column("Cause and next step", _cause),
+    Column("Hours overdue", "hours_overdue", "number"),
+]
+_EVENTS: list[Column[Any]] = [
+    Column("When", lambda event: minute(event.at or "undated")),
+    Column("What", "event", "words"),
+    Column("", "detail"),
+]
+_LINES: list[Column[OrderLine]] = [
+    Column("Product", _product),
+    Column("Quantity", "quantity", "count"),
+    Column("Price", "unit_price", "money"),
+    Column("Amount", "line_total", "money"),
+    Column("Discount", "discount_amount", "money"),
+]
+_ESCALATIONS: list[Column[Escalation]] = [
+    Column("Escalation", "id"),
+    Column("Order", "order_id"),
+    Column("Opened", lambda each: f"{minute(each.created_at)}\n{each.created_by}"),
+    Column("Reason", "reason"),
+    Column(
+        "Resolved",
+        lambda each: f"{minute(each.resolved_at)}\n{each.resolution}" if each.resolved_at else "open",
+    ),
+]
 
 
 def print_flagged(reply: FlaggedOrders) -> None:
@@ -18,30 +65,19 @@ def print_flagged(reply: FlaggedOrders) -> None:
         found = "cannot tell which orders are stuck"
     money = partial(money_text, currency=reply.currency)
     at_risk = f", {order_text.at_risk(reply, money)} at risk" if reply.money_at_risk else ""
-    say_wrapped(f"{reply.shop}{f', as of {_time(reply.as_of)}' if reply.as_of else ''}: {found}{at_risk}")
+    say_wrapped(f"{reply.shop}{f', as of {minute(reply.as_of)}' if reply.as_of else ''}: {found}{at_risk}")
     if reply.orders:
         say()
-        rows = [_cells(order, reply.currency) for order in reply.orders]
-        print_table(
-            ["Order", "Cause and next step", "Hours overdue", "At risk", "Escalated"], rows, right=[2, 3]
-        )
+        amounts = Column("At risk", partial(_at_risk, reply.currency), "figure")
+        print_table([*_FLAGGED, amounts, Column("Escalated", "escalation_id")], reply.orders)
     say()
     print_thresholds(reply.thresholds)
     print_notes(in_flags(note, ["include_old"]) for note in reply.notes)
 
 
-def _cells(order: FlaggedOrder, currency: str) -> list[str]:
-    cause = ": ".join(filter(None, [_words(order.cause), order.error_reason]))
-    money = partial(
-        money_text if order.order_currency else amount_text, currency=order.order_currency or currency
-    )
-    return [
-        f"{order.order_id}\n{order.customer_name}",
-        f"{cause}\n{order.next_step}",
-        f"{order.hours_overdue:,.1f}",
-        order_text.at_risk(order, money),
-        order.escalation_id or "",
-    ]
+def _at_risk(currency: str, order: FlaggedOrder) -> str:
+    money = money_text if order.order_currency else amount_text
+    return order_text.at_risk(order, partial(money, currency=order.order_currency or currency))
 
 
 def print_thresholds(limits: Thresholds) -> None:
@@ -64,50 +100,19 @@ def print_story(reply: OrderStory) -> None:
             say_wrapped(f"At risk: {order_text.at_risk(reply.flag, money)}")
         say_wrapped(f"Next step: {reply.flag.next_step}")
     say()
-    _print_bill(order)
+    paid = "Paid before tax" if order.prices_include_tax else "Paid"
+    print_table([*_LINES, Column(paid, "paid_amount", "money")], order.lines, order.currency)
+    if charges := list(order_text.charges(order)):
+        say()
+        amounts = Column[Any](order.currency, itemgetter(1), "money")
+        print_table([Column("Order", itemgetter(0)), amounts], charges, order.currency)
     say()
-    events = [[_time(each.at), _words(each.event), each.detail or ""] for each in reply.timeline]
-    print_table(["When", "What", ""], events)
+    print_table(_EVENTS, reply.timeline)
     print_notes(reply.notes)
 
 
-def _print_bill(order: FoundOrder) -> None:
-    amount = partial(amount_text, currency=order.currency)
-    lines = [
-        [
-            "\n".join(filter(None, [line.product_name, line.sku, order_text.line_remark(line)])),
-            quantity_text(line.quantity),
-            *map(amount, (line.unit_price, line.line_total, line.discount_amount, line.paid_amount)),
-        ]
-        for line in order.lines
-    ]
-    paid = "Paid before tax" if order.prices_include_tax else "Paid"
-    print_table(["Product", "Quantity", "Price", "Amount", "Discount", paid], lines, right=[1, 2, 3, 4, 5])
-    if charges := [[name, amount(value)] for name, value in order_text.charges(order)]:
-        say()
-        print_table(["Order", order.currency], charges, right=[1])
-
-
 def print_escalations(reply: Escalations) -> None:
-    if not reply.escalations:
+    if reply.escalations:
+        print_table(_ESCALATIONS, reply.escalations)
+    else:
         say("No order has been escalated.")
-        return
-    rows = [
-        [
-            each.id,
-            each.order_id,
-            f"{_time(each.created_at)}\n{each.created_by}",
-            each.reason or "",
-            f"{_time(each.resolved_at)}\n{each.resolution}" if each.resolved_at else "open",
-        ]
-        for each in reply.escalations
-    ]
-    print_table(["Escalation", "Order", "Opened", "Reason", "Resolved"], rows)
-
-
-def _time(time: str | None) -> str:
-    return time[:16].replace("T", " ") if time else "undated"
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ").capitalize()

@@ -1,34 +1,71 @@
 """Prints forecasts, backtests and the buy list for a terminal."""
 
 from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
-from tango_core.domain.money import amount_text, money_text
+from tango_core.domain.money import money_text
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.forecast import Backtest, DemandForecast, ForecastDetail, PastWeek
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanTotals
 from tango_desktop.cli.asking import in_flags
-from tango_desktop.cli.output import print_notes, print_table, say, say_wrapped
+from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import spaced
+from tango_desktop.display.terminal import print_notes, print_table, say, say_wrapped
+
+_WEEKS: list[Column[Any]] = [
+    Column("Week from", itemgetter(0)),
+    Column("Sold", itemgetter(1), "count"),
+    Column("Expected", itemgetter(2), "number"),
+    Column("", itemgetter(3)),
+]
+_SCORES: list[Column[Any]] = [
+    Column("", "method"),
+    Column("Absolute error", "mean_absolute_error", "number", places=2),
+    Column("Squared error", "mean_squared_error", "number", places=2),
+    Column("Bias", "bias_percent", "change"),
+    Column("Coverage", "coverage_percent", "percent"),
+    Column("Pinball loss", "pinball_loss", "number", places=3),
+]
+_POLICIES: list[Column[Any]] = [
+    Column("Ordering by", "policy"),
+    Column("Fill rate", "fill_rate_percent", "percent"),
+    Column("Average stock", "average_stock_units", "number", places=0),
+    Column("Order lines", "order_lines", "count"),
+]
+
+
+def _product(line: PlanLine) -> str:
+    sku = f" ({line.sku})" if line.sku else ""
+    return f"{line.product_name}{sku}\n{line.reason}"
+
+
+_PLAN: list[Column[PlanLine]] = [
+    Column("Product", _product),
+    Column("Stock", "stock", "count"),
+    Column("On order", lambda line: line.on_order or None, "count"),
+    Column("Runs out", "runs_out_on", "figure"),
+    Column("Order by", "order_by", "figure"),
+    Column("Buy", "quantity", "count"),
+    Column("Cost", "cost", "money"),
+]
 
 
 def print_forecast(reply: DemandForecast, most_rows: int) -> None:
     start, rows = reply.period.start, reply.forecasts[:most_rows]
     assert start
     say(f"{reply.shop}, demand from {start} through {start + (reply.days - 1) * ONE_DAY}\n")
-    cells = [
-        [
-            row.sku,
-            row.product_name,
-            quantity_text(row.units_last30_days),
-            f"{row.expected_units:,.1f}",
-            quantity_text(round(row.upper_units, 2)),
-            "" if row.basis == "history" else row.basis.replace("_", " "),
-        ]
-        for row in rows
+    columns: list[Column[Any]] = [
+        Column("SKU", "sku"),
+        Column("Product", "product_name"),
+        Column("Last 30 days", "units_last30_days", "count"),
+        Column("Expected", "expected_units", "number"),
+        Column(f"At most ({reply.service_level * 100:g}%)", lambda row: round(row.upper_units, 2), "count"),
+        Column("", lambda row: "" if row.basis == "history" else spaced(row.basis)),
     ]
-    upper = f"At most ({reply.service_level * 100:g}%)"
-    print_table(["SKU", "Product", "Last 30 days", "Expected", upper, ""], cells, right=[2, 3, 4])
+    print_table(columns, rows)
     if len(rows) < len(reply.forecasts):
         say(f"\nThe first {len(rows)} of {reply.total_matches:,} products. --limit or --json shows more.")
     if rows and rows[0].detail:
@@ -37,14 +74,14 @@ def print_forecast(reply: DemandForecast, most_rows: int) -> None:
 
 
 def _print_detail(detail: ForecastDetail) -> None:
-    past = [[str(week.start), quantity_text(week.units), "", _set_aside(week)] for week in detail.history]
+    past = [(week.start, week.units, None, _set_aside(week)) for week in detail.history]
     coming = [
-        [str(week.start), "", f"{week.expected_units:,.1f}", counted(week.days, "day") * (week.days < 7)]
+        (week.start, None, week.expected_units, counted(week.days, "day") if week.days < 7 else "")
         for week in detail.weeks
     ]
     say()
     if past:
-        print_table(["Week from", "Sold", "Expected", ""], past + coming, right=[1, 2])
+        print_table(_WEEKS, [*past, *coming])
         say()
     for step in detail.method:
         say_wrapped(f"- {step}", "  ")
@@ -65,34 +102,12 @@ def print_backtest(reply: Backtest) -> None:
         f"{reply.service_level * 100:g}%, from {counted(len(reply.origins), 'origin')} "
         f"({reply.origins[0]} to {reply.origins[-1]})"
     )
-    scores = [
-        [
-            score.method,
-            f"{score.mean_absolute_error:,.2f}",
-            f"{score.mean_squared_error:,.2f}",
-            "" if score.bias_percent is None else f"{score.bias_percent:+.1f}%",
-            f"{score.coverage_percent:.1f}%",
-            f"{score.pinball_loss:,.3f}",
-        ]
-        for score in reply.scores
-    ]
     say()
-    print_table(
-        ["", "Absolute error", "Squared error", "Bias", "Coverage", "Pinball loss"], scores, range(1, 6)
-    )
+    print_table(_SCORES, reply.scores)
     if reply.pinball_ratio is not None:
         say(f"\nTango's pinball loss is {reply.pinball_ratio:.2f} of the rule's.")
-    policies = [
-        [
-            each.policy,
-            "" if each.fill_rate_percent is None else f"{each.fill_rate_percent:.1f}%",
-            f"{each.average_stock_units:,.0f}",
-            f"{each.order_lines:,}",
-        ]
-        for each in reply.policies
-    ]
     say()
-    print_table(["Ordering by", "Fill rate", "Average stock", "Order lines"], policies, right=[1, 2, 3])
+    print_table(_POLICIES, reply.policies)
     print_notes(reply.notes)
 
 
@@ -104,27 +119,11 @@ def print_plan(plan: Plan) -> None:
     subtotals = {each.supplier: each for each in plan.suppliers}
     for supplier, lines in groupby(plan.lines, lambda line: line.supplier):
         say()
-        print_table(
-            ["Product", "Stock", "On order", "Runs out", "Order by", "Buy", "Cost"],
-            [_cells(line, plan.currency) for line in lines],
-            right=range(1, 7),
-            title=f"{supplier or NO_SUPPLIER}: {_in_words(subtotals[supplier], plan.currency)}",
-        )
+        title = f"{supplier or NO_SUPPLIER}: {_in_words(subtotals[supplier], plan.currency)}"
+        print_table(_PLAN, lines, plan.currency, title)
     if any(line.quantity and line.supplier for line in plan.lines):
         say("\n`tango purchase create --supplier NAME` makes a purchase order of a supplier's lines.")
     print_notes(in_flags(note, ["cover_days"]) for note in plan.notes)
-
-
-def _cells(line: PlanLine, currency: str) -> list[str]:
-    return [
-        f"{line.product_name}{f' ({line.sku})' * bool(line.sku)}\n{line.reason}",
-        quantity_text(line.stock),
-        quantity_text(line.on_order) if line.on_order else "",
-        str(line.runs_out_on or ""),
-        str(line.order_by or ""),
-        quantity_text(line.quantity),
-        amount_text(line.cost, currency),
-    ]
 
 
 def _in_words(totals: PlanTotals, currency: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tango_core import SourceLog, SyncLog
-from tango_desktop.cli.output import printable
+from tango_desktop.display.terminal import printable
 
 
 @contextmanager

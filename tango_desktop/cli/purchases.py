@@ -7,12 +7,19 @@ from typing import Annotated, Any, Literal
 import typer
 
 import tango_core
-from tango_core.domain.money import amount_text, money_text
-from tango_core.domain.quantities import quantity_text
-from tango_core.planning.models.purchases import NewDelivery, NewPurchase, PurchaseOrder, PurchaseQuery
+from tango_core.domain.money import money_text
+from tango_core.planning.models.purchases import (
+    NewDelivery,
+    NewPurchase,
+    OrderedLine,
+    PurchaseOrder,
+    PurchaseQuery,
+)
 from tango_desktop.cli.asking import answer, given, in_flags
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, Budget, CoverDays, ServiceLevel, ShopName
-from tango_desktop.cli.output import print_json, print_notes, print_table, say, say_wrapped
+from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import spaced
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_wrapped
 from tango_desktop.new_file import new_file
 
 purchase = typer.Typer(help="Make, list, receive and export purchase orders.", no_args_is_help=True)
@@ -21,6 +28,30 @@ Number = Annotated[str, typer.Argument(metavar="ORDER", help="Such as PO-0001.")
 Supplier = Annotated[str | None, typer.Option(metavar="NAME")]
 _LINE = re.compile(r"(.+)=\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:@\s*([0-9]{1,12}(?:\.[0-9]+)?))?", re.DOTALL)
 _IN_NOTES = ("reference", "already_counted")
+
+
+def _status(order: PurchaseOrder) -> str:
+    return f"{spaced(order.status)}, overdue" if order.overdue else spaced(order.status)
+
+
+_ORDERS: list[Column[PurchaseOrder]] = [
+    Column("Order", "id"),
+    Column("Supplier", "supplier"),
+    Column("Status", _status),
+    Column("Due", "expected_on", "day"),
+    Column("Units", "units", "count"),
+    Column("To come", "outstanding_units", "count"),
+    Column("Cost", "cost", "money"),
+]
+_LINES: list[Column[OrderedLine]] = [
+    Column("SKU", "sku"),
+    Column("Product", "product_name"),
+    Column("Ordered", "quantity", "count"),
+    Column("Received", "received", "count"),
+    Column("To come", "outstanding", "count"),
+    Column("Unit cost", "unit_cost", "money"),
+    Column("Cost", "cost", "money"),
+]
 
 
 @purchase.command()
@@ -79,19 +110,7 @@ def list_(
     elif reply.purchase_orders[0].lines:
         _print_order(reply.purchase_orders[0], reply.notes)
     else:
-        rows = [
-            [
-                order.id,
-                order.supplier or "",
-                _status(order),
-                str(order.expected_on),
-                quantity_text(order.units),
-                quantity_text(order.outstanding_units),
-                amount_text(order.cost, order.currency),
-            ]
-            for order in reply.purchase_orders
-        ]
-        print_table(["Order", "Supplier", "Status", "Due", "Units", "To come", "Cost"], rows, range(3, 7))
+        print_table(_ORDERS, reply.purchase_orders, reply.currency)
         print_notes(reply.notes)
 
 
@@ -169,19 +188,6 @@ def _print_order(order: PurchaseOrder, notes: list[str]) -> None:
     supplier = f" to {order.supplier}" if order.supplier else ""
     cost = "" if order.cost is None else f", {money_text(order.cost, order.currency)}"
     say_wrapped(f"{order.id}{supplier}: {_status(order)}, due {order.expected_on}{cost}")
-    rows = [
-        [
-            line.sku,
-            line.product_name,
-            *(quantity_text(units) for units in (line.quantity, line.received, line.outstanding)),
-            *(amount_text(amount, order.currency) for amount in (line.unit_cost, line.cost)),
-        ]
-        for line in order.lines or []
-    ]
     say()
-    print_table(["SKU", "Product", "Ordered", "Received", "To come", "Unit cost", "Cost"], rows, range(2, 7))
+    print_table(_LINES, order.lines or [], order.currency)
     print_notes(in_flags(note, _IN_NOTES) for note in notes)
-
-
-def _status(order: PurchaseOrder) -> str:
-    return order.status.replace("_", " ") + ", overdue" * order.overdue

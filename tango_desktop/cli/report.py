@@ -8,7 +8,7 @@ import typer
 import tango_core
 from tango_desktop.cli.asking import answer, flag, given
 from tango_desktop.cli.options import AsJson, ShopName
-from tango_desktop.cli.output import print_json
+from tango_desktop.display.terminal import print_json
 from tango_desktop.server.toolsets import tools_in
 
 _TOOLS = {

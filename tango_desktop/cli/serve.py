@@ -13,8 +13,8 @@ from tango_core import BadRequest
 from tango_core.domain.text import clip
 from tango_core.shops import locations, registry
 from tango_desktop.cli.options import COMMAND_LINE, ConfigDir, ReadOnly, ServerUrl, ShopName, Toolsets
-from tango_desktop.cli.output import print_json
 from tango_desktop.cli.remote import chosen_server
+from tango_desktop.display.terminal import print_json
 from tango_desktop.server.toolbox import Toolbox
 from tango_desktop.server.toolsets import choose_toolsets, toolsets_to_serve
 

@@ -1,7 +1,7 @@
 """`tango shop` and `tango demo`."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -12,9 +12,10 @@ from tango_core.domain.text import counted
 from tango_core.shops import registry, servers
 from tango_core.shops.settings import DEMO, change_settings, read_settings
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
-from tango_desktop.cli.output import print_json, print_table, say
 from tango_desktop.cli.progress import progress_bar, spinner
 from tango_desktop.cli.status import status
+from tango_desktop.display.columns import Column
+from tango_desktop.display.terminal import print_json, print_table, say
 
 shop = typer.Typer(help="List, switch, add, copy, rename and remove shops.")
 
@@ -34,16 +35,14 @@ def list_(as_json: AsJson = False) -> None:
     if as_json:
         print_json(listed)
         return
-    rows = [
-        [
-            f"{'*' if each.active else ' '} {each.name}",
-            (each.kind or "") + ", on PostgreSQL" * each.on_server,
-            *("" if count is None else f"{count:,}" for count in (each.orders, each.products)),
-            each.problem or (each.as_of or "")[:10],
-        ]
-        for each in listed.shops
+    columns: list[Column[Any]] = [
+        Column("  Shop", lambda each: f"{'*' if each.active else ' '} {each.name}"),
+        Column("Kind", lambda each: f"{each.kind or ''}, on PostgreSQL" if each.on_server else each.kind),
+        Column("Orders", "orders", "count"),
+        Column("Products", "products", "count"),
+        Column("Data as of", lambda each: each.problem or (each.as_of or "")[:10]),
     ]
-    print_table(["  Shop", "Kind", "Orders", "Products", "Data as of"], rows, right=["Orders", "Products"])
+    print_table(columns, listed.shops)
 
 
 @shop.command("switch", hidden=True)

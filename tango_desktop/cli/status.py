@@ -1,10 +1,13 @@
 """`tango status`."""
 
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import tango_core
 from tango_desktop.cli.options import AsJson, ShopName
-from tango_desktop.cli.output import print_json, print_notes, print_table
+from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import minute
+from tango_desktop.display.terminal import print_json, print_notes, print_table
 
 if TYPE_CHECKING:
     from tango_core.sales.models import ShopStatus
@@ -33,7 +36,7 @@ def print_status(shop: "ShopStatus") -> None:
     rows = {
         "Shop": f"{shop.shop} ({shop.kind})",
         "Currency": shop.currency,
-        "Data as of": (shop.as_of or "no data")[:16].replace("T", " "),
+        "Data as of": minute(shop.as_of or "no data"),
         "Orders": orders,
         "Order lines": f"{shop.order_lines:,}",
         "Customers": f"{shop.customers:,}",
@@ -41,8 +44,8 @@ def print_status(shop: "ShopStatus") -> None:
         "Stock": stock,
     }
     for link in shop.links:
-        last = f"synced {link.synced_at[:16].replace('T', ' ')}" if link.synced_at else "not synced yet"
+        last = f"synced {minute(link.synced_at)}" if link.synced_at else "not synced yet"
         fault = last_fault(shop.shop, link.platform)
         rows[link.title] = f"{link.account}, {last}" + (f". The last try failed: {fault}" if fault else "")
-    print_table(["", ""], rows.items())
+    print_table([Column("", itemgetter(0)), Column("", itemgetter(1))], rows.items())
     print_notes(shop.notes)

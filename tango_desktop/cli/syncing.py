@@ -13,8 +13,8 @@ import tango_core
 from tango_core import AccessRefused, BadRequest, Platform, TangoError
 from tango_core.changes.models import SyncSummary
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
-from tango_desktop.cli.output import print_json, print_notes, printable, say
 from tango_desktop.cli.progress import sync_bar
+from tango_desktop.display.terminal import print_json, print_notes, say, warn
 
 _WATCH_SECONDS = 20
 _WIDTH = 79
@@ -37,7 +37,7 @@ def link(
     chosen, secrets = platform_named(platform), None
     if from_environment(chosen) is None:
         steps = (fill(step, _WIDTH, subsequent_indent="   ") for step in chosen.instructions.splitlines())
-        _tell("\n".join([f"Tango only reads from {chosen.title}. To get credentials:", *steps, ""]))
+        warn("\n".join([f"Tango only reads from {chosen.title}. To get credentials:", *steps, ""]))
         if not sys.stdin.isatty():
             raise AccessRefused(
                 f"Run this in a terminal to be asked for them, or set {variables_of(chosen)}."
@@ -138,12 +138,12 @@ def _watch(shop: str | None, as_json: bool) -> None:
         links_of(target)
     elif not any(all_links()):
         raise BadRequest("No shop is linked to a platform. `tango link` links one.")
-    _tell("Syncing on a schedule. Ctrl-C stops it.")
+    warn("Syncing on a schedule. Ctrl-C stops it.")
     while True:
         for name, linked, result in sync_due(COMMAND_LINE, shop):
             about = f"{datetime.now():%Y-%m-%d %H:%M} {name}, {linked.title}:"
             if isinstance(result, TangoError):
-                _tell(f"{about} {result}")
+                warn(f"{about} {result}")
             else:
                 say(result.model_dump_json(ensure_ascii=True) if as_json else f"{about} {result.in_words()}")
                 sys.stdout.flush()
@@ -153,7 +153,3 @@ def _watch(shop: str | None, as_json: bool) -> None:
 def _print_summary(summary: SyncSummary) -> None:
     say(f"Synced '{summary.shop}' with {summary.title}. {summary.in_words()}")
     print_notes(summary.notes)
-
-
-def _tell(text: str) -> None:
-    print(printable(text), file=sys.stderr)

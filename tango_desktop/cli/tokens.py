@@ -1,12 +1,13 @@
 """`tango token`."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from tango_desktop.cli.options import AsJson
-from tango_desktop.cli.output import print_json, print_table, say
+from tango_desktop.display.columns import Column
+from tango_desktop.display.terminal import print_json, print_table, say
 
 token = typer.Typer(help="Create, list and revoke the tokens that `tango serve --http` asks for.")
 Name = Annotated[str, typer.Argument(help="Whose it is. The activity log and the journal show it.")]
@@ -40,15 +41,12 @@ def list_(as_json: AsJson = False) -> None:
     if as_json:
         print_json(listed)
     elif listed.tokens:
-        rows = [
-            (
-                t.name,
-                "read-only" if t.read_only else "read and write",
-                f"{t.created_at.astimezone():%Y-%m-%d}",
-            )
-            for t in listed.tokens
+        columns: list[Column[Any]] = [
+            Column("Name", "name"),
+            Column("Access", lambda each: "read-only" if each.read_only else "read and write"),
+            Column("Created", lambda each: each.created_at.astimezone().date()),
         ]
-        print_table(["Name", "Access", "Created"], rows)
+        print_table(columns, listed.tokens)
     else:
         say("There are no tokens. `tango token create NAME` makes one.")
 

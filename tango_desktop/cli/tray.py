@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tango_desktop.cli.output import say
+from tango_desktop.display.terminal import say
 
 
 def tray(

@@ -7,10 +7,19 @@ from pydantic.alias_generators import to_snake
 
 import tango_core
 from tango_core import BadRequest
-from tango_core.changes.models import UpdateQuery
+from tango_core.changes.models import Edit, UpdateQuery
 from tango_desktop.cli.asking import answer, given, in_flags
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
-from tango_desktop.cli.output import print_json, print_notes, print_table, say
+from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import spaced
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say
+
+_EDITS: list[Column[Edit]] = [
+    Column("", "name"),
+    Column("", lambda edit: spaced(to_snake(edit.field))),
+    Column("Before", "before", "figure"),
+    Column("After", "after", "figure"),
+]
 
 
 def update(
@@ -62,15 +71,7 @@ def update(
         print_json(reply)
         return
     if reply.edits:
-        rows = [
-            [
-                edit.name,
-                to_snake(edit.field).replace("_", " "),
-                *("" if each is None else str(each) for each in (edit.before, edit.after)),
-            ]
-            for edit in reply.edits
-        ]
-        print_table(["", "", "Before", "After"], rows, right=[2, 3])
+        print_table(_EDITS, reply.edits)
         say(f"\n`tango undo {reply.change_id}` takes this back.")
     else:
         say(f"{reply.summary}.")

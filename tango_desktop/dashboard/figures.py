@@ -8,11 +8,11 @@ from tango_core.domain.periods import Grain
 from tango_core.fulfillment.models import FlaggedOrder, FlaggedOrders
 from tango_core.planning.models.plan import Plan, PlanLine
 from tango_core.sales.models.report import Basis, SalesReport, SalesReportQuery, SalesRow
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.rows import Rows, Source, Window
 from tango_desktop.dashboard.screens.page import NO_ORDERS
 from tango_desktop.dashboard.widgets.chart import Chart, Series
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column
 
 _MOST_DAYS_BY_DAY, _MOST_DAYS_BY_WEEK = 100, 400
 _BY_PERIOD_NAME: dict[str, Grain] = {"this_year": "week", "last_year": "week", "all_time": "month"}
@@ -69,8 +69,8 @@ def draw_sales(chart: Chart, report: SalesReport, has_orders: bool) -> None:
     measure = "units" if report.totals.net_sales is None else "net_sales"
     by_day = report.group_by in ("day", "week")
     chart.draw(
-        f"{wording.words(measure)} by {'full ' * (rows != report.rows)}{report.group_by}",
-        [wording.day(row.key, year=False) if by_day else row.label for row in rows],
+        f"{formats.words(measure)} by {'full ' * (rows != report.rows)}{report.group_by}",
+        [formats.day(row.key, year=False) if by_day else row.label for row in rows],
         [
             Series("", [getattr(row, measure) for row in rows], shape="bars"),
             Series("before", [getattr(row.previous, measure, None) for row in rows], "secondary"),

@@ -1,14 +1,11 @@
-"""Where a table's rows come from, and writing them all to a file."""
+"""Where a table's rows come from."""
 
-import csv
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple
 
 from tango_core import ShopBusy
-from tango_core.domain.text import fold, one_line, spreadsheet_text
-from tango_desktop.dashboard.columns import Column, Row
-from tango_desktop.new_file import new_file
+from tango_core.domain.text import fold
+from tango_desktop.display.columns import Column, Row
 
 _EXPORT_ROWS = 20_000
 
@@ -48,29 +45,11 @@ def _comparable(value: Any) -> Any:
     return fold(value) if isinstance(value, str) else value
 
 
-def write_csv(
-    path: Path,
-    source: Source[Row],
-    order: Window,
-    columns: Sequence[Column[Row]],
-    currency: Callable[[Row], str],
-) -> int:
-    """Every row and every column, with figures unformatted. Returns how many rows there were."""
-    columns = [column for column in columns if column.kind != "bar"]
-    if any(column.kind == "money" for column in columns):
-        columns.append(Column("Currency", currency))
-    with new_file(path) as file:
-        writer = csv.writer(file)
-        writer.writerow(column.title for column in columns)
-        page = source(order._replace(start=0, size=_EXPORT_ROWS))
-        total = page.total
-        for start in range(0, total, _EXPORT_ROWS):
-            page = source(order._replace(start=start, size=_EXPORT_ROWS)) if start else page
-            if page.total != total:
-                raise ShopBusy("The shop changed during the export, so nothing was saved. Try again.")
-            writer.writerows([_cell(column.value(row)) for column in columns] for row in page.rows)
-    return total
-
-
-def _cell(value: Any) -> Any:
-    return spreadsheet_text(one_line(value)) if isinstance(value, str) else value
+def every_row(source: Source[Row], order: Window) -> Iterator[Row]:
+    first = source(order._replace(start=0, size=_EXPORT_ROWS))
+    yield from first.rows
+    for start in range(_EXPORT_ROWS, first.total, _EXPORT_ROWS):
+        page = source(order._replace(start=start, size=_EXPORT_ROWS))
+        if page.total != first.total:
+            raise ShopBusy("The shop changed during the export, so nothing was saved. Try again.")
+        yield from page.rows

@@ -7,8 +7,9 @@ import tango_core
 from tango_core import TangoError
 from tango_core.changes.models import ImportSummary
 from tango_core.domain.quantities import quantity_text
-from tango_core.domain.text import clip, counted, one_line, some_of
+from tango_core.domain.text import clip, counted, one_line
 from tango_desktop import clients
+from tango_desktop.display import imports
 from tango_desktop.tray.glance import ACTOR, ShopGlance
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.programs import open_in_terminal
@@ -47,17 +48,12 @@ def import_refusal(error: TangoError) -> str:
 
 
 def import_account(summary: ImportSummary) -> str:
-    counts = [
-        f"{what}: {outcomes.new:,} new, {outcomes.updated:,} updated, {outcomes.unchanged:,} unchanged."
-        for what, outcomes in (("Orders", summary.orders), ("Products", summary.products))
-        if outcomes.new or outcomes.updated or outcomes.unchanged
-    ]
     notes = [one_line(note) for note in _import_notes(summary)]
     if unshown := notes[MAX_NOTES:]:
         notes[MAX_NOTES:] = [
             f"`tango import` with the same files shows {counted(len(unshown), 'more note')}."
         ]
-    return "\n\n".join(["\n".join(counts), *notes]).strip()
+    return "\n\n".join(["\n".join(imports.counts(summary)), *notes]).strip()
 
 
 def _import_notes(summary: ImportSummary) -> Iterator[str]:
@@ -67,8 +63,7 @@ def _import_notes(summary: ImportSummary) -> Iterator[str]:
     yield from summary.notes
     for file in summary.files:
         yield from (f"{file.name}: {note}" for note in file.notes)
-    if names := dict.fromkeys(product.product_name for product in summary.not_goods):
-        yield f"Taken as postage, fees, tips or gift cards, and so never best sellers: {some_of(names)}."
+    yield from imports.not_goods(summary)
 
 
 def list_low_stock(shop: ShopGlance) -> Message:

@@ -9,11 +9,11 @@ from tango_core.domain.quantities import quantity_text
 from tango_core.fulfillment.models import Escalated, NewEscalation, NewThresholds, Resolution, Thresholds
 from tango_core.orders.models import PlacementQuery
 from tango_core.planning.models.products import ProductSummary
-from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.dialogs.fields import AmountField, ChoiceField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
+from tango_desktop.display import formats
 from tango_desktop.server.arguments import checked
 
 Tell = Callable[[str], object]
@@ -60,13 +60,13 @@ def simulation_form(
         items = [{"product_id": found.id, "quantity": quantity}]
         placed = shop.place_order(checked(PlacementQuery, {"customer_name": customer, "items": items}))
         left = placed.updated_stock_levels[0].new_stock
-        total = wording.money(placed.receipt.total_amount, placed.currency)
+        total = formats.money(placed.receipt.total_amount, placed.currency)
         return [
             f"{quantity_text(quantity)} × {found.name} comes to {total}."
             + ("" if left is None else f" That leaves {quantity_text(left)} in stock."),
             *(
-                f"It would run out on {wording.day(move.runs_out_on_with_order)}, against "
-                f"{wording.day(move.runs_out_on) if move.runs_out_on else 'over a year away'} without it."
+                f"It would run out on {formats.day(move.runs_out_on_with_order)}, against "
+                f"{formats.day(move.runs_out_on) if move.runs_out_on else 'over a year away'} without it."
                 for move in placed.stock_outs or []
                 if move.runs_out_on_with_order
             ),
@@ -112,7 +112,7 @@ def thresholds_form(shop: Shop, now: Thresholds, tell: Tell) -> Form[Any]:
     stages = "picking", "packing", "carrier_handoff", "unshipped"
     fields = [
         *(
-            AmountField(f"{name}_hours", wording.words(name), getattr(now, f"{name}_hours"), required=True)
+            AmountField(f"{name}_hours", formats.words(name), getattr(now, f"{name}_hours"), required=True)
             for name in stages
         ),
         ChoiceField("working_days", "Counting", days, choices={days: days} | _WEEKS),

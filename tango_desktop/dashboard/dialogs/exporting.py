@@ -9,8 +9,10 @@ from typing import Any
 from tango_core.domain.text import counted
 from tango_desktop.dashboard.dialogs.fields import PathField
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.rows import write_csv
+from tango_desktop.dashboard.rows import every_row
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display.columns import Column, write_csv
+from tango_desktop.new_file import new_file
 
 
 def usual_folder() -> Path:
@@ -24,11 +26,15 @@ def unused_file(stem: str, suffix: str) -> Path:
 
 
 def export_form(table: Table[Any], then: Callable[[str], object]) -> Form[str]:
-    source, order, columns = table.source, table.order, table.columns
+    source, order = table.source, table.order
     assert source
+    columns = [column for column in table.columns if column.kind != "bar"]
+    if any(column.kind == "money" for column in columns):
+        columns.append(Column("Currency", table.currency))
 
     def save(path: Path) -> str:
-        return f"Saved {counted(write_csv(path, source, order, columns, table.currency), 'row')} in {path}"
+        with new_file(path) as file:
+            return f"Saved {counted(write_csv(file, columns, every_row(source, order)), 'row')} in {path}"
 
     field = PathField("path", "File", unused_file(f"tango-{table.id}-{date.today()}", ".csv"), required=True)
     about = f"{counted(table.total, 'row')}, with every column."

@@ -15,7 +15,7 @@ from textual.widgets import Checkbox, Input, Select
 from tango_core import BadRequest
 from tango_core.domain.direction import unmarked
 from tango_core.domain.periods import YEARS
-from tango_desktop.dashboard.wording import plain
+from tango_desktop.display.formats import plain
 
 Control = Input | Select[str] | Checkbox
 

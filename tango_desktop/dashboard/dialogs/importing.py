@@ -22,7 +22,8 @@ from tango_desktop.dashboard.dialogs.mapping import columns_form
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.dialogs.statuses import statuses_form
 from tango_desktop.dashboard.following import ACTOR
-from tango_desktop.dashboard.wording import plain
+from tango_desktop.display import imports
+from tango_desktop.display.formats import plain
 
 _AUTOMATIC = {"": "As the file shows"}
 _OPTIONS = (
@@ -118,7 +119,7 @@ class ImportForm(Form[ImportSummary]):
 
     def _show_preview(self, preview: ImportPreview) -> None:
         self.tell("")
-        totals = Content.styled("\n".join([*_counts(preview), *preview.in_words()]), "bold")
+        totals = Content.styled("\n".join([*imports.counts(preview), *preview.in_words()]), "bold")
         self.app.push_screen(Notice("Preview: nothing is imported yet", [totals, *_details(preview)]))
 
     def _import(self, shop: str, currency: str | None, **choices: Any) -> ImportSummary:
@@ -140,16 +141,8 @@ class ImportForm(Form[ImportSummary]):
 
 
 def import_notice(summary: ImportSummary) -> Notice:
-    counts = Content.styled("\n".join(_counts(summary)), "bold")
+    counts = Content.styled("\n".join(imports.counts(summary)), "bold")
     return Notice(f"Imported into {summary.shop}", [counts, *_details(summary)])
-
-
-def _counts(summary: ImportSummary) -> Iterator[str]:
-    for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
-        if outcomes:
-            yield f"{what}: {outcomes}"
-    if summary.customers:
-        yield f"Customers: {summary.customers:,}"
 
 
 def _details(summary: ImportSummary) -> Iterator[str]:
@@ -158,6 +151,5 @@ def _details(summary: ImportSummary) -> Iterator[str]:
         yield " ".join(
             [f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}.", *skipped, *file.notes]
         )
-    if names := dict.fromkeys(product.product_name for product in summary.not_goods):
-        yield f"Taken as postage, fees, tips or gift cards, and so never best sellers: {some_of(names, 12)}."
+    yield from imports.not_goods(summary)
     yield from summary.notes

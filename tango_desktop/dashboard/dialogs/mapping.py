@@ -7,7 +7,7 @@ from tango_core.domain.text import clip
 from tango_core.sources.files.sampling import Sample
 from tango_desktop.dashboard.dialogs.fields import ChoiceField
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.wording import words
+from tango_desktop.display.formats import words
 
 _FIELDS = (
     *("order_id", "date", "sku", "name", "quantity", "price", "line_total", "discount"),

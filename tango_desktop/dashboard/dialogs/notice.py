@@ -10,7 +10,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
-from tango_desktop.dashboard.wording import for_merchant, plain
+from tango_desktop.dashboard.wording import for_merchant
+from tango_desktop.display.formats import plain
 
 
 class Notice(ModalScreen[None]):

@@ -7,7 +7,7 @@ from tango_core.domain.text import clip, counted
 from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
 from tango_desktop.dashboard.dialogs.fields import ChoiceField
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.wording import plain
+from tango_desktop.display.formats import plain
 
 
 def statuses_form(

@@ -18,7 +18,8 @@ from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field, SecretFie
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.following import ACTOR
-from tango_desktop.dashboard.wording import for_merchant, plain
+from tango_desktop.dashboard.wording import for_merchant
+from tango_desktop.display.formats import plain
 
 Synced = Callable[[list[SyncSummary]], object]
 _TITLES = {"woocommerce": "WooCommerce"}

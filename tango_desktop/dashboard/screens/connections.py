@@ -16,14 +16,14 @@ from tango_core.domain.text import counted
 from tango_core.shops import registry
 from tango_desktop import activity, clients
 from tango_desktop.clients import ClientState, ConnectOptions, Outcome
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column, Tone
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field, TickField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column, Tone
 from tango_desktop.server.toolsets import DEFAULT_TOOLSETS, TOOLSETS, choose_toolsets
 from tango_desktop.watching import Watched, activity_stamp, clients_stamp
 
@@ -157,7 +157,7 @@ class ConnectionsPage(Page):
             self.tell("It is undone already, is only a log entry, or a later change depends on it.")
         elif entry:
             undo = partial(self.shop.undo, entry.id)
-            about = wording.plain(f"{entry.summary} ({entry.actor}, {wording.moment(entry.at)})")
+            about = formats.plain(f"{entry.summary} ({entry.actor}, {formats.moment(entry.at)})")
             self.open(
                 Form(f"Undo change {entry.id}", [], undo, "Undo", lambda done: self.tell(done.summary), about)
             )
@@ -168,7 +168,7 @@ class ConnectionsPage(Page):
             usual = (
                 "Enter changes what it may use." if client.connected else f"Enter connects {client.title}."
             )
-            self.write("advice", (wording.plain(client.problem), "$text-error") if client.problem else usual)
+            self.write("advice", (formats.plain(client.problem), "$text-error") if client.problem else usual)
 
     def _look(self) -> None:
         if self.is_current:

@@ -12,8 +12,6 @@ from textual.widgets import Static, TabbedContent, TabPane
 from tango_core.customers.models import Cohort, CustomerQuery, CustomerReport, LapsedCustomer
 from tango_core.domain.money import percent
 from tango_core.sales.models.report import SalesRow
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.figures import sales_rows
 from tango_desktop.dashboard.rows import Rows, Window
 from tango_desktop.dashboard.screens.orders import OrdersPage
@@ -21,6 +19,8 @@ from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.widgets.card import Card
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column
 
 _CARDS = {"buyers": "Customers", "new": "New", "returning": "Returning", "repeat": "Repeat rate"}
 _NO_CUSTOMERS = "Orders with a customer's id, email or name would fill this."
@@ -124,22 +124,22 @@ class CustomersPage(Page):
     def _show_cards(self, report: CustomerReport) -> None:
         overview = report.overview
         assert overview
-        self.write("dates", wording.span(report.period))
+        self.write("dates", formats.span(report.period))
         rate, guests = overview.repeat_rate_percent, overview.guests.orders
         shown = {
             "buyers": (f"{overview.customers:,}", f"+{guests:,} by guests" * bool(guests)),
             "new": (f"{overview.new.customers:,}", self.money(overview.new.net_sales)),
             "returning": (f"{overview.returning.customers:,}", self.money(overview.returning.net_sales)),
-            "repeat": (wording.UNKNOWN if rate is None else f"{rate:.1f}%", "ordered twice"),
+            "repeat": (formats.UNKNOWN if rate is None else f"{rate:.1f}%", "ordered twice"),
         }
         for name, texts in shown.items():
             has_data = report.period.coverage != "none"
-            self.query_one(f"#{name}", Card).show(*texts if has_data else (wording.UNKNOWN, "no data"))
+            self.query_one(f"#{name}", Card).show(*texts if has_data else (formats.UNKNOWN, "no data"))
 
     def _no_cards(self, message: str) -> None:
         self.write("dates", message)
         for card in self.query(Card):
-            card.show(wording.UNKNOWN)
+            card.show(formats.UNKNOWN)
 
     def _show_cohorts(self, report: CustomerReport) -> None:
         self.table("cohorts").show(report.cohorts.rows[::-1] if report.cohorts else [])

@@ -23,7 +23,6 @@ from tango_core.shops.managing import copy_shop, list_shops
 from tango_core.shops.models import ListedShop
 from tango_core.shops.restoring import restore
 from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.syncing import (
@@ -36,6 +35,8 @@ from tango_desktop.dashboard.dialogs.syncing import (
 from tango_desktop.dashboard.following import ACTOR
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column
 
 
 class Backup(NamedTuple):
@@ -167,7 +168,7 @@ class DataPage(Page):
         def bring_back() -> str:
             return f"Restored {restore(backup.path, backup.shop, ACTOR).shop}."
 
-        about = f"The shop goes back to {wording.moment(backup.saved)}. What it holds now is backed up first."
+        about = f"The shop goes back to {formats.moment(backup.saved)}. What it holds now is backed up first."
         self.open(Form(f"Restore {backup.shop}", [], bring_back, "Restore", self._done, about))
 
     def action_copy(self) -> None:
@@ -193,7 +194,7 @@ class DataPage(Page):
             self.load("backups", partial(_backups, shop.name), partial(self._show_backups, shop.name))
 
     def _show_backups(self, name: str, backups: list[Backup]) -> None:
-        self.table("backups").retitle(f"Backups of {wording.plain(name)}")
+        self.table("backups").retitle(f"Backups of {formats.plain(name)}")
         self.table("backups").show(backups)
 
     def _done(self, message: str) -> None:
@@ -202,8 +203,8 @@ class DataPage(Page):
 
 
 def _link_state(shop: str, link: LinkedPlatform) -> Iterator[str | tuple[str, str]]:
-    last = f"synced {wording.moment(link.synced_at)}" if link.synced_at else "not synced yet"
-    yield wording.plain(f" Linked to {link.title} ({link.account}), {last}.")
+    last = f"synced {formats.moment(link.synced_at)}" if link.synced_at else "not synced yet"
+    yield formats.plain(f" Linked to {link.title} ({link.account}), {last}.")
     if fault := last_fault(shop, link.platform):
         yield f" The last try failed: {wording.for_merchant(fault)}", "$text-error"
 

@@ -9,13 +9,12 @@ from textual.widgets import Static
 from tango_core.domain.quantities import quantity_text
 from tango_core.fulfillment.models import Event, OneOrder, OrderStory
 from tango_core.orders.models import OrderLine
-from tango_desktop import order_text
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.edits import escalation_form, resolution_form
 from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats, order_text
+from tango_desktop.display.columns import Column
 from tango_desktop.server.arguments import checked
 
 _LINES: list[Column[OrderLine]] = [
@@ -89,14 +88,14 @@ class OrderPage(Page):
     def _show(self, story: OrderStory) -> None:
         self._story, order = story, story.order
         escalated = f"  Escalated as {story.escalation.id}" if story.escalation else ""
-        self.write("title", (wording.plain(f"Order {order.id}"), "bold"), (escalated, "$text-warning"))
+        self.write("title", (formats.plain(f"Order {order.id}"), "bold"), (escalated, "$text-warning"))
         facts = [order.customer_name, order.country, (order.payment_status or "").replace("_", " ")]
         if story.flag and story.flag.money_at_risk:
             facts.append(f"{order_text.at_risk(story.flag, self.money)} at risk")
-        self.write("facts", (" · ".join(wording.plain(fact) for fact in facts if fact), "dim"))
-        charges = (f"{wording.plain(name)} {self.money(value)}" for name, value in order_text.charges(order))
+        self.write("facts", (" · ".join(formats.plain(fact) for fact in facts if fact), "dim"))
+        charges = (f"{formats.plain(name)} {self.money(value)}" for name, value in order_text.charges(order))
         self.write("charges", " · ".join(charges))
-        diagnosis = wording.plain(story.diagnosis)
+        diagnosis = formats.plain(story.diagnosis)
         if story.flag:
             self.write("diagnosis", (diagnosis, "$text-warning"), ("\nNext: ", "bold"), story.flag.next_step)
         else:

@@ -14,9 +14,6 @@ from tango_core.domain.replies import MAX_FILTER_LENGTH
 from tango_core.domain.text import counted
 from tango_core.fulfillment.models import Escalation, FlaggedOrder, FlaggedOrders, FlaggedQuery
 from tango_core.orders.models import OrderSearch, OrderSummary
-from tango_desktop import order_text
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column, Tone
 from tango_desktop.dashboard.dialogs.edits import (
     escalation_form,
     resolution_form,
@@ -30,6 +27,8 @@ from tango_desktop.dashboard.screens.order import OrderPage
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats, order_text
+from tango_desktop.display.columns import Column, Tone
 
 _STATUS_TONES: dict[str, Tone] = {"pending": "warning", "shipped": "", "delivered": ""}
 _ALL: list[Column[OrderSummary]] = [
@@ -55,7 +54,7 @@ _ESCALATIONS: list[Column[Escalation]] = [
 def at_risk_column(page: Page, optional: int = 0) -> Column[FlaggedOrder]:
     def in_words(order: FlaggedOrder) -> str:
         return order_text.at_risk(
-            order, partial(wording.money, currency=order.order_currency or page.currency)
+            order, partial(formats.money, currency=order.order_currency or page.currency)
         )
 
     return Column("At risk", "money_at_risk", "money", optional, instead=in_words)
@@ -91,7 +90,7 @@ class OrdersPage(Page):
         self._customer = customer
 
     def body(self) -> ComposeResult:
-        statuses = {"": "Any status"} | {name: wording.words(name) for name in get_args(OrderStatus)}
+        statuses = {"": "Any status"} | {name: formats.words(name) for name in get_args(OrderStatus)}
         with TabbedContent(initial="all" if self._customer else "queue"):
             with TabPane("Flagged", id="queue"):
                 with Horizontal(classes="toolbar"):
@@ -106,7 +105,7 @@ class OrdersPage(Page):
                     hint = "/ Search by number, customer or email"
                     yield Input("", hint, max_length=MAX_FILTER_LENGTH, compact=True, id="search")
                     yield Choice(statuses, id="status")
-                title = wording.plain(f"Orders of {self._customer[1]}") if self._customer else "Newest first"
+                title = formats.plain(f"Orders of {self._customer[1]}") if self._customer else "Newest first"
                 yield Table(title, _ALL, lambda order: order.full_id, id="orders")
             with TabPane("Escalations", id="escalated"):
                 empty = "None yet. On a flagged order, e escalates it."
@@ -164,7 +163,7 @@ class OrdersPage(Page):
     @on(Table.Highlighted, "#flagged-orders")
     def _advise(self, event: Table.Highlighted) -> None:
         if order := event.row:
-            reported = f"{wording.plain(order.error_reason).rstrip('.')}. " if order.error_reason else ""
+            reported = f"{formats.plain(order.error_reason).rstrip('.')}. " if order.error_reason else ""
             self.write("next-step", reported, ("Next: ", "bold"), order.next_step)
         else:
             self.write("next-step")

@@ -14,8 +14,6 @@ from tango_core.domain.text import counted
 from tango_core.fulfillment.models import FlaggedOrder, FlaggedOrders, FlaggedQuery
 from tango_core.planning.models.plan import Plan, PlanLine, PlanQuery
 from tango_core.sales.models.report import SalesReport, SalesReportQuery, SalesRow
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.figures import (
     cause,
     draw_sales,
@@ -32,6 +30,8 @@ from tango_desktop.dashboard.widgets.card import Card
 from tango_desktop.dashboard.widgets.chart import Chart
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column
 
 _CARDS = {
     "net_sales": "Net sales",
@@ -111,8 +111,8 @@ class OverviewPage(Page):
 
     def _show_sales(self, report: SalesReport) -> None:
         before = report.comparison
-        against = [(f"  against {wording.span(before.period)}", "dim")] if before else []
-        self.write("dates", wording.span(report.period), *against)
+        against = [(f"  against {formats.span(before.period)}", "dim")] if before else []
+        self.write("dates", formats.span(report.period), *against)
         draw_sales(self.query_one(Chart), report, self.standing.has_orders)
         for name in _CARDS:
             card, text = self.query_one(f"#{name}", Card), "{:,}".format if name == "orders" else self.money
@@ -121,7 +121,7 @@ class OverviewPage(Page):
                 getattr(before.change_percent, name) if before else None,
             )
             if report.period.coverage == "none":
-                card.show(wording.UNKNOWN, "no data")
+                card.show(formats.UNKNOWN, "no data")
             elif now is None:
                 card.show("Unknown", "needs costs" if name == "margin" else "needs prices")
             elif name == "margin" and (share := report.totals.cost_coverage_percent) is not None:
@@ -142,7 +142,7 @@ class OverviewPage(Page):
         self.write("dates")
         self.query_one(Chart).say(message)
         for card in self.query(Card):
-            card.show(wording.UNKNOWN)
+            card.show(formats.UNKNOWN)
 
     def _show_best(self, report: SalesReport) -> None:
         table = self.table("best-sellers")

@@ -24,6 +24,7 @@ from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.dashboard.widgets.top_bar import TopBar
 from tango_desktop.dashboard.working import Failed, Loader, Result, Steady
+from tango_desktop.display import formats
 
 NO_ORDERS = "No orders yet. Import an orders export on the Data screen, or drop it on this window."
 BACK = Binding("escape", "app.pop_screen", "Back")
@@ -154,7 +155,7 @@ class Page(Screen[None], Steady):
         self.query_one(f"#{name}", Static).update(Content.assemble(*parts))
 
     def money(self, amount: float | None) -> str:
-        return wording.money(amount, self.currency)
+        return formats.money(amount, self.currency)
 
     def tell(self, *sentences: str) -> None:
         self.notify(wording.lines(sentences), markup=False, timeout=6)

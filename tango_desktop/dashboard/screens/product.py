@@ -18,6 +18,7 @@ from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.card import Card
 from tango_desktop.dashboard.widgets.chart import Chart, Series
+from tango_desktop.display import formats
 
 _CARDS = {"stock": "Stock", "runs-out": "Runs out", "sold": "Sold, 30d", "price": "Price"}
 # A line for stock that far exceeds demand would flatten the band.
@@ -70,14 +71,14 @@ class ProductPage(Page):
             "no lead time set" if lead is None else f"{counted(lead, 'day')} to deliver",
             product.remark,
         ]
-        self.write("title", (wording.plain(product.name), "bold"))
-        self.write("facts", (wording.plain(" · ".join(filter(None, facts))), "dim"))
+        self.write("title", (formats.plain(product.name), "bold"))
+        self.write("facts", (formats.plain(" · ".join(filter(None, facts))), "dim"))
         if product.stock is None:
             self._card("stock").show("Unknown", "e enters a count")
         else:
             dated = "last count" if product.moved_since_count else "on"
             self._card("stock").show(
-                quantity_text(product.stock), f"{dated} {wording.day(product.stock_as_of)}"
+                quantity_text(product.stock), f"{dated} {formats.day(product.stock_as_of)}"
             )
         self._card("sold").show(quantity_text(product.units), self.money(product.net_sales))
         cost = "cost unknown" if product.cost is None else f"cost {self.money(product.cost)}"
@@ -86,9 +87,9 @@ class ProductPage(Page):
 
     def _show_outlook(self, outlook: ProductOutlook) -> None:
         if outlook.stock is None:
-            self._card("runs-out").show(wording.UNKNOWN, "not planned")
+            self._card("runs-out").show(formats.UNKNOWN, "not planned")
         else:
-            when = wording.day(outlook.runs_out_on) if outlook.runs_out_on else "Not in a year"
+            when = formats.day(outlook.runs_out_on) if outlook.runs_out_on else "Not in a year"
             step = (
                 f"buy {quantity_text(outlook.quantity)}"
                 if outlook.quantity
@@ -101,7 +102,7 @@ class ProductPage(Page):
         self.write("method", (wording.lines(outlook.method), "dim"))
         outlook.notes += outlook.method
         if len(outlook.history) > 1:
-            labels = [wording.day(week.start, year=False) for week in outlook.history]
+            labels = [formats.day(week.start, year=False) for week in outlook.history]
             sold = Series("", [week.units for week in outlook.history], shape="bars")
             self.query_one("#history", Chart).draw("Units sold by week", labels, [sold])
         else:
@@ -121,10 +122,10 @@ class ProductPage(Page):
         ]
         if outlook.stock and 0 < outlook.stock <= _STOCK_IN_SIGHT * points[-1].high:
             series.append(Series("stock", [outlook.stock] * len(days), "error"))
-        chart.draw("Forecast demand, added up", [wording.day(day, year=False) for day in days], series)
+        chart.draw("Forecast demand, added up", [formats.day(day, year=False) for day in days], series)
 
     def _no_outlook(self, message: str) -> None:
-        self._card("runs-out").show(wording.UNKNOWN)
+        self._card("runs-out").show(formats.UNKNOWN)
         for chart in self.query(Chart):
             chart.say(message)
 

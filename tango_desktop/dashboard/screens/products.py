@@ -10,14 +10,14 @@ from textual.widgets import Input
 
 from tango_core.domain.replies import MAX_FILTER_LENGTH
 from tango_core.planning.models.products import ProductFilter, ProductSearch, ProductSummary
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.edits import product_form, simulation_form
 from tango_desktop.dashboard.rows import Rows, Window
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
-from tango_desktop.dashboard.wording import words
+from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import words
 
 _ALL_CATEGORIES = {"": "All categories"}
 

@@ -21,8 +21,6 @@ from tango_core.planning.models.purchases import (
     PurchaseQuery,
     Received,
 )
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.exporting import unused_file
 from tango_desktop.dashboard.dialogs.fields import Field, PathField, TickField
 from tango_desktop.dashboard.dialogs.form import Form
@@ -30,6 +28,8 @@ from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
 from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column
 from tango_desktop.new_file import new_file
 from tango_desktop.server.arguments import checked
 
@@ -156,13 +156,13 @@ class PurchaseOrderPage(Page):
         self._order = order = reply.purchase_orders[0]
         self.write(
             "title",
-            (wording.plain(f"{order.id} to {order.supplier}" if order.supplier else order.id), "bold"),
+            (formats.plain(f"{order.id} to {order.supplier}" if order.supplier else order.id), "bold"),
         )
         facts = [
-            wording.words(status_of(order)),
-            f"due {wording.day(order.expected_on)}",
+            formats.words(status_of(order)),
+            f"due {formats.day(order.expected_on)}",
             counted(order.units, "unit"),
-            order.cost is not None and wording.money(order.cost, order.currency),
+            order.cost is not None and formats.money(order.cost, order.currency),
         ]
         self.write("facts", (" · ".join(fact for fact in facts if fact), "dim"))
         self.table("purchase-order-lines").show(order.lines or [])

@@ -16,8 +16,6 @@ from tango_core.domain.text import counted
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanQuery
 from tango_core.planning.models.purchases import NewPurchase, Purchased, PurchaseOrder, PurchaseQuery
 from tango_core.planning.purchasing.plan import totals_of, with_quantity
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column
 from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
@@ -28,6 +26,8 @@ from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.screens.purchase_order import PurchaseOrderPage, status_of
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column
 from tango_desktop.server.arguments import checked
 
 _ALL_SUPPLIERS = {"": "All suppliers"}
@@ -233,7 +233,7 @@ class RestockPage(Page):
         if not totals.cost:
             return text
         is_partial = any(line.quantity and line.cost is None for line in lines)
-        return f"{text} for {'over ' * is_partial}{wording.money(totals.cost, self.currency)}"
+        return f"{text} for {'over ' * is_partial}{formats.money(totals.cost, self.currency)}"
 
     def _marked_quantity(self, line: PlanLine) -> str:
         return f"*{quantity_text(line.quantity)}" * (line.product_id in self._quantities)

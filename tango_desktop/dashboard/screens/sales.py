@@ -13,8 +13,6 @@ from textual.widgets import Static, TabbedContent, TabPane
 from tango_core.domain.text import counted
 from tango_core.sales.models.change import ChangeQuery, SalesChange
 from tango_core.sales.models.report import Comparison, GroupBy, SalesReport, SalesRow
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column, Tone
 from tango_desktop.dashboard.figures import comparison_for, draw_sales, over_time, sales_rows
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.screens.product import ProductPage
@@ -22,6 +20,8 @@ from tango_desktop.dashboard.widgets.chart import Chart
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column, Tone
 
 _COMPARISONS = {
     "previous_period": "Against before",
@@ -105,7 +105,7 @@ class SalesPage(Page):
         self.load("totals", partial(over_time, shop, days, basis, group), self._show_totals, self._failed)
         if self.view == "figures":
             table = self.table("sales")
-            name = Column[SalesRow](wording.words(group), "label", instead=_with_remark)
+            name = Column[SalesRow](formats.words(group), "label", instead=_with_remark)
             table.columns = [name, *_FIGURES, *(_COMPARED if basis else [])]
             table.empty = "No sales are known for these days." if self.standing.has_orders else NO_ORDERS
             table.browse(sales_rows(shop, **days, group_by=group, compare=basis), from_top)
@@ -129,7 +129,7 @@ class SalesPage(Page):
 
     def _show_totals(self, report: SalesReport) -> None:
         draw_sales(self.query_one(Chart), report, self.standing.has_orders)
-        totals, before, dates = report.totals, report.comparison, wording.span(report.period)
+        totals, before, dates = report.totals, report.comparison, formats.span(report.period)
         if report.period.coverage == "none":
             self.write("totals", f"No data for {dates}")
             return
@@ -141,9 +141,9 @@ class SalesPage(Page):
                 counted(totals.units, "unit") if totals.net_sales is None else self.money(totals.net_sales),
                 "bold",
             ),
-            ("" if percent is None else f" {wording.change(percent)}{_measure(before)}", tone),
+            ("" if percent is None else f" {formats.change(percent)}{_measure(before)}", tone),
             f"  {counted(totals.orders, 'order')}, {dates}",
-            (f"  against {wording.span(before.period)}" if before else "", "dim"),
+            (f"  against {formats.span(before.period)}" if before else "", "dim"),
             f"  Gift cards {self.money(totals.gift_card_sales)}" if totals.gift_card_sales else "",
         )
 
@@ -178,7 +178,7 @@ class SalesPage(Page):
             if part == "returns" and change.measured_on != "net_sales":
                 continue
             sides = (getattr(side, figure) for side in (change.previous, change.current))
-            detail = " → ".join(wording.UNKNOWN if value is None else text(value) for value in sides)
+            detail = " → ".join(formats.UNKNOWN if value is None else text(value) for value in sides)
             yield Part(what, detail, getattr(change.parts, part))
 
     def _unexplained(self, message: str) -> None:

@@ -20,12 +20,12 @@ from tango_core.workspace.models.filters import (
     Inspected,
     Sorting,
 )
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import Column, Kind
 from tango_desktop.dashboard.rows import Rows, Window
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column, Kind
 
 # A row's position, and its cells by field.
 _Row = tuple[int, dict[str, Any]]
@@ -85,11 +85,11 @@ class ViewsPage(Page):
 
     def _show(self, view: Named, found: tuple[Inspected, Executed]) -> None:
         table, (inspected, first) = self.table("matches"), found
-        self.write("meaning", wording.plain(view.description))
+        self.write("meaning", formats.plain(view.description))
         if self._shown != (inspected.filter_id, first.columns):
             self._shown = inspected.filter_id, first.columns
             table.start_over([_column(field, kind) for field, kind in first.columns.items()])
-        table.retitle(wording.plain(inspected.description))
+        table.retitle(formats.plain(inspected.description))
         table.browse(partial(_rows, self.shop, view))
 
 
@@ -120,7 +120,7 @@ def _column(field: str, kind: FieldType) -> Column[_Row]:
             return "yes" if value else "no"
         return f"{value:,}" if kind == "number" and value is not None else ""
 
-    title = wording.plain(field.replace("_", " ").capitalize().replace("Sku", "SKU"))
+    title = formats.plain(field.replace("_", " ").capitalize().replace("Sku", "SKU"))
     optional = 2 if field in ("product_id", "customer_id") else 0
     return Column(
         title, lambda row: row[1].get(field), _KINDS.get(kind, "text"), optional, field, instead=exactly

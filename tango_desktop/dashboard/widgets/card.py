@@ -3,7 +3,7 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from tango_desktop.dashboard import wording
+from tango_desktop.display import formats
 
 
 class Card(Widget):
@@ -20,7 +20,7 @@ class Card(Widget):
     def render(self) -> Content:
         percent, beneath = self._percent, self._beneath
         tone = "$text-success" if (percent or 0) > 0 else "$text-error" if percent else "dim"
-        change = "" if percent is None else f"{wording.change(percent)} "
+        change = "" if percent is None else f"{formats.change(percent)} "
         if change and len(change + beneath) > self.content_size.width:
             # Half a figure would mislead.
             beneath = ""

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Select
 
-from tango_desktop.dashboard.wording import plain
+from tango_desktop.display.formats import plain
 
 
 class Choice(Select[str]):

@@ -9,7 +9,7 @@ from tango_core.domain.periods import ONE_DAY
 from tango_desktop.dashboard.dialogs.fields import DayField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.widgets.choice import Choice
-from tango_desktop.dashboard.wording import words
+from tango_desktop.display.formats import words
 
 # These end on the data's latest day, so that an old export does not open on an empty screen.
 _LATEST: tuple[PeriodName, ...] = ("last_7_days", "last_30_days", "last_90_days", "last_12_months")

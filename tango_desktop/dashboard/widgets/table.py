@@ -17,9 +17,10 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tango_desktop.dashboard.columns import GAP, Column, Row, fitted, widths_within
 from tango_desktop.dashboard.rows import Rows, Source, Window, listed
 from tango_desktop.dashboard.working import Loader
+from tango_desktop.display.columns import Column, Row
+from tango_desktop.display.widths import GAP, fitted, widths_within
 
 # On each side of what is in view.
 _SPARE_ROWS = 100

@@ -9,7 +9,7 @@ from textual.widgets import Label
 
 from tango_core.domain.text import counted
 from tango_core.sales.models.status import Standing
-from tango_desktop.dashboard import wording
+from tango_desktop.display import formats
 
 SECTIONS = ("overview", "sales", "products", "restock", "orders", "customers", "connections", "data", "views")
 
@@ -40,7 +40,7 @@ class TopBar(Vertical):
     def show(self, standing: Standing | None) -> None:
         name, kind, freshness = "The shop cannot be opened", "", ""
         if standing:
-            name, freshness = wording.plain(standing.shop), _freshness(standing)
+            name, freshness = formats.plain(standing.shop), _freshness(standing)
             kind = "DEMO DATA" if standing.is_demo else "SANDBOX" * (standing.kind == "sandbox")
         self.query_one("#shop-name", Label).update(Content(name))
         self.query_one("#shop-kind", Label).update(kind)
@@ -54,6 +54,6 @@ def _freshness(standing: Standing) -> str:
         return "No data yet"
     age = (standing.today - date.fromisoformat(standing.as_of[:10])).days
     if age in (0, 1) and not standing.is_stale:
-        return f"Data as of {wording.moment(standing.as_of)}"
+        return f"Data as of {formats.moment(standing.as_of)}"
     told = "in the future" if age < 0 else f"{counted(age, 'day')} old"
-    return f"Data as of {wording.day(standing.as_of)}, {told}"
+    return f"Data as of {formats.day(standing.as_of)}, {told}"

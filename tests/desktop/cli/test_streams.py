@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from tango_core import Buyer
-from tango_desktop.dashboard.columns import fitted
-from tango_desktop.dashboard.wording import plain
+from tango_desktop.display.formats import plain
+from tango_desktop.display.widths import fitted
 from tests.records import line, order, product, shop_with
 from tests.support import TANGO, tango_here
 

@@ -2,8 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from tango_desktop.dashboard import wording
-from tango_desktop.dashboard.columns import GAP, Column, fitted, widths_within
+from tango_desktop.display import formats
+from tango_desktop.display.columns import Column
+from tango_desktop.display.widths import GAP, fitted, widths_within
 
 COLUMNS = st.lists(
     st.tuples(st.sampled_from(["text", "money"]), st.integers(0, 3), st.integers(1, 40)), min_size=1
@@ -20,7 +21,7 @@ def test_columns_fill_the_room_and_no_figure_is_cut(room, drawn):
 
 @given(st.text(), st.integers(1, 30), st.booleans())
 def test_any_text_takes_exactly_its_cells(text, width, right):
-    assert cell_len(fitted(wording.plain(text), width, right)) == width
+    assert cell_len(fitted(formats.plain(text), width, right)) == width
 
 
 def test_a_cut_name_keeps_its_size():
@@ -28,6 +29,6 @@ def test_a_cut_name_keeps_its_size():
 
 
 def test_money_is_in_the_shops_currency():
-    amounts = [wording.money(-1234.5, code) for code in ("USD", "CAD", "EUR", "SEK", "XXX")]
+    amounts = [formats.money(-1234.5, code) for code in ("USD", "CAD", "EUR", "SEK", "XXX")]
     assert amounts == ["-$1,234.50", "-CA$1,234.50", "-€1,234.50", "-SEK 1,234.50", "-1,234.50"]
-    assert (wording.money(1200, "JPY"), wording.money(None, "USD")) == ("¥1,200", "–")
+    assert (formats.money(1200, "JPY"), formats.money(None, "USD")) == ("¥1,200", "–")

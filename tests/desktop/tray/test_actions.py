@@ -7,7 +7,7 @@ from tests.desktop.tray import steps
 def test_an_import_says_what_came_in():
     message = actions.import_export([steps.saved("orders.csv", steps.ORDERS), steps.stock_file(Mug=4)])
     assert message.heading == "Imported into my-shop"
-    assert "Orders: 3 new, 0 updated, 0 unchanged.\nProducts: 1 new" in message.text
+    assert "Orders: 3 new\nProducts: 1 new" in message.text
 
 
 def test_an_import_declares_the_rows_it_left_out():

@@ -96,7 +96,7 @@ def test_each_version_is_imported_once_also_across_restarts(folder, watcher):
     assert watcher.settle() == Watcher().settle() == []
 
     file.write_text(ORDERS + ONE_MORE)
-    assert "1 new, 0 updated, 3 unchanged" in Watcher().settle()[0].text
+    assert "1 new, 3 unchanged" in Watcher().settle()[0].text
 
 
 def test_what_was_there_before_is_left_out_until_it_changes(shop, folder):

@@ -4,11 +4,13 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from pydantic import BaseModel
 
 from tango_core.domain.direction import fenced, unmarked
+from tango_desktop.display.columns import Column, Row
 
 _FIGURE_WIDTH = 8
 _ESCAPES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -37,6 +39,12 @@ def say_wrapped(text: str, indent: str = "") -> None:
     say(text)
 
 
+def warn(text: str) -> None:
+    """On stderr, so that stdout is ready to paste or pipe."""
+    sys.stdout.flush()
+    print(printable(text), file=sys.stderr)
+
+
 def print_json(model: BaseModel) -> None:
     print(model.model_dump_json(indent=2, ensure_ascii=True))
 
@@ -49,12 +57,9 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def print_table(
-    headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str | int] = (), title: str = ""
+    columns: Sequence[Column[Row]], rows: Iterable[Row], currency: str = "", title: str = ""
 ) -> None:
-    """`right` has the numeric columns' headings or positions. Blank headings give no header.
-
-    A cell's lines after the first are dimmed.
-    """
+    """Blank titles give no header. A cell's lines after the first are dimmed."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -64,16 +69,17 @@ def print_table(
         first, newline, rest = printable(text).partition("\n")
         return Text.assemble(first, (newline + rest, "dim"))
 
-    table = Table(box=box.SIMPLE_HEAD, show_header=any(headings), show_edge=False, pad_edge=False)
-    for position, heading in enumerate(headings):
-        numeric = heading in right or position in right
-        # A figure's heading is stacked, to leave the width to names.
-        heading = (
-            "\n".join(textwrap.wrap(heading, _FIGURE_WIDTH, break_long_words=False)) if numeric else heading
-        )
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric)
+    has_header = any(column.title for column in columns)
+    table = Table(box=box.SIMPLE_HEAD, show_header=has_header, show_edge=False, pad_edge=False)
+    for column in columns:
+        heading, right = column.title, column.is_right_aligned
+        if right:
+            # A figure's heading is stacked, to leave the width to names.
+            heading = "\n".join(textwrap.wrap(heading, _FIGURE_WIDTH, break_long_words=False))
+        justify: Literal["right", "left"] = "right" if right else "left"
+        table.add_column(Text(printable(heading)), justify=justify, overflow="fold", no_wrap=column.is_figure)
     for row in rows:
-        table.add_row(*map(cell, row))
+        table.add_row(*(cell(column.printed(row, currency)) for column in columns))
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 200

@@ -1,0 +1,1 @@
+"""How values, tables and CSV look, for the command line, the dashboard and the tray."""
