@@ -57,7 +57,7 @@ def connect(
     if only_print:
         _print_entries(names or [], options)
     elif names:
-        _report(connect_each(names, chosen, dry_run=dry_run), dry_run, as_json)
+        _report(connect_each(names, chosen, dry_run=dry_run, keep_limits=not defaults), dry_run, as_json)
     elif chosen:
         raise typer.BadParameter("Name the client these options are for, or add --print.")
     else:

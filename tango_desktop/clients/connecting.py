@@ -24,13 +24,17 @@ def connect(client_name: str, options: ConnectOptions | None = None, *, dry_run:
 
 
 def connect_each(
-    client_names: Iterable[str], options: ConnectOptions | None = None, *, dry_run: bool = False
+    client_names: Iterable[str],
+    options: ConnectOptions | None = None,
+    *,
+    dry_run: bool = False,
+    keep_limits: bool = False,
 ) -> Iterator[Outcome]:
     clients = {client.name: client for client in map(find_client, client_names)}
     chosen = None if options is None else serve_options(options)
     handshakes = Handshakes()
     for client in clients.values():
-        outcome = write_entries(client, chosen, dry_run)
+        outcome = write_entries(client, chosen, dry_run, keep_limits=keep_limits)
         yield _verified(client, outcome, handshakes) if outcome.ok and not dry_run else outcome
 
 
@@ -42,7 +46,11 @@ def entry_text(client: Client | None, options: ConnectOptions) -> str:
 
 
 def write_entries(
-    client: Client, chosen: list[str] | None = None, dry_run: bool = False, repairing: bool = False
+    client: Client,
+    chosen: list[str] | None = None,
+    dry_run: bool = False,
+    repairing: bool = False,
+    keep_limits: bool = False,
 ) -> Outcome:
     """`chosen` are the words after `serve`; None keeps the earlier ones. A repair makes no new folder."""
     notes: list[str] = []
@@ -56,7 +64,10 @@ def write_entries(
             notes.append(f"{client.title} was not found here. The entry is for when you install it.")
         for path in paths:
             try:
-                changes.append(_write_entry(Config.read(client, path), connection, chosen, notes, dry_run))
+                config = Config.read(client, path)
+                earlier = config.launch.serve_options if config.launch else connection.serve_options
+                options = _with_limits(chosen, earlier) if chosen and keep_limits else chosen
+                changes.append(_write_entry(config, connection, earlier, options, notes, dry_run))
             except ConfigRefused as refusal:
                 changes.append(FileChange(path=path, problem=str(refusal)))
         if connection.files:
@@ -76,12 +87,30 @@ def write_entries(
     return outcome
 
 
+def _with_limits(chosen: list[str], earlier: list[str]) -> list[str]:
+    """A client that could not write, or saw only what shoppers may, must not gain more by an omission."""
+    now, before = ConnectOptions.of(chosen), ConnectOptions.of(earlier)
+    limits = ["--toolsets", "storefront"] if before.toolsets == "storefront" and not now.toolsets else []
+    if before.read_only and not now.read_only:
+        limits.append("--read-only")
+    if limits and now.url:
+        raise ConfigRefused(
+            f"It has {shlex.join(limits)}, and with --url only the server and the token set limits. "
+            "Add --defaults to go on without."
+        )
+    return [*chosen, *limits]
+
+
 def _write_entry(
-    config: Config, connection: Connection, chosen: list[str] | None, notes: list[str], dry_run: bool
+    config: Config,
+    connection: Connection,
+    earlier: list[str],
+    chosen: list[str] | None,
+    notes: list[str],
+    dry_run: bool,
 ) -> FileChange:
     if config.name_is_taken:
         raise ConfigRefused(name_taken(config))
-    earlier = config.launch.serve_options if config.launch else connection.serve_options
     launch = serve_launch(on_the_environments_shop(earlier if chosen is None else chosen, dry_run))
     if problem := lost_shop(config.client, launch):
         raise ConfigRefused(problem)
@@ -106,7 +135,7 @@ def _options_notes(client: Client, earlier: list[str], chosen: list[str] | None)
     words = shlex.join(earlier)
     if earlier and chosen is None:
         return [f"The earlier options stay: {words}. `tango connect {client.name} --defaults` drops them."]
-    return [f"This replaces the earlier options: {words}"] if earlier and earlier != chosen else []
+    return [f"This replaces the earlier options: {words}"] if set(earlier) - set(chosen or ()) else []
 
 
 def _file_notes(before: Config, after: Config) -> list[str]:

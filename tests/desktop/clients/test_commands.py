@@ -12,7 +12,7 @@ from tests.desktop.clients.scene import (
     our_entry,
     write,
 )
-from tests.support import tango, tango_json
+from tests.support import tango, tango_here, tango_json
 
 
 def test_from_the_list_to_connected_and_back():
@@ -33,6 +33,16 @@ def test_a_dry_run_shows_the_command_and_writes_nothing(home):
     assert "tango" in (said := tango("connect", "cursor", "--defaults", "--dry-run").stdout)
     assert "Would change" in said and "serve\n" in said
     assert files_under(home) == before
+
+
+@pytest.mark.parametrize("limit", [("--read-only",), ("--toolsets", "storefront")])
+def test_a_limit_goes_only_when_asked(limit):
+    write("cursor", *limit)
+    again = "connect", "cursor", "--shop", "demo", "--dry-run"
+    assert f"serve --shop demo {' '.join(limit)}\n" in tango_here(*again).stdout
+    assert "serve --shop demo\n" in tango_here(*again, "--defaults").stdout
+    elsewhere = tango_here("connect", "cursor", "--url", "http://localhost", "--dry-run", code=1)
+    assert "--defaults" in elsewhere.stderr
 
 
 def test_printing_gives_an_entry_to_paste(home):
