@@ -31,6 +31,11 @@ def list_products(snapshot: Snapshot, query: ProductQuery) -> ProductList:
     rows = products_by_id(snapshot, ids)
     page, paging = pager.take((_shown(rows[number], snapshot.paged) for number in ids), len(kept))
     notes = list(_notes(page, hidden=len(found) - len(kept)))
+    if (query.min_price, query.max_price) != (None, None):
+        any_price = query.model_copy(update={"min_price": None, "max_price": None})
+        unpriced = best_matches(snapshot, any_price, products.c.price.is_(None))
+        if left_out := sum(everything or row[1] for row in unpriced):
+            notes.append(f"Left out: {counted(left_out, 'product')} with no price, listed or paid.")
     if any(shown != _shown(rows[number], short=False) for shown, number in zip(page, ids, strict=False)):
         notes.append("Long descriptions and tag lists are shortened; `tango://catalog` has them whole.")
     return ProductList(

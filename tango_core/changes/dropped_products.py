@@ -13,7 +13,5 @@ def dropped_notes(connection: Connection, loaded: ListingLoader) -> Iterator[str
     dates = [at for _, at in loaded.catalogues]
     dropped = select(products.c.name).where(products.c.dropped_at.in_(dates)).order_by(products.c.id)
     if names := connection.scalars(dropped).all():
-        yield (
-            f"The catalogue no longer lists {counted(len(names), 'product')}, so only their past sales "
-            f"count: {some_of(names)}."
-        )
+        gone = counted(len(names), "product")
+        yield f"The catalogue no longer lists {gone}, of which only past sales count: {some_of(names)}."

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from tango_core.catalog.stock import IS_GOODS
 from tango_core.changes.import_notes import import_notes
 from tango_core.changes.models import ImportSummary, OtherThanGoods, Outcomes, SourceSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
-from tango_core.domain.records import Source
+from tango_core.domain.errors import NotAllowed
+from tango_core.domain.records import SIMULATED, Source
 from tango_core.domain.text import some_of
+from tango_core.store.bulk import next_id
 from tango_core.store.journal import Change
 from tango_core.store.loader import Loaded, Progress, load
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import products
+from tango_core.store.tables import orders, products
 
 
 class Imported(NamedTuple):
@@ -27,9 +29,26 @@ def run_import(
     change: Change, sources: Sequence[Source], currency: str | None, progress: Progress | None
 ) -> Imported:
     before = counts_before_deliveries(change.connection)
+    first_new = next_id(change.connection, orders)
     loaded = load(change, sources, currency, progress)
+    _refuse_simulated_orders(change.connection, first_new)
     change.summary = f"Imported {some_of(source.log.name for source in sources)}"
     return Imported(loaded, before)
+
+
+def _refuse_simulated_orders(connection: Connection, first_new: int) -> None:
+    """A sandbox's export may start a shop of its own, but its invented sales never join real ones."""
+    invented = select(orders.c.id).where(orders.c.platform == f"{SIMULATED}-order").limit(1)
+    earlier = orders.c.id < first_new
+    if (
+        connection.scalar(invented.where(~earlier))
+        and connection.scalar(select(orders.c.id).where(earlier).limit(1))
+        and not connection.scalar(invented.where(earlier))
+    ):
+        raise NotAllowed(
+            "This export holds a sandbox's simulated orders, which are no sales of this shop. "
+            "Import it into a new one with `--shop NAME`."
+        )
 
 
 def import_summary(

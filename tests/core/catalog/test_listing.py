@@ -73,3 +73,9 @@ def test_an_older_stock_count_never_overrides_a_newer_one():
     old.observed_at, old.stock = datetime(2020, 1, 1), [old.stock[0]._replace(at=datetime(2020, 1, 1))]
     shop_with(product("A", stock=3))
     assert shop_with(old).catalogue()[0].inventory_count == 3
+
+
+def test_a_price_filter_says_how_many_it_could_not_judge():
+    shop_with(product("A", 10), product("B", None))
+    found = ask("list_all_products", max_price=100)
+    assert found["totalMatches"] == 1 and "1 product with no price" in " ".join(found["notes"])

@@ -123,3 +123,16 @@ def test_nothing_is_replaced_and_part_of_an_export_is_refused(tmp_path):
     assert list(tmp_path.iterdir()) == [folder]
     assert "whole export" in tango_here("import", folder / "orders.csv", code=1).stderr
     assert "whole folder" in tango_here("import", folder / "order_lines.csv", code=1).stderr
+
+
+def test_simulated_orders_never_join_real_ones(tmp_path):
+    shop_with(product("A", 10, stock=5), order(1, "2026-01-05"))
+    real = tango_core.open_shop().name
+    tango_here("shop", "copy", real, "trial", "--sandbox")
+    placed = '{"customer_name": "Ann", "items": [{"product_id": "A", "quantity": 1}]}'
+    tango_here("call", "simulate_order_placement", placed, "--shop", "trial")
+    tango_here("export", tmp_path / "out", "--shop", "trial")
+    assert "simulated orders" in tango_here("import", tmp_path / "out", "--shop", real, code=1).stderr
+    assert tango_core.open_shop(real).sales_report(SalesReportQuery()).totals.orders == 1
+    for _ in range(2):
+        tango_here("import", tmp_path / "out", "--shop", "apart")

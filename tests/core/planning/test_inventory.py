@@ -1,3 +1,5 @@
+import pytest
+
 from tests.asking import ask, notes
 from tests.records import line, order, product, shop_with
 
@@ -22,6 +24,15 @@ def test_inventory_values_classes_and_dead_stock():
     assert (report["totals"]["valueAtCost"], report["totals"]["valueAtRetail"]) == (105, 330)
     assert report["deadStock"]["valueAtCost"] == 25 and "No cost is known for 1 product" in notes(report)
     assert [row["sku"] for row in ask("inventory_report", show="dead")["rows"]] == ["DEAD"]
+
+
+@pytest.mark.parametrize(("hours", "ends"), [(1, "2025-03-31"), (6, "2025-04-01")])
+def test_a_last_day_that_was_cut_off_is_no_day_of_demand(hours, ends):
+    times = [f"2025-03-{day:02}T{10 + hour}:00" for day in range(1, 32) for hour in range(6)]
+    placed = times[: 30 * 6 + hours]
+    shop_with(product("A", stock=600), *(order(number, at, line("A")) for number, at in enumerate(placed)))
+    report = ask("inventory_report")
+    assert (report["window"]["to"], report["totals"]["daysOfCover"]) == (ends, 100)
 
 
 def test_a_short_history_sets_the_pace_and_calls_nothing_dead():
