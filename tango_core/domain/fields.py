@@ -49,9 +49,9 @@ class Measure:
 @dataclass(frozen=True)
 class Dimension:
     name: str
-    # period: the calendar's, by day. cycle: `formula` gives a place in `keys`, or -1, from an order's fact.
+    # period: the calendar's, by day. choice: `formula` gives a place in `keys`, or -1, from an order's fact.
     # order, item: a text of each. The rest are each a thing of their own.
-    of: Literal["period", "cycle", "order", "item", "product", "customer", "customer_type"]
+    of: Literal["period", "choice", "order", "item", "product", "customer"]
     meaning: str
     # What to import, for a shop that lacks it.
     given_by: str = ""
@@ -67,7 +67,7 @@ class Dimension:
     @property
     def is_time(self) -> bool:
         """Its rows have an order of their own."""
-        return self.of in ("period", "cycle") and self.name != "order_type"
+        return self.of == "period" or bool(self.formula and inputs_of(self.formula)[0] in ("day", "minute"))
 
 
 def inputs_of(formula: Formula) -> tuple[str, ...]:
@@ -249,9 +249,9 @@ _DIMENSIONS = (
     Dimension("month", "period", "Such as `2026-03`."),
     Dimension("quarter", "period", "Such as `2026-Q1`."),
     Dimension("year", "period", "The calendar year."),
-    Dimension("weekday", "cycle", "`Monday` to `Sunday`.", "", WEEKDAYS, lambda day: (day + 3) % 7),
+    Dimension("weekday", "choice", "`Monday` to `Sunday`.", "", WEEKDAYS, lambda day: (day + 3) % 7),
     Dimension(
-        "hour", "cycle", "`0` to `23`, on the same clock as the day.", _ORDERS,
+        "hour", "choice", "`0` to `23`, on the same clock as the day.", _ORDERS,
         tuple(map(str, range(24))), lambda minute: (minute - 1) // 60,
     ),
     Dimension("product", "product", "A variant, by its id, SKU or name."),
@@ -274,11 +274,11 @@ _DIMENSIONS = (
     Dimension("discount_code", "order", "The code that it used.", _ORDERS),
     Dimension("customer", "customer", "By id, email or whole name.", _ORDERS),
     Dimension(
-        "customer_type", "customer_type", "`new` for a customer's first order in the data, else `returning`.",
-        _ORDERS, ("new", "returning"),
+        "customer_type", "choice", "`new` for a customer's first order in the data, else `returning`.",
+        _ORDERS, ("new", "returning"), lambda customer_type: customer_type - 1,
     ),
     Dimension(
-        "order_type", "cycle", "`paid`, or `free` where the goods cost nothing, as samples and exchanges do.",
+        "order_type", "choice", "`paid`, or `free` where the goods cost nothing, as samples and exchanges do.",
         "", ("paid", "free"), lambda is_free: is_free,
     ),
 )  # fmt: skip

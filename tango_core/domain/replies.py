@@ -1,7 +1,9 @@
 """The shapes that every question's arguments and answer share."""
 
+import operator
 import re
 from datetime import date
+from functools import partial
 from typing import Annotated, Any, Self, TypedDict
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -12,6 +14,8 @@ from tango_core.domain.periods import Period
 
 MAX_FILTER_LENGTH = 200
 MAX_ID_LENGTH = 1_000
+# A lambda would double the time that writing a long reply takes.
+_IS_NONE = partial(operator.is_, None)
 
 
 class Model(BaseModel):
@@ -73,7 +77,7 @@ def _tidied(value: Any) -> Any:
 
 def unless_none(description: str | None = None) -> Any:
     """A field that a reply leaves out where it does not apply, to keep rows short."""
-    return Field(None, description=description, exclude_if=lambda value: value is None)
+    return Field(None, description=description, exclude_if=_IS_NONE)
 
 
 # Lets "Last month" and "netSales" stand for "last_month" and "net_sales".

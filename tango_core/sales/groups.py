@@ -12,16 +12,15 @@ from tango_core.domain.countries import country_name
 from tango_core.domain.fields import DIMENSIONS, Dimension, inputs_of
 from tango_core.domain.records import ProductKind
 from tango_core.domain.text import alike
-from tango_core.sales.query import Grouping, Selection, labels_of, rows_in
+from tango_core.sales.query import Grouping, labels_of
 from tango_core.store.arrays import Numbers
 from tango_core.store.bulk import next_id
 from tango_core.store.customers import profiles
 from tango_core.store.product_arrays import GIFT_CARD, read_texts
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import customers, orders
+from tango_core.store.tables import customers
 
 _MINUTES = 24 * 60 + 1
-_ID_BITS, _SERIAL_BITS = 24, 11
 
 
 class Label(NamedTuple):
@@ -102,42 +101,19 @@ def _by_order_text(snapshot: Snapshot, dimension: Dimension) -> Groups:
     return Groups(dimension, Grouping(len(texts), dimension.name, groups), partial(_labels, dimension, texts))
 
 
-def _by_cycle(snapshot: Snapshot, dimension: Dimension) -> Groups:
+def _by_choice(snapshot: Snapshot, dimension: Dimension) -> Groups:
     assert dimension.formula
     values = np.arange(max((snapshot.extent.last_day or 0) + 1, _MINUTES))
     groups = np.minimum(dimension.formula(values) + 1, len(dimension.keys))
-    return _by_keys(dimension, inputs_of(dimension.formula)[0], groups)
-
-
-def _by_customer_type(snapshot: Snapshot, dimension: Dimension) -> Groups:
-    """Of two orders in one minute, the one with the lower number is the first."""
-    new, returning, never = 1, 2, np.iinfo(np.int64).max
-    types, stated = np.zeros((2, next_id(snapshot.connection, orders)), np.uint8)
-    first = np.full(next_id(snapshot.connection, customers), never)
-    names = "order_id", "customer", "minute", "serial", "is_counted", "stated_customer_type"
-    for rows in rows_in(snapshot, Selection().only(is_refund=[0]), names, by_line=False):
-        order_id, customer = rows["order_id"], rows["customer"]
-        types[order_id] = returning * (customer > 0)
-        if not rows.all_zero("stated_customer_type"):
-            stated[order_id] = rows.narrow("stated_customer_type")
-        turn = (
-            (rows["day"] * _MINUTES + rows.narrow("minute")) << _SERIAL_BITS | rows.narrow("serial")
-        ) << _ID_BITS
-        np.minimum.at(first, customer, np.where(rows.narrow("is_counted"), turn | order_id, never))
-    types[first[1:][first[1:] < never] % 2**_ID_BITS] = new
-    return _by_keys(dimension, "order_id", np.where(stated, stated, types))
-
-
-def _by_keys(dimension: Dimension, column: str, groups: Numbers) -> Groups:
-    describe = partial(_labels, dimension, ["", *dimension.keys])
-    return Groups(dimension, Grouping(len(dimension.keys) + 1, column, groups), describe)
+    grouping = Grouping(len(dimension.keys) + 1, inputs_of(dimension.formula)[0], groups)
+    return Groups(dimension, grouping, partial(_labels, dimension, ["", *dimension.keys]))
 
 
 def _labels(dimension: Dimension, texts: Sequence[str], groups: Sequence[int]) -> list[Label]:
     def label(text: str) -> Label:
         if not text:
             return Label(
-                None, "Guests" if dimension.of == "customer_type" else f"No {dimension.title.lower()}"
+                None, "Guests" if dimension.name == "customer_type" else f"No {dimension.title.lower()}"
             )
         return Label(text, country_name(text) if dimension.name == "country" else text)
 
@@ -149,6 +125,5 @@ _BY = {
     "customer": _by_customer,
     "item": _by_item_text,
     "order": _by_order_text,
-    "cycle": _by_cycle,
-    "customer_type": _by_customer_type,
+    "choice": _by_choice,
 }

@@ -19,6 +19,12 @@ def packed(values: Numbers) -> tuple[str, bytes]:
     return dtype, values.astype(dtype).tobytes()
 
 
+def starts_a_run(values: NDArray[Any]) -> Flags:
+    starts = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    return starts
+
+
 def run_starts(values: NDArray[Any]) -> Numbers:
     """Where each run of equal values starts."""
-    return np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)
+    return starts_a_run(values).nonzero()[0]

@@ -1,6 +1,5 @@
 """The facts that the measures in `domain.fields` are worked out from, for a range of stored orders."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import Any, NamedTuple, get_args
@@ -16,6 +15,7 @@ from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUS
 from tango_core.store.arrays import Columns, Numbers, run_starts
 from tango_core.store.bulk import fetch_numbers, fetch_rows
 from tango_core.store.ledger.labels import label_numbers
+from tango_core.store.ledger.tables import first_orders
 from tango_core.store.product_arrays import GIFT_CARD, GOODS, ProductArrays
 from tango_core.store.tables import order_lines, orders, refund_lines, refunds
 
@@ -24,7 +24,7 @@ STATUSES: tuple[OrderStatus, ...] = get_args(OrderStatus)
 _SPREAD = ("shipping", "tax", "adjustments")
 # Each is the column of `orders` that has its name.
 _LABELS = tuple(name for name, each in DIMENSIONS.items() if each.of == "order")
-# A number for each order, from a text of it. A stated type is its place in the dimension's keys, from 1.
+# A number for each order, from a text of it. A type is its place in the dimension's keys, from 1.
 _FROM_TEXT: dict[str, tuple[str, Callable[[str], int]]] = {
     "status": ("status", STATUSES.index),
     "is_void": ("status", VOID_STATUSES.__contains__),
@@ -33,12 +33,13 @@ _FROM_TEXT: dict[str, tuple[str, Callable[[str], int]]] = {
     "is_unpaid": ("payment_status", UNPAID_STATUSES.__contains__),
     "is_simulated": ("platform", SIMULATED.__eq__),
     "is_table": ("platform", is_table),
-    **{
-        f"stated_{name}": (name, ("", *DIMENSIONS[name].keys).index)
-        for name in ("customer_type", "order_type")
-    },
+    **{name: (name, ("", *DIMENSIONS[name].keys).index) for name in ("customer_type", "order_type")},
 }
-_NOT_DIGITS = re.compile("[^0-9]")
+_IS_FIRST = (
+    select(first_orders)
+    .where(first_orders.c.customer_id == orders.c.customer_id, first_orders.c.order_id == orders.c.id)
+    .exists()
+)
 _OF_LINES = {"item": "item_id", "charged": "gross", "taken_off": "discounts", "paid_back": "returns"}
 _LINE_AMOUNTS = ("quantity", "charged", "taken_off", "paid_back", "marked_down")
 LINE_FACTS = ("entry", "item", "price", "is_listed", *_LINE_AMOUNTS)
@@ -47,7 +48,6 @@ ENTRY_FACTS = (
         "order_id",
         "day",
         "minute",
-        "serial",
         "customer",
         "is_refund",
         "is_unpriced",
@@ -85,21 +85,20 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
         minute=_minute(orders.c.placed_at),
         customer="customer_id",
         priced="priced",
+        is_first=_IS_FIRST,
         **charges,
     )
     if not len(placed["day"]):
         return None
-    names = list({"currency", "updated_at", "lookup", *_LABELS, *(name for name, _ in _FROM_TEXT.values())})
+    names = list({"currency", "updated_at", *_LABELS, *(name for name, _ in _FROM_TEXT.values())})
     texts = select(*(orders.c[name] for name in names)).where(orders.c.id.between(span[0], span[-1]))
     text = dict(
         zip(names, zip(*fetch_rows(connection, texts.order_by(orders.c.id)), strict=True), strict=True)
     )
     placed |= {name: label_numbers(connection, name, text[name]) for name in _LABELS}
     placed |= {name: _mapped(text[source], number_for) for name, (source, number_for) in _FROM_TEXT.items()}
-    # The end of its number, which says which of two orders of one minute came first.
-    placed["serial"] = np.fromiter(
-        (int(_NOT_DIGITS.sub("", each)[-9:] or 0) % 2048 for each in text["lookup"]), np.int64
-    )
+    worked_out = np.where(placed.pop("is_first"), 1, 2) * (placed["customer"] > 0)
+    placed["customer_type"] = np.where(placed["customer_type"], placed["customer_type"], worked_out)
     placed["is_foreign"] = _mapped(text["currency"], lambda code: not is_in_currency(code, currency))
 
     later = read(
@@ -186,7 +185,7 @@ def derived_facts(entries: Columns, lines: Columns) -> tuple[Columns, Columns]:
     is_free &= (of_order(net * lines["is_gift_card"]) == 0) & (
         entries["is_counted"][order] > entries["is_unpriced"]
     )
-    stated = entries["stated_order_type"]
+    stated = entries["order_type"]
     is_credit = (of_order(gross) == 0) * entries["is_table"]
 
     # Shipping, tax and adjustments go by what each line is worth. Failing that they are equal.

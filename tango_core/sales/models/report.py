@@ -1,7 +1,9 @@
 """The sales report, and the periods and filters that other reports share with it."""
 
+import operator
 import re
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import repeat
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, create_model, model_validator
@@ -152,11 +154,8 @@ def _field(measure: Measure, kind: Any, description: str | None = None) -> tuple
 
 
 def _if_asked(description: str | None = None) -> Any:
-    return Field(
-        default_factory=lambda: _NOT_ASKED,
-        description=description,
-        exclude_if=lambda value: value is _NOT_ASKED,
-    )
+    absent = partial(operator.is_, _NOT_ASKED)
+    return Field(default_factory=repeat(_NOT_ASKED).__next__, description=description, exclude_if=absent)
 
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tango_core.domain.fields import DIMENSIONS, MEASURES
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.store.arrays import Numbers, packed
+from tango_core.store.sales_facts import ENTRY_FACTS, LINE_FACTS
 
 # On lines and, added up, on entries.
 AMOUNTS = tuple(name for name, each in MEASURES.items() if each.of in ("line", "sum"))
@@ -18,10 +19,9 @@ COUNTS = tuple(name for name, each in MEASURES.items() if each.of == "order")
 FLAGS = tuple({each.without for each in MEASURES.values() if each.without})
 # These are in millionths.
 QUANTITIES = frozenset(("quantity", *(name for name in AMOUNTS if MEASURES[name].type == "quantity")))
+_ITEM_TEXTS = (name for name, each in DIMENSIONS.items() if each.of == "item")
 # A shop whose ledger has another is rebuilt.
-LAYOUT = " ".join(
-    [*AMOUNTS, *COUNTS, *(name for name, each in DIMENSIONS.items() if each.of in ("order", "item"))]
-)
+LAYOUT = " ".join([*AMOUNTS, *COUNTS, *ENTRY_FACTS, *LINE_FACTS, *_ITEM_TEXTS])
 # A block's sums by day: a row of days, then one for each of `AMOUNTS` and `COUNTS`.
 BY_DAY = "by_day"
 
@@ -50,5 +50,8 @@ def stored_form(name: str, values: Numbers) -> tuple[str, int, bytes]:
 
 
 def unpacked(dtype: str, step: int, data: bytes) -> NDArray[Any]:
-    values = np.frombuffer(data, dtype)
+    return in_steps(np.frombuffer(data, dtype), step)
+
+
+def in_steps(values: NDArray[Any], step: int) -> NDArray[Any]:
     return values if step == 1 else np.multiply(values, step, dtype=np.int64)

@@ -16,7 +16,7 @@ from tango_core.domain.quantities import MILLIONTHS
 from tango_core.store.arrays import Columns, Flags, Numbers
 from tango_core.store.bulk import Row
 from tango_core.store.database import check_deadline
-from tango_core.store.ledger.layout import AMOUNTS, BY_DAY, COUNTS, FLAGS, item_column, line_column, unpacked
+from tango_core.store.ledger.layout import AMOUNTS, BY_DAY, COUNTS, FLAGS, in_steps, item_column, line_column
 from tango_core.store.ledger.tables import ledger_blocks, ledger_columns
 from tango_core.store.sales_facts import DERIVED_FACTS, ENTRY_FACTS, LINE_FACTS
 
@@ -33,6 +33,8 @@ _OVERLAPPING, _INSIDE, _AT_THE_EDGES = (
     .order_by(ledger_columns.c.block)
     for blocks in (_OVERLAPS, _IS_INSIDE, _OVERLAPS & ~_IS_INSIDE)
 )
+# Its columns as stored, and the step of each. Only the chosen rows need be multiplied by it.
+_Block = tuple[Columns, dict[str, int]]
 _ENTRY = line_column("entry")
 # Each column's stored name. One that is in neither is an error, never a column of zeros.
 _OF_ENTRIES = {name: name for name in (*ENTRY_FACTS, *DERIVED_FACTS, *AMOUNTS, *COUNTS)}
@@ -59,7 +61,8 @@ class Selection:
 class Rows:
     """The chosen entries of one block or, `by_line`, their chosen lines."""
 
-    def __init__(self, columns: Columns, selection: Selection, by_line: bool) -> None:
+    def __init__(self, block: _Block, selection: Selection, by_line: bool) -> None:
+        columns, self._steps = block
         self._columns, self.by_line = columns, by_line
         self._names = _OF_LINES if by_line else _OF_ENTRIES
         self._entries: Numbers | None = None
@@ -86,7 +89,7 @@ class Rows:
         if self.by_line and stored_as == name:
             return (values if groups is None else groups.take(values)).take(self.entries)
         values = values if self._chosen is None else values.take(self._chosen)
-        return values if groups is None else groups.take(values)
+        return in_steps(values, self._steps.get(stored_as, 1)) if groups is None else groups.take(values)
 
     @property
     def entries(self) -> Numbers:
@@ -155,8 +158,8 @@ def scan(
         *["entry"] * by_line,
     ]
     wanted = {(_OF_LINES if by_line else _OF_ENTRIES)[name] for name in names}
-    for columns in _blocks(connection, _AT_THE_EDGES if edges_only else _OVERLAPPING, selection, wanted):
-        if rows := Rows(columns, selection, by_line):
+    for block in _blocks(connection, _AT_THE_EDGES if edges_only else _OVERLAPPING, selection, wanted):
+        if rows := Rows(block, selection, by_line):
             yield rows
 
 
@@ -164,8 +167,14 @@ def item_sums(
     connection: Connection, period: Period, amounts: Collection[str]
 ) -> Iterator[tuple[Numbers, Columns]]:
     """Item ids, and the amounts' sums for each, from every block that lies wholly in the period."""
-    for columns in _blocks(connection, _INSIDE, Selection(period), list(map(item_column, ("id", *amounts)))):
-        sums = {name: columns[item_column(name)] for name in amounts if item_column(name) in columns}
+    for columns, steps in _blocks(
+        connection, _INSIDE, Selection(period), list(map(item_column, ("id", *amounts)))
+    ):
+        sums = {
+            name: in_steps(columns[stored], steps[stored])
+            for name in amounts
+            if (stored := item_column(name)) in columns
+        }
         yield columns[item_column("id")], sums
 
 
@@ -174,7 +183,7 @@ def day_sums(connection: Connection, period: Period) -> Columns:
     names = "day", *AMOUNTS, *COUNTS
     blocks = _blocks(connection, _OVERLAPPING, Selection(period), [BY_DAY])
     sums = np.hstack(
-        [np.zeros((len(names), 0), np.int64), *(each[BY_DAY].reshape(len(names), -1) for each in blocks)]
+        [np.zeros((len(names), 0), np.int64), *(each[BY_DAY].reshape(len(names), -1) for each, _ in blocks)]
     )
     within = (sums[0] >= day_number(period.start)) & (sums[0] < day_number(period.end))
     return dict(zip(names, sums[:, within], strict=True))
@@ -182,10 +191,11 @@ def day_sums(connection: Connection, period: Period) -> Columns:
 
 def _blocks(
     connection: Connection, query: Select[*Row], selection: Selection, names: Collection[str]
-) -> Iterator[Columns]:
+) -> Iterator[_Block]:
     days = {"start": day_number(selection.period.start), "end": day_number(selection.period.end)}
     values = days | {"first": selection.orders[0], "last": selection.orders[-1], "names": sorted(names)}
     with connection.execute(query, values) as stored:
         for _, block in groupby(cast(Iterable[Row], stored.cursor), itemgetter(0)):
             check_deadline(connection)
-            yield {name: unpacked(dtype, step, data) for _, name, dtype, step, data in block}
+            rows = list(block)
+            yield {row[1]: np.frombuffer(row[4], row[2]) for row in rows}, {row[1]: row[3] for row in rows}

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import MEASURES
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.arrays import Columns, Numbers, run_starts
+from tango_core.store.arrays import Columns, Numbers, starts_a_run
 from tango_core.store.ledger.layout import AMOUNTS, COUNTS, QUANTITIES, sums_by
 from tango_core.store.ledger.rows import Rows, Selection, day_sums, item_sums, scan
 
@@ -147,8 +147,8 @@ class _Sums:
             )
             if sum(len(part[0]) for part in self._parts) > MOST_CELLS:
                 self._merge()
-        elif np.count_nonzero(cell[1:] != cell[:-1]) * _LEAST_RUN < len(cell):
-            runs = run_starts(cell)
+        elif np.count_nonzero(starts := starts_a_run(cell)) * _LEAST_RUN < len(cell):
+            runs = starts.nonzero()[0]
             for name, values in columns.items():
                 np.add.at(self._sums[name], cell.take(runs), np.add.reduceat(values, runs, dtype=np.int64))
         else:
@@ -174,4 +174,4 @@ def _distinct(values: Numbers) -> Numbers:
     if not len(values):
         return values
     values = np.sort(values.astype(np.int32) if values.max() < 2**31 else values)
-    return np.asarray(values[np.append(True, values[1:] != values[:-1])], np.int64)
+    return np.asarray(values[starts_a_run(values)], np.int64)
