@@ -278,7 +278,8 @@ _DIMENSIONS = (
         _ORDERS, ("new", "returning"), lambda customer_type: customer_type - 1,
     ),
     Dimension(
-        "order_type", "choice", "`paid`, or `free` where the goods cost nothing, as samples and exchanges do.",
+        "order_type", "choice",
+        "`paid`, or `free` where the goods cost nothing, as samples and exchanges do.",
         "", ("paid", "free"), lambda is_free: is_free,
     ),
 )  # fmt: skip
