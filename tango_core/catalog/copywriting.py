@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tango_core.domain.money import UNKNOWN_CURRENCY, digits
+from tango_core.domain.money import UNKNOWN_CURRENCY, money_text
 from tango_core.domain.text import caseless, counted, fold, one_line
 
 # Search engines cut titles and descriptions at about these lengths.
@@ -124,10 +124,7 @@ def _offer(facts: ProductFacts) -> list[str]:
     """Price and stock go stale, so they are bullets only and stay out of the prose."""
     bullets = []
     if facts.price is not None and facts.price > 0:
-        amount = f"{facts.price:,.{digits(facts.currency)}f}"
-        if float(amount.replace(",", "")) != facts.price:
-            amount = f"{facts.price:,.6f}".rstrip("0").rstrip(".")
-        bullets.append(f"Price: {amount} {facts.currency}".removesuffix(UNKNOWN_CURRENCY).strip())
+        bullets.append(f"Price: {money_text(facts.price, facts.currency)}")
     if facts.stock is not None:
         bullets.append("In stock" if facts.stock > 0 else "Out of stock")
     return bullets

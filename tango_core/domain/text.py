@@ -14,7 +14,6 @@ _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _TRADE_MARKS = re.compile("[™℠®©]")
 # Lone surrogates stand for the bytes of a file name that is not UTF-8.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def fold(text: str) -> str:
@@ -55,11 +54,6 @@ def some_of(names: Iterable[str], shown: int = 5) -> str:
     listed = [clip(name, 60) for name in names]
     more = f" and {len(listed) - shown:,} more" if len(listed) > shown else ""
     return ", ".join(listed[:shown]) + more
-
-
-def spreadsheet_text(text: str) -> str:
-    """A spreadsheet would run a product called "=1+1"."""
-    return f"'{text}" if _STARTS_A_FORMULA.match(text) else text
 
 
 def alike(texts: Sequence[str]) -> tuple[list[str], list[int]]:

@@ -1,13 +1,13 @@
 """A purchase order as its supplier gets it. It shows no stock, price or sales figure."""
 
-import csv
 import io
+from decimal import Decimal
 from html import escape
 
 from tango_core.domain.direction import unmarked
 from tango_core.domain.money import amount_text, money_text
-from tango_core.domain.quantities import quantity_text
-from tango_core.domain.text import spreadsheet_text
+from tango_core.domain.quantities import as_stated, quantity_text
+from tango_core.domain.spreadsheets import start_csv
 from tango_core.planning.models.purchases import DocumentFormat, OrderedLine, PurchaseOrder
 
 _COLUMNS = "purchase_order supplier date expected_on sku name quantity unit_cost line_total currency"
@@ -30,26 +30,12 @@ def document(order: PurchaseOrder, shop: str, format: DocumentFormat) -> str:
 
 def _csv(order: PurchaseOrder) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_COLUMNS.split())
+    write = start_csv(text, _COLUMNS.split(), "\n")
     for line in order.lines or []:
-        names = (
-            order.id,
-            order.supplier or "",
-            str(order.created_on),
-            str(order.expected_on),
-            line.sku,
-            line.product_name,
-        )
         amounts = (amount_text(each, order.currency).replace(",", "") for each in (line.unit_cost, line.cost))
-        writer.writerow(
-            [
-                *map(spreadsheet_text, names),
-                quantity_text(line.quantity).replace(",", ""),
-                *amounts,
-                order.currency,
-            ]
-        )
+        figures = as_stated(line.quantity), *(each and Decimal(each) for each in amounts)
+        days = order.created_on, order.expected_on
+        write([order.id, order.supplier, *days, line.sku, line.product_name, *figures, order.currency])
     return text.getvalue()
 
 

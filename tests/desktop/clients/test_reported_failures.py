@@ -11,6 +11,7 @@ import pytest
 
 from tango_core import NotAllowed
 from tango_core.shops import locations
+from tango_core.store import data_folder
 from tango_desktop.clients import Status, connect, disconnect, find_client, handshake, places
 from tango_desktop.clients.handshake import bare_environment, shake_hands
 from tango_desktop.clients.launch import serve_launch
@@ -183,7 +184,7 @@ def test_a_path_that_will_be_gone_is_never_written(program, monkeypatch):
 
 def test_on_windows_the_data_is_outside_app_data(home, monkeypatch):
     """anthropics/claude-code#93152"""
-    monkeypatch.setattr(locations, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(data_folder, "sys", SimpleNamespace(platform="win32"))
     assert locations.data_dir() == home / ".tango"
     monkeypatch.setenv("TANGO_DATA_DIR", str(home / "AppData" / "Local" / "tango"))
     assert any(found.verdict == "warning" and "AppData" in found.message for found in examine())
