@@ -1,5 +1,6 @@
 """One product, and what its listings and its sales say of it together."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from tango_core.domain.superseding import is_synced
 from tango_core.domain.text import caseless
 from tango_core.domain.vendors import Named
 
-_IDENTITY = ("id", "title", "options", "sku", "handle")
+_IDENTITY = ("id", "title", "options", "option_names", "sku", "handle")
 _NAMELESS = key_from_sku("", "")
 
 
@@ -87,7 +88,7 @@ class Assembled:
         # A sheet of costs may spell a name its own way; the platform's spelling stands.
         for listing in by_rank:
             if listing.has_own_id and listing.origin != MERCHANT:
-                facts |= {"options": []} if "handle" in listing.facts else {}
+                facts |= {"options": [], "option_names": []} if "handle" in listing.facts else {}
                 facts |= {name: listing.facts[name] for name in _IDENTITY if name in listing.facts}
         title = (
             facts.get("title") or facts.get("sku") or ("Unnamed item" if self.key == _NAMELESS else self.key)
@@ -129,17 +130,25 @@ class Assembled:
         if not self.sold:
             return {}
         # Lines without a price are often a clerk's remark ("damaged"), not the product's name.
-        usual_first = sorted(self.sold, key=lambda each: (-each.priced_lines, -each.lines, each.item))
+        usual_first = sorted(
+            self.sold, key=lambda each: (-each.priced_lines, -each.lines, each.item[:6], str(each.item))
+        )
         items = [each.item for each in usual_first]
         latest_first = sorted(usual_first, key=lambda each: -each.last_seen)
         facts: dict[str, Any] = {
             "sku": next((item.sku for item in items if item.sku), ""),
-            "category": next((each.item.category for each in latest_first if each.item.category), ""),
         }
+        for name in ("category", "supplier", "tags", "kind"):
+            if stated := next(filter(None, (getattr(each.item, name) for each in latest_first)), ""):
+                facts[name] = tags_in(stated) if name == "tags" else stated
         if not self.listed:
             facts["title"] = _common_name([item.name for item in items if item.name])
             facts["ships"] = items[0].ships
         return facts
+
+
+def tags_in(text: str) -> list[str]:
+    return [tag for tag in map(str.strip, re.split("[,;|]", text)) if tag]
 
 
 def _common_name(names: list[str]) -> str:

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from tango_core.domain.assembled import Assembled, SoldItem
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.listing import MERCHANT, Listing, under_current_keys, under_one_spelling
-from tango_core.domain.matching import Match, Matcher, split_options
+from tango_core.domain.matching import Match, Matcher, split_options, variant_name
+from tango_core.domain.records import Item
 from tango_core.domain.spellings import FullSkus, Mention, first_spellings, plain
 from tango_core.domain.superseding import LastSync, SyncedCatalogues, is_synced
 
@@ -44,7 +45,7 @@ def assemble(
     sold = [each._replace(item=synced.current_item(each.item)) for each in sold] if syncs else sold
     for with_code in (True, False):
         stage_items = [each for each in sold if bool(each.item.sku or each.item.product_id) == with_code]
-        matches = [matcher.match(each.item.product_id, each.item.sku, each.item.name) for each in stage_items]
+        matches = [_match(matcher, each.item) for each in stage_items]
         keys = _sold_keys(stage_items, matches, matcher.skus_name_styles)
         spelt = first_spellings(keys) | first_spellings(products)
         keys = [key if key in products else spelt[plain(key)] for key in keys]
@@ -70,6 +71,15 @@ def assemble(
         if found := found or matcher.match("", listing.sku, listing.name).key:
             products[found].listings.append(listing)
     return list(products.values())
+
+
+def _match(matcher: Matcher, item: Item) -> Match:
+    """A table has in columns the options that a platform has in the name."""
+    if options := [option for option in (item.size, item.color) if option]:
+        found = matcher.match(item.product_id, item.sku, variant_name(item.name or item.sku, options))
+        if found.key:
+            return found
+    return matcher.match(item.product_id, item.sku, item.name)
 
 
 def _with_full_skus(listings: list[Listing], sold: list[SoldItem]) -> tuple[list[Listing], list[SoldItem]]:

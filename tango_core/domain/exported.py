@@ -3,24 +3,26 @@
 import re
 
 _BUYER = "customer_id customer email city region country"
+_OF_ORDERS = "location payment_method customer_type order_type"
+_OF_LINES = "size color tags supplier kind compare_at"
 COLUMNS = {
     name: tuple(columns.split())
     for name, columns in {
         "orders": f"order_id platform date status payment_status currency shipping tax total refunded "
-        f"{_BUYER} channel discount_code cancelled_at source_id lines events",
+        f"{_BUYER} channel discount_code cancelled_at source_id lines events {_OF_ORDERS}",
         "order_lines": "order_id platform date sku name quantity unit_price gross_sales discounts returns "
-        "returned_at product_id category vendor ships",
+        f"returned_at product_id category vendor ships {_OF_LINES}",
         "order_events": "order_id platform event date amount state via tracking error "
         "line quantity shipping tax",
         "products": "product_id name sku price cost currency stock stock_date category vendor supplier "
         "lead_time_days case_pack min_order status kind in_catalogue title options tags description "
-        "published price_is_last_sold",
+        "published price_is_last_sold size color",
         "customers": f"{_BUYER} as_of",
         "suppliers": "supplier lead_time_days",
     }.items()
 }
 # Exports of earlier releases lack these.
-OPTIONAL = ("published", "price_is_last_sold")
+OPTIONAL = f"published price_is_last_sold {_OF_ORDERS} {_OF_LINES}".split()
 # An apostrophe that was there already gets another, so that taking one off always gives the text back.
 _RISKY = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 

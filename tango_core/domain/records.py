@@ -55,6 +55,13 @@ class Item(NamedTuple):
     category: str = ""
     vendor: str = ""
     ships: bool = True
+    # Blank if it has none, and None if only its name could tell.
+    size: str | None = None
+    color: str | None = None
+    # Separated by commas.
+    tags: str = ""
+    supplier: str = ""
+    kind: str = ""
 
 
 class Buyer(NamedTuple):
@@ -209,6 +216,11 @@ class Product:
     parent_id: str | None = None
     # Other ids of this product: as exports and order lines give them, or of variations that share its stock.
     aliases: Sequence[str] | None = None
+    # One for each option, such as "Size".
+    option_names: Sequence[str] | None = None
+    # Without them, Tango reads them from the options.
+    size: str | None = None
+    color: str | None = None
 
 
 class Supplier(NamedTuple):

@@ -93,6 +93,7 @@ def _order(document: Document, sold: Mapping[int, Cells], buyer_key: str) -> Ite
                 "date": order["placed_at"],
                 "quantity": as_stated(line["quantity"]),
                 "unit_price": _from_micros(line["unit_price"]),
+                "compare_at": _from_micros(line["compare_at"]),
                 "returned_at": line.get("returned_at"),
             },
         )

@@ -11,6 +11,7 @@ from tango_core.domain.accounting import account_for
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import divide, micros_per_minor, to_micros
 from tango_core.domain.order_numbers import as_written, without_zeros
+from tango_core.domain.payment_methods import paid_by
 from tango_core.domain.periods import YEARS, day_number
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Item, Order
@@ -68,6 +69,12 @@ class Document(NamedTuple):
         return fuller._replace(orders=self.orders).with_values(
             as_stated=kept, updated_at=fuller.value("updated_at")
         )
+
+    def with_compare_at_from(self, other: "Document") -> "Document":
+        """A sync is not told the compare-at prices, so it takes an export's, by quantity and price."""
+        pairs = zip(self.lines, other.lines, strict=False)
+        lines = [(*own[:-1], own[-1] or its[-1]) if own[3:5] == its[3:5] else own for own, its in pairs]
+        return self._replace(lines=lines + self.lines[len(lines) :])
 
     def says_the_same_as(self, other: "Document") -> bool:
         """All but the last column, which is the change that wrote it."""
@@ -132,6 +139,7 @@ def document_for(
     # It becomes the shop's `asOf`, which dates are counted from.
     if (updated_at := max(times)) != placed_at:
         _day(order, datetime.fromisoformat(updated_at))
+    method = order.payment_method or paid_by([(each.status, each.method) for each in order.payments])
     buyer, amounts = order.buyer, account.amounts
     document.orders.append(
         (
@@ -142,7 +150,7 @@ def document_for(
             buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
             amounts.shipping, amounts.tax, amounts.adjustments, amounts.total,
             " ".join(order.references) or None, None, None, None,
-            order.location, order.payment_method, order.customer_type, order.order_type,
+            order.location, method, order.customer_type, order.order_type,
             change_id,
         )
     )  # fmt: skip

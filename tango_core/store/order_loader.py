@@ -175,5 +175,5 @@ class PlatformOrders:
         # A sync knows more of an order than an export does, such as its refunds' dates.
         was_synced = self._is_synced(old) or any(refund[_REFUNDED_AT] for refund in old.refunds)
         if order.platform in self._linked and was_synced and old.value("source_id"):
-            new = with_later_events(old, new, self._writer.items)
+            new = with_later_events(old, new, self._writer.items).with_compare_at_from(new)
         self._writer.restate(new, old, any(order is end for end in self._ends))

@@ -17,7 +17,10 @@ from tango_core.store.tables import customers, items, order_lines, orders
 
 
 def read_items(connection: Connection) -> dict[int, Item]:
-    return {row[0]: Item._make((*row[1:6], bool(row[6]))) for row in fetch_rows(connection, select(items))}
+    return {
+        row[0]: Item._make((*row[1:6], bool(row[6]), *row[7:]))
+        for row in fetch_rows(connection, select(items))
+    }
 
 
 def customer_keys(connection: Connection, documents: Iterable[Document]) -> dict[int, str]:

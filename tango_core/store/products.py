@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, insert
 
 from tango_core.domain.assembled import Assembled
 from tango_core.domain.assembly import assemble
+from tango_core.domain.descriptions import describe
 from tango_core.domain.spellings import searchable
 from tango_core.domain.stock import Dated, Sale, sold_out_spans, stock_from
 from tango_core.domain.superseding import LastSync
@@ -42,6 +43,7 @@ def rebuild_products(connection: Connection) -> None:
     vendors = latest_vendors(
         [Variant(facts["family"], facts.get("handle", ""), product.vendors()) for product, facts in known]
     )
+    of_items = describe(known)
     rows = [
         _row(number, product, facts | {"vendor": vendor}) | stock
         for number, ((product, facts), vendor, stock) in enumerate(
@@ -56,7 +58,7 @@ def rebuild_products(connection: Connection) -> None:
     for number, product in enumerate(assembled, 1):
         for sold in product.sold:
             product_of_item[sold.id] = number
-    write_arrays(connection, rows, product_of_item)
+    write_arrays(connection, rows, product_of_item, of_items)
 
 
 def _row(number: int, product: Assembled, facts: Cells) -> Cells:

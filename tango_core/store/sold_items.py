@@ -50,7 +50,7 @@ def sold_items(connection: Connection) -> list[SoldItem]:
         np.maximum.at(last_price, item[on_last_day], price[on_last_day])
     by_item: list[list[Any]] = figures.T.tolist()
     return [
-        SoldItem(row[0], Item._make((*row[1:6], bool(row[6]))), *by_item[row[0]])
+        SoldItem(row[0], Item._make((*row[1:6], bool(row[6]), *row[7:])), *by_item[row[0]])
         for row in fetch_rows(connection, select(items))
         if lines[row[0]]
     ]

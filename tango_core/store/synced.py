@@ -109,7 +109,7 @@ class SyncedOrders(PlatformOrders):
         return found
 
     def _restate(self, order: Order, new: Document, old: Document) -> None:
-        new = self._with_deleted_products(new, old)
+        new = self._with_deleted_products(new, old).with_compare_at_from(old)
         differs = not new.says_the_same_as(old)
         self.outcomes["updated" if differs else "unchanged"] += 1
         # Even the same facts must now stand on the sync, or undoing the import would remove them.

@@ -215,6 +215,8 @@ items = Table(
     key(),
     *required(TEXT, "sku name source_product category vendor"),
     *required(INTEGER, "ships"),
+    *optional(TEXT, "size color"),
+    *defaulted(TEXT, "tags supplier kind", ""),
     Index(None, "source_product"),
 )
 

@@ -229,7 +229,9 @@ class ShopifyObjects:
             "price": money(variant.price),
             "requiresComponents": False,
             "availableForSale": sum(variant.stock.values()) > 0,
-            "selectedOptions": [{"value": variant.option or "Default Title"}],
+            "selectedOptions": [
+                {"name": "Size" if variant.option else "Title", "value": variant.option or "Default Title"}
+            ],
             "product": self._product(variant),
             "inventoryItem": self.item(variant),
         } | self.amended.get(variant.id, {})
@@ -275,6 +277,7 @@ class ShopifyObjects:
             "taxesIncluded": included,
             "currencyCode": self.books.currency,
             "sourceName": "web",
+            "retailLocation": None,
             "displayFinancialStatus": refunded if sale.refunded else "PAID",
             "displayFulfillmentStatus": _DISPLAYED.get(sale.state, "UNFULFILLED"),
             "email": self._personal(sale.email),

@@ -7,7 +7,13 @@ from typing import Literal
 
 from tango_core.sources.files.containers.sheet import Candidate, Sheet
 from tango_core.sources.files.formats import plain_orders, plain_products
-from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES, PRODUCTS
+from tango_core.sources.files.formats.plain_columns import (
+    ITEM_LABELS,
+    NO_LINES,
+    ORDER_LABELS,
+    ORDER_LINES,
+    PRODUCTS,
+)
 from tango_core.sources.files.header import Header, Synonyms
 from tango_core.sources.files.joining import Joined, Lookup
 from tango_core.sources.files.options import ReadOptions
@@ -50,7 +56,8 @@ _FIELDS: dict[Role, dict[str, str]] = {
     "items": _of(ORDER_LINES, "order_id")
     | _PRODUCT
     | _of(ORDER_LINES, "name quantity price discount net_price line_shipping tax tax_rate category")
-    | {"line_total": ", ".join(_of(ORDER_LINES, "line_total subtotal total").values())},
+    | {"line_total": ", ".join(_of(ORDER_LINES, "line_total subtotal total").values())}
+    | ITEM_LABELS,
     "orders": _of(
         ORDER_LINES, "order_id date time status payment currency channel paid_at shipped_at delivered_at"
     )
@@ -63,7 +70,8 @@ _FIELDS: dict[Role, dict[str, str]] = {
         "order_tax": ORDER_LINES["tax"],
         "order_subtotal": "subtotal, order subtotal",
         "order_total": f"{ORDER_LINES['order_total']}, {ORDER_LINES['total']}, amount",
-    },
+    }
+    | ORDER_LABELS,
     "returns": _of(ORDER_LINES, "order_id") | {"returned": "returned"},
     "customers": _CUSTOMER | {"person": "customer unique id"} | _BUYER,
     "products": _PRODUCT | _KINDS | PRODUCTS,

@@ -1,6 +1,6 @@
 """Reads orders whole: with every line, their refunds, and what holds them up."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import tzinfo
 from itertools import chain
 
@@ -18,13 +18,17 @@ class Orders:
     def __init__(self, client: Client, scopes: set[str], zone: tzinfo, refunding: Iterable[str]) -> None:
         self._client, self._zone = client, zone
         self._with_customer = "read_customers" in scopes
+        self._allowed: Callable[[str], str] = (
+            str if "read_locations" in scopes else queries.without_location_names
+        )
         self.with_holds = bool(scopes & HOLD_SCOPES)
         # Orders whose refund has not gone through yet. It may do so without the order counting as changed.
         self.refunding = set(refunding)
 
     def changed(self, since: str | None) -> Iterator[tuple[list[Order], str]]:
         """Each page, with the time up to which all changes have now been read."""
-        query, search = queries.orders(self._with_customer), term("updated_at", ">=", since) if since else ""
+        query = self._allowed(queries.orders(self._with_customer))
+        search = term("updated_at", ">=", since) if since else ""
         for page in in_turn(
             self._client, query, "orders", search, lambda last: term("updated_at", ">=", last["updatedAt"])
         ):
@@ -35,7 +39,7 @@ class Orders:
         """None for one that has been deleted, or has become too old to see."""
         ids = [f"gid://shopify/Order/{number}" for number in sorted(numbers)]
         self.refunding.difference_update(map(number_in, ids))
-        for part in self._client.nodes(queries.orders_by_id(self._with_customer), ids):
+        for part in self._client.nodes(self._allowed(queries.orders_by_id(self._with_customer)), ids):
             found = {order.source_id: order for order in self._whole([node for _, node in part if node])}
             yield from ((number_in(gid), found.get(number_in(gid))) for gid, _ in part)
 

@@ -46,7 +46,7 @@ def _listed(name: str, root: str, fields: str, arguments: str = "") -> str:
 
 def _order(with_customer: bool) -> str:
     return f"""id name processedAt updatedAt cancelledAt closedAt test taxesIncluded currencyCode sourceName
-        discountCode displayFinancialStatus displayFulfillmentStatus
+        discountCode displayFinancialStatus displayFulfillmentStatus retailLocation {{ id name }}
         email {"customer { id }" * with_customer} billingAddress {_ADDRESS} shippingAddress {_ADDRESS}
         totalPriceSet {_MONEY} totalTaxSet {_MONEY} totalOutstandingSet {_MONEY}
         {_first(5, "lineItems")} {_first(1, "shippingLines")} refunds {{ id }}
@@ -81,11 +81,11 @@ def anything_new(with_holds: bool, with_locations: bool) -> str:
 
 def without_location_names(query: str) -> str:
     """They take the scope read_locations."""
-    return query.replace("location { id name }", "location { id }")
+    return query.replace("ocation { id name }", "ocation { id }")
 
 
 _EVERY_LOCATION = "includeInactive: true, includeLegacy: true"
-_VARIANT = f"""id sku price availableForSale requiresComponents selectedOptions {{ value }}
+_VARIANT = f"""id sku price availableForSale requiresComponents selectedOptions {{ name value }}
     product {{ id handle title description(truncateAt: 5000) vendor productType
         category {{ name }} tags status publishedAt isGiftCard }}
     inventoryItem {{ id tracked requiresShipping unitCost {{ amount }} {_first(3, "inventoryLevels")} }}"""

@@ -55,6 +55,7 @@ def product_from(variant: Node, levels: list[Node], now: datetime) -> Product:
         now,
         handle=text(family["handle"]).lower(),
         options=[value for value in values if value.lower() != "default title"],
+        option_names=[text(option["name"]) for option in variant["selectedOptions"]],
         sku=text(variant["sku"]),
         title=text(family["title"]),
         description=text(family["description"]),
@@ -94,6 +95,7 @@ def order_from(node: Node, zone: tzinfo) -> Order:
     order.source_id, order.currency = number_in(node["id"]), node["currencyCode"]
     order.payment_status = text(node["displayFinancialStatus"]).lower()
     order.channel, order.discount_code = text(node["sourceName"]), text(node["discountCode"])
+    order.location = _place(node["retailLocation"]) if node["retailLocation"] else ""
     order.cancelled_at = moment(node["cancelledAt"])
     order.references = stripe_ids(*(each["paymentId"] for each in node["transactions"]))
     if order.status == "pending":

@@ -186,7 +186,7 @@ def _buyer(row: Row, name: Any, email: Any, shipping: Row | None, billing: Row |
 
 
 def _completed(order: Order, row: Row, reversals: Reversals, paid_at: datetime | None, zone: tzinfo) -> Order:
-    order.source_id, order.currency = row["id"], row["currency"].upper()
+    order.source_id, order.currency, order.payment_method = row["id"], row["currency"].upper(), "Stripe"
     order.payments = [Payment(order.payment_status, order.total, at=paid_at)] + [
         Payment(
             "disputed",

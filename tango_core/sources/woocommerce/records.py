@@ -80,7 +80,8 @@ def products_from(parent: Row, variations: list[Row], now: datetime, log: SyncLo
     for each in variations:
         if each["manage_stock"] != "parent":
             options = [_name(attribute["option"]) for attribute in each["attributes"]]
-            yield _sellable(replace(family, options=options), each, parent)
+            names = [_name(attribute.get("name")) for attribute in each["attributes"]]
+            yield _sellable(replace(family, options=options, option_names=names), each, parent)
 
 
 def has_variations(row: Row) -> bool:

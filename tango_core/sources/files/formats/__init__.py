@@ -18,6 +18,7 @@ from tango_core.sources.files.formats import (
     unread,
     woocommerce,
 )
+from tango_core.sources.files.formats.plain_columns import LABELS
 from tango_core.sources.files.header import Columns
 from tango_core.sources.files.table import Format, Unknown, Unsuitable
 
@@ -44,6 +45,8 @@ def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Colum
         unread.refuse(header)
         for format in (*PLATFORMS, *PLAIN):
             if columns := format.recognise(header):
+                # Two columns that only describe a sale are no reason to refuse its figures.
+                columns = {f: at for f, at in columns.items() if not (f in LABELS and header.is_repeated(at))}
                 if twice := [header.names[at] for at in columns.values() if header.is_repeated(at)]:
                     raise Unsuitable(f"has two columns named '{twice[0]}'. Delete or rename one.")
                 return candidate, format, columns

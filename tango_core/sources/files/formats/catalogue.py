@@ -14,6 +14,7 @@ from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.table import Table
 
 OPTIONS = ("Option1 Value", "Option2 Value", "Option3 Value")
+OPTION_NAMES = ("Option1 Name", "Option2 Name", "Option3 Name")
 _LONGEST_DESCRIPTION = 5_000
 _STATUSES: dict[str, ProductStatus] = {
     **dict.fromkeys(("active", "unlisted", "published"), "active"),
@@ -32,6 +33,12 @@ def options(row: Row) -> list[str]:
     # "N/A" and "-" are real option values, and are in the names of order lines too.
     values = [row.text(field) or row.read(str.strip, field) for field in OPTIONS]
     return [value for value in values if value and value.lower() != "default title"]
+
+
+def option_names(rows: Sequence[Row]) -> list[str] | None:
+    """An export has them on a product's first row only."""
+    names = [next(filter(None, (row.text(field) for row in rows)), "") for field in OPTION_NAMES]
+    return names if any(names) else None
 
 
 def status(cell: str) -> ProductStatus | None:

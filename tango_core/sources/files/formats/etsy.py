@@ -7,6 +7,7 @@ from decimal import Decimal
 from tango_core.domain.matching import variant_name
 from tango_core.domain.records import ZERO, Buyer, Fulfilment, Item, Order, Payment
 from tango_core.domain.text import caseless
+from tango_core.domain.variants import look_by_names
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import needing, read_lines, required
@@ -26,6 +27,8 @@ _OTHERS = (
     "Ship Country",
     "Currency",
     "Coupon Code",
+    "Payment Type",
+    "InPerson Location",
 )
 _COLUMNS = {"quantity": "Quantity", "price": "Price"} | {
     name: name for name in (*_CHARGES, *_TIMES, *_ITEM, *_OTHERS)
@@ -40,6 +43,7 @@ _COLUMNS |= {
         **{f"Ship {part}": f"Delivery {part}" for part in ("Name", "City", "State", "Country")},
     }.items()
 }
+_METHODS = {"online_cc": "Etsy Payments", "paypal": "PayPal"}
 _BUYER = re.compile(r"(.*?)\s*\(([^()]+)\)")
 
 
@@ -53,14 +57,15 @@ def _recognise(header: Header) -> Columns | None:
 def _item(listing: str, title: str, variations: str, sku: str) -> Item:
     """A listing's title changes, and what a buyer has had written on it is no variant."""
     pairs = (each.partition(":") for each in re.split(r",(?=[^,:]+:)", variations))
-    options = [
-        cells.text(value or name)
+    named = [
+        (name if value else "", cells.text(value or name))
         for name, _, value in pairs
         if name and not name.lower().startswith("personali")
     ]
-    number = cells.identifier(listing)
+    options, number = [value for _, value in named], cells.identifier(listing)
+    size, color = look_by_names(named)
     key = number and "/".join([f"etsy:{number}", *map(caseless, options)])
-    return Item(cells.identifier(sku), variant_name(cells.text(title), options), key)
+    return Item(cells.identifier(sku), variant_name(cells.text(title), options), key, size=size, color=color)
 
 
 def _buyer(row: Row) -> Buyer:
@@ -97,6 +102,8 @@ def _read(table: Table) -> Iterator[Order]:
                 max(shipping - off_shipping, ZERO),
                 tax,
             )
+            method, order.location = head.text("Payment Type"), head.text("InPerson Location")
+            order.payment_method = _METHODS.get(method, method)
             if paid[start]:
                 order.payment_status, order.payments = "paid", [Payment("paid", at=paid[start])]
             if "Date Shipped" in table.columns:

@@ -14,6 +14,24 @@ _NAME = (
 _CATEGORY = "category, product category, product type, department, category name, product category name"
 _QUANTITY = "quantity, qty, units, quantity ordered, order quantity, quantity sold, qty sold, units sold"
 
+# Columns that only describe a sale.
+ITEM_LABELS = {
+    "size": "size, product size, item size, variant size",
+    "color": "color, colour, product color, product colour, item color, item colour",
+    "tags": "tags, tag, product tags",
+    "supplier": "supplier, supplier name",
+    "vendor": "vendor, brand, manufacturer",
+    "kind": "kind, line type, item type",
+    "compare_at": "compare at price, compare at, original price, regular price",
+}
+ORDER_LABELS = {
+    "location": "location, store, store name, store location, branch",
+    "payment_method": "payment method, payment type, payment mode, tender",
+    "discount_code": "discount code, coupon code, promo code, voucher code",
+    "customer_type": "customer type",
+    "order_type": "order type",
+}
+LABELS = ITEM_LABELS | ORDER_LABELS
 ORDER_LINES = {
     "order_id": (
         "order id, order number, order no, order nr, order ref, order reference, invoice no, invoice number, "
@@ -76,6 +94,7 @@ ORDER_LINES = {
     "delivered_at": "delivered at, delivered date, order delivered customer date",
     "currency": "currency, currency code",
     "channel": "channel, sales channel",
+    **LABELS,
 }
 PRODUCTS = {
     "sku": _SKU,
@@ -90,9 +109,7 @@ PRODUCTS = {
     "location": "location, warehouse, store, location id, warehouse id, store id",
     "category": _CATEGORY,
     "cost": "cost, unit cost, cost price, cost per item, cost per unit, purchase price",
-    "supplier": "supplier, supplier name",
-    "vendor": "vendor, brand, manufacturer",
-    "tags": "tags",
+    **{field: ITEM_LABELS[field] for field in ("supplier", "vendor", "tags", "size", "color")},
     "status": "status",
     "lead_time_days": "lead time days, lead time, lead days",
     "case_pack": "case pack, case size, pack size, units per case",

@@ -21,6 +21,7 @@ from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
 from tango_core.sources.files.formats.plain_charges import add_charges
 from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES, note_unused_columns
+from tango_core.sources.files.formats.plain_labels import add_compare_at, label, label_orders
 from tango_core.sources.files.formats.plain_progress import TIMES, Progress
 from tango_core.sources.files.formats.plain_rows import Facts, direction, order_from, orders_among
 from tango_core.sources.files.grouping import Groups, grouped
@@ -40,6 +41,7 @@ _OF_THE_ORDER = (
     "channel",
     *BUYER_FIELDS,
 )
+_LABELS = ("vendor", "size", "color", "tags", "supplier", "kind")
 # Not "credit", which is also a card payment, or money coming in.
 _RETURN_TYPES = frozenset(("refund", "return", "credit_note", "credit_memo"))
 
@@ -65,8 +67,10 @@ def _recognise(header: Header) -> Columns | None:
 
 
 @lru_cache(cells.CACHED)
-def _item(sku: str, name: str, category: str) -> Item:
-    item = Item(cells.identifier(sku), cells.text(name), category=cells.text(category))
+def _item(sku: str, name: str, category: str, *labels: str) -> Item:
+    vendor, size, color, *rest = map(label, labels, _LABELS)
+    named = cells.identifier(sku), cells.text(name), "", cells.text(category)
+    item = Item(*named, vendor, True, size or None, color or None, *rest)
     if not (item.sku or item.name):
         raise cells.BadCell(sku, "is empty, and the line names no product. Fill one in, or delete the row.")
     if not item.sku and item.name in TOTALS:
@@ -93,7 +97,7 @@ def _with_mixed_rows(groups: Groups, fields: Sequence[str]) -> set[int]:
 
 
 def _items_in(batch: Batch) -> list[Item]:
-    return batch.read(_item, "sku", "name", "category")
+    return batch.read(_item, "sku", "name", "category", *_LABELS)
 
 
 class _Reader:
@@ -102,6 +106,7 @@ class _Reader:
         self._dates = table.dates("date", *TIMES)
         self._progress = Progress(table, self._dates)
         self._amounts = Amounts(table, _items_in, self._progress.standings)
+        self._numbers = table.numbers("price", "compare_at")
         note_unused_columns(table)
         if "quantity" not in table.places.columns:
             table.log.notes.append("There is no quantity column, so each row counts as one unit.")
@@ -115,6 +120,7 @@ class _Reader:
 
     def _orders_in(self, groups: Groups) -> list[Order]:
         lines = self._amounts.lines(groups.batch)
+        add_compare_at(groups.batch, "compare_at", lines, self._numbers)
         if "row_type" in self._table.filled:
             self._turn_returns(groups.batch, lines)
         # Nearly always the rows of an order agree, and only its first need be read.
@@ -140,6 +146,7 @@ class _Reader:
                     "These orders are partly refunded, and no column says by how much: {}.", number
                 )
             orders.append(order)
+        label_orders(batch, spans, orders)
         self._progress.add_times(heads, orders)
         for order, is_bare in zip(orders, heads.cells(NO_LINES), strict=True):
             if is_bare:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tango_core.domain.identity import key_from_sku
+from tango_core.domain.matching import variant_name
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, Product, StockCount
 from tango_core.domain.spellings import plain
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.formats.plain_columns import ORDER_LINES, PRODUCTS, note_unused_columns
+from tango_core.sources.files.formats.plain_labels import label
 from tango_core.sources.files.grouping import grouped_rows
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
@@ -40,15 +42,28 @@ def _read(table: Table) -> Iterator[Product]:
     numbers = table.numbers(*_FIGURES)
     for rows in grouped_rows(table, _key, "sku", "name"):
         by_name: dict[str, Product] = {}
-        for row in rows:
-            product = _product(table, row, numbers)
-            earlier = by_name.setdefault(plain(product.title or ""), product)
+        products = [_product(table, row, numbers) for row in rows]
+        _tell_variants_apart(products)
+        for row, product in zip(rows, products, strict=True):
+            earlier = by_name.setdefault(plain(variant_name(product.title or "", product.options)), product)
             if earlier is not product:
                 _merge(table, row, earlier, product)
         for product in by_name.values():
             product.shares_sku = len(by_name) > 1
         catalogue.remark_on_stand_ins(table, list(by_name.values()))
         yield from by_name.values()
+
+
+def _tell_variants_apart(products: list[Product]) -> None:
+    """Rows with one SKU and name are variants if they state different sizes or colours."""
+    sizes, colors = ({getattr(each, field) for each in products} - {None} for field in ("size", "color"))
+    if len(sizes) < 2 and len(colors) < 2:
+        for each in products:
+            each.size, each.color = min(sizes, default=None), min(colors, default=None)
+    elif len({each.title for each in products}) < len(products):
+        for each in products:
+            each.options = [option for option in (each.size, each.color) if option]
+            each.title = each.title or each.sku
 
 
 def _product(table: Table, row: Row, numbers: Numbers) -> Product:
@@ -77,6 +92,8 @@ def _product(table: Table, row: Row, numbers: Numbers) -> Product:
         lead_time_days=count("lead_time_days", MAX_LEAD_DAYS),
         case_pack=count("case_pack") or None,
         min_order=count("min_order"),
+        size=row.read(label, "size") or None,
+        color=row.read(label, "color") or None,
         stock=() if quantity is None else [StockCount(quantity, table.as_of, row.text("location"))],
     )
 

@@ -9,10 +9,12 @@ from tango_core.sources.files.grouping import grouped_rows
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Table, Unsuitable
 
-_VARIANT = {"handle": "Handle", "title": "Title", "sku": "SKU"} | {name: name for name in catalogue.OPTIONS}
+_VARIANT = {"handle": "Handle", "title": "Title", "sku": "SKU"} | {
+    name: name for name in (*catalogue.OPTIONS, *catalogue.OPTION_NAMES)
+}
 _AVAILABLE = "Available, Available (not editable), Available (current)"
 _LONG = {"location": "Location", "stock": f"{_AVAILABLE}, On hand (current), On hand, On hand (not editable)"}
-_NOT_PLACES = ("HS Code", "COO", "Option1 Name", "Option2 Name", "Option3 Name")
+_NOT_PLACES = ("HS Code", "COO")
 # Marks the field of a wide file's location, which the shop may have named anything.
 _AT = "at "
 
@@ -49,12 +51,15 @@ def _read(table: Table) -> Iterator[Product]:
         table.log.notes.append("The file has no 'Available' column, so stock includes units already sold.")
     for rows in grouped_rows(table, catalogue.handle, "handle"):
         title = next(filter(None, (row.text("title") for row in rows)), None)
+        names = catalogue.option_names(rows)
         variants: dict[tuple[str, ...], Product] = {}
         for row in rows:
             options = tuple(catalogue.options(row))
             sku = row.read(cells.identifier, "sku") if "sku" in table.columns else None
             handle = row.read(catalogue.handle, "handle")
-            listed = Product("shopify-inventory", table.as_of, None, handle, options, sku, title=title)
+            listed = Product(
+                "shopify-inventory", table.as_of, None, handle, options, sku, title=title, option_names=names
+            )
             variant = variants.setdefault(options, listed)
             for field in counts:
                 place = row.text("location") if field == "stock" else field.removeprefix(_AT)

@@ -21,6 +21,7 @@ from tango_core.domain.records import (
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import needing, read_lines, worth
+from tango_core.sources.files.formats.plain_labels import add_compare_at
 from tango_core.sources.files.formats.plain_statuses import Statuses
 from tango_core.sources.files.formats.shopify_charges import Charges, apply_charges
 from tango_core.sources.files.grouping import Groups, grouped
@@ -36,15 +37,16 @@ _TAX_NAMES = ("Tax 1 Name", "Tax 2 Name", "Tax 3 Name")
 # Filled on one row of each order.
 _ONCE = ("payment", "Total", "Currency", "Subtotal", "Fulfillment Status")
 _LATER_AMOUNTS = ("Refunded Amount", "Outstanding Balance")
-_OTHERS = ("Name", "Id", "Email", "Source", "Discount Code", "Payment Method", *_LATER_AMOUNTS)
+_OTHERS = ("Name", "Id", "Email", "Source", "Discount Code", "Payment Method", "Location", *_LATER_AMOUNTS)
 _REFERENCES = ("Payment Reference", "Payment References", "Payment ID")
 _LINE_STAGE = "Lineitem fulfillment status"
+_COMPARE_AT = "Lineitem compare at price"
 _NOTHING_TO_SHIP = ("fulfilled", "restocked", "not_eligible")
 _ADDRESSES = [
     f"{kind} {part}" for kind in ("Shipping", "Billing") for part in ("Name", "City", "Province", "Country")
 ]
 _OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_REFERENCES, *_ADDRESSES)
-_COLUMNS = _LINE | {name: name for name in (*_ITEM, _LINE_STAGE, *_OF_THE_ORDER)}
+_COLUMNS = _LINE | {name: name for name in (*_ITEM, _COMPARE_AT, _LINE_STAGE, *_OF_THE_ORDER)}
 _COLUMNS["payment"] = "Financial Status"
 _STATED_STAGES = {"partial": "partly_shipped", "on_hold": "on_hold", "scheduled": "scheduled"}
 _PARTLY_SHIPPED = [Fulfilment(_STATED_STAGES["partial"])]
@@ -117,6 +119,7 @@ class _Reader:
         for line, discount in zip(lines, batch.read(self._numbers.amount, "discount"), strict=True):
             if discount:
                 line.discount = abs(discount)
+        add_compare_at(batch, _COMPARE_AT, lines, self._numbers)
         found = list(self._headed(groups, lines))
         heads = batch.only([start + offsets[-1] for _, start, offsets, _ in found], *_OF_THE_ORDER)
         orders = self._orders(heads, [each.number for each in found])
@@ -191,7 +194,7 @@ class _Reader:
         currencies, buyers = heads.read(cells.currency, "Currency"), _buyers(heads)
         ids, channels, codes = _ids(heads), heads.texts("Source"), heads.texts("Discount Code")
         refunds, balances = (heads.read(self._numbers.amount, field) for field in _LATER_AMOUNTS)
-        references = heads.read(stripe_ids, *_REFERENCES)
+        references, locations = heads.read(stripe_ids, *_REFERENCES), heads.texts("Location")
         shows_cancellations = "Cancelled at" in self._table.columns
         for at, (number, placed_at, standing) in enumerate(zip(numbers, placed, standings, strict=True)):
             if placed_at is None:
@@ -205,7 +208,11 @@ class _Reader:
                 status = "test"
             order = Order("shopify", number, placed_at, (), buyers[at], status, currencies[at], ids[at])
             order.payment_status, order.channel, order.discount_code = payment, channels[at], codes[at]
-            order.cancelled_at, order.references = cancelled[at], references[at]
+            order.cancelled_at, order.references, order.location = (
+                cancelled[at],
+                references[at],
+                locations[at],
+            )
             if refunded := refunds[at]:
                 order.refunds = [Refund(abs(refunded))]
             if methods[at] or paid[at]:
@@ -257,7 +264,7 @@ def _buyers(heads: Batch) -> list[Buyer]:
     people = map(heads.texts, ("Billing Name", "Shipping Name", "Email"))
     # The parcel may be a gift; the person who pays is the customer.
     return [
-        Buyer("", payer or recipient, email, *(shipping if shipping[2] else billing))
+        Buyer("", payer or recipient, email, *(shipping if shipping[2] or not any(billing) else billing))
         for payer, recipient, email, shipping, billing in zip(
             *people, places("Shipping"), places("Billing"), strict=True
         )

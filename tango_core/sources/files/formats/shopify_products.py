@@ -30,7 +30,7 @@ _COLUMNS = {
     "tracker": "Variant Inventory Tracker, Inventory tracker",
     "stock": "Variant Inventory Qty, Inventory quantity",
     "ships": "Variant Requires Shipping, Requires shipping",
-} | {name: name for name in catalogue.OPTIONS}
+} | {name: name for name in (*catalogue.OPTIONS, *catalogue.OPTION_NAMES)}
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -50,6 +50,7 @@ def _read(table: Table) -> Iterator[Product]:
         table.log.notes.append("The file has no stock figures. Shopify's inventory export has them.")
     for rows in grouped_rows(table, catalogue.handle, "handle"):
         family = _family(table, next((row for row in rows if row.text("title")), rows[0]))
+        family.option_names = catalogue.option_names(rows)
         variants: dict[str, Product] = {}
         for row in rows:
             if not any(map(row.text, (*catalogue.OPTIONS, "sku", "price"))):

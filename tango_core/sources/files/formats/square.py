@@ -18,7 +18,7 @@ from tango_core.sources.files.table import Format, Table
 
 _AMOUNTS = ("Gross Sales", "Discounts", "Net Sales", "Tax")
 _ITEM = ("Item", "Price Point Name", "SKU", "Category", "Itemization Type")
-_OTHERS = ("Transaction ID", "Date", "Time", "Customer ID", "Customer Name")
+_OTHERS = ("Transaction ID", "Date", "Time", "Customer ID", "Customer Name", "Location")
 _COLUMNS = {name: name for name in (*_AMOUNTS, *_ITEM, *_OTHERS)} | {
     "Gross Sales": "Gross Sales, Product Sales",
     "Qty": "Qty, Quantity",
@@ -82,7 +82,7 @@ def _read(table: Table) -> Iterator[Order]:
                 order = Order(
                     platform, number, times[own[0]], [lines[at] for at in own], buyer, currency=currency
                 )
-                order.payment_status, order.channel = "paid", "square"
+                order.payment_status, order.channel, order.location = "paid", "square", head.text("Location")
                 order.tax = sum((taxes[at] or ZERO for at in own), ZERO)
                 yield order
 

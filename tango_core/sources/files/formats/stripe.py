@@ -24,6 +24,8 @@ _COLUMNS = {name: name for name in (*_AMOUNTS, *_IDS, *_OTHERS, "Customer ID", "
     "refunded": "Refunded date (UTC)",
     "disputed": "Dispute Date (UTC)",
     "name": "Card Name, Customer Description",
+    "city": "Shipping Address City, Card Address City",
+    "region": "Shipping Address State, Card Address State",
     "country": "Shipping Address Country, Card Address Country",
     **{key: f"{key} (metadata), {key}" for key in ORDER_KEYS},
 }
@@ -76,6 +78,7 @@ class _Reader:
         order = Order("stripe", number, placed_at, lines, _buyer(row), currency=currency, total=amount)
         order.channel, order.references = "stripe", _references(row)
         order.payment_status = payment
+        order.payment_method = "Stripe"
         order.payments = [Payment("paid" if payment in _CAPTURED else payment, amount, at=placed_at)]
         if payment not in _CAPTURED:
             order.status = "not_paid"
@@ -150,7 +153,9 @@ def _is_mere_attempt(number: str, payment: str) -> bool:
 def _buyer(row: Row) -> Buyer:
     email = row.text("Customer Email")
     key = "" if email else row.read(cells.identifier, "Customer ID")
-    return Buyer(key, row.text("name"), email, country=row.read(cells.country, "country"))
+    return Buyer(
+        key, row.text("name"), email, row.text("city"), row.text("region"), row.read(cells.country, "country")
+    )
 
 
 def _references(row: Row) -> list[str]:

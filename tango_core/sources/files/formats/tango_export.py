@@ -42,6 +42,7 @@ _NAME = "Tango export"
 _FIGURES = (
     "unit_price gross_sales discounts returns amount shipping tax total refunded price cost quantity stock"
 )
+_LABELS = "source_id payment_status channel discount_code location payment_method customer_type order_type"
 _TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of")
 
 
@@ -144,9 +145,16 @@ def _stashed(parts: list[Part], options: ReadOptions, read: Any) -> Stash[Any]:
 
 def _line(row: _Cells) -> Line:
     sku, name, product_id, category, vendor = row.texts("sku name product_id category vendor")
-    item = Item(sku, name, product_id, category, vendor, row.row.read(cells.flag, "ships") is not False)
+    size, color, tags, supplier = row.texts("size color tags supplier")
+    ships, kind = (
+        row.row.read(cells.flag, "ships") is not False,
+        row.text("kind") and row.choice("kind", ProductKind),
+    )
+    item = Item(
+        sku, name, product_id, category, vendor, ships, size or None, color or None, tags, supplier, kind
+    )
     line = Line(item, row.needed(row.quantity("quantity"), "quantity"), row.amount("unit_price"))
-    line.returned_at = row.time("returned_at")
+    line.returned_at, line.compare_at = row.time("returned_at"), row.amount("compare_at")
     line.stated = (
         row.amount("gross_sales") or ZERO,
         row.amount("discounts") or ZERO,
@@ -199,9 +207,8 @@ def _orders(line_parts: list[Part], event_parts: list[Part], part: Part, table: 
             )
         platform, number = (row.needed(row.text(field), field) for field in ("platform", "order_id"))
         order = Order(platform, number, row.needed(row.time("date"), "date"), own, row.buyer, status)
-        order.source_id, order.payment_status, order.channel, order.discount_code = row.texts(
-            "source_id payment_status channel discount_code"
-        )
+        for field in _LABELS.split():
+            setattr(order, field, row.text(field))
         order.currency, order.cancelled_at = (
             row.row.read(cells.currency, "currency"),
             row.time("cancelled_at"),
@@ -240,6 +247,8 @@ def _products(part: Part, table: Table) -> Iterator[Product]:
             lead_time_days=row.whole("lead_time_days"),
             case_pack=row.whole("case_pack") or None,
             min_order=row.whole("min_order"),
+            size=row.text("size") if "size" in table.columns else None,
+            color=row.text("color") if "color" in table.columns else None,
             stock=() if stock is None else [StockCount(stock, row.time("stock_date") or table.as_of)],
         )
 

@@ -9,11 +9,13 @@ from decimal import Decimal
 from tango_core.domain.identity import product_key
 from tango_core.domain.matching import split_options
 from tango_core.domain.records import Product, ProductStatus, StockCount
+from tango_core.domain.variants import look_by_names
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.formats.lines import needing
+from tango_core.sources.files.formats.plain_labels import label
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.table import Format, Table
@@ -21,7 +23,10 @@ from tango_core.sources.files.table import Format, Table
 _SALE_DAYS = ("Date sale price starts", "Date sale price ends")
 _FIGURES = ("Regular price", "Sale price", "Stock", "cost")
 _OTHERS = ("ID", "Type", "SKU", "Name", "Published", "Description", "Categories", "Tags", "Parent")
-_COLUMNS = {name: name for name in (*_SALE_DAYS, *_FIGURES, *_OTHERS)} | {
+_ATTRIBUTES = {f"Attribute {n} name": f"Attribute {n} value(s)" for n in range(1, 6)}
+_COLUMNS = {
+    name: name for name in (*_ATTRIBUTES, *_ATTRIBUTES.values(), *_SALE_DAYS, *_FIGURES, *_OTHERS)
+} | {
     "cost": "Cost of goods, Meta: _wc_cog_cost, Meta: _alg_wc_cog_cost",
     "vendor": "Brands",
     "in_stock": "In stock?",
@@ -117,6 +122,9 @@ def _product(table: Table, row: Row, numbers: Numbers, dates: Dates) -> Product:
     quantity = None if is_pooled else catalogue.stock(row, numbers, "Stock")
     if not (number or row.text("Name") or row.text("SKU")):
         raise row.refusal("Name", "the product has no id, SKU or name. Fill one in, or delete the row.")
+    # A variable product lists the values of all its variations.
+    pairs = [(row.read(label, name), row.read(label, value)) for name, value in _ATTRIBUTES.items()]
+    size, color = look_by_names((name, value) for name, value in pairs if ", " not in value)
     return Product(
         "woocommerce-products",
         table.as_of,
@@ -139,6 +147,8 @@ def _product(table: Table, row: Row, numbers: Numbers, dates: Dates) -> Product:
         cost=catalogue.cost(row, numbers, "cost"),
         tracked=quantity is not None if "Stock" in table.columns else None,
         stock=() if quantity is None else [StockCount(quantity, table.as_of)],
+        size=size if any(map(any, pairs)) else None,
+        color=color if any(map(any, pairs)) else None,
     )
 
 

@@ -4,7 +4,7 @@ from alembic import op
 from sqlalchemy import JSON, BigInteger, Column, Double
 
 from tango_core.store.migrations.past_exports import record_past_exports
-from tango_core.store.tables import INTEGER, QUANTITY, TEXT, defaulted, required
+from tango_core.store.tables import INTEGER, QUANTITY, TEXT, defaulted, optional, required
 
 revision = "0006"
 down_revision = "0005"
@@ -26,6 +26,8 @@ def upgrade() -> None:
     for column in defaulted(TEXT, "location payment_method customer_type order_type", ""):
         op.add_column("orders", column)
     op.add_column("order_lines", Column("compare_at", BigInteger))
+    for column in (*optional(TEXT, "size color"), *defaulted(TEXT, "tags supplier kind", "")):
+        op.add_column("items", column)
     op.create_table(
         "catalogue_exports",
         Column("id", INTEGER, primary_key=True),

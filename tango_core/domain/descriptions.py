@@ -1,0 +1,47 @@
+"""Each product's size and colour, and where the items that it sold as differ from it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from tango_core.domain.assembled import Assembled, tags_in
+from tango_core.domain.sizes import spelt
+from tango_core.domain.text import fold
+from tango_core.domain.variants import Look, Variant, looks_of, variant_in
+
+
+def describe(known: Sequence[tuple[Assembled, dict[str, Any]]]) -> dict[str, dict[int, Any]]:
+    """Adds "size" and "color" to the facts, and returns what overrules them, by dimension and item."""
+    goods = [(product, facts) for product, facts in known if facts["kind"] == "goods"]
+    variants = {each.item.name: variant_in(each.item.name) for product, _ in goods for each in product.sold}
+    own = {product.key: _variant(facts) for product, facts in goods}
+    looks = looks_of([*own.values(), *variants.values()])
+    of_items: defaultdict[str, dict[int, Any]] = defaultdict(dict)
+    for product, facts in goods:
+        for at, field in enumerate(Look._fields):
+            spell = spelt if field == "size" else str
+            listed = spell(facts.get(field, looks[own[product.key]][at]))
+            sold = {}
+            for each in product.sold:
+                stated, name = getattr(each.item, field), each.item.name
+                if stated is None:
+                    # The catalogue knows better than a name, but SKUs that it lacks may hold several sizes.
+                    is_settled = name == facts["name"] or (listed and product.listed)
+                    stated = listed if is_settled else looks[variants[name]][at]
+                sold[each.id] = spell(stated)
+            values = {fold(value): value for value in sold.values() if value}
+            if values and not product.listed:
+                listed = values.popitem()[1] if len(values) == 1 else ""
+            facts[field] = listed
+            of_items[field] |= {item: value for item, value in sold.items() if value and value != listed}
+    for product, _ in known:
+        for name, field, read in (("supplier", "supplier", str), ("tag", "tags", tags_in)):
+            if len({getattr(each.item, field) for each in product.sold} - {""}) > 1:
+                of_items[name] |= {each.id: read(getattr(each.item, field)) for each in product.sold}
+    return of_items
+
+
+def _variant(facts: dict[str, Any]) -> Variant:
+    if not facts.get("options"):
+        return variant_in(facts["name"])
+    return Variant(facts.get("title", ""), tuple(facts["options"]), tuple(facts.get("option_names", ())))

@@ -1,0 +1,45 @@
+"""A plain table's columns that only describe a sale. A cell that makes no sense there is blank."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import get_args
+
+from tango_core.domain.payment_methods import method_label
+from tango_core.domain.records import Line, Order, ProductKind
+from tango_core.sources.files import cells, limits
+from tango_core.sources.files.batch import Batch
+from tango_core.sources.files.numerals import Numbers
+
+_WORDS = {
+    "kind": {kind: kind for kind in get_args(ProductKind)} | {"product": "goods", "shipping": "postage"},
+    "customer_type": dict.fromkeys(("new", "new_customer", "first_time"), "new")
+    | dict.fromkeys(("returning", "returning_customer", "repeat", "existing"), "returning"),
+    "order_type": {"paid": "paid"} | dict.fromkeys(("free", "sample", "exchange", "replacement"), "free"),
+}
+
+
+@lru_cache(cells.CACHED)
+def label(cell: str, field: str = "") -> str:
+    text = cells.text(cell[: limits.MAX_NAME_CHARACTERS])
+    return _WORDS[field].get(cells.keyword(text), "") if field in _WORDS else text
+
+
+def label_orders(batch: Batch, spans: Sequence[tuple[int, int]], orders: Sequence[Order]) -> None:
+    for field in batch.columns.keys() & {
+        "location",
+        "payment_method",
+        "discount_code",
+        "customer_type",
+        "order_type",
+    }:
+        column = [label(cell, field) for cell in batch.cells(field)]
+        for order, (start, stop) in zip(orders, spans, strict=True):
+            stated = list(filter(None, column[start:stop])) or [""]
+            setattr(order, field, method_label(*stated) if field == "payment_method" else stated[0])
+
+
+def add_compare_at(batch: Batch, field: str, lines: Sequence[Line], numbers: Numbers) -> None:
+    for line, cell in zip(lines, batch.columns.get(field, ()), strict=False):
+        with suppress(cells.BadCell):
+            line.compare_at = numbers.amount(cell)
