@@ -3,6 +3,7 @@
 from hashlib import blake2s
 
 from tango_core.domain.emails import has_address
+from tango_core.domain.matching import variant_name
 from tango_core.domain.records import Buyer, Product
 from tango_core.domain.text import caseless
 
@@ -15,7 +16,8 @@ def product_key(product: Product) -> str:
         return product.id
     if product.handle:
         return "/".join([caseless(product.handle), *map(caseless, product.options or ["default"])])
-    return key_from_sku(product.sku or "", product.title or "", product.shares_sku)
+    name = variant_name(product.title or "", product.options if product.size or product.color else ())
+    return key_from_sku(product.sku or "", name, product.shares_sku)
 
 
 def key_from_sku(sku: str, name: str, shared: bool = False) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tango_core.domain.order_numbers import without_zeros
 from tango_core.domain.records import RETURNS, TABLE, Item
+from tango_core.domain.sizes import spelt
 from tango_core.domain.text import fold
 
 
@@ -29,22 +30,28 @@ class Goods:
     """Finds an item again in another file, which may give only its SKU or only its name."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
-        self._by_sku: dict[str, Item] = {}
-        self._by_name: dict[str, Item] = {}
+        self._by_sku: dict[str, dict[Item, None]] = {}
+        self._by_name: dict[str, dict[Item, None]] = {}
         self.add(items)
 
     def add(self, items: Iterable[Item]) -> None:
         for item in items:
             sku, name = _spellings(item)
-            self._by_sku.setdefault(sku, item)
-            self._by_name.setdefault(name, item)
+            self._by_sku.setdefault(sku, {})[item] = None
+            self._by_name.setdefault(name, {})[item] = None
 
     def find(self, item: Item) -> Item | None:
         sku, name = _spellings(item)
         if sku and sku in self._by_sku:
-            return self._by_sku[sku]
-        named = self._by_name.get(name) if name else None
-        return None if named is None or (sku and named.sku) else named
+            found = sorted(self._by_sku[sku], key=lambda each: _spellings(each)[1] != name)
+        else:
+            found = [each for each in self._by_name.get(name, ()) if name and not (sku and each.sku)]
+        return next((each for each in found if _may_be_one_variant(each, item)), None)
+
+
+def _may_be_one_variant(one: Item, other: Item) -> bool:
+    pairs = (one.size, other.size), (one.color, other.color)
+    return all(fold(spelt(mine)) == fold(spelt(its)) for mine, its in pairs if mine and its)
 
 
 @lru_cache(maxsize=65_536)

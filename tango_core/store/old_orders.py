@@ -16,6 +16,7 @@ from tango_core.store.expressions import among
 from tango_core.store.journal import Change
 from tango_core.store.order_story import Story
 from tango_core.store.outlines import read_items
+from tango_core.store.payment_methods import name_payment_methods
 from tango_core.store.replaced_orders import bring_back_replaced
 from tango_core.store.tables import customers, fulfilments, order_lines, orders, payments, refunds
 
@@ -52,6 +53,7 @@ def mend_orders(change: Change, order_ids: Collection[int] | None = None) -> Non
     _void_the_unpaid(change.connection, chosen)
     _cancel_again(change.connection, chosen)
     _name_refunded_lines(change.connection, chosen)
+    name_payment_methods(change.connection, chosen)
 
 
 def _respell_lookups(connection: Connection, chosen: ColumnElement[bool]) -> None:

@@ -13,9 +13,9 @@ _QUANTITIES = {"stock_counts": ["quantity"], "order_lines": ["quantity", "units"
 
 def upgrade() -> None:
     if op.get_context().dialect.name == "postgresql":
-        for table, columns in _QUANTITIES.items():
-            for column in columns:
-                op.alter_column(table, column, type_=Double)
+        for table, names in _QUANTITIES.items():
+            for name in names:
+                op.alter_column(table, name, type_=Double)
     op.add_column("order_lines", Column("unshipped", QUANTITY))
     for name in ("payment_ids", "stated_status", "as_stated"):
         op.add_column("orders", Column(name, TEXT))
