@@ -287,6 +287,11 @@ _DIMENSIONS = (
 MEASURES = {each.name: each for each in _MEASURES}
 DIMENSIONS = {each.name: each for each in _DIMENSIONS}
 PUBLIC_MEASURES = {each.name: each for each in _MEASURES if each.meaning}
+# The columns of a table that picks none, as far as it has room.
+LEADING_MEASURES = (
+    *("net_sales", "units", "orders", "margin_percent"),
+    *("margin", "returns", "gross_sales", "discounts"),
+)
 
 
 class Totals(dict[str, Any]):

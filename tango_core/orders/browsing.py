@@ -4,8 +4,8 @@ from sqlalchemy import ColumnElement, func, select
 
 from tango_core.domain.identity import customer_label
 from tango_core.domain.money import to_major
-from tango_core.orders.finding import IS_DUPLICATE, NEWEST_FIRST, by_customer
-from tango_core.orders.models import OrderSearch, OrderSummaries, OrderSummary
+from tango_core.orders.finding import IS_DUPLICATE, NEWEST_FIRST, by_customer, conditions_of
+from tango_core.orders.models import OrderQuery, OrderSearch, OrderSummaries, OrderSummary
 from tango_core.orders.numbers import SHOWN_NUMBER, as_typed, full_name, orders_numbered
 from tango_core.store.customers import with_key
 from tango_core.store.expressions import Position
@@ -15,11 +15,10 @@ from tango_core.store.tables import customers, orders
 
 def browse_orders(snapshot: Snapshot, query: OrderSearch) -> OrderSummaries:
     connection, pager = snapshot.connection, snapshot.pager(query)
-    conditions: list[ColumnElement[bool]] = []
+    as_found = OrderQuery(**query.model_dump(include={"status", "where", "start", "end"}))
+    conditions = list(conditions_of(snapshot, as_found, []))
     if query.search:
         conditions.append(_by_number(snapshot, query.search) | by_customer(query.search))
-    if query.status:
-        conditions.append(orders.c.status == query.status)
     if query.customer_id:
         conditions.append(orders.c.customer_id.in_(with_key(query.customer_id)))
 

@@ -36,7 +36,7 @@ NEWEST_FIRST = (
 
 def find_orders(snapshot: Snapshot, query: OrderQuery) -> FoundOrders:
     notes = [] if snapshot.order_days else [NO_ORDERS]
-    conditions = list(_conditions(snapshot, query, notes))
+    conditions = list(conditions_of(snapshot, query, notes))
     if not conditions:
         raise BadRequest(
             "Give at least one of `order_id`, `customer_name`, `status`, `sku`, `where`, `from` and `to`."
@@ -63,7 +63,7 @@ def find_orders(snapshot: Snapshot, query: OrderQuery) -> FoundOrders:
     )
 
 
-def _conditions(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iterator[ColumnElement[bool]]:
+def conditions_of(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> Iterator[ColumnElement[bool]]:
     if query.order_id:
         of_status = [IS_DUPLICATE] if query.status == "duplicate" else []
         meant = orders_numbered(snapshot.connection, query.order_id, *of_status)

@@ -91,10 +91,11 @@ class FoundOrders(PagedReply):
     orders: list[FoundOrder]
 
 
-class OrderSearch(PagedQuery):
+class OrderSearch(PagedQuery, PeriodQuery):
     search: Text | None = Field(None, description="Part of a number or a name, or a customer's id or email.")
     status: OrderStatus | None = None
     customer_id: str | None = None
+    where: Where = None
 
 
 class OrderSummary(Model):

@@ -1,13 +1,16 @@
 """`tango report`: the `reports` toolset's answers, whole, as a table, CSV or JSON."""
 
-from functools import partial
+import inspect
 from typing import Annotated, Any, Literal
 
 import typer
 
 import tango_core
+from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
+from tango_core.sales.models.report import SalesFilters
 from tango_desktop.cli.asking import answer, flag, given
 from tango_desktop.cli.options import AsJson, ShopName
+from tango_desktop.display.conditions import EXAMPLES, conditions
 from tango_desktop.display.terminal import print_json
 from tango_desktop.server.toolsets import tools_in
 
@@ -18,11 +21,12 @@ _TOOLS = {
     "customers": "customer_report",
     "status": "get_shop_status",
 }
+_WHERE = f'Such as {EXAMPLES}. Put a value with a comma in "double quotes". Repeatable.'
 _NOT_ARGUMENTS = ("kind", "shop", "format_", "as_csv", "as_json")
 
 
-def _option(panel: str, description: str, *names: str) -> Any:
-    return typer.Option(*names, help=description, rich_help_panel=panel, show_default=False)
+def _option(panel: str, description: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=description, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
 def report(
@@ -39,15 +43,12 @@ def report(
     compare_from: Annotated[str | None, _option("Period", "change: another period's first day.")] = None,
     compare_to: Annotated[str | None, _option("Period", "change: the day after its last.")] = None,
     days: Annotated[int | None, _option("Period", "inventory: days of sales to judge by (90).")] = None,
-    group_by: Annotated[
-        str | None,
-        _option(
-            "Rows",
-            "day, week, month, year, product, product_family, category, vendor, country, channel, "
-            "discount_code or customer.",
-        ),
+    group_by: Annotated[str | None, _option("Rows", f"One of {', '.join(DIMENSIONS)}.")] = None,
+    then_by: Annotated[str | None, _option("Rows", "A second grouping, drawn as a pivot.")] = None,
+    measures: Annotated[
+        list[str] | None, _option("Rows", f"The columns: {', '.join(PUBLIC_MEASURES)}.", metavar="A,B")
     ] = None,
-    sort_by: Annotated[str | None, _option("Rows", "Such as net_sales, units, orders, margin.")] = None,
+    sort_by: Annotated[str | None, _option("Rows", "A measure or other column, change or date.")] = None,
     order: Annotated[str | None, _option("Rows", "asc or desc.")] = None,
     limit: Annotated[int | None, _option("Rows", "Most rows to show.")] = None,
     show: Annotated[str | None, _option("Rows", "inventory: dead, A, B or C.")] = None,
@@ -55,19 +56,16 @@ def report(
         str | None, _option("Rows", "customers: overview, cohorts, lapsed, bought_together.")
     ] = None,
     lapsed_days: Annotated[int | None, _option("Rows", "customers: days without an order (90).")] = None,
-    product: Annotated[str | None, _option("Filters", "A SKU, product id or name.")] = None,
-    product_family: Annotated[str | None, _option("Filters", "A title: all its variants.")] = None,
-    category: Annotated[str | None, _option("Filters", "A category.")] = None,
-    vendor: Annotated[str | None, _option("Filters", "A vendor.")] = None,
-    country: Annotated[str | None, _option("Filters", "A country's name or code.")] = None,
-    channel: Annotated[str | None, _option("Filters", "A sales channel.")] = None,
-    discount_code: Annotated[str | None, _option("Filters", "A discount code.")] = None,
-    customer: Annotated[str | None, _option("Filters", "A customer's id, email or name.")] = None,
+    where: Annotated[
+        list[str] | None,
+        _option("Filters", _WHERE, metavar="CONDITION"),
+    ] = None,
     bought_with: Annotated[str | None, _option("Filters", "customers: pairs with this product.")] = None,
     shop: ShopName = None,
     format_: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV. Notes go to stderr.")] = False,
     as_json: AsJson = False,
+    **filters: str | None,
 ) -> None:
     """Report on sales, why they changed, inventory or customers."""
     from tango_desktop.cli.report_output import print_csv, print_report
@@ -76,13 +74,27 @@ def report(
     options = {
         name.rstrip("_"): value for name, value in context.params.items() if name not in _NOT_ARGUMENTS
     }
+    options["where"] = [each for text in where or () for each in conditions(text)] or None
+    options["measures"] = [name.strip() for text in measures or () for name in text.split(",")] or None
     known = {field.alias or name for name, field in tool.arguments.model_fields.items()}
     if misplaced := sorted(given(options).keys() - known):
         raise typer.BadParameter(f"The {kind} report does not take {flag(misplaced[0])}.")
-    reply = answer(partial(tool.answer, tango_core.open_shop(shop)), tool.arguments, **options)
+    opened = tango_core.open_shop(shop)
+    query, reply = answer(lambda query: (query, tool.answer(opened, query)), tool.arguments, **options)
     if as_json or format_ == "json":
         print_json(reply)
     elif as_csv or format_ == "csv":
-        print_csv(reply)
+        print_csv(query, reply)
     else:
-        print_report(reply)
+        print_report(opened, query, reply)
+
+
+def _filter(name: str) -> inspect.Parameter:
+    meaning = f"Only this {DIMENSIONS[name].title.lower()}. {DIMENSIONS[name].meaning}"
+    option = Annotated[str | None, _option("Filters", meaning)]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+
+
+# Typer reads the options from the signature. Each filter that is an argument of its own gets one.
+*_FIXED, _ = inspect.signature(report).parameters.values()
+vars(report)["__signature__"] = inspect.Signature([*_FIXED, *map(_filter, SalesFilters.model_fields)])

@@ -7,12 +7,16 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from tango_core.customers.models import CustomerReport
+from tango_core.domain.fields import DIMENSIONS
+from tango_core.domain.replies import Query
 from tango_core.planning.models.inventory import Inventory
 from tango_core.sales.models import SalesChange, SalesReport
-from tango_core.sales.models.report import MeasuredOn
+from tango_core.sales.models.report import MeasuredOn, SalesReportQuery
+from tango_desktop.display.measures import usual_measures
 
 Row = dict[str, Any]
 PERCENT_ROW = "Change %"
+_MEASURES_THAT_FIT = 4
 
 
 class Table(NamedTuple):
@@ -24,12 +28,14 @@ class Table(NamedTuple):
     in_csv: bool = True
     # For few rows of many figures.
     sideways: bool = False
+    # Where a column's name makes a poor one.
+    headings: Mapping[str, str] = {}
 
 
-def tables_of(reply: BaseModel) -> list[Table]:
+def tables_of(query: Query, reply: BaseModel) -> list[Table]:
     match reply:
-        case SalesReport():
-            return list(_sales(reply))
+        case SalesReport() if isinstance(query, SalesReportQuery):
+            return list(_sales(query, reply))
         case SalesChange():
             return list(_change(reply))
         case Inventory():
@@ -39,7 +45,7 @@ def tables_of(reply: BaseModel) -> list[Table]:
     return [Table("", [_flat(reply.model_dump(mode="json", exclude={"notes", "gaps"}))])]
 
 
-def _sales(report: SalesReport) -> Iterator[Table]:
+def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[Table]:
     totals = _rows([report.totals])
     if report.comparison:
         totals = _named({"This period": report.totals, "Before": report.comparison.totals})
@@ -48,12 +54,18 @@ def _sales(report: SalesReport) -> Iterator[Table]:
     yield Table("Totals", totals, in_csv=report.group_by is None, sideways=True)
     if report.group_by is None:
         return
-    shown = ["label", "partial", "orders", "units", "netSales"]
-    shown += ["giftCardSales"] if report.totals.gift_card_sales else []
-    shown += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else ["marginPercent"]
-    sorted_by = to_camel(report.sort_by or "")
-    columns = tuple(dict.fromkeys([*shown, sorted_by]))
-    yield Table(f"By {report.group_by.replace('_', ' ')}", _rows(report.rows), columns)
+    rows = _rows(report.rows)
+    groups = {"label": report.group_by, "thenLabel": report.then_by}
+    headings = {column: DIMENSIONS[name].title for column, name in groups.items() if name}
+    usual = usual_measures(_MEASURES_THAT_FIT - 1 if report.comparison else _MEASURES_THAT_FIT)
+    measures = [*(query.measures or usual), query.sort_by or ""]
+    measures += [each.field for each in query.where or ()]
+    shown = [*headings, "partial", *(to_camel(name) for name in measures if name in query.shown_measures)]
+    # They are in no other column, so their row would be all zeros.
+    shown += ["giftCardSales"] if any(row.get("giftCardSales") for row in rows) else []
+    shown += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else []
+    title = "By " + " and ".join(headings.values()).lower()
+    yield Table(title, rows, tuple(dict.fromkeys(shown)), headings=headings)
 
 
 def _change(change: SalesChange) -> Iterator[Table]:

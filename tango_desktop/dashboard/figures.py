@@ -13,6 +13,7 @@ from tango_desktop.dashboard.screens.page import NO_ORDERS
 from tango_desktop.dashboard.widgets.chart import Chart, Series
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
+from tango_desktop.display.measures import main_measure
 
 _MOST_DAYS_BY_DAY, _MOST_DAYS_BY_WEEK = 100, 400
 _BY_PERIOD_NAME: dict[str, Grain] = {"this_year": "week", "last_year": "week", "all_time": "month"}
@@ -46,7 +47,7 @@ def over_time(shop: Shop, days: dict[str, Any], basis: Basis | None, group_by: s
 def sales_rows(shop: Shop, **arguments: Any) -> Source[SalesRow]:
     def source(window: Window) -> Rows[SalesRow]:
         order = window.sort and {"sort_by": window.sort.sort, "order": "desc" if window.descending else "asc"}
-        query = SalesReportQuery(**arguments, **order or {}, limit=window.size)
+        query = SalesReportQuery(**arguments | (order or {}), limit=window.size)
         report = shop.sales_report(query.starting_at(window.start))
         return Rows(report.rows, report.total_matches, report.notes)
 
@@ -66,7 +67,7 @@ def draw_sales(chart: Chart, report: SalesReport, has_orders: bool) -> None:
             else "No data for these days."
         )
         return
-    measure = "units" if report.totals.net_sales is None else "net_sales"
+    measure = main_measure(report)
     by_day = report.group_by in ("day", "week")
     chart.draw(
         f"{formats.words(measure)} by {'full ' * (rows != report.rows)}{report.group_by}",

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from tango_core.domain.direction import fenced, unmarked
 from tango_desktop.display.columns import Column, Row
 
-_FIGURE_WIDTH = 8
+_FIGURE_WIDTH, _PIPE_WIDTH = 8, 200
 _ESCAPES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -72,20 +72,43 @@ def print_table(
     has_header = any(column.title for column in columns)
     table = Table(box=box.SIMPLE_HEAD, show_header=has_header, show_edge=False, pad_edge=False)
     for column in columns:
-        heading, right = column.title, column.is_right_aligned
-        if right:
-            # A figure's heading is stacked, to leave the width to names.
-            heading = "\n".join(textwrap.wrap(heading, _FIGURE_WIDTH, break_long_words=False))
+        heading, right = _heading(column), column.is_right_aligned
         justify: Literal["right", "left"] = "right" if right else "left"
         table.add_column(Text(printable(heading)), justify=justify, overflow="fold", no_wrap=column.is_figure)
     for row in rows:
         table.add_row(*(cell(column.printed(row, currency)) for column in columns))
     console = Console(highlight=False)
     if not console.is_terminal:
-        console.width = 200
+        console.width = _PIPE_WIDTH
     with console.capture() as laid_out:
         if title:
             console.print(Text(printable(title), style="bold"))
         console.print(table)
     # Fenced last, because a name may be wrapped over several lines.
     print(_for_stdout(laid_out.get()), end="")
+
+
+def fitting(columns: Sequence[Column[Row]], rows: Sequence[Row], currency: str) -> list[Column[Row]]:
+    """Without the optional columns that `print_table` has no room for."""
+    from rich.cells import cell_len
+    from rich.console import Console
+
+    from tango_desktop.display.widths import widths_within
+
+    console = Console()
+    texts = (
+        [*_heading(each).split("\n"), *(each.printed(row, currency) for row in rows)] for each in columns
+    )
+    # Its columns are one cell further apart than the dashboard's.
+    wanted = [max(map(cell_len, each)) + 1 for each in texts]
+    room = console.width if console.is_terminal else _PIPE_WIDTH
+    return [columns[at] for at in widths_within(room, columns, wanted)]
+
+
+def _heading(column: Column[Row]) -> str:
+    """A figure's is stacked, to leave the width to names."""
+    if not column.is_right_aligned:
+        return column.title
+    return "\n".join(
+        textwrap.wrap(column.title, _FIGURE_WIDTH, break_long_words=False, break_on_hyphens=False)
+    )

@@ -9,7 +9,7 @@ from typing import Any
 from tango_core.domain.text import counted
 from tango_desktop.dashboard.dialogs.fields import PathField
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.rows import every_row
+from tango_desktop.dashboard.rows import Window, every_row, listed
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display.columns import Column, write_csv
 from tango_desktop.new_file import new_file
@@ -26,9 +26,12 @@ def unused_file(stem: str, suffix: str) -> Path:
 
 
 def export_form(table: Table[Any], then: Callable[[str], object]) -> Form[str]:
-    source, order = table.source, table.order
+    columns, source, order, total = table.columns, table.source, table.order, table.total
+    if table.exported:
+        columns, rows = table.exported
+        source, order, total = listed(rows), Window(0, 0), len(rows)
     assert source
-    columns = [column for column in table.columns if column.kind != "bar"]
+    columns = [column for column in columns if column.kind != "bar"]
     if any(column.kind == "money" for column in columns):
         columns.append(Column("Currency", table.currency))
 
@@ -37,5 +40,5 @@ def export_form(table: Table[Any], then: Callable[[str], object]) -> Form[str]:
             return f"Saved {counted(write_csv(file, columns, every_row(source, order)), 'row')} in {path}"
 
     field = PathField("path", "File", unused_file(f"tango-{table.id}-{date.today()}", ".csv"), required=True)
-    about = f"{counted(table.total, 'row')}, with every column."
+    about = f"{counted(total, 'row')}, with every column."
     return Form("Export to CSV", [field], save, "Save", then, about)

@@ -119,7 +119,7 @@ class CustomersPage(Page):
     def _open(self, event: Table.Chosen) -> None:
         match event.row:
             case SalesRow(key=key, label=name) | LapsedCustomer(customer_id=key, name=name) if key:
-                self.open(OrdersPage(self.opened, (key, name)))
+                self.open(OrdersPage(self.opened, name, customer_id=key))
 
     def _show_cards(self, report: CustomerReport) -> None:
         overview = report.overview

@@ -1,7 +1,7 @@
 """The queue of flagged orders, every order, and the escalations."""
 
 from functools import partial
-from typing import ClassVar, get_args
+from typing import Any, ClassVar, get_args
 
 from textual import on
 from textual.app import ComposeResult
@@ -84,14 +84,14 @@ class OrdersPage(Page):
         Binding("l", "thresholds", "Thresholds", show=False, tooltip="Set how long orders may wait"),
     ]
 
-    def __init__(self, opened: OpenShop | None, customer: tuple[str, str] | None = None) -> None:
-        """For one `customer`, given by id and name, it stands on top of another screen."""
+    def __init__(self, opened: OpenShop | None, whose: str = "", **only: Any) -> None:
+        """With `only`, which narrows the list of all orders, it stands on top of another screen."""
         super().__init__(opened)
-        self._customer = customer
+        self._whose, self._only = whose, only
 
     def body(self) -> ComposeResult:
         statuses = {"": "Any status"} | {name: formats.words(name) for name in get_args(OrderStatus)}
-        with TabbedContent(initial="all" if self._customer else "queue"):
+        with TabbedContent(initial="all" if self._only else "queue"):
             with TabPane("Flagged", id="queue"):
                 with Horizontal(classes="toolbar"):
                     yield Static(id="thresholds", classes="hint")
@@ -105,7 +105,7 @@ class OrdersPage(Page):
                     hint = "/ Search by number, customer or email"
                     yield Input("", hint, max_length=MAX_FILTER_LENGTH, compact=True, id="search")
                     yield Choice(statuses, id="status")
-                title = formats.plain(f"Orders of {self._customer[1]}") if self._customer else "Newest first"
+                title = formats.plain(f"Orders of {self._whose}") if self._only else "Newest first"
                 yield Table(title, _ALL, lambda order: order.full_id, id="orders")
             with TabPane("Escalations", id="escalated"):
                 empty = "None yet. On a flagged order, e escalates it."
@@ -191,7 +191,7 @@ class OrdersPage(Page):
     def _search(self, from_top: bool = False) -> None:
         shop, table = self.shop, self.table("orders")
         filters = {"search": self.query_one(Input).value, "status": self.chosen("status")}
-        filters["customer_id"] = self._customer and self._customer[0]
+        filters |= self._only
 
         def source(window: Window) -> Rows[OrderSummary]:
             found = shop.browse_orders(OrderSearch(**filters, limit=window.size).starting_at(window.start))

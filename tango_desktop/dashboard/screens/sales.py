@@ -1,99 +1,110 @@
 """Sales for any period, grouped and compared, and why they changed."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar, NamedTuple, get_args
+from itertools import starmap
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Static, TabbedContent, TabPane
+from textual.widgets import Input, Static, TabbedContent, TabPane
 
+from tango_core import BadRequest, Shop
+from tango_core.domain.fields import DIMENSIONS, LEADING_MEASURES, PUBLIC_MEASURES
+from tango_core.domain.replies import Dates
 from tango_core.domain.text import counted
 from tango_core.sales.models.change import ChangeQuery, SalesChange
-from tango_core.sales.models.report import Comparison, GroupBy, SalesReport, SalesRow
+from tango_core.sales.models.report import (
+    Basis,
+    Comparison,
+    Condition,
+    SalesReport,
+    SalesReportQuery,
+    SalesRow,
+)
 from tango_desktop.dashboard.figures import comparison_for, draw_sales, over_time, sales_rows
+from tango_desktop.dashboard.sales_change import Part, drivers_of, part_columns, parts_of
+from tango_desktop.dashboard.screens.orders import OrdersPage
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.widgets.chart import Chart
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.dashboard.wording import for_merchant
 from tango_desktop.display import formats
-from tango_desktop.display.columns import Column, Tone
+from tango_desktop.display.columns import Column
+from tango_desktop.display.conditions import conditions
+from tango_desktop.display.measures import main_measure, measure_column, usual_measures, with_remark
+from tango_desktop.display.pivot import Pivot, PivotRow
+from tango_desktop.server.arguments import checked
 
 _COMPARISONS = {
     "previous_period": "Against before",
     "previous_year": "Against a year ago",
     "": "No comparison",
 }
-_FIGURES: list[Column[SalesRow]] = [
-    Column("Orders", "orders", "count", 2, "orders"),
-    Column("Units", "units", "count", 1, "units"),
-    Column("Gross", "gross_sales", "money", 6, "gross_sales"),
-    Column("Discounts", "discounts", "money", 7, "discounts"),
-    Column("Returns", "returns", "money", 5, "returns"),
-    Column("Net sales", "net_sales", "money", 0, "net_sales"),
-    Column("Margin", "margin", "money", 4),
-]
+_GROUPS = {name: f"By {each.title.lower()}" for name, each in DIMENSIONS.items()}
+_THEN = {"": "No second group"} | {name: f"Then {by.lower()}" for name, by in _GROUPS.items()}
+_MEASURES = {"": "Usual figures"} | {name: each.title for name, each in PUBLIC_MEASURES.items()}
+_WHERE = "/ Where, such as orders>=30"
+_MOST_PAIRS = 20_000
 _COMPARED: list[Column[SalesRow]] = [
     Column("Before", lambda row: row.previous and row.previous.net_sales, "money", 3),
     Column("Change", "change_percent", "change"),
 ]
 
 
-class Part(NamedTuple):
-    what: str
-    detail: str
-    change: float
-    # Of the largest part.
-    share: float = 0
-    product: str = ""
-
-
-def _sign(part: Part) -> Tone:
-    return "good" if part.change > 0 else "bad" if part.change < 0 else "muted"
-
-
-def _part_columns(what: str, detail: str) -> list[Column[Part]]:
-    return [
-        Column(what, "what"),
-        Column(detail, "detail"),
-        Column("Effect", "change", "money", tone=_sign),
-        Column("", "share", "bar", optional=1),
-    ]
-
-
 class SalesPage(Page):
     SECTION = "sales"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("p", "choose('period')", "Period"),
-        Binding("g", "choose('group')", "Group by"),
+        Binding("g", "choose('group')", "Group"),
+        Binding("b", "choose('then')", "Then by"),
+        Binding("m", "choose('measure')", "Measure"),
         Binding("c", "choose('compare')", "Compare"),
+        Binding(
+            "slash",
+            "where",
+            "Where",
+            show=False,
+            key_display="/",
+            tooltip="Choose sales or rows by conditions",
+        ),
+        Binding("o", "orders", "Orders", show=False, tooltip="List this row's orders"),
     ]
+    # What the table's columns were made for.
+    _shape: object = None
+    _typed = _down = ""
+    _where: Sequence[Condition] = ()
+    _dates: Dates | None = None
 
     def body(self) -> ComposeResult:
-        groups = {name: f"By {name.replace('_', ' ')}" for name in get_args(GroupBy)}
         with Horizontal(classes="toolbar"):
             yield PeriodPicker()
-            yield Choice(groups, "product", id="group")
             yield Choice(_COMPARISONS, id="compare")
+            yield Input("", _WHERE, compact=True, select_on_focus=False, id="where")
         yield Static(id="totals", classes="line")
         with TabbedContent():
             with TabPane("Figures", id="figures"):
+                with Horizontal(classes="toolbar"):
+                    yield Choice(_GROUPS, "product", id="group")
+                    yield Choice(_THEN, id="then")
+                    yield Choice(_MEASURES, id="measure")
                 yield Chart("Net sales", id="chart")
-                yield Table("", _FIGURES, lambda row: (row.key, row.label), id="sales")
+                yield Table[Any]("", [], lambda row: (row.key, row.label), id="sales")
             with TabPane("Why it changed", id="why"):
                 yield Table(
                     "What made the change",
-                    _part_columns("Part", "Before → now"),
+                    part_columns("Part", "Before → now"),
                     lambda row: row.what,
                     id="parts",
                 )
                 yield Table(
                     "Who and what moved most",
-                    _part_columns("Name", "Kind"),
+                    part_columns("Name", "Kind"),
                     lambda row: row[:2],
                     id="drivers",
                 )
@@ -102,13 +113,21 @@ class SalesPage(Page):
         shop, days = self.shop, self.query_one(PeriodPicker).arguments(self.standing.latest_day)
         group: Any = self.chosen("group")
         basis = comparison_for(days, self.chosen("compare"))
-        self.load("totals", partial(over_time, shop, days, basis, group), self._show_totals, self._failed)
-        if self.view == "figures":
-            table = self.table("sales")
-            name = Column[SalesRow](formats.words(group), "label", instead=_with_remark)
-            table.columns = [name, *_FIGURES, *(_COMPARED if basis else [])]
-            table.empty = "No sales are known for these days." if self.standing.has_orders else NO_ORDERS
-            table.browse(sales_rows(shop, **days, group_by=group, compare=basis), from_top)
+        self.query_one(Input).display = is_figures = self.view == "figures"
+        try:
+            typed = conditions(self._typed) if is_figures else []
+            self._where = checked(SalesReportQuery, {"where": typed}).where or []
+        except BadRequest as error:
+            for name in ("totals", "pivot"):
+                self.forget(name)
+            self._failed(" ")
+            self.table("sales").say(for_merchant(str(error)))
+            return
+        of_sales = days | {"where": self._of_dimensions()}
+        self.load("totals", partial(over_time, shop, of_sales, basis, group), self._show_totals, self._failed)
+        if is_figures:
+            self.table("sales").empty = "No sales match." if self.standing.has_orders else NO_ORDERS
+            self._load_rows(days | {"group_by": group, "where": self._where}, basis, from_top)
         elif basis and self.standing.has_orders:
             query = ChangeQuery(**days, compare=basis)
             self.load("why", partial(shop.explain_change, query), self._show_change, self._unexplained)
@@ -119,6 +138,12 @@ class SalesPage(Page):
     def _picked(self) -> None:
         self.reload(from_top=True)
 
+    @on(Input.Blurred)
+    def _narrowed(self, event: Input.Blurred) -> None:
+        if event.value != self._typed:
+            self._typed = event.value
+            self.post_message(Choice.Picked())
+
     @on(Table.Chosen)
     def _open(self, event: Table.Chosen) -> None:
         match event.row:
@@ -126,8 +151,75 @@ class SalesPage(Page):
                 self.open(ProductPage(self.opened, key))
             case Part(product=key) if key:
                 self.open(ProductPage(self.opened, key))
+            case SalesRow() | PivotRow():
+                self.action_orders()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("where", "orders") or parameters in [("group",), ("then",), ("measure",)]:
+            return self.view == "figures"
+        return super().check_action(action, parameters)
+
+    def action_where(self) -> None:
+        self.set_focus(self.query_one(Input))
+
+    def action_orders(self) -> None:
+        if (row := self.table("sales").row) and (dates := self._dates):
+            where = self._of_dimensions()
+            if not (isinstance(row, PivotRow) and row.is_total):
+                where.append(Condition(field=self._down, op="in", values=[row.key or ""]))
+            whose = f"{row.label}, {formats.span(dates)}"
+            self.open(OrdersPage(self.opened, whose, where=where, start=dates.start, end=dates.end))
+
+    def _of_dimensions(self) -> list[Condition]:
+        """Those that choose sales. One on a measure only chooses rows."""
+        return [each for each in self._where if each.field in DIMENSIONS]
+
+    def _load_rows(self, arguments: dict[str, Any], basis: Basis | None, from_top: bool) -> None:
+        table, group, measure = self.table("sales"), arguments["group_by"], self.chosen("measure")
+        self.forget("pivot")
+        self.note("pivot", [])
+        is_pivot = self.chosen("then") not in (None, group)
+        self.query_one(Chart).display = not is_pivot
+        if is_pivot:
+            query = SalesReportQuery(
+                **arguments, then_by=self.chosen("then"), measures=measure and [measure], limit=_MOST_PAIRS
+            )
+            table.loader.forget()
+            self.load(
+                "pivot", partial(_pivot, self.shop, query), partial(self._show_pivot, measure), table.say
+            )
+            return
+        asked = [name for name in (measure, *(each.field for each in self._where)) if name in PUBLIC_MEASURES]
+        if self._shape != (shape := (group, measure, asked, basis)):
+            self._shape, self._down = shape, group
+            ranks = dict.fromkeys(asked, 0)
+            ranks |= {name: LEADING_MEASURES.index(name) for name in usual_measures() if name not in asked}
+            name = Column[SalesRow](DIMENSIONS[group].title, "label", instead=with_remark)
+            table.start_over([name, *starmap(measure_column, ranks.items()), *(_COMPARED if basis else [])])
+            table.retitle("")
+        if measure:
+            arguments["measures"] = [*usual_measures(), measure]
+            arguments["sort_by"] = None if DIMENSIONS[group].is_time else measure
+        table.browse(sales_rows(self.shop, **arguments, compare=basis), from_top)
+
+    def _show_pivot(self, measure: str | None, found: tuple[SalesReport, Pivot]) -> None:
+        table, (report, pivot) = self.table("sales"), found
+        measure = measure or main_measure(report)
+        columns = pivot.columns(measure)
+        if self._shape != (
+            shape := (measure, [each.title for each in columns], [each.key for each in pivot.heads])
+        ):
+            self._shape, self._down = shape, pivot.down.name
+            table.start_over(columns)
+        table.retitle(pivot.title(measure))
+        pair = {"label": report.group_by, "then_label": report.then_by}
+        names = [Column[SalesRow](DIMENSIONS[str(name)].title, label) for label, name in pair.items()]
+        table.left_out, table.exported = pivot.left_out, ([*names, measure_column(measure)], report.rows)
+        table.show(pivot.rows if report.rows else [])
+        self.note("pivot", report.notes)
 
     def _show_totals(self, report: SalesReport) -> None:
+        self._dates = report.period
         draw_sales(self.query_one(Chart), report, self.standing.has_orders)
         totals, before, dates = report.totals, report.comparison, formats.span(report.period)
         if report.period.coverage == "none":
@@ -158,28 +250,8 @@ class SalesPage(Page):
             )
             return
         self.table("parts").retitle(f"What made the change of {self.money(change.change)}{_measure(change)}")
-        self.table("parts").show(_scaled(list(self._parts(change))))
-        kinds = {"Product": change.products, "Country": change.countries, "Customer": change.customers}
-        drivers = [
-            Part(each.label, kind, each.change, product=each.key if kind == "Product" else "")
-            for kind, found in kinds.items()
-            for each in found.top
-        ]
-        self.table("drivers").show(_scaled(drivers))
-
-    def _parts(self, change: SalesChange) -> Iterator[Part]:
-        for what, part, figure, text in (
-            ("Number of orders", "orders", "orders", "{:,}".format),
-            ("Units per order", "basket_size", "basket_size", "{:,.2f}".format),
-            ("Average price", "price", "average_price", self.money),
-            ("Discounts", "discounts", "discounts", self.money),
-            ("Returns", "returns", "returns", self.money),
-        ):
-            if part == "returns" and change.measured_on != "net_sales":
-                continue
-            sides = (getattr(side, figure) for side in (change.previous, change.current))
-            detail = " → ".join(formats.UNKNOWN if value is None else text(value) for value in sides)
-            yield Part(what, detail, getattr(change.parts, part))
+        self.table("parts").show(parts_of(change, self.money))
+        self.table("drivers").show(drivers_of(change))
 
     def _unexplained(self, message: str) -> None:
         self.forget("why")
@@ -188,15 +260,14 @@ class SalesPage(Page):
         self.table("drivers").say(" ")
 
 
+def _pivot(shop: Shop, query: SalesReportQuery) -> tuple[SalesReport, Pivot]:
+    report = shop.sales_report(query)
+    if report.next_cursor:
+        raise BadRequest(
+            f"{report.total_matches:,} pairs are too many to draw. Choose fewer days or other groups."
+        )
+    return report, Pivot(shop.sales_report, query, report)
+
+
 def _measure(change: Comparison | SalesChange | None) -> str:
     return " before returns" if change and change.measured_on != "net_sales" else ""
-
-
-def _with_remark(row: SalesRow) -> str:
-    remark = "part" if row.partial else row.kind and row.kind.replace("_", " ")
-    return f"{row.label} ({remark})" if remark else ""
-
-
-def _scaled(parts: list[Part]) -> list[Part]:
-    largest = max((abs(part.change) for part in parts), default=0) or 1
-    return [part._replace(share=part.change / largest) for part in parts]

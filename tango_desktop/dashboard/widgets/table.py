@@ -75,6 +75,10 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         super().__init__(id=id)
         self.columns, self.empty, self._key = list(columns), empty, key
         self.currency: Callable[[Row], str] = lambda _row: ""
+        # Given the columns that fit, says which do not.
+        self.left_out: Callable[[list[Column[Row]]], str] | None = None
+        # What to export in place of the rows in sight.
+        self.exported: tuple[list[Column[Any]], Sequence[Any]] | None = None
         self.source: Source[Row] | None = None
         self.order = Window(0, 0)
         self.total, self.cursor = 0, 0
@@ -103,6 +107,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         """For rows of another kind, which neither the old rows nor their order fit."""
         self.say("Loading…")
         self.columns, self.order, self._from_top = list(columns), Window(0, 0), True
+        self.left_out, self.exported, self._widths = None, None, {}
 
     def show(self, rows: Sequence[Row], from_top: bool = False) -> None:
         self._is_listed = True
@@ -176,7 +181,9 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
             text = f" {lines[y].plain}" if y < len(lines) else ""
             return Strip([Segment(text, base + self._style("muted"))]).adjust_cell_length(width, base)
         if y == 0:
-            self._widths = widths_within(width - 2, self._ranked, self._wanted)
+            before, self._widths = self._widths, widths_within(width - 2, self._ranked, self._wanted)
+            if self.left_out and before.keys() != self._widths.keys():
+                self.call_later(self._show_position)
             style = base + self._style("heading")
             cells = [Segment(self._padded(at, self._heading(at)), style) for at in self._widths]
             return Strip([Segment(" ", style), *cells]).adjust_cell_length(width, style)
@@ -281,4 +288,6 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.refresh()
 
     def _show_position(self) -> None:
-        self.border_subtitle = f"{self.cursor + 1:,} of {self.total:,}" if self.total > self._height else ""
+        position = f"{self.cursor + 1:,} of {self.total:,}" if self.total > self._height else ""
+        left_out = self.left_out and self.total and self.left_out([self.columns[at] for at in self._widths])
+        self.border_subtitle = ". ".join(filter(None, [left_out or "", position]))

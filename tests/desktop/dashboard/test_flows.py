@@ -40,9 +40,35 @@ async def test_sales_for_typed_dates_by_country():
         assert "before the first" in merchant.text
         await merchant.submit(first="2026-01-01", last="2026-01-31")
         await merchant.press("g")
-        await merchant.click("By country")
+        await merchant.type("country")
+        await merchant.press("enter")
         assert merchant.row.model_dump(mode="json").items() >= report["rows"][0].items()
         assert "1 Jan – 31 Jan 2026" in merchant.text
+
+
+async def test_a_pivot_is_narrowed_exported_by_pair_and_leads_to_its_orders(home):
+    where = [{"field": "country", "op": "not_in", "values": ["DE", "GB"]}]
+    report = ask("sales_report", group_by="country", then_by="month", where=where, measures=["orders"])
+    async with dashboard("sales", SMALL) as merchant:
+        await merchant.press("slash")
+        await merchant.type("contry=DE")
+        await merchant.press("enter")
+        assert "Try country" in merchant.text
+        merchant.app.screen.query_one("#where").value = "country!=DE,GB"
+        await merchant.press("slash", "enter")
+        picks = {"group": "country", "then": "month", "measure": "orders", "period": "all_time"}
+        for name, value in picks.items():
+            merchant.app.screen.query_one(f"#{name}").value = value
+        await merchant.sees("Not shown: the earliest")
+        assert "Orders by country and month" in merchant.text
+        row = merchant.row
+        await merchant.press("x")
+        await merchant.submit(path=home / "pairs.csv")
+        saved = (home / "pairs.csv").read_text(encoding="utf-8-sig").splitlines()
+        pairs = [f"{each['label']},{each['thenLabel']},{each['orders']}" for each in report["rows"]]
+        assert saved == ["Country,Month,Orders", *pairs]
+        await merchant.press("enter")
+        assert f"Orders of {row.label}" in merchant.text and merchant.app.focused.total == row.total.orders
 
 
 async def test_a_product_is_found_and_edited_and_the_edit_undone(demo):
