@@ -10,7 +10,7 @@ import tango_core
 from tango_core.exporting.models import ExportFormat
 from tango_desktop.cli.options import AsJson, ShopName
 from tango_desktop.cli.progress import spinner
-from tango_desktop.display.terminal import print_json, print_notes, say
+from tango_desktop.display.terminal import print_done
 
 
 def export(
@@ -35,10 +35,5 @@ def export(
         to = to / f"{name}.xlsx" if to and to.is_dir() else Path(f"{to or name}.xlsx")
     with spinner("Exporting"):
         done = opened.export(to or Path(name), format_)
-    if as_json:
-        print_json(done)
-        return
-    say(f"Saved '{done.shop}' in {done.path}")
-    for table, rows in done.rows.items():
-        say(f"  {table}: {rows:,}")
-    print_notes(done.notes)
+    tables = (f"  {table}: {rows:,}" for table, rows in done.rows.items())
+    print_done(done, as_json, f"Saved '{done.shop}' in {done.path}", *tables)

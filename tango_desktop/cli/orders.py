@@ -11,7 +11,7 @@ from tango_core.fulfillment.models import FlaggedQuery, NewEscalation, NewThresh
 from tango_desktop.cli import orders_output as output
 from tango_desktop.cli.asking import answer, given
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
-from tango_desktop.display.terminal import print_json, print_notes, say
+from tango_desktop.display.terminal import print_done, print_json
 
 orders = typer.Typer(help="Find, explain and escalate stuck orders.")
 
@@ -61,11 +61,7 @@ def escalate(
     """Record that a flagged order needs a person."""
     opened = tango_core.open_shop(shop, actor=COMMAND_LINE)
     reply = answer(opened.create_escalation, NewEscalation, order_id=order, reason=reason)
-    if as_json:
-        print_json(reply)
-        return
-    say(f"Order {reply.escalation.order_id} is escalated as {reply.escalation.id}.")
-    print_notes(reply.notes)
+    print_done(reply, as_json, f"Order {reply.escalation.order_id} is escalated as {reply.escalation.id}.")
 
 
 @orders.command()
@@ -78,11 +74,7 @@ def resolve(
     """Close an order's escalation, with a note."""
     opened = tango_core.open_shop(shop, actor=COMMAND_LINE)
     reply = answer(opened.resolve_escalation, Resolution, order_id=order, note=note)
-    if as_json:
-        print_json(reply)
-        return
-    say(f"Resolved {reply.escalation.id}, of order {reply.escalation.order_id}.")
-    print_notes(reply.notes)
+    print_done(reply, as_json, f"Resolved {reply.escalation.id}, of order {reply.escalation.order_id}.")
 
 
 @orders.command()

@@ -11,8 +11,8 @@ from tango_core.domain.fields import DIMENSIONS
 from tango_core.domain.replies import Query
 from tango_core.planning.models.inventory import Inventory
 from tango_core.sales.models import SalesChange, SalesReport
-from tango_core.sales.models.report import MeasuredOn, SalesReportQuery
-from tango_desktop.display.measures import usual_measures
+from tango_core.sales.models.report import SalesReportQuery
+from tango_desktop.display.measures import before_returns, usual_measures
 
 Row = dict[str, Any]
 PERCENT_ROW = "Change %"
@@ -50,7 +50,7 @@ def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[Table]:
     if report.comparison:
         totals = _named({"This period": report.totals, "Before": report.comparison.totals})
         changes = report.comparison.change_percent.model_dump()
-        totals.append({"": PERCENT_ROW + _measure(report.comparison.measured_on)} | changes)
+        totals.append({"": PERCENT_ROW + before_returns(report.comparison.measured_on)} | changes)
     yield Table("Totals", totals, in_csv=report.group_by is None, sideways=True)
     if report.group_by is None:
         return
@@ -73,7 +73,7 @@ def _change(change: SalesChange) -> Iterator[Table]:
     yield Table("Totals", _named(sides), sideways=True)
     parts = change.parts.model_dump() | {"allParts": change.change}
     yield Table(
-        "What made the change" + _measure(change.measured_on),
+        "What made the change" + before_returns(change.measured_on),
         [_flat(parts | {"ofThePricePart": change.price_parts.model_dump(), "feesInMix": change.fees_in_mix})],
         sideways=True,
     )
@@ -113,10 +113,6 @@ def _customers(report: CustomerReport) -> Iterator[Table]:
             for first, second in [pair.products]
         ]
         yield Table("Bought together", pairs)
-
-
-def _measure(on: MeasuredOn) -> str:
-    return "" if on == "net_sales" else " before returns"
 
 
 def _rows(models: Iterable[BaseModel]) -> list[Row]:

@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tango_core.domain.direction import fenced, unmarked
+from tango_core.domain.replies import Reply
 from tango_desktop.display.columns import Column, Row
 
 _FIGURE_WIDTH, _PIPE_WIDTH = 8, 200
@@ -54,6 +55,14 @@ def print_notes(notes: Iterable[str]) -> None:
         if not position:
             say()
         say_wrapped(f"Note: {note}", " " * len("Note: "))
+
+
+def print_done(reply: Reply, as_json: bool, *lines: str) -> None:
+    if as_json:
+        print_json(reply)
+    else:
+        say("\n".join(lines))
+        print_notes(reply.notes)
 
 
 def print_table(

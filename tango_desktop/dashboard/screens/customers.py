@@ -21,16 +21,13 @@ from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
+from tango_desktop.display.measures import measure_column
 
 _CARDS = {"buyers": "Customers", "new": "New", "returning": "Returning", "repeat": "Repeat rate"}
 _NO_CUSTOMERS = "Orders with a customer's id, email or name would fill this."
 _BEST: list[Column[SalesRow]] = [
     Column("Customer", "label"),
-    Column("Orders", "orders", "count", sort="orders"),
-    Column("Units", "units", "count", 2, "units"),
-    Column("Average order", "average_order_value", "money", 1, "average_order_value"),
-    Column("Returns", "returns", "money", 3, "returns"),
-    Column("Net sales", "net_sales", "money", sort="net_sales"),
+    *map(measure_column, ("orders", "units", "average_order_value", "returns", "net_sales"), (0, 2, 1, 3, 0)),
 ]
 _LAPSED: list[Column[LapsedCustomer]] = [
     Column("Customer", "name"),

@@ -32,6 +32,7 @@ from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
+from tango_desktop.display.measures import measure_column
 
 _CARDS = {
     "net_sales": "Net sales",
@@ -43,8 +44,8 @@ _AFTER_RETURNS = ("net_sales", "margin")
 _BEST_SELLERS = 20
 _BEST: list[Column[SalesRow]] = [
     Column("Product", "label"),
-    Column("Units", "units", "count", optional=1),
-    Column("Net sales", "net_sales", "money"),
+    measure_column("units", 1),
+    measure_column("net_sales"),
 ]
 _RUNNING_OUT: list[Column[PlanLine]] = [
     Column("Product", "product_name"),

@@ -18,7 +18,6 @@ from tango_core.domain.text import counted
 from tango_core.sales.models.change import ChangeQuery, SalesChange
 from tango_core.sales.models.report import (
     Basis,
-    Comparison,
     Condition,
     SalesReport,
     SalesReportQuery,
@@ -37,7 +36,13 @@ from tango_desktop.dashboard.wording import for_merchant
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
 from tango_desktop.display.conditions import conditions
-from tango_desktop.display.measures import main_measure, measure_column, usual_measures, with_remark
+from tango_desktop.display.measures import (
+    before_returns,
+    main_measure,
+    measure_column,
+    usual_measures,
+    with_remark,
+)
 from tango_desktop.display.pivot import Pivot, PivotRow
 from tango_desktop.server.arguments import checked
 
@@ -226,6 +231,9 @@ class SalesPage(Page):
             self.write("totals", f"No data for {dates}")
             return
         percent = before.change_percent.net_sales if before else None
+        change = ""
+        if before and percent is not None:
+            change = f" {formats.change(percent)}{before_returns(before.measured_on)}"
         tone = "$text-success" if (percent or 0) >= 0 else "$text-error"
         self.write(
             "totals",
@@ -233,7 +241,7 @@ class SalesPage(Page):
                 counted(totals.units, "unit") if totals.net_sales is None else self.money(totals.net_sales),
                 "bold",
             ),
-            ("" if percent is None else f" {formats.change(percent)}{_measure(before)}", tone),
+            (change, tone),
             f"  {counted(totals.orders, 'order')}, {dates}",
             (f"  against {formats.span(before.period)}" if before else "", "dim"),
             f"  Gift cards {self.money(totals.gift_card_sales)}" if totals.gift_card_sales else "",
@@ -249,7 +257,9 @@ class SalesPage(Page):
                 "The data misses much of the earlier period, so there is no real change to explain."
             )
             return
-        self.table("parts").retitle(f"What made the change of {self.money(change.change)}{_measure(change)}")
+        self.table("parts").retitle(
+            f"What made the change of {self.money(change.change)}{before_returns(change.measured_on)}"
+        )
         self.table("parts").show(parts_of(change, self.money))
         self.table("drivers").show(drivers_of(change))
 
@@ -267,7 +277,3 @@ def _pivot(shop: Shop, query: SalesReportQuery) -> tuple[SalesReport, Pivot]:
             f"{report.total_matches:,} pairs are too many to draw. Choose fewer days or other groups."
         )
     return report, Pivot(shop.sales_report, query, report)
-
-
-def _measure(change: Comparison | SalesChange | None) -> str:
-    return " before returns" if change and change.measured_on != "net_sales" else ""

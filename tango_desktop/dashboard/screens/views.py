@@ -120,7 +120,7 @@ def _column(field: str, kind: FieldType) -> Column[_Row]:
             return "yes" if value else "no"
         return f"{value:,}" if kind == "number" and value is not None else ""
 
-    title = formats.plain(field.replace("_", " ").capitalize().replace("Sku", "SKU"))
+    title = formats.plain(formats.words(field).replace("Sku", "SKU"))
     optional = 2 if field in ("product_id", "customer_id") else 0
     return Column(
         title, lambda row: row[1].get(field), _KINDS.get(kind, "text"), optional, field, instead=exactly

@@ -39,9 +39,8 @@ async def test_sales_for_typed_dates_by_country():
         await merchant.submit(first="2026-01-31", last="2026-01-01")
         assert "before the first" in merchant.text
         await merchant.submit(first="2026-01-01", last="2026-01-31")
-        await merchant.press("g")
-        await merchant.type("country")
-        await merchant.press("enter")
+        await merchant.press("g", "end")
+        await merchant.click("By country")
         assert merchant.row.model_dump(mode="json").items() >= report["rows"][0].items()
         assert "1 Jan – 31 Jan 2026" in merchant.text
 

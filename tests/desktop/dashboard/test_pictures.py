@@ -13,6 +13,7 @@ from tests.desktop.dashboard.driving import LARGE, SMALL, Merchant, settle
 SCREENS = {
     "overview": "overview",
     "sales": "sales",
+    "pivot": "sales b down down enter",
     "why": "sales right",
     "products": "products",
     "product": "products enter",
