@@ -129,7 +129,8 @@ _MEASURES = (
     ),
     _money(
         "unpaid_sales", lambda total_sales, is_unpaid: total_sales * is_unpaid,
-        "The part of total sales from orders that are not marked as fully paid.",
+        "The part of total sales from orders marked pending, authorized or partially paid, "
+        "or shipped though their payment failed.",
     ),
     _money(
         "average_order_value",
@@ -149,7 +150,7 @@ _MEASURES = (
     ),
     Measure(
         "margin_percent", "percent", "group", lambda margin, costed_sales: (margin, costed_sales),
-        "Of those products' net sales.", "known", "has_margin",
+        "Margin, as a share of those products' net sales.", "known", "has_margin",
     ),
     Measure(
         "cost_coverage_percent", "percent", "group",
@@ -157,7 +158,7 @@ _MEASURES = (
         lambda units_sold, uncosted_units: (
             units_sold - uncosted_units - _above_zero(units_sold / 1000 - uncosted_units), units_sold
         ),
-        "Units sold that have a cost. Left out at 100.", "known", "lacks_costs",
+        "The share of units sold that have a cost. Left out at 100.", "known", "lacks_costs",
     ),
     Measure(
         "customers", "count", "distinct", lambda customer: customer,
@@ -170,11 +171,11 @@ _MEASURES = (
     Measure(
         "return_rate_percent", "percent", "group",
         lambda returns, sales_before_returns: (returns, sales_before_returns),
-        "Returns, of gross sales less discounts.", needs="has_prices",
+        "By value: returns, as a share of gross sales less discounts.", needs="has_prices",
     ),
     Measure(
         "discount_rate_percent", "percent", "group", lambda discounts, gross_sales: (discounts, gross_sales),
-        "Discounts, of gross sales.", needs="has_prices",
+        "Discounts, as a share of gross sales.", needs="has_prices",
     ),
     Measure(
         "average_price", "money", "group",
@@ -183,7 +184,7 @@ _MEASURES = (
     ),
     Measure(
         "share_percent", "percent", "group", lambda net_sales, all_net_sales: (net_sales, all_net_sales),
-        "Of the report's net sales.", needs="has_prices",
+        "The row's share of the report's net sales.", needs="has_prices",
     ),
     Measure(
         "markdowns", "money", "line", lambda marked_down, is_goods: marked_down * is_goods,
@@ -243,6 +244,7 @@ _MEASURES = (
 )  # fmt: skip
 
 _ORDERS, _PRODUCTS = "Shopify's orders export", "Shopify's products export"
+_BUYERS = "orders with customers' emails or ids"
 _DIMENSIONS = (
     Dimension("day", "period", "As the file wrote it, or in a synced shop's time zone."),
     Dimension("week", "period", "From Monday, which is its key."),
@@ -272,10 +274,10 @@ _DIMENSIONS = (
     Dimension("location", "order", "The shop or till that sold it.", f"{_ORDERS}, Square's item sales"),
     Dimension("payment_method", "order", "How it was paid.", _ORDERS),
     Dimension("discount_code", "order", "The code that it used.", _ORDERS),
-    Dimension("customer", "customer", "By id, email or whole name.", _ORDERS),
+    Dimension("customer", "customer", "By id, email or whole name.", _BUYERS),
     Dimension(
         "customer_type", "choice", "`new` for a customer's first order in the data, else `returning`.",
-        _ORDERS, ("new", "returning"), lambda customer_type: customer_type - 1,
+        _BUYERS, ("new", "returning"), lambda customer_type: customer_type - 1,
     ),
     Dimension(
         "order_type", "choice",

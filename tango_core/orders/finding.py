@@ -90,10 +90,8 @@ def _meeting(snapshot: Snapshot, query: OrderQuery, notes: list[str]) -> list[in
     filtered = Filtered(snapshot, query.where or ())
     notes += [note for note in filtered.notes if note != BY_LINE]
     by_order = Grouping(next_id(snapshot.connection, orders), "order_id")
-    meets = add_up(
-        snapshot, filtered.during(query.dates), ["documents" if query.status else "orders"], by_order
-    )
-    chosen = next(iter(meets.stored.values())) > 0
+    count = "documents" if query.status else "orders"
+    chosen = add_up(snapshot, filtered.during(query.dates), [count], by_order)[count] > 0
     if filtered.on_rows:
         measures = [each.field for each in filtered.on_rows]
         sums = add_up(snapshot, filtered.during(Period()), measures, by_order)

@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import MEASURES, Totals
-from tango_core.domain.paging import PageFields
+from tango_core.domain.paging import ROW_BUDGET, PageFields, size_of
 from tango_core.domain.periods import Period
 from tango_core.sales.filters import BY_LINE, Filtered, lacking
 from tango_core.sales.groups import Groups, Label
 from tango_core.sales.models.report import SalesReportQuery, SalesRow
 from tango_core.sales.periods import Compared
-from tango_core.sales.query import add_up, totals_of
+from tango_core.sales.query import Selection, add_up, totals_of
 from tango_core.sales.ranks import ranked
 from tango_core.sales.row_changes import RowChanges
 from tango_core.sales.timeline import Timeline, groups_during
@@ -86,7 +85,9 @@ class Breakdown:
         rest = slice(max(window.start - len(leading), 0), window.stop - len(leading))
         describe = self._describe if self._query.then_by else self._axes[0].describe
         rows = ranked(describe, leading, scores, window) + ranked(describe, trailing, scores, rest)
-        page = pager.take((self._row(*each) for each in rows), len(leading) + len(trailing))
+        # The reply repeats the conditions.
+        room = ROW_BUDGET - sum(map(size_of, self._query.where or ()))
+        page = pager.take((self._row(*each) for each in rows), len(leading) + len(trailing), room)
         name = str(self._query.group_by)
         if not self._query.then_by and (net := int(self._sums["net_sales"].take(trailing).sum())):
             what = _UNRANKED.get(name, f"Sales with no {name.replace('_', ' ')}")
@@ -115,7 +116,7 @@ class Breakdown:
         ]:
             present |= values != 0
         for axis, group in zip(self._axes, self._groups, strict=True):
-            if axis.dimension.given_by and present.any() and not group[present].any():
+            if present.any() and not group[present].any() and self._is_lacking(axis):
                 self._filtered.notes.insert(0, lacking(axis.dimension))
                 self.notes.clear()
                 return np.zeros_like(present)
@@ -133,6 +134,11 @@ class Breakdown:
             )
         return present
 
+    def _is_lacking(self, axis: Groups) -> bool:
+        """In the whole shop. A week without a discount code has a row that says so."""
+        sums = add_up(self._snapshot, Selection(), ["documents"], axis.grouping)
+        return bool(axis.dimension.given_by) and not sums["documents"][1:].any()
+
     def _has_days(self, timeline: Timeline) -> Flags:
         """For each bucket, whether the conditions leave it any."""
         days = self._filtered.during(Period()).where.get("day")
@@ -149,25 +155,17 @@ class Breakdown:
         return [np.nan_to_num(score, nan=-np.inf), self._sums["net_sales"], self._sums["units"]]
 
     def _places(self, axis: int) -> list[NDArray[Any]]:
-        """Time runs forward, and other groups go by all their net sales."""
+        """Time runs forward, and other groups go by all their net sales, then units."""
         group, is_time = self._groups[axis], self._axes[axis].dimension.is_time
-        if self._query.sort_by == "date" and not any(each.dimension.is_time for each in self._axes):
-            self._score()
-        score = -group if is_time else np.bincount(group, self._sums["net_sales"]).take(group)
-        is_reversed = axis == 0 and self._query.order == ("desc" if is_time else "asc")
-        return [np.where(self._is_unranked(axis), -np.inf, -score if is_reversed else score), -group]
+        sums = (np.bincount(group, self._sums[name]).take(group) for name in ("net_sales", "units"))
+        sign = -1 if axis == 0 and self._query.order == ("desc" if is_time else "asc") else 1
+        scores = [sign * each for each in ([-group] if is_time else sums)]
+        return [-1 * self._is_unranked(axis), *scores, -group]
 
     def _score(self) -> NDArray[Any]:
-        match self.sort_by:
-            case "date" if self._axes[0].dimension.is_time:
-                return self._groups[0]
-            case "date":
-                raise BadRequest("Sorting by date needs `group_by` day, week, month or year.")
-            case "change" if self._changes:
-                return self._changes.sizes(self._groups)
-            case "change":
-                raise BadRequest("Sorting by change needs `compare`.")
-        return self._sums.values_of(self.sort_by)
+        if self._changes and self.sort_by == "change":
+            return self._changes.sizes(self._groups)
+        return self._groups[0] if self.sort_by == "date" else self._sums.values_of(self.sort_by)
 
     def _describe(self, cells: Sequence[int]) -> list[Label]:
         first, then = (

@@ -4,7 +4,7 @@ import numpy as np
 
 from tango_core.domain.calendar import Step
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.fields import Totals
+from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.money import divide, percent_change, rounded
 from tango_core.domain.periods import Period
 from tango_core.domain.quantities import MILLIONTHS
@@ -157,18 +157,8 @@ def _drivers(
 
 def _side(snapshot: Snapshot, period: Period, totals: Totals) -> Side:
     orders, sold = totals["selling_orders"], totals["units_sold"]
-    as_named = (
-        "orders",
-        "units_sold",
-        "average_price",
-        "gross_sales",
-        "fees",
-        "discounts",
-        "returns",
-        "net_sales",
-    )
     return Side(
         period=covered(snapshot, period),
         basket_size=rounded(sold / orders, 2) if orders else None,
-        **{name: totals.shown(name) for name in as_named},
+        **{name: totals.shown(name) for name in Side.model_fields if name in MEASURES},
     )

@@ -1,5 +1,6 @@
 """Turns a question's filters and conditions into a selection from the ledger."""
 
+import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -10,8 +11,8 @@ from tango_core.domain.countries import country_code, country_name
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import DIMENSIONS, MEASURES, Dimension
 from tango_core.domain.periods import Period
-from tango_core.domain.text import fold
-from tango_core.sales.groups import Groups, Label
+from tango_core.domain.text import fold, some_of
+from tango_core.sales.groups import Groups
 from tango_core.sales.models.report import Condition, SalesFilters, SalesQuery
 from tango_core.sales.query import Selection, Sums
 from tango_core.sales.timeline import groups_during
@@ -26,6 +27,7 @@ BY_LINE = (
     "Only the matching lines of each order count, with their share of its discount, shipping and tax. "
     "An order counts once in each group it has a line in."
 )
+_COMPARISONS = {"gte": np.greater_equal, "lte": np.less_equal}
 
 
 class Filtered:
@@ -37,6 +39,8 @@ class Filtered:
         self.notes: list[str] = []
         self.echo = SalesFilters(**{name: getattr(query, name, None) for name in SalesFilters.model_fields})
         self.on_rows = [each for each in where if each.field in MEASURES]
+        for each in self.on_rows:
+            check_known(snapshot, each.field)
         self._masks: dict[str, Flags] = {}
         # By dimension, the groups that may have a row.
         self.allowed: dict[str, Flags] = {}
@@ -54,12 +58,10 @@ class Filtered:
 
     def passes(self, sums: Sums) -> Flags:
         """Whether each cell meets the conditions on measures, by its figures as they are shown."""
-        tests = []
-        for each in self.on_rows:
-            if each.field == "markdowns" and not sums["shop_has_compare_at"]:
-                raise BadRequest(NO_MARKDOWNS)
-            compare = np.greater_equal if each.op == "gte" else np.less_equal
-            tests.append(compare(sums.values_of(each.field, as_shown=True), float(each.values[0])))
+        tests = [
+            _COMPARISONS[each.op](sums.values_of(each.field, as_shown=True), float(each.values[0]))
+            for each in self.on_rows
+        ]
         return np.asarray(np.all(tests, axis=0))
 
     def _add(self, condition: Condition, must_be_known: bool) -> None:
@@ -68,8 +70,8 @@ class Filtered:
         if must_be_known and groups.dimension.given_by and not self._has_any(groups):
             raise BadRequest(lacking(groups.dimension))
         chosen = np.zeros(size, np.bool_)
-        for value in condition.values:
-            chosen[list(self._matching(groups, value, condition.op == "contains"))] = True
+        chosen[0] = "" in condition.values
+        chosen[self._matching(groups, [*filter(None, condition.values)], condition.op == "contains")] = True
         mask = chosen if group_of is None else chosen.take(group_of)
         if starts is not None:
             mask = np.logical_or.reduceat(mask, starts[:-1])
@@ -84,34 +86,31 @@ class Filtered:
         of_values = groups.grouping.groups
         return groups.grouping.size > 1 and (of_values is None or bool(of_values.any()))
 
-    def _matching(self, groups: Groups, text: str, in_part: bool) -> Collection[int]:
-        dimension, wanted = groups.dimension, fold(text)
-        if not text:
-            return [0]
-        if dimension.of == "product":
-            return self._products(text, in_part)
-        if dimension.of == "customer":
-            return self._customers(text, in_part)
-        if dimension.name == "country" and not in_part:
-            text = country_name(country_code(text)) or text
-            wanted = fold(text)
-        elif dimension.name == "hour" and not in_part:
-            wanted = wanted.removesuffix(":00").removeprefix("0") or "0"
+    def _matching(self, groups: Groups, texts: list[str], in_part: bool) -> list[int]:
+        dimension = groups.dimension
+        if look_up := {"product": self._products, "customer": self._customers}.get(dimension.of):
+            return [group for text in texts for group in look_up(text, in_part)]
         labels = groups.describe(range(1, groups.grouping.size))
-        found = [group for group, label in enumerate(labels, 1) if _fits(label, wanted, in_part)]
-        if not found and dimension.keys and not in_part:
-            self._refuse_unless_a_key(dimension, wanted)
-        if not found:
+        spellings = [{fold(label.key or ""), fold(label.label)} for label in labels]
+        found, missing = [], []
+        for text in texts:
+            wanted = fold(text) if in_part else _as_key(dimension, text)
+            fitting = [
+                group
+                for group, its in enumerate(spellings, 1)
+                if wanted in its or (in_part and any(wanted in each for each in its))
+            ]
+            found += fitting
+            missing += [] if fitting else [text]
+        if missing:
             known = [label.label if dimension.name == "country" else label.key or "" for label in labels]
-            self.notes.append(no_such(dimension.title.lower(), text, sorted(known)))
+            title = dimension.title.lower()
+            # A misspelt key would read as no sales.
+            if not in_part and (wrong := [text for text in missing if _is_no_key(dimension, text, known)]):
+                choices = some_of(dimension.keys or known[::-1], 8)
+                raise BadRequest(f"'{wrong[0]}' is no {title}. Give a key: {choices}.")
+            self.notes.append(no_such(title, some_of(missing), sorted(known)))
         return found
-
-    @staticmethod
-    def _refuse_unless_a_key(dimension: Dimension, wanted: str) -> None:
-        if wanted not in map(fold, dimension.keys):
-            raise BadRequest(
-                f"'{wanted}' is no {dimension.title.lower()}. Choose from: {', '.join(dimension.keys)}."
-            )
 
     def _products(self, text: str, in_part: bool) -> Collection[int]:
         if not in_part:
@@ -152,6 +151,29 @@ def lacking(dimension: Dimension) -> str:
     )
 
 
-def _fits(label: Label, wanted: str, in_part: bool) -> bool:
-    spellings = {fold(label.key or ""), fold(label.label)}
-    return any(wanted in each for each in spellings) if in_part else wanted in spellings
+def check_known(snapshot: Snapshot, name: str) -> None:
+    """For a measure to sort or choose by."""
+    if MEASURES[name].shown == "known" and not snapshot.extent.has_costs:
+        raise BadRequest(
+            "No product has a cost, so there is no margin to sort or choose by. Import costs first."
+        )
+    if name == "markdowns" and not snapshot.extent.compare_at_prices:
+        raise BadRequest(NO_MARKDOWNS)
+
+
+def _is_no_key(dimension: Dimension, text: str, known: list[str]) -> bool:
+    """Given that the shop has no such group. A period may be one before or after its data."""
+    if dimension.of == "period" and known:
+        return (
+            re.sub(r"\d", "0", fold(text)) != re.sub(r"\d", "0", fold(known[0]))
+            or known[0] < text < known[-1]
+        )
+    return bool(dimension.keys) and _as_key(dimension, text) not in map(fold, dimension.keys)
+
+
+def _as_key(dimension: Dimension, text: str) -> str:
+    if dimension.name == "country":
+        return fold(country_name(country_code(text)) or text)
+    if dimension.name == "hour":
+        return text.removesuffix(":00").removeprefix("0") or "0"
+    return fold(text).replace(" ", "_") if dimension.keys else fold(text)

@@ -1,7 +1,7 @@
 """One overview of sales: totals, best sellers, fulfilment and trend."""
 
 from tango_core.catalog.lookup import category_notes, ids_where, in_category, items_of
-from tango_core.domain.fields import Totals
+from tango_core.domain.fields import MEASURES, Totals
 from tango_core.sales.caveats import FOR_NOTES, coverage_notes, figure_notes
 from tango_core.sales.groups import Label
 from tango_core.sales.leaders import Leaders, leaders
@@ -18,17 +18,7 @@ from tango_core.store.sales_facts import STATUSES
 from tango_core.store.snapshot import Snapshot
 
 _BEST_SELLERS = 5
-_AS_NAMED = (
-    "discounts",
-    "returns",
-    "shipping",
-    "tax",
-    "adjustments",
-    "net_sales",
-    "total_sales",
-    "gift_card_sales",
-    "average_order_value",
-)
+_AS_NAMED = [name for name in SalesMetrics.model_fields if name in MEASURES]
 
 
 def sales_metrics(snapshot: Snapshot, query: SalesMetricsQuery) -> SalesMetrics:

@@ -9,7 +9,7 @@ from tango_core.domain.paging import PageFields
 from tango_core.domain.periods import Period
 from tango_core.sales.breakdown import Breakdown, shown
 from tango_core.sales.caveats import FOR_NOTES, coverage_notes, figure_notes
-from tango_core.sales.filters import NO_MARKDOWNS, Filtered
+from tango_core.sales.filters import NO_MARKDOWNS, Filtered, check_known
 from tango_core.sales.likeness import LikeForLike, cut_alike
 from tango_core.sales.models.report import (
     ALWAYS_COMPARED,
@@ -82,13 +82,13 @@ def _check(snapshot: Snapshot, query: SalesReportQuery) -> None:
 
     if query.compare and (periods(*tested) or periods(query.group_by, query.then_by) > 1):
         raise BadRequest("With `compare`, give the days as `from` and `to`, and group by one period at most.")
-    by_cost = [
-        name for name in (query.sort_by, *tested) if name in MEASURES and MEASURES[name].shown == "known"
-    ]
-    if by_cost and not snapshot.extent.has_costs:
-        raise BadRequest(
-            "No product has a cost, so there is no margin to sort or choose by. Import costs first."
-        )
+    if query.sort_by in MEASURES:
+        check_known(snapshot, query.sort_by)
+    if query.sort_by == "change" and not query.compare:
+        raise BadRequest("Sorting by change needs `compare`.")
+    groupings = [DIMENSIONS[name] for name in (query.group_by, query.then_by) if name]
+    if query.sort_by == "date" and not any(each.is_time for each in groupings):
+        raise BadRequest("Sorting by date needs `group_by` day, week, month or year.")
 
 
 def _measure_notes(snapshot: Snapshot, query: SalesReportQuery, totals: Totals) -> Iterator[str]:

@@ -53,7 +53,7 @@ else:
 
 
 def _as_list(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
+    return given if isinstance(given, list | tuple | None) else [given]
 
 
 class Condition(Query):
@@ -76,6 +76,7 @@ class Condition(Query):
 
 Where = Annotated[
     list[Condition] | None,
+    BeforeValidator(_as_list),
     Field(
         max_length=50,
         description='All must hold. in, not_in, contains: a dimension\'s keys ("" for none). '
@@ -107,7 +108,7 @@ class SalesReportQuery(PagedQuery, SalesQuery):
         None, description="A row for each pair of groups."
     )
     where: Where = None
-    measures: list[Annotated[MeasureName, ANY_SPELLING]] | None = Field(
+    measures: Annotated[list[Annotated[MeasureName, ANY_SPELLING]] | None, BeforeValidator(_as_list)] = Field(
         None,
         max_length=50,
         description="The columns. Fewer fit more rows. Default: orders to cost_coverage_percent.",

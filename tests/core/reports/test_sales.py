@@ -1,4 +1,4 @@
-"""What the naive recomputation cannot check: periods, order, and what a report says beside its figures."""
+"""What DuckDB cannot check: periods, order, and what a report says beside its figures."""
 
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -20,6 +20,55 @@ def ten_a_day(first, last):
 
 def keys(**arguments):
     return [row["key"] for row in every_row("sales_report", "rows", **arguments)]
+
+
+def where(field, op, *values):
+    return [{"field": field, "op": op, "values": list(values)}]
+
+
+def test_only_a_dimension_that_the_whole_shop_lacks_has_no_row():
+    shop_with(order(1, "2024-01-05", discount_code="TEN"), order(2, "2024-02-05"))
+    assert keys(group_by="discount_code", from_="2024-02-01") == [None]
+    report = ask("sales_report", group_by="month", then_by="region")
+    assert report["rows"] == [] and "a table with a `region` column" in notes(report)
+    with pytest.raises(BadRequest, match="a table with a `region` column"):
+        ask("find_orders", where=where("region", "not_in", "West"))
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        where("month", "in", "January 2024"),
+        where("week", "in", "2024-01-10"),
+        where("weekday", "not_in", "Sat"),
+        where("margin", "gte", 1),
+        where("markdowns", "lte", 1),
+        where("orders", "gte", "1,000"),
+    ],
+)
+def test_a_condition_that_cannot_be_tested_is_refused(condition):
+    ten_a_day("2024-01-01", "2024-02-05")
+    for tool, more in {"sales_report": {"group_by": "day"}, "find_orders": {}}.items():
+        with pytest.raises(BadRequest):
+            ask(tool, where=condition, **more)
+
+
+def test_conditions_may_be_loosely_written():
+    ten_a_day("2024-01-01", "2024-02-05")
+    one = {"field": "Month", "op": "not in", "values": ["2024-01", "2019-01"]}
+    assert ask("sales_report", where=one, measures="netSales")["totals"] == {"netSales": 50}
+    assert keys(group_by="kind", where=where("kind", "not_in", "Gift card")) == ["goods"]
+
+
+def test_long_conditions_leave_room_for_rows():
+    ten_a_day("2024-01-01", "2024-04-01")
+    others = where("product_family", "not_in", *(f"Discontinued {number}" for number in range(500)))
+    assert len(keys(group_by="day", where=others)) == 92
+
+
+def test_pairs_without_prices_go_by_units():
+    shop_with(order(1, "2024-01-05", line("A", 1, None), line("B", 3, None), line("C", 2, None)))
+    assert keys(group_by="product", then_by="month") == ["B", "C", "A"]
 
 
 def test_an_unfinished_period_is_compared_like_for_like():

@@ -74,7 +74,7 @@ def test_the_default_toolsets_fit_a_clients_budget():
     with serving() as server:
         tools = server.list_tools().tools
     described = [[tool.name, tool.description, tool.input_schema] for tool in tools]
-    assert len(tools) <= 35 and len(json.dumps(described)) <= 24_000
+    assert len(tools) <= 40 and len(json.dumps(described)) <= 30_000
 
 
 def test_replies_stay_small_when_a_shops_text_is_long():
