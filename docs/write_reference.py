@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the tools' definitions: `python -m docs.write_reference`."""
+"""Writes reference.md, and the tables of fields in figures.md: `python -m docs.write_reference`."""
 
 import json
 import re
@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
 from tango_desktop.server.schemas import Schema, input_schema, output_schema
 from tango_desktop.server.tool import Tool
 from tango_desktop.server.toolsets import DEFAULT_TOOLSETS, TOOLSETS, tools_in
 
 PAGE = Path(__file__).with_name("reference.md")
+FIGURES = PAGE.with_name("figures.md")
 COMMAND = "python -m docs.write_reference"
 # An argument that this many tools define alike is described once.
 SHARED_FROM = 4
@@ -46,6 +48,19 @@ def reference(toolsets: Mapping[str, Sequence[Tool]] | None = None) -> str:
             blocks.append(f"Described above: {_links(earlier)}.")
         blocks += [_tool(tool, shared) for tool in tools if unlisted.pop(tool.name, None)]
     return "\n\n".join(blocks) + "\n"
+
+
+def with_fields(page: str) -> str:
+    """With the rows of its tables of measures and dimensions as they are declared."""
+    measures = (
+        f"| `{name}` | {'' if each.shown == 'never' else 'yes'} | {each.meaning} |\n"
+        for name, each in PUBLIC_MEASURES.items()
+    )
+    dimensions = (f"| `{name}` | {each.meaning} | {each.given_by} |\n" for name, each in DIMENSIONS.items())
+    for heading, rows in {"Measure": measures, "Dimension": dimensions}.items():
+        before, head, after = re.split(rf"(\| {heading} \|.*\n.*\n)(?:\|.*\n)*", page)
+        page = "".join([before, head, *rows, after])
+    return page
 
 
 def _contents(toolsets: Mapping[str, Sequence[Tool]]) -> Iterator[str]:
@@ -174,3 +189,4 @@ def _prose(text: str) -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(reference(), encoding="utf-8", newline="\n")
+    FIGURES.write_text(with_fields(FIGURES.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")

@@ -36,6 +36,11 @@ def test_the_reference_is_current():
         pytest.fail(f"docs/reference.md is stale. Run `{write_reference.COMMAND}`.")
 
 
+def test_the_tables_of_fields_are_current():
+    if (page := PAGES[ROOT / "docs" / "figures.md"]) != write_reference.with_fields(page):
+        pytest.fail(f"docs/figures.md is stale. Run `{write_reference.COMMAND}`.")
+
+
 def tool(name, arguments):
     return Tool(name, name, "Does it.", arguments, arguments, lambda _shop, query: query)
 
