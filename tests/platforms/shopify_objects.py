@@ -277,7 +277,7 @@ class ShopifyObjects:
             "taxesIncluded": included,
             "currencyCode": self.books.currency,
             "sourceName": "web",
-            "retailLocation": None,
+            "retailLocation": {"id": gid("Location", 1), "name": "Stall"},
             "displayFinancialStatus": refunded if sale.refunded else "PAID",
             "displayFulfillmentStatus": _DISPLAYED.get(sale.state, "UNFULFILLED"),
             "email": self._personal(sale.email),

@@ -162,3 +162,23 @@ def test_entries_and_purchase_orders_follow_a_variant_without_a_sku_through_a_re
     ask("receive_purchase_order", purchase_order_id="1")
     product = tango_core.open_shop().product(variant.name).product
     assert (product.cost, product.stock) == (1.23, sum(variant.stock.values()) + 50)
+
+
+@pytest.mark.parametrize("export_is_first", [True, False])
+def test_a_sync_gives_the_location_and_keeps_an_export_s_compare_at_prices(start, tmp_path, export_is_first):
+    fake = start("shopify", orders=5)
+    path = orders_export(fake.books, tmp_path / "orders.csv")
+    header, *rows = path.read_text("utf-8").splitlines()
+    path.write_text(
+        "\n".join([f"Lineitem compare at price,{header}", *(f"999,{row}" for row in rows)]), "utf-8"
+    )
+    if export_is_first:
+        tango_core.import_files([path], shop="mine")
+    link(fake)
+    for shop in ["file"] if export_is_first else ["file", "mine"]:
+        tango_core.import_files([path], shop=shop)
+    synced, exported = (
+        ask("sales_report", shop, measures=["markdowns"])["totals"] for shop in ("mine", "file")
+    )
+    assert synced["markdowns"] == exported["markdowns"] > 0
+    assert [row["key"] for row in ask("sales_report", "mine", group_by="location")["rows"]] == ["Stall"]
