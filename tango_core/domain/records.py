@@ -39,6 +39,11 @@ OUTSTANDING = "outstanding"
 LEAST_BALANCE = Decimal("0.05")
 # The category of a line that its source knows to be a gift card.
 GIFT_CARDS = "Gift cards (stored value)"
+# What a source's words mean. Any other is unknown.
+CUSTOMER_TYPES = dict.fromkeys(("new", "new_customer", "first_time"), "new") | dict.fromkeys(
+    ("returning", "returning_customer", "repeat", "existing"), "returning"
+)
+ORDER_TYPES = {"paid": "paid"} | dict.fromkeys(("free", "sample", "exchange", "replacement"), "free")
 SIMULATED = "simulated"
 TABLE = "table"
 # A return often quotes its sale's number, and must not replace the sale.

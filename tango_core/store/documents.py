@@ -14,7 +14,7 @@ from tango_core.domain.order_numbers import as_written, without_zeros
 from tango_core.domain.payment_methods import paid_by
 from tango_core.domain.periods import YEARS, day_number
 from tango_core.domain.quantities import exact
-from tango_core.domain.records import Item, Order
+from tango_core.domain.records import CUSTOMER_TYPES, ORDER_TYPES, Item, Order
 from tango_core.domain.text import fold
 from tango_core.store.bulk import Row, chunks, fetch_rows, insert_rows
 from tango_core.store.tables import ORDER_PARTS, orders
@@ -140,6 +140,7 @@ def document_for(
     if (updated_at := max(times)) != placed_at:
         _day(order, datetime.fromisoformat(updated_at))
     method = order.payment_method or paid_by([(each.status, each.method) for each in order.payments])
+    types = CUSTOMER_TYPES.get(order.customer_type, ""), ORDER_TYPES.get(order.order_type, "")
     buyer, amounts = order.buyer, account.amounts
     document.orders.append(
         (
@@ -150,7 +151,7 @@ def document_for(
             buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
             amounts.shipping, amounts.tax, amounts.adjustments, amounts.total,
             " ".join(order.references) or None, None, None, None,
-            order.location, method, order.customer_type, order.order_type,
+            order.location, method, *types,
             change_id,
         )
     )  # fmt: skip

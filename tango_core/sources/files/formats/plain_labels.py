@@ -6,16 +6,15 @@ from functools import lru_cache
 from typing import get_args
 
 from tango_core.domain.payment_methods import method_label
-from tango_core.domain.records import Line, Order, ProductKind
+from tango_core.domain.records import CUSTOMER_TYPES, ORDER_TYPES, Line, Order, ProductKind
 from tango_core.sources.files import cells, limits
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.numerals import Numbers
 
 _WORDS = {
     "kind": {kind: kind for kind in get_args(ProductKind)} | {"product": "goods", "shipping": "postage"},
-    "customer_type": dict.fromkeys(("new", "new_customer", "first_time"), "new")
-    | dict.fromkeys(("returning", "returning_customer", "repeat", "existing"), "returning"),
-    "order_type": {"paid": "paid"} | dict.fromkeys(("free", "sample", "exchange", "replacement"), "free"),
+    "customer_type": CUSTOMER_TYPES,
+    "order_type": ORDER_TYPES,
 }
 
 
