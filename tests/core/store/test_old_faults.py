@@ -46,4 +46,4 @@ def test_its_imports_can_still_be_undone_one_by_one():
 def test_its_orders_get_their_payment_methods():
     saved_shop("5-with-faults")
     rows = ask("sales_report", "old", group_by="payment_method")["rows"]
-    assert {row["key"]: row["orders"] for row in rows}["Stripe"] == 1
+    assert {row["key"]: row["orders"] for row in rows}["Stripe"] == 3
