@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from rich.text import Text
 from textual import on
-from textual.content import Content
 from textual.message import Message
 from textual.widgets import Select
 
@@ -41,5 +41,6 @@ class Choice(Select[str]):
             self.pick(str(self.value))
 
 
-def _options(choices: Mapping[str, str]) -> list[tuple[Content, str]]:
-    return [(Content(plain(label)), value) for value, label in choices.items()]
+def _options(choices: Mapping[str, str]) -> list[tuple[Text, str]]:
+    """Typing finds an option only if it is Rich's text. A `str` would be read as markup."""
+    return [(Text(plain(label)), value) for value, label in choices.items()]

@@ -267,7 +267,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         """Columns only widen while scrolling, so that they do not jump about."""
         self._ranked = [
             replace(column, optional=_FIRST_TO_GO)
-            if column.kind == "money" and all(column.value(row) is None for row in self._rows)
+            if column.kind in ("money", "percent") and all(column.value(row) is None for row in self._rows)
             else column
             for column in self.columns
         ]
