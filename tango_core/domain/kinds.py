@@ -1,6 +1,7 @@
 """Tells goods from postage, fees, tips and gift cards by general signs. The merchant can overrule it."""
 
 import re
+from functools import lru_cache
 
 from tango_core.domain.records import ProductKind
 from tango_core.domain.text import caseless, fold
@@ -15,9 +16,10 @@ _POSTAGE = _words(
     "expedition envio despacho frete spedizione verzendkosten verzending kargo"
 )
 _TIPS = _words("tip tips gratuity trinkgeld pourboire propina gorjeta mancia fooi")
-_FEES = _words("fee fees surcharge commission gebuhr gebuhren ucreti bedeli")
+_FEES = _words("fee fees surcharge commission ucreti bedeli")
 _BOOKKEEPING = _words(
-    "manual discount coupon samples adjustment rounding handling customs duties duty tax vat charge charges"
+    "manual discount coupon samples adjustment rounding handling customs duties duty tax vat charge charges "
+    "donation interest chargeback"
 )
 # A name counts only if it holds nothing else: "Next Day Carriage" is postage, "Carriage Clock" is not.
 _QUALIFIERS = _words(
@@ -26,7 +28,9 @@ _QUALIFIERS = _words(
     "standard standart tracked upgrade"
 )
 _FEE_PHRASE = re.compile(
-    r"\b(package|parcel|shipping|shipment|order|delivery) (prote[ct]+ion|insurance)\b|\bbad debt\b"
+    r"\b(package|parcel|shipping|shipment|order|delivery) (prote[ct]+ion|insurance)\b|\breturns? cover(age)?$"
+    r"|\b(bad debts?|debts? written off|bad debts? (provision|expense|adjustment|write ?off))$|^write ?off$"
+    r"|gebuhr(en)?$|^carbon offset$|^worry free (delivery|purchase|shipping)$"
     r"|\b(packing|handling|service|bank|payment|card|admin|late) charges?$|\bcash on delivery\b"
     r"|^frais (de|d|bancaires)\b"
     # Money taken for nothing in particular, as Square and Stripe list it.
@@ -56,6 +60,7 @@ _BESIDE = re.compile(r"(?<=\w) (with|incl|inc|including|includes|plus|free|in|mi
 _THROWN_IN = re.compile(r"(?<=\w) (with|incl|inc|including|includes|plus|free) .*")
 
 
+@lru_cache(maxsize=4096)
 def infer_kind(name: str, ships: bool = True) -> ProductKind:
     # Without its accent, a French fairy would be a fee.
     whole = _spelling(caseless(name).replace("fée", "fairy"))

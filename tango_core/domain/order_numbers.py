@@ -22,6 +22,10 @@ def unused(number: str, day: date, taken: Container[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
+def is_first(number: str) -> bool:
+    return bool(re.fullmatch(r"\D*0*1", number))
+
+
 def without_zeros(code: str) -> str:
     """As a spreadsheet saves it."""
     return code.lstrip("0") or "0" if code.isdecimal() else code

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tango_core.domain.order_numbers import without_zeros
 from tango_core.domain.records import RETURNS, TABLE, Item
 from tango_core.domain.sizes import spelt
+from tango_core.domain.statuses import standing
 from tango_core.domain.text import fold
 
 
@@ -126,10 +127,15 @@ def comes_back_from(later: Outline, sale: Outline, held: Goods | None = None) ->
         return False
     person = same_person(later.person, sale.person)
     sold = held or Goods(line.item for line in sale.lines if line.units > 0)
-    # A line such as "Refund" names no goods, so there the customer must agree.
     return person is not False and (
-        any(map(sold.find, later.brought_back)) or bool(person and not later.sells)
+        any(map(sold.find, later.brought_back)) or (not later.sells and (person or names_a_refund(later)))
     )
+
+
+def names_a_refund(later: Outline) -> bool:
+    """As a line such as "Partial refund" does, in place of goods."""
+    words = (word for item in later.brought_back for word in f"{item.sku} {item.name}".split())
+    return any(standing(word).payment == "refunded" for word in words)
 
 
 def repeats_as_refunded(later: Outline, sale: Outline) -> bool:

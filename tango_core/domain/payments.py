@@ -1,9 +1,8 @@
 """Which order each Stripe payment paid for."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from datetime import datetime, timedelta
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 STRIPE = "stripe"
@@ -11,8 +10,8 @@ STRIPE = "stripe"
 NAMED_ORDER = "order:"
 _NOT_BY_STRIPE = re.compile(r"paypal|cash|\bcod\b", re.IGNORECASE)
 # An invoice is paid within weeks. A checkout is paid at once, though the file may have only its day.
-_INVOICE_DAYS, _CHECKOUT_DAYS = 60, 3
-_AT_ONCE = timedelta(minutes=10)
+_DAY = 86_400
+_INVOICE, _CHECKOUT, _AT_ONCE = 61 * _DAY, 3 * _DAY, 600
 
 
 class Charge(NamedTuple):
@@ -20,26 +19,34 @@ class Charge(NamedTuple):
 
     id: int
     lookup: str
-    at: datetime
+    # In seconds. A time without a zone is taken as UTC.
+    at: float
+    has_zone: bool
     total: int
     currency: str
     email: str
     name: str
     references: Sequence[str]
-    method: str = ""
-    is_void: bool = False
+    method: str
+    is_void: bool
+    # A table's order without tax or shipping, which the payment may have had on top.
+    is_only_lines: bool
+
+
+_Fits = Callable[[Charge, Charge], bool]
 
 
 class Paid(NamedTuple):
     """The id of each payment's order, by the payment's id."""
 
     certain: dict[int, int]
-    # With the amount and day of an order and nothing else to compare, where that is so of most payments.
+    # With the day of an order, and either its amount or its email, where that is so of most payments.
     likely: dict[int, int]
 
 
 def orders_paid(payments: Sequence[Charge], orders: Sequence[Charge]) -> Paid:
-    by_reference = {reference: order for order in orders for reference in order.references}
+    """Both are in order of time."""
+    by_reference = {reference: order for order in orders for reference in (order.lookup, *order.references)}
     by_number: defaultdict[str, list[Charge]] = defaultdict(list)
     for order in orders:
         by_number[order.lookup].append(order)
@@ -54,25 +61,29 @@ def orders_paid(payments: Sequence[Charge], orders: Sequence[Charge]) -> Paid:
             order for number in named for order in by_number[number] if _may_pay(payment, order)
         ]
         if found:
-            paid[payment.id] = min(found, key=lambda order: (order.is_void, _apart(payment, order))).id
+            paid[payment.id] = min(found, key=lambda order: (order.is_void, abs(payment.at - order.at))).id
 
-    def pair_off(key: Callable[[Charge], Hashable], fits: Callable[[Charge, Charge], bool]) -> dict[int, int]:
-        taken = set(paid.values())
-        free = [each for each in orders if each.id not in taken and not _NOT_BY_STRIPE.search(each.method)]
-        return _paired([each for each in payments if each.id not in paid], free, key, fits)
+    free = [each for each in orders if each.total and not _NOT_BY_STRIPE.search(each.method)]
 
-    paid |= pair_off(lambda each: each.email or None, _is_near)
-    paid |= pair_off(lambda each: each.name or None, _is_near)
-    paid |= pair_off(lambda _: True, lambda *both: _is_anonymous(*both) and _is_at_once(*both))
-    likely = pair_off(
-        lambda _: True, lambda *both: _is_anonymous(*both) and _apart(*both) <= timedelta(days=1)
-    )
-    days = sorted(order.at.date() for order in orders)
-    others = (
-        sum(each.id not in paid and days[0] <= each.at.date() <= days[-1] for each in payments)
-        if likely
-        else 0
-    )
+    def rest(taken: Mapping[int, int]) -> tuple[list[Charge], list[Charge]]:
+        gone = {*taken, *taken.values()}
+        return [x for x in payments if x.id not in gone], [x for x in free if x.id not in gone]
+
+    def anonymous(taken: Mapping[int, int], within: float, fits: _Fits) -> dict[int, int]:
+        some, others = rest(taken)
+        found = _paired([x for x in some if not x.email], others, _amount, within, fits)
+        some, others = rest({**taken, **found})
+        return found | _paired(some, [x for x in others if not x.email], _amount, within, fits)
+
+    for within in (_AT_ONCE, _CHECKOUT):
+        paid |= _paired(*rest(paid), lambda x: x.email and (x.email, x.total), within)
+    paid |= _paired(*rest(paid), lambda x: x.name and (x.name, x.total), _CHECKOUT)
+    paid |= anonymous(paid, _AT_ONCE, lambda payment, order: payment.has_zone and order.has_zone)
+    likely = anonymous(paid, _DAY, lambda *_: True)
+    more = _paired(*rest(paid | likely), lambda x: x.email, _DAY, _may_add_charges)
+    likely |= more if len(more) > len(paid) else {}
+    first, last = (end((order.at for order in orders), default=0) for end in (min, max))
+    others = sum(each.id not in paid and first - _DAY <= each.at <= last + _DAY for each in payments)
     return Paid(paid, likely if 2 * len(likely) > others else {})
 
 
@@ -80,57 +91,48 @@ def _paired(
     payments: Sequence[Charge],
     orders: Sequence[Charge],
     key: Callable[[Charge], Hashable],
-    fits: Callable[[Charge, Charge], bool],
+    within: float,
+    fits: _Fits = lambda *_: True,
 ) -> dict[int, int]:
-    """One to one, the closest in time first, among those of one amount and one `key`."""
-    by_day: defaultdict[Hashable, list[Charge]] = defaultdict(list)
-    for order in orders:
-        if order.total and key(order):
-            by_day[key(order), order.total, order.currency, order.at.toordinal()].append(order)
-    pairs = sorted(
-        (order.is_void, _apart(payment, order), payment.lookup, order.lookup, payment.id, order.id)
-        for payment in payments
-        for day in range(payment.at.toordinal() - _CHECKOUT_DAYS, payment.at.toordinal() + _CHECKOUT_DAYS + 1)
-        for order in by_day.get((key(payment), payment.total, payment.currency, day), ())
-        if fits(payment, order) and not _have_other_ids(payment, order)
-    )
+    """One to one, oldest first, among those of one `key`. A cancelled order is the last resort."""
     paired: dict[int, int] = {}
-    taken: set[int] = set()
-    for *_, payment_id, order_id in pairs:
-        if payment_id not in paired and order_id not in taken:
-            paired[payment_id] = order_id
-            taken.add(order_id)
+    for is_void in (False, True) if payments else ():
+        waiting: defaultdict[Hashable, deque[Charge]] = defaultdict(deque)
+        for order in orders:
+            if order.is_void == is_void and (alike := key(order)):
+                waiting[alike, order.currency].append(order)
+        for payment in payments if waiting else ():
+            queue = waiting.get((key(payment), payment.currency))
+            while queue and queue[0].at < payment.at - within:
+                queue.popleft()
+            for order in queue or ():
+                if payment.id in paired or order.at > payment.at + within:
+                    break
+                if queue and fits(payment, order) and not _have_other_ids(payment, order):
+                    paired[payment.id] = order.id
+                    queue.remove(order)
+                    break
     return paired
+
+
+def _amount(charge: Charge) -> int:
+    return charge.total
+
+
+def _may_add_charges(payment: Charge, order: Charge) -> bool:
+    return order.is_only_lines and order.total < payment.total <= 2 * order.total
 
 
 def _may_pay(payment: Charge, order: Charge) -> bool:
     """For an order that the payment names. One account can serve two shops with the same numbers."""
-    if _apart(payment, order).days > _INVOICE_DAYS:
+    if (apart := abs(payment.at - order.at)) > _INVOICE:
         return False
     if payment.total == order.total or (payment.email and payment.email == order.email):
         return True
-    return _is_anonymous(payment, order) and _is_near(payment, order)
+    return not (payment.email and order.email) and apart < _CHECKOUT
 
 
 def _have_other_ids(payment: Charge, order: Charge) -> bool:
     """They share none, so two of a kind, such as `ch_`, show that the order was paid otherwise."""
     kinds = {each.partition("_")[0] for each in (payment.lookup, *payment.references)}
-    return any(each.partition("_")[0] in kinds for each in order.references)
-
-
-def _is_anonymous(payment: Charge, order: Charge) -> bool:
-    return not (payment.email and order.email)
-
-
-def _is_near(payment: Charge, order: Charge) -> bool:
-    return _apart(payment, order).days < _CHECKOUT_DAYS
-
-
-def _is_at_once(payment: Charge, order: Charge) -> bool:
-    return bool(payment.at.tzinfo and order.at.tzinfo) and _apart(payment, order) <= _AT_ONCE
-
-
-def _apart(payment: Charge, order: Charge) -> timedelta:
-    if payment.at.tzinfo and order.at.tzinfo:
-        return abs(payment.at - order.at)
-    return abs(payment.at.replace(tzinfo=None) - order.at.replace(tzinfo=None))
+    return any(each.partition("_")[0] in kinds for each in (order.lookup, *order.references))

@@ -1,10 +1,11 @@
 """What a refund was for, where the source gives only its amount. Amounts are minor units."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import compress, product
 from math import prod
 from typing import NamedTuple
 
+from tango_core.domain.kinds import infer_kind
 from tango_core.domain.money import spread
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Item
@@ -146,15 +147,17 @@ def _fit(
 def _taxes(
     lines: Sequence[Held], paid: list[int], worth: list[int], shipping: int, sent: int, tax: int
 ) -> Iterator[float]:
-    """On `worth` and `sent`. No export says whether shipping, or a fee that is not shipped, was taxed."""
-    for on_fees, on_shipping in product((True, False), repeat=2):
+    """On `worth` and `sent`. No export says what was taxed: fees or shipping too, or one line alone."""
+    are_goods = [line.item.ships and infer_kind(line.item.name) == "goods" for line in lines]
+    for taxed, on_shipping in product(([True] * len(lines), are_goods), (True, False)):
         whole, part = (
-            sum(value for line, value in zip(lines, values, strict=True) if line.item.ships or on_fees)
-            + (postage if on_shipping else 0)
+            sum(compress(values, taxed)) + (postage if on_shipping else 0)
             for values, postage in ((paid, shipping), (worth, sent))
         )
         if whole:
             yield tax * part / whole
+    if not sent and sum(worth) == max(compress(paid, worth), default=None):
+        yield tax
 
 
 def _returns(lines: Sequence[Held], shares: Sequence[float], amount: int) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from tango_core.domain.errors import UnreadableFile
-from tango_core.domain.order_numbers import as_written
+from tango_core.domain.order_numbers import as_written, is_first
 from tango_core.domain.outlines import Outline, comes_back_from, repeats_as_refunded, same_person
 from tango_core.domain.records import Lookalikes
 from tango_core.domain.text import counted
@@ -44,7 +44,7 @@ class Sheet:
 
     answer: Lookalikes | None
     shop_reuses_numbers: Callable[[], bool]
-    # Whether a stored order came from a file of this one's name.
+    # Whether a stored order came from a file of this one's name, which cannot be next month's sheet.
     is_from_namesake: Callable[[Outline], bool]
     days: set[date] = field(default_factory=set)
     # How many stored orders it lists on their own day.
@@ -57,6 +57,9 @@ class Sheet:
         pairs = [(new, old) for new, stored in clashes if (old := _likeliest(new, stored))]
         sales = [(new, old) for new, old in pairs if not new.brought_back]
         others = [(new, old) for new, old in sales if not (is_alike(new, old) or self._has_lost(old))]
+        self._is_from_one = not self.restated and any(is_first(new.number) for new, _ in sales)
+        if self._is_from_one and len(sales) > 1:
+            others += [pair for pair in sales if not _may_be_misdated(*pair)]
         restarts = bool(others) or self.reuses_numbers or (bool(sales) and self.shop_reuses_numbers())
         monthly = not any(_month(new.day) == _month(old.day) for new, old in others) and not any(
             len({_month(old.day) for old in stored if old.sells}) < sum(old.sells for old in stored)
@@ -101,12 +104,14 @@ class Sheet:
             return monthly and in_the_month and (self.restated > 0 or is_alone)
         if self.restated:
             return True
-        is_identical = new.has_the_lines_of(old)
-        if is_identical and (abs((new.day - old.day).days) <= 1 or _is_swapped(new.day, old.day)):
+        is_identical, person = new.has_the_lines_of(old), same_person(new.person, old.person)
+        # Another time zone moves a day, but so do the daily sheets of a shop with one product.
+        is_a_day_off = abs((new.day - old.day).days) <= 1 and (person or not self._is_from_one)
+        if is_identical and (is_a_day_off or _is_swapped(new.day, old.day)):
             return True
         if is_alone and (in_the_month or self.is_from_namesake(old)):
             return True
-        return None if is_identical or same_person(new.person, old.person) else False
+        return None if is_identical or person else False
 
 
 def _likeliest(new: Outline, stored: Sequence[Outline]) -> Outline | None:
@@ -125,6 +130,14 @@ def _likeliest(new: Outline, stored: Sequence[Outline]) -> Outline | None:
 def is_alike(new: Outline, old: Outline) -> bool:
     """A corrected date changes neither the customer nor the goods."""
     return same_person(new.person, old.person) is not False and new.shares_goods_with(old)
+
+
+def _may_be_misdated(new: Outline, old: Outline) -> bool:
+    """Where a whole sheet has the wrong month, year, time zone or order of day and month."""
+    if _month(new.day) == _month(old.day):
+        return bool(same_person(new.person, old.person)) or new.has_the_lines_of(old)
+    is_shifted = new.day.day == old.day.day or abs((new.day - old.day).days) <= 1
+    return new.has_the_lines_of(old) and (is_shifted or _is_swapped(new.day, old.day))
 
 
 def _is_swapped(one: date, other: date) -> bool:

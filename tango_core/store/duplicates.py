@@ -6,6 +6,7 @@ payment. Each stays stored as stated, so the order of imports cannot matter and 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -34,12 +35,13 @@ from tango_core.domain.records import (
 )
 from tango_core.domain.reused_numbers import on_the_same_day
 from tango_core.store.bulk import chunks, fetch_rows
+from tango_core.store.credit_notes import orders_credited
 from tango_core.store.documents import Document, read_documents, rewrite_documents
 from tango_core.store.expressions import among
 from tango_core.store.journal import Change
 from tango_core.store.later_events import add_refunds, add_returns
 from tango_core.store.order_story import Story
-from tango_core.store.outlines import customer_keys, outline_of, read_items, reuses_numbers
+from tango_core.store.outlines import read_items, read_outlines, reuses_numbers
 from tango_core.store.paid_orders import paid_orders
 from tango_core.store.people import join_people
 from tango_core.store.tables import order_lines, orders, refunds
@@ -68,6 +70,10 @@ def join_duplicates(change: Change, answer: Lookalikes | None = None, may_ask: b
     for group in _sharing_a_number(connection, items):
         _relate(group, parts, restarts)
     parts.payments.update(paid_orders(change, {*parts.returns, *parts.copies}, answer, may_ask))
+    for note, credited in orders_credited(connection, items, {*parts.returns, *parts.copies}).items():
+        order_id = parts.payments.get(credited) or parts.copies.get(credited, credited)
+        if order_id not in parts.returns:
+            parts.returns[note] = parts.payments.get(order_id, order_id)
     _mark(change, {*parts.returns, *parts.copies, *parts.payments})
     _add_to_orders(change, parts, items)
     join_people(change)
@@ -88,17 +94,14 @@ def _sharing_a_number(connection: Connection, items: Mapping[int, Item]) -> Iter
     )
     by_number = (list(group) for _, group in groupby(fetch_rows(connection, rows), lambda row: row[0]))
     # Sales of one table that only share their number have nothing to do with each other.
-    groups = (
-        [order_id for _, order_id, *_ in group]
+    wanted = (
+        order_id
         for group in by_number
         if any(row[4] for row in group) or len({(row[2], as_written(row[3])) for row in group}) > 1
+        for _, order_id, *_ in group
     )
-    for some in chunks(groups, 500):
-        stated = _stated(connection, [order_id for group in some for order_id in group])
-        keys = customer_keys(connection, stated.values())
-        for group in some:
-            documents = [stated[order_id] for order_id in group]
-            yield [outline_of(each, items, keys.get(each.value("customer_id"), "")) for each in documents]
+    for _, group in groupby(read_outlines(connection, wanted, items), lambda each: each[0].value("lookup")):
+        yield [outline for _, outline in group]
 
 
 def _relate(group: list[Outline], parts: _Parts, restarts: Callable[[], bool]) -> None:
@@ -155,7 +158,11 @@ def _goes_back(later: Outline, sale: Outline, held: Goods, restarts: Callable[[]
         return False
     if repeats_as_refunded(later, sale):
         return bool(same_person(later.person, sale.person)) or not restarts()
-    return comes_back_from(later, sale, held)
+    # A return may be made under another name, which tells only where numbers are used again.
+    nameless = replace(later, person=later.person._replace(name=""))
+    return comes_back_from(later, sale, held) or (
+        not later.sells and comes_back_from(nameless, sale, held) and not restarts()
+    )
 
 
 def _mark(change: Change, duplicates: set[int]) -> None:
@@ -186,9 +193,11 @@ def _add_to_orders(change: Change, parts: _Parts, items: Mapping[int, Item]) -> 
     added_to = connection.scalars(select(orders.c.id).where(orders.c.as_stated.is_not(None)))
     for chunk in chunks(sorted({*followers, *added_to})):
         stored = read_documents(connection, chunk)
-        others = _stated(connection, [follower for order_id in chunk for follower in followers[order_id]])
+        others = read_documents(connection, [each for order_id in chunk for each in followers[order_id]])
         joined = [
-            document.added_to(_joined(document, [others[each] for each in followers[order_id]], parts, items))
+            document.added_to(
+                _joined(document, [others[x].as_stated() for x in followers[order_id]], parts, items)
+            )
             for order_id, document in stored.items()
         ]
         changed = [each for each in joined if each != stored[each.value("id")]]
@@ -215,7 +224,3 @@ def _joined(
         ]
         add_refunds(story, same, items)
     return story.document()
-
-
-def _stated(connection: Connection, order_ids: Sequence[int]) -> dict[int, Document]:
-    return {order_id: each.as_stated() for order_id, each in read_documents(connection, order_ids).items()}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from math import inf
 
 from tango_core.domain.money import micros_per_minor
 from tango_core.domain.outlines import Goods
@@ -58,14 +59,14 @@ def with_the_rest(stored: Document, rest: Document) -> Document:
     return story.document()
 
 
-def keep_later_lines(new: Document, old: Document, after: int) -> Document:
+def keep_later_lines(new: Document, old: Document, after: int, items: Items) -> Document:
     """A file that ends on the day `after` cannot know of later returns, so it does not erase them."""
     story, earlier = Story(new), Story(old).later_lines
     if len(story.later_lines) >= len(earlier):
         return new
     for event in earlier:
         if event.line and event.refund["day"] > after:
-            line = event.with_figures()
+            line = _named_as_sold(event.with_figures(), story, items)
             _take_from_refunds(story, line)
             story.add_line(line, event.refund["at"], event.refund["day"])
     return story.document()
@@ -78,19 +79,15 @@ def add_returns(story: Story, later: Story, items: Items) -> None:
     is_repeat = all(line["units"] > 0 for line in later.lines)
     lines = [(_turned(line) if is_repeat else line, *own) for line in later.lines]
     lines += [(each.with_figures(), each.refund["at"], each.refund["day"]) for each in later.later_lines]
-    sold = [*story.lines, *map(Event.with_figures, story.later_lines)]
-    goods = Goods(items[line["item_id"]] for line in sold)
-    id_of = {items[line["item_id"]]: line["item_id"] for line in sold}
+    lines = [(_named_as_sold(line, story, items), at, day) for line, at, day in lines]
     known, is_news = _known_units(story), False
     for line, at, day in lines:
-        if found := goods.find(items[line["item_id"]]):
-            line = line | {"item_id": id_of[found]}
         line = _priced_as_sold(line, story) if not later.order["priced"] else line
         units = abs(line["units"])
         for key in ((line["item_id"], day, line["units"] < 0), (line["item_id"], None, line["units"] < 0)):
             taken = min(known[key], units)
             known[key], units = known[key] - taken, exact(units - taken)
-        if units and not (line["units"] < 0 and _is_all_back(story, line["item_id"])):
+        if units := min(units, _returnable(story, line)):
             line = _part_of(line, units)
             _take_from_refunds(story, line)
             story.add_line(line if story.order["priced"] else line | dict.fromkeys(FIGURES[1:], 0), at, day)
@@ -99,6 +96,14 @@ def add_returns(story: Story, later: Story, items: Items) -> None:
         charges = {name: -later.order[name] if is_repeat else later.order[name] for name in CHARGES}
         _take_charges_from_refunds(story, charges)
         story.add_charges(charges, *own)
+
+
+def _named_as_sold(line: Cells, story: Story, items: Items) -> Cells:
+    """Another file may spell its item otherwise."""
+    sold = [*story.lines, *map(Event.with_figures, story.later_lines)]
+    id_of = {items[each["item_id"]]: each["item_id"] for each in sold}
+    found = Goods(id_of).find(items[line["item_id"]])
+    return line | {"item_id": id_of[found]} if found else line
 
 
 def _turned(line: Cells) -> Cells:
@@ -138,12 +143,14 @@ def _known_units(story: Story) -> defaultdict[tuple[int, int | None, bool], floa
     return known
 
 
-def _is_all_back(story: Story, item_id: int) -> bool:
-    """Then one more return of it is one of the others, dated otherwise."""
+def _returnable(story: Story, line: Cells) -> float:
+    """A return of all that was sold takes the rest. With none left, it is an earlier one, dated otherwise."""
     figures = [*story.lines, *(event.moved[0] for event in story.later_lines)]
-    own = [each for each in figures if each["item_id"] == item_id]
+    own = [each for each in figures if each["item_id"] == line["item_id"]]
     worth = sum(each["gross"] - each["discounts"] - each["returns"] for each in own)
-    return any(each["units"] > 0 for each in own) and worth <= 0 and sum(each["units"] for each in own) <= 0
+    sold, left = sum(max(each["units"], 0) for each in own), exact(sum(each["units"] for each in own))
+    is_all_back = line["units"] < 0 < sold and left <= 0 and worth <= 0
+    return max(left, 0) if is_all_back or (-line["units"] == sold and left > 0) else inf
 
 
 def _take_from_refunds(story: Story, line: Cells) -> None:

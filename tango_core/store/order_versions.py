@@ -9,7 +9,6 @@ from tango_core.store.documents import Document
 # An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.
 _SNAPSHOTS = {"shopify", "etsy", "stripe"}
 _STAGES = {"pending": 1, "shipped": 2, "delivered": 3, "cancelled": 4}
-_REFUNDED = 5
 
 
 def differ(new: Document, old: Document, column: str) -> bool:
@@ -33,23 +32,22 @@ def is_older(new: Document, old: Document) -> bool:
         return _progress(new) < _progress(old)
     if new.value("day") != old.value("day") or _as_written(new) != _as_written(old):
         return False
-    now, before = map(_stage, (new, old))
+    now, before = (_STAGES.get(each.value("status"), 0) for each in (new, old))
+    if _STAGES["cancelled"] in (now, before):
+        return now < before
+    if len(new.refunds) != len(old.refunds):
+        return len(new.refunds) < len(old.refunds)
     if new.value("status") == "not_paid":
         # A quote comes before any order, and a failed payment before a good one.
         is_quote = not new.value("payment_status")
         return old.value("payment_status") == "paid" or before > (0 if is_quote else _STAGES["pending"])
-    return 0 < now < before and new.value("status") != "cancelled"
+    return 0 < now < before
 
 
 def is_cut_from(part: Document, whole: Document) -> bool:
     """A file that was split by rows starts or ends in the middle of an order."""
     few, all_lines = _as_written(part), _as_written(whole)
     return 0 < len(few) < len(all_lines) and few in (all_lines[: len(few)], all_lines[-len(few) :])
-
-
-def _stage(document: Document) -> int:
-    is_refunded = document.value("payment_status") == "refunded" and document.refunds
-    return _REFUNDED if is_refunded else _STAGES.get(document.value("status"), 0)
 
 
 def _progress(document: Document) -> tuple[Any, ...]:

@@ -1,6 +1,6 @@
 """Reads the outlines of stored documents, as their sources stated them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -9,8 +9,8 @@ from tango_core.domain.identity import stated_id
 from tango_core.domain.outlines import Outline, Person, Sold
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import RETURNS, TABLE, Item
-from tango_core.store.bulk import fetch_rows
-from tango_core.store.documents import Document
+from tango_core.store.bulk import chunks, fetch_rows
+from tango_core.store.documents import Document, read_documents
 from tango_core.store.expressions import among
 from tango_core.store.order_story import is_later
 from tango_core.store.tables import customers, items, order_lines, orders
@@ -26,6 +26,15 @@ def read_items(connection: Connection) -> dict[int, Item]:
 def customer_keys(connection: Connection, documents: Iterable[Document]) -> dict[int, str]:
     wanted = among(customers.c.id, {each.value("customer_id") for each in documents})
     return dict(fetch_rows(connection, select(customers.c.id, customers.c.key).where(wanted)))
+
+
+def read_outlines(
+    connection: Connection, order_ids: Iterable[int], item_of: Mapping[int, Item]
+) -> Iterator[tuple[Document, Outline]]:
+    for chunk in chunks(order_ids):
+        documents = [each.as_stated() for each in read_documents(connection, chunk).values()]
+        keys = customer_keys(connection, documents)
+        yield from ((x, outline_of(x, item_of, keys.get(x.value("customer_id"), ""))) for x in documents)
 
 
 def outline_of(document: Document, item_of: Mapping[int, Item], customer_key: str) -> Outline:

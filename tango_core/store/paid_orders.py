@@ -1,13 +1,14 @@
 """Ties the stored Stripe payments to the orders that they paid for."""
 
 from collections.abc import Container
-from datetime import datetime
+from datetime import UTC, datetime
+from operator import attrgetter
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.payments import NAMED_ORDER, STRIPE, Charge, orders_paid
-from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, Lookalikes
+from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, TABLE, Lookalikes
 from tango_core.domain.text import counted
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.documents import lookup_form
@@ -15,6 +16,7 @@ from tango_core.store.journal import Change
 from tango_core.store.shop_settings import read_setting, remember_setting
 from tango_core.store.tables import orders, payments
 
+_IN_TURN = attrgetter("at", "lookup")
 _ANSWER = "stripe_lookalikes"
 _STATUS = func.coalesce(orders.c.stated_status, orders.c.status)
 _IS_STRIPE = orders.c.platform == STRIPE
@@ -37,12 +39,10 @@ def paid_orders(
     is_order = _STATUS.in_([*COUNTED_STATUSES, "cancelled"]) & orders.c.platform.not_in([STRIPE, SIMULATED])
     others = [each for each in _charges(connection, is_order) if each.id not in duplicates]
 
-    twice = orders_paid(
-        exported, [each._replace(references=[each.lookup, *each.references]) for each in synced]
-    )
+    twice = orders_paid(exported, synced)
     in_both = twice.certain | twice.likely
     once = [each for each in (*exported, *synced) if each.id not in in_both and not each.is_void]
-    paid, likely = orders_paid(once, others)
+    paid, likely = orders_paid(sorted(once, key=_IN_TURN), others)
     if likely and _are_the_same(change, likely, answer, may_ask):
         paid |= likely
     return paid | in_both
@@ -58,8 +58,8 @@ def _are_the_same(change: Change, likely: dict[int, int], answer: Lookalikes | N
         )
         raise UnreadableFile(
             f"{counted(len(likely), 'Stripe payment')}, such as {payment}, may have paid for orders of "
-            f"the same amount and day, such as {order}, and no id or email tells. Add `--lookalikes same` if "
-            "so, or `--lookalikes different` if they are other sales."
+            f"their day, such as {order}, but they share only an amount or an email. Add `--lookalikes same` "
+            "if so, or `--lookalikes different` if they are other sales."
         )
     return answer != "different"
 
@@ -67,24 +67,19 @@ def _are_the_same(change: Change, likely: dict[int, int], answer: Lookalikes | N
 def _charges(connection: Connection, chosen: ColumnElement[bool]) -> list[Charge]:
     method = select(func.max(payments.c.method)).where(payments.c.order_id == orders.c.id).scalar_subquery()
     names = ("id", "lookup", "placed_at", "total", "currency", "email", "buyer_search", "payment_ids")
-    rows = select(*(orders.c[name] for name in names), method, _STATUS).where(chosen).order_by(orders.c.id)
-    return [
-        Charge(
-            order_id,
-            lookup,
-            datetime.fromisoformat(at),
-            total,
-            currency,
-            email.casefold(),
-            name,
-            [_spelt(reference) for reference in (references or "").split()],
-            method or "",
-            status not in COUNTED_STATUSES,
+    only_lines = orders.c.platform.startswith(TABLE) & (orders.c.shipping == 0) & (orders.c.tax == 0)
+    is_void = _STATUS.not_in(COUNTED_STATUSES)
+    rows = select(*(orders.c[name] for name in names), func.coalesce(method, ""), is_void, only_lines)
+    charges = []
+    for row_id, lookup, at, total, currency, email, name, ids, *rest in fetch_rows(
+        connection, rows.where(chosen)
+    ):
+        time, references = datetime.fromisoformat(at), list(map(_spelt, ids.split())) if ids else ()
+        when = time.replace(tzinfo=time.tzinfo or UTC).timestamp(), bool(time.tzinfo)
+        charges.append(
+            Charge._make((row_id, lookup, *when, total, currency, email.casefold(), name, references, *rest))
         )
-        for order_id, lookup, at, total, currency, email, name, references, method, status in fetch_rows(
-            connection, rows
-        )
-    ]
+    return sorted(charges, key=_IN_TURN)
 
 
 def _spelt(reference: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from tango_core.domain.order_numbers import as_written, unused
+from tango_core.domain.order_numbers import as_written, is_first, unused
 from tango_core.domain.outlines import Outline, same_person
 from tango_core.domain.periods import day_number
 from tango_core.domain.records import TABLE, Order, SourceLog
@@ -146,7 +146,7 @@ class TableOrders:
         if meets and old.day == new.outline.day and not new.outline.shares_goods_with(old):
             document = with_the_rest(stored, document)
         may_be_cut = meets or (self._is_at_an_end(new.order) and self._lacks_neighbours_of(old))
-        document = keep_later_lines(document, stored, day_number(max(self._sheet.days)))
+        document = keep_later_lines(document, stored, day_number(max(self._sheet.days)), self._writer.items)
         self._writer.restate(document, stored, may_be_cut)
 
     def _in_place_of(self, new: _Waiting, old: Outline) -> Document:
@@ -212,5 +212,6 @@ class TableOrders:
         )
 
     def _is_from_namesake(self, old: Outline) -> bool:
-        wrote_it = select(changes.c.summary).join(orders, orders.c.change_id == changes.c.id)
-        return self._log.name in (self._connection.scalar(wrote_it.where(orders.c.id == old.id)) or "")
+        wrote = select(changes.c.summary).join(orders, orders.c.change_id == changes.c.id)
+        first, *more = self._connection.scalars(wrote.where(changes.c.id == old.change_id).limit(2))
+        return self._log.name in first and not (more and is_first(old.number))

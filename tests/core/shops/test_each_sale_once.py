@@ -97,6 +97,43 @@ STORIES = {
     ),
     "zeros lost": (["007,2026-01-05,A,1,10", "7,2026-01-05,A,1,10 8,2026-01-06,A,1,10"], (2, 2, [20])),
     "where the rest differs": (["007,2026-01-05,A,1,10,Ann", "7,2026-01-05,B,1,5,Bo"], (2, 2, [15])),
+    "one product every month": (
+        ["1,2026-01-05,A,1,10 2,2026-01-09,A,1,10", "1,2026-02-03,A,1,10 2,2026-02-11,A,1,10"],
+        (4, 4, [20, 20]),
+    ),
+    "and every day": (
+        ["1,2026-01-05,A,1,10 2,2026-01-05,A,2,10", "1,2026-01-06,A,1,10 2,2026-01-06,A,1,10"],
+        (4, 5, [50]),
+    ),
+    "a whole line after a part": (
+        [SALE, "1,2026-02-01,A,-1,10", "1,2026-03-01,A,-2,10"],
+        (1, 1, [25, -10, -10]),
+    ),
+    "all in one file": ([f"{SALE} 1,2026-02-01,A,-1,10 1,2026-03-01,A,-2,10"], (1, 1, [25, -10, -10])),
+    "a sheet from before the refund": (
+        ["1,2026-01-05,A,1,10,,paid", "1,2026-01-05,A,1,10,,refunded"],
+        (1, 0, [0]),
+    ),
+    "a cancelled order's bare refund": (
+        ["1,2026-01-05,A,2,10,,cancelled 2,2026-01-06,B,1,5", "1,2026-01-09,REFUND,-1,20"],
+        (1, 1, [5]),
+    ),
+    "under another name": (
+        ["1,2026-01-05,A,2,10,Ann,cancelled 2,2026-01-06,B,1,5", "1,2026-01-09,A,-2,10,Anne"],
+        (1, 1, [5]),
+    ),
+    "on a credit note": (
+        ["1,2026-01-05,A,2,10,,cancelled 2,2026-01-06,B,1,5", "C1,2026-01-09,A,-2,10"],
+        (1, 1, [5]),
+    ),
+    "unless it was ordered again": (
+        ["1,2026-01-05,A,2,10,Ann,cancelled 2,2026-01-06,A,2,10,Ann", "C7,2026-02-09,A,-2,10,Ann"],
+        (1, 0, [20, -20]),
+    ),
+    "a refunded order's credit note": (
+        ["1,2026-01-05,A,2,10,Ann,refunded", "C7,2026-02-09,A,-2,10,Ann"],
+        (1, 0, [20, -20]),
+    ),
     "an order cut in two": (
         ["1,2026-01-04,A,1,10 2,2026-01-05,A,1,10", "2,2026-01-05,B,1,5 3,2026-01-06,A,1,10"],
         (3, 4, [35]),
@@ -124,6 +161,9 @@ def test_an_export_and_an_undo_keep_the_figures(bring, story, tmp_path):
         before.append(figures())
     tango_here("export", tmp_path / "out")
     tango_core.import_files([tmp_path / "out"], shop="copy")
+    assert figures("copy") == expected
+    for number, rows in enumerate(files):
+        bring(rows, f"sheet {number}.csv", "copy")
     assert figures("copy") == expected
     for earlier in reversed(before[:-1]):
         tango_core.open_shop("mine").undo()

@@ -76,7 +76,7 @@ def rankings(shop):
         account = account_for(order, "USD")
         amounts = zip(account.units, account.gross, account.discounts, strict=True)
         sales = [(position, units, gross - off) for position, (units, gross, off) in enumerate(amounts)]
-        sales += [(at, units, -back) for refund in account.refunds for at, units, back in refund.lines]
+        sales += [(at, units, -back) for refund in account.refunds for at, units, back, *_ in refund.lines]
         for position, units, net in sales:
             item = order.lines[position].item
             ranked["products by units"][item.product_id] += units

@@ -50,11 +50,19 @@ def orders_among(
             found = (each for each in near if _goes_on(each, part, row_numbers))
         else:
             found = (each for each in near if comes_back_from(new, each.outline))
-        if earlier := next(found, None):
+        if (earlier := next(found, None)) and not _takes_the_rest(new, earlier):
             earlier.rows.extend(part.rows)
         else:
             orders.append(part)
     return [each.rows for each in orders]
+
+
+def _takes_the_rest(later: Outline, order: _Part) -> bool:
+    """A return of a whole line, after other returns, is left for the store to count once."""
+    sold = order.outline.lines
+    return len(order.rows) > len(sold) and any(
+        each._replace(units=-each.units) in sold for each in later.lines
+    )
 
 
 def _parts(facts: Sequence[Facts], lines: Sequence[Line]) -> list[_Part]:

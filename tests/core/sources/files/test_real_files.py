@@ -91,7 +91,7 @@ def test_online_retail(records, expected):
     assert (counted, amounts.gross, amounts.net) == (19_960, 10_666_684_54, 9_747_747_93)
 
     sold = {line.item for line in lines if line.unit_price}
-    assert {item.sku.upper() for item in sold if infer_kind(item.name) != "goods"} == {
+    assert {item.sku.upper() for item in sold if infer_kind(item.name) not in ("goods", "gift_card")} == {
         *("POST", "DOT", "C2", "M", "D", "S", "BANK CHARGES", "AMAZONFEE", "CRUK", "B", "23444", "23574")
     }
 
@@ -99,13 +99,13 @@ def test_online_retail(records, expected):
 @pytest.mark.parametrize(
     ("name", "first_words"),
     [
-        (DENIM[0], {"Package", "Route", "Shipping", "Free"}),
+        (DENIM[0], {"Package", "Route", "Shipping", "Free", "HOLIDAY"}),
         (DENIM[1], {"FREIGHT"}),
         (STREETWEAR, {"Kapıda"}),
         (SHOES, {"expedition"}),
         (WATERSPORTS, {"Tip"}),
         (JEWELLERY, set()),
-        (KIDS, set()),
+        (KIDS, {"Gift"}),
     ],
 )
 def test_only_charges_are_not_goods(records, name, first_words):
