@@ -12,6 +12,7 @@ from tango_core.domain.text import counted
 
 # An order of the file, and the stored ones of its number that the file does not list on their own day.
 Clash = tuple[Outline, Sequence[Outline]]
+Pair = tuple[Outline, Outline]
 
 
 def on_the_same_day(new: Outline, stored: Sequence[Outline]) -> Outline | None:
@@ -56,10 +57,8 @@ class Sheet:
         self._first, self._last = min(self.days), max(self.days)
         pairs = [(new, old) for new, stored in clashes if (old := _likeliest(new, stored))]
         sales = [(new, old) for new, old in pairs if not new.brought_back]
-        others = [(new, old) for new, old in sales if not (is_alike(new, old) or self._has_lost(old))]
-        self._is_from_one = not self.restated and any(is_first(new.number) for new, _ in sales)
-        if self._is_from_one and len(sales) > 1:
-            others += [pair for pair in sales if not _may_be_misdated(*pair)]
+        others = other_orders([pair for pair in sales if not self._has_lost(pair[1])], self.restated > 0)
+        self._is_from_one = any(is_first(new.number) for new, _ in sales)
         restarts = bool(others) or self.reuses_numbers or (bool(sales) and self.shop_reuses_numbers())
         monthly = not any(_month(new.day) == _month(old.day) for new, old in others) and not any(
             len({_month(old.day) for old in stored if old.sells}) < sum(old.sells for old in stored)
@@ -127,6 +126,12 @@ def _likeliest(new: Outline, stored: Sequence[Outline]) -> Outline | None:
     return min(rivals, key=lambda old: (not is_alike(new, old), abs(new.day - old.day)), default=None)
 
 
+def other_orders(pairs: Sequence[Pair], is_restated: bool = False) -> list[Pair]:
+    """Of one file's orders, each with a stored one of another day, those that show numbers starting again."""
+    is_new_sheet = not is_restated and len(pairs) > 1 and any(is_first(new.number) for new, _ in pairs)
+    return [pair for pair in pairs if not is_alike(*pair) or (is_new_sheet and not _may_be_misdated(*pair))]
+
+
 def is_alike(new: Outline, old: Outline) -> bool:
     """A corrected date changes neither the customer nor the goods."""
     return same_person(new.person, old.person) is not False and new.shares_goods_with(old)
@@ -148,7 +153,7 @@ def _month(day: date) -> tuple[int, int]:
     return day.year, day.month
 
 
-def _undecided(pairs: Sequence[tuple[Outline, Outline]]) -> UnreadableFile:
+def _undecided(pairs: Sequence[Pair]) -> UnreadableFile:
     new, old = pairs[0]
     return UnreadableFile(
         f"The file has {counted(len(pairs), 'order')} with the number and goods of a stored one, on another "

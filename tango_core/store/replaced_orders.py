@@ -6,14 +6,14 @@ They were kept for undo. Each gets a row of its own, and the archive is sorted a
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import count, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Column, Connection, insert, select, update
 
 from tango_core.domain.order_numbers import unused
 from tango_core.domain.outlines import Outline, comes_back_from, is_table, repeats_as_refunded
 from tango_core.domain.records import Item
-from tango_core.domain.reused_numbers import is_alike, on_the_same_day
+from tango_core.domain.reused_numbers import Pair, is_alike, on_the_same_day, other_orders
 from tango_core.store.bulk import next_id
 from tango_core.store.documents import TABLES, Document, lookup_form, read_documents
 from tango_core.store.journal import Change
@@ -34,13 +34,11 @@ class _Version(NamedTuple):
 def bring_back_replaced(change: Change) -> None:
     connection = change.connection
     histories = _histories(connection, read_items(connection))
-    # One unrelated order shows that its import's numbers started again.
-    restarts = {
-        new.document.value("change_id")
-        for versions in histories.values()
-        for old, new in pairwise(versions)
-        if old.outline.day != new.outline.day and not is_alike(new.outline, old.outline)
-    }
+    moved: defaultdict[int, list[Pair]] = defaultdict(list)
+    for old, new in (pair for versions in histories.values() for pair in pairwise(versions)):
+        if old.outline.day != new.outline.day:
+            moved[new.outline.change_id].append((new.outline, old.outline))
+    restarts = {change_id for change_id, pairs in moved.items() if other_orders(pairs)}
     split = {order_id: _apart(versions, restarts) for order_id, versions in histories.items()}
     split = {order_id: lives for order_id, lives in split.items() if len(lives) > 1}
     _drop_from_archive(connection, set(split))
@@ -70,9 +68,7 @@ def _histories(connection: Connection, items: Mapping[int, Item]) -> dict[int, l
             if not part and is_table(cells["platform"]):
                 kept[order_id][row.change_id] = Document([], [], [], [], [], [])
             if document := kept.get(order_id, {}).get(row.change_id):
-                document[part].append(
-                    tuple(cells.get(each.name, None if each.nullable else 0) for each in columns)
-                )
+                document[part].append(tuple(cells.get(each.name, _blank(each)) for each in columns))
     stored = read_documents(connection, list(kept))
     documents = {key: [*kept[key].values(), stored[key]] for key in kept if stored[key].orders}
     keys = customer_keys(connection, [each for some in documents.values() for each in some])
@@ -84,12 +80,17 @@ def _histories(connection: Connection, items: Mapping[int, Item]) -> dict[int, l
     }
 
 
+def _blank(column: Column[Any]) -> object:
+    """For a column that the earlier format lacked."""
+    return None if column.nullable else column.type.python_type()
+
+
 def _apart(versions: list[_Version], restarts: set[int]) -> list[list[_Version]]:
     """The versions of each order that has had the row."""
     lives: list[list[_Version]] = []
     for version in versions:
         new, last = version.outline, {life[-1].outline: life for life in lives}
-        may_correct = version.document.value("change_id") not in restarts and not new.brought_back
+        may_correct = new.change_id not in restarts and not new.brought_back
         old = on_the_same_day(new, list(last)) or next(
             _corrected(new, list(last) if may_correct else []), None
         )

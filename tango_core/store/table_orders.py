@@ -42,6 +42,11 @@ class _Waiting(NamedTuple):
     stored: list[Outline]
 
 
+def _is_a_sale(order: Order) -> bool:
+    own = (line for line in order.lines if not line.returned_at)
+    return order.payment_status != "refunded" and all(x.quantity > 0 <= (x.unit_price or 0) for x in own)
+
+
 class TableOrders:
     def __init__(self, writer: OrderWriter, log: SourceLog) -> None:
         self._writer, self._connection, self._log = writer, writer.change.connection, log
@@ -127,8 +132,7 @@ class TableOrders:
         if stored:
             taken = {each.number for each in stored if each.platform == order.platform}
             document = document.with_values(number=unused(order.number, order.placed_at.date(), taken))
-            is_a_sale = all(line.quantity > 0 for line in order.lines if not line.returned_at)
-            if order.number in taken and is_a_sale and order.payment_status != "refunded":
+            if order.number in taken and _is_a_sale(order):
                 self._writer.remarks["reused"].append(document.value("number"))
                 self._sheet.reuses_numbers |= any(self._is_listed(each.id) for each in stored)
         stored.append(_Stored(self._writer.next_id, 0, order.platform, document.value("number")))
@@ -175,7 +179,9 @@ class TableOrders:
         near = nsmallest(
             _NEAREST, stored, key=lambda each: (abs(each.day - day), each.number != order.number)
         )
-        return [each.id for each in near]
+        # A return may be of any earlier sale, but a sale corrects only one of its day or next to it.
+        of_its_day = sum(each.day == day for each in near)
+        return [each.id for each in (near[: of_its_day + 3] if _is_a_sale(order) else near)]
 
     def _read(self, order_ids: set[int]) -> None:
         read = read_documents(self._connection, sorted(order_ids))
