@@ -18,6 +18,10 @@ def expected(real_files):
     return json.loads((real_files / "expected.json").read_text())["files"]
 
 
+def with_gift_cards(metrics, name):
+    return round(metrics[name] + metrics["giftCardSales"], 2)
+
+
 @pytest.mark.parametrize("era", ERAS)
 def test_online_retail(era, expected):
     with serving("--shop", "retail", era=era) as server:
@@ -30,12 +34,13 @@ def test_online_retail(era, expected):
         )
         assert (status["cancelledOrders"], status["stockUnits"]) == (0, None)
         assert metrics["orderCount"] == 19_960
-        assert (metrics["grossRevenue"], metrics["netSales"]) == (10_666_684.54, 9_747_747.93)
+        assert with_gift_cards(metrics, "grossRevenue") == 10_666_684.54
+        assert (with_gift_cards(metrics, "totalSales"), metrics["returns"]) == (9_747_747.93, 478_694.18)
 
         november = server.ask("get_revenue_for_period", from_="2011-11-01", to="2011-12-01")
-        assert november["data"][0]["revenue"] == 1_461_756.25
+        assert november["data"][0]["totalSales"] == 1_461_756.25
         best = server.ask("get_top_customers_by_spend")["data"][0]
-        assert (best["customerId"], best["spend"]) == ("14646", 279_489.02)
+        assert (best["customerId"], best["spend"]) == ("14646", 279_846.02)
         assert len(server.ask("get_customers_by_country", country="gERMANY")["data"]) == 95
         assert server.ask("get_customers_by_country", country="de")["meta"]["totalMatches"] == 95
         by_revenue = server.ask("sales_report", group_by="product")["rows"][0]
@@ -49,10 +54,12 @@ def test_online_retail(era, expected):
 def test_denim(era, expected):
     with serving("--shop", "denim", era=era) as server:
         status, metrics = server.ask("get_shop_status"), server.ask("analyze_sales_metrics")
-    assert (status["orders"], metrics["orderCount"], metrics["totalSales"]) == (14_729, 14_220, 3_110_451.34)
+    assert (status["orders"], metrics["orderCount"]) == (14_729, 14_220)
+    assert with_gift_cards(metrics, "totalSales") == 3_110_451.34
     stock = expected[FILES["denim"][1]]
     assert (status["products"], status["stockUnits"]) == (stock["variants"], stock["stock"])
-    assert metrics["topSellingProducts"][0]["productName"] == "Dann Blanc - Blanc / M"
+    best = [(each["productName"], each["unitsSold"]) for each in metrics["topSellingProducts"][:2]]
+    assert best == [("Greyson Noir - 32", 89), ("Dann Blanc - Blanc / M", 89)]
 
 
 @pytest.mark.parametrize("era", ERAS)
@@ -71,7 +78,7 @@ def test_small_shopify_shops(era, expected):
                 stated["cancelled_orders"],
                 stated["currencies"],
             )
-            assert metrics["totalSales"] == total
+            assert with_gift_cards(metrics, "totalSales") == total
             if tax:
                 assert (metrics["adjustments"], round(metrics["tax"] + metrics["taxRefunded"], 2)) == (0, tax)
 

@@ -18,6 +18,8 @@ from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.table import Format, Table
 
 _FIGURES = ("price", "cost", "stock", "lead_time_days", "case_pack", "min_order")
+_HIDDEN = ("unpublished", "hidden", "private", "unlisted")
+_IN_STOCK = {"in_stock": True, "instock": True, "out_of_stock": False, "outofstock": False, "sold_out": False}
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -86,6 +88,8 @@ def _product(table: Table, row: Row, numbers: Numbers) -> Product:
         vendor=row.text("vendor") or None,
         tags=row.read(catalogue.tags, "tags") or None,
         status=row.read(catalogue.status, "status"),
+        published=_published(row),
+        in_stock=_IN_STOCK.get(row.read(cells.keyword, "status")),
         price=catalogue.price(row, numbers, "price"),
         cost=catalogue.cost(row, numbers, "cost"),
         supplier=row.text("supplier") or None,
@@ -96,6 +100,14 @@ def _product(table: Table, row: Row, numbers: Numbers) -> Product:
         color=row.read(label, "color") or None,
         stock=() if quantity is None else [StockCount(quantity, table.as_of, row.text("location"))],
     )
+
+
+def _published(row: Row) -> bool | None:
+    if row.read(cells.keyword, "status") in _HIDDEN:
+        return False
+    stated = row.read(cells.flag, "published")
+    # Stated outright, so that it replaces an earlier file's "hidden".
+    return True if stated is None and row.read(catalogue.status, "status") == "active" else stated
 
 
 def _merge(table: Table, row: Row, earlier: Product, again: Product) -> None:
