@@ -220,6 +220,15 @@ _MEASURES = (
     Measure("unpriced", "count", "order", lambda is_counted, is_unpriced: is_counted * is_unpriced),
     Measure("free_orders", "count", "order", lambda is_counted, is_free: is_counted * is_free),
     Measure("documents", "count", "order", lambda is_refund: 1 - is_refund),
+    Measure(
+        "credit_notes", "count", "order",
+        lambda is_refund, is_live, is_counted: (1 - is_refund) * is_live - is_counted,
+    ),
+    Measure("line_rows", "count", "line", lambda is_listed: is_listed),
+    Measure(
+        "counted_rows", "count", "line",
+        lambda is_listed, is_counted, is_refund, is_live: is_listed * (is_counted + is_refund * is_live),
+    ),
     Measure("cancelled", "count", "order", lambda is_cancelled: is_cancelled),
     Measure("foreign_currency", "count", "order", lambda is_foreign: is_foreign),
     Measure("undated_refunds", "count", "order", lambda is_undated: is_undated),

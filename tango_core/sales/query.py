@@ -22,9 +22,9 @@ __all__ = [
     "Selection",
     "Sums",
     "add_up",
+    "constants_of",
     "labels_of",
     "rows_in",
-    "rows_of",
     "totals_of",
     "with_status",
 ]
@@ -78,7 +78,7 @@ class Sums(Totals):
 
 
 def add_up(snapshot: Snapshot, selection: Selection, measures: Iterable[str], *by: Grouping) -> Sums:
-    constants = _constants(snapshot)
+    constants = constants_of(snapshot)
     cells, sums = tally(snapshot.connection, selection, _to_add_up(measures, constants), by)
     return Sums(sums, constants, cells)
 
@@ -94,24 +94,11 @@ def rows_in(
     return scan(snapshot.connection, selection, names, by_line)
 
 
-def rows_of(snapshot: Snapshot, order_ids: Numbers, names: Collection[str], by_line: bool) -> Columns:
-    """Those orders' entries or lines, with their `order_id`, in the ledger's order. `order_ids` ascend."""
-    parts: dict[str, list[Numbers]] = {name: [np.zeros(0, np.int64)] for name in ("order_id", *names)}
-    if len(order_ids):
-        span = Selection(orders=range(int(order_ids[0]), int(order_ids[-1]) + 1))
-        for rows in rows_in(snapshot, span, parts, by_line):
-            found = rows["order_id"]
-            wanted = order_ids.take(np.searchsorted(order_ids, found), mode="clip") == found
-            for name, values in parts.items():
-                values.append(rows[name][wanted])
-    return {name: np.concatenate(values) for name, values in parts.items()}
-
-
 def with_status(selection: Selection, *statuses: Any) -> Selection:
     return selection.only(status=[STATUSES.index(each) for each in statuses])
 
 
-def _constants(snapshot: Snapshot) -> dict[str, Any]:
+def constants_of(snapshot: Snapshot) -> dict[str, Any]:
     """What is so of the whole shop, and so need not be added up."""
     extent = snapshot.extent
     constants = {

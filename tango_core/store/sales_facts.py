@@ -50,6 +50,7 @@ ENTRY_FACTS = (
         "minute",
         "customer",
         "is_refund",
+        "is_live",
         "is_unpriced",
         "is_foreign",
         "is_undated",
@@ -123,7 +124,7 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
     lines = _lines(
         entries, sold, read(refund_lines, quantity=_millionths(refund_lines), refund="refund", **_OF_LINES)
     )
-    is_live = entries.pop("is_live")
+    is_live = entries["is_live"]
     entries |= {name: entries[name] * is_live for name in charges}
     lines |= {name: lines[name] * is_live[lines["entry"]] for name in _LINE_AMOUNTS}
 

@@ -13,12 +13,12 @@ from tango_core.workspace.filters.conditions import (
     Stored,
     checked,
     depth,
+    either,
     in_words,
     is_product,
     joined,
     leaves,
 )
-from tango_core.workspace.filters.matching import product_keys
 from tango_core.workspace.filters.shop_table import ShopTable
 from tango_core.workspace.filters.table import Table
 from tango_core.workspace.filters.tables import table_named
@@ -100,7 +100,8 @@ def _stored(desk: Desk, table: Table, condition: Condition) -> Stored:
         values = [country_name(country_code(desk.words.meant("country", each))) or each for each in values]
     elif is_product(table, field):
         values = [desk.words.meant("product", each) for each in values]
-        product_keys(desk.snapshot, values)
+        for each in values:
+            table.numbers_named(PRODUCT, each)
     elif field in ("sku", "product_id", "name") and "product_id" in table.fields:
         return _with_products(desk, stored, values)
     return stored | {"value": values if many else values[0]}
@@ -112,10 +113,5 @@ def _with_products(desk: Desk, stored: Stored, values: Sequence[str]) -> Stored:
     words = [each for each in meant if meant[each] != each]
     if not words:
         return stored
-    operator = "not_in" if stored["operator"].startswith("not_") else "in"
-    by_field = [
-        (PRODUCT, [meant[word] for word in words]),
-        (stored["field"], [each for each in meant if each not in words]),
-    ]
-    parts = [{"field": field, "operator": operator, "value": some} for field, some in by_field if some]
-    return joined("anyOf" if operator == "in" else "allOf", parts)
+    rest = [each for each in meant if each not in words]
+    return either(stored["operator"], [(PRODUCT, [meant[word] for word in words]), (stored["field"], rest)])

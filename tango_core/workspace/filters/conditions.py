@@ -5,10 +5,14 @@ A stored one is `{field, operator, value}`, `{anyOf: [...]}` or `{allOf: [...]}`
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
+from functools import reduce
+from operator import and_, or_
 from typing import Any, get_args
+
+import numpy as np
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import clip, fold, one_line
@@ -25,6 +29,15 @@ MAX_TEXT_LENGTH = 1_000
 _LARGEST = 1e18
 EQUALITIES = ("equals", "not_equals", "in", "not_in")
 VALUELESS = ("is_null", "is_not_null")
+COMPARISONS: dict[str, Callable[[Any, list[Any]], Any]] = {
+    "equals": np.isin,
+    "in": np.isin,
+    "greater_than": lambda values, given: values > given[0],
+    "greater_than_or_equal": lambda values, given: values >= given[0],
+    "less_than": lambda values, given: values < given[0],
+    "less_than_or_equal": lambda values, given: values <= given[0],
+    "between": lambda values, given: (values >= given[0]) & (values <= given[1]),
+}
 _ON_TEXT = ("contains", "not_contains", "starts_with", "ends_with")
 _OPERATORS = {
     "text": (*EQUALITIES, *_ON_TEXT, *VALUELESS),
@@ -126,11 +139,30 @@ def joined(word: str, conditions: list[Stored]) -> Stored:
     return distinct[0] if len(distinct) == 1 else {word: distinct}
 
 
-def without(condition: Stored, fields: Set[str]) -> Stored:
-    """As if every row met the conditions on those fields."""
+def either(operator: str, by_field: Iterable[tuple[str, list[Any]]]) -> Stored:
+    """For one of the `EQUALITIES` whose values belong to several fields."""
+    listed = "not_in" if operator.startswith("not_") else "in"
+    parts = [{"field": field, "operator": listed, "value": some} for field, some in by_field if some]
+    return joined("anyOf" if listed == "in" else "allOf", parts)
+
+
+def mapped(condition: Stored, change: Callable[[Stored], Stored]) -> Stored:
     if "field" in condition:
-        return {"allOf": []} if condition["field"] in fields else condition
-    return {word: [without(each, fields) for each in some] for word, some in condition.items()}
+        return change(condition)
+    return {word: [mapped(each, change) for each in some] for word, some in condition.items()}
+
+
+def meeting(condition: Stored, test: Callable[[Stored], Any]) -> Any:
+    """Joins the flags that `test` gives for each plain condition."""
+    if "field" in condition:
+        return test(condition)
+    combine = or_ if "anyOf" in condition else and_
+    return reduce(combine, (meeting(each, test) for each in members(condition)), combine is and_)
+
+
+def values_of(condition: Stored) -> list[Any]:
+    value = condition.get("value")
+    return value if isinstance(value, list) else [value]
 
 
 def in_words(condition: Stored, table: Table, nested: bool = False) -> str:
@@ -140,9 +172,7 @@ def in_words(condition: Stored, table: Table, nested: bool = False) -> str:
         return f"({text})" if nested and len(parts) > 1 else text
     field, operator, value = condition["field"], condition["operator"], condition.get("value")
     is_date = table.fields.get(field) == "date"
-    values = [
-        str(each) if is_date else _written(each) for each in (value if isinstance(value, list) else [value])
-    ]
+    values = [str(each) if is_date else _written(each) for each in values_of(condition)]
     if operator == "between":
         return f"{field} is from {values[0]} to {values[1]} inclusive"
     words = (_WORDS | _WORDS_FOR_DATES if is_date else _WORDS).get(operator, operator.replace("_", " "))

@@ -9,18 +9,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, select
 
-from tango_core.customers.history import History
+from tango_core.customers.history import SPENDING, History
+from tango_core.domain.countries import country_name
 from tango_core.store.arrays import Numbers
 from tango_core.store.customers import Profile, profiles
 from tango_core.store.tables import customers
-from tango_core.workspace.filters.shop_table import (
-    ShopTable,
-    all_time_notes,
-    country_names,
-    has_prices,
-    typed,
-)
-from tango_core.workspace.filters.table import Column, Use, id_column, text_column
+from tango_core.workspace.filters.shop_table import ShopTable, all_time_notes, typed
+from tango_core.workspace.filters.table import Column, Use, text_column
 
 
 class Customers(ShopTable):
@@ -41,25 +36,19 @@ class Customers(ShopTable):
 
     def _load(self, field: str) -> Column:
         if field == "customer_id":
-            return id_column(list(self._stored(customers.c.key)))
+            return self.ids(field, self.keys)
         if field == "country":
-            return country_names(text_column(self._stored(customers.c.country)))
+            codes = text_column(self._stored(customers.c.country))
+            return codes._replace(labels=[code and country_name(code) for code in codes.labels])
         if self.fields[field] == "text":
             return text_column(getattr(self._profiles[key], field) for key in self.keys.tolist())
-        orders, unpriced, net = (
-            self._history.spending[name][self.keys] for name in ("orders", "unpriced", "net")
-        )
-        if field == "orders":
-            return Column("number", orders.astype(float)).only(
-                np.array(self._snapshot.order_days is not None)
-            )
-        if field == "net_sales":
-            return self.money(net).only(has_prices(self._snapshot, orders, unpriced))
+        if field in SPENDING:
+            return self.all_time(self._history.spending, field)
         days = self._history.first_day if field == "first_order_date" else self._history.last_day
-        return Column("date", days[self.keys].astype(float)).only(orders > 0)
+        return Column("date", days[self.keys].astype(float)).only(self.column("orders").values > 0)
 
     def notes(self, use: Use) -> Iterator[str]:
-        if use.fields & {"orders", "net_sales"}:
+        if not use.fields.isdisjoint(SPENDING):
             yield from all_time_notes(self._snapshot)
             if self._history.spending["orders"][0]:
                 yield "Guests' orders belong to no customer, so they are in no row."

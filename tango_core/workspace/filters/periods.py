@@ -1,35 +1,36 @@
 """The days that a filter is about, and what to know about them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
-from functools import reduce
+from typing import Any
 
 import numpy as np
 
-from tango_core.domain.periods import ONE_DAY, Period, day_from, day_number
+from tango_core.domain.periods import ONE_DAY, Grain, Period, bucket_start
 from tango_core.sales.caveats import coverage_notes
 from tango_core.store.snapshot import Snapshot
-from tango_core.workspace.filters.conditions import Stored, members
-from tango_core.workspace.filters.shaping import first_days
+from tango_core.workspace.filters.conditions import COMPARISONS, Stored, leaves, meeting, values_of
 
 _MOST_NOTES = 4
 
 
 def periods_of(condition: Stored, field: str) -> list[Period]:
     """Those that it leaves possible for a date field, in order and apart."""
-    if "anyOf" in condition:
-        return _joined(period for each in members(condition) for period in periods_of(each, field))
-    if "allOf" in condition:
-        return reduce(_shared, (periods_of(each, field) for each in members(condition)), [Period()])
-    operator, value = condition["operator"], condition.get("value")
-    if condition["field"] != field or operator.startswith(("not_", "is_")):
-        return [Period()]
-    days = [date.fromisoformat(each) for each in (value if isinstance(value, list) else [str(value)])]
-    if operator in ("equals", "in"):
-        return _joined(Period(day, day + ONE_DAY) for day in days)
-    start = date.min if operator.startswith("less") else days[0] + ONE_DAY * (operator == "greater_than")
-    end = date.max if operator.startswith("greater") else days[-1] + ONE_DAY * (operator != "less_than")
-    return [Period(start, end)]
+
+    def days_in(each: Stored) -> list[date]:
+        is_bound = each["field"] == field and each["operator"] in COMPARISONS
+        return list(map(date.fromisoformat, values_of(each))) if is_bound else []
+
+    def test(each: Stored) -> Any:
+        days = list(np.array(days_in(each), "M8[D]"))
+        return COMPARISONS[each["operator"]](edges, days) if days else True
+
+    # From one of these days to the next, no condition changes its answer.
+    named = {day for each in leaves([condition]) for day in days_in(each)}
+    edges = np.array(sorted({date.min, *named, *(day + ONE_DAY for day in named)}), "M8[D]")
+    possible = np.broadcast_to(meeting(condition, test), len(edges))
+    turns = [*edges[np.diff(possible, prepend=False)].tolist(), date.max]
+    return list(map(Period, turns[::2], turns[1::2]))
 
 
 def period_notes(snapshot: Snapshot, periods: list[Period]) -> list[str]:
@@ -40,42 +41,20 @@ def period_notes(snapshot: Snapshot, periods: list[Period]) -> list[str]:
     return list(dict.fromkeys(notes))[:_MOST_NOTES]
 
 
-def partial_notes(snapshot: Snapshot, periods: list[Period], grain: str) -> list[str]:
+def partial_notes(snapshot: Snapshot, periods: list[Period], grain: Grain) -> list[str]:
     """Beside whole months, a part of one reads as a fall in sales."""
+
+    def notes(start: date, last: date) -> Iterator[str]:
+        if start <= last and (bucket := bucket_start(start, grain)) < start:
+            yield f"The {grain} of {bucket} is partial: it is counted from {start}."
+        if start <= last and (bucket := bucket_start(last + ONE_DAY, grain)) <= last:
+            yield f"The {grain} of {bucket} is partial: it is counted up to {last}."
+
     if snapshot.order_days is None:
         return []
-    known = Period(snapshot.order_days[0], snapshot.last_covered_day + ONE_DAY)
-    return list(_partial(_shared(periods, [known]), grain))[:_MOST_NOTES]
-
-
-def _partial(periods: list[Period], grain: str) -> Iterator[str]:
-    for period in periods:
-        start, last = period.start, period.last_day
-        edges = np.array([day_number(start), day_number(last), day_number(last) + 1])
-        first_start, last_start, next_start = first_days(edges, grain)
-        if first_start < edges[0]:
-            yield f"The {grain} of {day_from(first_start)} is partial: it is counted from {start}."
-        if last_start == next_start:
-            yield f"The {grain} of {day_from(last_start)} is partial: it is counted up to {last}."
-
-
-def _shared(some: list[Period], others: list[Period]) -> list[Period]:
-    """Within a list they lie apart, so whatever overlaps an earlier one is in both lists."""
-    shared, reach = [], date.min
-    for each in sorted([*some, *others], key=lambda each: each.start):
-        shared.append(Period(each.start, min(each.end, reach)))
-        reach = max(reach, each.end)
-    return _joined(shared)
-
-
-def _joined(periods: Iterable[Period]) -> list[Period]:
-    joined: list[Period] = []
-    for each in sorted((each for each in periods if each.days > 0), key=lambda each: each.start):
-        if joined and each.start <= joined[-1].end:
-            joined[-1] = Period(joined[-1].start, max(joined[-1].end, each.end))
-        else:
-            joined.append(each)
-    return joined
+    first, last = snapshot.order_days[0], snapshot.last_covered_day
+    found = (note for each in periods for note in notes(max(each.start, first), min(each.last_day, last)))
+    return list(found)[:_MOST_NOTES]
 
 
 def _in_words(period: Period) -> str:

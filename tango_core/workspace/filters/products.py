@@ -19,15 +19,8 @@ from tango_core.sales.query import Selection, Sums, add_up
 from tango_core.store.arrays import Numbers
 from tango_core.store.suppliers import lead_times, supplier_of
 from tango_core.store.tables import products
-from tango_core.workspace.filters.shop_table import (
-    ShopTable,
-    all_time_notes,
-    has_prices,
-    not_goods_notes,
-    quantities,
-    typed,
-)
-from tango_core.workspace.filters.table import Column, Use, id_column, number_column, text_column
+from tango_core.workspace.filters.shop_table import NOT_GOODS, ShopTable, all_time_notes, quantities, typed
+from tango_core.workspace.filters.table import Column, Use, number_column, text_column
 
 _SALES = ("units", "net_sales")
 _BUYING = products.c.supplier, products.c.vendor, products.c.lead_time_days
@@ -56,7 +49,7 @@ class Products(ShopTable):
     def _load(self, field: str) -> Column:
         match field:
             case "product_id":
-                return id_column(list(self._stored(products.c.key)))
+                return self.ids(field, self.keys)
             case "supplier":
                 return text_column(map(supplier_of, self._rows(*_BUYING)))
             case "tags":
@@ -72,13 +65,8 @@ class Products(ShopTable):
             case "stock":
                 stock = np.array(list(self._stored(products.c.stock)), float)
                 return quantities(np.rint(stock * MILLIONTHS))
-            case "units":
-                units = quantities(np.rint(self._sales["units"][self.keys] * MILLIONTHS))
-                return units.only(np.array(self._snapshot.order_days is not None))
-            case "net_sales":
-                orders, unpriced = self._sales["orders"][self.keys], self._sales["unpriced"][self.keys]
-                priced = has_prices(self._snapshot, orders, unpriced)
-                return self.money(self._sales["net_sales"][self.keys]).only(priced)
+        if field in _SALES:
+            return self.all_time(self._sales, field)
         kind, cells = self.fields[field], self._stored(products.c[field])
         return (
             text_column(cells)
@@ -89,7 +77,8 @@ class Products(ShopTable):
     def notes(self, use: Use) -> Iterator[str]:
         if not use.fields.isdisjoint(_SALES):
             yield from all_time_notes(self._snapshot)
-            yield from not_goods_notes(self, use)
+            if "kind" not in use.tested and self.column("kind").having("goods".__ne__)[use.rows].any():
+                yield NOT_GOODS
         if "stock" in use.fields and (
             oversold := int(np.count_nonzero(self.column("stock").values[use.rows] < 0))
         ):
@@ -111,4 +100,4 @@ class Products(ShopTable):
     @cached_property
     def _sales(self) -> Sums:
         by_product = groups_of(self._snapshot, "product").grouping
-        return add_up(self._snapshot, Selection(), ["units", "net_sales", "orders", "unpriced"], by_product)
+        return add_up(self._snapshot, Selection(), _SALES, by_product)

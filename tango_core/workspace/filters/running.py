@@ -1,25 +1,24 @@
 """What a filter is, and what it finds."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-import numpy as np
 from pydantic import RootModel
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.paging import ROW_BUDGET
-from tango_core.domain.periods import Period
 from tango_core.domain.text import clip, some_of
-from tango_core.store.arrays import Numbers
+from tango_core.store.bulk import CHUNK
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.desk import Desk
 from tango_core.workspace.documents import shortened, with_members_cut
+from tango_core.workspace.filters.aggregate import Layout, in_order
 from tango_core.workspace.filters.building import FILTER
-from tango_core.workspace.filters.conditions import in_words, tested_fields, without
-from tango_core.workspace.filters.matching import Matching
-from tango_core.workspace.filters.periods import partial_notes, period_notes, periods_of
-from tango_core.workspace.filters.shaping import Groups, in_order
-from tango_core.workspace.filters.table import Column, Use
+from tango_core.workspace.filters.conditions import in_words, members
+from tango_core.workspace.filters.matches import Matches
+from tango_core.workspace.filters.sales_matches import SalesMatches
+from tango_core.workspace.filters.sales_table import SalesTable
+from tango_core.workspace.filters.table import Column
 from tango_core.workspace.filters.tables import table_named
 from tango_core.workspace.models.filters import (
     MAX_COLUMNS,
@@ -36,55 +35,34 @@ _Row = RootModel[Any]
 # The rest is for the columns' names and types, and for notes on the conditions.
 _BUDGET = ROW_BUDGET - 4_000
 _DESCRIPTION_LENGTH = 2_500
+# A page's columns, how many rows all pages have, and the notes.
+_Page = tuple[dict[str, Column], int, list[str]]
 
 
-class _Page(NamedTuple):
-    columns: dict[str, Column]
-    total: int
-    notes: list[str]
-
-
-class _Run:
-    def __init__(self, desk: Desk, query: FilterQuery) -> None:
-        self._snapshot = desk.snapshot
-        version = desk.revisions.open(FILTER, query.filter_id)
-        self.id, self.conditions = version.id, version.state["conditions"]
-        whole = table_named(desk, version.state["table"])
-        self.condition = {"allOf": self.conditions}
-        self._periods = periods_of(self.condition, whole.newest_by) if whole.newest_by else []
-        self._span = Period(self._periods[0].start, self._periods[-1].end) if self._periods else Period()
-        self.table = whole.during(self._span)
-        self._matching = Matching(desk.snapshot, self.table, self.condition, self.table is whole)
-        self.rows, self.tested = self._matching.rows, tested_fields(self.conditions, whole)
-
-    def notes(self, fields: Iterable[str] = (), grains: Iterable[str] = ()) -> list[str]:
-        notes = list(self._matching.notes)
-        if self.table.newest_by:
-            notes += period_notes(self._snapshot, self._periods)
-            notes += [
-                note for grain in grains for note in partial_notes(self._snapshot, self._periods, grain)
-            ]
-        use = Use(self.rows, set(self.tested), {*fields, *self.tested}, self._span, self._rows_without)
-        return [*notes, *self.table.notes(use)]
-
-    def _rows_without(self, fields: Set[str]) -> Numbers:
-        return Matching(self._snapshot, self.table, without(self.condition, fields), True).rows
+def _matches(desk: Desk, query: FilterQuery) -> tuple[str, Matches]:
+    """With the filter's id."""
+    version = desk.revisions.open(FILTER, query.filter_id)
+    table, condition = table_named(desk, version.state["table"]), {"allOf": version.state["conditions"]}
+    if isinstance(table, SalesTable):
+        return version.id, SalesMatches(desk.snapshot, table, condition)
+    return version.id, Matches(desk.snapshot, table, condition)
 
 
 def inspect_filter(desk: Desk, query: FilterQuery) -> Inspected:
-    run = _Run(desk, query)
-    where = f" where {in_words(run.condition, run.table)}" if run.conditions else ""
-    words = f"All {run.table.name.replace('_', ' ')}{where}"
-    notes = run.notes()
+    filter_id, matches = _matches(desk, query)
+    table, count = matches.whole, matches.count
+    where = f" where {in_words(matches.stated, table)}" if members(matches.stated) else ""
+    words = f"All {table.name.replace('_', ' ')}{where}"
+    notes = matches.notes()
     if len(words) > _DESCRIPTION_LENGTH:
         notes.append("The description is cut. `filter_get_filter` gives all of it.")
     return Inspected(
         **desk.snapshot.header(notes),
-        filter_id=run.id,
-        table=run.table.name,
+        filter_id=filter_id,
+        table=table.name,
         description=clip(words, _DESCRIPTION_LENGTH),
-        match_count=len(run.rows),
-        total_rows=run.table.size,
+        match_count=count,
+        total_rows=table.size,
     )
 
 
@@ -108,46 +86,50 @@ def execute_filter(desk: Desk, query: Execution) -> Executed:
     is_grouped = bool(query.group_by or query.aggregates)
     if is_grouped and query.columns:
         raise BadRequest("With `group_by` or `aggregates`, those are the columns. Leave `columns` out.")
-    run = _Run(desk, query)
-    pager = desk.pager(query, run.id)
-    columns, total, notes = (_grouped if is_grouped else _listed)(run, query, pager.window)
+    filter_id, matches = _matches(desk, query)
+    pager = desk.pager(query, filter_id)
+    columns, total, notes = (_grouped if is_grouped else _listed)(matches, query, pager.window)
     page, paging = pager.take(_rows(columns, desk.snapshot.paged), total, _BUDGET)
     return Executed(
         **desk.snapshot.header(notes, pager.notes),
         **paging,
-        filter_id=run.id,
-        table=run.table.name,
-        matched_rows=len(run.rows),
+        filter_id=filter_id,
+        table=matches.whole.name,
+        matched_rows=matches.count,
         columns={name: column.type for name, column in columns.items()},
         rows=[row.root for row in page],
     )
 
 
-def _grouped(run: _Run, query: Execution, window: slice) -> _Page:
-    groups = Groups(
-        run.table, run.rows, query.group_by or (), query.aggregates or [Aggregate(function="count")]
-    )
-    sorting = [(_named(groups.columns, each.field), each.direction == "desc") for each in query.sort or ()]
-    shown = in_order(groups.count, sorting)[window]
-    notes = [*run.notes(groups.fields, groups.grains), *groups.notes]
-    return _Page({name: column.take(shown) for name, column in groups.columns.items()}, groups.count, notes)
+def _grouped(matches: Matches, query: Execution, window: slice) -> _Page:
+    table = matches.whole
+    layout = Layout(table, query.group_by or (), query.aggregates or [Aggregate(function="count")])
+    found = matches.groups(layout)
+    keys = {name: found[name] for name in layout.keys}
+    columns = keys | {field: table.names_of(keys[ids]) for field, ids in layout.names.items()} | found
+    count = len(next(iter(found.values())).values)
+    sorting = [(_named(columns, each.field), each.direction == "desc") for each in query.sort or ()]
+    # Groups come in their keys' order, but for ids, whose texts are worth fetching only if they are few.
+    if count <= CHUNK and any(column.lookup for column in keys.values()):
+        sorting += [(column, False) for column in keys.values()]
+    shown, notes = in_order(count, sorting, window), matches.notes(layout.fields, layout.grains)
+    if "customer_id" in keys and not keys["customer_id"].known().all():
+        notes.append("The row with no `customer_id` is all guests together, and no one customer.")
+    return {name: column.take(shown) for name, column in columns.items()}, count, notes
 
 
-def _listed(run: _Run, query: Execution, window: slice) -> _Page:
-    table = run.table
+def _listed(matches: Matches, query: Execution, window: slice) -> _Page:
+    table, rows = matches.table, matches.rows
     sorting = [(table.field(each.field), each.direction == "desc") for each in query.sort or ()]
     sorted_by = [field for field, _ in sorting]
-    wanted = map(table.field, query.columns or [*table.usual_columns, *run.tested, *sorted_by])
+    wanted = map(table.field, query.columns or [*table.usual_columns, *matches.tested, *sorted_by])
     fields = list(dict.fromkeys(wanted))[:MAX_COLUMNS]
     if table.newest_by:
         sorting.append((table.newest_by, True))
-    order = in_order(
-        len(run.rows), [(table.column(field).take(run.rows), descends) for field, descends in sorting]
-    )
-    keys = table.keys[run.rows[order[window]]]
-    few = table.narrowed(keys)
-    columns = {field: few.column(field).take(np.searchsorted(few.keys, keys)) for field in fields}
-    return _Page(columns, len(run.rows), run.notes([*fields, *sorted_by]))
+    shown = in_order(len(rows), [(table.column(field).take(rows), down) for field, down in sorting], window)
+    few, places = table.narrowed(rows[shown])
+    notes = matches.notes([*fields, *sorted_by], are_listed=True)
+    return {field: few.column(field).take(places) for field in fields}, len(rows), notes
 
 
 def _rows(columns: Mapping[str, Column], paged: bool) -> Iterator[_Row]:

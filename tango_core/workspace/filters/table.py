@@ -12,13 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.periods import Period, day_from
+from tango_core.domain.periods import day_from
 from tango_core.domain.text import clip, some_of
-from tango_core.store.arrays import Numbers
+from tango_core.store.arrays import Flags, Numbers
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.models.filters import FieldType
-
-Flags = NDArray[np.bool_]
 
 
 class Column(NamedTuple):
@@ -30,6 +28,8 @@ class Column(NamedTuple):
     scale: int = 1
     # Each label is then a thing of its own, however alike two are spelt.
     is_id: bool = False
+    # In place of `labels` where they are too many to fetch: gives those of some values. 0 is unknown.
+    lookup: Callable[[list[int]], list[str]] | None = None
 
     def take(self, rows: Numbers) -> "Column":
         return self._replace(values=self.values.take(rows))
@@ -38,23 +38,27 @@ class Column(NamedTuple):
         """A number that is unknown elsewhere."""
         return self._replace(values=np.where(where, self.values, np.nan))
 
+    def spelt(self) -> "Column":
+        """With `labels`."""
+        if not self.lookup:
+            return self
+        numbers, places = np.unique(self.values, return_inverse=True)
+        return self._replace(values=places, labels=self.lookup(numbers.tolist()), lookup=None)
+
     def known(self) -> Flags:
         if self.type == "text":
-            return self.having(bool)
+            return self.values > 0 if self.lookup else self.having(bool)
         return cast(Flags, ~np.isnan(self.values))
 
     def having(self, test: Callable[[str], object]) -> Flags:
         """For each row, whether its text passes. Each distinct text is tested once."""
         return np.fromiter(map(bool, map(test, self.labels)), bool, len(self.labels)).take(self.values)
 
-    def among(self, rows: Numbers) -> list[str]:
-        """The texts that those rows have."""
-        return [self.labels[code] for code in np.unique(self.values[rows]).tolist()]
-
     def cells(self) -> list[Any]:
         """As JSON values."""
         if self.type == "text":
-            return [self.labels[code] or None for code in self.values.tolist()]
+            spelt = self.spelt()
+            return [spelt.labels[code] or None for code in spelt.values.tolist()]
         return [None if value != value else self._cell(value) for value in self.values.tolist()]
 
     def _cell(self, value: float) -> Any:
@@ -71,10 +75,6 @@ def text_column(texts: Iterable[str]) -> Column:
     return Column("text", np.fromiter(map(codes.__getitem__, texts), np.int64), list(codes))
 
 
-def id_column(ids: Sequence[str]) -> Column:
-    return Column("text", np.arange(len(ids)), ids, is_id=True)
-
-
 def number_column(kind: FieldType, values: Iterable[float | None], scale: int = 1) -> Column:
     return Column(kind, np.fromiter(values, np.float64), scale=scale)
 
@@ -86,16 +86,13 @@ class Use(NamedTuple):
     # The fields of its conditions, and those with all the others that it read.
     tested: Set[str]
     fields: Set[str]
-    period: Period
-    # The rows that would match if the conditions on some fields were dropped.
-    rows_without: Callable[[Set[str]], Numbers]
 
 
 class Table(ABC):
     name: str
     fields: Mapping[str, FieldType]
     usual_columns: Sequence[str]
-    # A date field, if the rows are the shop's sales. The newest then come first.
+    # A date field, if the newest rows come first.
     newest_by: str | None = None
     # For a field that names people, the field that tells them apart.
     identities: Mapping[str, str] = MappingProxyType({})
@@ -106,18 +103,18 @@ class Table(ABC):
     @property
     @abstractmethod
     def keys(self) -> Numbers:
-        """One for each row, ascending."""
+        """One for each place in a column."""
 
     @abstractmethod
     def _load(self, field: str) -> Column: ...
 
-    def narrowed(self, keys: Numbers) -> "Table":
-        """One with at least these rows, which spares a page from reading whole columns."""
-        return self
+    def narrowed(self, places: Numbers) -> tuple["Table", Numbers]:
+        """One that spares a page from reading whole columns, and where those places are in it."""
+        return self, places
 
-    def during(self, period: Period) -> "Table":
-        """One with at least the rows of that period."""
-        return self
+    def rows_among(self, places: Numbers) -> Flags:
+        """A place can also hold a later part of a row, as a refund is of its order."""
+        return np.ones(len(places), bool)
 
     @property
     def size(self) -> int:
@@ -125,6 +122,10 @@ class Table(ABC):
 
     def notes(self, use: Use) -> Iterable[str]:
         return ()
+
+    def names_of(self, ids: Column) -> Column:
+        """For a field of `identities`."""
+        return ids
 
     def about(self, field: str) -> str:
         """For a message that the field's type does not fit."""

@@ -37,6 +37,8 @@ _HOW = (
 )
 # Saving one is no change to the shop, so nothing else would tell of it.
 _LOOK_SECONDS = 2
+# Enough for the table's first window, which then needs no run of its own.
+_FIRST_ROWS = 400
 
 
 class ViewsPage(Page):
@@ -90,7 +92,7 @@ class ViewsPage(Page):
             self._shown = inspected.filter_id, first.columns
             table.start_over([_column(field, kind) for field, kind in first.columns.items()])
         table.retitle(formats.plain(inspected.description))
-        table.browse(partial(_rows, self.shop, view))
+        table.browse(partial(_rows, self.shop, view, first))
 
 
 def _saved(shop: Shop) -> dict[str, Named]:
@@ -100,10 +102,12 @@ def _saved(shop: Shop) -> dict[str, Named]:
 
 def _first_look(shop: Shop, view: Named) -> tuple[Inspected, Executed]:
     inspected = shop.workspace.filter_inspect(FilterQuery(filter_id=view.id))
-    return inspected, shop.workspace.filter_execute(Execution(filter_id=view.id, limit=1))
+    return inspected, shop.workspace.filter_execute(Execution(filter_id=view.id, limit=_FIRST_ROWS))
 
 
-def _rows(shop: Shop, view: Named, window: Window) -> Rows[_Row]:
+def _rows(shop: Shop, view: Named, first: Executed, window: Window) -> Rows[_Row]:
+    if not (window.start or window.sort) and window.size <= _FIRST_ROWS:
+        return Rows(list(enumerate(first.rows[: window.size])), first.total_matches, first.notes)
     field = window.sort and window.sort.sort
     sort = [Sorting(field=field, direction="desc" if window.descending else "asc")] if field else None
     found = shop.workspace.filter_execute(

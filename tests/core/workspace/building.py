@@ -10,12 +10,12 @@ def where(field, operator="equals", value=None):
     return {"field": field, "operator": operator, "value": value}
 
 
-def filtered(table, *conditions, **arguments):
+def filtered(table, *conditions, shop=None, **arguments):
     """Gives the filter's id. A list is any-of."""
-    tip = ask("filter_init", table=table, **arguments)["filterId"]
+    tip = ask("filter_init", shop, table=table, **arguments)["filterId"]
     for each in conditions:
         step = {"any_of" if isinstance(each, list) else "condition": each}
-        tip = ask("filter_add", filter_id=arguments.get("alias", tip), **step)["filterId"]
+        tip = ask("filter_add", shop, filter_id=arguments.get("alias", tip), **step)["filterId"]
     return tip
 
 

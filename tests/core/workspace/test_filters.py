@@ -81,6 +81,8 @@ def test_sums_leave_out_what_the_reports_do_and_say_so():
     ):
         assert words in notes(reply)
     assert column("order_total", "orders", where("status", value="cancelled")) == [99.95]
+    for left_out in (where("status", value="cancelled"), where("currency", value="EUR")):
+        assert rows("orders", left_out, aggregates=sums("net_sales")) == [{"net_sales": None}]
 
 
 def test_dates_group_by_their_first_day_and_between_includes_both_ends():
@@ -99,7 +101,7 @@ def test_no_match_is_a_success_that_names_the_likely_cause():
     tip = filtered("orders", where("status", value="canceled"))
     reply = ask("filter_execute", filter_id=tip)
     assert (reply["count"], reply["totalMatches"]) == (0, 0)
-    assert "No row has the status 'canceled'. It has: cancelled, delivered." in notes(reply)
+    assert "No row has the status 'canceled'. It can be: " in notes(reply) and "cancelled" in notes(reply)
     assert ask("filter_execute", filter_id=tip, aggregates=sums("net_sales"))["rows"] == [{"net_sales": 0}]
     assert ask("filter_execute", filter_id=tip, group_by=["status"])["rows"] == []
 
@@ -189,6 +191,27 @@ def test_a_refund_goes_to_the_line_that_was_paid_for():
     whole = Refund(Decimal(20), lines=[RefundedLine(at, 1, Decimal(10)) for at in (0, 1)])
     shop_with(order("#2001", "2025-01-08", line("B"), line("B"), total=Decimal(20), refunds=[whole]))
     assert column("units", "order_lines", where("order_id", value=2001)) == [0, 0]
+
+
+def test_a_refund_is_summed_on_its_own_day_and_listed_with_its_order():
+    refund = Refund(Decimal(50), datetime(2024, 3, 9), lines=[RefundedLine(0, 1, Decimal(50))])
+    shop_with(order("#2000", "2024-02-08", line("B", 3, 50), total=Decimal(150), refunds=[refund]))
+    figures = {"aggregates": [*sums("net_sales"), {"function": "count"}]}
+    for table in ("orders", "order_lines"):
+        for same in (where("date", "less_than", "2025-01-01"), where("net_sales", value=100)):
+            assert column("net_sales", table, same) == [100]
+            assert [tuple(row.values()) for row in rows(table, same, group_by=["date:month"], **figures)] == [
+                ("2024-02-01", 150, 1),
+                ("2024-03-01", -50, 0),
+            ]
+        assert rows(table, where("date", value="2024-03-09"), **figures) == [{"net_sales": -50, "count": 0}]
+
+
+def test_a_name_finds_all_of_a_customers_orders_and_a_guests_own():
+    buyers = Buyer("a", "Ann Lee"), Buyer("a", "Ann Ray"), Buyer(name="Bo")
+    shop_with(*(order(n, f"2024-06-0{n}", buyer=buyer) for n, buyer in enumerate(buyers, 1)))
+    assert column("order_id", "orders", where("customer", "in", ["ann lee", "bo"])) == ["1", "2", "3"]
+    assert ask("sales_report", customer="ann lee")["totals"]["orders"] == 2
 
 
 def test_namesakes_are_not_merged_and_guests_are_no_customer():
