@@ -18,6 +18,7 @@ from tango_core.changes.models import Changed, ImportSummary, Reset, SyncSummary
 from tango_core.changes.undo import journal, undo
 from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report, lapsed_customers
+from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.records import Order, Product, ProductKind, Source
 from tango_core.domain.syncing import Removed, SyncLog
@@ -254,7 +255,7 @@ class Shop:
         with self._database.writing(LONG_WAIT_SECONDS) as connection:
             if self._snapshot(connection).demo:
                 raise NotAllowed(
-                    f"'{self.name}' holds demo data. Import with `--shop NAME` into another shop."
+                    f"'{self.name}' holds demo data. Import with {option('shop', 'NAME')} into another shop."
                 )
             with changing(connection, "import", self._actor) as change:
                 imported = imports.run_import(change, sources, currency, progress)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Row, func, select, true
 
+from tango_core.domain.advice import FIND_PRODUCTS
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.spellings import plain, searchable, without_zeros
 from tango_core.domain.text import caseless, fold, some_of
@@ -35,9 +36,7 @@ def products_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
             ] or found
     if respelt := _respelt(snapshot, name):
         return respelt
-    raise BadRequest(
-        f"No product has the SKU, id or name '{name}'. `list_all_products` with `search` finds the right one."
-    )
+    raise BadRequest(f"No product has the SKU, id or name '{name}'. {FIND_PRODUCTS} finds the right one.")
 
 
 def _respelt(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:

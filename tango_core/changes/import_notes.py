@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import select
 
 from tango_core.changes.dropped_products import dropped_notes
+from tango_core.domain.advice import option
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.records import Supplier
 from tango_core.domain.text import counted, fold, some_of
@@ -54,7 +55,10 @@ def _currency_notes(snapshot: Snapshot, before: str, asked_for: str | None) -> I
     if snapshot.extent.foreign_currency > snapshot.extent.counted:
         [(usual, _)] = orders_by_currency(snapshot.connection).most_common(1)
         if usual != snapshot.currency:
-            yield f"Most orders are in {usual}. Importing again with `--currency {usual}` switches to it."
+            yield (
+                f"Most orders are in {usual}. Importing again with {option('currency', usual)} switches to "
+                "it."
+            )
 
 
 def _older_stock(snapshot: Snapshot) -> Iterator[str]:

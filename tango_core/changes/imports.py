@@ -10,6 +10,7 @@ from tango_core.catalog.stock import IS_GOODS
 from tango_core.changes.import_notes import import_notes
 from tango_core.changes.models import ImportSummary, OtherThanGoods, Outcomes, SourceSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
+from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.records import SIMULATED, Source
 from tango_core.domain.text import some_of
@@ -47,7 +48,7 @@ def _refuse_simulated_orders(connection: Connection, first_new: int) -> None:
     ):
         raise NotAllowed(
             "This export holds a sandbox's simulated orders, which are no sales of this shop. "
-            "Import it into a new one with `--shop NAME`."
+            f"Import it into a new one with {option('shop', 'NAME')}."
         )
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from tango_core.changes.models import SyncOutcomes, SyncSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
+from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed, ShopBusy
 from tango_core.domain.records import Order, Product
 from tango_core.domain.syncing import Held, Removed, SyncLog
@@ -37,7 +38,7 @@ def held_from(snapshot: Snapshot, platform: str) -> Held:
 
 def add_link(snapshot: Snapshot, change: Change, new: Link) -> None:
     """Linking again, as with new credentials, keeps the place."""
-    elsewhere = "Link with `--shop NAME` to give it a shop of its own."
+    elsewhere = f"Link with {option('shop', 'NAME')} to give it a shop of its own."
     if snapshot.kind != "real":
         raise NotAllowed(f"'{snapshot.name}' is a sandbox, which is never synced. {elsewhere}")
     old = link_to(change.connection, new.platform)

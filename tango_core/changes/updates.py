@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, products_named, supplier_named
 from tango_core.changes.models import Edit, Editable, ProductUpdate, SupplierUpdate, Updated, UpdateQuery
+from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.listing import MERCHANT
 from tango_core.domain.money import from_micros
@@ -92,10 +93,11 @@ def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Seque
     """Sizes that share a SKU may share a cost, but not a count."""
     if not update.model_dump(exclude={"sku"}, exclude_none=True):
         raise BadRequest(
-            f"Nothing to update for '{update.sku}'. Give a new value, such as `stock` or `cost`."
+            f"Nothing to update for '{update.sku}'. Give a new value, such as {argument('stock')} or "
+            f"{argument('cost')}."
         )
     if both := [name for name in update.clear or () if getattr(update, name) is not None]:
-        raise BadRequest(f"Set `{both[0]}` or `clear` it for '{update.sku}', not both.")
+        raise BadRequest(f"Set {argument(both[0])} or {argument('clear')} it for '{update.sku}', not both.")
     if update.stock is not None:
         return [one_product(snapshot, update.sku)]
     found = products_named(snapshot, update.sku)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal
 
+from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
 
 Grain = Literal["day", "week", "month", "quarter", "year"]
@@ -31,8 +32,8 @@ class Period:
     def between(cls, start: date | None, end: date | None) -> "Period":
         if start and end and start >= end:
             raise BadRequest(
-                f"`from` ({start}) must be before `to` ({end}). `to` is not included: "
-                "for one day, give the next day as `to`."
+                f"{argument('from')} ({start}) must be before {argument('to')} ({end}). {argument('to')} is "
+                f"not included: for one day, give the next day as {argument('to')}."
             )
         return cls(start or date.min, end or date.max)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.order_numbers import as_written, is_first
 from tango_core.domain.outlines import Outline, comes_back_from, repeats_as_refunded, same_person
@@ -158,5 +159,6 @@ def _undecided(pairs: Sequence[Pair]) -> UnreadableFile:
     return UnreadableFile(
         f"The file has {counted(len(pairs), 'order')} with the number and goods of a stored one, on another "
         f"day: order {new.number} is dated {new.day}, and stored under {old.day}. Add "
-        "`--lookalikes different` if the numbers start again, or `--lookalikes same` for corrected dates."
+        f"{option('lookalikes', 'different')} if the numbers start again, or {option('lookalikes', 'same')} "
+        "for corrected dates."
     )

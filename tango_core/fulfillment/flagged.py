@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import func, select
 
+from tango_core.domain.advice import OLD_ORDERS, PENDING_ORDERS, RESOLVE
 from tango_core.domain.money import digits
 from tango_core.domain.periods import Period, day_number
 from tango_core.domain.records import TABLE, UNPAID_STATUSES
@@ -131,7 +132,7 @@ def _coverage_notes(judge: Judge, period: Period, unstated: int) -> Iterator[str
         yield (
             f"This shop {'seldom' if shipped else 'never'} marks orders shipped: {waiting:,} stand as "
             f"unshipped and {shipped:,} as shipped. So Tango cannot tell which are stuck, and raises no "
-            "alarm for that. If they really are all waiting, `find_orders` with `status` pending lists them."
+            f"alarm for that. If they really are all waiting, {PENDING_ORDERS} lists them."
         )
         return
     if judge.count(period, "pending") and not judge.count(Period(), *SENT):
@@ -141,7 +142,7 @@ def _coverage_notes(judge: Judge, period: Period, unstated: int) -> Iterator[str
     if period.start == judge.recent.start and (old := judge.count(Period(end=period.start), "pending")):
         yield (
             f"Over {judge.thresholds.max_age_days} days old and still unshipped, so probably never closed, "
-            f"and not flagged: {counted(old, 'order')}. `include_old` checks older orders too."
+            f"and not flagged: {counted(old, 'order')}. {OLD_ORDERS} checks older orders too."
         )
     if period.start == judge.recent.start and judge.has_unpaid(Period(end=period.start), *SENT):
         yield f"Some orders over {judge.thresholds.max_age_days} days old shipped without full payment."
@@ -157,4 +158,4 @@ def _left_over_notes(unvalued: int, ceilings: list[str], escalations: list[Escal
         yield f"Money at risk leaves out {counted(unvalued, 'order')} of unknown amount or another currency."
     if escalations:
         names = some_of(each.order_id for each in escalations)
-        yield f"Escalated, but not on this list now: {names}. `tango orders resolve` closes an escalation."
+        yield f"Escalated, but not on this list now: {names}. {RESOLVE} closes an escalation."

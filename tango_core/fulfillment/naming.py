@@ -2,6 +2,7 @@
 
 import re
 
+from tango_core.domain.advice import FIND_ORDERS, to_callers
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.order_numbers import as_written
 from tango_core.domain.records import RETURNS
@@ -37,7 +38,8 @@ def order_named(snapshot: Snapshot, name: str) -> OrderFacts:
         found = [row for row in found if name in (row.number, f"{row.platform}:{row.number}")] or found
     if not found:
         raise BadRequest(
-            f"There is no order '{name}'. `find_orders` looks one up by customer, product or date."
+            f"There is no order '{name}'. {FIND_ORDERS} looks one up by "
+            f"customer{to_callers(', product or date')}."
         )
     if len(found) > 1:
         is_one_platform = len({row.platform for row in found}) == 1

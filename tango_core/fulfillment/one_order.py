@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tango_core.domain.advice import to_callers
 from tango_core.domain.money import money_text, to_major
 from tango_core.domain.paging import ROW_BUDGET, size_of
 from tango_core.domain.text import counted
@@ -53,10 +54,8 @@ def order_story(snapshot: Snapshot, query: OneOrder) -> OrderStory:
         snapshot, case.order.row.id, 0, ROW_BUDGET - _REST_BUDGET - sum(map(size_of, timeline))
     )
     if len(order.lines) < order.line_count:
-        notes.append(
-            f"It has {counted(order.line_count, 'line')}. "
-            f"`find_orders` with `line_offset` {len(order.lines)} gives the next ones."
-        )
+        rest = to_callers(f" `find_orders` with `line_offset` {len(order.lines)} gives the next ones.")
+        notes.append(f"It has {counted(order.line_count, 'line')}.{rest}")
     return OrderStory(
         **case.shared_fields(*notes), order=order, timeline=timeline, thresholds=case.judge.thresholds
     )

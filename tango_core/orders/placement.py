@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.accounting import account_for
+from tango_core.domain.advice import SANDBOX
 from tango_core.domain.errors import BadRequest, OutOfStock
 from tango_core.domain.money import MICROS
 from tango_core.domain.paging import MAX_REPLY_CHARACTERS, size_of
@@ -124,7 +125,7 @@ def _notes(ordered: list[ProductRow], stored: bool) -> Iterator[str]:
     if not stored:
         yield (
             "This is a real shop, so the order was checked and priced but not stored. Stock is unchanged. "
-            "`tango shop copy --sandbox` makes a copy that keeps simulated orders."
+            f"{SANDBOX} makes a copy that keeps simulated orders."
         )
     if unchecked := [product.name for product in ordered if product.stock is None]:
         yield f"Stock is unknown, so it was not checked, for: {some_of(unchecked)}."

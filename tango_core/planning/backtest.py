@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import percent, percent_change
 from tango_core.domain.periods import day_from
@@ -33,7 +34,7 @@ def backtest(snapshot: Snapshot, query: BacktestQuery) -> Backtest:
     if cases is None or not len(cases.sold):
         raise BadRequest(
             f"A backtest of {counted(query.days, 'day')} needs sales of goods over at least "
-            f"{LEAST_DAYS + query.days} days. Import older orders, or lower `days`."
+            f"{LEAST_DAYS + query.days} days. Import older orders, or lower {argument('days')}."
         )
     rule_days = query.days + USUAL_COVER_DAYS
     tango = _score("Tango", cases.sold, cases.expected, cases.upper, query.service_level)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tango_core.catalog.lookup import ProductRow, category_notes, products_named, sharing_notes
+from tango_core.domain.advice import reply_field
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.replies import Dates
 from tango_core.domain.text import fold
@@ -68,6 +69,6 @@ def _notes(page: list[ProductForecast]) -> Iterator[str]:
         yield "Expected units add up across products, but upper ones do not."
     if any(row.basis == "out_of_stock" for row in page):
         yield (
-            "A product marked `out_of_stock` is forecast at its pace before it ran out. "
+            f"A product marked {reply_field('out_of_stock')} is forecast at its pace before it ran out. "
             "Unless a count dates that, the day is inferred from its sales."
         )

@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from tango_core.catalog.lookup import category_notes, in_category
 from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
+from tango_core.domain.advice import argument
 from tango_core.domain.fields import Totals
 from tango_core.domain.money import micros_per_minor, percent, rounded
 from tango_core.domain.periods import Period
@@ -219,7 +220,10 @@ def _notes(holdings: list[_Holding], dead: list[_Holding] | None, days: int) -> 
     if oversold := sum((each.stock or 0) < 0 for each in holdings):
         yield f"Stock is below zero for {counted(oversold, 'product')}, and counts as zero in the totals."
     if in_stock and dead is None and days:
-        yield "The orders do not cover the whole window, so nothing is called dead stock. Lower `days`."
+        yield (
+            "The orders do not cover the whole window, so nothing is called dead stock. Lower "
+            f"{argument('days')}."
+        )
     if dead:
         yield "Dead stock sold nothing in the window. A new or unreleased product looks the same."
     if in_stock and (unplaced := sum(each.sales["units_sold"] for each in holdings if each.stock is None)):

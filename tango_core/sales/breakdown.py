@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.domain.advice import DEAD_STOCK
 from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.paging import ROW_BUDGET, PageFields, size_of
 from tango_core.domain.periods import Period
@@ -93,7 +94,7 @@ class Breakdown:
             what = _UNRANKED.get(name, f"Sales with no {name.replace('_', ' ')}")
             self.notes.append(f"{what} are listed last, unranked: {self._snapshot.priced(net)} of net sales.")
         if self._query.order == "asc" and name in ("product", "product_family"):
-            self.notes.append("Products that sold nothing have no row. `inventory_report` lists dead stock.")
+            self.notes.append(f"Products that sold nothing have no row. {DEAD_STOCK} lists dead stock.")
         self.notes += pager.notes
         return page
 

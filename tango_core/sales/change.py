@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tango_core.domain.advice import SALES_REPORT, argument
 from tango_core.domain.calendar import Step
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import MEASURES, Totals
@@ -32,7 +33,7 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
     if not all(totals["has_prices"] for totals in left_out):
         raise BadRequest(
             "The orders of one of the periods have no prices, so the change in sales is not known. "
-            "`sales_report` with `compare` gives the change in orders and units."
+            f"{SALES_REPORT} gives the change in orders and units."
         )
     # Orders without prices would pass for a fall in price.
     sides = [side.only(is_unpriced=[0]) for side in sides]
@@ -84,7 +85,10 @@ def _periods(snapshot: Snapshot, query: ChangeQuery) -> tuple[Period, Period, Pe
     if query.compare or not (
         query.compare_from and query.compare_to and query.compare_from < query.compare_to
     ):
-        raise BadRequest("Give both `compare_from` and a later `compare_to`, and no `compare` with them.")
+        raise BadRequest(
+            f"Give both {argument('compare_from')} and a later {argument('compare_to')}, and no "
+            f"{argument('compare')} with them."
+        )
     earlier = Period(query.compare_from, query.compare_to)
     if elapsed.end < asked.period.end and earlier.days > elapsed.days:
         earlier = Period(earlier.start, earlier.start + (elapsed.end - elapsed.start))

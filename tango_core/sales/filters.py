@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import no_such, products_named, sharing_notes
+from tango_core.domain.advice import FIND_ORDERS
 from tango_core.domain.countries import country_code, country_name
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import DIMENSIONS, MEASURES, Dimension
@@ -131,7 +132,7 @@ class Filtered:
         found = connection.scalars(named.distinct()).all() if in_part else customers_named(connection, text)
         if not found:
             self.notes.append(
-                "No customer has that id, email or whole name. `find_orders` takes part of a name."
+                f"No customer has that id, email or whole name. {FIND_ORDERS} takes part of a name."
             )
         elif len(found) > 1 and not in_part:
             self.notes.append(f"{len(found):,} customers have that name, and all count. An id picks one.")

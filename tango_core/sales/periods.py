@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from tango_core.domain.advice import argument
 from tango_core.domain.calendar import A_YEAR, Step, length_of, named_period
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import ONE_DAY, Period
@@ -33,7 +34,9 @@ def asked_period(snapshot: Snapshot, query: NamedPeriodQuery) -> Asked:
     if query.period is None:
         return Asked(query.dates)
     if query.start or query.end:
-        raise BadRequest("Give either `period` or `from` and `to`, not both.")
+        raise BadRequest(
+            f"Give either {argument('period')} or {argument('from')} and {argument('to')}, not both."
+        )
     return Asked(*named_period(query.period, snapshot.today))
 
 
@@ -42,7 +45,8 @@ def compared(snapshot: Snapshot, asked: Asked, basis: Basis) -> Compared:
     period, data_end = asked.period, snapshot.last_covered_day + ONE_DAY
     if period.start == date.min:
         raise BadRequest(
-            "A comparison needs a period with a start. Give `from`, or a `period` such as last_month."
+            f"A comparison needs a period with a start. Give {argument('from')}, or a {argument('period')} "
+            "such as last_month."
         )
     if period.end == date.max:
         period = Period(period.start, max(data_end, period.start + ONE_DAY))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import DIMENSIONS, MEASURES, Totals
 from tango_core.domain.money import percent_change
@@ -71,24 +72,29 @@ def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
 def _check(snapshot: Snapshot, query: SalesReportQuery) -> None:
     tested = [each.field for each in query.where or ()]
     if query.group_by is None and (query.sort_by or query.order or query.cursor or query.then_by):
-        raise BadRequest("Without `group_by` there are no rows to sort, page or group again. Add it.")
+        raise BadRequest(
+            f"Without {argument('group_by')} there are no rows to sort, page or group again. Add it."
+        )
     if query.group_by is None and (measure := next((name for name in tested if name in MEASURES), None)):
-        raise BadRequest(f"A condition on {measure} chooses rows, so it needs `group_by`.")
+        raise BadRequest(f"A condition on {measure} chooses rows, so it needs {argument('group_by')}.")
     if query.then_by and query.then_by == query.group_by:
-        raise BadRequest("`then_by` must differ from `group_by`.")
+        raise BadRequest(f"{argument('then_by')} must differ from {argument('group_by')}.")
 
     def periods(*names: str | None) -> int:
         return sum(name in DIMENSIONS and DIMENSIONS[name].of == "period" for name in filter(None, names))
 
     if query.compare and (periods(*tested) or periods(query.group_by, query.then_by) > 1):
-        raise BadRequest("With `compare`, give the days as `from` and `to`, and group by one period at most.")
+        raise BadRequest(
+            f"With {argument('compare')}, give the days as {argument('from')} and {argument('to')}, and "
+            "group by one period at most."
+        )
     if query.sort_by in MEASURES:
         check_known(snapshot, query.sort_by)
     if query.sort_by == "change" and not query.compare:
-        raise BadRequest("Sorting by change needs `compare`.")
+        raise BadRequest(f"Sorting by change needs {argument('compare')}.")
     groupings = [DIMENSIONS[name] for name in (query.group_by, query.then_by) if name]
     if query.sort_by == "date" and not any(each.is_time for each in groupings):
-        raise BadRequest("Sorting by date needs `group_by` day, week, month or year.")
+        raise BadRequest(f"Sorting by date needs {argument('group_by')} day, week, month or year.")
 
 
 def _measure_notes(snapshot: Snapshot, query: SalesReportQuery, totals: Totals) -> Iterator[str]:

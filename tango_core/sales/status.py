@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import func, select
 
 from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
+from tango_core.domain.advice import worded
 from tango_core.domain.periods import Period
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import coverage_notes, gaps, left_out_notes, refund_notes
@@ -36,7 +37,7 @@ def standing(snapshot: Snapshot) -> Standing:
         latest_day=snapshot.latest_day,
         has_orders=snapshot.order_days is not None,
         links=_links(snapshot),
-        link_notes=list(snapshot.extent.link_notes),
+        link_notes=[worded(note) for note in snapshot.extent.link_notes],
     )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, ValidationError
 
+from tango_core.domain.advice import worded
 from tango_core.domain.replies import Model
 from tango_core.shops import locations, servers
 from tango_core.store.inbox import discard_inbox
@@ -38,7 +39,7 @@ def last_attempt(shop: str, platform: str) -> Attempt | None:
 
 def last_fault(shop: str, platform: str) -> str | None:
     attempt = last_attempt(shop, platform)
-    return attempt.fault if attempt else None
+    return worded(attempt.fault) if attempt and attempt.fault else None
 
 
 def record_attempt(shop: str, platform: str, attempt: Attempt) -> None:

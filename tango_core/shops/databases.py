@@ -4,11 +4,11 @@ from functools import cache
 from pathlib import Path
 
 from tango_core.domain.addresses import DatabaseAddress
-from tango_core.domain.errors import NotAllowed, ShopDamaged
+from tango_core.domain.errors import NotAllowed
 from tango_core.shops import locations, servers
 from tango_core.store import schema
 from tango_core.store.database import LONG_WAIT_SECONDS, Database
-from tango_core.store.faults import DAMAGED
+from tango_core.store.faults import damaged
 from tango_core.store.sqlite import SqliteDatabase
 from tango_core.store.warm import WARM
 
@@ -38,7 +38,7 @@ def keep_connections_warm() -> None:
 
 def wait_for_writers(path: Path) -> None:
     if not path.exists():
-        raise ShopDamaged(DAMAGED)
+        raise damaged()
     with SqliteDatabase(path).writing(LONG_WAIT_SECONDS):
         pass
 

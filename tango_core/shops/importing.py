@@ -6,6 +6,7 @@ from dataclasses import replace
 from os import PathLike
 
 from tango_core.changes.models import ImportSummary
+from tango_core.domain.advice import USE_SHOP
 from tango_core.domain.errors import BadRequest, ShopDamaged, ShopNotFound, ShopTooNew, ShopUnreachable
 from tango_core.domain.money import currency_code
 from tango_core.domain.records import Source
@@ -78,7 +79,7 @@ def leave_the_demo_for(name: str) -> list[str]:
     if not servers.shop_of_the_environment() and (active is None or _holds_demo_data(active)):
         registry.use_shop(name)
         return [f"'{name}' is now the active shop."]
-    return [] if active == name else [f"The active shop is still '{active}'. `tango shop use` switches."]
+    return [] if active == name else [f"The active shop is still '{active}'. {USE_SHOP} switches."]
 
 
 def usual_target() -> str:

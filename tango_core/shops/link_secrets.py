@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from tango_core.domain.advice import LINK
 from tango_core.domain.errors import AccessRefused, TangoError
 from tango_core.domain.syncing import Platform
 from tango_core.shops import credentials, key_owners, locations, registry, servers
@@ -25,7 +26,7 @@ def secrets_for(platform: Platform, link: Link) -> Secrets:
             raise
     if (secrets := credentials.from_environment(platform)) is None:
         raise AccessRefused(
-            f"No credentials are saved for {link.account_name}. Run `tango link {platform.name}` "
+            f"No credentials are saved for {link.account_name}. Run {LINK.of(platform.name)} "
             f"again, or set {credentials.variables_of(platform)}."
         )
     key_owners.check_before_syncing(platform, link.url, secrets, lambda: not any(_rivals(link, secrets)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
+from tango_core.domain.advice import LINK
 from tango_core.domain.errors import BadRequest, PlatformFault, TangoError
 from tango_core.domain.syncing import Access, LinkedSource, Platform
 from tango_core.domain.text import one_line, some_of
@@ -89,7 +90,7 @@ def links_of(shop: Shop, platform: str | None = None) -> list[Link]:
     if links := [each for each in shop.links() if wanted in (None, each.platform)]:
         return links
     title = platform_named(wanted).title if wanted else "a platform"
-    raise BadRequest(f"'{shop.name}' is not linked to {title}. `tango link` links it.")
+    raise BadRequest(f"'{shop.name}' is not linked to {title}. {LINK} links it.")
 
 
 def all_links() -> Iterator[tuple[str, Link]]:

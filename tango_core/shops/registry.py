@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 
+from tango_core.domain.advice import RESTORE, USE_SHOP
 from tango_core.domain.errors import BadRequest, NotAllowed, ShopNotFound
 from tango_core.domain.text import caseless, clip, some_of
 from tango_core.shops import locations, servers
@@ -54,7 +55,7 @@ def active_shop_name(settings: Settings | None = None) -> str:
         return found
     raise ShopNotFound(
         f"The active shop, '{name}', is not in the data folder. "
-        "`tango restore` brings back a backup, and `tango shop use NAME` switches to another shop."
+        f"{RESTORE} brings back a backup, and {USE_SHOP.of('NAME')} switches to another shop."
     )
 
 

@@ -48,11 +48,11 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
         if (name == DEMO and incoming.demo is None) or (state and _is_less_real(incoming, state)):
             raise NotAllowed(
                 f"Demos, sandboxes and real shops are kept apart, so '{name}' cannot take this backup. "
-                "Restore it with `--shop NAME` as a shop of its own."
+                "`tango restore FILE --shop NAME` restores it as a shop of its own."
             )
         if state is None and live.on_server and not has_vanished:
             raise NotAllowed(
-                "Nothing was restored. Rename the damaged schema first, or restore with `--shop NAME`."
+                "Nothing was restored. Rename the damaged schema first, or use `tango restore --shop NAME`."
             )
         with scratch_database() as prepared:
             _prepare(prepared, saved, backup, actor, live if state else None)

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import ConfigDict, ValidationError
 
+from tango_core.domain.advice import USE_SHOP
 from tango_core.domain.errors import TangoError
 from tango_core.domain.replies import Model
 from tango_core.shops import locations
@@ -33,7 +34,7 @@ def read_settings() -> Settings:
             return Settings.model_validate_json(path.read_bytes())
         except ValidationError:
             raise DamagedSettings(
-                f"Tango's {_FILE} is damaged, so the active shop is unknown. `tango shop use NAME` fixes it."
+                f"Tango's {_FILE} is damaged, so the active shop is unknown. {USE_SHOP.of('NAME')} fixes it."
             ) from None
 
 

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from filelock import FileLock, Timeout
 
 from tango_core.changes.models import SyncSummary
+from tango_core.domain.advice import Later, read_by, worded
 from tango_core.domain.errors import AccessRefused, PlatformFault, ShopBusy, TangoError
 from tango_core.domain.records import Order, Product
 from tango_core.domain.syncing import (
@@ -64,11 +65,15 @@ def sync_shop(
     with _only_sync_of(target.name):
         for link in links_of(target, platform):
             try:
-                summaries.append(_Sync(target, link, progress or (lambda _: None)).run(full))
+                # Its fault and caveats are stored, and another front end may show them.
+                with read_by(Later()):
+                    summaries.append(_Sync(target, link, progress or (lambda _: None)).run(full))
+                summaries[-1].notes = [worded(note) for note in summaries[-1].notes]
             except SyncStopped:
                 raise
             except TangoError as error:
                 record_attempt(target.name, link.platform, Attempt(at=datetime.now(UTC), fault=str(error)))
+                error.args = (worded(str(error)),)
                 raise
             record_attempt(target.name, link.platform, Attempt(at=datetime.now(UTC)))
     return summaries

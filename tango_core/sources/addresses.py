@@ -4,6 +4,7 @@ from collections.abc import Callable
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from tango_core.domain.advice import option
 from tango_core.domain.errors import BadRequest, NotAllowed
 
 
@@ -23,7 +24,7 @@ def secure_address(typed: str, example: str, is_the_platform: Callable[[str], bo
     except ValueError:
         usable = False
     if not (usable and host and typed.isprintable() and " " not in typed):
-        raise BadRequest(f"Give the shop's address with `--url`, such as {example}.")
+        raise BadRequest(f"Give the shop's address with {option('url')}, such as {example}.")
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise BadRequest(f"The address takes no password, ? or #. Give it as {example}.")
     if not is_loopback(host):

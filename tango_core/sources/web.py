@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import httpx2
 
 from tango_core import __version__
+from tango_core.domain.advice import option
 from tango_core.domain.errors import PlatformFault
 from tango_core.domain.syncing import Access, SyncLog
 from tango_core.domain.text import clip, one_line
@@ -103,7 +104,7 @@ class Web:
                 elsewhere = self.safe(f"{onward.url.scheme}://{onward.url.netloc.decode()}")
                 raise PlatformFault(
                     f"The address redirects to {elsewhere}, and credentials never follow to another host. "
-                    "If that is your shop, link again with it as `--url`."
+                    f"If that is your shop, link again with it as {option('url')}."
                 )
             request = onward
         raise PlatformFault(f"{self._title} keeps redirecting. Check the shop's address.")

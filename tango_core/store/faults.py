@@ -6,15 +6,12 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import DBAPIError
 
+from tango_core.domain.advice import RESTORE, USE_SHOP
 from tango_core.domain.errors import NotAllowed, ShopBusy, ShopDamaged, TangoError
 
 READ_ONLY = (
     "Nothing was changed: this shop is open read-only, or Tango may not write to its data folder. "
     "`tango doctor` checks the folder."
-)
-DAMAGED = (
-    "The shop's database is damaged, and Tango has left it as it is. "
-    "`tango restore` brings back a backup, and `tango shop use NAME` switches to another shop."
 )
 TOO_SLOW = "The question took too long and was stopped. Ask about a shorter period."
 BUSY = "Another program has been changing this shop for a long time. Try again when it has finished."
@@ -34,9 +31,14 @@ _FAULTS: dict[int, tuple[type[TangoError], str]] = {
         ShopDamaged,
         "The shop's database is missing or may not be read. `tango doctor` checks the data folder.",
     ),
-    sqlite3.SQLITE_CORRUPT: (ShopDamaged, DAMAGED),
-    sqlite3.SQLITE_NOTADB: (ShopDamaged, DAMAGED),
 }
+
+
+def damaged() -> ShopDamaged:
+    return ShopDamaged(
+        "The shop's database is damaged, and Tango has left it as it is. "
+        f"{RESTORE} brings back a backup, and {USE_SHOP.of('NAME')} switches to another shop."
+    )
 
 
 def fault_code(error: DBAPIError | sqlite3.Error) -> int:
@@ -49,8 +51,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
-        if str(getattr(error, "orig", error)).startswith(("no such table", "Could not decode")):
-            raise ShopDamaged(DAMAGED) from error
+        is_garbled = str(getattr(error, "orig", error)).startswith(("no such table", "Could not decode"))
+        if is_garbled or fault_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise damaged() from error
         if fault := _FAULTS.get(fault_code(error)):
             raise fault[0](fault[1]) from error
         raise

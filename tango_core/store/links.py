@@ -6,6 +6,7 @@ from datetime import date
 
 from sqlalchemy import Connection, delete, insert, select
 
+from tango_core.domain.advice import SYNC
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.syncing import Cursor
 from tango_core.store.tables import links, orders
@@ -53,7 +54,7 @@ def link_notes(connection: Connection, linked: Sequence[Link], newest: str | Non
         if link.synced_at is None:
             yield (
                 f"The first sync with {link.title} has not finished, so its orders and stock are missing. "
-                "`tango sync` resumes it."
+                f"{SYNC} resumes it."
             )
             continue
         yield from (*link.notes, *link.caveats)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy import select
 
+from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import customer_key
 from tango_core.domain.records import Item, Order
@@ -169,7 +170,7 @@ class PlatformOrders:
         if differ(new, old, "source_id") or are_unrelated(new, old):
             raise UnreadableFile(
                 f"This shop already has a different order numbered {order.number}. If the file comes from "
-                "another shop, import it with `--shop NAME`."
+                f"another shop, import it with {option('shop', 'NAME')}."
             )
         new = new.with_values(number=max(old.value("number"), order.number, key=len))
         # A sync knows more of an order than an export does, such as its refunds' dates.

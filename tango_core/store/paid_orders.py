@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.payments import NAMED_ORDER, STRIPE, Charge, orders_paid
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, TABLE, Lookalikes
@@ -58,8 +59,9 @@ def _are_the_same(change: Change, likely: dict[int, int], answer: Lookalikes | N
         )
         raise UnreadableFile(
             f"{counted(len(likely), 'Stripe payment')}, such as {payment}, may have paid for orders of "
-            f"their day, such as {order}, but they share only an amount or an email. Add `--lookalikes same` "
-            "if so, or `--lookalikes different` if they are other sales."
+            f"their day, such as {order}, but they share only an amount or an email. Add "
+            f"{option('lookalikes', 'same')} if so, or {option('lookalikes', 'different')} if they are other "
+            "sales."
         )
     return answer != "different"
 

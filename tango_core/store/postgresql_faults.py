@@ -6,13 +6,10 @@ from contextlib import contextmanager
 import psycopg
 from sqlalchemy import exc
 
+from tango_core.domain.advice import RESTORE
 from tango_core.domain.errors import NotAllowed, ShopBusy, ShopDamaged, ShopUnreachable, TangoError
 from tango_core.store.faults import BUSY, TOO_SLOW
 
-_MISSING = (
-    "Some of the shop's tables are missing from its database. To bring back a backup, rename what is left of "
-    "its schema and run `tango restore`."
-)
 _BY_STATE: dict[str, tuple[type[TangoError], str]] = {
     "55P03": (ShopBusy, BUSY),
     "57014": (ShopBusy, TOO_SLOW),
@@ -24,7 +21,6 @@ _BY_STATE: dict[str, tuple[type[TangoError], str]] = {
         "Nothing was changed: PostgreSQL cannot index an id, SKU or name of over 2,600 bytes.",
     ),
     "22P05": (NotAllowed, "The database cannot hold this text. Create it with the encoding UTF8."),
-    **dict.fromkeys(("42P01", "42703", "3F000"), (ShopDamaged, _MISSING)),
 }
 # A failure to connect has no state, only libpq's words.
 _BY_WORDS = {
@@ -53,7 +49,12 @@ def explained(writing: bool) -> Iterator[None]:
         raise ShopBusy("The shop has too many calls waiting. Try again.") from None
     except (exc.DBAPIError, psycopg.Error) as error:
         cause = error.orig if isinstance(error, exc.DBAPIError) else error
-        if fault := _BY_STATE.get(getattr(cause, "sqlstate", None) or ""):
+        if (state := getattr(cause, "sqlstate", None) or "") in ("42P01", "42703", "3F000"):
+            raise ShopDamaged(
+                "Some of the shop's tables are missing from its database. To bring back a backup, rename "
+                f"what is left of its schema and run {RESTORE}."
+            ) from error
+        if fault := _BY_STATE.get(state):
             raise fault[0](fault[1]) from error
         if isinstance(cause, psycopg.ProgrammingError) and not cause.sqlstate:
             # Its text quotes the address.

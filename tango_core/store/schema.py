@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, insert, select, text, update
 
-from tango_core.domain.errors import NotAllowed, ShopDamaged, ShopTooNew
+from tango_core.domain.errors import NotAllowed, ShopTooNew
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.records import ShopKind
 from tango_core.store import tables
 from tango_core.store.database import driver, is_postgresql
-from tango_core.store.faults import DAMAGED
+from tango_core.store.faults import damaged
 from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.ledger.tables import ledger_columns
 
@@ -77,7 +77,7 @@ def is_empty(connection: Connection) -> bool:
 def stored_version(connection: Connection) -> int:
     row = driver(connection).execute("SELECT version_num FROM alembic_version").fetchone()
     if not (row and row[0].isdecimal()):
-        raise ShopDamaged(DAMAGED)
+        raise damaged()
     if int(row[0]) > VERSION:
         raise ShopTooNew("This shop was saved by a newer Tango and has been left as it is. Update Tango.")
     return int(row[0])

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from tango_core.domain.advice import IMPORT, option, worded
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
 from tango_core.domain.paging import Pager, Row, fitting
@@ -127,9 +128,9 @@ class Snapshot:
     def _standing_notes(self) -> Iterable[str]:
         yield from self._notes
         yield from self.readings
-        yield from self.extent.link_notes
+        yield from map(worded, self.extent.link_notes)
         if self.demo:
-            yield "This is invented demo data. `tango import FILE` brings in a real shop's export."
+            yield f"This is invented demo data. {IMPORT} brings in a real shop's export."
         elif self.kind == "sandbox":
             yield "This is a sandbox copy: simulated orders are stored and count in its figures."
         age = (self.today - self.as_of_day).days
@@ -138,4 +139,7 @@ class Snapshot:
         elif age < -1:
             yield f"An order is dated {self.as_of_day}, which is in the future. Check the file's dates."
         if self.currency == UNKNOWN_CURRENCY:
-            yield "The files named no currency (shown as XXX). Importing again with `--currency` sets it."
+            yield (
+                f"The files named no currency (shown as XXX). Importing again with {option('currency')} sets "
+                "it."
+            )

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select, update
 
+from tango_core.domain.advice import UNLINK, option
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.periods import day_from
 from tango_core.domain.quantities import exact
@@ -98,7 +99,7 @@ class SyncedOrders(PlatformOrders):
                 if not synced and order.source_id not in by_id:
                     raise NotAllowed(
                         f"This shop already has a different order numbered {order.number}, from a file. "
-                        "If that is another shop's, `tango unlink`, then link again with `--shop NAME`."
+                        f"If that is another shop's, {UNLINK}, then link again with {option('shop', 'NAME')}."
                     )
                 # Platforms do let two orders have one number.
                 order.number, row_id = f"{order.number} ({order.source_id})", None

@@ -15,7 +15,6 @@ from tango_core.fulfillment.models import (
     Thresholds,
 )
 from tango_core.orders.models import OrderLine
-from tango_desktop.cli.asking import in_flags
 from tango_desktop.display import order_text
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import minute, words
@@ -72,7 +71,7 @@ def print_flagged(reply: FlaggedOrders) -> None:
         print_table([*_FLAGGED, amounts, Column("Escalated", "escalation_id")], reply.orders)
     say()
     print_thresholds(reply.thresholds)
-    print_notes(in_flags(note, ["include_old"]) for note in reply.notes)
+    print_notes(reply.notes)
 
 
 def _at_risk(currency: str, order: FlaggedOrder) -> str:

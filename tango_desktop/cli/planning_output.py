@@ -10,7 +10,6 @@ from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.forecast import Backtest, DemandForecast, ForecastDetail, PastWeek
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanTotals
-from tango_desktop.cli.asking import in_flags
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
 from tango_desktop.display.terminal import print_notes, print_table, say, say_wrapped
@@ -123,7 +122,7 @@ def print_plan(plan: Plan) -> None:
         print_table(_PLAN, lines, plan.currency, title)
     if any(line.quantity and line.supplier for line in plan.lines):
         say("\n`tango purchase create --supplier NAME` makes a purchase order of a supplier's lines.")
-    print_notes(in_flags(note, ["cover_days"]) for note in plan.notes)
+    print_notes(plan.notes)
 
 
 def _in_words(totals: PlanTotals, currency: str) -> str:

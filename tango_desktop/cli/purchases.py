@@ -15,7 +15,7 @@ from tango_core.planning.models.purchases import (
     PurchaseOrder,
     PurchaseQuery,
 )
-from tango_desktop.cli.asking import answer, given, in_flags
+from tango_desktop.cli.asking import answer, given
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, Budget, CoverDays, ServiceLevel, ShopName
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
@@ -27,7 +27,6 @@ purchase = typer.Typer(help="Make, list, receive and export purchase orders.", n
 Number = Annotated[str, typer.Argument(metavar="ORDER", help="Such as PO-0001.")]
 Supplier = Annotated[str | None, typer.Option(metavar="NAME")]
 _LINE = re.compile(r"(.+)=\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:@\s*([0-9]{1,12}(?:\.[0-9]+)?))?", re.DOTALL)
-_IN_NOTES = ("reference", "already_counted")
 
 
 def _status(order: PurchaseOrder) -> str:
@@ -190,4 +189,4 @@ def _print_order(order: PurchaseOrder, notes: list[str]) -> None:
     say_wrapped(f"{order.id}{supplier}: {_status(order)}, due {order.expected_on}{cost}")
     say()
     print_table(_LINES, order.lines or [], order.currency)
-    print_notes(in_flags(note, _IN_NOTES) for note in notes)
+    print_notes(notes)

@@ -6,9 +6,8 @@ import typer
 from pydantic.alias_generators import to_snake
 
 import tango_core
-from tango_core import BadRequest
 from tango_core.changes.models import Edit, UpdateQuery
-from tango_desktop.cli.asking import answer, given, in_flags
+from tango_desktop.cli.asking import answer, given
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
@@ -63,10 +62,7 @@ def update(
         updates = {"suppliers": [values]}
     else:
         raise typer.BadParameter("Name a product and its new values, or give --supplier and --lead-time.")
-    try:
-        reply = answer(tango_core.open_shop(shop, actor=COMMAND_LINE).update_products, UpdateQuery, **updates)
-    except BadRequest as error:
-        raise BadRequest(in_flags(str(error), ["stock", "cost", *values])) from None
+    reply = answer(tango_core.open_shop(shop, actor=COMMAND_LINE).update_products, UpdateQuery, **updates)
     if as_json:
         print_json(reply)
         return

@@ -13,7 +13,9 @@ from textual.dom import DOMNode
 from textual.events import Event
 
 from tango_core import TangoError
-from tango_desktop.dashboard.wording import for_merchant
+from tango_core.domain.advice import read_by
+from tango_desktop.display.formats import plain
+from tango_desktop.display.readers import Screens
 
 LOG_NAME = "dashboard.log"
 THREAD_NAME = "dashboard question"
@@ -31,7 +33,8 @@ async def off_thread(work: Callable[[], Result]) -> Result:
 
     def run() -> None:
         try:
-            outcome.set_result(work())
+            with read_by(Screens()):
+                outcome.set_result(work())
         except Exception as error:
             outcome.set_exception(error)
 
@@ -42,7 +45,7 @@ async def off_thread(work: Callable[[], Result]) -> Result:
 
 def explained(error: Exception) -> str:
     if isinstance(error, TangoError):
-        return for_merchant(str(error))
+        return plain(str(error))
     log.error("Unexpected failure", exc_info=error)
     return f"Something went wrong. Run `tango doctor`. Details are in {LOG_NAME} in Tango's data folder."
 

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from tango_core import BadRequest
+from tango_core.domain.advice import argument
 from tango_core.domain.replies import Query
 from tango_core.domain.text import clip
 
@@ -28,16 +29,17 @@ def checked(model: type[AnyQuery], arguments: dict[str, Any]) -> AnyQuery:
 
 def _explained(fault: ErrorDetails, names: list[str]) -> str:
     place = clip(".".join(map(str, fault["loc"])), 60)
+    named = argument(place)
     match fault["type"]:
         case "extra_forbidden":
             alike = get_close_matches(place, names, 1) if len(fault["loc"]) == 1 else []
             return f"Unknown argument `{place}`." + "".join(f" Did you mean `{name}`?" for name in alike)
         case "missing":
-            return f"`{place}` is required and cannot be blank."
+            return f"{named} is required and cannot be blank."
         case "value_error":
-            return f"`{place}` {fault['ctx']['error']}."
+            return f"{named} {fault['ctx']['error']}."
         case "model_type":
-            return f"`{place}` should be an object."
+            return f"{named} should be an object."
         case "date_type":
-            return f"`{place}` should be text written YYYY-MM-DD."
-    return f"`{place}`: {fault['msg']}."
+            return f"{named} should be text written YYYY-MM-DD."
+    return f"{named}: {fault['msg']}."

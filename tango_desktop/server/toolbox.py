@@ -12,6 +12,7 @@ from pydantic import BaseModel, RootModel
 
 import tango_core
 from tango_core import BadRequest, NotAllowed, TangoError
+from tango_core.domain.advice import Reader, read_by
 from tango_core.domain.paging import MAX_REPLY_CHARACTERS
 from tango_core.domain.text import clip
 from tango_desktop import activity
@@ -62,7 +63,7 @@ class Toolbox:
     def call(self, name: str, arguments: dict[str, Any], client: str, user: str | None = None) -> BaseModel:
         started, shop_name, outcome = time.monotonic(), "", "error"
         try:
-            with self._masked_errors():
+            with self._for_a_model():
                 tool = self._tool(name)
                 query = checked(tool.arguments, self.masks.lifted(arguments))
                 shop = self._open_shop(client, user)
@@ -77,13 +78,14 @@ class Toolbox:
 
     def read(self, question: Callable[["Shop"], object], client: str) -> BaseModel:
         """For a resource or a completion."""
-        with self._masked_errors():
+        with self._for_a_model():
             return self.masks.in_reply(RootModel[Any](question(self._open_shop(client))))
 
     @contextmanager
-    def _masked_errors(self) -> Iterator[None]:
+    def _for_a_model(self) -> Iterator[None]:
         try:
-            yield
+            with read_by(Reader()):
+                yield
         except TangoError as error:
             error.args = (self.masks.in_text(str(error)),)
             raise

@@ -9,8 +9,10 @@ from functools import partial
 from typing import Any
 
 from tango_core import ShopBusy
+from tango_core.domain.advice import read_by
 from tango_core.domain.direction import fenced
 from tango_desktop.clients import ClientState
+from tango_desktop.display.readers import CommandLine
 from tango_desktop.tray import actions, instance
 from tango_desktop.tray.desktops import Desktop, this_desktop
 from tango_desktop.tray.failures import explain, start_log
@@ -82,7 +84,7 @@ class Tray:
 
     def _begin(self) -> None:
         for work in (self._watch, self._watch_folder, self._sync):
-            threading.Thread(target=work, daemon=True).start()
+            threading.Thread(target=read_by(CommandLine())(work), daemon=True).start()
 
     def _watch(self) -> None:
         while not (self._quitting.is_set() or instance.quit_requested()):
@@ -192,6 +194,7 @@ class Tray:
         if action:
             threading.Thread(target=self._perform, args=[action], daemon=True).start()
 
+    @read_by(CommandLine())
     def _perform(self, action: Action) -> None:
         try:
             message = action()

@@ -6,6 +6,7 @@ import numpy as np
 
 from tango_core.catalog.lookup import ProductRow
 from tango_core.catalog.stock import NO_STOCK
+from tango_core.domain.advice import SET_LEAD_TIME, argument
 from tango_core.domain.money import percent
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.text import counted, some_of
@@ -34,7 +35,7 @@ def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
     if assumed := np.count_nonzero(needs.lead_is_assumed & needs.is_live):
         yield (
             f"A lead time of {ASSUMED_LEAD_DAYS} days is assumed for {counted(int(assumed), 'product')}. "
-            "Set it per supplier, with `update_products` or `tango update --supplier NAME --lead-time DAYS`."
+            f"Set it per supplier, with {SET_LEAD_TIME}."
         )
     if coming := _names(needs, needs.undated > 0):
         yield (
@@ -109,7 +110,7 @@ def _left_out_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]
     if slow := _names(needs, needs.is_live & (needs.position <= 0) & ~needs.at_risk):
         yield (
             f"Out of stock, but unlikely to sell before the next order: {counted(len(slow), 'product')} "
-            f"({some_of(slow, 3)}). If you order seldom, raise `cover_days`."
+            f"({some_of(slow, 3)}). If you order seldom, raise {argument('cover_days')}."
         )
     yield from _dead_notes(needs)
 

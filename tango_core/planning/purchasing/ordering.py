@@ -7,6 +7,7 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, supplier_named
+from tango_core.domain.advice import SAVE_PURCHASE, argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import to_micros
 from tango_core.domain.periods import ONE_DAY
@@ -32,11 +33,15 @@ Wanted = list[tuple[ProductRow, PurchaseLine]]
 
 def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) -> Purchased:
     if query.lines and query.budget is not None:
-        raise BadRequest("Nothing was ordered: give `lines` or a `budget` to plan them with, not both.")
+        raise BadRequest(
+            f"Nothing was ordered: give {argument('lines')} or a {argument('budget')} to plan them with, not "
+            "both."
+        )
     wanted, supplier, earlier = _asked(snapshot, query)
     if earlier:
         notes = [
-            f"Nothing new was ordered: this repeats {earlier.number}. A new `reference` makes a second order."
+            f"Nothing new was ordered: this repeats {earlier.number}. A new {argument('reference')} makes a "
+            "second order."
         ]
         order = shown_in_short(snapshot, earlier, notes)
         return Purchased(**snapshot.header(notes), created=False, change_id=None, purchase_order=order)
@@ -64,9 +69,7 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
         units = counted(sum(line.quantity for line in purchase.lines), "unit")
         change.summary = f"Made {purchase.number} for {units}" + (f" from {supplier}" if supplier else "")
 
-    notes.append(
-        f"Tango has not sent it. `tango purchase export {purchase.number}` gives a page or CSV to send."
-    )
+    notes.append(f"Tango has not sent it. {SAVE_PURCHASE.of(purchase.number)} gives a page or CSV to send.")
     if None in leads and query.expected_on is None:
         notes.append(f"The expected date assumes a lead time of {ASSUMED_LEAD_DAYS} days where none is set.")
     notes += [*_overdue(snapshot, purchase.expected_on), *_doubts(wanted, supplier)]
@@ -114,7 +117,8 @@ def _planned(snapshot: Snapshot, query: NewPurchase, supplier: str, notes: list[
     if not quantities:
         within = " within that budget" if query.budget is not None else ""
         raise BadRequest(
-            f"Nothing was ordered: the plan has nothing to buy{within}. Give `lines` to order anyway."
+            f"Nothing was ordered: the plan has nothing to buy{within}. Give {argument('lines')} to order "
+            "anyway."
         )
     notes += plan.notes
     rows = products_by_key(snapshot, quantities)
@@ -138,7 +142,9 @@ def _supplier(snapshot: Snapshot, query: NewPurchase, wanted: Wanted) -> str:
         names.add("")
     if len(names) > 1:
         choice = some_of([*sorted(names - {""}), *([NO_SUPPLIER] if "" in names else [])], 12)
-        raise BadRequest(f"Nothing was ordered: an order goes to one supplier. Give `supplier`: {choice}.")
+        raise BadRequest(
+            f"Nothing was ordered: an order goes to one supplier. Give {argument('supplier')}: {choice}."
+        )
     return min(names, default="")
 
 
@@ -152,7 +158,8 @@ def _repeated(
         if query.reference and fold(query.reference) == fold(purchase.reference):
             if not alike:
                 raise BadRequest(
-                    f"Nothing was ordered: {purchase.number} has that `reference` and other lines."
+                    f"Nothing was ordered: {purchase.number} has that {argument('reference')} and other "
+                    "lines."
                 )
             return purchase
         is_fresh = purchase.at[:10] == snapshot.today.isoformat() and not purchase.deliveries

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import products_by_key
+from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.purchases import Delivery, ProductFinder, Purchase
 from tango_core.domain.quantities import exact, quantity_text
@@ -99,12 +100,15 @@ def _repeat(
             if query.lines and not alike:
                 raise BadRequest(
                     f"Nothing was received: '{query.reference}' is already recorded, with other quantities. "
-                    f"Give another `reference`, or undo change {earlier.change_id} first."
+                    f"Give another {argument('reference')}, or undo change {earlier.change_id} first."
                 )
             return f"the delivery '{query.reference}' is already recorded."
         today = earlier.at[:10] == snapshot.today.isoformat()
         if query.lines and not query.reference and alike and today:
-            return "the same units were already received today. Give a second delivery a `reference`."
+            return (
+                "the same units were already received today. Give a second delivery a "
+                f"{argument('reference')}."
+            )
     if not query.lines and not any(purchase.outstanding):
         return f"{purchase.number} has nothing outstanding."
     return None
@@ -130,5 +134,5 @@ def _notes(
     if fresh and not snapshot.demo:
         yield (
             f"Stock was counted today or since the order for {some_of(fresh, 3)}. If that count included "
-            "this delivery, undo this and receive it with `already_counted`."
+            f"this delivery, undo this and receive it with {argument('already_counted')}."
         )

@@ -33,6 +33,10 @@ class BadCell(Exception):
         super().__init__(f"{shown} {fault}")
 
 
+class Undecided(BadCell):
+    """An option would settle it."""
+
+
 def is_blank(cell: str) -> bool:
     return cell.strip() in _BLANKS
 

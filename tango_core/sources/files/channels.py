@@ -2,6 +2,7 @@
 
 import re
 
+from tango_core.domain.advice import option
 from tango_core.domain.text import fold, one_line
 from tango_core.sources.files.dates import month_numbers
 from tango_core.sources.files.options import Answers
@@ -15,9 +16,10 @@ def channel_of(table: Table) -> str:
     earlier = table.earlier.channels.get(series, [])
     if given is None and earlier and "" not in earlier:
         if len(earlier) > 1:
+            none = option("channel", '""')
             raise Unsuitable(
                 f"is named like files of the channels {' and '.join(earlier)}. Say which it is of with "
-                '`--channel NAME`, or `--channel ""` for none.'
+                f"{option('channel', 'NAME')}, or {none} for none."
             )
         table.log.notes.append(f"Its channel is '{earlier[0]}', like that of the earlier files of this name.")
         return earlier[0]

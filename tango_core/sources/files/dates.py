@@ -6,8 +6,9 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cache, cached_property, lru_cache
 
+from tango_core.domain.advice import option
 from tango_core.domain.text import fold
-from tango_core.sources.files.cells import CACHED, BadCell, is_blank
+from tango_core.sources.files.cells import CACHED, BadCell, Undecided, is_blank
 from tango_core.sources.files.options import DateOrder
 
 _YEARS = range(1970, 2200)
@@ -63,22 +64,26 @@ class Dates:
             raise BadCell(cell, "is not a date. Write it like 2026-01-31 or 2026-01-31 14:30.")
         if self._given:
             if self._given not in readings:
-                raise BadCell(cell, f"does not fit `--date-order {self._given}`. Correct it or the option.")
+                raise Undecided(
+                    cell, f"does not fit {option('date_order', self._given)}. Correct it or the option."
+                )
             return readings[self._given]
         if re.match(r"\s*\d\d-\d\d-\d\d\b", cell) and self._orders_in_use != {self._earlier}:
-            raise BadCell(
+            raise Undecided(
                 cell,
-                "may start or end with the year. Write years in full, or add `--date-order dmy` or `mdy`.",
+                f"may start or end with the year. Write years in full, or add {option('date_order', 'dmy')} "
+                "or `mdy`.",
             )
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
         if len(self._orders_in_use) == 1:
             return readings[next(iter(self._orders_in_use))]
         cause = "the file has dates of both kinds" if self._orders_in_use else "no other date settles which"
-        raise BadCell(
+        raise Undecided(
             cell,
-            f"is {readings['dmy'].date()} with `--date-order dmy` and {readings['mdy'].date()} with "
-            f"`--date-order mdy`, and {cause}. Add the right option, or write dates like 2026-01-31.",
+            f"is {readings['dmy'].date()} with {option('date_order', 'dmy')} and {readings['mdy'].date()} "
+            f"with {option('date_order', 'mdy')}, and {cause}. Add the right option, or write dates like "
+            "2026-01-31.",
         )
 
     @cached_property

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
+from tango_core.domain.advice import option
 from tango_core.domain.money import MAX_AMOUNT
 from tango_core.domain.quantities import DECIMALS, Quantity
 from tango_core.sources.files import limits
-from tango_core.sources.files.cells import CACHED, SIGNS, BadCell, is_blank, is_mangled
+from tango_core.sources.files.cells import CACHED, SIGNS, BadCell, Undecided, is_blank, is_mangled
 from tango_core.sources.files.options import DecimalMark
 
 _LONGEST = 60
@@ -50,16 +51,18 @@ class Numbers:
         if not readings:
             raise BadCell(cell, "is not a number. Correct it.")
         if self._given and self._given not in readings:
-            raise BadCell(cell, f"does not fit `--decimal {self._given}`. Correct the cell or the option.")
+            raise Undecided(
+                cell, f"does not fit {option('decimal', self._given)}. Correct the cell or the option."
+            )
         if len(set(readings.values())) == 1:
             value = next(iter(readings.values()))
         elif mark := self._given or self._usual_mark:
             value = readings[mark]
         else:
-            raise BadCell(
+            raise Undecided(
                 cell,
-                f"is {readings['point']} with `--decimal point` and {readings['comma']} with "
-                "`--decimal comma`, and the file does not settle which. Add the right option.",
+                f"is {readings['point']} with {option('decimal', 'point')} and {readings['comma']} with "
+                f"{option('decimal', 'comma')}, and the file does not settle which. Add the right option.",
             )
         if abs(value) >= MAX_AMOUNT:
             raise BadCell(cell, f"is not below {MAX_AMOUNT:,}. Correct it.")

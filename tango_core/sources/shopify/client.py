@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from tango_core.domain.advice import LINK
 from tango_core.domain.errors import AccessRefused, PlatformFault
 from tango_core.domain.syncing import Access, SyncLog
 from tango_core.sources.web import LONGEST_PAUSE, PAUSES, Answer, Web
@@ -108,7 +109,7 @@ class Client:
             if "ACCESS_DENIED" in about:
                 raise AccessRefused(
                     f"Shopify denies access: {said}. Check the app's scopes, and that protected customer "
-                    "data is switched on for it. `tango link shopify` lists the steps."
+                    f"data is switched on for it. {LINK.of('shopify')} lists the steps."
                 )
             if "THROTTLED" in about and (throttles := throttles + 1) <= _MOST_THROTTLES:
                 # Another program with the same app shares the bucket, so the sums may not hold.
@@ -156,7 +157,7 @@ class Client:
         if answer.status in (401, 403):
             raise AccessRefused(
                 "Shopify does not accept the access token. One from the Dev Dashboard lasts a day, so run "
-                "`tango link shopify` with the app's client ID and secret."
+                f"{LINK.of('shopify')} with the app's client ID and secret."
             )
         if answer.status != 200:
             raise PlatformFault(
@@ -179,7 +180,7 @@ class Client:
                 "The app and the store are in different Shopify organizations. Create the app in the store's."
                 if b"shop_not_permitted" in answer.content
                 else "Shopify does not accept the client ID and secret. Check that the app is installed "
-                "on this store, copy both again, and run `tango link shopify`."
+                f"on this store, copy both again, and run {LINK.of('shopify')}."
             )
         self._token = answer.body["access_token"]
         self.web.hide(self._token)

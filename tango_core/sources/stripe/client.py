@@ -6,6 +6,7 @@ from typing import Any
 
 import stripe
 
+from tango_core.domain.advice import LINK
 from tango_core.domain.errors import AccessRefused, PlatformFault
 from tango_core.domain.syncing import Access, SyncLog
 from tango_core.sources.web import Web
@@ -55,7 +56,7 @@ class Client:
             found: Row = self._sdk.raw_request("get", f"/v1/{path}", **params).data
         except stripe.AuthenticationError:
             raise AccessRefused(
-                "Stripe does not accept the key. `tango link stripe` takes a new one."
+                f"Stripe does not accept the key. {LINK.of('stripe')} takes a new one."
             ) from None
         except stripe.PermissionError as error:
             raise NotPermitted(f"The Stripe key may not read {path}: {self._said(error)}.") from None

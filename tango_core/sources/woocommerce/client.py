@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from tango_core.domain.advice import LINK, option
 from tango_core.domain.errors import AccessRefused, PlatformFault
 from tango_core.domain.syncing import Access, SyncLog
 from tango_core.sources.web import Answer, Web
@@ -100,8 +101,8 @@ class Client:
             faults.append(self.web.safe(answer.body.get("message")))
         # Under a wrong address the fault is the signature, so one that differs is the real one.
         raise AccessRefused(
-            f"WooCommerce does not accept the key: {min(faults, key=faults.count)}. `tango link woocommerce` "
-            "takes a new one with the permission Read, and WordPress's Site Address as `--url`."
+            f"WooCommerce does not accept the key: {min(faults, key=faults.count)}. {LINK.of('woocommerce')} "
+            f"takes a new one with the permission Read, and WordPress's Site Address as {option('url')}."
         )
 
     def _refusal(self, answer: Answer) -> AccessRefused | PlatformFault:
@@ -118,7 +119,7 @@ class Client:
         if answer.status in (401, 403):
             return AccessRefused(
                 f"WooCommerce does not accept the key: {said}. It needs the permission Read and a shop "
-                "manager as its user. `tango link woocommerce` takes a new one."
+                f"manager as its user. {LINK.of('woocommerce')} takes a new one."
             )
         return PlatformFault(f"WooCommerce answered HTTP {answer.status}: {said}.")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection, func, select
 
+from tango_core.domain.advice import Later, read_by
 from tango_core.domain.periods import Period, day_number, long_gaps
 from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.ledger.rows import day_sums
@@ -69,6 +70,8 @@ def measure_extent(connection: Connection, products: ProductArrays) -> Extent:
     synced = [link.synced_at for link in links if link.synced_at]
     newest = max(filter(None, [extent.newest, *synced]), default=None)
     covered = [*days[-1:], *(day_number(datetime.fromisoformat(at)) for at in synced)]
+    with read_by(Later()):
+        notes = list(link_notes(connection, links, newest))
     return extent._replace(
         newest=newest,
         has_costs=products.has_costs,
@@ -76,5 +79,5 @@ def measure_extent(connection: Connection, products: ProductArrays) -> Extent:
         gaps=long_gaps(days),
         last_imported_day=max(covered, default=None),
         synced_until=newest if newest in synced else None,
-        link_notes=list(link_notes(connection, links, newest)),
+        link_notes=notes,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, select
 
 from tango_core.catalog.lookup import ProductRow
+from tango_core.domain.advice import reply_field, to_callers
 from tango_core.domain.money import MICROS
 from tango_core.domain.periods import day_number
 from tango_core.domain.quantities import MILLIONTHS
@@ -82,12 +83,15 @@ class Products(ShopTable):
         if "stock" in use.fields and (
             oversold := int(np.count_nonzero(self.column("stock").values[use.rows] < 0))
         ):
-            yield f"Stock is below zero for {counted(oversold, 'product')}. `inventory_report` takes it as 0."
+            yield (
+                "Stock is below zero for "
+                f"{counted(oversold, 'product')}.{to_callers(' `inventory_report` takes it as 0.')}"
+            )
         unlisted = int(np.count_nonzero(self.column("in_catalogue").values[use.rows] == 0))
         if unlisted and self._snapshot.has_catalogue:
             yield (
                 f"The matches include {counted(unlisted, 'product')} not in the catalogue. "
-                "`in_catalogue` equals true leaves them out."
+                f"{reply_field('in_catalogue')} equals true leaves them out."
             )
 
     def _stored(self, value: ColumnElement[Any]) -> Iterator[Any]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import RootModel
 
+from tango_core.domain.advice import to_callers
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.paging import ROW_BUDGET
 from tango_core.domain.text import clip, some_of
@@ -55,7 +56,7 @@ def inspect_filter(desk: Desk, query: FilterQuery) -> Inspected:
     words = f"All {table.name.replace('_', ' ')}{where}"
     notes = matches.notes()
     if len(words) > _DESCRIPTION_LENGTH:
-        notes.append("The description is cut. `filter_get_filter` gives all of it.")
+        notes.append("The description is cut." + to_callers(" `filter_get_filter` gives all of it."))
     return Inspected(
         **desk.snapshot.header(notes),
         filter_id=filter_id,

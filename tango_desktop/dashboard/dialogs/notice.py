@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
-from tango_desktop.dashboard.wording import for_merchant
 from tango_desktop.display.formats import plain
 
 
@@ -21,7 +20,7 @@ class Notice(ModalScreen[None]):
     def __init__(self, title: str, paragraphs: Iterable[str | Content]) -> None:
         super().__init__()
         self._title = title
-        texts = (Content(for_merchant(each)) if isinstance(each, str) else each for each in paragraphs)
+        texts = (Content(plain(each)) if isinstance(each, str) else each for each in paragraphs)
         self._text = Content("\n\n").join(text for text in texts if text)
 
     def compose(self) -> ComposeResult:

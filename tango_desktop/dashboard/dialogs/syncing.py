@@ -18,7 +18,6 @@ from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field, SecretFie
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.following import ACTOR
-from tango_desktop.dashboard.wording import for_merchant
 from tango_desktop.display.formats import plain
 
 Synced = Callable[[list[SyncSummary]], object]
@@ -100,5 +99,5 @@ class LinkForm(_Syncing):
 
 def sync_notice(summaries: list[SyncSummary]) -> Notice:
     counts = Content.styled("\n".join(f"{each.title}: {each.in_words()}" for each in summaries), "bold")
-    notes = dict.fromkeys(text for each in summaries for note in each.notes if (text := for_merchant(note)))
+    notes = dict.fromkeys(note for each in summaries for note in each.notes)
     return Notice(f"Synced {summaries[0].shop}", [counts, *notes])

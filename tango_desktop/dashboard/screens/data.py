@@ -22,7 +22,6 @@ from tango_core.shops.backups import back_up, backups_of
 from tango_core.shops.managing import copy_shop, list_shops
 from tango_core.shops.models import ListedShop
 from tango_core.shops.restoring import restore
-from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.syncing import (
@@ -37,6 +36,7 @@ from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import plain
 
 
 class Backup(NamedTuple):
@@ -189,7 +189,7 @@ class DataPage(Page):
                 if shop.active
                 else "Enter makes it the active shop, for clients too."
             )
-            said = (wording.for_merchant(shop.problem), "$text-error") if shop.problem else usual
+            said = (plain(shop.problem), "$text-error") if shop.problem else usual
             self.write("about", said, *(part for link in shop.links for part in _link_state(shop.name, link)))
             self.load("backups", partial(_backups, shop.name), partial(self._show_backups, shop.name))
 
@@ -206,7 +206,7 @@ def _link_state(shop: str, link: LinkedPlatform) -> Iterator[str | tuple[str, st
     last = f"synced {formats.moment(link.synced_at)}" if link.synced_at else "not synced yet"
     yield formats.plain(f" Linked to {link.title} ({link.account}), {last}.")
     if fault := last_fault(shop, link.platform):
-        yield f" The last try failed: {wording.for_merchant(fault)}", "$text-error"
+        yield f" The last try failed: {plain(fault)}", "$text-error"
 
 
 def _backups(shop: str) -> list[Backup]:

@@ -15,7 +15,6 @@ from tango_core import Shop
 from tango_core.domain.replies import Reply
 from tango_core.domain.text import counted
 from tango_core.sales.models.status import Standing
-from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.dialogs.exporting import export_form
 from tango_desktop.dashboard.dialogs.help import help_for
 from tango_desktop.dashboard.dialogs.notice import Notice
@@ -158,7 +157,7 @@ class Page(Screen[None], Steady):
         return formats.money(amount, self.currency)
 
     def tell(self, *sentences: str) -> None:
-        self.notify(wording.lines(sentences), markup=False, timeout=6)
+        self.notify("\n".join(map(formats.plain, filter(None, sentences))), markup=False, timeout=6)
 
     def complain(self, message: str) -> None:
         self.notify(message, severity="error", markup=False, timeout=10)
@@ -166,7 +165,7 @@ class Page(Screen[None], Steady):
     def own_notes(self, notes: Sequence[str]) -> list[str]:
         """Without those that every reply has, which the top bar stands for."""
         standing = {*self.standing.notes} - {*self.standing.link_notes} if self.opened else ()
-        return [text for note in notes if note not in standing and (text := wording.for_merchant(note))]
+        return [formats.plain(note) for note in notes if note not in standing]
 
     def note(self, name: str, notes: Sequence[str]) -> None:
         self._notes[name] = notes

@@ -12,13 +12,13 @@ from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.products import OneProduct, ProductOutlook, ProductSummary
-from tango_desktop.dashboard import wording
 from tango_desktop.dashboard.dialogs.edits import product_form, simulation_form
 from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.card import Card
 from tango_desktop.dashboard.widgets.chart import Chart, Series
 from tango_desktop.display import formats
+from tango_desktop.display.formats import plain
 
 _CARDS = {"stock": "Stock", "runs-out": "Runs out", "sold": "Sold, 30d", "price": "Price"}
 # A line for stock that far exceeds demand would flatten the band.
@@ -99,7 +99,7 @@ class ProductPage(Page):
         self.write(
             "reason", outlook.reason or "Only goods on sale whose stock is known get a stock-out date."
         )
-        self.write("method", (wording.lines(outlook.method), "dim"))
+        self.write("method", ("\n".join(map(plain, outlook.method)), "dim"))
         outlook.notes += outlook.method
         if len(outlook.history) > 1:
             labels = [formats.day(week.start, year=False) for week in outlook.history]

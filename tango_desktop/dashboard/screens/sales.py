@@ -32,7 +32,6 @@ from tango_desktop.dashboard.widgets.chart import Chart
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
-from tango_desktop.dashboard.wording import for_merchant
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
 from tango_desktop.display.conditions import conditions
@@ -126,7 +125,7 @@ class SalesPage(Page):
             for name in ("totals", "pivot"):
                 self.forget(name)
             self._failed(" ")
-            self.table("sales").say(for_merchant(str(error)))
+            self.table("sales").say(formats.plain(str(error)))
             return
         of_sales = days | {"where": self._of_dimensions()}
         self.load("totals", partial(over_time, shop, of_sales, basis, group), self._show_totals, self._failed)

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from tango_core.domain.advice import RESTORE
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.text import one_line
 from tango_core.sources.files import limits
@@ -41,7 +42,7 @@ def sheets_in(file: File, _encoding: str) -> list[Sheet]:
         copy = _Copy(file.path)
         titles = [title for (title,) in copy.connection.execute(f"{_TABLES} LIMIT {limits.MAX_FILES}")]
         if "alembic_version" in titles and "ledger_blocks" in titles:
-            raise UnreadableFile(f"{file.name} is one of Tango's own shops. `tango restore` brings it back.")
+            raise UnreadableFile(f"{file.name} is one of Tango's own shops. {RESTORE} brings it back.")
         for title in titles:
             query = 'SELECT * FROM "{}"'.format(title.replace('"', '""'))
             header = [column[0] for column in copy.connection.execute(f"{query} LIMIT 0").description]

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from itertools import islice
 
+from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
 from tango_core.sources.files import limits
 from tango_core.sources.files.containers.files import File
@@ -32,7 +33,7 @@ class TextSheet(Sheet):
         if lines and "\0" in lines[0]:
             raise UnreadableFile(
                 f"{self.name} is not plain text. Save it as CSV UTF-8, or name its encoding, such as "
-                "`--encoding utf-16-le`."
+                f"{option('encoding', 'utf-16-le')}."
             )
         readings = ((csv.reader(lines, delimiter=mark, skipinitialspace=True), mark) for mark in SEPARATORS)
         return widest_first(

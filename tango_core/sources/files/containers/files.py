@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from tango_core.domain.advice import option
 from tango_core.domain.errors import BadRequest, UnreadableFile
 from tango_core.domain.text import one_line
 from tango_core.sources.files import limits
@@ -71,14 +72,16 @@ class File:
                 text = io.TextIOWrapper(_Limited(stream, self.name, self.share), encoding, newline="")
             except LookupError:
                 raise BadRequest(
-                    f"'{encoding}' is not a text encoding. Give `--encoding` one such as cp1252 or utf-16."
+                    f"'{encoding}' is not a text encoding. Give {option('encoding')} one such as cp1252 or "
+                    "utf-16."
                 ) from None
             try:
                 yield text
             except UnicodeError:
                 raise UnreadableFile(
                     f"{self.name} is not {encoding.removesuffix('-sig').upper()} text. Save it as CSV UTF-8, "
-                    "or name its encoding, such as `--encoding cp1252` or `--encoding utf-16`."
+                    f"or name its encoding, such as {option('encoding', 'cp1252')} or "
+                    f"{option('encoding', 'utf-16')}."
                 ) from None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tango_core.domain.advice import option
 from tango_core.domain.text import some_of
 from tango_core.sources.files.containers.sheet import Candidate
 from tango_core.sources.files.formats import (
@@ -54,5 +55,5 @@ def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Colum
     raise Unknown(
         f"has no header that Tango knows (found: {some_of(filter(None, widest.names), 8)}). Order lines need "
         "order_id, date, sku, quantity and unit_price, and products need sku and name. Name the file's own "
-        "columns like `--map quantity=Menge`."
+        f"columns like {option('map', 'quantity=Menge')}."
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import islice
 
+from tango_core.domain.advice import option
 from tango_core.domain.records import ZERO, Item, Line
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.formats.lines import marked_currency, read_lines
@@ -138,7 +139,7 @@ class Amounts:
         if not self._source:
             table.log.notes.append(
                 "The file has no prices, so units are known and revenue is not. If a column holds them, "
-                "name it with `--map unit_price=NAME` or `--map line_total=NAME`."
+                f"name it with {option('map', 'unit_price=NAME')} or {option('map', 'line_total=NAME')}."
             )
         elif self._source != "price":
             table.log.notes.append(f"Prices were worked out from '{names[self._source]}'.")

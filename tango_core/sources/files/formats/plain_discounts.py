@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
+from tango_core.domain.advice import option
 from tango_core.domain.records import ZERO, Line
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
@@ -65,7 +66,7 @@ class Discounts:
         return row.refusal(
             "discount",
             f"{size} is more than the goods are worth ({_MEANINGS[unit]}). Correct it, or say what the "
-            "column holds with `--discount amount`, `unit`, `order`, `percent` or `fraction`.",
+            f"column holds with {option('discount', 'amount')}, `unit`, `order`, `percent` or `fraction`.",
         )
 
     def possible_units(self, sample: Sequence[Bill]) -> tuple[DiscountUnit, ...]:
@@ -96,7 +97,7 @@ class Discounts:
         return () if unit == "percent" and 0 < largest < 1 else (unit,)
 
     def _ask(self, units: Sequence[DiscountUnit]) -> DiscountUnit:
-        choices = [f"`--discount {unit}` ({_MEANINGS[unit]})" for unit in units]
+        choices = [f"{option('discount', unit)} ({_MEANINGS[unit]})" for unit in units]
         question = f"Add {', '.join(choices[:-1])} or {choices[-1]}."
         if "fraction" in units:
             question += " A workbook's cells that are formatted as percentages hold fractions."

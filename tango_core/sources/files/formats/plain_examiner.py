@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tango_core.domain.advice import option
 from tango_core.sources.files.formats.plain_bills import Bill, scopes_of
 from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, Charge, stated_tax, ways_to_read
 from tango_core.sources.files.formats.plain_discounts import Discounts
@@ -138,8 +139,9 @@ class Examiner:
                 if "sub" not in name.lower() and not self._table.earlier.discount:
                     raise Unsuitable(
                         f"has a '{name}' that does not have '{self._discounts.name}' taken off. If the "
-                        "prices are already after it, add `--map discount=`. If it is still to come off, "
-                        "say how with `--discount amount`, `unit`, `order`, `percent` or `fraction`."
+                        f"prices are already after it, add {option('map', 'discount=')}. If it is still to "
+                        f"come off, say how with {option('discount', 'amount')}, `unit`, `order`, `percent` "
+                        "or `fraction`."
                     )
             self._reading.discount = unit = self._discounts.unit_without_totals(self._bills)
             self._bills = [self._discounts.tried(bill, unit) for bill in self._bills]

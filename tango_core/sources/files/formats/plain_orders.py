@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, compress, count, pairwise
 from operator import ne
 
+from tango_core.domain.advice import option
 from tango_core.domain.records import (
     TABLE,
     TABLE_RETURNS,
@@ -54,14 +55,14 @@ def _recognise(header: Header) -> Columns | None:
     if len(missing) == 1 and ("order_id" in found or not header.has("stock, on hand, available, cost")):
         raise Unsuitable(
             f"looks like order lines, but has no {missing[0]} column. Name the one that holds it with "
-            f"`--map {missing[0]}=NAME`, or import it together with the file of its orders."
+            f"{option('map', f'{missing[0]}=NAME')}, or import it together with the file of its orders."
         )
     if missing == ["date", "quantity"] and "price" in found:
         raise Unsuitable("holds order items without dates. Import it together with the file of their orders.")
     if missing == ["sku", "quantity"]:
         raise Unsuitable(
             "holds orders without their products. Import it together with the file of their items, or name "
-            "its columns with `--map sku=NAME --map quantity=NAME`."
+            f"its columns with {option('map', 'sku=NAME', 'quantity=NAME')}."
         )
     return None if missing else columns
 

@@ -93,8 +93,8 @@ def _is_marked(cell: str, field: str) -> bool:
         return True
     raise cells.BadCell(
         cell,
-        f"is neither yes nor no. Leave the column unread with `--map {field}=` or, if it holds money that "
-        "went back, name it with `--map refund=NAME`.",
+        f"is neither yes nor no. Leave the column unread with `tango import --map {field}=` or, if it holds "
+        "money that went back, name it with `--map refund=NAME`.",
     )
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
+from tango_core.domain.advice import option, reply_field
 from tango_core.domain.records import ZERO, Line
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.plain_bills import CENT, Bill, Scope, value_of
@@ -185,9 +186,11 @@ class Total:
     def conclude(self) -> None:
         if side := self._unexplained_side():
             row, total, expected = self._examples[side]
-            fix = f"leave the column unread with `--map {self.way.field.replace('order_sub', 'sub')}=`"
+            fix = "leave the column unread with " + option(
+                "map", self.way.field.replace("order_sub", "sub") + "="
+            )
             if self._of_lines:
-                fix += f', or go by it alone with `--map line_total="{self._name}"`'
+                fix += ", or go by it alone with " + option("map", f'line_total="{self._name}"')
             raise row.refusal(
                 self.way.field,
                 f"it says {total:,.2f} where the quantities and prices come to {expected:,.2f}, and no "
@@ -201,7 +204,7 @@ class Total:
         if (above := self._counts["above"]) and not (self._of_lines and self._at_list_price):
             self._table.log.notes.append(
                 f"'{self._name}' is above the price of {above:,} of the {what}s. That counts as tax or "
-                "shipping, in `adjustments`."
+                f"shipping, in {reply_field('adjustments')}."
             )
 
     def _unexplained_side(self) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 
+from tango_core.domain.advice import reply_field
 from tango_core.domain.records import ZERO, Buyer, Item, Line, Order, Product, Record, SourceLog, StockCount
 from tango_core.domain.statuses import standing
 from tango_core.sources.files import cells
@@ -26,10 +27,6 @@ _TABLES = {
     "orders": ("id", "customer_name", "total_amount", "status", "date"),
     "order_items": ("order_id", "position", "product_id", "quantity"),
 }
-_ABOUT = (
-    "Project Tango kept no prices on order lines, so they have today's. Each order keeps its own total, and "
-    "any difference is in `adjustments`. Its demo products, prod_001 to prod_013, come along if it has them."
-)
 
 
 def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[FileSource], list[Headed]]:
@@ -76,7 +73,11 @@ def _products(table: Table) -> Iterator[Product]:
 
 
 def _orders(products: Part, items: Part, table: Table) -> Iterator[Record]:
-    table.log.notes.append(_ABOUT)
+    table.log.notes.append(
+        "Project Tango kept no prices on order lines, so they have today's. Each order keeps its own total, "
+        f"and any difference is in {reply_field('adjustments')}. Its demo products, prod_001 to prod_013, "
+        "come along if it has them."
+    )
     numbers, dates = table.numbers("total_amount", usual="point"), table.dates("date")
     with products.table(SourceLog(""), table.options) as listed:
         known = {product.id: product for product in _products(listed)}

@@ -1,6 +1,5 @@
 """A registered file, held in memory until it changes."""
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tango_core.domain.advice import Reader, read_by, to_callers
 from tango_core.domain.emails import has_address
 from tango_core.domain.errors import BadRequest, UnreadableFile
 from tango_core.domain.text import clip, fold, one_line
@@ -50,7 +50,7 @@ class FileTable(Table):
             try:
                 self._columns[self.field(given)] = typing.typed(self.field(given), kind)
             except (BadCell, BadRequest) as fault:
-                raise BadConfig(file, f"types.{given}", _with_keys(str(fault))) from None
+                raise BadConfig(file, f"types.{given}", str(fault)) from None
         self._columns = {field: self._columns.get(field) or typing.guessed(field) for field in texts}
         self._faults = typing.faults
         self.fields = {field: column.type for field, column in self._columns.items()}
@@ -68,10 +68,12 @@ class FileTable(Table):
         advice = (
             f" Options, such as `blanks` for words that mean nothing, go in tables/{self._file.stem}.json."
         )
-        return f" `{field}` was read as text, because {_with_keys(fault)}{advice}" if fault else ""
+        return f" `{field}` was read as text, because {fault}{advice}" if fault else ""
 
     def notes(self, use: Use) -> Iterator[str]:
-        yield f"From a file saved on {self._saved:%Y-%m-%d}. `currency` and `asOf` are the shop's."
+        yield f"From a file saved on {self._saved:%Y-%m-%d}." + to_callers(
+            " `currency` and `asOf` are the shop's."
+        )
         if skipped := [
             f"{why} ({number:,})" for why, number in (+self._skipped).items() if why != "empty row"
         ]:
@@ -81,6 +83,14 @@ class FileTable(Table):
         yield from [self.about(field).strip() for field in self._faults if field in use.fields][:3]
 
 
+class _Registrant(Reader):
+    """Gives a file's options as the keys of its registration."""
+
+    def option(self, name: str, *values: str) -> str:
+        return f'`"{name}": "{values[0]}"`' if values else f"`{name}`"
+
+
+@read_by(_Registrant())
 def file_table(name: str, file: Path) -> FileTable:
     registration = registration_in(file)
     try:
@@ -93,7 +103,7 @@ def file_table(name: str, file: Path) -> FileTable:
     except OSError as error:
         raise BadConfig(file, "path", f"that file cannot be read ({error.strerror})") from None
     except (UnreadableFile, BadRequest) as error:
-        raise BadConfig(file, "", _with_keys(str(error))) from None
+        raise BadConfig(file, "", str(error)) from None
 
 
 @lru_cache(maxsize=4)
@@ -144,10 +154,3 @@ def _without(column: Column, rows: list[int]) -> Column:
     if not rows:
         return column
     return text_column(map(column.labels.__getitem__, np.delete(column.values, rows).tolist()))
-
-
-def _with_keys(message: str) -> str:
-    """The readers' messages name the importer's options."""
-    return re.sub(
-        r"`--([\w-]+) ([\w-]+)`", lambda found: f'`"{found[1].replace("-", "_")}": "{found[2]}"`', message
-    )

@@ -9,7 +9,7 @@ import numpy as np
 
 from tango_core.domain.periods import day_number
 from tango_core.domain.text import some_of
-from tango_core.sources.files.cells import BadCell, flag, is_blank
+from tango_core.sources.files.cells import BadCell, Undecided, flag, is_blank
 from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.numerals import Numbers, signs_in
 from tango_core.sources.files.options import DateOrder, DecimalMark
@@ -100,5 +100,5 @@ def _resembles(read: Callable[[str], object], cell: str) -> bool:
     try:
         read(cell)
     except BadCell as fault:
-        return "`--" in str(fault)
+        return isinstance(fault, Undecided)
     return True
