@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from mcpb import PLATFORMS, build_bundle
-from project import LICENCES, PACK_LIGHTLY, PACKAGING, ROOT, SYSTEM
+from project import LICENCES, PACKAGING, ROOT, SYSTEM
 from sqlite_versions import is_safe
 
 
@@ -39,9 +39,7 @@ def freeze(program: Path, work: Path) -> None:
     places = ["--distpath", str(program.parent), "--workpath", str(work)]
     options = ["--noconfirm", "--log-level", "ERROR", *places]
     command = [sys.executable, "-m", "PyInstaller", *options, PACKAGING / "tango.spec"]
-    # Inflating the modules is a twelfth of each start. At level 0 they still go through zlib.
-    lightly = {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"} if PACK_LIGHTLY else {}
-    subprocess.run(command, env=os.environ | lightly, check=True)
+    subprocess.run(command, check=True)
     shutil.copy(ROOT / "LICENSE", program / "LICENSE.txt")
     shutil.move(program / "_internal" / LICENCES, program)
     print(program)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from project import DESCRIPTION, PACK_LIGHTLY, PUBLISHER, VERSION, release_name
+from project import DESCRIPTION, PUBLISHER, VERSION, release_name
 
 from tango_desktop.tray.icon import draw_icon
 
@@ -59,10 +59,7 @@ def build_bundle(program: Path, system: str) -> Path:
 
 def _pack(target: Path, program: Path, *at_the_root: Path) -> None:
     """Not `mcpb pack`, which leaves out files by name patterns meant for Node.js projects."""
-    level = 1 if PACK_LIGHTLY else None
-    with zipfile.ZipFile(
-        target, "w", zipfile.ZIP_DEFLATED, compresslevel=level, strict_timestamps=False
-    ) as bundle:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
         for path in at_the_root:
             bundle.write(path, path.name)
         for path in _files(program):

@@ -1,6 +1,5 @@
 """Names and places that every part of the build shares."""
 
-import os
 import platform
 import sys
 import tomllib
@@ -16,8 +15,6 @@ VERSION = __version__
 PUBLISHER = "The Tango contributors"
 DESCRIPTION: str = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["description"]
 LICENCES = "THIRD-PARTY-LICENCES.txt"
-# For a build that is only tested: the same files, packed in a quarter of the time and up to a quarter larger.
-PACK_LIGHTLY = bool(os.environ.get("PACK_LIGHTLY"))
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 PROCESSOR = platform.machine().lower().replace("amd64", "x86_64")

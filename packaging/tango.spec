@@ -1,6 +1,5 @@
 # One folder with two executables: `tango` (console) and `tango-tray` (windowed). Run by build.py.
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -23,8 +22,6 @@ UNUSED = [
     *("sqlalchemy.orm", "sqlalchemy.ext.asyncio", "sqlalchemy.testing", "pydoc_data"),
 ]
 
-# The search for imports builds a large graph and frees none of it.
-gc.disable()
 analysis = Analysis(
     [str(PACKAGING / "launcher.py")],
     pathex=[str(ROOT)],

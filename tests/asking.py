@@ -8,7 +8,7 @@ from mcp import Client, StdioServerParameters
 
 from tango_desktop.server.toolbox import Toolbox
 from tango_desktop.server.toolsets import choose_toolsets
-from tests.support import TANGO, forked_tango
+from tests.support import TANGO
 
 ERAS = ["legacy", "auto"]
 
@@ -61,8 +61,7 @@ class Served:
 
 @contextmanager
 def serving(*options, era="auto", env=None, prefix=()):
-    tango = [*prefix, *TANGO] if prefix else forked_tango()
-    command = [*tango, "serve", *options]
+    command = [*prefix, *TANGO, "serve", *options]
     server = StdioServerParameters(command=command[0], args=command[1:], env=dict(os.environ) | (env or {}))
     with (
         start_blocking_portal() as portal,

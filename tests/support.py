@@ -12,7 +12,6 @@ from unittest.mock import patch
 import pytest
 
 from tango_desktop.cli import main
-from tests.forking import forked
 
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -35,14 +34,9 @@ def contains(found, expected):
     return found == expected
 
 
-def forked_tango():
-    """As TANGO, with the libraries loaded."""
-    return forked("import tango_desktop.__main__")
-
-
 def tango(*arguments, code=0, **options):
     """Runs the command in a process of its own and checks its exit code."""
-    command = [*forked_tango(), *map(str, arguments)]
+    command = [*TANGO, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
     assert done.returncode == code, done.stdout + done.stderr
     assert "Traceback" not in done.stderr

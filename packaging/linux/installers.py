@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from project import DESCRIPTION, LICENCES, PACK_LIGHTLY, PUBLISHER, VERSION, release_name
+from project import DESCRIPTION, LICENCES, PUBLISHER, VERSION, release_name
 
 from tango_desktop.tray.icon import draw_icon
 
@@ -28,7 +28,7 @@ def build_archive(program: Path) -> Path:
         _copy_script("uninstall.sh", folder / "tango")
         shutil.copy(HERE / "tango.desktop", folder)
         _make_readable(folder)
-        options = ["--owner=0", "--group=0", "--use-compress-program", "gzip -1" if PACK_LIGHTLY else "gzip"]
+        options = ["--owner=0", "--group=0", "--gzip"]
         subprocess.run(["tar", *options, "-cf", target, "-C", scratch, RELEASE], check=True)
     return target
 
@@ -51,7 +51,7 @@ def build_deb(program: Path) -> Path:
         for script in ("postinst", "prerm"):
             _copy_script(script, root / "DEBIAN")
         _make_readable(root)
-        options = ["--root-owner-group", "-Zgzip" if PACK_LIGHTLY else "-Zxz", "-z1"]
+        options = ["--root-owner-group", "-Zxz", "-z1"]
         subprocess.run(["dpkg-deb", *options, "--build", root, target], check=True)
     return target
 

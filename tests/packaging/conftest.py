@@ -15,7 +15,7 @@ from tests.support import ROOT, require
 _ONLY_ON = {"linux": "test_linux_*.py", "win32": "test_windows_*.py", "darwin": "test_macos_*.py"}
 collect_ignore_glob = [pattern for system, pattern in _ONLY_ON.items() if system != sys.platform]
 # npm needs the user's own settings, and the tests' homes have none.
-_BUILDERS_ENVIRONMENT = {"PACK_LIGHTLY": "1", **os.environ}
+_BUILDERS_ENVIRONMENT = dict(os.environ)
 if (_SAFE_SQLITE := ROOT / ".tools" / "sqlite" / "lib").exists():
     _BUILDERS_ENVIRONMENT["LD_LIBRARY_PATH"] = str(_SAFE_SQLITE)
 _HAS_SAFE_SQLITE = "import sqlite3, sqlite_versions; assert sqlite_versions.is_safe(sqlite3.sqlite_version)"

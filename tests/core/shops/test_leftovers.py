@@ -14,7 +14,6 @@ from tango_core.shops.backups import back_up
 from tango_core.shops.creating import holding
 from tango_core.shops.managing import copy_shop
 from tango_core.shops.removal import remove_shop
-from tests.forking import forked
 from tests.records import order, shop_with
 from tests.support import TANGO, require, tango_here
 
@@ -45,7 +44,7 @@ WORK = [
 def stalled(arguments, folder):
     code, environment = STALLING.format(arguments=arguments), os.environ | {"TMPDIR": str(folder)}
     with subprocess.Popen(
-        forked(code), stdout=subprocess.PIPE, text=True, cwd=folder, env=environment
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, text=True, cwd=folder, env=environment
     ) as process:
         try:
             assert process.stdout.readline() == "written\n"

@@ -15,7 +15,6 @@ from tango_core.orders.models import OrderQuery
 from tango_core.shops import registry
 from tango_core.shops.managing import copy_shop
 from tests.asking import ask, serving
-from tests.forking import forked
 from tests.records import order, product, shop_with
 from tests.support import ROOT, tango
 
@@ -114,7 +113,9 @@ def test_acknowledged_orders_survive_kills_and_none_is_half_stored():
     shop = tango_core.open_shop(registry.use_shop(copy_shop("mine", None, sandbox=True)))
     chance, acknowledged = random.Random(1), []
     for kills in range(1, 6):
-        with subprocess.Popen(forked(ORDERING_FOR_EVER), stdout=subprocess.PIPE, text=True) as buyer:
+        with subprocess.Popen(
+            [sys.executable, "-c", ORDERING_FOR_EVER], stdout=subprocess.PIPE, text=True
+        ) as buyer:
             acknowledged.append(buyer.stdout.readline().strip())
             time.sleep(chance.uniform(0, 0.1))
             buyer.kill()
