@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.desktop.dashboard.driving import dashboard, wait_for_questions
+from tests.desktop.dashboard.pilot import dashboard, wait_for_questions
 
 
 async def main():

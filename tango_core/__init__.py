@@ -17,6 +17,16 @@ from tango_core.domain.errors import (
     TangoError,
     UnreadableFile,
 )
+from tango_core.domain.links import (
+    Access,
+    Account,
+    Checkpoint,
+    Held,
+    LinkedSource,
+    Platform,
+    Removed,
+    SyncLog,
+)
 from tango_core.domain.records import (
     Buyer,
     Customer,
@@ -33,24 +43,14 @@ from tango_core.domain.records import (
     StockCount,
     Supplier,
 )
-from tango_core.domain.syncing import (
-    Access,
-    Account,
-    Checkpoint,
-    Held,
-    LinkedSource,
-    Platform,
-    Removed,
-    SyncLog,
-)
 from tango_core.sources.addresses import secure_address
 
 if TYPE_CHECKING:
     from tango_core.shop import Shop
-    from tango_core.shops.importing import import_files, import_sources
-    from tango_core.shops.linking import link_shop, unlink_shop
-    from tango_core.shops.opening import open_shop
-    from tango_core.shops.syncing import sync_shop
+    from tango_core.shops.access import open_shop
+    from tango_core.shops.imports import import_files, import_sources
+    from tango_core.shops.links import link_shop, unlink_shop
+    from tango_core.shops.syncs import sync_shop
 
 __version__ = "0.1.0"
 
@@ -102,12 +102,12 @@ __all__ = [
 # These load SQLAlchemy and NumPy, which the MCP handshake must not wait for.
 _ON_FIRST_USE = {
     "Shop": "tango_core.shop",
-    "import_files": "tango_core.shops.importing",
-    "import_sources": "tango_core.shops.importing",
-    "link_shop": "tango_core.shops.linking",
-    "open_shop": "tango_core.shops.opening",
-    "sync_shop": "tango_core.shops.syncing",
-    "unlink_shop": "tango_core.shops.linking",
+    "import_files": "tango_core.shops.imports",
+    "import_sources": "tango_core.shops.imports",
+    "link_shop": "tango_core.shops.links",
+    "open_shop": "tango_core.shops.access",
+    "sync_shop": "tango_core.shops.syncs",
+    "unlink_shop": "tango_core.shops.links",
 }
 
 

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from tango_core.analytics import countries, rankings
 from tango_core.analytics.schema import database_schema
 from tango_core.catalog.drafts import draft_copy
-from tango_core.catalog.listing import list_products, whole_catalogue
 from tango_core.catalog.lookup import categories
+from tango_core.catalog.product_list import list_products, whole_catalogue
 from tango_core.catalog.stock import low_stock_alerts
 from tango_core.changes import edits, imports, syncs
 from tango_core.changes.models import Changed, ImportSummary, Reset, SyncSummary, Updated, UpdateQuery
@@ -20,10 +20,10 @@ from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report, lapsed_customers
 from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed
+from tango_core.domain.links import Removed, SyncLog
 from tango_core.domain.records import Order, Product, ProductKind, Source
-from tango_core.domain.syncing import Removed, SyncLog
-from tango_core.exporting.writing import export_shop
-from tango_core.fulfillment.escalating import create_escalation, list_escalations, resolve_escalation
+from tango_core.exports.files import export_shop
+from tango_core.fulfillment.escalations import create_escalation, list_escalations, resolve_escalation
 from tango_core.fulfillment.flagged import list_flagged_orders
 from tango_core.fulfillment.models import (
     Escalated,
@@ -35,20 +35,20 @@ from tango_core.fulfillment.models import (
 )
 from tango_core.fulfillment.one_order import fulfillment_status, order_story, payment_status
 from tango_core.fulfillment.thresholds import set_thresholds, shop_thresholds
-from tango_core.orders.browsing import browse_orders
-from tango_core.orders.finding import find_orders
 from tango_core.orders.models import Placement, PlacementQuery
+from tango_core.orders.order_list import browse_orders
 from tango_core.orders.placement import place_order
+from tango_core.orders.search import find_orders
 from tango_core.planning.backtest import backtest
 from tango_core.planning.demand_forecast import forecast_demand
 from tango_core.planning.inventory import inventory_report
 from tango_core.planning.models.purchases import NewDelivery, NewPurchase, Purchased, Received
 from tango_core.planning.products import browse_products, product_outlook, product_summary
-from tango_core.planning.purchasing.listing import list_purchase_orders
-from tango_core.planning.purchasing.ordering import create_purchase_order
-from tango_core.planning.purchasing.plan import plan_purchases
-from tango_core.planning.purchasing.receiving import receive_purchase_order
-from tango_core.planning.purchasing.stock_outs import moved_stock_outs
+from tango_core.planning.purchases.deliveries import receive_purchase_order
+from tango_core.planning.purchases.new_order import create_purchase_order
+from tango_core.planning.purchases.order_list import list_purchase_orders
+from tango_core.planning.purchases.plan import plan_purchases
+from tango_core.planning.purchases.stock_outs import moved_stock_outs
 from tango_core.planning.restock import restock
 from tango_core.sales.change import explain_change
 from tango_core.sales.metrics import sales_metrics
@@ -62,9 +62,9 @@ from tango_core.store.links import Link, read_links
 from tango_core.store.loader import Progress
 from tango_core.store.memo import Memo
 from tango_core.store.snapshot import Snapshot
-from tango_core.storefront.browsing import check_availability, products_on_sale, search_products
+from tango_core.storefront.checkout import place_shopper_order, refuse_a_real_shop
 from tango_core.storefront.models import PlacedOrder, ShopperOrder
-from tango_core.storefront.ordering import place_shopper_order, refuse_a_real_shop
+from tango_core.storefront.offers import check_availability, products_on_sale, search_products
 from tango_core.workspace.access import Access
 from tango_core.workspace.dictionary.words import words_in
 

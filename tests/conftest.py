@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tango_core.shops import opening
+from tango_core.shops import access
 from tango_core.store import files, schema
-from tango_core.store.copying import copy_tables
+from tango_core.store.copies import copy_tables
 from tango_core.store.sqlite import SqliteDatabase
 from tango_core.store.warm import WARM
 from tests.support import SHARED_DATA, require
@@ -53,7 +53,7 @@ _invented = {}
 @pytest.fixture(autouse=True)
 def demo_invented_once(monkeypatch):
     """For each day. Copying it takes a fraction of the time."""
-    invent = opening._invent
+    invent = access._invent
 
     def copy(database):
         if (today := date.today()) not in _invented:
@@ -68,7 +68,7 @@ def demo_invented_once(monkeypatch):
         else:
             copy_tables(_invented[today], database, lambda _: None)
 
-    monkeypatch.setattr(opening, "_invent", copy)
+    monkeypatch.setattr(access, "_invent", copy)
 
 
 @pytest.fixture(scope="session")

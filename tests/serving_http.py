@@ -15,7 +15,7 @@ from mcp import Client, types
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from tests.asking import Served
+from tests.calls import Served
 from tests.support import TANGO
 
 PATIENCE = 120

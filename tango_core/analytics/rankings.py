@@ -13,7 +13,7 @@ from tango_core.analytics.models import (
     TopFiveQuery,
     TopThreeQuery,
 )
-from tango_core.domain.paging import Pager
+from tango_core.domain.pages import Pager
 from tango_core.domain.periods import Period
 from tango_core.domain.replies import PeriodQuery
 from tango_core.sales.caveats import FOR_NOTES, coverage_notes, figure_notes, left_out_notes, refund_notes

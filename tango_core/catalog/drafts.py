@@ -1,8 +1,8 @@
 """Hands one product's facts to the copy writer."""
 
-from tango_core.catalog.copywriting import ProductFacts, write_copy
 from tango_core.catalog.lookup import products_named
 from tango_core.catalog.models import CopyQuery, ProductCopy, Wording
+from tango_core.catalog.product_page import ProductFacts, write_copy
 from tango_core.domain.money import from_micros
 from tango_core.domain.text import some_of
 from tango_core.store.snapshot import Snapshot

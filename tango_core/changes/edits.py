@@ -5,7 +5,7 @@ from datetime import datetime
 from tango_core.catalog.lookup import products_named
 from tango_core.changes.models import Reset
 from tango_core.domain.errors import NotAllowed
-from tango_core.domain.listing import MERCHANT
+from tango_core.domain.listings import MERCHANT
 from tango_core.domain.records import Product, ProductKind
 from tango_core.domain.text import counted, some_of
 from tango_core.sales.status import shop_status

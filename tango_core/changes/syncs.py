@@ -12,8 +12,8 @@ from tango_core.changes.models import SyncOutcomes, SyncSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
 from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed, ShopBusy
+from tango_core.domain.links import Held, Removed, SyncLog
 from tango_core.domain.records import Order, Product
-from tango_core.domain.syncing import Held, Removed, SyncLog
 from tango_core.sales.caveats import left_out_notes
 from tango_core.store.journal import Change
 from tango_core.store.links import Link, read_links, write_link

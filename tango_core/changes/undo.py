@@ -11,7 +11,7 @@ from tango_core.store.bulk import next_id
 from tango_core.store.journal import UNDOABLE, Change
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import changes, links
-from tango_core.store.undoing import take_back
+from tango_core.store.undo import take_back
 
 _STANDING = changes.c.kind.in_(UNDOABLE) & changes.c.undone_by.is_(None)
 _ONLY_AS_THE_LATEST = ("order", "reset")

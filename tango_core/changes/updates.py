@@ -13,9 +13,9 @@ from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, 
 from tango_core.changes.models import Edit, Editable, ProductUpdate, SupplierUpdate, Updated, UpdateQuery
 from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.listing import MERCHANT
+from tango_core.domain.listings import MERCHANT
 from tango_core.domain.money import from_micros
-from tango_core.domain.paging import ROW_BUDGET
+from tango_core.domain.pages import ROW_BUDGET
 from tango_core.domain.quantities import as_stated, exact
 from tango_core.domain.records import Product, StockCount, Supplier
 from tango_core.domain.text import counted, fold, one_line, some_of

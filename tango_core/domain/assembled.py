@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.kinds import infer_kind
-from tango_core.domain.listing import MERCHANT, Listing
-from tango_core.domain.matching import split_options, variant_name
+from tango_core.domain.listings import MERCHANT, Listing
 from tango_core.domain.periods import day_from
+from tango_core.domain.product_match import split_options, variant_name
 from tango_core.domain.records import GIFT_CARDS, Item
 from tango_core.domain.stock import Dated, includes
-from tango_core.domain.superseding import is_synced
+from tango_core.domain.superseded_exports import is_synced
 from tango_core.domain.text import caseless
 from tango_core.domain.vendors import Named
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 
 from tango_core.domain.assembled import Assembled, SoldItem
 from tango_core.domain.identity import key_from_sku
-from tango_core.domain.listing import MERCHANT, Listing, under_current_keys, under_one_spelling
-from tango_core.domain.matching import Match, Matcher, split_options, variant_name
+from tango_core.domain.listings import MERCHANT, Listing, under_current_keys, under_one_spelling
+from tango_core.domain.product_match import Match, Matcher, split_options, variant_name
 from tango_core.domain.records import Item
 from tango_core.domain.spellings import FullSkus, Mention, first_spellings, plain
-from tango_core.domain.superseding import LastSync, SyncedCatalogues, is_synced
+from tango_core.domain.superseded_exports import LastSync, SyncedCatalogues, is_synced
 
 
 def assemble(

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
-from tango_core.domain.listing import Listing
+from tango_core.domain.listings import Listing
 from tango_core.domain.records import TABLE, Product
 
 # What a file must state to be a catalogue, rather than a sheet of costs or a recount of some shelves.

@@ -3,7 +3,7 @@
 from hashlib import blake2s
 
 from tango_core.domain.emails import has_address
-from tango_core.domain.matching import variant_name
+from tango_core.domain.product_match import variant_name
 from tango_core.domain.records import Buyer, Product
 from tango_core.domain.text import caseless
 

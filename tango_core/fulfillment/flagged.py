@@ -9,10 +9,10 @@ from tango_core.domain.money import digits
 from tango_core.domain.periods import Period, day_number
 from tango_core.domain.records import TABLE, UNPAID_STATUSES
 from tango_core.domain.text import clip, counted, some_of
-from tango_core.fulfillment.escalating import open_escalations
+from tango_core.fulfillment.escalations import open_escalations
 from tango_core.fulfillment.facts import SENT, OrderFacts, read_facts
 from tango_core.fulfillment.models import Escalation, FlaggedOrder, FlaggedOrders, FlaggedQuery
-from tango_core.fulfillment.naming import unique_name
+from tango_core.fulfillment.order_lookup import unique_name
 from tango_core.fulfillment.stuck_rules import CHECKED_STATUSES, Judge, Verdict
 from tango_core.sales.caveats import NO_ORDERS
 from tango_core.store.snapshot import Snapshot

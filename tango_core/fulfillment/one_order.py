@@ -5,12 +5,12 @@ from typing import Any
 
 from tango_core.domain.advice import to_callers
 from tango_core.domain.money import money_text, to_major
-from tango_core.domain.paging import ROW_BUDGET, size_of
+from tango_core.domain.pages import ROW_BUDGET, size_of
 from tango_core.domain.text import counted
-from tango_core.fulfillment.escalating import open_escalations, shown
+from tango_core.fulfillment.escalations import open_escalations, shown
 from tango_core.fulfillment.facts import OrderFacts
 from tango_core.fulfillment.models import Event, FulfillmentStatus, OneOrder, OrderStory, PaymentStatus
-from tango_core.fulfillment.naming import order_named
+from tango_core.fulfillment.order_lookup import order_named
 from tango_core.fulfillment.stuck_rules import Judge
 from tango_core.orders.details import found_order
 from tango_core.orders.lines import paid_back

@@ -8,7 +8,7 @@ from tango_core.catalog.lookup import ProductRow, products_by_id
 from tango_core.domain.countries import country_name
 from tango_core.domain.identity import customer_label
 from tango_core.domain.money import from_micros, to_major
-from tango_core.domain.paging import MAX_ROWS
+from tango_core.domain.pages import MAX_ROWS
 from tango_core.domain.periods import day_from
 from tango_core.orders.lines import AnyRow, SoldLine, paid_back, prices_include_tax, read_lines
 from tango_core.orders.models import MAX_REFUNDS, FoundOrder, OrderLine, OrderRefund

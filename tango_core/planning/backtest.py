@@ -10,7 +10,7 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import percent, percent_change
 from tango_core.domain.periods import day_from
 from tango_core.domain.text import counted
-from tango_core.planning.forecasting.history import Floats
+from tango_core.planning.forecast.history import Floats
 from tango_core.planning.models.forecast import Backtest, BacktestQuery, Score
 from tango_core.planning.models.plan import USUAL_COVER_DAYS
 from tango_core.planning.past import LEAST_DAYS, Past

@@ -9,7 +9,6 @@ from tango_core.domain.advice import reply_field
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.replies import Dates
 from tango_core.domain.text import fold
-from tango_core.planning.explaining import explained
 from tango_core.planning.models.forecast import (
     DemandForecast,
     ForecastFilters,
@@ -17,6 +16,7 @@ from tango_core.planning.models.forecast import (
     ProductForecast,
 )
 from tango_core.planning.outlook import Outlook
+from tango_core.planning.product_history import explained
 from tango_core.store.snapshot import Snapshot
 
 _USUAL_ROWS = 25

@@ -11,10 +11,10 @@ from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.domain.text import counted
 from tango_core.planning.demand import categories, demand_notes, last_whole_day
-from tango_core.planning.forecasting.availability import LONGEST_STOCK_OUT, Span
-from tango_core.planning.forecasting.fitting import Catalogue, fit
-from tango_core.planning.forecasting.forecast import MOST_DAYS
-from tango_core.planning.forecasting.history import MOST_WEEKS, YEAR_WEEKS, Floats, Integers, Lines, gather
+from tango_core.planning.forecast.availability import LONGEST_STOCK_OUT, Span
+from tango_core.planning.forecast.fit import Catalogue, fit
+from tango_core.planning.forecast.forecast import MOST_DAYS
+from tango_core.planning.forecast.history import MOST_WEEKS, YEAR_WEEKS, Floats, Integers, Lines, gather
 from tango_core.planning.models.forecast import Basis
 from tango_core.sales.caveats import NO_ORDERS
 from tango_core.sales.query import Selection, rows_in

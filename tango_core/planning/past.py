@@ -4,9 +4,9 @@ import numpy as np
 
 from tango_core.domain.periods import Period, day_number
 from tango_core.planning.demand import categories, last_whole_day
-from tango_core.planning.forecasting.fitting import Catalogue, fit
-from tango_core.planning.forecasting.forecast import Forecast
-from tango_core.planning.forecasting.history import MOST_WEEKS, Flags, Floats, Lines, gather
+from tango_core.planning.forecast.fit import Catalogue, fit
+from tango_core.planning.forecast.forecast import Forecast
+from tango_core.planning.forecast.history import MOST_WEEKS, Flags, Floats, Lines, gather
 from tango_core.planning.outlook import DEAD_AFTER, in_fractions, product_rows, sold_lines, sold_out_spans
 from tango_core.store.snapshot import Snapshot
 

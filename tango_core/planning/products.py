@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, func, select, true
 
-from tango_core.catalog.listing import best_matches
 from tango_core.catalog.lookup import ProductRow, one_product, products_by_id
 from tango_core.catalog.models import LOW_STOCK, ProductQuery
+from tango_core.catalog.product_list import best_matches
 from tango_core.catalog.stock import IS_GOODS, ON_SALE, stock_notes
 from tango_core.domain.money import from_micros
 from tango_core.domain.periods import ONE_DAY, Period
 from tango_core.domain.quantities import exact
 from tango_core.domain.text import fold
 from tango_core.planning.demand import sold_by_product
-from tango_core.planning.explaining import explained
 from tango_core.planning.models.forecast import ForecastQuery
 from tango_core.planning.models.plan import Policy
 from tango_core.planning.models.products import (
@@ -28,8 +27,9 @@ from tango_core.planning.models.products import (
     ProductSummary,
 )
 from tango_core.planning.outlook import Outlook
-from tango_core.planning.purchasing.needs import Needs, can_be_ordered, known_lead_time
-from tango_core.planning.purchasing.reasons import reason
+from tango_core.planning.product_history import explained
+from tango_core.planning.purchases.needs import Needs, can_be_ordered, known_lead_time
+from tango_core.planning.purchases.reasons import reason
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_of

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from tango_core.domain.money import percent
-from tango_core.planning.forecasting.history import Floats
+from tango_core.planning.forecast.history import Floats
 from tango_core.planning.models.forecast import PolicyResult
 from tango_core.planning.models.plan import USUAL_COVER_DAYS
 from tango_core.planning.past import Past
-from tango_core.planning.purchasing.needs import ASSUMED_LEAD_DAYS
+from tango_core.planning.purchases.needs import ASSUMED_LEAD_DAYS
 
 LEAD_DAYS = ASSUMED_LEAD_DAYS
 _HORIZON = LEAD_DAYS + USUAL_COVER_DAYS

@@ -18,9 +18,9 @@ from tango_core.planning.models.restock import (
     RestockQuery,
 )
 from tango_core.planning.outlook import Outlook
-from tango_core.planning.purchasing.caveats import plan_notes
-from tango_core.planning.purchasing.needs import ASSUMED_LEAD_DAYS, Needs, can_be_ordered
-from tango_core.planning.purchasing.reasons import reason
+from tango_core.planning.purchases.caveats import plan_notes
+from tango_core.planning.purchases.needs import ASSUMED_LEAD_DAYS, Needs, can_be_ordered
+from tango_core.planning.purchases.reasons import reason
 from tango_core.sales.query import Selection, add_up
 from tango_core.store.snapshot import Snapshot
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tango_core.domain.advice import DEAD_STOCK
 from tango_core.domain.fields import MEASURES, Totals
-from tango_core.domain.paging import ROW_BUDGET, PageFields, size_of
+from tango_core.domain.pages import ROW_BUDGET, PageFields, size_of
 from tango_core.domain.periods import Period
 from tango_core.sales.filters import BY_LINE, Filtered, lacking
 from tango_core.sales.groups import Groups, Label

@@ -6,7 +6,7 @@ from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import DIMENSIONS, MEASURES, Totals
 from tango_core.domain.money import percent_change
-from tango_core.domain.paging import PageFields
+from tango_core.domain.pages import PageFields
 from tango_core.domain.periods import Period
 from tango_core.sales.breakdown import Breakdown, shown
 from tango_core.sales.caveats import FOR_NOTES, coverage_notes, figure_notes

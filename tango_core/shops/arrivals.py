@@ -7,8 +7,8 @@ from tango_core.changes import continuity
 from tango_core.domain.errors import TangoError
 from tango_core.domain.records import Source
 from tango_core.shops import registry
-from tango_core.shops.importing import with_remembered
-from tango_core.shops.opening import open_database
+from tango_core.shops.access import open_database
+from tango_core.shops.imports import with_remembered
 from tango_core.sources.files import file_sources
 from tango_core.store.snapshot import Snapshot
 

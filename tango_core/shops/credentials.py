@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 
 from tango_core.domain.errors import AccessRefused
-from tango_core.domain.syncing import Platform
+from tango_core.domain.links import Platform
 from tango_core.shops.keyrings import save_secret, saved_secret
 from tango_core.store.links import Link
 

@@ -12,7 +12,7 @@ from hashlib import sha256
 from pydantic import TypeAdapter, ValidationError
 
 from tango_core.domain.errors import AccessRefused, BadRequest
-from tango_core.domain.syncing import Platform
+from tango_core.domain.links import Platform
 from tango_core.shops import locations
 from tango_core.shops.credentials import Secrets
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tango_core.domain.advice import LINK
 from tango_core.domain.errors import AccessRefused, TangoError
-from tango_core.domain.syncing import Platform
+from tango_core.domain.links import Platform
 from tango_core.shops import credentials, key_owners, locations, registry, servers
+from tango_core.shops.access import open_shop
 from tango_core.shops.attempts import sync_folder
 from tango_core.shops.credentials import Secrets, entry_for
 from tango_core.shops.keyrings import KeyringLocked, forget_secret
-from tango_core.shops.opening import open_shop
 from tango_core.shops.settings import DEMO
 from tango_core.store.links import Link
 

@@ -15,7 +15,7 @@ from tango_core.domain.money import currency_code
 from tango_core.domain.text import one_line
 from tango_core.sales.models import SalesReportQuery
 from tango_core.shop import Shop
-from tango_core.shops.importing import likely_target, with_remembered
+from tango_core.shops.imports import likely_target, with_remembered
 from tango_core.shops.settings import read_settings
 from tango_core.shops.workspaces import access_to
 from tango_core.sources.files import ReadOptions, file_sources

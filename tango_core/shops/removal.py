@@ -11,10 +11,10 @@ from tango_core.domain.errors import ShopDamaged, TangoError
 from tango_core.shops import key_owners, link_secrets, locations, registry, servers
 from tango_core.shops.answers import remembered_answers
 from tango_core.shops.backups import Extras, backup_path, set_aside, set_workspace_aside, write_backup
-from tango_core.shops.creating import holding
 from tango_core.shops.databases import wait_for_writers
 from tango_core.shops.leftovers import clear_leftovers
 from tango_core.shops.models import RemovedShop
+from tango_core.shops.new_shop import holding
 from tango_core.shops.settings import DEMO, change_settings, read_settings
 from tango_core.shops.workspace_copies import workspace_in
 from tango_core.shops.workspaces import beside

@@ -3,7 +3,7 @@
 from importlib.metadata import entry_points
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.syncing import Platform
+from tango_core.domain.links import Platform
 from tango_core.domain.text import clip, some_of
 from tango_core.sources import shopify, stripe, woocommerce
 

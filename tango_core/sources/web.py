@@ -14,7 +14,7 @@ import httpx2
 from tango_core import __version__
 from tango_core.domain.advice import option
 from tango_core.domain.errors import PlatformFault
-from tango_core.domain.syncing import Access, SyncLog
+from tango_core.domain.links import Access, SyncLog
 from tango_core.domain.text import clip, one_line
 from tango_core.sources.addresses import is_loopback
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, select
 
 from tango_core.domain.catalogues import Catalogues, Export
-from tango_core.domain.listing import Listing, under_current_keys, under_one_spelling
+from tango_core.domain.listings import Listing, under_current_keys, under_one_spelling
 from tango_core.domain.quantities import exact
 from tango_core.domain.stock import Dated
 from tango_core.store.tables import catalogue_exports, listings, stands, stock_counts

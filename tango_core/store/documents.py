@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from tango_core.domain.accounting import account_for
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.money import divide, micros_per_minor, to_micros
+from tango_core.domain.order_amounts import account_for
 from tango_core.domain.order_numbers import as_written, without_zeros
 from tango_core.domain.payment_methods import paid_by
 from tango_core.domain.periods import YEARS, day_number

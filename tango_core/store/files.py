@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tango_core.store.copying import copy_tables, stray_rows
+from tango_core.store.copies import copy_tables, stray_rows
 from tango_core.store.database import Database
 from tango_core.store.faults import explained
 from tango_core.store.scratch import scratch_folder

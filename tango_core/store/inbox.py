@@ -12,8 +12,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from tango_core.domain.links import Cursor, Removed
 from tango_core.domain.records import Order, Product
-from tango_core.domain.syncing import Cursor, Removed
 from tango_core.store.faults import explained
 
 _TABLES = """

@@ -7,8 +7,8 @@ from datetime import date
 from sqlalchemy import Connection, delete, insert, select
 
 from tango_core.domain.advice import SYNC
+from tango_core.domain.links import Cursor
 from tango_core.domain.periods import day_from, day_number
-from tango_core.domain.syncing import Cursor
 from tango_core.store.tables import links, orders
 
 _MOST_DAYS_BEHIND = 2

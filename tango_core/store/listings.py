@@ -12,7 +12,7 @@ from sqlalchemy import delete, insert, select
 from tango_core.domain.catalogues import is_catalogue_entry
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import product_key
-from tango_core.domain.listing import MERCHANT
+from tango_core.domain.listings import MERCHANT
 from tango_core.domain.money import to_micros
 from tango_core.domain.periods import YEARS
 from tango_core.domain.quantities import exact

@@ -11,7 +11,7 @@ from tango_core.domain.assembly import assemble
 from tango_core.domain.descriptions import describe
 from tango_core.domain.spellings import searchable
 from tango_core.domain.stock import Dated, Sale, sold_out_spans, stock_from
-from tango_core.domain.superseding import LastSync
+from tango_core.domain.superseded_exports import LastSync
 from tango_core.domain.text import fold
 from tango_core.domain.vendors import Variant, latest_vendors
 from tango_core.store.bulk import chunks, next_id

@@ -53,8 +53,8 @@ def bring_back_replaced(change: Change) -> None:
                 new_id = next(new_ids)
                 documents = [_as_order(each, new_id, number) for each in documents]
                 change.add_orders(documents[-1:])
-            for old, new in pairwise(documents):
-                _archive(connection, old, new.value("change_id"))
+            for earlier, later in pairwise(documents):
+                _archive(connection, earlier, later.value("change_id"))
 
 
 def _histories(connection: Connection, items: Mapping[int, Item]) -> dict[int, list[_Version]]:

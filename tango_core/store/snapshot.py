@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 from tango_core.domain.advice import IMPORT, option, worded
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
-from tango_core.domain.paging import Pager, Row, fitting
+from tango_core.domain.pages import Pager, Row, fitting
 from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select
 
-from tango_core.domain.listing import MERCHANT
+from tango_core.domain.listings import MERCHANT
 from tango_core.domain.records import Supplier
 from tango_core.domain.text import fold
 from tango_core.store.tables import products, stands, supplier_terms

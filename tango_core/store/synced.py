@@ -11,11 +11,11 @@ from sqlalchemy import Connection, func, select, update
 
 from tango_core.domain.advice import UNLINK, option
 from tango_core.domain.errors import NotAllowed
+from tango_core.domain.links import Held, HeldOrder, Removed
 from tango_core.domain.periods import day_from
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Order, Product, StockCount
-from tango_core.domain.superseding import GONE, synced_origin
-from tango_core.domain.syncing import Held, HeldOrder, Removed
+from tango_core.domain.superseded_exports import GONE, synced_origin
 from tango_core.store.bulk import Row, chunks, fetch_rows
 from tango_core.store.documents import Document, lookup_form
 from tango_core.store.duplicates import join_duplicates

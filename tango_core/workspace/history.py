@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.paging import fitting
-from tango_core.workspace.desk import Desk
+from tango_core.domain.pages import fitting
+from tango_core.workspace.call_context import CallContext
 from tango_core.workspace.documents import shortened
 from tango_core.workspace.models.log import Entry, History, HistoryQuery, NextPage
 
@@ -22,37 +22,37 @@ class _Place(NamedTuple):
     total: int
 
 
-def open_history(desk: Desk, query: HistoryQuery) -> History:
-    settings, graph = desk.config.settings, desk.revisions.graph()
-    tip, _ = desk.revisions.find(query.type, query.id_or_alias)
+def open_history(call: CallContext, query: HistoryQuery) -> History:
+    settings, graph = call.config.settings, call.revisions.graph()
+    tip, _ = call.revisions.find(query.type, query.id_or_alias)
     total, parents = 1, tip.parents
     while parents:
         total, parents = total + 1, graph[parents[0]].parents
     return _page(
-        desk, _Place(tip.id, min(query.limit or settings.log_page_size, settings.max_page_size), total)
+        call, _Place(tip.id, min(query.limit or settings.log_page_size, settings.max_page_size), total)
     )
 
 
-def next_page(desk: Desk, query: NextPage) -> History:
+def next_page(call: CallContext, query: NextPage) -> History:
     place = query.page_token.rpartition(".")[0]
-    if not hmac.compare_digest(query.page_token.encode(), _signed(desk, place).encode()):
+    if not hmac.compare_digest(query.page_token.encode(), _signed(call, place).encode()):
         raise BadRequest(
             "That `page_token` was altered, or given out to another user or for another shop. "
             "`log_open` starts again."
         )
     revision_id, limit, total = place.split(".")
-    return _page(desk, _Place(revision_id, int(limit), int(total)))
+    return _page(call, _Place(revision_id, int(limit), int(total)))
 
 
-def _page(desk: Desk, place: _Place) -> History:
-    page = fitting(islice(_entries(desk, place.revision_id), place.limit))
+def _page(call: CallContext, place: _Place) -> History:
+    page = fitting(islice(_entries(call, place.revision_id), place.limit))
     token = None
     if older := page[-1].parent_ids:
-        token = _signed(desk, ".".join(map(str, place._replace(revision_id=older[0]))))
+        token = _signed(call, ".".join(map(str, place._replace(revision_id=older[0]))))
     merges = any(len(entry.parent_ids) > 1 for entry in page)
     return History(
-        **desk.snapshot.header(["After a merge, this follows the target's side."] * merges),
-        type=desk.revisions.known(place.revision_id).kind,
+        **call.snapshot.header(["After a merge, this follows the target's side."] * merges),
+        type=call.revisions.known(place.revision_id).kind,
         count=len(page),
         total_matches=place.total,
         entries=page,
@@ -60,10 +60,10 @@ def _page(desk: Desk, place: _Place) -> History:
     )
 
 
-def _entries(desk: Desk, tip: str) -> Iterator[Entry]:
+def _entries(call: CallContext, tip: str) -> Iterator[Entry]:
     parents: tuple[str, ...] = (tip,)
     while parents:
-        revision = desk.revisions.known(parents[0])
+        revision = call.revisions.known(parents[0])
         parents = revision.parents
         yield Entry(
             id=revision.id,
@@ -74,6 +74,6 @@ def _entries(desk: Desk, tip: str) -> Iterator[Entry]:
         )
 
 
-def _signed(desk: Desk, place: str) -> str:
-    message = json.dumps([desk.snapshot.name, desk.revisions.owner.user, place]).encode()
-    return f"{place}.{hmac.new(desk.secret(), message, 'sha256').hexdigest()[:32]}"
+def _signed(call: CallContext, place: str) -> str:
+    message = json.dumps([call.snapshot.name, call.revisions.owner.user, place]).encode()
+    return f"{place}.{hmac.new(call.secret(), message, 'sha256').hexdigest()[:32]}"

@@ -9,7 +9,7 @@ from tango_desktop.assistant.connection import Connection
 from tango_desktop.assistant.faults import EndpointFault, UnreadableCall
 from tango_desktop.assistant.guards import Guard
 from tango_desktop.assistant.models import Outcome, Step, Transcript
-from tango_desktop.assistant.trimming import for_model, offered
+from tango_desktop.assistant.request_size import for_model, offered
 from tango_desktop.assistant.wire import Choice, Json, Message, compact
 
 MAX_ROUNDS = 10

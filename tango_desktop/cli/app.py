@@ -12,9 +12,10 @@ from tango_desktop.cli import (
     ask,
     connect,
     doctor,
-    exporting,
+    exports,
     history,
-    importing,
+    imports,
+    links,
     orders,
     planning,
     purchases,
@@ -22,10 +23,9 @@ from tango_desktop.cli import (
     serve,
     shops,
     status,
-    syncing,
     tokens,
     tray,
-    updating,
+    updates,
 )
 from tango_desktop.cli.options import ShopName
 from tango_desktop.display.terminal import say
@@ -60,16 +60,16 @@ def start(
 
 
 app.command()(status.status)
-app.command("import")(importing.import_)
-app.command()(syncing.link)
-app.command()(syncing.sync)
-app.command()(syncing.unlink)
-app.command()(exporting.export)
+app.command("import")(imports.import_)
+app.command()(links.link)
+app.command()(links.sync)
+app.command()(links.unlink)
+app.command()(exports.export)
 app.command()(report.report)
 app.command()(planning.forecast)
 app.command()(planning.plan)
 app.add_typer(purchases.purchase, name="purchase")
-app.command()(updating.update)
+app.command()(updates.update)
 app.add_typer(orders.orders, name="orders")
 app.command()(connect.connect)
 app.command()(connect.disconnect)

@@ -63,7 +63,7 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Bring back a backup. What it replaces is backed up first."""
-    from tango_core.shops import restoring
+    from tango_core.shops import restore
     from tango_core.shops.backups import backups_of
 
     if list_only:
@@ -72,7 +72,7 @@ def restore(
         text = "\n".join(paths) or f"'{name}' has no backups."
         say(json.dumps({"shop": name, "backups": paths}) if as_json else text)
         return
-    restored = restoring.restore(file, shop, COMMAND_LINE)
+    restored = restore.restore(file, shop, COMMAND_LINE)
     if as_json:
         print_json(restored)
         return

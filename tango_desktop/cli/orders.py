@@ -9,8 +9,8 @@ import tango_core
 from tango_core.fulfillment.clock import WEEKDAYS
 from tango_core.fulfillment.models import FlaggedQuery, NewEscalation, NewThresholds, OneOrder, Resolution
 from tango_desktop.cli import orders_output as output
-from tango_desktop.cli.asking import answer, given
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.terminal import print_done, print_json
 
 orders = typer.Typer(help="Find, explain and escalate stuck orders.")

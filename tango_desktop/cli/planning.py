@@ -7,10 +7,10 @@ import typer
 import tango_core
 from tango_core.planning.models.forecast import BacktestQuery, ForecastQuery
 from tango_core.planning.models.plan import PlanQuery
-from tango_desktop.cli.asking import answer
 from tango_desktop.cli.options import AsJson, Budget, Category, CoverDays, ServiceLevel, ShopName
 from tango_desktop.cli.planning_output import print_backtest, print_forecast, print_plan
 from tango_desktop.cli.progress import spinner
+from tango_desktop.cli.queries import answer
 from tango_desktop.display.terminal import print_json
 
 _ROWS_IN_A_TABLE = 30

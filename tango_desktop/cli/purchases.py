@@ -15,8 +15,8 @@ from tango_core.planning.models.purchases import (
     PurchaseOrder,
     PurchaseQuery,
 )
-from tango_desktop.cli.asking import answer, given
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, Budget, CoverDays, ServiceLevel, ShopName
+from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
 from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_wrapped

@@ -8,8 +8,8 @@ import typer
 import tango_core
 from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
 from tango_core.sales.models.report import SalesFilters
-from tango_desktop.cli.asking import answer, given
 from tango_desktop.cli.options import AsJson, ShopName
+from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.conditions import EXAMPLES, conditions
 from tango_desktop.display.readers import flag
 from tango_desktop.display.terminal import print_json

@@ -16,7 +16,7 @@ from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.replies import Dates, Query, Reply
 from tango_core.sales.models import ShopStatus
 from tango_core.sales.models.report import SalesReport, SalesReportQuery
-from tango_desktop.cli.report_tables import PERCENT_ROW, Row, Table, tables_of
+from tango_desktop.cli.report_tables import PERCENT_ROW, ReportTable, Row, tables_of
 from tango_desktop.cli.status import print_status
 from tango_desktop.display.columns import Column, Kind, write_csv
 from tango_desktop.display.formats import spaced
@@ -78,7 +78,7 @@ def print_csv(query: Query, reply: BaseModel) -> None:
         warn(f"Note: {note}")
 
 
-def _print_table(table: Table, currency: str) -> None:
+def _print_table(table: ReportTable, currency: str) -> None:
     if not table.rows:
         say(f"{table.title}: none")
         return
@@ -111,7 +111,7 @@ def _heading(name: str) -> str:
     return words.replace("Period: to", "Period: through").replace(" percent", " %").replace("Abc", "ABC")
 
 
-def _column(name: str, table: Table) -> Column[Row]:
+def _column(name: str, table: ReportTable) -> Column[Row]:
     types = {type(row.get(name)) for row in table.rows if not row.get("", "").startswith(PERCENT_ROW)}
     kind: Kind = "count" if int in types else "text"
     if to_snake(name) in PUBLIC_MEASURES and not name.endswith("Percent"):

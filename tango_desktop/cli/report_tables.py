@@ -19,7 +19,7 @@ PERCENT_ROW = "Change %"
 _MEASURES_THAT_FIT = 4
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     rows: list[Row]
     # The few that fit a terminal. None shows them all.
@@ -32,7 +32,7 @@ class Table(NamedTuple):
     headings: Mapping[str, str] = {}
 
 
-def tables_of(query: Query, reply: BaseModel) -> list[Table]:
+def tables_of(query: Query, reply: BaseModel) -> list[ReportTable]:
     match reply:
         case SalesReport() if isinstance(query, SalesReportQuery):
             return list(_sales(query, reply))
@@ -42,16 +42,16 @@ def tables_of(query: Query, reply: BaseModel) -> list[Table]:
             return list(_inventory(reply))
         case CustomerReport():
             return list(_customers(reply))
-    return [Table("", [_flat(reply.model_dump(mode="json", exclude={"notes", "gaps"}))])]
+    return [ReportTable("", [_flat(reply.model_dump(mode="json", exclude={"notes", "gaps"}))])]
 
 
-def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[Table]:
+def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[ReportTable]:
     totals = _rows([report.totals])
     if report.comparison:
         totals = _named({"This period": report.totals, "Before": report.comparison.totals})
         changes = report.comparison.change_percent.model_dump()
         totals.append({"": PERCENT_ROW + before_returns(report.comparison.measured_on)} | changes)
-    yield Table("Totals", totals, in_csv=report.group_by is None, sideways=True)
+    yield ReportTable("Totals", totals, in_csv=report.group_by is None, sideways=True)
     if report.group_by is None:
         return
     rows = _rows(report.rows)
@@ -65,14 +65,14 @@ def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[Table]:
     shown += ["giftCardSales"] if any(row.get("giftCardSales") for row in rows) else []
     shown += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else []
     title = "By " + " and ".join(headings.values()).lower()
-    yield Table(title, rows, tuple(dict.fromkeys(shown)), headings=headings)
+    yield ReportTable(title, rows, tuple(dict.fromkeys(shown)), headings=headings)
 
 
-def _change(change: SalesChange) -> Iterator[Table]:
+def _change(change: SalesChange) -> Iterator[ReportTable]:
     sides = {"This period": change.current, "Before": change.previous}
-    yield Table("Totals", _named(sides), sideways=True)
+    yield ReportTable("Totals", _named(sides), sideways=True)
     parts = change.parts.model_dump() | {"allParts": change.change}
-    yield Table(
+    yield ReportTable(
         "What made the change" + before_returns(change.measured_on),
         [_flat(parts | {"ofThePricePart": change.price_parts.model_dump(), "feesInMix": change.fees_in_mix})],
         sideways=True,
@@ -84,35 +84,39 @@ def _change(change: SalesChange) -> Iterator[Table]:
     ):
         rest = {"All others": drivers.others, "Not ranked": drivers.unranked}
         rows = _rows(drivers.top) + [{"label": name, "change": part} for name, part in rest.items() if part]
-        yield Table(title, rows, ("label", "netSales", "previousNetSales", "change"))
+        yield ReportTable(title, rows, ("label", "netSales", "previousNetSales", "change"))
 
 
-def _inventory(report: Inventory) -> Iterator[Table]:
+def _inventory(report: Inventory) -> Iterator[ReportTable]:
     groups: dict[str, BaseModel] = {"All": report.totals}
     groups |= {f"Class {name}": value for name, value in report.abc.items() if value.products}
     groups |= {"Dead": report.dead_stock} if report.dead_stock else {}
-    yield Table("Totals", _named(groups), in_csv=False, sideways=True)
+    yield ReportTable("Totals", _named(groups), in_csv=False, sideways=True)
     columns = "productName", "stock", "valueAtCost", "unitsSold", "daysOfCover", "abcClass", "dead"
-    yield Table("Products", _rows(report.rows), columns)
+    yield ReportTable("Products", _rows(report.rows), columns)
 
 
-def _customers(report: CustomerReport) -> Iterator[Table]:
+def _customers(report: CustomerReport) -> Iterator[ReportTable]:
     if overview := report.overview:
         segments = {"New": overview.new, "Returning": overview.returning, "Guests": overview.guests}
-        yield Table("Customers", [overview.model_dump(exclude={"new", "returning", "guests"})], sideways=True)
-        yield Table("New and returning", _named(segments))
+        yield ReportTable(
+            "Customers", [overview.model_dump(exclude={"new", "returning", "guests"})], sideways=True
+        )
+        yield ReportTable("New and returning", _named(segments))
     if report.cohorts:
-        yield Table("By month of first order", _rows(report.cohorts.rows))
+        yield ReportTable("By month of first order", _rows(report.cohorts.rows))
     if report.lapsed:
         title = f"Lapsed best customers ({report.lapsed.count:,} of {report.lapsed.total_matches:,})"
-        yield Table(title, _rows(report.lapsed.rows), ("name", "email", "orders", "spend", "lastOrderDate"))
+        yield ReportTable(
+            title, _rows(report.lapsed.rows), ("name", "email", "orders", "spend", "lastOrderDate")
+        )
     if report.bought_together is not None:
         pairs = [
             {"product": first.product_name, "with": second.product_name, "orders": pair.orders}
             for pair in report.bought_together
             for first, second in [pair.products]
         ]
-        yield Table("Bought together", pairs)
+        yield ReportTable("Bought together", pairs)
 
 
 def _rows(models: Iterable[BaseModel]) -> list[Row]:

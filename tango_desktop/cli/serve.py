@@ -68,8 +68,8 @@ def serve(
     if not http:
         serve_stdio(toolbox)
         return
-    from tango_desktop.serving.running import serve_http
-    from tango_desktop.serving.settings import choose_settings
+    from tango_desktop.http.listener import serve_http
+    from tango_desktop.http.settings import choose_settings
 
     serve_http(toolbox, choose_settings(host, port, allow_host or (), rate_limit, failure_limit))
 

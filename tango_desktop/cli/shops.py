@@ -29,7 +29,7 @@ def _list_by_default(context: typer.Context, as_json: AsJson = False) -> None:
 @shop.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List the shops. A star marks the active one."""
-    from tango_core.shops.managing import list_shops
+    from tango_core.shops.shop_list import list_shops
 
     listed = list_shops()
     if as_json:
@@ -60,7 +60,7 @@ def add(
     ] = None,
 ) -> None:
     """Add a shop that lives on PostgreSQL. An empty database becomes an empty shop."""
-    from tango_core.shops.managing import add_shop
+    from tango_core.shops.shop_list import add_shop
 
     if url is None and not is_address(name):
         url = (
@@ -87,7 +87,7 @@ def copy(
     source: ShopName = None,
 ) -> None:
     """Copy a shop, also to or from PostgreSQL."""
-    from tango_core.shops.managing import copy_shop
+    from tango_core.shops.shop_list import copy_shop
 
     if name and new_name is None and (source or not registry.find(name)):
         name, new_name = None, name
@@ -106,7 +106,7 @@ def copy(
 @shop.command()
 def rename(name: str, new_name: str) -> None:
     """Rename a shop."""
-    from tango_core.shops.managing import rename_shop
+    from tango_core.shops.shop_list import rename_shop
 
     say(
         f"Renamed to '{rename_shop(name, new_name)}'. Connect again any client that was tied to the old name."
@@ -157,7 +157,7 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Switch to the demo shop, or make a demo shop of another size."""
-    from tango_core.shops.managing import invent_shop
+    from tango_core.shops.shop_list import invent_shop
 
     asked = {"orders": orders, "products": products, "customers": customers, "days": days}
     size = {what: number for what, number in asked.items() if number is not None}

@@ -25,7 +25,7 @@ def create(
     read_only: Annotated[bool, typer.Option("--read-only", help="It can change nothing.")] = False,
 ) -> None:
     """Print a new token, this once. Only its hash is kept."""
-    from tango_desktop.serving.tokens import create_token
+    from tango_desktop.http.tokens import create_token
 
     print(create_token(name, read_only), flush=True)
     kind = "read-only token" if read_only else "token"
@@ -35,7 +35,7 @@ def create(
 @token.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List the tokens by name."""
-    from tango_desktop.serving.tokens import list_tokens
+    from tango_desktop.http.tokens import list_tokens
 
     listed = list_tokens()
     if as_json:
@@ -54,7 +54,7 @@ def list_(as_json: AsJson = False) -> None:
 @token.command()
 def revoke(name: Name) -> None:
     """Withdraw a token. A running server refuses its next request."""
-    from tango_desktop.serving.tokens import revoke_token
+    from tango_desktop.http.tokens import revoke_token
 
     revoke_token(name)
     say(f"Revoked '{name}'.")

@@ -15,11 +15,11 @@ from textual.screen import Screen
 from tango_core import TangoError
 from tango_core.changes.models import ImportSummary
 from tango_core.shops import locations, registry
-from tango_core.shops.importing import usual_target
+from tango_core.shops.imports import usual_target
 from tango_desktop.dashboard import themes
+from tango_desktop.dashboard.active_shop import OpenShop, open_followed
 from tango_desktop.dashboard.dialogs.file_picker import FilePicker, dropped_paths
-from tango_desktop.dashboard.dialogs.importing import ImportForm, import_notice
-from tango_desktop.dashboard.following import OpenShop, open_followed
+from tango_desktop.dashboard.dialogs.imports import ImportForm, import_notice
 from tango_desktop.dashboard.screens.connections import ConnectionsPage
 from tango_desktop.dashboard.screens.customers import CustomersPage
 from tango_desktop.dashboard.screens.data import DataPage
@@ -31,7 +31,7 @@ from tango_desktop.dashboard.screens.restock import RestockPage
 from tango_desktop.dashboard.screens.sales import SalesPage
 from tango_desktop.dashboard.screens.views import ViewsPage
 from tango_desktop.dashboard.widgets.top_bar import SECTIONS
-from tango_desktop.dashboard.working import LOG_NAME, Loader, Steady, log, off_thread
+from tango_desktop.dashboard.workers import LOG_NAME, Loader, Steady, log, off_thread
 
 LOOK_SECONDS = 0.5
 _PAGES: dict[str, type[Page]] = {

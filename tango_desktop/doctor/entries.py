@@ -7,9 +7,9 @@ from tango_core import NotAllowed, TangoError
 from tango_core.domain.text import counted
 from tango_core.shops import locations
 from tango_desktop.clients import Client, ClientState, Status, known_clients
-from tango_desktop.clients.connecting import write_entries
 from tango_desktop.clients.handshake import Handshakes
 from tango_desktop.clients.models import DoesNotStart
+from tango_desktop.clients.new_entry import write_entries
 from tango_desktop.clients.states import client_state
 from tango_desktop.doctor.models import Check, Finding, Verdict
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, RootModel
 import tango_core
 from tango_core import BadRequest, NotAllowed, TangoError
 from tango_core.domain.advice import Reader, read_by
-from tango_core.domain.paging import MAX_REPLY_CHARACTERS
+from tango_core.domain.pages import MAX_REPLY_CHARACTERS
 from tango_core.domain.text import clip
 from tango_desktop import activity
 from tango_desktop.server.arguments import checked

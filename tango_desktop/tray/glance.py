@@ -16,12 +16,12 @@ from tango_core.shops import locations, registry, servers
 from tango_core.shops.attempts import sync_folder
 from tango_desktop import activity
 from tango_desktop.clients import ClientState, client_states
+from tango_desktop.file_changes import Watched, activity_stamp, clients_stamp, file_stamp
 from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.syncs import SyncGlance, sync_glance
 from tango_desktop.tray.watched.choice import chosen_watch
 from tango_desktop.tray.watched.record import Question, Watch, read_record, record_file
-from tango_desktop.watching import Watched, activity_stamp, clients_stamp, file_stamp
 
 ACTOR = "tray"
 CLAUDE = "claude-desktop"

@@ -9,7 +9,7 @@ from tango_core import SyncLog, TangoError
 from tango_core.sales.models.status import LinkedPlatform
 from tango_core.shops.attempts import last_fault
 from tango_core.shops.schedule import sync_due
-from tango_core.shops.syncing import SyncStopped
+from tango_core.shops.syncs import SyncStopped
 from tango_desktop.tray.message import Message
 
 _ACTOR = "tray"

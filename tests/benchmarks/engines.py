@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from tango_core.shops.managing import add_shop, copy_shop
+from tango_core.shops.shop_list import add_shop, copy_shop
 from tango_desktop.server.toolbox import Toolbox
 from tango_desktop.server.toolsets import choose_toolsets
 from tests.benchmarks.questions import QUESTIONS

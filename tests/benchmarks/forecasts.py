@@ -13,7 +13,7 @@ from statsforecast.models import ADIDA, IMAPA, TSB, CrostonClassic
 
 import tango_core
 from tango_core.planning.backtest import cases_at
-from tango_core.planning.forecasting.history import MOST_WEEKS
+from tango_core.planning.forecast.history import MOST_WEEKS
 from tango_core.planning.models.forecast import BacktestQuery
 from tango_core.planning.models.plan import PlanQuery
 from tango_core.planning.past import Past

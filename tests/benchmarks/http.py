@@ -17,7 +17,7 @@ from statistics import median, quantiles
 
 from mcp import types
 
-from tango_desktop.serving.tokens import create_token
+from tango_desktop.http.tokens import create_token
 from tests.serving_http import ACCEPT, bearer, listening, rpc, serving_http
 from tests.support import tango
 

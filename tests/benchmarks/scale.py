@@ -25,8 +25,8 @@ import anyio
 import duckdb
 from mcp import Client, StdioServerParameters
 
-from tango_core.shops.managing import copy_shop
 from tango_core.shops.removal import remove_shop
+from tango_core.shops.shop_list import copy_shop
 from tango_desktop.server.toolbox import Toolbox
 from tango_desktop.server.toolsets import choose_toolsets
 from tests.benchmarks.questions import PEER_TABLES, QUESTIONS, SQLITE_INDEXES

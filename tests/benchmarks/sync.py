@@ -13,9 +13,9 @@ from pathlib import Path
 
 from tests.platforms import shopify_schema
 from tests.platforms.books import Books
+from tests.platforms.linked_shops import assert_equals_the_books
 from tests.platforms.shopify import FakeShopify
 from tests.platforms.shopify_exports import orders_export
-from tests.platforms.using import assert_equals_the_books
 from tests.support import TANGO
 
 STANDARD_POINTS_PER_SECOND = 100

@@ -10,9 +10,9 @@ import time
 from datetime import date, timedelta
 from statistics import mean, median
 
-from tango_core.shops.managing import invent_shop
-from tests.asking import ask
-from tests.core.workspace.building import filtered, sums, where
+from tango_core.shops.shop_list import invent_shop
+from tests.calls import ask
+from tests.core.workspace.steps import filtered, sums, where
 
 SHORT, LONG, TARGET = 10, 1_000, 2
 REPORT_TARGET = 3

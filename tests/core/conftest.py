@@ -3,7 +3,7 @@
 import pytest
 
 from tango_core.domain.addresses import database_address
-from tango_core.shops import creating, opening
+from tango_core.shops import access, new_shop
 from tango_core.shops.databases import database_at
 from tango_core.shops.workspaces import beside
 from tango_core.store.tables import metadata
@@ -39,13 +39,13 @@ def engine(request, monkeypatch, spare_schemas, home):
             used.append(
                 spare_schemas.pop() if spare_schemas else database_address(server.new_address()).place
             )
-            return creating._on_server(name, used[-1])
+            return new_shop._on_server(name, used[-1])
 
-        monkeypatch.setattr(creating, "_in_file", on_server)
+        monkeypatch.setattr(new_shop, "_in_file", on_server)
     yield
     for address in used:
         with database_at(address).writing() as connection:
             connection.exec_driver_sql(_EMPTYING)
             connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {beside(address).schema} CASCADE")
-        opening._found_current.clear()
+        access._found_current.clear()
         spare_schemas.append(address)

@@ -17,8 +17,8 @@ from tango_desktop.cli.app import app
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.display.readers import CommandLine, Screens
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
-from tests.asking import ask
-from tests.desktop.dashboard import driving  # noqa: F401 - loads every screen
+from tests.calls import ask
+from tests.desktop.dashboard import pilot  # noqa: F401 - loads every screen
 from tests.support import ROOT, tango_here
 
 STEPS = {name: step for name, step in vars(advice).items() if isinstance(step, Step)}

@@ -7,10 +7,10 @@ import pytest
 import tango_core
 from tango_core.domain.addresses import database_address
 from tango_core.shops import locations
-from tango_core.shops.managing import invent_shop
+from tango_core.shops.shop_list import invent_shop
 from tango_desktop.tray.glance import Lookout
-from tests.asking import ask
-from tests.desktop.dashboard.driving import dashboard, wait_for_questions
+from tests.calls import ask
+from tests.desktop.dashboard.pilot import dashboard, wait_for_questions
 from tests.desktop.tray import steps
 from tests.postgresql import PASSWORD
 from tests.support import tango_here

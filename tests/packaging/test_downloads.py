@@ -4,7 +4,7 @@ import sys
 import zipfile
 
 from tests.desktop.tray.steps import ask
-from tests.packaging.running import NEEDS_THE_BUILD
+from tests.packaging.program import NEEDS_THE_BUILD
 
 pytestmark = NEEDS_THE_BUILD
 

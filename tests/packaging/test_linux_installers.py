@@ -11,7 +11,7 @@ from tango_core.shops import locations
 from tango_desktop.tray.instance import ask_to_quit
 from tests.desktop.tray import steps
 from tests.desktop.tray.screen import eventually, virtual_screen
-from tests.packaging.running import NEEDS_THE_BUILD, run
+from tests.packaging.program import NEEDS_THE_BUILD, run
 from tests.support import require
 
 pytestmark = NEEDS_THE_BUILD

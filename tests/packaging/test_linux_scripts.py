@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.packaging.running import run
+from tests.packaging.program import run
 from tests.support import ROOT, require
 
 

@@ -2,7 +2,7 @@ import plistlib
 
 from tango_core.shops import locations
 from tests.desktop.tray import steps
-from tests.packaging.running import NEEDS_THE_BUILD, run
+from tests.packaging.program import NEEDS_THE_BUILD, run
 
 pytestmark = NEEDS_THE_BUILD
 

@@ -12,12 +12,12 @@ import typer
 from anyio.from_thread import start_blocking_portal
 
 from tango_desktop.cli.app import app
-from tests.asking import Served
+from tests.calls import Served
 from tests.desktop.assistant.scripted import calls, says, scripted_model
 from tests.desktop.tray.steps import claude
 from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS
-from tests.packaging.running import NEEDS_THE_BUILD, run
+from tests.packaging.program import NEEDS_THE_BUILD, run
 from tests.platforms.books import Books
 from tests.platforms.shopify import FakeShopify
 from tests.platforms.stripe import FakeStripe

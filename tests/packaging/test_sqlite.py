@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.packaging.running import NEEDS_THE_BUILD
+from tests.packaging.program import NEEDS_THE_BUILD
 from tests.support import ROOT
 
 is_safe = runpy.run_path(ROOT / "packaging" / "sqlite_versions.py")["is_safe"]

@@ -17,7 +17,7 @@ from tango_desktop.tray.instance import ask_to_quit
 from tango_desktop.tray.login import starts_at_login
 from tests.desktop.tray import steps
 from tests.desktop.tray.screen import eventually
-from tests.packaging.running import NEEDS_THE_BUILD, run
+from tests.packaging.program import NEEDS_THE_BUILD, run
 from tests.support import require
 
 pytestmark = NEEDS_THE_BUILD

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from sqlalchemy import select
 
-from tango_core.changes.continuity.numbering import numbers_carry_on
+from tango_core.changes.continuity.numbers import numbers_carry_on
 from tango_core.changes.continuity.sketches import Good, Sketch, sketch_of, stored_sketches
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.records import RETURNS, TABLE, Order

@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from tango_core.domain.identity import product_key
-from tango_core.domain.matching import variant_name
 from tango_core.domain.money import to_micros
+from tango_core.domain.product_match import variant_name
 from tango_core.domain.records import TABLE, Product
 from tango_core.domain.text import caseless, counted
 from tango_core.store.snapshot import Snapshot

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
-from tango_core.domain.matching import split_options
 from tango_core.domain.money import to_micros
 from tango_core.domain.periods import day_number
+from tango_core.domain.product_match import split_options
 from tango_core.domain.records import Buyer, Order
 from tango_core.domain.text import caseless
 from tango_core.store.bulk import chunks

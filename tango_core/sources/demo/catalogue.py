@@ -5,7 +5,7 @@ from decimal import Decimal
 from importlib.resources import files
 from typing import NamedTuple
 
-from tango_core.domain.matching import variant_name
+from tango_core.domain.product_match import variant_name
 from tango_core.domain.records import Item, Product, StockCount, Supplier
 from tango_core.sources.demo.timeline import Timeline
 

@@ -16,6 +16,6 @@ __all__ = ["ReadOptions", "file_sources"]
 def file_sources(paths: Iterable[str | PathLike[str]], options: ReadOptions | None = None) -> list[Source]:
     """One source for each table. A header that Tango cannot use is refused here, at once."""
     # Every command imports `options`, and so this module; only an import needs the readers.
-    from tango_core.sources.files.recognising import sources_at
+    from tango_core.sources.files.layouts import sources_at
 
     return sources_at(paths, options or ReadOptions())

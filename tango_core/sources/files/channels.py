@@ -6,10 +6,10 @@ from tango_core.domain.advice import option
 from tango_core.domain.text import fold, one_line
 from tango_core.sources.files.dates import month_numbers
 from tango_core.sources.files.options import Answers
-from tango_core.sources.files.table import Table, Unsuitable
+from tango_core.sources.files.table import InputTable, Unsuitable
 
 
-def channel_of(table: Table) -> str:
+def channel_of(table: InputTable) -> str:
     """The header alone does not say, since one tool may write every channel's files."""
     given = table.options.channel and one_line(table.options.channel).replace(":", " ")
     series = _series(table.places.file)

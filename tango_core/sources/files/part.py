@@ -10,10 +10,10 @@ from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.records import SourceLog
 from tango_core.sources.files.batch import Places
 from tango_core.sources.files.containers.sheet import Candidate, Sheet
+from tango_core.sources.files.data_rows import Tidier
 from tango_core.sources.files.header import Columns
 from tango_core.sources.files.options import ReadOptions
-from tango_core.sources.files.table import Table, Unsuitable
-from tango_core.sources.files.tidying import Tidier
+from tango_core.sources.files.table import InputTable, Unsuitable
 
 
 @dataclass
@@ -43,10 +43,10 @@ class Part:
         return tidier.batches(self.sheet.rows_below(self.top))
 
     @contextmanager
-    def table(self, log: SourceLog, options: ReadOptions) -> Iterator[Table]:
+    def table(self, log: SourceLog, options: ReadOptions) -> Iterator[InputTable]:
         with refusing(self.sheet.name), tempfile.TemporaryFile() as spool:
             as_of = options.as_of or self.sheet.modified_at
-            table = Table(log, self.top.header, self.columns, self.places, options, as_of, spool)
+            table = InputTable(log, self.top.header, self.columns, self.places, options, as_of, spool)
             table.unused = self.unused
             for numbers, rows in self.batches(log):
                 table.append(numbers, rows)

@@ -15,7 +15,7 @@ from tango_core.sources.files.formats.plain_columns import (
     PRODUCTS,
 )
 from tango_core.sources.files.header import Header, Synonyms
-from tango_core.sources.files.joining import Joined, Lookup
+from tango_core.sources.files.joins import Joined, Lookup
 from tango_core.sources.files.options import ReadOptions
 from tango_core.sources.files.part import Part
 from tango_core.sources.files.source import FileSource

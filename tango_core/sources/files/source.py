@@ -7,7 +7,7 @@ from typing import Protocol
 from tango_core.domain.records import Record, SourceLog
 from tango_core.sources.files.batch import Places
 from tango_core.sources.files.options import ReadOptions
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 
 class Readable(Protocol):
@@ -16,7 +16,7 @@ class Readable(Protocol):
     @property
     def places(self) -> Places: ...
 
-    def table(self, log: SourceLog, options: ReadOptions) -> AbstractContextManager[Table]: ...
+    def table(self, log: SourceLog, options: ReadOptions) -> AbstractContextManager[InputTable]: ...
 
 
 class FileSource:
@@ -24,7 +24,7 @@ class FileSource:
         self,
         part: Readable,
         format_name: str,
-        read: Callable[[Table], Iterator[Record]],
+        read: Callable[[InputTable], Iterator[Record]],
         options: ReadOptions,
     ) -> None:
         self._part, self._read, self._options = part, read, options

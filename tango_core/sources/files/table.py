@@ -26,7 +26,7 @@ class Format:
     name: str
     # Where the fields are, or None for another format's header. Raises `Unsuitable` to refuse the file.
     recognise: Callable[[Header], Columns | None]
-    read: Callable[["Table"], Iterator[Record]]
+    read: Callable[["InputTable"], Iterator[Record]]
     # Fields that a row of data fills and a totals row does not; the first two that the file has are used.
     anchors: tuple[str, ...]
 
@@ -39,7 +39,7 @@ class Unknown(Unsuitable):
     """Nothing suggests that the table is a shop's."""
 
 
-class Table:
+class InputTable:
     def __init__(
         self,
         log: SourceLog,

@@ -2,7 +2,7 @@
 
 import re
 
-from tango_core.domain.syncing import Access, LinkedSource, Platform
+from tango_core.domain.links import Access, LinkedSource, Platform
 from tango_core.sources.addresses import secure_address
 
 _EXAMPLE = "your-shop.myshopify.com"

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from tango_core.domain.links import Held, Removed
 from tango_core.domain.records import Product
-from tango_core.domain.syncing import Held, Removed
 from tango_core.sources.shopify import queries
 from tango_core.sources.shopify.client import Client, Node
 from tango_core.sources.shopify.records import number_in, product_from, product_id
-from tango_core.sources.shopify.searching import in_turn
+from tango_core.sources.shopify.search import in_turn
 from tango_core.sources.values import reading
 
 _PRODUCTS_PER_SEARCH = 50

@@ -6,7 +6,7 @@ from typing import Any
 
 from tango_core.domain.advice import LINK
 from tango_core.domain.errors import AccessRefused, PlatformFault
-from tango_core.domain.syncing import Access, SyncLog
+from tango_core.domain.links import Access, SyncLog
 from tango_core.sources.web import LONGEST_PAUSE, PAUSES, Answer, Web
 
 API_VERSION = "2026-10"

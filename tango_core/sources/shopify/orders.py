@@ -8,7 +8,7 @@ from tango_core.domain.records import Order
 from tango_core.sources.shopify import queries
 from tango_core.sources.shopify.client import Client, Node
 from tango_core.sources.shopify.records import has_pending_refund, is_waiting, number_in, order_from
-from tango_core.sources.shopify.searching import in_turn, term
+from tango_core.sources.shopify.search import in_turn, term
 from tango_core.sources.values import reading
 
 HOLD_SCOPES = {"read_merchant_managed_fulfillment_orders", "read_third_party_fulfillment_orders"}

@@ -6,13 +6,13 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 from tango_core.domain.errors import AccessRefused
-from tango_core.domain.syncing import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
+from tango_core.domain.links import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.sources.shopify import queries
 from tango_core.sources.shopify.catalogue import Catalogue
 from tango_core.sources.shopify.client import Client
 from tango_core.sources.shopify.orders import HOLD_SCOPES, Orders
 from tango_core.sources.shopify.records import number_in
-from tango_core.sources.shopify.searching import term
+from tango_core.sources.shopify.search import term
 
 VISIBLE_DAYS = 60
 _NEEDED = ("read_orders", "read_products", "read_inventory")

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from tango_core.domain.syncing import Access, LinkedSource, Platform
+from tango_core.domain.links import Access, LinkedSource, Platform
 from tango_core.sources.addresses import secure_address
 
 _API = "api.stripe.com"

@@ -8,7 +8,7 @@ import stripe
 
 from tango_core.domain.advice import LINK
 from tango_core.domain.errors import AccessRefused, PlatformFault
-from tango_core.domain.syncing import Access, SyncLog
+from tango_core.domain.links import Access, SyncLog
 from tango_core.sources.web import Web
 
 # Fields move between versions, so it must not follow the SDK's.

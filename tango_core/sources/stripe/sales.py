@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import tzinfo
 
+from tango_core.domain.links import Removed
 from tango_core.domain.records import Order
-from tango_core.domain.syncing import Removed
 from tango_core.sources.stripe.client import Client, Row
 from tango_core.sources.stripe.records import Reversals, id_of, invoice_order, is_a_sale, session_order
 from tango_core.sources.values import reading

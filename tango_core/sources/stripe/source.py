@@ -7,8 +7,8 @@ from datetime import UTC, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from tango_core.domain.errors import AccessRefused
+from tango_core.domain.links import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.domain.records import Product
-from tango_core.domain.syncing import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.sources.stripe.client import Client, NotPermitted, Row
 from tango_core.sources.stripe.records import id_of, product_from
 from tango_core.sources.stripe.sales import INVOICES, SESSIONS, Sales

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from tango_core.domain.syncing import Access, LinkedSource, Platform
+from tango_core.domain.links import Access, LinkedSource, Platform
 from tango_core.sources.addresses import secure_address
 
 _EXAMPLE = "https://your-shop.example"

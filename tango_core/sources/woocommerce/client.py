@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tango_core.domain.advice import LINK, option
 from tango_core.domain.errors import AccessRefused, PlatformFault
-from tango_core.domain.syncing import Access, SyncLog
+from tango_core.domain.links import Access, SyncLog
 from tango_core.sources.web import Answer, Web
 from tango_core.sources.woocommerce.signatures import Signer, possible_homes
 

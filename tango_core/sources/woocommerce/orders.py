@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from tango_core.domain.links import Held, Removed, SyncLog
 from tango_core.domain.records import Order
-from tango_core.domain.syncing import Held, Removed, SyncLog
 from tango_core.sources.values import reading
 from tango_core.sources.woocommerce.client import PAGE, Client, Place, Row, total_of
 from tango_core.sources.woocommerce.records import NOT_ORDERS, order_from

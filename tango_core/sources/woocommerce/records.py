@@ -7,6 +7,7 @@ from datetime import datetime, timezone
 from html import unescape
 from typing import Any
 
+from tango_core.domain.links import SyncLog
 from tango_core.domain.records import (
     ZERO,
     Buyer,
@@ -22,7 +23,6 @@ from tango_core.domain.records import (
     StockCount,
 )
 from tango_core.domain.statuses import QUOTE, Standing, standing
-from tango_core.domain.syncing import SyncLog
 from tango_core.sources.files.formats.catalogue import description
 from tango_core.sources.references import stripe_ids
 from tango_core.sources.values import amount, buyer, first, text, units

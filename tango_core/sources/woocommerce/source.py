@@ -7,8 +7,8 @@ from html import unescape
 from zoneinfo import ZoneInfo
 
 from tango_core.domain.errors import PlatformFault
+from tango_core.domain.links import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.domain.records import Product
-from tango_core.domain.syncing import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.sources.values import text
 from tango_core.sources.woocommerce.client import PAGE, Client, Place, Row, total_of
 from tango_core.sources.woocommerce.orders import Orders, modified_after

@@ -20,8 +20,8 @@ from tango_core.store.purchases import delivered_stock
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.sold_items import sales_around
 from tango_core.store.tables import products
-from tango_core.workspace.applying import Applier, Plan, as_query
-from tango_core.workspace.desk import Desk
+from tango_core.workspace.call_context import CallContext
+from tango_core.workspace.draft_changes import Applier, Plan, as_query
 
 NAME = "stock_count"
 KEY_FIELDS = ["sku", "location"]
@@ -30,11 +30,11 @@ _MOST_MOVES = 5
 _WHOLE_STOCK = "Stock becomes the sum of a product's locations here, plus deliveries and less sales since."
 
 
-def with_product(desk: Desk, data: dict[str, Any]) -> dict[str, Any]:
+def with_product(call: CallContext, data: dict[str, Any]) -> dict[str, Any]:
     """One spelling for each product, so that two people's counts of it meet in a merge."""
-    row = one_product(desk.snapshot, desk.words.meant("product", data["sku"].strip()))
+    row = one_product(call.snapshot, call.words.meant("product", data["sku"].strip()))
     return data | {
-        "sku": plainest_name(desk.snapshot, row),
+        "sku": plainest_name(call.snapshot, row),
         "name": row.name,
         "quantity": exact(data["quantity"]),
     }

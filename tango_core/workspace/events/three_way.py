@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from tango_core.workspace.documents import same
-from tango_core.workspace.events.recording import Entry
+from tango_core.workspace.events.steps import Entry
 from tango_core.workspace.lineage import Graph, ancestry, lowest
 
 Entries = Mapping[str, Entry]

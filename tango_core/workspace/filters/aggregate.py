@@ -10,7 +10,7 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import Grain
 from tango_core.domain.text import fold
 from tango_core.store.arrays import Numbers
-from tango_core.workspace.filters.table import Column, Table
+from tango_core.workspace.filters.table import Column, FilterTable
 from tango_core.workspace.models.filters import Aggregate
 
 _AVERAGE_DECIMALS = 4
@@ -24,7 +24,7 @@ _FUNCTIONS = {"text": (), "date": ("min", "max"), "boolean": ("sum",)}
 class Layout:
     """The columns of a grouped answer, by their names."""
 
-    def __init__(self, table: Table, by: Iterable[str], aggregates: Iterable[Aggregate]) -> None:
+    def __init__(self, table: FilterTable, by: Iterable[str], aggregates: Iterable[Aggregate]) -> None:
         self.keys: dict[str, tuple[str, Grain | None]] = {}
         # Each field of people's names, and the key that tells them apart.
         self.names: dict[str, str] = {}
@@ -53,7 +53,7 @@ class Layout:
         self.fields |= {field for _, field in self.aggregates.values() if field}
 
 
-def _check(table: Table, function: str, field: str | None) -> None:
+def _check(table: FilterTable, function: str, field: str | None) -> None:
     if not field and function != "count":
         raise BadRequest(f"`{function}` needs a `field`.")
     if field and function not in (

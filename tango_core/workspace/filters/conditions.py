@@ -18,7 +18,7 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import clip, fold, one_line
 from tango_core.workspace.documents import unquoted
 from tango_core.workspace.filters.shop_table import ShopTable
-from tango_core.workspace.filters.table import Table
+from tango_core.workspace.filters.table import FilterTable
 from tango_core.workspace.models.filters import Operator
 
 Stored = dict[str, Any]
@@ -66,11 +66,11 @@ _WORDS_FOR_DATES = {
 }
 
 
-def is_product(table: Table, field: str) -> bool:
+def is_product(table: FilterTable, field: str) -> bool:
     return field == PRODUCT and isinstance(table, ShopTable) and "product_id" in table.fields
 
 
-def checked(table: Table, field: str, operator: str, value: Any = None) -> Stored:
+def checked(table: FilterTable, field: str, operator: str, value: Any = None) -> Stored:
     field = field if is_product(table, field) else table.field(field)
     kind = table.fields.get(field, "text")
     allowed = EQUALITIES if is_product(table, field) else _OPERATORS.get(kind, _ON_NUMBERS)
@@ -94,7 +94,7 @@ def checked(table: Table, field: str, operator: str, value: Any = None) -> Store
     return condition | {"value": values}
 
 
-def _value(table: Table, field: str, given: Any) -> Any:
+def _value(table: FilterTable, field: str, given: Any) -> Any:
     kind = table.fields.get(field, "text")
     if given is None or (isinstance(given, str) and not fold(one_line(given))):
         raise BadRequest(f"Give `{field}` a `value`. `is_null` finds the rows that have none.")
@@ -123,7 +123,7 @@ def leaves(conditions: Iterable[Stored]) -> Iterator[Stored]:
         yield from [condition] if "field" in condition else leaves(members(condition))
 
 
-def tested_fields(conditions: Iterable[Stored], table: Table) -> list[str]:
+def tested_fields(conditions: Iterable[Stored], table: FilterTable) -> list[str]:
     fields = (each["field"] for each in leaves(conditions))
     return list(dict.fromkeys("product_id" if is_product(table, field) else field for field in fields))
 
@@ -165,7 +165,7 @@ def values_of(condition: Stored) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def in_words(condition: Stored, table: Table, nested: bool = False) -> str:
+def in_words(condition: Stored, table: FilterTable, nested: bool = False) -> str:
     if "field" not in condition:
         parts = [in_words(each, table, True) for each in members(condition)]
         text = (" or " if "anyOf" in condition else " and ").join(parts) or "anything"

@@ -30,7 +30,7 @@ from tango_core.workspace.filters.conditions import (
     values_of,
 )
 from tango_core.workspace.filters.shop_table import NAMING, ShopTable
-from tango_core.workspace.filters.table import Column, Table, Use
+from tango_core.workspace.filters.table import Column, FilterTable, Use
 
 _SEARCHES: dict[str, Callable[[str, str], bool]] = {
     "contains": operators.contains,
@@ -47,7 +47,7 @@ class Matches:
     # For a note, where `table` is not the whole.
     _within = ""
 
-    def __init__(self, snapshot: Snapshot, whole: Table, stated: Stored) -> None:
+    def __init__(self, snapshot: Snapshot, whole: FilterTable, stated: Stored) -> None:
         self._snapshot, self.whole, self.stated = snapshot, whole, stated
         self._condition = mapped(stated, self._looked_up)
         self.tested = tested_fields([stated], whole)
@@ -56,7 +56,7 @@ class Matches:
         self._unknown: dict[str, Flags] = {}
 
     @property
-    def table(self) -> Table:
+    def table(self) -> FilterTable:
         """One with at least the matches."""
         return self.whole
 

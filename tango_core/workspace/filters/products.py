@@ -14,13 +14,19 @@ from tango_core.domain.money import MICROS
 from tango_core.domain.periods import day_number
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.text import counted
-from tango_core.planning.purchasing.needs import known_lead_time
+from tango_core.planning.purchases.needs import known_lead_time
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, Sums, add_up
 from tango_core.store.arrays import Numbers
 from tango_core.store.suppliers import lead_times, supplier_of
 from tango_core.store.tables import products
-from tango_core.workspace.filters.shop_table import NOT_GOODS, ShopTable, all_time_notes, quantities, typed
+from tango_core.workspace.filters.shop_table import (
+    ShopTable,
+    all_time_notes,
+    not_goods_note,
+    quantities,
+    typed,
+)
 from tango_core.workspace.filters.table import Column, Use, number_column, text_column
 
 _SALES = ("units", "net_sales")
@@ -79,7 +85,7 @@ class Products(ShopTable):
         if not use.fields.isdisjoint(_SALES):
             yield from all_time_notes(self._snapshot)
             if "kind" not in use.tested and self.column("kind").having("goods".__ne__)[use.rows].any():
-                yield NOT_GOODS
+                yield not_goods_note()
         if "stock" in use.fields and (
             oversold := int(np.count_nonzero(self.column("stock").values[use.rows] < 0))
         ):

@@ -18,7 +18,7 @@ from tango_core.workspace.filters.conditions import Stored, leaves, mapped, memb
 from tango_core.workspace.filters.matches import Matches
 from tango_core.workspace.filters.periods import partial_notes, period_notes, periods_of
 from tango_core.workspace.filters.sales_table import SALES, SalesTable
-from tango_core.workspace.filters.shop_table import NOT_GOODS
+from tango_core.workspace.filters.shop_table import not_goods_note
 from tango_core.workspace.filters.table import Column
 
 _IS_COUNTED = {"field": "counted", "operator": "equals", "value": True}
@@ -148,7 +148,7 @@ class SalesMatches(Matches):
         if has_sales:
             yield from figure_notes(snapshot, totals)
         if ranks_products and (totals["fees"] or totals["gift_card_sales"]):
-            yield NOT_GOODS
+            yield not_goods_note()
         if are_listed:
             yield from super()._table_notes(fields, grains, are_listed)
         if has_sales and _TELL_CREDIT_NOTES_APART.intersection(self.tested) and self._has_credit_notes:

@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, Select, select, true
 
 from tango_core.catalog.lookup import products_named
+from tango_core.domain.advice import reply_field
 from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.money import digits
 from tango_core.domain.quantities import MILLIONTHS
@@ -19,10 +20,9 @@ from tango_core.store.database import check_deadline
 from tango_core.store.documents import lookup_form
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import customers, orders, products
-from tango_core.workspace.filters.table import Column, Table
+from tango_core.workspace.filters.table import Column, FilterTable
 from tango_core.workspace.models.filters import FieldType
 
-NOT_GOODS = "Some matches, such as postage, are not goods. For best sellers, add `kind` equals goods."
 # The id field whose things a field's values name.
 NAMING = {"product": "product_id", "customer": "customer_id"} | {
     field: field for field in ("customer_id", "order_id")
@@ -30,7 +30,7 @@ NAMING = {"product": "product_id", "customer": "customer_id"} | {
 _IDS = {"product_id": products.c.key, "customer_id": customers.c.key, "order_id": orders.c.number}
 
 
-class ShopTable(Table):
+class ShopTable(FilterTable):
     description: str
 
     def __init__(self, snapshot: Snapshot, ids: list[int] | range | None = None) -> None:
@@ -121,3 +121,8 @@ def typed(kind: FieldType, names: str) -> dict[str, FieldType]:
 def all_time_notes(snapshot: Snapshot) -> Iterator[str]:
     yield "Sales figures here are for all time." if snapshot.order_days else NO_ORDERS
     yield from left_out_notes(snapshot, snapshot.extent.foreign_currency, snapshot.extent.unpriced)
+
+
+def not_goods_note() -> str:
+    kind = reply_field("kind")
+    return f"Some matches, such as postage, are not goods. For best sellers, add {kind} equals goods."

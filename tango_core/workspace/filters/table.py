@@ -88,7 +88,7 @@ class Use(NamedTuple):
     fields: Set[str]
 
 
-class Table(ABC):
+class FilterTable(ABC):
     name: str
     fields: Mapping[str, FieldType]
     usual_columns: Sequence[str]
@@ -108,7 +108,7 @@ class Table(ABC):
     @abstractmethod
     def _load(self, field: str) -> Column: ...
 
-    def narrowed(self, places: Numbers) -> tuple["Table", Numbers]:
+    def narrowed(self, places: Numbers) -> tuple["FilterTable", Numbers]:
         """One that spares a page from reading whole columns, and where those places are in it."""
         return self, places
 

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import clip, some_of
+from tango_core.workspace.call_context import CallContext
 from tango_core.workspace.config import BadConfig, Config, plain_name
-from tango_core.workspace.desk import Desk
 from tango_core.workspace.filters.customers import Customers
 from tango_core.workspace.filters.files import SUFFIXES, file_table
 from tango_core.workspace.filters.order_lines import OrderLines
 from tango_core.workspace.filters.orders import Orders
 from tango_core.workspace.filters.products import Products
 from tango_core.workspace.filters.shop_table import ShopTable
-from tango_core.workspace.filters.table import Table
+from tango_core.workspace.filters.table import FilterTable
 
 SHOP_TABLES: dict[str, type[ShopTable]] = {
     each.name: each for each in (Products, Orders, OrderLines, Customers)
@@ -36,8 +36,8 @@ def registering_file(config: Config, name: str) -> Path | None:
     return file
 
 
-def table_named(desk: Desk, given: str) -> Table:
-    if (name := plain_name(given)) not in (names := table_names(desk.config)):
+def table_named(call: CallContext, given: str) -> FilterTable:
+    if (name := plain_name(given)) not in (names := table_names(call.config)):
         raise BadRequest(f"There is no table '{clip(given, 60)}'. Choose from: {some_of(names, 30)}.")
-    file = registering_file(desk.config, name)
-    return file_table(name, file) if file else SHOP_TABLES[name](desk.snapshot)
+    file = registering_file(call.config, name)
+    return file_table(name, file) if file else SHOP_TABLES[name](call.snapshot)

@@ -10,9 +10,9 @@ from tango_core.domain.errors import BadRequest
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import MAX_UNITS
 from tango_core.domain.text import clip, fold, one_line, some_of
-from tango_core.fulfillment.naming import order_named, unique_name
+from tango_core.fulfillment.order_lookup import order_named, unique_name
+from tango_core.workspace.call_context import CallContext
 from tango_core.workspace.config import plain_name
-from tango_core.workspace.desk import Desk
 from tango_core.workspace.documents import unquoted
 from tango_core.workspace.models.forms import Question
 
@@ -30,18 +30,18 @@ _WANTED = {
 }
 
 
-def answer_to(desk: Desk, question: Question, given: Any) -> Any:
+def answer_to(call: CallContext, question: Question, given: Any) -> Any:
     if question.type not in OF_THE_SHOP:
         return plain_answer(question, given)
     if question.type == "order":
-        return unique_name(desk.snapshot, order_named(desk.snapshot, _name(question, given)))
+        return unique_name(call.snapshot, order_named(call.snapshot, _name(question, given)))
     if question.type == "product":
-        return _product(desk, question, given)
+        return _product(call, question, given)
     listed = unquoted(given) if isinstance(given, str) and given.lstrip().startswith("[") else given
     listed = listed if isinstance(listed, list) else [listed]
     if not 0 < len(listed) <= MAX_PRODUCTS:
         raise BadRequest(f"`{question.id}` takes 1 to {MAX_PRODUCTS:,} products.")
-    products = [_product(desk, question, each) for each in listed]
+    products = [_product(call, question, each) for each in listed]
     if len({each["sku"] for each in products}) < len(products):
         raise BadRequest(f"`{question.id}` lists a product twice. Give it once, with its whole quantity.")
     return products
@@ -79,7 +79,7 @@ def _within_bounds(question: Question, number: float) -> float:
     return number
 
 
-def _product(desk: Desk, question: Question, given: Any) -> dict[str, Any]:
+def _product(call: CallContext, question: Question, given: Any) -> dict[str, Any]:
     parts = given if isinstance(given, dict) else {"sku": given}
     quantity = parts.get("quantity", 1)
     if (
@@ -90,11 +90,11 @@ def _product(desk: Desk, question: Question, given: Any) -> dict[str, Any]:
         raise BadRequest(
             f'For `{question.id}`, a product is a SKU, or like {{"sku": "MUG-1", "quantity": 2}}.'
         )
-    row = one_product(desk.snapshot, desk.words.meant("product", _name(question, parts.get("sku"))))
+    row = one_product(call.snapshot, call.words.meant("product", _name(question, parts.get("sku"))))
     if quantity % 1 and not row.in_fractions:
         raise BadRequest(f"For `{question.id}`, give a whole quantity: {row.name} is sold in whole units.")
     counted = {"quantity": exact(quantity)} if "quantity" in parts else {}
-    return {"sku": plainest_name(desk.snapshot, row), "name": row.name, **counted}
+    return {"sku": plainest_name(call.snapshot, row), "name": row.name, **counted}
 
 
 def _name(question: Question, given: Any) -> str:

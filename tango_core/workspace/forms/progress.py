@@ -4,7 +4,7 @@ from typing import Any
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import fold
-from tango_core.workspace.desk import Desk
+from tango_core.workspace.call_context import CallContext
 from tango_core.workspace.forms import return_intake
 from tango_core.workspace.forms.answers import answer_to
 from tango_core.workspace.forms.definition import questions_of
@@ -15,10 +15,10 @@ from tango_core.workspace.revisions import State
 class Progress:
     """By the form's file and the shop as they are now. A stored answer of None is a skip."""
 
-    def __init__(self, desk: Desk, state: State) -> None:
+    def __init__(self, call: CallContext, state: State) -> None:
         is_return = state["form"] == return_intake.NAME
-        self._desk, self._checks = desk, return_intake.CHECKS if is_return else {}
-        self.questions = questions_of(desk.config, state["form"])
+        self._call, self._checks = call, return_intake.CHECKS if is_return else {}
+        self.questions = questions_of(call.config, state["form"])
         self.answers: dict[str, Any] = {}
         self.skipped: list[str] = []
         self.open: list[Asked] = []
@@ -28,16 +28,16 @@ class Progress:
             if question.when is None or self._holds(question.when):
                 self._take(question, state["answers"])
         self.stale = [name for name in state["answers"] if name not in self.taken]
-        self.notes = list(return_intake.remarks(desk.snapshot, self.answers)) if is_return else []
+        self.notes = list(return_intake.remarks(call.snapshot, self.answers)) if is_return else []
 
     def _take(self, question: Question, stored: dict[str, Any]) -> None:
         self.taken.add(question.id)
         problem = None
         if stored.get(question.id) is not None:
             try:
-                answer = answer_to(self._desk, question, stored[question.id])
+                answer = answer_to(self._call, question, stored[question.id])
                 if check := self._checks.get(question.id):
-                    check(self._desk.snapshot, answer, self.answers)
+                    check(self._call.snapshot, answer, self.answers)
                 self.answers[question.id] = answer
                 return
             except BadRequest as error:

@@ -14,7 +14,7 @@ from tango_core.domain.quantities import MILLIONTHS, exact, quantity_text
 from tango_core.domain.records import COUNTED_STATUSES
 from tango_core.domain.text import counted, some_of
 from tango_core.fulfillment.facts import AnyRow
-from tango_core.fulfillment.naming import order_named
+from tango_core.fulfillment.order_lookup import order_named
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import order_lines, orders, refund_lines
 

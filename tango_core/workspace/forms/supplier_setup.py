@@ -8,7 +8,7 @@ from tango_core.catalog.lookup import one_product
 from tango_core.changes.models import UpdateQuery
 from tango_core.domain.text import counted, one_line, some_of
 from tango_core.store.snapshot import Snapshot
-from tango_core.workspace.applying import Applier, Plan, as_query, updating
+from tango_core.workspace.draft_changes import Applier, Plan, as_query, updating
 
 NAME = "supplier_setup"
 

@@ -20,13 +20,13 @@ from tango_core.domain.text import counted, fold, one_line, some_of
 from tango_core.orders.models import PlacementQuery
 from tango_core.orders.placement import place_order
 from tango_core.planning.models.purchases import NewPurchase
-from tango_core.planning.purchasing.ordering import create_purchase_order, foresee
+from tango_core.planning.purchases.new_order import create_purchase_order, foresee
 from tango_core.store.journal import Begin
 from tango_core.store.listings import ListingLoader
 from tango_core.store.products import rebuild_products
 from tango_core.store.snapshot import Snapshot
-from tango_core.workspace.applying import Applier, Plan, as_query, updating
 from tango_core.workspace.dictionary.words import shops_own
+from tango_core.workspace.draft_changes import Applier, Plan, as_query, updating
 from tango_core.workspace.models.common import Fault
 
 Data = Mapping[str, Any]

@@ -19,10 +19,10 @@ from textual.widgets import Button, Input, Static
 
 from tango_core import BadRequest
 from tango_core.sources.files.containers import SUFFIXES
-from tango_desktop.dashboard.dialogs.exporting import usual_folder
+from tango_desktop.dashboard.dialogs.csv_export import usual_folder
 from tango_desktop.dashboard.dialogs.fields import path_from
 from tango_desktop.dashboard.widgets.table import Table
-from tango_desktop.dashboard.working import Loader
+from tango_desktop.dashboard.workers import Loader
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import plain
 

@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, ProgressBar, Static
 
 from tango_desktop.dashboard.dialogs.fields import Field
-from tango_desktop.dashboard.working import Loader, Result, Steady
+from tango_desktop.dashboard.workers import Loader, Result, Steady
 from tango_desktop.display.formats import plain
 
 Other = TypeVar("Other")

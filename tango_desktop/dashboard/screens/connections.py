@@ -16,16 +16,16 @@ from tango_core.domain.text import counted
 from tango_core.shops import registry
 from tango_desktop import activity, clients
 from tango_desktop.clients import ClientState, ConnectOptions, Outcome
+from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field, TickField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.notice import Notice
-from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column, Tone
+from tango_desktop.file_changes import Watched, activity_stamp, clients_stamp
 from tango_desktop.server.toolsets import DEFAULT_TOOLSETS, TOOLSETS, choose_toolsets
-from tango_desktop.watching import Watched, activity_stamp, clients_stamp
 
 _FEED_ROWS = 500
 _LOOK_SECONDS = 1

@@ -19,19 +19,19 @@ from tango_core.sales.models.status import LinkedPlatform
 from tango_core.shops import registry
 from tango_core.shops.attempts import last_fault
 from tango_core.shops.backups import back_up, backups_of
-from tango_core.shops.managing import copy_shop, list_shops
 from tango_core.shops.models import ListedShop
-from tango_core.shops.restoring import restore
+from tango_core.shops.restore import restore
+from tango_core.shops.shop_list import copy_shop, list_shops
+from tango_desktop.dashboard.active_shop import ACTOR
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.dialogs.syncing import (
+from tango_desktop.dashboard.dialogs.links import (
     LinkForm,
     SyncForm,
     instructions_form,
     platform_form,
     sync_notice,
 )
-from tango_desktop.dashboard.following import ACTOR
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats

@@ -9,8 +9,8 @@ from textual.widgets import Static
 from tango_core.domain.quantities import quantity_text
 from tango_core.fulfillment.models import Event, OneOrder, OrderStory
 from tango_core.orders.models import OrderLine
+from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.edits import escalation_form, resolution_form
-from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats, order_text

@@ -14,6 +14,7 @@ from tango_core.domain.replies import MAX_FILTER_LENGTH
 from tango_core.domain.text import counted
 from tango_core.fulfillment.models import Escalation, FlaggedOrder, FlaggedOrders, FlaggedQuery
 from tango_core.orders.models import OrderSearch, OrderSummary
+from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.edits import (
     escalation_form,
     resolution_form,
@@ -21,7 +22,6 @@ from tango_desktop.dashboard.dialogs.edits import (
     thresholds_form,
 )
 from tango_desktop.dashboard.figures import cause, nothing_flagged
-from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.rows import Rows, Window
 from tango_desktop.dashboard.screens.order import OrderPage
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page

@@ -15,14 +15,14 @@ from tango_core import Shop
 from tango_core.domain.replies import Reply
 from tango_core.domain.text import counted
 from tango_core.sales.models.status import Standing
-from tango_desktop.dashboard.dialogs.exporting import export_form
+from tango_desktop.dashboard.active_shop import OpenShop
+from tango_desktop.dashboard.dialogs.csv_export import export_form
 from tango_desktop.dashboard.dialogs.help import help_for
 from tango_desktop.dashboard.dialogs.notice import Notice
-from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.dashboard.widgets.top_bar import TopBar
-from tango_desktop.dashboard.working import Failed, Loader, Result, Steady
+from tango_desktop.dashboard.workers import Failed, Loader, Result, Steady
 from tango_desktop.display import formats
 
 NO_ORDERS = "No orders yet. Import an orders export on the Data screen, or drop it on this window."

@@ -12,8 +12,8 @@ from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.products import OneProduct, ProductOutlook, ProductSummary
+from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.edits import product_form, simulation_form
-from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.card import Card
 from tango_desktop.dashboard.widgets.chart import Chart, Series

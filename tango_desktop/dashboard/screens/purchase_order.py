@@ -21,11 +21,11 @@ from tango_core.planning.models.purchases import (
     PurchaseQuery,
     Received,
 )
-from tango_desktop.dashboard.dialogs.exporting import unused_file
+from tango_desktop.dashboard.active_shop import OpenShop
+from tango_desktop.dashboard.dialogs.csv_export import unused_file
 from tango_desktop.dashboard.dialogs.fields import Field, PathField, TickField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
-from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats

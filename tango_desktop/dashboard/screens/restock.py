@@ -15,12 +15,12 @@ from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanQuery
 from tango_core.planning.models.purchases import NewPurchase, Purchased, PurchaseOrder, PurchaseQuery
-from tango_core.planning.purchasing.plan import totals_of, with_quantity
+from tango_core.planning.purchases.plan import totals_of, with_quantity
+from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
 from tango_desktop.dashboard.figures import nothing_to_buy, runs_out
-from tango_desktop.dashboard.following import OpenShop
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.screens.purchase_order import PurchaseOrderPage, status_of

@@ -18,7 +18,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tango_desktop.dashboard.rows import Rows, Source, Window, listed
-from tango_desktop.dashboard.working import Loader
+from tango_desktop.dashboard.workers import Loader
 from tango_desktop.display.columns import Column, Row
 from tango_desktop.display.widths import GAP, fitted, widths_within
 

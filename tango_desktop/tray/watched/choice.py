@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from tango_core import BadRequest
 from tango_core.domain.text import one_line
 from tango_core.shops import registry
-from tango_core.shops.importing import usual_target
+from tango_core.shops.imports import usual_target
 from tango_core.shops.settings import DEMO, DamagedSettings, change_settings, read_settings
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.watched.files import Files, files_in

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tango_core.shops import registry
+from tango_desktop.file_changes import Watched, file_stamp
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.watched.choice import begin, chosen_watch
 from tango_desktop.tray.watched.files import Arrivals, Files, files_in
 from tango_desktop.tray.watched.intake import Intake, NotNow, can_import
 from tango_desktop.tray.watched.record import Record, Watch, changing_record, read_record, record_file
 from tango_desktop.tray.watched.results import Result, report
-from tango_desktop.watching import Watched, file_stamp
 
 
 @dataclass(frozen=True)

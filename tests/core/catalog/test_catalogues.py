@@ -12,7 +12,7 @@ from tango_core.planning.models.products import ProductSearch
 from tango_core.store.journal import changing
 from tango_core.store.migrations.past_exports import record_past_exports
 from tango_core.store.tables import catalogue_exports
-from tests.asking import ask
+from tests.calls import ask
 from tests.core.planning.shops import by_sku, lines, stock
 from tests.records import order, shop_with
 from tests.support import tango_here

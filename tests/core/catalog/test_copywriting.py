@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tango_core
-from tango_core.catalog.copywriting import ProductFacts, write_copy
-from tests.asking import ask
+from tango_core.catalog.product_page import ProductFacts, write_copy
+from tests.calls import ask
 
 # All that the writer may add to a product's own words.
 OWN_WORDS = {"by", "option", "category", "price", "in", "out", "of", "stock"}

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from tests.asking import ask, notes
+from tests.calls import ask, notes
 from tests.records import line, order, product, shop_with
 
 

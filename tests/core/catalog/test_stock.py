@@ -11,7 +11,7 @@ import tango_core
 from tango_core import BadRequest, Product, StockCount
 from tango_core.domain.errors import OutOfStock
 from tango_core.domain.stock import Dated, Sale, stock_from
-from tests.asking import ask
+from tests.calls import ask
 from tests.core.planning.shops import by_sku, day, forecasts, lines, planned, selling, stock
 from tests.records import line, order, product, shop_with
 from tests.support import tango_here

@@ -6,7 +6,7 @@ import pytest
 import tango_core
 from tango_core import BadRequest
 from tango_core.domain.errors import NotAllowed
-from tests.asking import ask, notes
+from tests.calls import ask, notes
 from tests.core.planning.shops import lines, listed, planned, selling, stock
 from tests.records import product, shop_with
 

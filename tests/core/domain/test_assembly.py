@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tango_core.domain.assembled import SoldItem
 from tango_core.domain.assembly import assemble
 from tango_core.domain.identity import product_key
-from tango_core.domain.listing import MERCHANT, Listing
+from tango_core.domain.listings import MERCHANT, Listing
 from tango_core.domain.records import Item, Product
 from tango_core.domain.stock import Dated
 

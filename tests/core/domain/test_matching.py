@@ -1,6 +1,6 @@
 import pytest
 
-from tango_core.domain.matching import Match, Matcher, split_options, variant_name
+from tango_core.domain.product_match import Match, Matcher, split_options, variant_name
 
 CATALOGUE = [
     ("mug", "MUG-1", "Mug", []),

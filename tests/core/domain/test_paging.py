@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.paging import MAX_REPLY_CHARACTERS, MAX_ROWS, ROW_BUDGET, Pager
+from tango_core.domain.pages import MAX_REPLY_CHARACTERS, MAX_ROWS, ROW_BUDGET, Pager
 from tango_core.domain.replies import Model, PagedQuery, PagedReply
 
 

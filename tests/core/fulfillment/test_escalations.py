@@ -7,9 +7,9 @@ from sqlalchemy.exc import IntegrityError
 from tango_core import BadRequest, NotAllowed
 from tango_core.fulfillment.models import Resolution
 from tango_core.shops.backups import back_up
-from tango_core.shops.restoring import restore
+from tango_core.shops.restore import restore
 from tango_core.store import tables
-from tests.asking import ask, notes, serving
+from tests.calls import ask, notes, serving
 from tests.records import order, shop_with
 
 LATE = order(1, "2026-03-01", status="pending", payment_status="paid")

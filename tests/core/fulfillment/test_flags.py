@@ -11,7 +11,7 @@ import tango_core
 from tango_core import BadRequest, Fulfilment, Item, Line, Order, Payment, Refund
 from tango_core.fulfillment.clock import WEEKDAYS, hours_between
 from tango_core.fulfillment.models import NewThresholds
-from tests.asking import ask, every_row, notes
+from tests.calls import ask, every_row, notes
 from tests.records import line, order, shop_with
 
 NOW = datetime(2026, 3, 16, 12)  # A Monday.

@@ -7,7 +7,7 @@ import pytest
 
 from tango_core import Fulfilment, Item, Line, Refund
 from tango_core.domain.records import RefundedLine
-from tests.asking import ask, notes
+from tests.calls import ask, notes
 from tests.core.fulfillment.test_flags import placed, shop_at_now
 from tests.records import line
 from tests.support import tango_here

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tango_core import Line, Refund
 from tango_core.domain.records import RefundedLine
 from tango_core.fulfillment.models import OneOrder
-from tests.asking import ask
+from tests.calls import ask
 from tests.records import line, order, shop_with
 from tests.support import tango_here
 

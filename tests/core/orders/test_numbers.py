@@ -7,7 +7,7 @@ import pytest
 import tango_core
 from tango_core import BadRequest
 from tango_core.orders.models import OrderSearch
-from tests.asking import ask
+from tests.calls import ask
 from tests.records import line, order, shop_with
 
 

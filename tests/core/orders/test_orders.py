@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from tango_core import BadRequest, Buyer, OutOfStock, Refund
-from tests.asking import ask, every_row, notes
+from tests.calls import ask, every_row, notes
 from tests.records import line, order, shop_with
 
 

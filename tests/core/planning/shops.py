@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from itertools import count
 
-from tests.asking import ask
+from tests.calls import ask
 from tests.records import line, order
 
 _numbers = count(1)

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 import tango_core
 from tango_core import BadRequest, Product, StockCount
 from tango_core.domain.periods import day_number
-from tango_core.planning.forecasting.fitting import Catalogue, fit
-from tango_core.planning.forecasting.history import Lines, gather
+from tango_core.planning.forecast.fit import Catalogue, fit
+from tango_core.planning.forecast.history import Lines, gather
 from tango_core.planning.models.forecast import BacktestQuery
 from tango_core.planning.past import Past
-from tests.asking import ask, notes
+from tests.calls import ask, notes
 from tests.core.planning.shops import day, forecasts, selling
 from tests.records import product, shop_with
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tango_core import Product, StockCount, Supplier
-from tests.asking import ask, notes
+from tests.calls import ask, notes
 from tests.core.planning.shops import by_sku, day, forecasts, lines, planned, selling
 from tests.records import product, shop_with
 

@@ -7,7 +7,7 @@ import pytest
 
 import tango_core
 from tango_core import BadRequest, Product, StockCount
-from tests.asking import ask, notes
+from tests.calls import ask, notes
 from tests.core.planning.shops import day, lines, planned, selling, stock
 from tests.records import Listed, product, shop_with
 

@@ -9,8 +9,8 @@ import tango_core
 from tango_core import Buyer, Order, Refund
 from tango_core.domain.records import RefundedLine
 from tango_core.orders.models import PlacementQuery
-from tango_core.shops.managing import copy_shop
 from tango_core.shops.registry import use_shop
+from tango_core.shops.shop_list import copy_shop
 from tests.records import line, product, shop_with
 
 DAYS = 500

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
 from tango_core.store.ledger import blocks, tally
-from tests.asking import ask, every_row
+from tests.calls import ask, every_row
 from tests.core.reports.books import MEASURES, Books
 from tests.core.reports.random_shop import RandomShop
 

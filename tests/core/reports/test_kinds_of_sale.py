@@ -8,7 +8,7 @@ import pytest
 
 from tango_core import Refund
 from tango_core.domain.records import VOID_STATUSES
-from tests.asking import ask, notes
+from tests.calls import ask, notes
 from tests.records import line, order, product, shop_with
 from tests.support import tango_here
 

@@ -10,7 +10,7 @@ import pytest
 
 from tango_core.sales.query import Grouping, Selection, add_up, rows_in
 from tango_core.store.snapshot import Snapshot
-from tests.asking import serving
+from tests.calls import serving
 from tests.records import line, order, shop_with
 from tests.support import ROOT
 

@@ -8,7 +8,7 @@ import pytest
 
 from tango_core.customers import baskets
 from tango_core.store.ledger import blocks
-from tests.asking import ask, every_row
+from tests.calls import ask, every_row
 from tests.core.reports.books import Books
 from tests.core.reports.random_shop import SKUS, RandomShop
 

@@ -8,7 +8,7 @@ import time_machine
 
 from tango_core import BadRequest, Fulfilment, Refund, UnreadableFile
 from tango_desktop.server.toolsets import tools_in
-from tests.asking import ask, every_row, notes
+from tests.calls import ask, every_row, notes
 from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.records import line, order, product, shop_with
 

@@ -9,12 +9,12 @@ import pytest
 from tango_core.shops import locations
 from tango_core.shops.answers import remember_answers, remembered_answers
 from tango_core.shops.backups import back_up, backups_of, set_workspace_aside
-from tango_core.shops.managing import add_shop, copy_shop
 from tango_core.shops.removal import remove_shop
-from tango_core.shops.restoring import restore
+from tango_core.shops.restore import restore
+from tango_core.shops.shop_list import add_shop, copy_shop
 from tango_core.sources.files.options import Answers
-from tests.asking import ask
-from tests.core.workspace.building import filtered, where
+from tests.calls import ask
+from tests.core.workspace.steps import filtered, where
 from tests.records import product, shop_with
 from tests.support import tango_here
 

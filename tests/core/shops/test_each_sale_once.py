@@ -11,7 +11,7 @@ import pytest
 import tango_core
 from tango_core import Buyer, Order, Refund, UnreadableFile
 from tango_core.sources.files import ReadOptions
-from tests.asking import ask
+from tests.calls import ask
 from tests.records import line, order, shop_with
 from tests.support import tango_here
 

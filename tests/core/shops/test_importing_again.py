@@ -8,7 +8,7 @@ import pytest
 
 import tango_core
 from tango_core.sources.files import ReadOptions
-from tests.asking import ask
+from tests.calls import ask
 from tests.records import Listed, order, product, shop_with
 
 LINES = "order_id,date,sku,quantity,unit_price,customer\n"

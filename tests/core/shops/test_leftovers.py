@@ -9,11 +9,11 @@ from contextlib import contextmanager
 import pytest
 from filelock import FileLock
 
-from tango_core.shops import locations, opening
+from tango_core.shops import access, locations
 from tango_core.shops.backups import back_up
-from tango_core.shops.creating import holding
-from tango_core.shops.managing import copy_shop
+from tango_core.shops.new_shop import holding
 from tango_core.shops.removal import remove_shop
+from tango_core.shops.shop_list import copy_shop
 from tests.records import order, shop_with
 from tests.support import TANGO, require, tango_here
 
@@ -64,7 +64,7 @@ def test_a_kill_leaves_nothing_once_the_shop_is_removed(arguments, tmp_path):
     (tmp_path / "more.csv").write_text("order_id,date,sku,quantity,unit_price\n2,2025-01-02,A,1,5\n")
     with stalled(arguments, tmp_path):
         running = hidden(tmp_path, locations.data_dir())
-        opening._found_current.clear()
+        access._found_current.clear()
         tango_here("status")
         assert running and hidden(tmp_path, locations.data_dir()) == running
     # Its lock is free a moment after the kill.

@@ -14,10 +14,10 @@ from tango_core.orders.models import PlacementQuery
 from tango_core.shops import registry
 from tango_core.shops.backups import back_up
 from tango_core.shops.locations import shop_file
-from tango_core.shops.managing import copy_shop, invent_shop, list_shops, rename_shop
 from tango_core.shops.removal import remove_shop
-from tango_core.shops.restoring import restore
-from tests.asking import ask, serving
+from tango_core.shops.restore import restore
+from tango_core.shops.shop_list import copy_shop, invent_shop, list_shops, rename_shop
+from tests.calls import ask, serving
 from tests.examples import EXAMPLE_CALLS
 from tests.records import Listed, order, product, shop_with
 from tests.support import tango_here, tango_json

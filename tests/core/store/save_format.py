@@ -15,11 +15,11 @@ from pathlib import Path
 import tango_core
 from tango_core import Buyer, Customer, Fulfilment, Payment, Refund
 from tango_core.fulfillment.models import NewThresholds, Resolution
-from tango_core.shops.managing import copy_shop
+from tango_core.shops.shop_list import copy_shop
 from tango_core.store.schema import VERSION
-from tests.asking import ask
+from tests.calls import ask
 from tests.platforms.books import Books
-from tests.platforms.using import link
+from tests.platforms.linked_shops import link
 from tests.platforms.woocommerce import FakeWooCommerce
 from tests.records import line, order, product, shop_with
 

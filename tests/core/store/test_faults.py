@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tango_core.shops.locations import data_dir, shop_file
-from tests.asking import ask, serving
+from tests.calls import ask, serving
 from tests.examples import EXAMPLE_CALLS
 from tests.records import order, shop_with
 from tests.support import TANGO, require, tango_here

@@ -12,11 +12,11 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 import tango_core
-from tango_core.shops import locations, opening
+from tango_core.shops import access, locations
 from tango_core.shops.backups import backups_of
-from tango_core.shops.restoring import restore
+from tango_core.shops.restore import restore
 from tango_core.store import schema, tables
-from tests.asking import ask
+from tests.calls import ask
 from tests.records import order, shop_with
 from tests.support import contains, tango
 
@@ -41,7 +41,7 @@ def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
     saved_shop(version)
     for tool, arguments, expected in json.loads((SAVED / f"{version}.json").read_text(encoding="utf-8")):
         assert contains(ask(tool, "old", **arguments), expected), tool
-    with opening.open_database("old").reading() as connection:
+    with access.open_database("old").reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
     shop = tango_core.open_shop("old")
     while any(entry.can_undo for entry in shop.journal(100).changes):
@@ -61,7 +61,7 @@ def next_release(tmp_path, monkeypatch):
         (folder / "versions" / "9999.py").write_text(MIGRATION.format(previous=schema.VERSION, ending=ending))
         monkeypatch.setattr(schema, "MIGRATIONS", folder)
         monkeypatch.setattr(schema, "VERSION", 9999)
-        opening._found_current.clear()
+        access._found_current.clear()
 
     return install
 

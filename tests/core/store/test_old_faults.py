@@ -11,7 +11,7 @@ January    two orders; then February's, with the same numbers; then January's ag
 import pytest
 
 import tango_core
-from tests.asking import ask
+from tests.calls import ask
 from tests.core.store.test_formats import saved_shop
 
 pytestmark = pytest.mark.one_engine

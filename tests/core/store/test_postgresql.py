@@ -10,14 +10,14 @@ import pytest
 import tango_core
 from tango_core import BadRequest, NotAllowed, ShopBusy, ShopDamaged, ShopUnreachable
 from tango_core.domain.addresses import database_address
-from tango_core.shops import locations, opening, registry
+from tango_core.shops import access, locations, registry
 from tango_core.shops.databases import database_at
-from tango_core.shops.managing import add_shop, copy_shop
-from tango_core.store import copying, schema
+from tango_core.shops.shop_list import add_shop, copy_shop
+from tango_core.store import copies, schema
 from tango_core.store.postgresql import PostgresDatabase
-from tests.asking import ask
+from tests.calls import ask
 from tests.core.store.test_formats import MIGRATION, SAVED, contains, saved_shop
-from tests.platforms.using import contents
+from tests.platforms.linked_shops import contents
 from tests.postgresql import PASSWORD, running
 from tests.records import line, order, product, shop_with
 from tests.support import tango_here, tango_json
@@ -91,8 +91,8 @@ def test_a_shop_goes_to_the_server_and_back_whole_and_can_still_be_changed(url):
 
 def test_a_copy_that_differs_is_discarded(url, monkeypatch):
     shop_with(order(1, "2025-01-01", line("A"), line("B")))
-    insert_rows = copying.insert_rows
-    monkeypatch.setattr(copying, "insert_rows", lambda into, table, rows: insert_rows(into, table, rows[:1]))
+    insert_rows = copies.insert_rows
+    monkeypatch.setattr(copies, "insert_rows", lambda into, table, rows: insert_rows(into, table, rows[:1]))
     with pytest.raises(ShopDamaged, match="differ"):
         copy_shop("mine", url)
     assert registry.shop_names() == ["demo", "mine"]
@@ -114,7 +114,7 @@ def test_servers_that_start_together_create_and_upgrade_once(url, monkeypatch, t
     (folder / "versions" / "9999.py").write_text(MIGRATION.format(previous=schema.VERSION, ending=""))
     monkeypatch.setattr(schema, "MIGRATIONS", folder)
     monkeypatch.setattr(schema, "VERSION", 9999)
-    opening._found_current.clear()
+    access._found_current.clear()
     with pytest.raises(NotAllowed, match="cannot upgrade"):
         tango_core.open_shop(read_only=True)
     assert at_once(lambda: tango_core.open_shop().status().orders) == [1] * 4

@@ -14,14 +14,14 @@ from hypothesis import strategies as st
 import tango_core
 from tango_core import ShopDamaged
 from tango_core.domain.addresses import database_address
-from tango_core.shops import locations, opening, servers
+from tango_core.shops import access, locations, servers
 from tango_core.shops.backups import back_up, backups_of
-from tango_core.shops.managing import add_shop, copy_shop
-from tango_core.shops.restoring import restore
+from tango_core.shops.restore import restore
+from tango_core.shops.shop_list import add_shop, copy_shop
 from tango_core.store import schema, tables
 from tango_core.store.sqlite import SqliteDatabase
 from tests.core.store.test_formats import MIGRATION, saved_shop
-from tests.platforms.using import HomeKeyring, contents
+from tests.platforms.linked_shops import HomeKeyring, contents
 from tests.postgresql import PASSWORD
 from tests.records import order, shop_with
 from tests.support import tango_here
@@ -69,7 +69,7 @@ def test_a_password_in_a_file_moves_once_there_is_a_keyring(url, request):
     assert "no keyring" in tango_here("shop", "add", "team", url).stdout
     assert servers.password_file("team").stat().st_mode & 0o077 == 0
     request.getfixturevalue("with_keyring")
-    opening._found_current.clear()
+    access._found_current.clear()
     for _ in range(2):
         assert tango_core.open_shop("team").status().orders == 0 and not password_is_in_a_file()
 
@@ -87,7 +87,7 @@ def test_an_upgrade_first_saves_the_shop_as_it_was(url, monkeypatch, tmp_path):
     (folder / "versions" / "9999.py").write_text(MIGRATION.format(previous=version, ending=""))
     monkeypatch.setattr(schema, "MIGRATIONS", folder)
     monkeypatch.setattr(schema, "VERSION", 9999)
-    opening._found_current.clear()
+    access._found_current.clear()
     tango_core.open_shop(name)
     [backup] = backups_of(name)
     with SqliteDatabase(backup).reading() as connection:
@@ -116,7 +116,7 @@ def test_a_vanished_schema_is_an_error_until_restored_or_added_again(
     back_up(name)
     for mend, orders in ((lambda: restore(name=name), 1), (lambda: add_shop(name, url), 0)):
         postgresql.run(f"DROP SCHEMA {name} CASCADE")
-        opening._found_current.clear()
+        access._found_current.clear()
         for read_only in (False, True):
             with pytest.raises(ShopDamaged, match="vanished"):
                 tango_core.open_shop(name, read_only=read_only)

@@ -13,8 +13,8 @@ import pytest
 import tango_core
 from tango_core.orders.models import OrderQuery
 from tango_core.shops import registry
-from tango_core.shops.managing import copy_shop
-from tests.asking import ask, serving
+from tango_core.shops.shop_list import copy_shop
+from tests.calls import ask, serving
 from tests.records import order, product, shop_with
 from tests.support import ROOT, tango
 

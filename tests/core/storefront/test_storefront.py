@@ -5,8 +5,8 @@ from mcp import MCPError, types
 
 from tango_core import BadRequest, NotAllowed, OutOfStock
 from tango_core.shops import registry
-from tango_core.shops.managing import copy_shop
-from tests.asking import ask, serving
+from tango_core.shops.shop_list import copy_shop
+from tests.calls import ask, serving
 from tests.records import line, order, product, shop_with
 
 

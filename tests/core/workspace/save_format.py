@@ -13,8 +13,8 @@ from pathlib import Path
 
 from tango_core.shops import locations
 from tango_core.workspace.stores.sql import FORMAT
-from tests.asking import ask
-from tests.core.workspace.building import filtered, where
+from tests.calls import ask
+from tests.core.workspace.steps import filtered, where
 
 
 def make_workspace():

@@ -5,8 +5,8 @@ import pytest
 import tango_core
 from tango_core import NotAllowed
 from tango_core.workspace.models.dictionary import NewTerm, TermQuery
-from tests.asking import ask, notes
-from tests.core.workspace.building import column, filtered, refusal, where
+from tests.calls import ask, notes
+from tests.core.workspace.steps import column, filtered, refusal, where
 from tests.records import line, order, product, shop_with
 
 one_engine = pytest.mark.one_engine

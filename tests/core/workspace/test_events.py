@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 import pytest
 import time_machine
 
-from tests.asking import ask, every_row, notes
-from tests.core.workspace.building import column, refusal
+from tests.calls import ask, every_row, notes
+from tests.core.workspace.steps import column, refusal
 from tests.records import product, shop_with
 
 one_engine = pytest.mark.one_engine

@@ -5,9 +5,9 @@ import sys
 import duckdb
 import pytest
 
-from tango_core.workspace.filters.files.reading import confined_to
-from tests.asking import ask, notes
-from tests.core.workspace.building import column, filtered, refusal, rows, sums, where
+from tango_core.workspace.filters.files.cells import confined_to
+from tests.calls import ask, notes
+from tests.core.workspace.steps import column, filtered, refusal, rows, sums, where
 
 pytestmark = pytest.mark.one_engine
 CLEAN = "Day,Campaign,Ad Spend,Paused,ZIP\n2025-01-02,Winter,1200.5,no,01234\n2025-01-13,Sale,0.1,yes,\n"

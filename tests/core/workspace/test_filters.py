@@ -11,8 +11,8 @@ from tango_core import Buyer, Refund, RefundedLine
 from tango_core.shops.registry import use_shop
 from tango_core.shops.settings import change_settings
 from tango_core.workspace.filters.tables import SHOP_TABLES
-from tests.asking import ask, notes
-from tests.core.workspace.building import column, filtered, refusal, rows, sums, where
+from tests.calls import ask, notes
+from tests.core.workspace.steps import column, filtered, refusal, rows, sums, where
 from tests.records import line, order, product, shop_with
 
 pytestmark = pytest.mark.one_engine

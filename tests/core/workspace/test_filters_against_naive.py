@@ -11,9 +11,9 @@ import pytest
 
 from tango_core.workspace.filters.periods import periods_of
 from tango_core.workspace.filters.tables import SHOP_TABLES
-from tests.asking import ask, every_row
+from tests.calls import ask, every_row
 from tests.core.reports.random_shop import RandomShop
-from tests.core.workspace.building import filtered, rows, sums, where
+from tests.core.workspace.steps import filtered, rows, sums, where
 
 SALES = {
     "units": "units",

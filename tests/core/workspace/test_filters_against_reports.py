@@ -10,8 +10,8 @@ from pydantic.alias_generators import to_camel
 
 from tango_core import Buyer, Refund, RefundedLine
 from tango_core.workspace.filters.sales_table import SALES
-from tests.asking import ask, every_row
-from tests.core.workspace.building import filtered, sums, where
+from tests.calls import ask, every_row
+from tests.core.workspace.steps import filtered, sums, where
 from tests.records import line, order, product, shop_with
 
 START = date(2025, 1, 1)

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from tango_core import Refund
-from tests.asking import ask, notes
-from tests.core.workspace.building import refusal, rows
+from tests.calls import ask, notes
+from tests.core.workspace.steps import refusal, rows
 from tests.records import line, order, product, shop_with
 
 pytestmark = pytest.mark.one_engine

@@ -7,8 +7,8 @@ import pytest
 import tango_core
 from tango_core import NotAllowed
 from tango_core.workspace.models.objects import NewObject, ObjectQuery
-from tests.asking import ask, every_row, notes
-from tests.core.workspace.building import refusal, rows
+from tests.calls import ask, every_row, notes
+from tests.core.workspace.steps import refusal, rows
 from tests.records import line, order, product, shop_with
 
 one_engine = pytest.mark.one_engine

@@ -11,12 +11,12 @@ from tango_core import BadRequest, NotAllowed
 from tango_core.workspace.models.filters import FilterQuery, NewFilter, SavingFilter
 from tango_core.workspace.models.log import NextPage
 from tango_core.workspace.names import Owner
-from tango_core.workspace.objects.building import OBJECT
+from tango_core.workspace.objects.steps import OBJECT
 from tango_core.workspace.revisions import Revisions
 from tango_core.workspace.settings import Settings
 from tango_core.workspace.stores.memory import MemoryStore
-from tests.asking import ask
-from tests.core.workspace.building import filtered, refusal, where
+from tests.calls import ask
+from tests.core.workspace.steps import filtered, refusal, where
 
 pytestmark = pytest.mark.one_engine
 CHEAP, TECH = where("price", "less_than", 30), where("category", value="tech")

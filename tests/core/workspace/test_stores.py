@@ -11,15 +11,15 @@ import time_machine
 from tango_core.domain.addresses import database_address
 from tango_core.shops import locations
 from tango_core.shops.databases import database_at
-from tango_core.shops.managing import rename_shop
 from tango_core.shops.removal import remove_shop
+from tango_core.shops.shop_list import rename_shop
 from tango_core.store.files import new_database
 from tango_core.workspace.stores.contents import FORMAT
 from tango_core.workspace.stores.contract import StoreContract
 from tango_core.workspace.stores.memory import MemoryStore
 from tango_core.workspace.stores.sql import SqlStore
-from tests.asking import ask
-from tests.core.workspace.building import filtered, refusal, where
+from tests.calls import ask
+from tests.core.workspace.steps import filtered, refusal, where
 from tests.records import product, shop_with
 
 pytestmark = pytest.mark.one_engine
@@ -78,9 +78,9 @@ def own_store(shop):
 
 
 def test_a_variable_picks_the_store(monkeypatch):
-    monkeypatch.setattr("tests.core.workspace.building.own_store", own_store, raising=False)
+    monkeypatch.setattr("tests.core.workspace.steps.own_store", own_store, raising=False)
     own_store.shops = []
-    for choice in ("memory", "tests.core.workspace.building:own_store"):
+    for choice in ("memory", "tests.core.workspace.steps:own_store"):
         monkeypatch.setenv("TANGO_WORKSPACE_STORE", choice)
         filtered("products", alias=choice)
         assert names() == [choice]

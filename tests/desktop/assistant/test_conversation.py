@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tango_desktop.assistant.trimming import RESULT_CHARACTERS
+from tango_desktop.assistant.request_size import RESULT_CHARACTERS
 from tests.desktop.assistant.scripted import KEY, call, calls, fails, says, sends
 from tests.support import tango_here, tango_json
 

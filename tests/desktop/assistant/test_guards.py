@@ -3,7 +3,7 @@ import io
 import pytest
 
 from tango_desktop.assistant.guards import orders_named
-from tests.asking import ask
+from tests.calls import ask
 from tests.desktop.assistant.scripted import calls, says
 from tests.support import tango_here, tango_json
 

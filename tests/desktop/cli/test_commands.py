@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tests.asking import ask
+from tests.calls import ask
 from tests.records import line, order, product, shop_with
 from tests.support import tango, tango_here, tango_json
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.asking import ask
+from tests.calls import ask
 from tests.core.planning.shops import selling
 from tests.records import product, shop_with
 from tests.support import tango_here, tango_json

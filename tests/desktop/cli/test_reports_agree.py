@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.asking import every_row
+from tests.calls import every_row
 from tests.desktop.server.real_shops import FILES
 from tests.support import tango_here, tango_json
 

@@ -9,8 +9,8 @@ import pytest
 
 from tango_desktop.clients import client_states, find_client, known_clients, launch_command
 from tango_desktop.clients.config import Config
-from tango_desktop.clients.connecting import write_entries
 from tango_desktop.clients.models import Launch
+from tango_desktop.clients.new_entry import write_entries
 from tests.support import require
 
 NAMES = [client.name for client in known_clients()]

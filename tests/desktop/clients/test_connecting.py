@@ -19,7 +19,7 @@ from tango_desktop.clients import (
     files,
     find_client,
 )
-from tango_desktop.clients.connecting import write_entries
+from tango_desktop.clients.new_entry import write_entries
 from tests.desktop.clients.scene import (
     NAMES,
     OTHER_SERVER,

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tango_desktop.clients import connect, connect_each, connecting, handshake
+from tango_desktop.clients import connect, connect_each, handshake, new_entry
 from tango_desktop.clients.handshake import shake_hands
 from tango_desktop.clients.models import DoesNotStart, Launch
 from tests.desktop.clients.scene import stand_in, state
@@ -42,7 +42,7 @@ def test_a_silent_server_is_given_up_on(monkeypatch):
 
 
 def test_connecting_does_not_claim_success_for_a_command_that_fails(monkeypatch):
-    monkeypatch.setattr(connecting, "serve_launch", lambda _: stand_in("sys.exit('Broken')"))
+    monkeypatch.setattr(new_entry, "serve_launch", lambda _: stand_in("sys.exit('Broken')"))
     outcome = connect("cursor")
     assert not outcome.ok and "Broken" in outcome.message and "tango doctor" in outcome.next_step
 
@@ -50,6 +50,6 @@ def test_connecting_does_not_claim_success_for_a_command_that_fails(monkeypatch)
 def test_clients_that_share_a_command_share_its_check(tmp_path, monkeypatch):
     starts = tmp_path / "starts"
     launch = stand_in(f"open({str(starts)!r}, 'a').write('x')")
-    monkeypatch.setattr(connecting, "serve_launch", lambda _: launch)
+    monkeypatch.setattr(new_entry, "serve_launch", lambda _: launch)
     assert [outcome.tool_count for outcome in connect_each(["cursor", "zed", "Cursor"])] == [2, 2]
     assert starts.read_text() == "x" and state("zed").connected

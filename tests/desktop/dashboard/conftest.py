@@ -7,7 +7,7 @@ import pytest
 import time_machine
 
 import tango_core
-from tests.desktop.dashboard.driving import wait_for_questions
+from tests.desktop.dashboard.pilot import wait_for_questions
 
 NOW = datetime(2026, 3, 16, 9, 30, tzinfo=ZoneInfo("UTC"))
 

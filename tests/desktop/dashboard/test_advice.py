@@ -4,10 +4,10 @@ import keyring
 import pytest
 
 from tango_core import AccessRefused
-from tests.desktop.dashboard.driving import dashboard
+from tests.desktop.dashboard.pilot import dashboard
 from tests.platforms.books import Books
+from tests.platforms.linked_shops import HomeKeyring, link, sync
 from tests.platforms.stripe import FakeStripe
-from tests.platforms.using import HomeKeyring, link, sync
 from tests.support import tango_here
 
 pytestmark = pytest.mark.anyio

@@ -12,8 +12,8 @@ from textual.events import Key
 from tango_core import Shop
 from tango_core.shops import locations, registry
 from tango_desktop.dashboard.dialogs.file_picker import dropped_paths
-from tests.asking import ask
-from tests.desktop.dashboard.driving import SMALL, dashboard
+from tests.calls import ask
+from tests.desktop.dashboard.pilot import SMALL, dashboard
 from tests.records import line, order, product, shop_with
 from tests.support import TANGO, tango
 from tests.terminal import terminal

@@ -9,9 +9,9 @@ from tango_core.planning.models.plan import PlanQuery
 from tango_core.planning.models.purchases import PurchaseQuery
 from tango_core.shops import registry
 from tango_core.shops.settings import read_settings
-from tests.asking import ask
+from tests.calls import ask
 from tests.desktop.clients.scene import config_path, entry, install, state
-from tests.desktop.dashboard.driving import SMALL, dashboard, settle
+from tests.desktop.dashboard.pilot import SMALL, dashboard, settle
 
 pytestmark = pytest.mark.anyio
 EARBUDS = "TCH-AB-001"

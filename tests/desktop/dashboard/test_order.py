@@ -6,7 +6,7 @@ import pytest
 
 from tango_core import Fulfilment
 from tests.core.fulfillment.test_flags import placed, shop_at_now
-from tests.desktop.dashboard.driving import SMALL, dashboard
+from tests.desktop.dashboard.pilot import SMALL, dashboard
 from tests.records import line
 
 pytestmark = pytest.mark.anyio

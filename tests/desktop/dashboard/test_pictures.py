@@ -4,10 +4,10 @@ import pytest
 
 from tango_desktop import activity
 from tango_desktop.dashboard.app import Dashboard
-from tests.asking import ask
-from tests.core.workspace.building import filtered, where
+from tests.calls import ask
+from tests.core.workspace.steps import filtered, where
 from tests.desktop.clients.scene import write
-from tests.desktop.dashboard.driving import LARGE, SMALL, Merchant, settle
+from tests.desktop.dashboard.pilot import LARGE, SMALL, Merchant, settle
 
 # The section, and the keys to press there.
 SCREENS = {

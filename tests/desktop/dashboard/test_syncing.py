@@ -2,10 +2,10 @@ import keyring
 import pytest
 
 import tango_core
-from tests.desktop.dashboard.driving import SMALL, dashboard
+from tests.desktop.dashboard.pilot import SMALL, dashboard
 from tests.platforms.books import Books
+from tests.platforms.linked_shops import HomeKeyring
 from tests.platforms.shopify import FakeShopify
-from tests.platforms.using import HomeKeyring
 
 pytestmark = pytest.mark.anyio
 

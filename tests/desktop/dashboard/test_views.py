@@ -4,9 +4,9 @@ import csv
 
 import pytest
 
-from tests.asking import ask
-from tests.core.workspace.building import filtered, rows, where
-from tests.desktop.dashboard.driving import SMALL, dashboard
+from tests.calls import ask
+from tests.core.workspace.steps import filtered, rows, where
+from tests.desktop.dashboard.pilot import SMALL, dashboard
 
 pytestmark = pytest.mark.anyio
 

@@ -12,7 +12,7 @@ import pytest
 import tango_core
 from tango_core import Fulfilment
 from tango_desktop.server.toolsets import tools_in
-from tests.asking import ERAS, ask, every_row, serving
+from tests.calls import ERAS, ask, every_row, serving
 from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.records import line, order, product, shop_with
 from tests.support import tango

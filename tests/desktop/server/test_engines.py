@@ -4,10 +4,10 @@ import pytest
 
 import tango_core
 from tango_core import TangoError
-from tango_core.shops.managing import add_shop, copy_shop
 from tango_core.shops.removal import remove_shop
+from tango_core.shops.shop_list import add_shop, copy_shop
 from tango_desktop.server.toolsets import tools_in
-from tests.asking import ask
+from tests.calls import ask
 from tests.desktop.server.real_shops import FILES, ON_REAL_SHOPS
 from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 

@@ -11,7 +11,7 @@ import pytest
 
 from tango_desktop import activity
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
-from tests.asking import ask
+from tests.calls import ask
 from tests.desktop.clients.scene import config_path, outside_program, write
 from tests.examples import COMES_AFTER, EXAMPLE_CALLS
 from tests.workspace_examples import replay_examples

@@ -9,8 +9,8 @@ from mcp.types import PromptReference
 from tango_core import BadRequest, Buyer, TangoError
 from tango_core.shops import locations
 from tango_core.shops.settings import change_settings
-from tests.asking import ask, every_row, serving
-from tests.core.workspace.building import column, where
+from tests.calls import ask, every_row, serving
+from tests.core.workspace.steps import column, where
 from tests.examples import EXAMPLE_CALLS
 from tests.records import line, order, product, shop_with
 from tests.support import tango

@@ -4,7 +4,7 @@ import re
 import pytest
 from mcp import MCPError, types
 
-from tests.asking import ERAS, serving
+from tests.calls import ERAS, serving
 from tests.records import product, shop_with
 
 REVIEW = "weekly_inventory_review"

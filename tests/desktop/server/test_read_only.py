@@ -1,7 +1,7 @@
 import hashlib
 
 from tango_core.shops.locations import shop_file, shops_dir
-from tests.asking import ask, serving
+from tests.calls import ask, serving
 from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
 from tests.records import order, product, shop_with
 

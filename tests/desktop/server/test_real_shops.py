@@ -6,7 +6,7 @@ import pytest
 
 import tango_core
 from tango_core.sales.models import SalesReportQuery
-from tests.asking import ERAS, ask, notes, serving
+from tests.calls import ERAS, ask, notes, serving
 from tests.desktop.server.real_shops import FILES, ON_REAL_SHOPS
 from tests.support import tango_here, tango_json
 

@@ -6,9 +6,9 @@ import re
 import jsonschema
 
 import tango_core
+from tango_desktop.http.tokens import create_token
 from tango_desktop.server.toolsets import WORKSPACE_TOOLSETS
-from tango_desktop.serving.tokens import create_token
-from tests.asking import ask, serving
+from tests.calls import ask, serving
 from tests.serving_http import serving_http
 from tests.support import tango_here
 from tests.workspace_examples import replay_examples

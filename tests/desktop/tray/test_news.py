@@ -6,7 +6,7 @@ from tango_desktop import clients
 from tango_desktop.tray.glance import Lookout
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.news import News
-from tests.asking import ask
+from tests.calls import ask
 from tests.desktop.tray import steps
 from tests.records import order, shop_with
 

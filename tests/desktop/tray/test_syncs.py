@@ -9,7 +9,7 @@ from tango_desktop.tray.news import News
 from tango_desktop.tray.syncs import Schedule
 from tests.desktop.tray.test_menu import item, texts
 from tests.platforms.books import Books
-from tests.platforms.using import link
+from tests.platforms.linked_shops import link
 from tests.platforms.woocommerce import FakeWooCommerce
 
 

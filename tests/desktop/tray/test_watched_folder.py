@@ -10,7 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 import tango_core
-from tango_core.shops import locations, managing, registry
+from tango_core.shops import locations, registry, shop_list
 from tango_desktop.tray import app
 from tango_desktop.tray.glance import Lookout
 from tango_desktop.tray.menu import build_menu
@@ -216,17 +216,17 @@ def test_a_renamed_shop_is_told_once_and_not_made_again(folder, made_by_the_watc
     else:
         tango_core.import_files([steps.saved("first.csv", ORDERS)])
     watcher.settle()
-    managing.rename_shop("my-shop", "stall")
+    shop_list.rename_shop("my-shop", "stall")
     (folder / "orders.csv").write_text(ORDERS)
     assert watcher.headings() + Watcher().headings() == ["The watched folder's shop is gone"]
     assert registry.shop_names() == ["demo", "stall"]
 
-    managing.rename_shop("stall", "my-shop")
+    shop_list.rename_shop("stall", "my-shop")
     assert watcher.headings() == ["Imported orders.csv into my-shop"]
 
 
 def test_what_arrived_while_the_shop_was_gone_goes_to_the_one_chosen_next(folder, watcher):
-    managing.rename_shop("my-shop", "stall")
+    shop_list.rename_shop("my-shop", "stall")
     (folder / "orders.csv").write_text(ORDERS)
     watcher.settle()
     start_watching(folder, "stall")

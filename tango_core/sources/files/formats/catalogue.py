@@ -11,7 +11,7 @@ from tango_core.domain.text import clip, one_line
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 OPTIONS = ("Option1 Value", "Option2 Value", "Option3 Value")
 OPTION_NAMES = ("Option1 Name", "Option2 Name", "Option3 Name")
@@ -81,7 +81,7 @@ def is_stock(cell: str) -> bool:
     return any(map(str.isdigit, cell)) or cells.keyword(cell[:40]) in _UNCOUNTED
 
 
-def remark_on_stand_ins(table: Table, products: Sequence[Product]) -> None:
+def remark_on_stand_ins(table: InputTable, products: Sequence[Product]) -> None:
     for product in products:
         if any(_STAND_IN.fullmatch(str(count.quantity)) for count in product.stock):
             table.remark(

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from tango_core.domain.matching import variant_name
+from tango_core.domain.product_match import variant_name
 from tango_core.domain.records import ZERO, Buyer, Fulfilment, Item, Order, Payment
 from tango_core.domain.text import caseless
 from tango_core.domain.variants import look_by_names
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import needing, read_lines, required
-from tango_core.sources.files.grouping import grouped
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.row_groups import grouped
+from tango_core.sources.files.table import Format, InputTable
 
 _CHARGES = ("Discount Amount", "InPerson Discount", "Order Shipping", "Shipping Discount", "Order Sales Tax")
 _TIMES = ("Sale Date", "Date Paid", "Date Shipped")
@@ -78,7 +78,7 @@ def _buyer(row: Row) -> Buyer:
     )
 
 
-def _read(table: Table) -> Iterator[Order]:
+def _read(table: InputTable) -> Iterator[Order]:
     table.log.notes.append("Etsy's export shows no refunds, cancellations or fees, so sales are before them.")
     numbers = table.numbers("quantity", "price", *_CHARGES, usual="point")
     moment = table.dates(*_TIMES, usual="mdy").moment

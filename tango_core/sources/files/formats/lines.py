@@ -10,10 +10,10 @@ from tango_core.sources.files.batch import Batch, Row, Value
 from tango_core.sources.files.cells import SIGNS
 from tango_core.sources.files.header import Header, currency_in
 from tango_core.sources.files.numerals import Numbers, signs_in
-from tango_core.sources.files.table import Table, Unsuitable
+from tango_core.sources.files.table import InputTable, Unsuitable
 
 
-def read_lines(table: Table, batch: Batch, items: Sequence[Item], numbers: Numbers) -> list[Line]:
+def read_lines(table: InputTable, batch: Batch, items: Sequence[Item], numbers: Numbers) -> list[Line]:
     """Lines are unpriced only if the whole file is: one gap would hide what its order was worth."""
     # Only a table of order items gets here without quantities, and has a row for each unit.
     counted = "quantity" in table.places.columns
@@ -38,7 +38,7 @@ def read_lines(table: Table, batch: Batch, items: Sequence[Item], numbers: Numbe
     return lines
 
 
-def marked_currency(table: Table, field: str) -> str:
+def marked_currency(table: InputTable, field: str) -> str:
     """From a sign on the amounts or in their column's name."""
     name = table.places.columns.get(field, "")
     signs = {sign.upper() for batch in table.batches(field) for sign in signs_in(batch.cells(field))}

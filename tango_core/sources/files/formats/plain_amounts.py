@@ -14,10 +14,10 @@ from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.formats.plain_discounts import Discounts
 from tango_core.sources.files.formats.plain_examiner import Examiner
 from tango_core.sources.files.formats.plain_figures import BESIDE_THE_PRICE, FigureColumns, Spans, Standings
+from tango_core.sources.files.formats.plain_meanings import Reading
 from tango_core.sources.files.formats.plain_prices import NetPrices, PricedBy, per_unit, priced_by
-from tango_core.sources.files.formats.plain_reading import Reading
 from tango_core.sources.files.formats.plain_totals import TOTALS, Total
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 # Enough rows to show whether a price is a unit's.
 _FIRST_BATCHES = 10
@@ -25,7 +25,7 @@ _FIRST_BATCHES = 10
 
 class Amounts:
     def __init__(
-        self, table: Table, items_in: Callable[[Batch], Sequence[Item]], standings_in: Standings
+        self, table: InputTable, items_in: Callable[[Batch], Sequence[Item]], standings_in: Standings
     ) -> None:
         self._table, self._items_in = table, items_in
         self._numbers = table.numbers("quantity", "price", "discount", "net_price", *BESIDE_THE_PRICE)

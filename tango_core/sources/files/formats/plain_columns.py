@@ -1,7 +1,7 @@
 """The column names of plain tables. docs/importing.md lists them."""
 
 from tango_core.domain.text import some_of
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 _SKU = (
     "sku, product sku, item sku, variant sku, stock code, product code, item code, item number, item no, "
@@ -125,6 +125,6 @@ MAPPABLE = {"unit_price": ORDER_LINES["price"], **PRODUCTS, **ORDER_LINES} | {
 NO_LINES = "no_lines"
 
 
-def note_unused_columns(table: Table) -> None:
+def note_unused_columns(table: InputTable) -> None:
     if table.unused:
         table.log.notes.append(f"Columns not read: {some_of(table.unused, 20)}.")

@@ -12,7 +12,7 @@ from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.plain_bills import Bill, value_of
 from tango_core.sources.files.numerals import Numbers, signs_in
 from tango_core.sources.files.options import DiscountUnit
-from tango_core.sources.files.table import Table, Unsuitable
+from tango_core.sources.files.table import InputTable, Unsuitable
 
 MONEY: tuple[DiscountUnit, ...] = ("amount", "order", "unit")
 SHARES: tuple[DiscountUnit, ...] = ("percent", "fraction")
@@ -31,7 +31,7 @@ _MEANINGS = {
 
 
 class Discounts:
-    def __init__(self, table: Table, numbers: Numbers) -> None:
+    def __init__(self, table: InputTable, numbers: Numbers) -> None:
         self._table, self._numbers = table, numbers
         self.name = table.places.columns.get("discount", "")
         self._parse = lru_cache(cells.CACHED)(self._size_and_percent_sign)

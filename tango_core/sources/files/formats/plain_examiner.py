@@ -8,11 +8,11 @@ from tango_core.domain.advice import option
 from tango_core.sources.files.formats.plain_bills import Bill, scopes_of
 from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES, Charge, stated_tax, ways_to_read
 from tango_core.sources.files.formats.plain_discounts import Discounts
+from tango_core.sources.files.formats.plain_meanings import Reading
 from tango_core.sources.files.formats.plain_prices import PricedBy, per_unit
-from tango_core.sources.files.formats.plain_reading import Reading
 from tango_core.sources.files.formats.plain_totals import FINAL, Fit, Sum, Total, fit_of, sums
 from tango_core.sources.files.options import DiscountUnit
-from tango_core.sources.files.table import Table, Unsuitable
+from tango_core.sources.files.table import InputTable, Unsuitable
 
 # From this many discounted orders on, a fit is no chance.
 _NO_CHANCE = 4
@@ -35,7 +35,7 @@ class Examiner:
 
     def __init__(
         self,
-        table: Table,
+        table: InputTable,
         sample: list[Bill],
         discounts: Discounts,
         has_discounts: bool,

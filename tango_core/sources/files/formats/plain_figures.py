@@ -14,9 +14,9 @@ from tango_core.sources.files.formats.plain_charges import SHIPPING, TAXES
 from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.formats.plain_discounts import Discounts
 from tango_core.sources.files.formats.plain_totals import TOTALS
-from tango_core.sources.files.grouping import grouped_ahead
 from tango_core.sources.files.numerals import Numbers, is_number
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.row_groups import grouped_ahead
+from tango_core.sources.files.table import InputTable
 
 BESIDE_THE_PRICE = (*TOTALS, *TAXES, *SHIPPING, "order_discount", "refund")
 # How far a reading is tried. Every later order is still checked against its total.
@@ -27,7 +27,9 @@ Standings = Callable[[Batch], Sequence[Standing]]
 
 
 class FigureColumns:
-    def __init__(self, table: Table, numbers: Numbers, discounts: Discounts, standings_in: Standings) -> None:
+    def __init__(
+        self, table: InputTable, numbers: Numbers, discounts: Discounts, standings_in: Standings
+    ) -> None:
         self._table, self._numbers, self._discounts = table, numbers, discounts
         self._standings_in = standings_in
         self._figure = lru_cache(cells.CACHED)(self._parse)

@@ -18,6 +18,7 @@ from tango_core.domain.text import fold
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.channels import channel_of
+from tango_core.sources.files.data_rows import TOTALS
 from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
 from tango_core.sources.files.formats.plain_charges import add_charges
@@ -25,10 +26,9 @@ from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES
 from tango_core.sources.files.formats.plain_labels import add_compare_at, label, label_orders
 from tango_core.sources.files.formats.plain_progress import TIMES, Progress
 from tango_core.sources.files.formats.plain_rows import Facts, direction, order_from, orders_among
-from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Table, Unsuitable
-from tango_core.sources.files.tidying import TOTALS
+from tango_core.sources.files.row_groups import Groups, grouped
+from tango_core.sources.files.table import Format, InputTable, Unsuitable
 
 _OF_THE_ORDER = (
     "date",
@@ -102,7 +102,7 @@ def _items_in(batch: Batch) -> list[Item]:
 
 
 class _Reader:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: InputTable) -> None:
         self._table, self._channel = table, channel_of(table)
         self._dates = table.dates("date", *TIMES)
         self._progress = Progress(table, self._dates)

@@ -11,7 +11,7 @@ from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.formats.plain_bills import CENT, value_of
 from tango_core.sources.files.formats.plain_discounts import Discounts
 from tango_core.sources.files.numerals import Numbers, is_number
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 PricedBy = Literal["unit", "line"]
 _MOSTLY = 0.9
@@ -45,7 +45,7 @@ def per_unit(line: Line) -> None:
 class NetPrices:
     """A second price beside the list price."""
 
-    def __init__(self, table: Table, numbers: Numbers, discounts: Discounts) -> None:
+    def __init__(self, table: InputTable, numbers: Numbers, discounts: Discounts) -> None:
         self._table, self._numbers, self._discounts = table, numbers, discounts
         self._is_named_net = "net" in table.places.columns.get("net_price", "").lower()
         self._is_without_tax = False

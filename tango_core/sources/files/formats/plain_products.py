@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tango_core.domain.identity import key_from_sku
-from tango_core.domain.matching import variant_name
+from tango_core.domain.product_match import variant_name
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, Product, StockCount
 from tango_core.domain.spellings import plain
 from tango_core.sources.files import cells
@@ -12,10 +12,10 @@ from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.formats.plain_columns import ORDER_LINES, PRODUCTS, note_unused_columns
 from tango_core.sources.files.formats.plain_labels import label
-from tango_core.sources.files.grouping import grouped_rows
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.row_groups import grouped_rows
+from tango_core.sources.files.table import Format, InputTable
 
 _FIGURES = ("price", "cost", "stock", "lead_time_days", "case_pack", "min_order")
 _HIDDEN = ("unpublished", "hidden", "private", "unlisted")
@@ -37,7 +37,7 @@ def _key(sku: str, name: str) -> str:
     return key_from_sku(cells.identifier(sku), plain(cells.text(name)))
 
 
-def _read(table: Table) -> Iterator[Product]:
+def _read(table: InputTable) -> Iterator[Product]:
     note_unused_columns(table)
     if (name := table.places.columns.get("stock", "")).lower() in ("quantity", "qty"):
         table.log.notes.append(f"'{name}' was read as stock. Sales need an order_id and a date column.")
@@ -68,7 +68,7 @@ def _tell_variants_apart(products: list[Product]) -> None:
             each.title = each.title or each.sku
 
 
-def _product(table: Table, row: Row, numbers: Numbers) -> Product:
+def _product(table: InputTable, row: Row, numbers: Numbers) -> Product:
     def count(field: str, most: int = MAX_UNITS) -> int | None:
         value = row.read(numbers.whole, field)
         if value and value < 0:
@@ -110,7 +110,7 @@ def _published(row: Row) -> bool | None:
     return True if stated is None and row.read(catalogue.status, "status") == "active" else stated
 
 
-def _merge(table: Table, row: Row, earlier: Product, again: Product) -> None:
+def _merge(table: InputTable, row: Row, earlier: Product, again: Product) -> None:
     """A product may have a row for each location."""
     places = {count.location for count in earlier.stock}
     is_elsewhere = bool(row.text("location")) and row.text("location") not in places

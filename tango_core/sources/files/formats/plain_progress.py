@@ -6,13 +6,13 @@ from tango_core.domain.records import Fulfilment, Order, Payment
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.formats.plain_statuses import Statuses
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 TIMES = ("paid_at", "shipped_at", "delivered_at", "refunded_at")
 
 
 class Progress:
-    def __init__(self, table: Table, dates: Dates) -> None:
+    def __init__(self, table: InputTable, dates: Dates) -> None:
         self._table, self._dates = table, dates
         self.standings = Statuses(table).of
 

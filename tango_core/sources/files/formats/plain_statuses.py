@@ -11,7 +11,7 @@ from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 # A column named Type may as well hold the kind of product.
 _ALSO_GOODS = ("draft", "cart", "concept", "offer", "oferta", "offert")
@@ -24,7 +24,7 @@ _YES, _NO = (
 
 
 class Statuses:
-    def __init__(self, table: Table, words: Mapping[str, str] | None = None) -> None:
+    def __init__(self, table: InputTable, words: Mapping[str, str] | None = None) -> None:
         """`words` are a platform's own, each with an ordinary word for it."""
         self._table = table
         given = table.options.statuses

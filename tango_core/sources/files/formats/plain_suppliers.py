@@ -6,9 +6,9 @@ from tango_core.domain.records import MAX_LEAD_DAYS, Supplier
 from tango_core.domain.text import fold
 from tango_core.sources.files import cells
 from tango_core.sources.files.formats.plain_columns import PRODUCTS, note_unused_columns
-from tango_core.sources.files.grouping import grouped_rows
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.row_groups import grouped_rows
+from tango_core.sources.files.table import Format, InputTable
 
 _COLUMNS = {
     "supplier": f"{PRODUCTS['supplier']}, {PRODUCTS['vendor']}",
@@ -27,7 +27,7 @@ def _key(name: str) -> str:
     return fold(cells.text(name))
 
 
-def _read(table: Table) -> Iterator[Supplier]:
+def _read(table: InputTable) -> Iterator[Supplier]:
     note_unused_columns(table)
     numbers = table.numbers("lead_time_days")
     for rows in grouped_rows(table, _key, "supplier"):

@@ -11,7 +11,7 @@ from tango_core.domain.records import ZERO, Line
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.plain_bills import CENT, Bill, Scope, value_of
 from tango_core.sources.files.formats.plain_charges import MOST_TAX, Charge
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 # Each may hold those before it.
 TOTALS = ("line_total", "subtotal", "order_subtotal", "total", "order_total")
@@ -104,7 +104,7 @@ def is_rounding(excess: Decimal, total: Decimal, lines: Sequence[Line]) -> bool:
 class Total:
     """Follows one column through a table, and refuses the table if the two turn out not to agree."""
 
-    def __init__(self, table: Table, way: Sum) -> None:
+    def __init__(self, table: InputTable, way: Sum) -> None:
         self._table, self.way = table, way
         self._name = table.places.columns[way.field]
         self._of_lines = way.scope == "line" and all(charge.scope == "line" for charge in way.charges)

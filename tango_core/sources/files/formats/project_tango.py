@@ -14,12 +14,12 @@ from tango_core.sources.files.batch import Row
 from tango_core.sources.files.containers.sheet import Headed
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.formats.lines import required, worth
-from tango_core.sources.files.joining import batches_of
+from tango_core.sources.files.joins import batches_of
 from tango_core.sources.files.options import ReadOptions
 from tango_core.sources.files.part import Part
 from tango_core.sources.files.source import FileSource
 from tango_core.sources.files.stash import Stash
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 _NAME = "Project Tango"
 _TABLES = {
@@ -53,7 +53,7 @@ def _tags(cell: str) -> list[str]:
     return []
 
 
-def _products(table: Table) -> Iterator[Product]:
+def _products(table: InputTable) -> Iterator[Product]:
     numbers = table.numbers("price", "inventory_count", usual="point")
     for batch in table.batches():
         table.log.rows += len(batch)
@@ -72,7 +72,7 @@ def _products(table: Table) -> Iterator[Product]:
             )
 
 
-def _orders(products: Part, items: Part, table: Table) -> Iterator[Record]:
+def _orders(products: Part, items: Part, table: InputTable) -> Iterator[Record]:
     table.log.notes.append(
         "Project Tango kept no prices on order lines, so they have today's. Each order keeps its own total, "
         f"and any difference is in {reply_field('adjustments')}. Its demo products, prod_001 to prod_013, "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tango_core.domain.records import Buyer, Customer
 from tango_core.sources.files import cells
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.table import Format, InputTable
 
 _COLUMNS = {name: name for name in ("Customer ID", "First Name", "Last Name", "Email")} | {
     "spent": "Total Spent",
@@ -19,7 +19,7 @@ def _recognise(header: Header) -> Columns | None:
     return header.find(_COLUMNS) if header.has("Total Spent", "Total Orders", "Email") else None
 
 
-def _read(table: Table) -> Iterator[Customer]:
+def _read(table: InputTable) -> Iterator[Customer]:
     table.log.notes.append(
         "'Total Spent' has no dates or currency, so it is not sales. The orders export gives those."
     )

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from tango_core.domain.records import Product, StockCount
 from tango_core.sources.files import cells
 from tango_core.sources.files.formats import catalogue
-from tango_core.sources.files.grouping import grouped_rows
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Table, Unsuitable
+from tango_core.sources.files.row_groups import grouped_rows
+from tango_core.sources.files.table import Format, InputTable, Unsuitable
 
 _VARIANT = {"handle": "Handle", "title": "Title", "sku": "SKU"} | {
     name: name for name in (*catalogue.OPTIONS, *catalogue.OPTION_NAMES)
@@ -33,7 +33,7 @@ def _recognise(header: Header) -> Columns | None:
     return columns | {_AT + name: at for at, name in enumerate(header.names) if name and at not in taken}
 
 
-def _locations(table: Table) -> Iterator[str]:
+def _locations(table: InputTable) -> Iterator[str]:
     """A column with words and no count is somebody's remarks."""
     for field in table.columns:
         if not field.startswith(_AT):
@@ -44,7 +44,7 @@ def _locations(table: Table) -> Iterator[str]:
             yield field
 
 
-def _read(table: Table) -> Iterator[Product]:
+def _read(table: InputTable) -> Iterator[Product]:
     counts = ["stock"] if "stock" in table.columns else list(_locations(table))
     numbers = table.numbers(*counts)
     if "stock" in counts and not table.header.has(_AVAILABLE):

@@ -24,9 +24,9 @@ from tango_core.sources.files.formats.lines import needing, read_lines, worth
 from tango_core.sources.files.formats.plain_labels import add_compare_at
 from tango_core.sources.files.formats.plain_statuses import Statuses
 from tango_core.sources.files.formats.shopify_charges import Charges, apply_charges
-from tango_core.sources.files.grouping import Groups, grouped
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Table, Unsuitable
+from tango_core.sources.files.row_groups import Groups, grouped
+from tango_core.sources.files.table import Format, InputTable, Unsuitable
 from tango_core.sources.references import stripe_ids
 
 _LINE = {"quantity": "Lineitem quantity", "price": "Lineitem price", "discount": "Lineitem discount"}
@@ -91,7 +91,7 @@ class _Rows(NamedTuple):
 
 
 class _Reader:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: InputTable) -> None:
         self._table = table
         self._numbers = table.numbers(*_LINE, *_CHARGES, *_LATER_AMOUNTS)
         self._moment = table.dates(*_TIMES).moment

@@ -8,10 +8,10 @@ from tango_core.domain.records import Product, StockCount
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats import catalogue
-from tango_core.sources.files.grouping import grouped_rows
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.row_groups import grouped_rows
+from tango_core.sources.files.table import Format, InputTable
 
 _COLUMNS = {
     "handle": "Handle, URL handle",
@@ -40,7 +40,7 @@ def _recognise(header: Header) -> Columns | None:
     return header.find(_COLUMNS) if is_ours else None
 
 
-def _read(table: Table) -> Iterator[Product]:
+def _read(table: InputTable) -> Iterator[Product]:
     numbers = table.numbers("price", "cost", "stock")
     if "title" not in table.filled:
         table.log.notes.append("The file has no titles, so it can only add to products from another file.")
@@ -68,7 +68,7 @@ def _read(table: Table) -> Iterator[Product]:
         yield from variants.values()
 
 
-def _family(table: Table, head: Row) -> Product:
+def _family(table: InputTable, head: Row) -> Product:
     """What all variants share. A column that the file lacks says nothing; an empty cell clears the fact."""
     stated = table.columns.keys() if head.text("title") else set[str]()
     taxonomy = head.text("taxonomy").rpartition(">")[2].strip()
@@ -89,7 +89,7 @@ def _family(table: Table, head: Row) -> Product:
     )
 
 
-def _variant(table: Table, family: Product, row: Row, numbers: Numbers) -> Product:
+def _variant(table: InputTable, family: Product, row: Row, numbers: Numbers) -> Product:
     tracked = bool(row.text("tracker")) if "tracker" in table.columns else None
     quantity = None if tracked is False else catalogue.stock(row, numbers, "stock")
     return replace(

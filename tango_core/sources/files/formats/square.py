@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
 
-from tango_core.domain.matching import variant_name
+from tango_core.domain.product_match import variant_name
 from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import GIFT_CARDS, RETURNS, ZERO, Buyer, Item, Line, Order
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.lines import marked_currency, needing, required
-from tango_core.sources.files.grouping import grouped
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.row_groups import grouped
+from tango_core.sources.files.table import Format, InputTable
 
 _AMOUNTS = ("Gross Sales", "Discounts", "Net Sales", "Tax")
 _ITEM = ("Item", "Price Point Name", "SKU", "Category", "Itemization Type")
@@ -57,7 +57,7 @@ def _line(row: Row, item: Item, quantity: Quantity, gross: Decimal, numbers: Num
     return Line(item, units, abs(gross / (quantity or 1)), max(off, ZERO))
 
 
-def _read(table: Table) -> Iterator[Order]:
+def _read(table: InputTable) -> Iterator[Order]:
     table.log.notes.append("Square's item sales leave out tips, service charges and fees.")
     numbers, currency = table.numbers("Qty", *_AMOUNTS, usual="point"), marked_currency(table, "Gross Sales")
     dates = table.dates("Date")

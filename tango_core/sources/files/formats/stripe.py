@@ -11,7 +11,7 @@ from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.lines import needing
 from tango_core.sources.files.formats.plain_statuses import Statuses
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.table import Format, InputTable
 from tango_core.sources.references import ORDER_KEYS, orders_named, stripe_ids
 
 _AMOUNTS = ("Amount", "Amount Refunded", "Converted Amount", "Converted Amount Refunded", "Disputed Amount")
@@ -54,7 +54,7 @@ def _recognise(header: Header) -> Columns | None:
 
 
 class _Reader:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: InputTable) -> None:
         self._table = table
         self._amount = table.numbers(*_AMOUNTS, "captured", usual="point").amount
         self._dates = table.dates("created", "refunded", "disputed")

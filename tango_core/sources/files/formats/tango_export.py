@@ -35,7 +35,7 @@ from tango_core.sources.files.options import ReadOptions
 from tango_core.sources.files.part import Part
 from tango_core.sources.files.source import FileSource
 from tango_core.sources.files.stash import Stash
-from tango_core.sources.files.table import Table
+from tango_core.sources.files.table import InputTable
 
 Event = Refund | RefundedLine | Payment | Fulfilment
 _NAME = "Tango export"
@@ -84,7 +84,7 @@ class _Cells:
 
     row: Row
 
-    def __init__(self, part: Part, table: Table) -> None:
+    def __init__(self, part: Part, table: InputTable) -> None:
         self._table, self._is_csv = table, part.sheet.is_csv
         self._numbers, self._dates = table.numbers(*_FIGURES.split(), usual="point"), table.dates(*_TIMES)
 
@@ -196,7 +196,9 @@ def _refunds(row: _Cells, events: list[Event], lines: int) -> list[Refund]:
     return refunds
 
 
-def _orders(line_parts: list[Part], event_parts: list[Part], part: Part, table: Table) -> Iterator[Order]:
+def _orders(
+    line_parts: list[Part], event_parts: list[Part], part: Part, table: InputTable
+) -> Iterator[Order]:
     lines, events = _stashed(line_parts, table.options, _line), _stashed(event_parts, table.options, _event)
     for row in _Cells(part, table).each():
         key, status = row.order_key, cast(OrderStatus, row.choice("status", OrderStatus))
@@ -222,7 +224,7 @@ def _orders(line_parts: list[Part], event_parts: list[Part], part: Part, table: 
         yield order
 
 
-def _products(part: Part, table: Table) -> Iterator[Product]:
+def _products(part: Part, table: InputTable) -> Iterator[Product]:
     for row in _Cells(part, table).each():
         table.log.currency = row.row.read(cells.currency, "currency")
         stock = row.quantity("stock")
@@ -253,7 +255,7 @@ def _products(part: Part, table: Table) -> Iterator[Product]:
         )
 
 
-def _customers(part: Part, table: Table) -> Iterator[Customer]:
+def _customers(part: Part, table: InputTable) -> Iterator[Customer]:
     for row in _Cells(part, table).each():
         row.needed(row.text("customer_id"), "customer_id")
         yield Customer(row.time("as_of") or table.as_of, row.buyer)

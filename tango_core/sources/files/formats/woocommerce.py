@@ -7,7 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from tango_core.domain.identity import product_key
-from tango_core.domain.matching import split_options
+from tango_core.domain.product_match import split_options
 from tango_core.domain.records import Product, ProductStatus, StockCount
 from tango_core.domain.variants import look_by_names
 from tango_core.sources.files import cells
@@ -18,7 +18,7 @@ from tango_core.sources.files.formats.lines import needing
 from tango_core.sources.files.formats.plain_labels import label
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
-from tango_core.sources.files.table import Format, Table
+from tango_core.sources.files.table import Format, InputTable
 
 _SALE_DAYS = ("Date sale price starts", "Date sale price ends")
 _FIGURES = ("Regular price", "Sale price", "Stock", "cost")
@@ -54,11 +54,11 @@ def _category(cell: str) -> str:
     return "" if name == "Uncategorized" else name
 
 
-def _rows(table: Table) -> Iterator[Row]:
+def _rows(table: InputTable) -> Iterator[Row]:
     return (row for batch in table.batches() for row in batch.rows(0, len(batch)))
 
 
-def _read(table: Table) -> Iterator[Product]:
+def _read(table: InputTable) -> Iterator[Product]:
     numbers, dates = table.numbers(*_FIGURES), table.dates(*_SALE_DAYS)
     groupings = [
         _product(table, row, numbers, dates) for row in _rows(table) if "variable" in row.read(_types, "Type")
@@ -116,7 +116,7 @@ def _inherit(variation: Product, parent: Product) -> None:
         variation.title, variation.options = title, options
 
 
-def _product(table: Table, row: Row, numbers: Numbers, dates: Dates) -> Product:
+def _product(table: InputTable, row: Row, numbers: Numbers, dates: Dates) -> Product:
     number = row.read(cells.identifier, "ID").removesuffix(".0")
     is_pooled = row.read(cells.keyword, "Stock") == "parent"
     quantity = None if is_pooled else catalogue.stock(row, numbers, "Stock")

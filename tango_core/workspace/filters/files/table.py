@@ -18,11 +18,11 @@ from tango_core.sources.files.cells import BadCell, text
 from tango_core.sources.files.limits import MAX_NAME_CHARACTERS
 from tango_core.store.arrays import Numbers
 from tango_core.workspace.config import BadConfig
-from tango_core.workspace.filters.files.reading import Batches, read_cells
+from tango_core.workspace.filters.files.cells import Batches, read_cells
 from tango_core.workspace.filters.files.registration import DELIMITED, Registration, registration_in
 from tango_core.workspace.filters.files.totals import totals_rows
 from tango_core.workspace.filters.files.types import Typing
-from tango_core.workspace.filters.table import Column, Table, Use, text_column
+from tango_core.workspace.filters.table import Column, FilterTable, Use, text_column
 
 MAX_FILE_BYTES = 200 * 10**6
 MAX_CELLS = 10_000_000
@@ -30,7 +30,7 @@ MAX_FIELDS = 200
 _USUAL_COLUMNS = 12
 
 
-class FileTable(Table):
+class FileTable(FilterTable):
     def __init__(self, name: str, file: Path, registration: Registration, saved: datetime) -> None:
         super().__init__()
         self.name, self._file, self._saved = name, file, saved

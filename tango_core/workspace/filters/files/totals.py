@@ -8,9 +8,9 @@ import numpy as np
 
 from tango_core.domain.text import fold
 from tango_core.sources.files.cells import BadCell
+from tango_core.sources.files.data_rows import TOTALS
 from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.options import DecimalMark
-from tango_core.sources.files.tidying import TOTALS
 from tango_core.workspace.filters.table import Column
 
 _WORDS = "|".join(sorted({word.lower() for word in TOTALS if ":" not in word}))

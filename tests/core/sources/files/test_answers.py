@@ -9,8 +9,8 @@ from tango_core import BadRequest, UnreadableFile
 from tango_core.domain.statuses import _WORDS, _key, standing
 from tango_core.sales.models import SalesReportQuery
 from tango_core.shops import registry
-from tango_core.shops.managing import rename_shop
 from tango_core.shops.outside import OutsideDatabase, preview_import
+from tango_core.shops.shop_list import rename_shop
 from tango_core.sources.files import ReadOptions
 from tests.core.sources.files.samples import write_tables
 

@@ -12,7 +12,7 @@ from xlsxwriter import Workbook
 from tango_core import UnreadableFile
 from tango_core.sources.files import limits
 from tango_core.sources.files.containers import sheets_at
-from tango_core.sources.files.tidying import Tidier
+from tango_core.sources.files.data_rows import Tidier
 
 HEADER, ROW = ["sku", "stock"], ["MUG", "4"]
 TABLE = b"sku,stock\nMUG,4\n"

@@ -6,7 +6,7 @@ import tango_core
 from tango_core.domain.payment_methods import method_label, paid_by
 from tango_core.domain.sizes import spelt
 from tango_core.domain.variants import Variant, looks_of, variant_in
-from tests.asking import ask
+from tests.calls import ask
 from tests.support import tango
 
 

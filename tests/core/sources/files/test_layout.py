@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tango_core.domain.errors import TangoError
-from tango_core.sources.files import grouping, limits
+from tango_core.sources.files import limits, row_groups
 
 pytestmark = pytest.mark.one_engine
 HEADER = "order_id,date,sku,quantity,unit_price\n"
@@ -93,7 +93,7 @@ def test_a_header_alone_is_said_to_be_so(read):
 
 @pytest.mark.parametrize(("moved", "most_listed"), [(20, 100_000), (3_000, 100_000), (3_000, 5)])
 def test_scattered_rows_make_whole_orders(read, monkeypatch, moved, most_listed):
-    monkeypatch.setattr(grouping, "_MOST_LISTED", most_listed)
+    monkeypatch.setattr(row_groups, "_MOST_LISTED", most_listed)
     chance = random.Random(moved)
     rows = [(str(number // 3), f"SKU{number}") for number in range(3_000)]
     for _ in range(moved):

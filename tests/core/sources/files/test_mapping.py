@@ -1,5 +1,5 @@
 from tango_core.shops import registry
-from tests.asking import ask
+from tests.calls import ask
 from tests.support import tango_here, tango_json
 
 GERMAN = "Verkäufe 2026\n\nBeleg;Tag;Artikel;Menge;Preis, netto;Price\n{};31.01.2026;Tasse;2;10,50;99\n"

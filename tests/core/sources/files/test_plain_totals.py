@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 import tango_core
-from tango_core.domain.accounting import Amounts, account_for
+from tango_core.domain.order_amounts import Amounts, account_for
 from tango_core.sales.models import SalesReportQuery
 from tests.core.sources.files.samples import write_tables
 

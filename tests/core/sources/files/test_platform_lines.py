@@ -1,8 +1,8 @@
 from decimal import Decimal
 
 import tango_core
-from tango_core.domain.accounting import account_for
-from tests.asking import ask
+from tango_core.domain.order_amounts import account_for
+from tests.calls import ask
 
 SHOPIFY = """\
 Name,Created at,Financial Status,Fulfillment Status,Total,Lineitem quantity,Lineitem name,Lineitem price,\

@@ -7,7 +7,7 @@ import pytest
 import tango_core
 from tango_core import UnreadableFile
 from tango_core.sources.files import ReadOptions
-from tests.asking import ask
+from tests.calls import ask
 from tests.core.sources.files.samples import SAMPLES, write_tables
 
 FIGURES = "orders", "units", "grossSales", "discounts", "returns", "shipping", "tax", "totalSales"

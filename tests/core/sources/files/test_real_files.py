@@ -7,10 +7,10 @@ from functools import cache
 
 import pytest
 
-from tango_core.domain.accounting import Amounts, account_for
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import product_key
 from tango_core.domain.kinds import infer_kind
+from tango_core.domain.order_amounts import Amounts, account_for
 from tango_core.domain.records import COUNTED_STATUSES, VOID_STATUSES
 from tango_core.sources.files.formats.lines import worth
 

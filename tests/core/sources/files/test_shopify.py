@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tango_core.domain.accounting import Amounts, account_for
+from tango_core.domain.order_amounts import Amounts, account_for
 from tango_core.domain.records import Buyer
 
 pytestmark = pytest.mark.one_engine

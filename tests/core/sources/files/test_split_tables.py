@@ -13,7 +13,7 @@ import tango_core
 from tango_core import UnreadableFile
 from tango_core.shops import locations
 from tango_core.sources.files import ReadOptions
-from tests.asking import ask, serving
+from tests.calls import ask, serving
 from tests.core.sources.files.samples import SPLIT, write_tables
 
 OPTIONS = ReadOptions(decimal="point", statuses={"3": "cancelled", "4": "delivered"})

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 import tango_core
-from tests.asking import ask
+from tests.calls import ask
 
 USUAL = {
     "id": "ch_1",

@@ -1,0 +1,91 @@
+"""A fitted forecast, and what can be asked of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from tango_core.planning.forecast import spread
+from tango_core.planning.forecast.history import Flags, Floats, Integers, ratio
+
+# The weeks ahead are forecast in stretches, which end here. Near ones are short.
+STRETCH_ENDS = np.array([1, 2, 3, 4, 6, 8, 13, 26, 52])
+STRETCH_STARTS = np.array([0, *STRETCH_ENDS[:-1]])
+MOST_DAYS = 365
+_OUTCOME_LEVELS = (np.arange(50) + 0.5) / 50
+Days = int | Integers
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The last axis of each array but `errors` is the product. `days` may differ by product."""
+
+    # Units a week in each stretch. The last stretch goes on for ever.
+    weekly: Floats
+    # The same without seasons.
+    plain_weekly: Floats
+    # The share of a week's sales that its first 0 to 6 days hold.
+    week_so_far: Floats
+    lump: Floats
+    # Sold by weight or length.
+    in_fractions: Flags
+    # From now to the end of each stretch: see `spread.error_quantiles`.
+    errors: Floats
+
+    def of(self, products: Integers) -> "Forecast":
+        *by_product, errors = (getattr(self, field.name) for field in fields(self))
+        weekly, plain_weekly, week_so_far, lump, in_fractions = (each[..., products] for each in by_product)
+        return Forecast(weekly, plain_weekly, week_so_far, lump, in_fractions, errors)
+
+    def expected(self, days: Days) -> Floats:
+        return self._summed(self.weekly, days)
+
+    def season_factor(self, days: Days) -> Floats:
+        return ratio(self.expected(days), self._summed(self.plain_weekly, days), 1)
+
+    def upper(self, days: Days, level: float) -> Floats:
+        """What demand stays within, with a probability of `level`. It is whole where sales are."""
+        units = self._quantiles(days, np.array([level]))[:, 0]
+        return np.where(self.in_fractions, units.round(2), np.floor(units + 1e-4))
+
+    def outcomes(self, days: Days) -> Floats:
+        """For each product, equally likely amounts of demand whose mean is the expected one."""
+        amounts = self._quantiles(days, _OUTCOME_LEVELS)
+        return amounts * ratio(self.expected(days), amounts.mean(axis=1))[:, None]
+
+    def days_within(self, stock: Floats, demand: Callable[[Integers], Floats] | None = None) -> Integers:
+        """The most days, up to `MOST_DAYS`, whose `demand` (the expected one by default) `stock` covers."""
+        covered, short = np.zeros(len(stock), np.int64), np.full(len(stock), MOST_DAYS + 1)
+        while (short - covered > 1).any():
+            middle = (covered + short) // 2
+            lasts = (demand or self.expected)(middle) <= stock + 1e-3
+            covered, short = np.where(lasts, middle, covered), np.where(lasts, short, middle)
+        return covered * (stock > 0)
+
+    def _summed(self, weekly: Floats, days: Days) -> Floats:
+        whole, rest = np.divmod(np.broadcast_to(days, self.lump.shape), 7)
+        weeks = whole + self.week_so_far[rest, np.arange(len(rest))]
+        starts = STRETCH_STARTS[: len(weekly), None]
+        lengths = np.diff(starts, axis=0, append=np.inf)
+        return np.asarray((weekly * np.clip(weeks - starts, 0, lengths)).sum(axis=0))
+
+    def _quantiles(self, days: Days, levels: Floats) -> Floats:
+        expected = self.expected(days)
+        table = np.apply_along_axis(lambda errors: np.interp(levels, spread.LEVELS, errors), 2, self.errors)
+        ends = STRETCH_ENDS[: len(table)]
+        stretch = np.interp(np.broadcast_to(days, expected.shape) / 7, ends, np.arange(len(ends)))
+        pool = spread.pool_position(expected, self.lump)
+        errors = sum(
+            table[row, column] * (row_share * column_share)[:, None]
+            for row, row_share in _neighbours(stretch)
+            for column, column_share in _neighbours(pool)
+        )
+        return np.asarray(
+            np.maximum(expected[:, None] + errors * spread.scale(expected, self.lump)[:, None], 0)
+        )
+
+
+def _neighbours(position: Floats) -> list[tuple[Integers, Floats]]:
+    """The whole positions on either side, each with its share."""
+    below = np.floor(position)
+    return [(below.astype(int), 1 - (position - below)), (np.ceil(position).astype(int), position - below)]

@@ -1,0 +1,140 @@
+"""What a merchant should know before spending money on the buy list."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tango_core.catalog.lookup import ProductRow
+from tango_core.catalog.stock import NO_STOCK
+from tango_core.domain.advice import SET_LEAD_TIME, argument
+from tango_core.domain.money import percent
+from tango_core.domain.periods import day_from, day_number
+from tango_core.domain.text import counted, some_of
+from tango_core.planning.forecast.history import YEAR_WEEKS, Flags, Floats
+from tango_core.planning.outlook import DEAD_AFTER
+from tango_core.planning.purchases.needs import ASSUMED_LEAD_DAYS, Needs
+
+_FRESH_DAYS = 2
+_OLD_DEMAND_DAYS = 14
+_A_SEASONS_UNITS = 5
+
+
+def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
+    """`chosen` includes the products that cannot be ordered."""
+    yield from needs.outlook.notes()
+    if all(row.stock is None for row in needs.outlook.rows):
+        yield NO_STOCK
+        return
+    yield from _age_notes(needs)
+    if needs.quantity.any():
+        yield (
+            "A quantity lasts until a later order can arrive: the lead time plus "
+            f"{counted(needs.policy.cover_days, 'day')}, with a {needs.policy.service_level * 100:g}% chance."
+        )
+    yield from _left_out_notes(needs, chosen)
+    if assumed := np.count_nonzero(needs.lead_is_assumed & needs.is_live):
+        yield (
+            f"A lead time of {ASSUMED_LEAD_DAYS} days is assumed for {counted(int(assumed), 'product')}. "
+            f"Set it per supplier, with {SET_LEAD_TIME}."
+        )
+    if coming := _names(needs, needs.undated > 0):
+        yield (
+            "Stock that the platform lists as incoming has no date, so it is taken to arrive after the lead "
+            f"time: {some_of(coming, 3)}."
+        )
+    if sold_out := _names(needs, needs.at_risk & (np.array(needs.basis) == "out_of_stock")):
+        yield (
+            "Planned at their pace before they ran out, which is inferred from their sales unless a count "
+            f"dates it. Skip any that you have dropped: {some_of(sold_out, 3)}."
+        )
+
+
+def budget_notes(needs: Needs, quantities: Floats, has_budget: bool) -> Iterator[str]:
+    wanted = needs.quantity > 0
+    has_cost = np.array([bool(row.cost) for row in needs.rows], bool)
+    has_price = np.array([price is not None for price in needs.prices], bool)
+    if costless := _names(needs, wanted & ~has_cost):
+        effect = "they get none of the budget" if has_budget else "the total cost leaves them out"
+        yield (
+            f"No cost is known for {counted(len(costless), 'product')} to order, so {effect}. "
+            "Import a sheet with `sku` and `cost` to add it."
+        )
+    if priceless := _names(needs, needs.at_risk & ~has_price):
+        yield f"No price is known for {counted(len(priceless), 'product')}, so sales at risk leave them out."
+    if cut := _names(needs, has_cost & (quantities < needs.quantity)):
+        yield (
+            f"The budget cuts {counted(len(cut), 'line')}. "
+            "It goes first to the units that earn most for their cost before the next order."
+        )
+
+
+def _age_notes(needs: Needs) -> Iterator[str]:
+    live, last_order = needs.is_live, day_number(needs.outlook.snapshot.last_covered_day)
+    if not live.any():
+        return
+    if needs.today - (oldest := needs.known_on[live].min()) > _FRESH_DAYS:
+        yield (
+            f"Stock is known only up to {day_from(oldest)}, and run-out dates count from then. What has sold "
+            "since is missing from the quantities: import fresh orders and stock before you buy."
+        )
+    if (wait := int(needs.known_on[live].max() - last_order)) > _OLD_DEMAND_DAYS:
+        yield (
+            f"The orders end {counted(wait, 'day')} before the stock count, so demand may have changed. "
+            "Import fresh orders."
+        )
+    is_outsold = np.array([bool(row.sold_since_count) for row in needs.rows], bool) & (needs.stock <= 0)
+    if sold := _names(needs, is_outsold & needs.at_risk):
+        yield (
+            f"Sales since the count have used up the stock of {some_of(sold, 3)}. "
+            "If more arrived that was not received in Tango, count again before you buy."
+        )
+
+
+def _left_out_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
+    expected = needs.outlook.forecast.expected(30)
+    selling = [
+        row
+        for row in chosen
+        if row.kind == "goods" and needs.outlook.basis[row.id] not in ("dead", "no_sales")
+    ]
+    if untracked := [row for row in selling if row.stock is None and row.status == "active"]:
+        share = percent(sum(expected[row.id] for row in untracked), sum(expected[row.id] for row in selling))
+        untracked.sort(key=lambda row: -expected[row.id])
+        yield (
+            "Not planned, because their stock is unknown or not tracked: "
+            f"{counted(len(untracked), 'product')} with {share or 0}% of the expected demand "
+            f"({some_of((row.name for row in untracked), 3)})."
+        )
+    if off_sale := sum(row.status != "active" for row in selling):
+        yield f"Left out: {counted(off_sale, 'draft or archived product')} with recent sales."
+    if slow := _names(needs, needs.is_live & (needs.position <= 0) & ~needs.at_risk):
+        yield (
+            f"Out of stock, but unlikely to sell before the next order: {counted(len(slow), 'product')} "
+            f"({some_of(slow, 3)}). If you order seldom, raise {argument('cover_days')}."
+        )
+    yield from _dead_notes(needs)
+
+
+def _dead_notes(needs: Needs) -> Iterator[str]:
+    is_dead, outlook = np.array(needs.basis) == "dead", needs.outlook
+    past_year = outlook.by_id(outlook.fit.history.units[-YEAR_WEEKS:].sum(axis=0))[
+        [row.id for row in needs.rows]
+    ]
+    if dead := _names(needs, is_dead & (needs.stock <= 0), past_year):
+        yield (
+            f"Out of stock, but unsold for over {DEAD_AFTER} days and so not reordered: "
+            f"{counted(len(dead), 'product')}, led by {some_of(dead, 3)}. Order any you want by hand."
+        )
+    if seasonal := _names(
+        needs, is_dead & (needs.year_ago > needs.stock.clip(0) + _A_SEASONS_UNITS), needs.year_ago
+    ):
+        yield (
+            "Unsold lately and not reordered, but sold more than their stock in these weeks last year: "
+            f"{some_of(seasonal, 3)}. If they are seasonal, order them by hand."
+        )
+
+
+def _names(needs: Needs, chosen: Flags, units: Floats | None = None) -> list[str]:
+    """Best sellers first: by `units`, or else by those expected."""
+    found, units = np.flatnonzero(chosen), needs.expected if units is None else units
+    return [needs.rows[at].name for at in found[np.argsort(-units[found], kind="stable")]]

@@ -1,0 +1,79 @@
+"""`tango update`."""
+
+from typing import Annotated
+
+import typer
+from pydantic.alias_generators import to_snake
+
+import tango_core
+from tango_core.changes.models import Edit, UpdateQuery
+from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.queries import answer, given
+from tango_desktop.display.columns import Column
+from tango_desktop.display.formats import spaced
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say
+
+_EDITS: list[Column[Edit]] = [
+    Column("", "name"),
+    Column("", lambda edit: spaced(to_snake(edit.field))),
+    Column("Before", "before", "figure"),
+    Column("After", "after", "figure"),
+]
+
+
+def update(
+    products: Annotated[
+        list[str] | None, typer.Argument(metavar="[PRODUCT]...", help="A SKU, product id or name.")
+    ] = None,
+    stock: Annotated[float | None, typer.Option(help="As counted now.")] = None,
+    cost: Annotated[float | None, typer.Option(help="What one unit costs you.")] = None,
+    price: Annotated[float | None, typer.Option(help="What one unit sells for.")] = None,
+    supplier: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    lead_time: Annotated[
+        int | None,
+        typer.Option(
+            "--lead-time", "--lead-time-days", help="Days. Without a product, for all of --supplier."
+        ),
+    ] = None,
+    case_pack: Annotated[int | None, typer.Option(help="Units in a pack.")] = None,
+    min_order: Annotated[int | None, typer.Option(help="The fewest units you can order.")] = None,
+    clear: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Go back to the imported value, such as of cost.")
+    ] = None,
+    shop: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set counts, costs, prices and supplier terms in Tango's copy of the shop."""
+    values = given(
+        {
+            "stock": stock,
+            "cost": cost,
+            "price": price,
+            "supplier": supplier,
+            "lead_time_days": lead_time,
+            "case_pack": case_pack,
+            "min_order": min_order,
+            "clear": [_field(name) for name in clear] if clear else None,
+        }
+    )
+    if products:
+        updates = {"products": [{"sku": product, **values} for product in products]}
+    elif values.keys() == {"supplier", "lead_time_days"}:
+        updates = {"suppliers": [values]}
+    else:
+        raise typer.BadParameter("Name a product and its new values, or give --supplier and --lead-time.")
+    reply = answer(tango_core.open_shop(shop, actor=COMMAND_LINE).update_products, UpdateQuery, **updates)
+    if as_json:
+        print_json(reply)
+        return
+    if reply.edits:
+        print_table(_EDITS, reply.edits)
+        say(f"\n`tango undo {reply.change_id}` takes this back.")
+    else:
+        say(f"{reply.summary}.")
+    print_notes(reply.notes)
+
+
+def _field(option: str) -> str:
+    name = option.lower().strip("-").replace("-", "_")
+    return "lead_time_days" if name == "lead_time" else name

@@ -1,0 +1,30 @@
+"""Which shop the dashboard shows, and whether it has changed."""
+
+from dataclasses import dataclass, field
+
+import tango_core
+from tango_core import Shop, TangoError
+from tango_core.sales.models.status import Standing
+from tango_core.shops import registry
+from tango_desktop.dashboard.workers import explained
+
+ACTOR = "dashboard"
+
+
+@dataclass(frozen=True)
+class OpenShop:
+    shop: Shop = field(compare=False)
+    standing: Standing
+
+
+def open_followed(name: str | None, before: OpenShop | str) -> OpenShop | str:
+    """The shop called `name`, or the active one, or else why it cannot be opened."""
+    try:
+        # Opening also moves the demo on to a new day.
+        shop = tango_core.open_shop(registry.resolve(name), actor=ACTOR)
+        if isinstance(before, OpenShop) and before.shop.name == shop.name and (shop.path or shop.on_server):
+            # It remembers its forecast.
+            shop = before.shop
+        return OpenShop(shop, shop.standing())
+    except TangoError as error:
+        return explained(error)

@@ -1,0 +1,41 @@
+"""Who sent a request: the token, and the name its client gave."""
+
+from typing import cast
+
+from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
+from mcp.server.auth.provider import AccessToken
+from starlette.types import Scope
+
+from tango_core.domain.identity import digest
+from tango_core.domain.text import clip
+from tango_desktop.activity import MAX_NAME_LENGTH
+from tango_desktop.http.tokens import Token
+from tango_desktop.server.protocol import Context, client_name
+
+
+class Caller(AuthenticatedUser):
+    """As the request's `user`, it makes the SDK tie an SSE session to the token."""
+
+    def __init__(self, token: Token) -> None:
+        # The hash and not the name, which a later token may have too.
+        super().__init__(AccessToken(token="", client_id=token.sha256, scopes=[]))
+        self.token = token
+        self.client = ""
+
+
+def caller_of(scope: Scope) -> Caller:
+    return cast(Caller, scope["user"])
+
+
+def user(context: Context) -> str:
+    """A token has its own workspace state. The store never holds what a token is checked against."""
+    assert context.request is not None
+    return digest(caller_of(context.request.scope).token.sha256)
+
+
+def actor(context: Context) -> str:
+    """For the activity log and the journal. The token comes first, since a client can claim any name."""
+    assert context.request is not None
+    caller = caller_of(context.request.scope)
+    name, client = caller.token.name, client_name(context) or caller.client
+    return f"{name} ({clip(client, MAX_NAME_LENGTH - len(name) - len(' ()'))})" if client else name

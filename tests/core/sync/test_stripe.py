@@ -1,0 +1,215 @@
+import json
+
+import pytest
+import stripe
+
+import tango_core
+from tango_core import AccessRefused
+from tango_core.sources.stripe import PLATFORM
+from tests.calls import ask, notes
+from tests.platforms.linked_shops import assert_equals_the_books, link, news, sync
+from tests.platforms.stripe import seconds, way_of
+
+pytestmark = pytest.mark.one_engine
+
+
+def total():
+    return round(ask("sales_report")["totals"]["totalSales"] * 100)
+
+
+def sold_by(fake, way):
+    return next(sale for sale in fake.books.sales.values() if way_of(sale) == way and not sale.refunds)
+
+
+def test_the_fakes_fields_are_those_of_the_sdks_classes(start):
+    fake = start("stripe", orders=25)
+    classes = {
+        "sessions": stripe.checkout.Session,
+        "invoices": stripe.Invoice,
+        "invoice_payments": stripe.InvoicePayment,
+        "refunds": stripe.Refund,
+        "products": stripe.Product,
+        "prices": stripe.Price,
+        "events": stripe.Event,
+    }
+    nested = {"line_items": stripe.LineItem, "lines": stripe.InvoiceLineItem, "price": stripe.Price}
+
+    def check(row, kind):
+        assert row.keys() <= kind.__annotations__.keys(), kind
+        for name, value in row.items():
+            inner = nested.get(name) or (kind._inner_class_types or {}).get(name)
+            for each in (value if isinstance(value, list) else [value]) if inner else ():
+                each and check(each, inner)
+
+    for name, kind in classes.items():
+        check(fake.rows(name)[-1], kind)
+
+
+def test_a_sale_with_a_session_an_invoice_and_a_payment_counts_once(start):
+    fake = start("stripe", orders=15)
+    assert {way_of(sale) for sale in fake.books.sales.values()} == {"session", "invoice", "both"}
+    assert link(fake).orders.new == 15
+    assert_equals_the_books(fake)
+
+
+@pytest.mark.parametrize(
+    ("currency", "per_unit"), [("JPY", 1), ("EUR", 100), ("KWD", 1000), ("ISK", 100), ("MGA", 1)]
+)
+def test_amounts_are_in_stripes_minor_units(start, currency, per_unit):
+    fake = start("stripe", orders=0, currency=currency)
+    variant = next(iter(fake.books.variants.values()))
+    variant.price, fake.books.random.choice = 5000, lambda options: options[0]
+    fake.books.sell([variant], quantity=2)
+    link(fake)
+    report = ask("sales_report")
+    assert (report["currency"], report["totals"]["netSales"]) == (currency, 10_000 / per_unit)
+    assert tango_core.open_shop().product(variant.sku).product.price == 5000 / per_unit
+
+
+@pytest.mark.parametrize("way", ["session", "both"])
+def test_a_dispute_takes_the_money_only_once_it_is_lost(start, way):
+    fake = start("stripe")
+    link(fake)
+    sale, before = sold_by(fake, way), total()
+    dispute = {"id": "dp_1", "object": "dispute", "payment_intent": f"pi_{sale.id}", "amount": sale.total}
+    dispute |= {"currency": "eur", "created": seconds(fake.books.now), "reason": "fraudulent"}
+    for event, status, lost in (("created", "needs_response", 0), ("closed", "lost", sale.total)):
+        fake.add("disputes", f"charge.dispute.{event}", dispute | {"status": status})
+        fake.books.wait(hours=1)
+        assert sync(fake).orders.updated == 1 and total() == before - lost
+    assert sync(fake, full=True).in_words() == "Nothing new."
+
+
+def test_a_credit_note_and_its_refund_count_once(start):
+    fake = start("stripe")
+    link(fake)
+    sale, before = sold_by(fake, "invoice"), total()
+    refund = fake.books.refund(sale, itemised=False, amount=100)
+    note = {
+        "id": "cn_1",
+        "object": "credit_note",
+        "invoice": f"in_{sale.id}",
+        "status": "issued",
+        "amount": 250,
+    }
+    note |= {
+        "created": seconds(fake.books.now),
+        "refunds": [{"amount_refunded": 100, "refund": f"re_{refund.id}"}],
+    }
+    fake.add("credit_notes", "credit_note.created", note)
+    sync(fake)
+    assert total() == before - 250
+
+
+def test_after_the_events_have_expired_everything_is_read_again(start):
+    fake = start("stripe", days=1)
+    link(fake)
+    fake.books.refund(sold_by(fake, "session"))
+    fake.books.wait(days=31)
+    sync(fake)
+    assert_equals_the_books(fake)
+
+
+def test_a_quiet_month_stays_well_within_the_allowance(start):
+    fake = start("stripe")
+    link(fake)
+    quiet, daily = (fake.books.wait(hours=hours) or sync(fake).requests for hours in (0.5, 24))
+    assert quiet * 30 * 86_400 / PLATFORM.every.total_seconds() + daily * 30 <= 3_000
+
+
+def test_linking_names_every_missing_permission_and_the_account_is_optional(start):
+    fake = start("stripe")
+    fake.forbidden = {"disputes", "credit_notes", "account"}
+    with pytest.raises(AccessRefused, match="credit notes, disputes"):
+        link(fake)
+    fake.forbidden, fake.secrets = {"account"}, {"key": "rk_test_1"}
+    link(fake)
+    assert "days are in UTC" in notes(ask("sales_report")) and "test mode" in notes(ask("sales_report"))
+    fake.account = "acct_1Other"
+    with pytest.raises(AccessRefused, match="another Stripe account"):
+        sync(fake)
+
+
+def test_a_sale_carries_stripes_ids_and_the_order_that_it_names(start):
+    fake = start("stripe", orders=15)
+    session, invoice = sold_by(fake, "session").id, sold_by(fake, "invoice").id
+    fake.amended = {f"pi_{session}": {"description": "Kiln - Order 77"}}
+    fake.amended[f"in_{invoice}"] = {"metadata": {"order_id": "#78"}}
+    orders, _ = news(fake)
+    assert orders[f"cs_{session}"].references == [f"{kind}_{session}" for kind in ("cs", "pi", "ch")] + [
+        "order:77"
+    ]
+    assert orders[f"in_{invoice}"].references == [f"in_{invoice}", f"pi_{invoice}", "order:78"]
+
+
+@pytest.mark.parametrize("lists_the_rest_as_a_refund", [False, True])
+def test_an_authorisation_counts_when_and_as_far_as_it_is_captured(start, lists_the_rest_as_a_refund):
+    fake = start("stripe", orders=15)
+    sale, whole = sold_by(fake, "session"), sum(fake.books.figures()[0].values())
+    intent = {"status": "requires_capture", "capture_method": "manual", "amount": sale.total}
+    fake.amended[f"pi_{sale.id}"] = intent
+    link(fake)
+    assert total() == whole - sale.total
+    returns = ask("sales_report")["totals"]["returns"]
+    intent |= {"status": "succeeded", "amount_received": sale.total - 100}
+    if lists_the_rest_as_a_refund:
+        fake.books.refund(sale, itemised=False, amount=100)
+    fake.announce("charge.captured", {"object": "charge", "payment_intent": f"pi_{sale.id}"})
+    sync(fake)
+    totals = ask("sales_report")["totals"]
+    assert (total(), totals["returns"], totals["adjustments"]) == (whole - 100, returns, 0)
+
+
+def test_an_authorisation_that_lapses_is_found_within_a_day(start):
+    fake = start("stripe", orders=15, days=5)
+    intent = fake.amended[number := f"pi_{sold_by(fake, 'session').id}"] = {"status": "requires_capture"}
+    link(fake)
+    intent["status"] = "canceled"
+    fake.books.wait(days=1)
+    sync(fake)
+    assert ask("get_payment_status", order_id=number)["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("status", "collected", "paid", "counts"),
+    [
+        ("open", "send_invoice", 0, "all"),
+        ("open", "charge_automatically", 0, 0),
+        ("uncollectible", "send_invoice", 0, 0),
+        ("uncollectible", "send_invoice", 100, 100),
+    ],
+)
+def test_an_unpaid_invoice_is_a_sale_only_while_it_is_on_credit(start, status, collected, paid, counts):
+    fake = start("stripe", orders=15)
+    sale, whole = sold_by(fake, "invoice"), sum(fake.books.figures()[0].values())
+    fake.amended[f"in_{sale.id}"] = {
+        "status": status,
+        "collection_method": collected,
+        "amount_paid": paid,
+        "amount_remaining": sale.total - paid,
+    }
+    link(fake)
+    assert total() == (whole if counts == "all" else whole - sale.total + counts)
+
+
+def test_a_free_trial_is_no_order_and_an_old_invoices_refund_is_found_by_its_charge(start, monkeypatch):
+    fake = start("stripe", orders=15)
+    old, trial = [sale for sale in fake.books.sales.values() if way_of(sale) != "session"][:2]
+    fake.books.refund(old)
+    for line in trial.lines:
+        line.price = 0
+    rows = fake.rows
+
+    def by_charge(kind):
+        return json.loads(
+            json.dumps(rows(kind)).replace(f'"payment_intent": "pi_{old.id}"', '"charge": "ch_1"')
+        )
+
+    monkeypatch.setattr(
+        fake,
+        "rows",
+        lambda kind: [] if kind == "events" else by_charge(kind) if kind != "sessions" else rows(kind),
+    )
+    link(fake)
+    assert tango_core.open_shop().status().orders == 14
+    assert ask("get_payment_status", order_id=f"INV-{old.id}")["refundedAmount"] == old.refunded / 100
