@@ -36,8 +36,9 @@ SALES_REPORT = Step(
     "report sales --compare previous_period", "`sales_report` with `compare`", "sales", "c", "Compare"
 )
 DEAD_STOCK = Step("report inventory --show dead", "`inventory_report`")
-_LEAD_TIME = "update --supplier NAME --lead-time DAYS"
-SET_LEAD_TIME = Step(_LEAD_TIME, f"`update_products` or `tango {_LEAD_TIME}`")
+SET_LEAD_TIME = Step(
+    "update --supplier NAME --lead-time DAYS", "`update_products` or `tango update --lead-time`"
+)
 SAVE_PURCHASE = Step(
     "purchase export", "`list_purchase_orders` with `export`", "purchase order", "d", "Save for supplier"
 )

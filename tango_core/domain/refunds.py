@@ -12,6 +12,7 @@ from tango_core.domain.records import Item
 
 # With more ways to return part of an order, one of them fits an amount by chance.
 _MOST_WAYS = 256
+_HIGHEST_TAX_RATE = 0.28
 
 
 class Held(NamedTuple):
@@ -156,7 +157,8 @@ def _taxes(
         )
         if whole:
             yield tax * part / whole
-    if not sent and sum(worth) == max(compress(paid, worth), default=None):
+    is_one_line = not sent and sum(worth) == max(compress(paid, worth), default=None)
+    if is_one_line and tax <= _HIGHEST_TAX_RATE * sum(worth):
         yield tax
 
 

@@ -1,7 +1,7 @@
 """Ties a credit note with a number of its own to the order that has already given that money back."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
 from sqlalchemy import Connection, func, select
@@ -33,8 +33,7 @@ def orders_credited(
     for document, sale in read_outlines(
         connection, connection.scalars(in_turn.where(gave_back)).all(), items
     ):
-        amounts = [each.refund["amount"] for each in Story(document).events if not each.line]
-        for amount in [document.value("total")] if document.value("status") == "cancelled" else amounts:
+        for amount in _given_back(document):
             waiting[sale.currency, amount].append((document, sale))
     credited = {}
     for _, note in read_outlines(connection, note_ids if waiting else [], items):
@@ -43,6 +42,16 @@ def orders_credited(
             alike.remove(found)
             credited[note.id] = found[1].id
     return credited
+
+
+def _given_back(order: Document) -> list[int]:
+    """Each refund, with the lines that came back on one day as one."""
+    if order.value("status") == "cancelled":
+        return [order.value("total")]
+    amounts: Counter[tuple[bool, int]] = Counter()
+    for position, each in enumerate(Story(order).events):
+        amounts[bool(each.line), each.refund["day"] if each.line else position] += each.refund["amount"]
+    return list(amounts.values())
 
 
 def _credits(connection: Connection, note: Outline, order: Document, sale: Outline) -> bool:

@@ -45,8 +45,8 @@ def is_older(new: Document, old: Document) -> bool:
 
 
 def is_cut_from(part: Document, whole: Document) -> bool:
-    """A file that was split by rows starts or ends in the middle of an order."""
-    few, all_lines = _as_written(part), _as_written(whole)
+    """A file that was split by rows starts or ends within an order. It may spell the items otherwise."""
+    few, all_lines = ([line[1:] for line in _as_written(each)] for each in (part, whole))
     return 0 < len(few) < len(all_lines) and few in (all_lines[: len(few)], all_lines[-len(few) :])
 
 

@@ -4,13 +4,23 @@ from typing import Annotated
 
 import typer
 
+from tango_core.domain.advice import Reader, read_by
+
 # Who the journal and the activity log say made a call.
 COMMAND_LINE = "command line"
+
+
+def _for_a_program(context: typer.Context, as_json: bool) -> bool:
+    """JSON is the tool's own reply, down to the wording of its notes."""
+    if as_json:
+        context.with_resource(read_by(Reader()))
+    return as_json
+
 
 ShopName = Annotated[
     str | None, typer.Option("--shop", metavar="NAME", help="Use this shop instead of the active one.")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.", callback=_for_a_program)]
 Toolsets = Annotated[
     str | None, typer.Option("--toolsets", metavar="A,B", help="Toolsets to offer, or 'all'.")
 ]

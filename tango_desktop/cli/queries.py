@@ -3,13 +3,23 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from tango_core import BadRequest
+from tango_core.domain.advice import read_by, to_callers
+from tango_desktop.display.readers import CommandLine
 from tango_desktop.server.arguments import AnyQuery, checked
 
 Answer = TypeVar("Answer")
 
 
 def answer(question: Callable[[AnyQuery], Answer], model: type[AnyQuery], **options: Any) -> Answer:
-    return question(checked(model, given(options)))
+    try:
+        return question(checked(model, given(options)))
+    except BadRequest:
+        if not to_callers("`--json`"):
+            raise
+    # A person reads the refusal even of a command with --json. It changed nothing, so it is asked again.
+    with read_by(CommandLine()):
+        return question(checked(model, given(options)))
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Each reader is told only what it can do."""
 
 import ast
-import json
 import re
 import shlex
 
@@ -35,7 +34,7 @@ def options_of(words):
 
 
 def assert_commands_exist(text):
-    for command in re.findall(r"`tango ([^`]+)`", text):
+    for command in re.findall(r"`tango ([^`{][^`]*)`", text):
         assert set(re.findall(r"--[a-z-]+", command)) <= options_of(command.split()), command
 
 
@@ -102,7 +101,7 @@ REFUSED = [
     "orders flagged --limit 0",
     "orders thresholds --picking-hours -1 --max-age-days -1",
     "forecast --sku nothing-like-it",
-    "forecast --backtest --days 365",
+    "orders show 99999999 --json",
     "forecast --service-level 7",
     "plan --budget -1 --cover-days 0",
     "purchase create MUG=1 --budget 5",
@@ -157,12 +156,14 @@ def test_a_commands_error_names_only_commands_and_its_options(line):
 @pytest.mark.parametrize("line", ANSWERED)
 def test_a_commands_notes_name_only_commands_and_its_options(line):
     command = shlex.split(line)
-    assert_for_a_terminal(" ".join(json.loads(tango_here(*command, "--json").stdout)["notes"]), command)
+    notes = tango_here(*command).stdout.partition("Note: ")[2]
+    assert notes
+    assert_for_a_terminal(" ".join(notes.split()), command)
 
 
 def test_a_model_is_told_the_tool_where_there_is_one():
     sku = ask("list_all_products", limit=1)["products"][0]["sku"]
     made = ask("create_purchase_order", lines=[{"sku": sku, "quantity": 1}])
     assert "`list_purchase_orders` with `export` gives a page" in " ".join(made["notes"])
-    again = json.loads(tango_here("purchase", "create", f"{sku}=2", "--json").stdout)
-    assert f"`tango purchase export {again['purchaseOrder']['id']}` gives" in " ".join(again["notes"])
+    again = tango_here("purchase", "create", f"{sku}=2").stdout
+    assert re.search(r"`tango purchase export PO-\d+` gives", " ".join(again.split()))

@@ -64,7 +64,8 @@ class SalesMatches(Matches):
         else:
             columns, group, count = self._grouped(layout)
             sums = self.table.sums(self.places, group, count)
-        is_known = np.any([sums[self._rows] == 0, *(sums[name] for name in live)], axis=0) | (not live)
+        signs_of_life = (sums[name] for name in (*live, *SALES.keys() & names))
+        is_known = np.any([sums[self._rows] == 0, *signs_of_life], axis=0) | (not live)
         for name, measure in measures.items():
             if measure:
                 columns[name] = self.whole.figure(sums, measure).only(is_known | (measure not in SALES))

@@ -15,6 +15,7 @@ from textual.widgets import Button, Static
 import tango_core
 from tango_core import Platform
 from tango_core.changes.models import SyncSummary
+from tango_core.domain.advice import read_by
 from tango_core.sales.models.status import LinkedPlatform
 from tango_core.shops import registry
 from tango_core.shops.attempts import last_fault
@@ -37,6 +38,7 @@ from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import plain
+from tango_desktop.display.readers import Screens
 
 
 class Backup(NamedTuple):
@@ -205,7 +207,9 @@ class DataPage(Page):
 def _link_state(shop: str, link: LinkedPlatform) -> Iterator[str | tuple[str, str]]:
     last = f"synced {formats.moment(link.synced_at)}" if link.synced_at else "not synced yet"
     yield formats.plain(f" Linked to {link.title} ({link.account}), {last}.")
-    if fault := last_fault(shop, link.platform):
+    with read_by(Screens()):
+        fault = last_fault(shop, link.platform)
+    if fault:
         yield f" The last try failed: {plain(fault)}", "$text-error"
 
 

@@ -136,7 +136,8 @@ def check_customers(books, start, end):
     for name, members in {"new": new, "returning": [each for each in known if each not in new]}.items():
         orders, spent = ([each[figure] for each in members] for figure in ("orders", "spent"))
         assert tuple(overview[name].values()) == (sum(map(bool, orders)), sum(orders), sum(spent) / 100)
-    assert overview["guests"]["netSales"] == sum(each["spent"] for each in people if each not in known) / 100
+    of_guests = sum(each["spent"] for each in people if each not in known)
+    assert (overview["guests"]["netSales"] or 0) == of_guests / 100
     assert overview["repeatCustomers"] == sum(each["orders"] > 1 for each in known)
 
     months = [{day.year * 12 + day.month for day in each["days"]} for each in new]

@@ -36,10 +36,19 @@ def saved_shop(version):
         connection.executescript((SAVED / f"{version}.sql").read_text(encoding="utf-8"))
 
 
+def without_the_fees_unit(report):
+    """Earlier formats counted B, which Zoë bought, as goods."""
+    [row] = [row for row in report["rows"] if row["key"] == "B" or row["label"] == "Zoë Example"]
+    for figures in (row, report["totals"]):
+        figures["units"] -= 1
+
+
 @pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
 def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
     saved_shop(version)
     for tool, arguments, expected in json.loads((SAVED / f"{version}.json").read_text(encoding="utf-8")):
+        if tool == "sales_report" and version < 6:
+            without_the_fees_unit(expected)
         assert contains(ask(tool, "old", **arguments), expected), tool
     with access.open_database("old").reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []

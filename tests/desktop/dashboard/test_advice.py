@@ -17,7 +17,7 @@ async def test_a_failed_sync_is_worded_for_whoever_looks_later(monkeypatch):
     monkeypatch.setattr(keyring.core, "_keyring_backend", HomeKeyring())
     with FakeStripe(Books(orders=2, days=5)) as fake:
         link(fake, then_sync=False)
-        fake.secrets = dict.fromkeys(fake.secrets, "rk_test_another")
+        fake.answer = lambda _: fake._error(401, "Invalid API Key provided")
         with pytest.raises(AccessRefused, match="`tango link stripe` takes a new one"):
             sync(fake)
     status = " ".join(tango_here("status", "--shop", "mine").stdout.split())

@@ -189,7 +189,7 @@ async def test_picked_files_are_imported_backed_up_and_restored(home):
     async with dashboard(size=SMALL) as merchant:
         await merchant.press("i", "down", "space", "down", "enter")
         await merchant.submit(currency="eur")
-        assert "--date-order" in merchant.outcome and registry.shop_names() == ["demo"]
+        assert "Date order: dmy" in merchant.outcome and registry.shop_names() == ["demo"]
         await merchant.submit(date_order="dmy")
         assert "Orders: 2 new" in merchant.text
         await merchant.press("escape")

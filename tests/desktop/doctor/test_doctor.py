@@ -9,7 +9,7 @@ import pytest
 
 import tango_core
 from tango_core.shops import locations
-from tango_desktop.clients import connect
+from tango_desktop.clients import new_entry
 from tango_desktop.doctor import examine, storage
 from tests.desktop.clients.scene import (
     entry,
@@ -30,7 +30,7 @@ def about(subject, fix=False):
 
 @pytest.fixture
 def quick_server(monkeypatch):
-    monkeypatch.setattr(connect, "serve_launch", lambda _: stand_in())
+    monkeypatch.setattr(new_entry, "serve_launch", lambda _: stand_in())
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_an_entry_that_does_not_start_is_shown_with_its_log_and_replaced(quick_s
 
 
 def test_a_repair_that_does_not_help_is_neither_claimed_nor_offered_again(monkeypatch):
-    monkeypatch.setattr(connect, "serve_launch", lambda _: stand_in("sys.exit('Broken')"))
+    monkeypatch.setattr(new_entry, "serve_launch", lambda _: stand_in("sys.exit('Broken')"))
     write("cursor")
     install("cursor", "{}")
     for finding in (about("Cursor", fix=True), about("Cursor")):

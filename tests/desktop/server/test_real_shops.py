@@ -59,7 +59,7 @@ def test_denim(era, expected):
     stock = expected[FILES["denim"][1]]
     assert (status["products"], status["stockUnits"]) == (stock["variants"], stock["stock"])
     best = [(each["productName"], each["unitsSold"]) for each in metrics["topSellingProducts"][:2]]
-    assert best == [("Greyson Noir - 32", 89), ("Dann Blanc - Blanc / M", 89)]
+    assert best == [("Greyson Noir - Noir / 32", 89), ("Dann Blanc - Blanc / M", 89)]
 
 
 @pytest.mark.parametrize("era", ERAS)

@@ -35,6 +35,7 @@ def upgrade() -> None:
         *required(JSON, "listing_ids"),
         *required(INTEGER, "change_id"),
     )
+    op.drop_table("ledger_days")
     record_past_exports(op.get_bind())
     # The next sync reads everything again, for the facts that were not stored.
     op.execute("UPDATE links SET cursor = '{}'")

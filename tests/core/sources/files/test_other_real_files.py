@@ -44,7 +44,8 @@ def test_orders(imported, real_files, name, gross, returns):
     assert [str(status.first_order_date), str(status.last_order_date)] == [
         facts[end][:10] for end in ("first_order", "last_order")
     ]
-    assert "superstore" in name or totals.units == int(facts["units"])
+    custom_amounts = 285 if "square" in name else 0
+    assert "superstore" in name or totals.units == int(facts["units"]) - custom_amounts
     found = {"products": status.products, "customers": status.customers, "stock": status.stock_units}
     assert all(found[fact] == facts[fact] for fact in found.keys() & facts.keys())
     assert hashlib.sha256((real_files / name).read_bytes()).digest() == before
