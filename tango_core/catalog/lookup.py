@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Row, func, select, true
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.advice import FIND_PRODUCTS
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.spellings import plain, searchable, without_zeros
 from tango_core.domain.text import caseless, fold, some_of
-from tango_core.store.arrays import Numbers
 from tango_core.store.bulk import chunks
 from tango_core.store.expressions import Position
 from tango_core.store.snapshot import Snapshot

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.accounts.coded import Numbers
 from tango_core.catalog.lookup import products_by_id
 from tango_core.customers.models import Pair, PairedProduct
 from tango_core.domain.periods import Period
 from tango_core.sales.query import Selection, rows_in
-from tango_core.store.arrays import Numbers
 from tango_core.store.database import check_deadline
 from tango_core.store.snapshot import Snapshot
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from tango_core.accounts.coded import Numbers
 from tango_core.customers.history import NEVER, History
 from tango_core.customers.models import Cohort, Cohorts
 from tango_core.domain.money import percent
 from tango_core.domain.periods import Period, day_number
-from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 MOST_COHORTS = 36

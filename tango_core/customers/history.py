@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.periods import Period, day_number
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, Sums, add_up, rows_in
-from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 NEVER = day_number(date.max)

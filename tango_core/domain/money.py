@@ -47,6 +47,12 @@ def to_micros(amount: Decimal) -> int:
     return int((amount * MICROS).to_integral_value(ROUND_HALF_UP))
 
 
+@lru_cache(maxsize=65_536)
+def to_minor(amount: Decimal, step: int) -> int:
+    """A minor unit is `step` millionths."""
+    return divide(to_micros(amount), step)
+
+
 def from_micros(micros: int | None) -> float | None:
     return None if micros is None else micros / MICROS
 

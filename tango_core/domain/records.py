@@ -33,6 +33,8 @@ OrderStatus = Literal[
 COUNTED_STATUSES: tuple[OrderStatus, ...] = ("pending", "shipped", "delivered", "unknown")
 VOID_STATUSES: tuple[OrderStatus, ...] = ("cancelled", "test", "duplicate", "not_paid")
 UNPAID_STATUSES = ("pending", "authorized", "partially_paid", "expired", "voided", "failed")
+NEVER_PAID = ("failed", "expired", "voided")
+SHIPPED_STAGES = ("partly_shipped", "shipped", "delivered")
 # As a payment's status, it makes the amount what the source says is still unpaid.
 OUTSTANDING = "outstanding"
 # Rounding leaves balances of a cent or two.

@@ -10,11 +10,11 @@ from itertools import count
 from numpy import base_repr
 from sqlalchemy import func, select
 
+from tango_core.accounts.sales import account_for
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.advice import SANDBOX
 from tango_core.domain.errors import BadRequest, OutOfStock
 from tango_core.domain.money import MICROS
-from tango_core.domain.order_amounts import account_for
 from tango_core.domain.pages import MAX_REPLY_CHARACTERS, size_of
 from tango_core.domain.quantities import as_stated, exact, quantity_text
 from tango_core.domain.records import SIMULATED, Buyer, Item, Line, Order

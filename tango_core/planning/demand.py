@@ -5,10 +5,10 @@ from datetime import date
 
 from sqlalchemy import func, select
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, Sums, add_up
-from tango_core.store.arrays import Numbers
 from tango_core.store.links import read_links
 from tango_core.store.product_arrays import read_texts
 from tango_core.store.snapshot import Snapshot

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.accounts.coded import Flags, Numbers
 from tango_core.domain.advice import DEAD_STOCK
 from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.pages import ROW_BUDGET, PageFields, size_of
@@ -18,7 +19,6 @@ from tango_core.sales.query import Selection, add_up, totals_of
 from tango_core.sales.ranks import ranked
 from tango_core.sales.row_changes import RowChanges
 from tango_core.sales.timeline import Timeline, groups_during
-from tango_core.store.arrays import Flags, Numbers
 from tango_core.store.snapshot import Snapshot
 
 # Enough to see who leads. `limit` asks for more.

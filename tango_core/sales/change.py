@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.advice import SALES_REPORT, argument
 from tango_core.domain.calendar import Step
 from tango_core.domain.errors import BadRequest
@@ -17,7 +18,6 @@ from tango_core.sales.models.change import ChangeQuery, Driver, Drivers, Parts, 
 from tango_core.sales.periods import Asked, asked_period, comparable, compared, comparison_notes, covered
 from tango_core.sales.query import Selection, add_up, totals_of
 from tango_core.sales.ranks import rankable, ranked
-from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 _USUAL_DAYS = 30

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from sqlalchemy import select
 
+from tango_core.accounts.coded import Flags
 from tango_core.catalog.lookup import no_such, products_named, sharing_notes
 from tango_core.domain.advice import FIND_ORDERS
 from tango_core.domain.countries import country_code, country_name
@@ -17,7 +18,6 @@ from tango_core.sales.groups import Groups
 from tango_core.sales.models.report import Condition, SalesFilters, SalesQuery
 from tango_core.sales.query import Selection, Sums
 from tango_core.sales.timeline import groups_during
-from tango_core.store.arrays import Flags
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.customers import customers_named
 from tango_core.store.expressions import Position

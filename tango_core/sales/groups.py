@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tango_core.accounts.coded import Numbers
 from tango_core.catalog.lookup import products_by_id
 from tango_core.domain.countries import country_name
 from tango_core.domain.fields import DIMENSIONS, Dimension, inputs_of
 from tango_core.domain.records import ProductKind
 from tango_core.domain.text import alike
 from tango_core.sales.query import Grouping, labels_of
-from tango_core.store.arrays import Numbers
 from tango_core.store.bulk import next_id
 from tango_core.store.customers import profiles
 from tango_core.store.product_arrays import GIFT_CARD, read_texts

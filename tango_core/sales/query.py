@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.money import digits, rounded
 from tango_core.domain.quantities import exact
-from tango_core.store.arrays import Columns, Numbers
+from tango_core.store.arrays import Columns
 from tango_core.store.ledger.labels import labels_of
 from tango_core.store.ledger.rows import Rows, Selection, scan
 from tango_core.store.ledger.tally import Grouping, tally

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.accounts.coded import Numbers
 from tango_core.sales.groups import Groups, Label
-from tango_core.store.arrays import Numbers
 
 
 def ranked(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.money import percent_change
 from tango_core.domain.periods import Period
 from tango_core.domain.replies import Dates
@@ -15,7 +16,6 @@ from tango_core.sales.models.report import Earlier, MeasuredOn
 from tango_core.sales.periods import Compared, comparable
 from tango_core.sales.query import Selection, Sums, add_up
 from tango_core.sales.timeline import Timeline
-from tango_core.store.arrays import Numbers
 from tango_core.store.snapshot import Snapshot
 
 

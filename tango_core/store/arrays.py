@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+from tango_core.accounts.coded import Flags, Numbers
+
 Columns = dict[str, NDArray[Any]]
 
 _WIDTHS = [(dtype, np.iinfo(dtype)) for dtype in ("<u1", "<i1", "<u2", "<i2", "<i4", "<i8")]

@@ -1,7 +1,6 @@
 """Many rows at once, as plain tuples. Going past SQLAlchemy's per-row work halves an import's time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -17,7 +16,7 @@ Value = TypeVar("Value")
 # Values in one `IN (...)`: well under SQLite's limit of 32,766.
 CHUNK = 2_000
 # Twice as fast as one row at a time.
-_ROWS_PER_STATEMENT = 50
+_ROWS_PER_STATEMENT = 100
 
 
 def chunks(values: Iterable[Value], size: int = CHUNK) -> Iterator[list[Value]]:
@@ -28,31 +27,45 @@ def chunks(values: Iterable[Value], size: int = CHUNK) -> Iterator[list[Value]]:
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
     """Rows hold the table's first columns, in order. JSON columns are not encoded."""
-    if not rows:
+    insert_columns(connection, table, list(zip(*rows, strict=True)))
+
+
+def insert_columns(connection: Connection, table: Table, columns: Sequence[Sequence[Any]]) -> None:
+    if not (columns and columns[0]):
         return
+    named, rows = dict(zip(table.c.keys(), columns, strict=False)), len(columns[0])
     if is_postgresql(connection):
-        names = ", ".join(f'"{name}"' for name in table.c.keys()[: len(rows[0])])
+        names = ", ".join(f'"{name}"' for name in named)
         with (
             driver(connection).cursor() as cursor,
             cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as copy,
         ):
-            for row in rows:
+            for row in zip(*columns, strict=True):
                 copy.write_row(row)
         return
-    width, whole = len(rows[0]), len(rows) - len(rows) % _ROWS_PER_STATEMENT
-    values = list(chain.from_iterable(rows[:whole]))
-    step = width * _ROWS_PER_STATEMENT
-    many = (values[at : at + step] for at in range(0, len(values), step))
-    if values:
-        driver(connection).executemany(_insertion(table, width, _ROWS_PER_STATEMENT), many)
-    driver(connection).executemany(_insertion(table, width, 1), rows[whole:])
+    # Most of the time goes on binding values, so one that every row has is bound once a statement.
+    same = {
+        name: each[0]
+        for name, each in list(named.items())[1:]
+        if each[0] == each[-1] and each.count(each[0]) == rows
+    }
+    varying = [name for name in named if name not in same]
+    width, values = len(varying), [None] * (rows * len(varying))
+    for position, name in enumerate(varying):
+        values[position::width] = named[name]
+    whole = len(values) - len(values) % (step := width * _ROWS_PER_STATEMENT)
+    for start, stop, size in ((0, whole, step), (whole, len(values), width)):
+        if start < stop:
+            driver(connection).executemany(
+                _insertion(table, (*same, *varying), width, size // width),
+                ([*same.values(), *values[at : at + size]] for at in range(start, stop, size)),
+            )
 
 
-@cache
-def _insertion(table: Table, width: int, rows: int) -> str:
-    names, marks = ", ".join(table.c.keys()[:width]), f"({', '.join('?' * width)})"
+def _insertion(table: Table, names: Sequence[str], varying: int, rows: int) -> str:
+    same, marks = "?, " * (len(names) - varying), ", ".join([f"({', '.join('?' * varying)})"] * rows)
     # The default, ABORT, would journal each statement so that it could be undone alone.
-    return f"INSERT OR FAIL INTO {table.name} ({names}) VALUES {', '.join([marks] * rows)}"
+    return f"INSERT OR FAIL INTO {table.name} ({', '.join(names)}) SELECT {same}* FROM (VALUES {marks})"
 
 
 def refresh_statistics(connection: Connection) -> None:

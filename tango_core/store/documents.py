@@ -1,21 +1,12 @@
-"""An order as rows: making them from a record, and reading, writing and removing them together."""
+"""An order as rows: reading, writing and removing them together."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from tango_core.domain.errors import UnreadableFile
-from tango_core.domain.money import divide, micros_per_minor, to_micros
-from tango_core.domain.order_amounts import account_for
 from tango_core.domain.order_numbers import as_written, without_zeros
-from tango_core.domain.payment_methods import paid_by
-from tango_core.domain.periods import YEARS, day_number
-from tango_core.domain.quantities import exact
-from tango_core.domain.records import CUSTOMER_TYPES, ORDER_TYPES, Item, Order
-from tango_core.domain.text import fold
 from tango_core.store.bulk import Row, chunks, fetch_rows, insert_rows
 from tango_core.store.tables import ORDER_PARTS, orders
 
@@ -47,6 +38,9 @@ class Document(NamedTuple):
         row = dict(zip(_COLUMN, self.orders[0], strict=True)) | values
         return self._replace(orders=[tuple(row.values())])
 
+    def with_id(self, order_id: int) -> "Document":
+        return Document._make([(order_id, *row[1:]) for row in rows] for rows in self)
+
     def as_stated(self) -> "Document":
         """Without what other orders have overruled or added."""
         status, parts, customer = map(self.value, _STATED)
@@ -77,85 +71,13 @@ class Document(NamedTuple):
         return self._replace(lines=lines + self.lines[len(lines) :])
 
     def says_the_same_as(self, other: "Document") -> bool:
-        """All but the last column, which is the change that wrote it."""
-        return self.orders[0][:-1] == other.orders[0][:-1] and self[1:] == other[1:]
+        """All but the last two columns, which say where it came from."""
+        return self.orders[0][:-2] == other.orders[0][:-2] and self[1:] == other[1:]
 
 
 def lookup_form(number: str) -> str:
-    return without_zeros(as_written(number).lstrip("#").casefold())
-
-
-def document_for(
-    order: Order,
-    order_id: int,
-    currency: str,
-    customer_id: int,
-    item_id: Callable[[Item], int],
-    change_id: int,
-) -> Document:
-    account = account_for(order, currency)
-    placed_at, day = _text(order.placed_at), _day(order, order.placed_at)
-    lines = [
-        (
-            order_id,
-            position,
-            item_id(line.item),
-            exact(line.quantity),
-            None if line.unit_price is None else to_micros(line.unit_price),
-            units,
-            gross,
-            discounts,
-            returns,
-            None if line.unshipped is None else exact(line.unshipped),
-            to_micros(line.compare_at) if line.compare_at else None,
-        )
-        for position, (line, units, gross, discounts, returns) in enumerate(
-            zip(order.lines, account.units, account.gross, account.discounts, account.returns, strict=True)
-        )
-    ]
-    document = Document([], lines, [], [], [], [])
-    cancelled_at = _text(order.cancelled_at)
-    times = [placed_at, cancelled_at]
-    for position, refund in enumerate(account.refunds):
-        times.append(at := _text(refund.at))
-        refund_day = _day(order, refund.at) if refund.at else day
-        rest = refund.amounts.shipping, refund.amounts.tax, refund.amounts.adjustments
-        document.refunds.append((order_id, position, at, refund_day, refund.itemised, refund.amount, *rest))
-        for line, *moved in refund.lines:
-            row = order_id, len(document.refund_lines), position, lines[line][2], *moved
-            document.refund_lines.append(row)
-    for position, payment in enumerate(order.payments):
-        times.append(at := _text(payment.at))
-        paid = (
-            None if payment.amount is None else divide(to_micros(payment.amount), micros_per_minor(currency))
-        )
-        document.payments.append((order_id, position, payment.status, payment.method, at, paid))
-    for position, step in enumerate(order.fulfilments):
-        times.append(at := _text(step.at))
-        document.fulfilments.append(
-            (order_id, position, step.stage, at, step.carrier, step.tracking, step.error)
-        )
-
-    # It becomes the shop's `asOf`, which dates are counted from.
-    if (updated_at := max(times)) != placed_at:
-        _day(order, datetime.fromisoformat(updated_at))
-    method = order.payment_method or paid_by([(each.status, each.method) for each in order.payments])
-    types = CUSTOMER_TYPES.get(order.customer_type, ""), ORDER_TYPES.get(order.order_type, "")
-    buyer, amounts = order.buyer, account.amounts
-    document.orders.append(
-        (
-            order_id, lookup_form(order.number), order.platform, order.number, order.source_id,
-            placed_at, updated_at, cancelled_at,
-            account.status, order.payment_status, order.channel, order.discount_code, currency,
-            day, int(account.priced), customer_id,
-            buyer.name, buyer.name and fold(buyer.name), buyer.email, buyer.city, buyer.region, buyer.country,
-            amounts.shipping, amounts.tax, amounts.adjustments, amounts.total,
-            " ".join(order.references) or None, None, None, None,
-            order.location, method, *types,
-            change_id,
-        )
-    )  # fmt: skip
-    return document
+    """Also as a spreadsheet or a data frame saves it."""
+    return without_zeros(as_written(number).lstrip("#").casefold().removesuffix(".0"))
 
 
 def read_documents(connection: Connection, order_ids: Sequence[int]) -> dict[int, Document]:
@@ -182,15 +104,3 @@ def delete_documents(connection: Connection, order_ids: Iterable[int]) -> None:
 def rewrite_documents(connection: Connection, documents: Sequence[Document]) -> None:
     delete_documents(connection, [document.value("id") for document in documents])
     insert_documents(connection, documents)
-
-
-def _text(time: datetime | None) -> str:
-    return time.isoformat("T", "seconds") if time else ""
-
-
-def _day(order: Order, time: datetime) -> int:
-    if time.year not in YEARS:
-        raise UnreadableFile(
-            f"Order {order.number} is dated {time.date()}, which cannot be right. Correct it."
-        )
-    return day_number(time)

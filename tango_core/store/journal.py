@@ -9,9 +9,10 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Table, insert, select, update
 
 from tango_core.store import tables
-from tango_core.store.bulk import chunks, next_id, refresh_statistics
+from tango_core.store.bulk import chunks, insert_columns, next_id, refresh_statistics
 from tango_core.store.customers import refresh_customers
 from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
+from tango_core.store.drafts import Drafts
 from tango_core.store.first_orders import refresh_first_orders
 from tango_core.store.ledger.blocks import store_facts, store_measures
 from tango_core.store.ledger.extent import measure_extent
@@ -54,6 +55,12 @@ class Change:
         self.order_ids = array("q")
         self.customer_ids: set[int] = set()
         self._undoable = kind in UNDOABLE
+
+    def add_drafts(self, drafts: Drafts, first_id: int) -> None:
+        for table, columns in zip(TABLES, drafts.columns(first_id), strict=True):
+            insert_columns(self.connection, table, columns)
+        self.order_ids.extend(range(first_id, first_id + len(drafts)))
+        self.customer_ids.update(drafts["customer_id"].tolist())
 
     def add_orders(self, documents: Sequence[Document]) -> None:
         insert_documents(self.connection, documents)

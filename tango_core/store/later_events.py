@@ -55,7 +55,7 @@ def with_the_rest(stored: Document, rest: Document) -> Document:
             story.order["total"] -= more.order[name]
         else:
             story.order[name] += more.order[name]
-    story.order["change_id"] = more.order["change_id"]
+    story.order |= {"change_id": more.order["change_id"], "fingerprint": 0}
     return story.document()
 
 

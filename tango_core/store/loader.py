@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from tango_core.accounts.order_columns import ColumnSource, OrderColumns
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.outlines import is_table
 from tango_core.domain.records import Customer, Order, Source, SourceLog, Supplier
 from tango_core.store.bulk import CHUNK
 from tango_core.store.contacts import add_contacts
 from tango_core.store.duplicates import DUPLICATE, join_duplicates
+from tango_core.store.fingerprints import Fingerprints
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
 from tango_core.store.order_loader import OrderWriter, PlatformOrders
@@ -39,20 +41,7 @@ def load(
     )
     answer = None
     for source in sources:
-        of_tables, of_platforms = TableOrders(loaded.orders, source.log), PlatformOrders(loaded.orders)
-        for position, record in enumerate(source.records()):
-            if isinstance(record, Order):
-                (of_tables if is_table(record.platform) else of_platforms).add(record)
-            elif isinstance(record, Supplier):
-                loaded.suppliers.append(record)
-            elif isinstance(record, Customer):
-                loaded.customers.append(record)
-            else:
-                loaded.listings.add(record)
-            if progress and position % CHUNK == 0:
-                progress(source.log)
-        of_tables.finish()
-        of_platforms.finish()
+        _load_source(source, loaded, progress or (lambda _: None))
         answer = answer or source.log.lookalikes
         loaded.listings.flush()
         if change.currency == UNKNOWN_CURRENCY:
@@ -65,6 +54,27 @@ def load(
     state_terms(change.connection, loaded.suppliers, change.id)
     change.currency = shop_currency(change, currency)
     return loaded
+
+
+def _load_source(source: Source, loaded: Loaded, progress: Progress) -> None:
+    of_tables, of_platforms = TableOrders(loaded.orders, source.log), PlatformOrders(loaded.orders)
+    known = Fingerprints(loaded.orders, source.log, of_tables.list_unread)
+    records = source.columns(known.are_stored) if isinstance(source, ColumnSource) else source.records()
+    for position, record in enumerate(records):
+        if isinstance(record, Order):
+            (of_tables if is_table(record.platform) else of_platforms).add(record)
+        elif isinstance(record, OrderColumns):
+            (of_tables if is_table(record.orders["platform"][0]) else of_platforms).add(known.salted(record))
+        elif isinstance(record, Supplier):
+            loaded.suppliers.append(record)
+        elif isinstance(record, Customer):
+            loaded.customers.append(record)
+        else:
+            loaded.listings.add(record)
+        if position % CHUNK == 0 or isinstance(record, OrderColumns):
+            progress(source.log)
+    of_tables.finish()
+    of_platforms.finish()
 
 
 def orders_by_currency(connection: Connection) -> Counter[str]:

@@ -6,8 +6,7 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select, 
 
 from tango_core.domain.emails import has_address
 from tango_core.domain.identity import customer_key, email_key
-from tango_core.domain.order_amounts import NEVER_PAID, SHIPPED_STAGES
-from tango_core.domain.records import TABLE, Buyer
+from tango_core.domain.records import NEVER_PAID, SHIPPED_STAGES, TABLE, Buyer
 from tango_core.store.bulk import chunks, fetch_rows
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import lookup_form, read_documents, rewrite_documents

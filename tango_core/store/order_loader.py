@@ -1,19 +1,22 @@
 """Writes orders in batches. One that is already stored is replaced, never doubled."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from sqlalchemy import select
+import numpy as np
+from sqlalchemy import bindparam, select, update
 
+from tango_core.accounts.coded import Flags, Numbers
+from tango_core.accounts.order_columns import OrderColumns
 from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
-from tango_core.domain.identity import customer_key
 from tango_core.domain.records import Item, Order
 from tango_core.store import tables
 from tango_core.store.bulk import CHUNK, fetch_rows, insert_rows, next_id
 from tango_core.store.customers import CustomerIds
-from tango_core.store.documents import Document, document_for, lookup_form, read_documents
+from tango_core.store.documents import Document, read_documents
+from tango_core.store.drafts import Drafts, drafts_of
 from tango_core.store.expressions import among
 from tango_core.store.journal import SYNCS, Change
 from tango_core.store.later_events import with_later_events
@@ -28,16 +31,25 @@ _REFUNDED_AT = list(tables.refunds.c.keys()).index("at")
 
 class _ItemIds(dict[Item, int]):
     def __init__(self, change: Change) -> None:
-        self._connection = change.connection
-        self.by_id = read_items(self._connection)
+        self.by_id = read_items(change.connection)
         super().__init__({item: number for number, item in self.by_id.items()})
-        self._next = next_id(self._connection, tables.items)
+        self._next = next_id(change.connection, tables.items)
+        self.unsaved: list[tuple[object, ...]] = []
 
     def __missing__(self, item: Item) -> int:
-        insert_rows(self._connection, tables.items, [(self._next, *item)])
+        self.unsaved.append((self._next, *item))
         self[item], self.by_id[self._next] = self._next, item
         self._next += 1
         return self[item]
+
+
+class Draft(NamedTuple):
+    """One order that has to be compared with what is stored."""
+
+    document: Document
+    customer_key: str
+    # Whether it is its source's first or last.
+    is_at_an_end: bool
 
 
 class OrderWriter:
@@ -45,41 +57,35 @@ class OrderWriter:
 
     def __init__(self, change: Change, currency: str) -> None:
         """`currency` is that of orders which name none."""
-        self.change = change
+        self.change, self.currency = change, currency
         self.outcomes: Counter[Outcome] = Counter()
         self.remarks: defaultdict[Remark, list[str]] = defaultdict(list)
         self.lines = 0
         self._item_ids = _ItemIds(change)
         self.items = self._item_ids.by_id
         self.next_id = next_id(change.connection, tables.orders)
-        self._currency = currency
         self._customers = CustomerIds(change.connection)
-        self._seen_before = bytearray(self.next_id)
+        self._seen_before = np.zeros(self.next_id, bool)
         self._documents: list[Document] = []
         self._replaced: list[int] = []
+        self._fingerprints: list[dict[str, int]] = []
 
-    def expect(self, orders: Sequence[Order]) -> list[str]:
-        """Their customers' keys."""
-        keys = [customer_key(order.buyer) for order in orders]
-        self._customers.learn(keys)
-        self.lines += sum(len(order.lines) for order in orders)
-        return keys
+    def drafts(self, batch: OrderColumns) -> Drafts:
+        self.lines += len(batch.lines.owners)
+        drafts = drafts_of(batch, self.currency, self._customers, self._item_ids.__getitem__, self.change.id)
+        insert_rows(self.change.connection, tables.items, self._item_ids.unsaved)
+        self._item_ids.unsaved = []
+        return drafts
 
-    def document(self, order: Order, customer: str, order_id: int | None = None) -> Document:
-        """Without `order_id`, for the next one to be added."""
-        return document_for(
-            order,
-            order_id or self.next_id,
-            order.currency or self._currency,
-            self._customers.by_key[customer],
-            self._item_ids.__getitem__,
-            self.change.id,
-        )
+    def add_all(self, drafts: Drafts) -> None:
+        self.change.add_drafts(drafts, self.next_id)
+        self.next_id += len(drafts)
+        self.outcomes["new"] += len(drafts)
 
     def add(self, document: Document) -> None:
+        self._documents.append(document.with_id(self.next_id))
         self.next_id += 1
         self.outcomes["new"] += 1
-        self._documents.append(document)
 
     def replace(self, document: Document) -> None:
         self._replaced.append(document.value("id"))
@@ -87,8 +93,10 @@ class OrderWriter:
 
     def restate(self, new: Document, old: Document, is_at_an_end: bool) -> None:
         """Replaces `old`, unless the file shows it as it was earlier, or only in part."""
-        replaces, number = not new.says_the_same_as(old), old.value("number")
-        if replaces and is_at_an_end and is_cut_from(new, old):
+        replaces, number, order_id = not new.says_the_same_as(old), old.value("number"), old.value("id")
+        if not replaces and new.value("fingerprint") not in (0, old.value("fingerprint")):
+            self._fingerprints.append({"row": order_id, "of_rows": new.value("fingerprint")})
+        elif replaces and is_at_an_end and is_cut_from(new, old):
             replaces = False
             self.remarks["cut"].append(number)
         elif replaces and is_older(new, old):
@@ -98,83 +106,119 @@ class OrderWriter:
             self.remarks["moved"].append(number)
         if replaces:
             self.replace(new)
+        self.count(np.array([order_id]), "updated" if replaces else "unchanged")
 
-        order_id = old.value("id")
-        if order_id >= len(self._seen_before) or self._seen_before[order_id]:
-            self.outcomes["repeated"] += 1
-        else:
-            self._seen_before[order_id] = True
-            self.outcomes["updated" if replaces else "unchanged"] += 1
+    def count(self, order_ids: Numbers, outcome: Outcome) -> None:
+        earlier = order_ids[order_ids < len(self._seen_before)]
+        first_times = len(earlier) - int(np.count_nonzero(self._seen_before[earlier]))
+        self._seen_before[earlier] = True
+        self.outcomes[outcome] += first_times
+        self.outcomes["repeated"] += len(order_ids) - first_times
 
     def write(self) -> None:
         self.change.remove_orders(self._replaced)
         self.change.add_orders(self._documents)
-        self._documents, self._replaced = [], []
+        if self._fingerprints:
+            marking = update(tables.orders).where(tables.orders.c.id == bindparam("row"))
+            self.change.connection.execute(
+                marking.values(fingerprint=bindparam("of_rows")), self._fingerprints
+            )
+        self._documents, self._replaced, self._fingerprints = [], [], []
 
 
-class PlatformOrders:
-    """One source's orders, where a platform's number names one order for ever."""
+class OrderLoader:
+    """One source's orders. The latest batch waits, since only the next one shows that it was not the last."""
 
     def __init__(self, writer: OrderWriter) -> None:
         self._writer, self._change = writer, writer.change
-        self._batch: dict[tuple[str, str], Order] = {}
-        self._ends: list[Order] = []
+        self._records: list[Order] = []
+        self._waiting: Drafts | None = None
+        self._count = 0
+
+    def add(self, orders: Order | OrderColumns) -> None:
+        if isinstance(orders, Order):
+            self._records.append(orders)
+        if self._records and (len(self._records) >= CHUNK or isinstance(orders, OrderColumns)):
+            self._queue_records()
+        if isinstance(orders, OrderColumns):
+            self._queue(orders)
+
+    def finish(self) -> None:
+        self._queue_records()
+        if self._waiting:
+            self._waiting["is_at_an_end"][-1] = True
+            self._load(self._waiting)
+        self._waiting = None
+
+    def _queue_records(self) -> None:
+        records, self._records = self._records, []
+        self._queue(OrderColumns.of(records))
+
+    def _queue(self, batch: OrderColumns) -> None:
+        if not len(batch):
+            return
+        if self._waiting:
+            self._load(self._waiting)
+        self._waiting = self._writer.drafts(batch)
+        self._waiting.tables[0]["is_at_an_end"] = np.arange(len(batch)) + self._count == 0
+        self._count += len(batch)
+
+    def _load(self, drafts: Drafts) -> None:
+        raise NotImplementedError
+
+    def _add_or_compare(self, drafts: Drafts, are_new: Flags) -> Iterator[list[Draft]]:
+        """Adds those that are plainly new, and gives the others a few at a time."""
+        self._writer.add_all(drafts.only(are_new))
+        turns = (np.cumsum(~are_new) - 1) // CHUNK
+        for turn in range(turns[-1] + 1):
+            some = drafts.only(~are_new & (turns == turn))
+            yield list(map(Draft, some.documents(), some.customer_keys, some["is_at_an_end"].tolist()))
+            self._writer.write()
+
+
+class PlatformOrders(OrderLoader):
+    """A platform's number names one order for ever."""
+
+    def __init__(self, writer: OrderWriter) -> None:
+        super().__init__(writer)
         self._syncs = set(self._change.connection.scalars(SYNCS))
         self._linked = {link.platform for link in read_links(self._change.connection)}
 
-    def add(self, order: Order) -> None:
-        identity = order.platform, order.number
-        if len(self._batch) >= CHUNK or identity in self._batch:
-            self._flush()
-        if not self._ends:
-            self._ends.append(order)
-        self._batch[identity] = order
+    def _load(self, drafts: Drafts) -> None:
+        for turn in drafts.in_turns(zip(drafts["platform"], drafts["number"], strict=True)):
+            stored_ids = self._stored_ids(turn)
+            waiting = iter(stored_ids[stored_ids > 0].tolist())
+            for some in self._add_or_compare(turn, stored_ids == 0):
+                pairs = list(zip(some, waiting, strict=False))
+                stored = read_documents(self._change.connection, [order_id for _, order_id in pairs])
+                for (new, _, is_at_an_end), order_id in pairs:
+                    self._restate(new.with_id(order_id), stored[order_id].as_stated(), is_at_an_end)
 
-    def finish(self) -> None:
-        self._ends += list(self._batch.values())[-1:]
-        self._flush()
-
-    def _flush(self) -> None:
-        writer, batch, self._batch = self._writer, self._batch, {}
-        stored_ids = self._stored_ids(batch)
-        stored = read_documents(self._change.connection, list(stored_ids.values()))
-        for (identity, order), key in zip(batch.items(), writer.expect(list(batch.values())), strict=True):
-            if order_id := stored_ids.get(identity):
-                self._restate(order, writer.document(order, key, order_id), stored[order_id].as_stated())
-            else:
-                writer.add(writer.document(order, key))
-        writer.write()
-
-    def _stored_ids(self, batch: dict[tuple[str, str], Order]) -> dict[tuple[str, str], int]:
-        """By the number as it is or, failing that, as a spreadsheet saves it."""
+    def _stored_ids(self, drafts: Drafts) -> Numbers:
+        """0 for a new one. By the number as it is or, failing that, as a spreadsheet saves it."""
         columns = tables.orders.c
-        alike = among(columns.lookup, [lookup_form(number) for _, number in batch])
-        chosen = select(columns.platform, columns.number, columns.lookup, columns.placed_at, columns.id)
-        rows = fetch_rows(self._change.connection, chosen.where(alike))
-        found = {
-            (platform, number): row_id for platform, number, *_, row_id in rows if (platform, number) in batch
-        }
-        others = {(row[0], row[2], row[3][:10]): row[4] for row in rows if row[:2] not in batch}
-        for identity, order in batch.items() if others else ():
-            alike_one = others.pop(
-                (order.platform, lookup_form(order.number), str(order.placed_at.date())), None
-            )
-            if alike_one and identity not in found:
-                found[identity] = alike_one
-        return found
+        chosen = select(columns.platform, columns.number, columns.lookup, columns.day, columns.id)
+        rows = fetch_rows(self._change.connection, chosen.where(among(columns.lookup, drafts["lookup"])))
+        if not rows:
+            return np.zeros(len(drafts), np.int64)
+        exact = {row[:2]: row[4] for row in rows}
+        found = [exact.pop(name, 0) for name in zip(drafts["platform"], drafts["number"], strict=True)]
+        others = {(row[0], *row[2:4]): row[4] for row in rows if row[:2] in exact}
+        alike = zip(drafts["platform"], drafts["lookup"], drafts["day"].tolist(), strict=True)
+        return np.array([own or others.pop(each, 0) for own, each in zip(found, alike, strict=True)])
 
     def _is_synced(self, document: Document) -> bool:
         return document.value("change_id") in self._syncs
 
-    def _restate(self, order: Order, new: Document, old: Document) -> None:
+    def _restate(self, new: Document, old: Document, is_at_an_end: bool) -> None:
         if differ(new, old, "source_id") or are_unrelated(new, old):
             raise UnreadableFile(
-                f"This shop already has a different order numbered {order.number}. If the file comes from "
-                f"another shop, import it with {option('shop', 'NAME')}."
+                f"This shop already has a different order numbered {new.value('number')}. If the file comes "
+                f"from another shop, import it with {option('shop', 'NAME')}."
             )
-        new = new.with_values(number=max(old.value("number"), order.number, key=len))
+        new = new.with_values(number=max(old.value("number"), new.value("number"), key=len))
         # A sync knows more of an order than an export does, such as its refunds' dates.
         was_synced = self._is_synced(old) or any(refund[_REFUNDED_AT] for refund in old.refunds)
-        if order.platform in self._linked and was_synced and old.value("source_id"):
+        if new.value("platform") in self._linked and was_synced and old.value("source_id"):
             new = with_later_events(old, new, self._writer.items).with_compare_at_from(new)
-        self._writer.restate(new, old, any(order is end for end in self._ends))
+        self._writer.restate(new, old, is_at_an_end)

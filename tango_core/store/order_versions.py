@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tango_core.domain.order_amounts import NEVER_PAID
+from tango_core.domain.records import NEVER_PAID
 from tango_core.store.documents import Document
 
 # An export of these is a snapshot, so an old file must not undo a refund that a newer one brought.

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from sqlalchemy import Connection, bindparam, delete, select
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.fields import DIMENSIONS
 from tango_core.domain.records import ProductKind
 from tango_core.domain.text import alike
-from tango_core.store.arrays import Numbers, packed
+from tango_core.store.arrays import packed
 from tango_core.store.bulk import insert_rows
 from tango_core.store.tables import product_arrays
 

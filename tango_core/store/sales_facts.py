@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, case, cast, func, select
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.fields import DIMENSIONS
 from tango_core.domain.money import is_in_currency, micros_per_minor
 from tango_core.domain.outlines import is_table
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES, OrderStatus
-from tango_core.store.arrays import Columns, Numbers, run_starts
+from tango_core.store.arrays import Columns, run_starts
 from tango_core.store.bulk import fetch_numbers, fetch_rows
 from tango_core.store.ledger.labels import label_numbers
 from tango_core.store.ledger.tables import first_orders

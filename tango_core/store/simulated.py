@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, select, update
 
-from tango_core.domain.identity import customer_key
+from tango_core.accounts.order_columns import OrderColumns
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import SIMULATED, Item, Order
 from tango_core.store.bulk import insert_rows, next_id
 from tango_core.store.customers import CustomerIds
-from tango_core.store.documents import document_for
+from tango_core.store.drafts import drafts_of
 from tango_core.store.journal import Change
 from tango_core.store.product_arrays import point_item_at
 from tango_core.store.tables import items, orders, products
@@ -28,12 +28,8 @@ def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, 
         point_item_at(connection, number, product_ids[item.product_id])
         return number
 
-    customers = CustomerIds(connection)
-    customers.learn([key := customer_key(order.buyer)])
-    order_id = next_id(connection, orders)
-    change.add_orders(
-        [document_for(order, order_id, change.currency, customers.by_key[key], item_id, change.id)]
-    )
+    drafts = drafts_of(OrderColumns.of([order]), change.currency, CustomerIds(connection), item_id, change.id)
+    change.add_drafts(drafts, next_id(connection, orders))
     for line in order.lines:
         sold = products.c.id == product_ids[line.item.product_id]
         if (stock := connection.scalar(select(products.c.stock).where(sold))) is not None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.advice import IMPORT, option, worded
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
@@ -15,7 +16,6 @@ from tango_core.domain.periods import day_from
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
-from tango_core.store.arrays import Numbers
 from tango_core.store.ledger.extent import Extent
 from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.memo import Memo

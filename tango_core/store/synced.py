@@ -7,8 +7,10 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, func, select, update
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.advice import UNLINK, option
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.links import Held, HeldOrder, Removed
@@ -18,6 +20,7 @@ from tango_core.domain.records import Order, Product, StockCount
 from tango_core.domain.superseded_exports import GONE, synced_origin
 from tango_core.store.bulk import Row, chunks, fetch_rows
 from tango_core.store.documents import Document, lookup_form
+from tango_core.store.drafts import Drafts
 from tango_core.store.duplicates import join_duplicates
 from tango_core.store.expressions import among
 from tango_core.store.journal import SYNCS, Change
@@ -85,31 +88,28 @@ class SyncedOrders(PlatformOrders):
         chosen = select(*columns).where(orders.c.platform == self._platform, condition)
         return fetch_rows(self._change.connection, chosen)
 
-    def _stored_ids(self, batch: dict[tuple[str, str], Order]) -> dict[tuple[str, str], int]:
-        if not batch:
-            return {}
-        same_id = self._stored(among(orders.c.source_id, [order.source_id for order in batch.values()]))
-        same_number = self._stored(among(orders.c.lookup, [lookup_form(number) for _, number in batch]))
+    def _stored_ids(self, drafts: Drafts) -> Numbers:
+        same_id = self._stored(among(orders.c.source_id, drafts["source_id"]))
+        same_number = self._stored(among(orders.c.lookup, drafts["lookup"]))
         by_id = {source_id: row_id for row_id, _, source_id, _ in same_id}
         by_number = {number: (row_id, source_id, synced) for row_id, number, source_id, synced in same_number}
-        found = {}
-        for identity, order in batch.items():
-            row_id, source_id, synced = by_number.get(order.number, (None, "", False))
-            if source_id and source_id != order.source_id:
-                if not synced and order.source_id not in by_id:
-                    raise NotAllowed(
-                        f"This shop already has a different order numbered {order.number}, from a file. "
-                        f"If that is another shop's, {UNLINK}, then link again with {option('shop', 'NAME')}."
-                    )
-                # Platforms do let two orders have one number.
-                order.number, row_id = f"{order.number} ({order.source_id})", None
-            elif row_id and by_id.get(order.source_id, row_id) != row_id:
-                order.number = f"{order.number} ({order.source_id})"
-            if stored := by_id.get(order.source_id, row_id):
-                found[identity] = stored
-        return found
+        found = []
+        for position, (number, its_id) in enumerate(zip(drafts["number"], drafts["source_id"], strict=True)):
+            row_id, source_id, synced = by_number.get(number, (0, "", False))
+            is_anothers = bool(source_id) and source_id != its_id
+            if is_anothers and not synced and its_id not in by_id:
+                raise NotAllowed(
+                    f"This shop already has a different order numbered {number}, from a file. "
+                    f"If that is another shop's, {UNLINK}, then link again with {option('shop', 'NAME')}."
+                )
+            # Platforms do let two orders have one number.
+            if is_anothers or (row_id and by_id.get(its_id, row_id) != row_id):
+                drafts["number"][position] = f"{number} ({its_id})"
+                drafts["lookup"][position] = lookup_form(drafts["number"][position])
+            found.append(by_id.get(its_id, 0 if is_anothers else row_id))
+        return np.array(found)
 
-    def _restate(self, order: Order, new: Document, old: Document) -> None:
+    def _restate(self, new: Document, old: Document, is_at_an_end: bool) -> None:
         new = self._with_deleted_products(new, old).with_compare_at_from(old)
         differs = not new.says_the_same_as(old)
         self.outcomes["updated" if differs else "unchanged"] += 1

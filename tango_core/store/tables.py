@@ -224,6 +224,7 @@ items = Table(
 # Where other orders overrule `status` or `customer_id`, the `stated_` column keeps what the source said.
 # Where they add to its lines or refunds, `as_stated` keeps its own, as JSON.
 # `customer_type` and `order_type` are blank unless the source states them.
+# `fingerprint` is that of the file's rows that it was read from, or 0.
 orders = Table(
     "orders",
     metadata,
@@ -236,6 +237,7 @@ orders = Table(
     *optional(TEXT, "payment_ids stated_status as_stated"),
     *optional(INTEGER, "stated_customer"),
     *defaulted(TEXT, "location payment_method customer_type order_type", ""),
+    *defaulted(BigInteger, "fingerprint", "0"),
     *required(INTEGER, "change_id"),
     Index(None, "lookup", "platform", "number", unique=True),
     Index(None, "day"),

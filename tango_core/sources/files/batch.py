@@ -11,6 +11,7 @@ from tango_core.sources.files.cells import BadCell
 Value = TypeVar("Value")
 # Starts the name of a field that only says where a joined row is from.
 ORIGIN = "@"
+BATCH_ROWS = 500
 
 
 class Places(NamedTuple):
@@ -32,12 +33,6 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.numbers)
-
-    def __add__(self, other: "Batch") -> "Batch":
-        joined: dict[str, Sequence[str]] = {
-            field: (*column, *other.columns[field]) for field, column in self.columns.items()
-        }
-        return Batch(self.places, (*self.numbers, *other.numbers), joined)
 
     def part(self, start: int, stop: int) -> "Batch":
         columns = {field: column[start:stop] for field, column in self.columns.items()}

@@ -3,15 +3,20 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.text import counted, fold
 from tango_core.sources.files import limits
+from tango_core.sources.files.batch import BATCH_ROWS
 from tango_core.sources.files.cells import is_blank
-from tango_core.sources.files.containers.sheet import SEPARATORS, Candidate, unwrapped
+from tango_core.sources.files.containers.regular_rows import regular_rows
+from tango_core.sources.files.containers.sheet import SEPARATORS, Candidate, Stretch, unwrapped
 
-BATCH_ROWS = 500
 TOTALS = frozenset(
     spelling + colon
     for word in (
@@ -34,14 +39,40 @@ class Tidier:
         self._skipped = skipped
         self._width = -1
         self._first_row = self._last_skipped = 0
+        self._number = top.row
+        # In an anchor's place, these call for a closer look at the row.
+        self._suspect = {"", *(top.header.names[at] for at in anchors), *TOTALS}
+
+    def columns(
+        self, stretches: Iterable[Stretch], positions: Collection[int]
+    ) -> Iterator[tuple[Sequence[int], dict[int, Any]]]:
+        """Row numbers, and the cells at each of those positions, which include the anchors."""
+        for text, rows in stretches:
+            if cells := text and self._regular(text, positions):
+                first, self._number = self._number + 1, self._number + len(cells)
+                self._width, self._first_row = self._likely_width, self._first_row or first
+                yield range(first, self._number + 1), {at: cells[str(at)] for at in positions}
+            else:
+                for numbers, kept in self.batches(rows):
+                    yield numbers, {at: [row[at] for row in kept] for at in positions}
+
+    def _regular(self, text: str, positions: Collection[int]) -> Any:
+        """Its cells, if it holds nothing but rows of data."""
+        cells = regular_rows(text, self._top.separator, self._likely_width, positions)
+        anchors = (pc.utf8_trim_whitespace(cells[str(at)]) for at in self._anchors) if cells else ()
+        suspect = pa.array(self._suspect)
+        return None if any(pc.any(pc.is_in(each, suspect)).as_py() for each in anchors) else cells
+
+    @property
+    def _likely_width(self) -> int:
+        return len(self._top.header.names) if self._width < 0 else self._width
 
     def batches(self, rows: Iterable[list[str]]) -> Iterator[tuple[list[int], list[list[str]]]]:
         """Row numbers, as a spreadsheet shows them, and their rows."""
         first, second = self._anchors
-        suspect = {"", self._top.header.names[first], self._top.header.names[second], *TOTALS}
-        number, numbers, kept = self._top.row, [], []
+        suspect, number, numbers, kept = self._suspect, self._number, [], []
         try:
-            for number, row in enumerate(rows, self._top.row + 1):
+            for number, row in enumerate(rows, self._number + 1):
                 if not any(row):
                     self._skipped[_EMPTY_ROW] += 1
                     self._last_skipped = number
@@ -57,6 +88,7 @@ class Tidier:
                     numbers, kept = [], []
         except csv.Error as error:
             raise self._refusal(number + 1, _csv_fault(error)) from None
+        self._number = number
         if kept:
             yield numbers, kept
 
@@ -76,7 +108,7 @@ class Tidier:
         if len(row) == width < self._width:
             raise self._refusal(self._first_row, _misfit(self._width, width))
         if len(row) != self._width:
-            raise self._refusal(number, _misfit(len(row), width if self._width < 0 else self._width))
+            raise self._refusal(number, _misfit(len(row), self._likely_width))
         return row
 
     def _reason_to_skip(self, number: int, row: list[str]) -> str:

@@ -8,8 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from tango_core.domain.records import SourceLog
-from tango_core.sources.files.batch import ORIGIN, Batch, Places, Row
-from tango_core.sources.files.data_rows import BATCH_ROWS
+from tango_core.sources.files.batch import BATCH_ROWS, ORIGIN, Batch, Places, Row
 from tango_core.sources.files.options import ReadOptions
 from tango_core.sources.files.part import Part, refusing
 from tango_core.sources.files.stash import Stash
@@ -108,7 +107,7 @@ class Joined:
     @contextmanager
     def table(self, log: SourceLog, options: ReadOptions) -> Iterator[InputTable]:
         places, sheet = self.places, self.base.sheet
-        fields = list({*places.columns, *places.origins.values(), *(self.stand_in or ())})
+        fields = sorted({*places.columns, *places.origins.values(), *(self.stand_in or ())})
         columns = {field: at for at, field in enumerate(fields)}
         with refusing(sheet.name), tempfile.TemporaryFile() as spool:
             table = InputTable(
@@ -123,7 +122,7 @@ class Joined:
             for batch in self._batches(log):
                 for field, better in self.preferred.items():
                     batch.columns[field] = _filled(batch.cells(better), batch.cells(field))
-                table.append(list(batch.numbers), list(zip(*map(batch.cells, fields), strict=True)))
+                table.append(batch.numbers, {field: batch.cells(field) for field in fields})
             yield table
             log.notes += table.remarks()
 

@@ -15,6 +15,7 @@ from tango_core.sources.files.options import DecimalMark
 
 _LONGEST = 60
 _PLAIN = re.compile(r"-?\d+(\.\d\d?)?|-?\d(\.\d+)?[eE]-\d\d?", re.ASCII)
+_USUAL = re.compile(r"-?\d{1,9}(\.\d\d?)?", re.ASCII)
 _POWER = re.compile(r"-?\d\.(\d+)[eE]\+(\d\d?)", re.ASCII)
 _PARTS = re.compile(
     r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.)?(?P<after>\D*)", re.ASCII
@@ -43,6 +44,8 @@ class Numbers:
         self.whole = lru_cache(CACHED)(self._whole)
 
     def _amount(self, cell: str) -> Decimal | None:
+        if not self._given and _USUAL.fullmatch(cell):
+            return Decimal(cell)
         if is_blank(cell):
             return None
         readings = _readings(cell)

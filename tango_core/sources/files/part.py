@@ -37,10 +37,12 @@ class Part:
 
     def batches(self, log: SourceLog) -> Iterator[tuple[list[int], list[list[str]]]]:
         """Row numbers and their rows. What is not data is counted in `log`."""
+        return self._tidier(log).batches(self.sheet.rows_below(self.top))
+
+    def _tidier(self, log: SourceLog) -> Tidier:
         named = [self.columns[field] for field in self.anchors if field in self.columns]
         named = named or list(self.columns.values())
-        tidier = Tidier(self.sheet.name, self.top, (named * 2)[:2], log.skipped)
-        return tidier.batches(self.sheet.rows_below(self.top))
+        return Tidier(self.sheet.name, self.top, (named * 2)[:2], log.skipped)
 
     @contextmanager
     def table(self, log: SourceLog, options: ReadOptions) -> Iterator[InputTable]:
@@ -48,8 +50,9 @@ class Part:
             as_of = options.as_of or self.sheet.modified_at
             table = InputTable(log, self.top.header, self.columns, self.places, options, as_of, spool)
             table.unused = self.unused
-            for numbers, rows in self.batches(log):
-                table.append(numbers, rows)
+            stretches, positions = self.sheet.stretches_below(self.top), set(self.columns.values())
+            for numbers, cells in self._tidier(log).columns(stretches, positions):
+                table.append(numbers, {field: cells[at] for field, at in self.columns.items()})
             yield table
             log.notes += table.remarks()
 

@@ -1,25 +1,19 @@
 """Brings together the rows of each order or product, wherever they are in the file, in little memory."""
 
-import marshal
-import sqlite3
-from array import array
-from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import closing
-from itertools import compress, count, pairwise
-from operator import ne
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow as pa
+
+from tango_core.accounts.coded import Flags, Numbers
 from tango_core.sources.files import limits
-from tango_core.sources.files.batch import Batch, Row
-from tango_core.sources.files.data_rows import BATCH_ROWS
+from tango_core.sources.files.batch import BATCH_ROWS, Batch, Row
+from tango_core.sources.files.block import Block
 from tango_core.sources.files.table import InputTable
 
-# With more scattered groups than this, sorting every row takes less memory than listing them.
-_MOST_LISTED = 100_000
-_BUCKETS = 256
-
-Keyed = tuple[Batch, list[str]]
+KeysIn = Callable[..., list[str]]
 
 
 class Groups(NamedTuple):
@@ -30,18 +24,50 @@ class Groups(NamedTuple):
     spans: list[tuple[int, int]]
 
 
-def grouped(table: InputTable, keys_in: Callable[..., list[str]], *fields: str) -> Iterator[Groups]:
+class GroupedBlock(NamedTuple):
+    block: Block
+    # Where each group starts, and then where the last one stops.
+    bounds: Numbers
+
+    @property
+    def sizes(self) -> Numbers:
+        return np.diff(self.bounds)
+
+    @property
+    def owners(self) -> Numbers:
+        """Each row's group."""
+        return np.repeat(np.arange(len(self.bounds) - 1), self.sizes)
+
+    @property
+    def heads(self) -> Block:
+        return self.block.take(self.bounds[:-1])
+
+    def only(self, kept: Flags) -> "GroupedBlock":
+        return GroupedBlock(self.block.take(kept[self.owners]), np.append(0, np.cumsum(self.sizes[kept])))
+
+    def part(self, first: int, stop: int) -> "GroupedBlock":
+        bounds = self.bounds[first : stop + 1]
+        return GroupedBlock(self.block.part(bounds[0], bounds[-1]), bounds - bounds[0])
+
+    def batches(self, keys_in: KeysIn, *fields: str) -> Iterator[Groups]:
+        firsts = np.flatnonzero(np.diff(self.bounds[:-1] // BATCH_ROWS, prepend=-1))
+        for first, stop in pairwise([*firsts, len(self.sizes)]):
+            block, bounds = self.part(first, stop)
+            batch, starts = block.batch(), bounds.tolist()
+            yield Groups(batch, keys_in(batch.only(starts[:-1], *fields), *fields), list(pairwise(starts)))
+
+
+def grouped(table: InputTable, keys_in: KeysIn, *fields: str) -> Iterator[Groups]:
     """Rows belong together if `keys_in(batch, *fields)` gives them the same key."""
     for groups in grouped_ahead(table, keys_in, *fields):
         table.log.rows += len(groups.batch)
         yield groups
 
 
-def grouped_ahead(table: InputTable, keys_in: Callable[..., list[str]], *fields: str) -> Iterator[Groups]:
+def grouped_ahead(table: InputTable, keys_in: KeysIn, *fields: str) -> Iterator[Groups]:
     """A look ahead, which does not count as progress."""
-    scattered = _scattered(keys_in(batch, *fields) for batch in table.batches(*fields))
-    keyed: Iterable[Keyed] = ((batch, keys_in(batch, *fields)) for batch in table.batches())
-    return _whole(_gathered(keyed, scattered) if scattered else keyed, fields[0])
+    for each in grouped_blocks(table, keys_in, *fields):
+        yield from each.batches(keys_in, *fields)
 
 
 def grouped_rows(table: InputTable, key: Callable[..., str], *fields: str) -> Iterator[list[Row]]:
@@ -51,76 +77,42 @@ def grouped_rows(table: InputTable, key: Callable[..., str], *fields: str) -> It
             yield list(batch.rows(*span))
 
 
-class _Everything:
-    def __contains__(self, _: object) -> bool:
-        return True
+def grouped_blocks(table: InputTable, keys_in: KeysIn, *fields: str) -> Iterator[GroupedBlock]:
+    """The groups in the order of their first rows."""
+    hashes, lengths, edges = [], [], [0]
+    for block in table.blocks(*fields):
+        starts = np.flatnonzero(block.changes(*fields))
+        hashes.append(np.fromiter(map(hash, keys_in(block.take(starts).batch(), *fields)), np.int64))
+        lengths.append(np.diff(starts, append=len(block)))
+        edges.append(edges[-1] + len(block))
+    _, first_run, key_of_run = np.unique(np.concatenate(hashes), return_index=True, return_inverse=True)
+    group_of_run, run_lengths = np.argsort(np.argsort(first_run))[key_of_run], np.concatenate(lengths)
+    bounds = np.append(0, np.cumsum(np.bincount(group_of_run, run_lengths), dtype=np.int64))
+    is_scattered = (np.diff(group_of_run) < 0).any()
+    in_turn = np.argsort(np.repeat(group_of_run, run_lengths), kind="stable") if is_scattered else None
+
+    def rows(start: int, stop: int) -> Block:
+        return _gathered(
+            table, np.array(edges), np.arange(start, stop) if in_turn is None else in_turn[start:stop]
+        )
+
+    if (sizes := np.diff(bounds)).max() > limits.MAX_ROWS_PER_GROUP:
+        fault = f"over {limits.MAX_ROWS_PER_GROUP:,} rows have this value. Check that it is the right column."
+        start = bounds[sizes.argmax()]
+        raise Row(rows(start, start + 1).batch(), 0).refusal(fields[0], fault)
+    for first, stop in pairwise(np.unique(np.searchsorted(bounds, edges))):
+        yield GroupedBlock(rows(bounds[first], bounds[stop]), bounds[first : stop + 1] - bounds[first])
 
 
-def _scattered(batches_of_keys: Iterable[list[str]]) -> Container[int]:
-    """Hashes of the keys that start more than one run. Two keys with one hash only cost a needless sort."""
-    buckets = [array("q") for _ in range(_BUCKETS)]
-    last = None
-    for keys in batches_of_keys:
-        for code in map(hash, compress(keys, map(ne, keys, [last, *keys]))):
-            buckets[code % _BUCKETS].append(code)
-        last = keys[-1]
-    repeated: set[int] = set()
-    for bucket in buckets:
-        if len(set(bucket)) < len(bucket):
-            repeated.update(code for code, runs in Counter(bucket).items() if runs > 1)
-        if len(repeated) > _MOST_LISTED:
-            return _Everything()
-    return repeated
-
-
-def _gathered(keyed: Iterable[Keyed], scattered: Container[int]) -> Iterator[Keyed]:
-    """Sets the scattered rows aside and gives them back sorted.
-
-    The last group in place stays last, because a file that was split by rows is cut there.
-    """
-    # A database with no name lives in a temporary file that is gone when it closes.
-    with closing(sqlite3.connect("")) as aside:
-        aside.execute("CREATE TABLE rows (key, number, cells)")
-        held: Keyed | None = None
-        for batch, keys in keyed:
-            moved = [hash(key) in scattered for key in keys]
-            if any(moved):
-                cells = map(marshal.dumps, compress(zip(*batch.columns.values(), strict=True), moved))
-                rows = zip(compress(keys, moved), compress(batch.numbers, moved), cells, strict=True)
-                aside.executemany("INSERT INTO rows VALUES (?, ?, ?)", rows)
-                staying = [position for position, gone in enumerate(moved) if not gone]
-                batch, keys = batch.only(staying), [keys[position] for position in staying]
-            if keys:
-                if held:
-                    batch, keys = held[0] + batch, held[1] + keys
-                last = keys.index(keys[-1])
-                yield batch.part(0, last), keys[:last]
-                held = batch.part(last, len(keys)), keys[last:]
-        in_order = aside.execute("SELECT * FROM rows ORDER BY key, number")
-        while found := in_order.fetchmany(BATCH_ROWS):
-            sorted_keys, numbers, packed = zip(*found, strict=True)
-            columns = zip(batch.columns, zip(*map(marshal.loads, packed), strict=True), strict=True)
-            yield Batch(batch.places, numbers, dict(columns)), list(sorted_keys)
-        if held:
-            yield held
-
-
-def _whole(keyed: Iterable[Keyed], field: str) -> Iterator[Groups]:
-    """Moves each batch's last group, which may go on, into the next batch."""
-    held: Keyed | None = None
-    for batch, keys in keyed:
-        if not keys:
-            continue
-        if held:
-            batch, keys = held[0] + batch, held[1] + keys
-        starts = [0, *compress(count(1), map(ne, keys, keys[1:]))]
-        held = batch.part(starts[-1], len(keys)), keys[starts[-1] :]
-        if len(held[1]) > limits.MAX_ROWS_PER_GROUP:
-            fault = (
-                f"over {limits.MAX_ROWS_PER_GROUP:,} rows have this value. Check that it is the right column."
-            )
-            raise Row(held[0], 0).refusal(field, fault)
-        if len(starts) > 1:
-            yield Groups(batch.part(0, starts[-1]), [keys[at] for at in starts[:-1]], list(pairwise(starts)))
-    if held:
-        yield Groups(held[0], held[1][:1], [(0, len(held[1]))])
+def _gathered(table: InputTable, edges: Numbers, rows: Numbers) -> Block:
+    """`edges` are where the table's blocks start."""
+    by_row = np.argsort(rows, kind="stable")
+    cuts, parts = np.searchsorted(rows[by_row], edges), []
+    for position in np.flatnonzero(np.diff(cuts)).tolist():
+        cells, own = (
+            table.spool[position],
+            rows[by_row[cuts[position] : cuts[position + 1]]] - edges[position],
+        )
+        parts.append(cells[own[0] : own[-1] + 1] if own[-1] - own[0] < len(own) else cells.take(own))
+    block = Block(table.places, pa.concat_batches(parts))
+    return block if (np.diff(rows) > 0).all() else block.take(np.argsort(by_row))

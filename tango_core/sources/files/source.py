@@ -1,13 +1,14 @@
 """One table as a source of records."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from tango_core.accounts.order_columns import OrderColumns, Recognise
 from tango_core.domain.records import Record, SourceLog
 from tango_core.sources.files.batch import Places
 from tango_core.sources.files.options import ReadOptions
-from tango_core.sources.files.table import InputTable
+from tango_core.sources.files.table import InputTable, Reader
 
 
 class Readable(Protocol):
@@ -24,7 +25,7 @@ class FileSource:
         self,
         part: Readable,
         format_name: str,
-        read: Callable[[InputTable], Iterator[Record]],
+        read: Reader,
         options: ReadOptions,
     ) -> None:
         self._part, self._read, self._options = part, read, options
@@ -36,11 +37,15 @@ class FileSource:
         self.notes: list[str] = []
 
     def records(self) -> Iterator[Record]:
+        for each in self.columns(None):
+            yield from each.records() if isinstance(each, OrderColumns) else [each]
+
+    def columns(self, are_stored: Recognise | None) -> Iterator[Record | OrderColumns]:
         log = self.log
         log.rows, log.total_rows, log.notes[:] = 0, None, self.notes
         log.skipped.clear()
         with self._part.table(log, self._options) as table:
-            log.total_rows = table.rows
+            log.total_rows, table.are_stored = table.rows, are_stored
             if table.rows:
                 yield from self._read(table)
             else:

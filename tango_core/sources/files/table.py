@@ -1,23 +1,28 @@
 """A file's rows, read once and kept in a temporary file, so that a format can look ahead cheaply."""
 
-import marshal
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from operator import itemgetter
 from typing import IO, Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tango_core.accounts.order_columns import OrderColumns, Recognise
 from tango_core.domain.records import Record, SourceLog
 from tango_core.domain.text import some_of
-from tango_core.sources.files.batch import ORIGIN, Batch, Places
+from tango_core.sources.files.batch import Batch, Places
+from tango_core.sources.files.block import ROW, Block
 from tango_core.sources.files.cells import keyword
 from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.options import Answers, DateOrder, DecimalMark, ReadOptions
+from tango_core.sources.files.spool import Spool
 
-_BETWEEN_CELLS = "\0"
+Reader = Callable[["InputTable"], Iterator[Record | OrderColumns]]
 _MOST_EXAMPLES = 10_005
 
 
@@ -26,7 +31,7 @@ class Format:
     name: str
     # Where the fields are, or None for another format's header. Raises `Unsuitable` to refuse the file.
     recognise: Callable[[Header], Columns | None]
-    read: Callable[["InputTable"], Iterator[Record]]
+    read: Reader
     # Fields that a row of data fills and a totals row does not; the first two that the file has are used.
     anchors: tuple[str, ...]
 
@@ -56,7 +61,10 @@ class InputTable:
         self.options = options
         self.earlier = options.earlier_answers.get(header.mark, Answers())
         statuses = {keyword(word): meaning for word, meaning in options.statuses.items()}
-        options.keep(header.mark, Answers(options.date_order, options.decimal, options.discount, statuses))
+        given = Answers(options.date_order, options.decimal, options.discount, statuses)
+        options.keep(header.mark, given)
+        # All that the merchant has said of how to read its cells.
+        self.answers = replace(self.earlier.updated(given), channels={})
         self.as_of = as_of
         self.places = places
         self.rows = 0
@@ -64,27 +72,29 @@ class InputTable:
         self.unused: Sequence[str] = ()
         # Fields with text in at least one row.
         self.filled: set[str] = set()
-        self._spool = spool
-        self._extents: list[dict[str, tuple[int, int]]] = []
+        self.spool = Spool(spool)
+        # Set where the shop can tell which orders it has, and then how many those were.
+        self.are_stored: Recognise | None = None
+        self.unread_orders = 0
         self._remarks: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
-    def append(self, numbers: list[int], rows: Sequence[Sequence[str]]) -> None:
-        self.rows += len(rows)
-        extents = {"": self._write(numbers)}
-        for field, position in self.columns.items():
-            column = list(map(itemgetter(position), rows))
-            extents[field] = self._write(_packed(column))
-            if field not in self.filled and any(map(str.strip, column)):
+    def append(self, numbers: Sequence[int], columns: Mapping[str, Any]) -> None:
+        """Each field's cells are a list or Arrow's array."""
+        self.rows += len(numbers)
+        cells = {field: _texts(columns[field]) for field in self.columns}
+        self.spool.append(pa.record_batch({ROW: np.asarray(numbers, np.int64), **cells}))
+        for field in cells.keys() - self.filled:
+            if pc.max(pc.binary_length(cells[field])).as_py() and any(
+                map(str.strip, pc.unique(cells[field]).to_pylist())
+            ):
                 self.filled.add(field)
-        self._extents.append(extents)
+
+    def blocks(self, *fields: str) -> Iterator[Block]:
+        """From the top, with all fields unless some are named."""
+        return (Block(self.places, cells).only(*fields) for cells in self.spool)
 
     def batches(self, *fields: str) -> Iterator[Batch]:
-        """From the top, with all fields unless some are named."""
-        wanted = [field for field in fields or self.columns if field in self.columns]
-        wanted += [field for field in self.columns if field.startswith(ORIGIN) and field not in wanted]
-        for extents in self._extents:
-            numbers, *columns = (self._read(*extents[field]) for field in ("", *wanted))
-            yield Batch(self.places, numbers, dict(zip(wanted, columns, strict=True)))
+        return (batch for block in self.blocks(*fields) for batch in block.batches())
 
     def numbers(self, *fields: str, usual: DecimalMark | None = None) -> Numbers:
         """A parser for fields that share one decimal mark. `usual` is the one that the platform writes."""
@@ -107,25 +117,13 @@ class InputTable:
 
     def distinct(self, *fields: str) -> Iterable[str]:
         """Every spelling in these fields, with few repeats."""
-        recent: set[str] = set()
-        for batch in self.batches(*fields):
-            new = (
-                set[str]().union(*(batch.columns[field] for field in fields if field in batch.columns))
-                - recent
-            )
-            recent = recent | new if len(recent) < 2_000 else new
-            yield from new
-
-    def _write(self, value: str | list[int] | list[str]) -> tuple[int, int]:
-        return self._spool.tell(), self._spool.write(marshal.dumps(value, 2))
-
-    def _read(self, start: int, size: int) -> Any:
-        self._spool.seek(start)
-        value = marshal.loads(self._spool.read(size))
-        return value.split(_BETWEEN_CELLS) if isinstance(value, str) else value
+        for block in self.blocks(*fields):
+            for field in filter(self.columns.__contains__, fields):
+                yield from pc.unique(block.cells[field]).to_pylist()
 
 
-def _packed(column: list[str]) -> str | list[str]:
-    """One long text is written and read several times as fast as many short ones."""
-    joined = _BETWEEN_CELLS.join(column)
-    return joined if joined.count(_BETWEEN_CELLS) == len(column) - 1 else column
+def _texts(column: Any) -> Any:
+    if isinstance(column, pa.Array):
+        return column
+    # JSON can spell half a character, which UTF-8 cannot.
+    return pa.array([cell.encode(errors="replace") for cell in column], pa.string())

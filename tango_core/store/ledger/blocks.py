@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from sqlalchemy import Connection, delete, insert, select
 
-from tango_core.store.arrays import Columns, Flags
+from tango_core.accounts.coded import Flags
+from tango_core.store.arrays import Columns
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.layout import item_column, line_column, stored_form, unpacked
 from tango_core.store.ledger.measures import measure_columns

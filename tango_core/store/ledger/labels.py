@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Connection, select
 
-from tango_core.store.arrays import Numbers
+from tango_core.accounts.coded import Numbers
 from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.tables import ledger_labels
 

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.fields import DIMENSIONS, MEASURES
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.arrays import Numbers, packed
+from tango_core.store.arrays import packed
 from tango_core.store.sales_facts import ENTRY_FACTS, LINE_FACTS
 
 # On lines and, added up, on entries.

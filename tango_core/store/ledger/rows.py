@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Integer, Select, bindparam, select
 
+from tango_core.accounts.coded import Flags, Numbers
 from tango_core.domain.periods import Period, day_number
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.arrays import Columns, Flags, Numbers
+from tango_core.store.arrays import Columns
 from tango_core.store.bulk import Row
 from tango_core.store.database import check_deadline
 from tango_core.store.ledger.layout import AMOUNTS, BY_DAY, COUNTS, FLAGS, in_steps, item_column, line_column

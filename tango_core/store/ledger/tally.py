@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import MEASURES
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.arrays import Columns, Numbers, starts_a_run
+from tango_core.store.arrays import Columns, starts_a_run
 from tango_core.store.ledger.layout import AMOUNTS, COUNTS, QUANTITIES, sums_by
 from tango_core.store.ledger.rows import Rows, Selection, day_sums, item_sums, scan
 

@@ -6,10 +6,10 @@ from typing import Any, cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import Grain
 from tango_core.domain.text import fold
-from tango_core.store.arrays import Numbers
 from tango_core.workspace.filters.table import Column, FilterTable
 from tango_core.workspace.models.filters import Aggregate
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, select
 
+from tango_core.accounts.coded import Numbers
 from tango_core.customers.history import SPENDING, History
 from tango_core.domain.countries import country_name
-from tango_core.store.arrays import Numbers
 from tango_core.store.customers import Profile, profiles
 from tango_core.store.tables import customers
 from tango_core.workspace.filters.shop_table import ShopTable, all_time_notes, typed

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from tango_core.accounts.coded import Flags, Numbers
 from tango_core.domain.periods import Grain, day_number
 from tango_core.domain.text import clip, counted, fold, some_of
-from tango_core.store.arrays import Flags, Numbers
 from tango_core.store.database import check_deadline
 from tango_core.store.snapshot import Snapshot
 from tango_core.workspace.documents import length

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, func, select
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.fields import MEASURES
 from tango_core.domain.money import MICROS, spread
 from tango_core.domain.quantities import MILLIONTHS
-from tango_core.store.arrays import Numbers
 from tango_core.store.tables import order_lines
 from tango_core.workspace.filters.sales_table import SALES, SalesTable, dimensions
 from tango_core.workspace.filters.shop_table import quantities, typed

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tango_core.store.arrays import Numbers
+from tango_core.accounts.coded import Numbers
 from tango_core.store.tables import orders
 from tango_core.workspace.filters.sales_table import SALES, SalesTable, dimensions
 from tango_core.workspace.filters.shop_table import typed

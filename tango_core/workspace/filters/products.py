@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, select
 
+from tango_core.accounts.coded import Numbers
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.advice import reply_field, to_callers
 from tango_core.domain.money import MICROS
@@ -17,7 +18,6 @@ from tango_core.domain.text import counted
 from tango_core.planning.purchases.needs import known_lead_time
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, Sums, add_up
-from tango_core.store.arrays import Numbers
 from tango_core.store.suppliers import lead_times, supplier_of
 from tango_core.store.tables import products
 from tango_core.workspace.filters.shop_table import (

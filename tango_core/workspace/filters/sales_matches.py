@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from tango_core.accounts.coded import Flags
 from tango_core.domain.fields import DIMENSIONS, Totals
 from tango_core.domain.periods import Grain, Period, day_number
 from tango_core.domain.records import COUNTED_STATUSES
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import FOR_NOTES, figure_notes
 from tango_core.sales.query import Grouping, Selection, add_up, constants_of, totals_of
-from tango_core.store.arrays import Flags
 from tango_core.store.snapshot import Snapshot
 from tango_core.workspace.filters.aggregate import Layout, distinct
 from tango_core.workspace.filters.conditions import Stored, leaves, mapped, members

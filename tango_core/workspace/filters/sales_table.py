@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, select
 
+from tango_core.accounts.coded import Flags, Numbers
 from tango_core.domain.fields import DIMENSIONS, MEASURES, PUBLIC_MEASURES, Totals
 from tango_core.domain.identity import customer_label
 from tango_core.domain.money import is_in_currency
@@ -20,7 +21,6 @@ from tango_core.domain.periods import Period
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, constants_of, rows_in
-from tango_core.store.arrays import Flags, Numbers
 from tango_core.store.bulk import next_id
 from tango_core.store.sales_facts import STATUSES
 from tango_core.store.tables import customers, orders, products

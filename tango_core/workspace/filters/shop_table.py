@@ -7,13 +7,13 @@ from typing import Any, Self
 import numpy as np
 from sqlalchemy import ColumnElement, Select, select, true
 
+from tango_core.accounts.coded import Numbers
 from tango_core.catalog.lookup import products_named
 from tango_core.domain.advice import reply_field
 from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.money import digits
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.sales.caveats import NO_ORDERS, left_out_notes
-from tango_core.store.arrays import Numbers
 from tango_core.store.bulk import CHUNK, fetch_rows
 from tango_core.store.customers import customers_named, profiles, with_key
 from tango_core.store.database import check_deadline

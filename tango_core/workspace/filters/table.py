@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from tango_core.accounts.coded import Flags, Numbers
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.periods import day_from
 from tango_core.domain.text import clip, some_of
-from tango_core.store.arrays import Flags, Numbers
 from tango_core.workspace.config import plain_name
 from tango_core.workspace.models.filters import FieldType
 

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tango_core.accounts.sales import account_for
 from tango_core.domain.errors import UnreadableFile
-from tango_core.domain.order_amounts import Amounts, account_for
+from tango_core.domain.order_amounts import Amounts
 from tango_core.domain.records import Item, Line, Order, Refund
 
 DAY = datetime(2026, 1, 5)

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tango_core.accounts.sales import account_for
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.order_amounts import account_for
 from tango_core.domain.records import COUNTED_STATUSES, Order, Product
 from tango_core.sources.demo import DEFAULT_ORDERS, DemoSource
 from tango_core.sources.demo.catalogue import SUPPLIERS

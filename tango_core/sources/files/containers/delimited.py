@@ -1,8 +1,9 @@
 """CSV and its kin. The separator is the one that gives a header Tango knows."""
 
 import csv
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from io import StringIO, TextIOWrapper
+from itertools import chain, islice
 
 from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
@@ -12,11 +13,13 @@ from tango_core.sources.files.containers.sheet import (
     SEPARATORS,
     Candidate,
     Sheet,
+    Stretch,
     candidates_among,
     widest_first,
 )
 
 _FIRST_LINES = 200
+_STRETCH_CHARACTERS = 900_000
 
 
 class TextSheet(Sheet):
@@ -42,8 +45,31 @@ class TextSheet(Sheet):
 
     def rows_below(self, header: Candidate) -> Iterator[list[str]]:
         """Raises `csv.Error` for a row whose quotes do not pair up."""
-        with self._file.open_text(self._encoding) as text:
+        return (row for stretch in self.stretches_below(header) for row in stretch.rows)
+
+    def stretches_below(self, header: Candidate) -> Iterator[Stretch]:
+        with self._file.open_text(self._encoding) as file:
             # A title need not be good CSV.
-            for _ in islice(csv.reader(text, delimiter=header.separator, skipinitialspace=True), header.row):
+            for _ in islice(csv.reader(file, delimiter=header.separator, skipinitialspace=True), header.row):
                 pass
-            yield from csv.reader(text, delimiter=header.separator, skipinitialspace=True, strict=True)
+            while text := _stretch(file):
+                is_short = len(text) <= limits.MAX_CELL_CHARACTERS
+                yield Stretch(text if is_short else "", self._rows(text, file, header.separator))
+
+    def _rows(self, text: str, rest: Iterable[str], separator: str) -> Iterator[list[str]]:
+        """Its last row may go on in the `rest` of the file."""
+        lines = StringIO(text, newline="").readlines()
+        reader = csv.reader(chain(lines, rest), delimiter=separator, skipinitialspace=True, strict=True)
+        with self._file.reading(self._encoding):
+            while reader.line_num < len(lines):
+                yield next(reader)
+
+
+def _stretch(file: TextIOWrapper) -> str:
+    """Whole lines and, as far as counting quotes can tell, whole rows."""
+    parts = [file.read(_STRETCH_CHARACTERS), file.readline()]
+    quotes = sum(part.count('"') for part in parts)
+    while quotes % 2 and parts[-1] and len(parts) < _FIRST_LINES:
+        parts.append(file.readline())
+        quotes += parts[-1].count('"')
+    return "".join(parts)

@@ -67,7 +67,7 @@ class File:
 
     @contextmanager
     def open_text(self, encoding: str) -> Iterator[io.TextIOWrapper]:
-        with explained(self.name), self.open_bytes() as stream:
+        with self.reading(encoding), self.open_bytes() as stream:
             try:
                 text = io.TextIOWrapper(_Limited(stream, self.name, self.share), encoding, newline="")
             except LookupError:
@@ -75,8 +75,13 @@ class File:
                     f"'{encoding}' is not a text encoding. Give {option('encoding')} one such as cp1252 or "
                     "utf-16."
                 ) from None
+            yield text
+
+    @contextmanager
+    def reading(self, encoding: str) -> Iterator[None]:
+        with explained(self.name):
             try:
-                yield text
+                yield
             except UnicodeError:
                 raise UnreadableFile(
                     f"{self.name} is not {encoding.removesuffix('-sig').upper()} text. Save it as CSV UTF-8, "

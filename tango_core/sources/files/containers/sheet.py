@@ -25,6 +25,13 @@ class Candidate(NamedTuple):
     header: Header
 
 
+class Stretch(NamedTuple):
+    """Some rows. Whoever does not use their text must read all of `rows` before the next stretch."""
+
+    text: str
+    rows: Iterable[list[str]]
+
+
 class Sheet:
     # Whether its text may start with the apostrophe that keeps a spreadsheet from running it.
     is_csv = False
@@ -43,6 +50,9 @@ class Sheet:
 
     def rows_below(self, header: Candidate) -> Iterator[list[str]]:
         raise NotImplementedError
+
+    def stretches_below(self, header: Candidate) -> Iterator[Stretch]:
+        yield Stretch("", self.rows_below(header))
 
 
 # A sheet, and the rows that may be its header.

@@ -41,7 +41,7 @@ def read_lines(table: InputTable, batch: Batch, items: Sequence[Item], numbers: 
 def marked_currency(table: InputTable, field: str) -> str:
     """From a sign on the amounts or in their column's name."""
     name = table.places.columns.get(field, "")
-    signs = {sign.upper() for batch in table.batches(field) for sign in signs_in(batch.cells(field))}
+    signs = {sign.upper() for sign in signs_in(table.distinct(field))}
     signs = signs or {currency_in(name)} | {SIGNS[sign] for sign in name if sign in SIGNS}
     signs.discard("")
     if len(signs) > 1:

@@ -44,6 +44,22 @@ class Amounts:
         self.currency = "" if "currency" in table.filled else marked_currency(table, self._source or "price")
         self._note_the_reading()
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """Those that `lines` reads."""
+        return "quantity", "price", "discount", "net_price", self._source or "price"
+
+    @property
+    def go_by_order(self) -> bool:
+        return bool(self._source) and (self._has_more_than_prices or self._reading.discount == "order")
+
+    @property
+    def reading(self) -> object:
+        """None where the totals have to be judged over the whole file."""
+        if self._reading.totals_agree:
+            return self._reading, self._source, self._is_by_total, self._net_prices, self.currency
+        return None
+
     def lines(self, batch: Batch) -> list[Line]:
         lines = self._as_written(batch)
         if self._reading.price_is_line_total:
@@ -55,8 +71,7 @@ class Amounts:
         """Takes off the discounts and follows the totals. A bill's charges, if any, are at its first row."""
         charges: list[Charges | None] = [None] * len(batch)
         reading = self._reading
-        is_by_bill = self._has_more_than_prices or reading.discount == "order"
-        bills = list(self._columns.bills(batch, spans, lines)) if self._source and is_by_bill else []
+        bills = list(self._columns.bills(batch, spans, lines)) if self.go_by_order else []
         excesses = [self._follow(bill, is_discounted=False) for bill in bills]
         if reading.discount:
             self._discounts.take_off_lines(batch, lines, reading.discount)

@@ -82,6 +82,7 @@ class Examiner:
         self._bills, follower = best.bills, Total(self._table, best.way)
         for bill in self._bills:
             follower.follow(bill)
+        self._reading.totals_agree &= follower.was_always_met
 
     def _best(self, total: str, bills: list[Bill], is_last: bool) -> _Trial:
         if self._is_discounted:

@@ -11,6 +11,7 @@ from tango_core.sources.files import cells, limits
 from tango_core.sources.files.batch import Batch
 from tango_core.sources.files.numerals import Numbers
 
+ORDER_LABELS = ("location", "payment_method", "discount_code", "customer_type", "order_type")
 _WORDS = {
     "kind": {kind: kind for kind in get_args(ProductKind)} | {"product": "goods", "shipping": "postage"},
     "customer_type": CUSTOMER_TYPES,
@@ -24,18 +25,15 @@ def label(cell: str, field: str = "") -> str:
     return _WORDS[field].get(cells.keyword(text), "") if field in _WORDS else text
 
 
+def order_label(field: str, *of_its_rows: str) -> str:
+    stated = [text for cell in of_its_rows if (text := label(cell, field))] or [""]
+    return method_label(*stated) if field == "payment_method" else stated[0]
+
+
 def label_orders(batch: Batch, spans: Sequence[tuple[int, int]], orders: Sequence[Order]) -> None:
-    for field in batch.columns.keys() & {
-        "location",
-        "payment_method",
-        "discount_code",
-        "customer_type",
-        "order_type",
-    }:
-        column = [label(cell, field) for cell in batch.cells(field)]
+    for field in batch.columns.keys() & set(ORDER_LABELS):
         for order, (start, stop) in zip(orders, spans, strict=True):
-            stated = list(filter(None, column[start:stop])) or [""]
-            setattr(order, field, method_label(*stated) if field == "payment_method" else stated[0])
+            setattr(order, field, order_label(field, *batch.columns[field][start:stop]))
 
 
 def add_compare_at(batch: Batch, field: str, lines: Sequence[Line], numbers: Numbers) -> None:

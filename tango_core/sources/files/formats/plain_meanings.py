@@ -23,6 +23,8 @@ class Reading:
     shipping: Charge | None = None
     shipping_is_in_prices: bool = False
     refund: Charge | None = None
+    # In every order of the sample.
+    totals_agree: bool = True
 
     def charges_of(self, bill: Bill, excess: Decimal) -> Charges:
         """`excess` is what the bill's total has over its parts."""

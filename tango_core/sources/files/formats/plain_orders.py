@@ -2,17 +2,25 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from datetime import datetime
+from functools import lru_cache, partial
 from itertools import accumulate, compress, count, pairwise
-from operator import ne
+from operator import attrgetter, ne, not_
 
+import numpy as np
+
+from tango_core.accounts.coded import Flags, combined
+from tango_core.accounts.order_columns import Columns as Records
+from tango_core.accounts.order_columns import OrderColumns, none_of
 from tango_core.domain.advice import option
 from tango_core.domain.records import (
     TABLE,
     TABLE_RETURNS,
+    Fulfilment,
     Item,
     Line,
     Order,
+    Payment,
 )
 from tango_core.domain.text import fold
 from tango_core.sources.files import cells
@@ -23,11 +31,18 @@ from tango_core.sources.files.formats.plain_amounts import Amounts
 from tango_core.sources.files.formats.plain_buyers import BUYER_FIELDS, read_buyers
 from tango_core.sources.files.formats.plain_charges import add_charges
 from tango_core.sources.files.formats.plain_columns import NO_LINES, ORDER_LINES, note_unused_columns
-from tango_core.sources.files.formats.plain_labels import add_compare_at, label, label_orders
+from tango_core.sources.files.formats.plain_labels import (
+    ORDER_LABELS,
+    add_compare_at,
+    label,
+    label_orders,
+    order_label,
+)
 from tango_core.sources.files.formats.plain_progress import TIMES, Progress
 from tango_core.sources.files.formats.plain_rows import Facts, direction, order_from, orders_among
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.row_groups import Groups, grouped
+from tango_core.sources.files.order_rows import Read, from_records, orders_by_number
+from tango_core.sources.files.row_groups import GroupedBlock, Groups
 from tango_core.sources.files.table import Format, InputTable, Unsuitable
 
 _OF_THE_ORDER = (
@@ -43,6 +58,7 @@ _OF_THE_ORDER = (
     *BUYER_FIELDS,
 )
 _LABELS = ("vendor", "size", "color", "tags", "supplier", "kind")
+_OF_A_LINE = ("sku", "name", "category", *_LABELS, "compare_at", "row_type")
 # Not "credit", which is also a card payment, or money coming in.
 _RETURN_TYPES = frozenset(("refund", "return", "credit_note", "credit_memo"))
 
@@ -106,7 +122,7 @@ class _Reader:
         self._table, self._channel = table, channel_of(table)
         self._dates = table.dates("date", *TIMES)
         self._progress = Progress(table, self._dates)
-        self._amounts = Amounts(table, _items_in, self._progress.standings)
+        self._amounts = Amounts(table, _items_in, self._progress.statuses.of)
         self._numbers = table.numbers("price", "compare_at")
         note_unused_columns(table)
         if "quantity" not in table.places.columns:
@@ -114,16 +130,74 @@ class _Reader:
         if "returned" in table.filled and "refunded_at" not in table.filled:
             table.log.notes.append("What is marked as returned counts as refunded, on its order's own day.")
 
-    def orders(self) -> Iterator[Order]:
-        for groups in grouped(self._table, Batch.required_identifiers, "order_id"):
-            yield from self._orders_in(groups)
+    def orders(self) -> Iterator[OrderColumns]:
+        reading = self._amounts.reading
+        yield from orders_by_number(self._table, "order_id", self._read, reading and (reading, self._channel))
         self._amounts.conclude()
 
-    def _orders_in(self, groups: Groups) -> list[Order]:
-        lines = self._amounts.lines(groups.batch)
-        add_compare_at(groups.batch, "compare_at", lines, self._numbers)
+    def _read(self, groups: GroupedBlock) -> Iterator[Read]:
+        """By column those orders whose rows say it all, and the others one by one."""
+        are_simple = np.zeros(len(groups.sizes), bool)
+        if not (self._amounts.go_by_order or self._table.filled & {*TIMES, NO_LINES}):
+            are_simple = self._are_simple(groups)
+        if are_simple.any():
+            yield self._by_column(groups.only(are_simple)), np.flatnonzero(are_simple)
+        places, orders = iter(np.flatnonzero(~are_simple).tolist()), []
+        whole: dict[str, int] = {}
+        for some in groups.only(~are_simple).batches(Batch.required_identifiers, "order_id"):
+            whole |= dict(zip(some.keys, places, strict=False))
+            orders += self._orders_in(some)
+        yield from_records(
+            orders, {key: at for key, at in whole.items() if key not in self._progress.planned}
+        )
+
+    def _are_simple(self, groups: GroupedBlock) -> Flags:
+        differs, heads = groups.block.changes(*_OF_THE_ORDER, *ORDER_LABELS), groups.heads
+        differs[groups.bounds[:-1]] = False
+        is_refunded = self._progress.statuses.of_block(heads).flags(lambda each: "refunded" in each.payment)
+        is_dated = heads.parse(cells.is_blank, "date").flags(not_)
+        return np.asarray((np.bincount(groups.owners, differs) == 0) & is_dated & ~is_refunded)
+
+    def _by_column(self, groups: GroupedBlock) -> OrderColumns:
+        heads, owners = groups.heads, groups.owners
+        lines = groups.block.read(self._priced_lines, *_OF_A_LINE, *self._amounts.fields)
+        sells, goes_back = (
+            np.bincount(owners, lines.flags(lambda line: direction(line) * sign > 0)) > 0  # noqa: B023
+            for sign in (1, -1)
+        )
+        states = self._progress.statuses.of_block(heads)
+        orders = Records(
+            Order,
+            np.arange(len(heads)),
+            platform=combined(self._platform, goes_back & ~sells),
+            number=heads.read(lambda batch: batch.identifiers("order_id"), "order_id"),
+            placed_at=heads.read(self._times, "date", "time"),
+            buyer=heads.read(read_buyers, *BUYER_FIELDS),
+            status=states.map(attrgetter("status")),
+            currency=heads.read(self._currencies, "currency"),
+            payment_status=states.map(attrgetter("payment")),
+            channel=heads.texts("channel").map(lambda channel: channel or self._channel),
+            **{field: heads.parse(partial(order_label, field), field) for field in ORDER_LABELS},
+        )
+        return OrderColumns(orders, Records.of(Line, owners, lines), none_of(Payment), none_of(Fulfilment))
+
+    def _lines(self, batch: Batch) -> list[Line]:
+        lines = self._amounts.lines(batch)
+        add_compare_at(batch, "compare_at", lines, self._numbers)
         if "row_type" in self._table.filled:
-            self._turn_returns(groups.batch, lines)
+            self._turn_returns(batch, lines)
+        return lines
+
+    def _priced_lines(self, batch: Batch) -> list[Line]:
+        self._amounts.settle(batch, (), lines := self._lines(batch))
+        return lines
+
+    def _platform(self, only_returns: bool) -> str:
+        platform = TABLE_RETURNS if only_returns else TABLE
+        return f"{platform}/{fold(self._channel)}" if self._channel else platform
+
+    def _orders_in(self, groups: Groups) -> list[Order]:
+        lines = self._lines(groups.batch)
         # Nearly always the rows of an order agree, and only its first need be read.
         if mixed := _with_mixed_rows(groups, ("date", "channel", *BUYER_FIELDS)):
             groups, lines = self._apart(groups, lines, mixed)
@@ -140,8 +214,8 @@ class _Reader:
                 order = Order(TABLE, number, at, own, buyer, status, currency, "", payment, channel)
             if charges:
                 add_charges(order, charges[start:stop])
-            if direction(own[0]) <= 0 and _only_returns(order.lines):
-                order.platform = TABLE_RETURNS
+            order.platform = self._platform(direction(own[0]) <= 0 and _only_returns(order.lines))
+            order.channel = order.channel or self._channel
             if order.payment_status == "partially_refunded" and not _has_refunds(order):
                 self._table.remark(
                     "These orders are partly refunded, and no column says by how much: {}.", number
@@ -156,8 +230,6 @@ class _Reader:
                 self._table.remark(
                     "Orders that have no items are stored, and are not sales: {}.", order.number
                 )
-            if named := self._channel:
-                order.platform, order.channel = f"{order.platform}/{fold(named)}", order.channel or named
         return orders
 
     def _turn_returns(self, batch: Batch, lines: list[Line]) -> None:
@@ -168,17 +240,18 @@ class _Reader:
                 self._table.remark("Rows of these types count as returns: {}.", word)
 
     def _facts(self, batch: Batch) -> list[Facts]:
-        has_time = "time" in self._table.filled
-        times = (
-            batch.read(self._dates.moment_of, "date", "time")
-            if has_time
-            else batch.read(self._dates.moment, "date")
-        )
-        states = self._progress.standings(batch)
-        currencies = [self._amounts.currency] * len(batch)
+        columns = self._times(batch), read_buyers(batch), self._progress.statuses.of(batch)
+        return list(map(Facts, *columns, self._currencies(batch), batch.texts("channel")))
+
+    def _times(self, batch: Batch) -> list[datetime | None]:
+        if "time" in self._table.filled:
+            return batch.read(self._dates.moment_of, "date", "time")
+        return batch.read(self._dates.moment, "date")
+
+    def _currencies(self, batch: Batch) -> list[str]:
         if "currency" in self._table.filled:
-            currencies = batch.read(cells.currency, "currency")
-        return list(map(Facts, times, read_buyers(batch), states, currencies, batch.texts("channel")))
+            return batch.read(cells.currency, "currency")
+        return [self._amounts.currency] * len(batch)
 
     def _apart(self, groups: Groups, lines: list[Line], mixed: set[int]) -> tuple[Groups, list[Line]]:
         """With a span for each order, where one number is that of several."""

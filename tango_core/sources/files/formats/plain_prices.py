@@ -53,6 +53,9 @@ class NetPrices:
             self._explain_the_discounts() if "discount" in table.filled else self._stand_alone()
         )
 
+    def __repr__(self) -> str:
+        return repr((self.are_paid, self._is_without_tax))
+
     def take(self, batch: Batch, lines: Sequence[Line]) -> None:
         for row, line, (price, net) in zip(batch.rows(0, len(lines)), lines, self._pairs(batch), strict=True):
             size = row.read(self._discounts.size, "discount")

@@ -14,7 +14,9 @@ TIMES = ("paid_at", "shipped_at", "delivered_at", "refunded_at")
 class Progress:
     def __init__(self, table: InputTable, dates: Dates) -> None:
         self._table, self._dates = table, dates
-        self.standings = Statuses(table).of
+        self.statuses = Statuses(table)
+        # Orders with a shipment that a file of a later date would count.
+        self.planned: set[str] = set()
 
     def add_times(self, heads: Batch, orders: Sequence[Order]) -> None:
         if self._table.filled.isdisjoint(TIMES):
@@ -31,5 +33,7 @@ class Progress:
             order.fulfilments = [
                 Fulfilment(stage, at) for stage, at in steps.items() if at and at.date() <= last_day
             ]
+            if len(order.fulfilments) < bool(shipped) + bool(delivered):
+                self.planned.add(order.number)
             if order.status == "unknown" and order.fulfilments:
                 order.status = "delivered" if order.fulfilments[-1].stage == "delivered" else "shipped"

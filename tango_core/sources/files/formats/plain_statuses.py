@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
+from tango_core.accounts.coded import Coded
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.statuses import QUOTE, Standing, payment_standing, standing, with_payment
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch
+from tango_core.sources.files.block import Block
 from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
 from tango_core.sources.files.table import InputTable
@@ -41,6 +43,9 @@ class Statuses:
     def of(self, batch: Batch) -> list[Standing]:
         return batch.read(self._standing, *_FIELDS)
 
+    def of_block(self, block: Block) -> Coded[Standing]:
+        return block.read(self.of, *_FIELDS)
+
     def _read(self, status: str, payment: str, row_type: str, returned: str, cancelled: str) -> Standing:
         if _is_marked(cancelled, "cancelled"):
             return Standing("cancelled", is_of_the_line=not _DATE.search(cancelled))
@@ -69,13 +74,10 @@ class Statuses:
             "payment": lambda cell: payment_standing(self._meaning(cell)),
         }
         for field in filter(self._table.filled.__contains__, readers):
-            read = lru_cache(maxsize=256)(readers[field])
-            for batch in self._table.batches(field, NO_LINES):
-                found = zip(batch.cells(field), batch.read(read, field), batch.cells(NO_LINES), strict=True)
+            for block in self._table.blocks(field, NO_LINES):
+                is_unknown = block.parse(readers[field], field).flags(lambda state: not state.is_known)
                 # An order without items is no sale, whatever its status.
-                if words := [
-                    cells.text(cell) for cell, state, is_bare in found if not (state.is_known or is_bare)
-                ]:
+                if words := list(block.take(is_unknown & ~block.are_filled(NO_LINES)).texts(field)):
                     rows.update(words)
                     columns[self._table.places.columns[field]] = None
         if rows:

@@ -183,7 +183,12 @@ class Total:
             self._examples.setdefault(side, (row, total, total - excess))
         return side
 
+    @property
+    def was_always_met(self) -> bool:
+        return not (self._counts["above"] or self._counts["below"])
+
     def conclude(self) -> None:
+        self._counts["met"] += self._table.unread_orders
         if side := self._unexplained_side():
             row, total, expected = self._examples[side]
             fix = "leave the column unread with " + option(

@@ -1,10 +1,16 @@
 """Shopify's orders export: a row per line, with the order's own facts on one of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
-from itertools import compress, count
-from typing import NamedTuple
+from operator import attrgetter
 
+import numpy as np
+
+from tango_core.accounts.coded import Coded, Flags, Numbers, combined, repeated
+from tango_core.accounts.order_columns import Columns as Records
+from tango_core.accounts.order_columns import OrderColumns
 from tango_core.domain.records import (
     LEAST_BALANCE,
     OUTSTANDING,
@@ -18,14 +24,17 @@ from tango_core.domain.records import (
     Payment,
     Refund,
 )
+from tango_core.domain.statuses import Standing
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
-from tango_core.sources.files.formats.lines import needing, read_lines, worth
+from tango_core.sources.files.block import Block
+from tango_core.sources.files.formats.lines import needing, read_lines, required, worth
 from tango_core.sources.files.formats.plain_labels import add_compare_at
 from tango_core.sources.files.formats.plain_statuses import Statuses
-from tango_core.sources.files.formats.shopify_charges import Charges, apply_charges
+from tango_core.sources.files.formats.shopify_charges import NOTHING, Amounts, Charges, apply_charges
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.row_groups import Groups, grouped
+from tango_core.sources.files.order_rows import Read, orders_by_number
+from tango_core.sources.files.row_groups import GroupedBlock
 from tango_core.sources.files.table import Format, InputTable, Unsuitable
 from tango_core.sources.references import stripe_ids
 
@@ -49,7 +58,6 @@ _OF_THE_ORDER = (*_CHARGES, *_TIMES, *_TAX_NAMES, *_ONCE, *_OTHERS, *_REFERENCES
 _COLUMNS = _LINE | {name: name for name in (*_ITEM, _COMPARE_AT, _LINE_STAGE, *_OF_THE_ORDER)}
 _COLUMNS["payment"] = "Financial Status"
 _STATED_STAGES = {"partial": "partly_shipped", "on_hold": "on_hold", "scheduled": "scheduled"}
-_PARTLY_SHIPPED = [Fulfilment(_STATED_STAGES["partial"])]
 _SHORT = "The lines of {} come to less than the subtotal: rows may be missing."
 _WITHOUT = {
     "price": "The file has no prices, so units are known and revenue is not.",
@@ -80,16 +88,6 @@ def _item(sku: str, name: str, vendor: str, ships: str) -> Item:
     return Item(cells.identifier(sku), cells.text(name), vendor=cells.text(vendor), ships=needs_shipping)
 
 
-class _Rows(NamedTuple):
-    """Of one order."""
-
-    number: str
-    start: int
-    # How far from `start` the rows with the order's own facts are. Nearly always [0].
-    heads: list[int]
-    lines: list[Line]
-
-
 class _Reader:
     def __init__(self, table: InputTable) -> None:
         self._table = table
@@ -98,7 +96,7 @@ class _Reader:
         self._statuses = Statuses(table)
         self._once = next((field for field in _ONCE if field in table.filled), "")
 
-    def orders(self) -> Iterator[Order]:
+    def orders(self) -> Iterator[OrderColumns]:
         table = self._table
         if "payment" in table.columns.keys() - table.filled:
             raise Unsuitable(
@@ -110,138 +108,173 @@ class _Reader:
             known.add("Discount Amount")
         lacking = [note for field, note in _WITHOUT.items() if field not in known]
         table.log.notes += lacking if "price" in known else lacking[:1]
-        for groups in grouped(table, Batch.required_identifiers, "Name"):
-            yield from self._orders_in(groups)
+        return orders_by_number(table, "Name", self._orders_in, reading=())
 
-    def _orders_in(self, groups: Groups) -> Iterator[Order]:
-        batch = groups.batch
+    def _orders_in(self, groups: GroupedBlock) -> Iterator[Read]:
+        block, lines = groups.block, groups.block.read(self._lines, *_LINE, *_ITEM, _COMPARE_AT)
+        head_rows, kept = self._heads(groups, lines)
+        places = np.flatnonzero(head_rows >= 0)
+        if not len(places):
+            return
+        heads, lines = block.only(*_OF_THE_ORDER).take(head_rows[places]), lines.take(kept)
+        owners = np.searchsorted(places, groups.owners[kept])
+        orders, payments, shipments = self._orders(heads)
+
+        is_pending = orders["status"].flags("pending".__eq__)
+        if is_pending.any():
+            stages = block.only(_LINE_STAGE).take(kept).parse(cells.keyword, _LINE_STAGE)
+            has_gone = is_pending & _all_has_gone(heads, lines, stages, owners)
+            orders["status"] = combined(
+                lambda own, gone: "shipped" if gone else own, orders["status"], has_gone
+            )
+            shipments = shipments.only(~has_gone[shipments.owners])
+            lines = combined(_with_unshipped, lines, stages, (is_pending & ~has_gone)[owners])
+        if "price" in self._table.filled:
+            self._add_charges(orders, heads, lines, owners)
+        yield OrderColumns(orders, Records.of(Line, owners, lines), payments, shipments), places
+
+    def _lines(self, batch: Batch) -> list[Line]:
         lines = read_lines(self._table, batch, batch.read(_item, *_ITEM), self._numbers)
         for line, discount in zip(lines, batch.read(self._numbers.amount, "discount"), strict=True):
             if discount:
                 line.discount = abs(discount)
         add_compare_at(batch, _COMPARE_AT, lines, self._numbers)
-        found = list(self._headed(groups, lines))
-        heads = batch.only([start + offsets[-1] for _, start, offsets, _ in found], *_OF_THE_ORDER)
-        orders = self._orders(heads, [each.number for each in found])
-        tax_names = zip(*map(heads.cells, _TAX_NAMES), strict=True)
-        for (number, start, offsets, own), order, charges, names in zip(
-            found, orders, self._charges(heads), tax_names, strict=True
-        ):
-            stop = start + len(own)
-            if len(offsets) > 1:
-                own = self._without_copies(Row(batch, start + offsets[-1]), charges, own, offsets)
-            if order.status == "pending":
-                stages = [row.read(cells.keyword, _LINE_STAGE) for row in batch.rows(stop - len(own), stop)]
-                if order.fulfilments == _PARTLY_SHIPPED and _all_has_gone(own, stages):
-                    order.status, order.fulfilments = "shipped", []
-                else:
-                    _mark_unshipped(own, stages)
-            order.lines = own
-            if "price" in self._table.filled:
-                goods = worth(own)
-                if charges.subtotal is not None and "Discount Amount" not in self._table.columns:
-                    charges = charges._replace(discount=max(goods - charges.subtotal, ZERO))
-                if charges.subtotal and charges.subtotal != goods and charges.shortfall(goods) > 0:
-                    self._table.remark(_SHORT, number)
-                apply_charges(order, charges, goods, names)
-            if order.payment_status == "refunded" and "Refunded Amount" not in self._table.columns:
-                order.refunds = [Refund(charges.total)] if charges.total else []
-            yield order
+        return lines
 
-    def _headed(self, groups: Groups, lines: list[Line]) -> Iterator[_Rows]:
-        batch, numbers, spans = groups
-        marked = [batch.cells(field) for field in (self._once, "Total") if field in self._table.filled]
-        for number, (start, stop) in zip(numbers, spans, strict=True):
-            offsets = [] if marked else [0]
-            for marks in marked:
-                offsets = offsets or list(compress(count(), map(str.strip, marks[start:stop])))
-            if offsets:
-                yield _Rows(number, start, offsets, lines[start:stop])
+    def _heads(self, groups: GroupedBlock, lines: Coded[Line]) -> tuple[Numbers, Flags]:
+        """The row with each order's own facts, or -1, and which rows are orders' lines."""
+        block, owners, count = groups.block, groups.owners, len(groups.sizes)
+        is_head = np.zeros(len(block), bool)
+        is_head[groups.bounds[:-1]] = not self._once
+        for field in (self._once, "Total") if self._once else ():
+            is_head |= block.are_filled(field) & (np.bincount(owners, is_head, count) == 0)[owners]
+        head_rows, times = np.full(count, -1), np.bincount(owners, is_head, count)
+        head_rows[owners[is_head]] = np.flatnonzero(is_head)
+        kept = times[owners] > 0
+        for group in np.flatnonzero(times != 1).tolist():
+            start, stop = groups.bounds[group : group + 2]
+            if times[group]:
+                own, offsets = [lines[row] for row in range(start, stop)], np.flatnonzero(is_head[start:stop])
+                head = block.part(head_rows[group], head_rows[group] + 1)
+                kept[start : start + self._copied_rows(head, own, offsets.tolist())] = False
             else:
-                self._table.log.skipped["line of an order whose first row is missing"] += stop - start
+                [number] = block.part(start, start + 1).batch().identifiers("Name")
+                self._table.log.skipped["line of an order whose first row is missing"] += int(stop - start)
                 self._table.remark("Left out, as the row with the status and totals is missing: {}.", number)
+        return head_rows, kept
 
-    def _charges(self, heads: Batch) -> list[Charges]:
-        columns = [heads.read(self._numbers.amount, field) for field in _CHARGES]
-        return [
-            Charges(subtotal, abs(discount or ZERO), shipping or ZERO, tax or ZERO, duties or ZERO, total)
-            for subtotal, discount, shipping, tax, duties, total in zip(*columns, strict=True)
-        ]
-
-    def _without_copies(self, head: Row, charges: Charges, lines: list[Line], heads: list[int]) -> list[Line]:
+    def _copied_rows(self, head: Block, lines: list[Line], heads: list[int]) -> int:
         """Totals on several rows were either filled down, or overlapping exports were pasted together."""
-        last_copy = lines[heads[-1] :]
-        if "price" in self._table.filled and charges.subtotal is not None:
-            is_copy = abs(charges.shortfall(worth(last_copy))) < abs(charges.shortfall(worth(lines)))
-        else:
-            is_copy = False
-        is_copy |= lines == last_copy * len(heads) and (len(last_copy) > 1 or not charges.subtotal)
+        last_copy, charges = lines[heads[-1] :], self._charges(head)
+        gaps = [abs(charges.shortfall(np.array([worth(each)]))[0]) for each in (last_copy, lines)]
+        is_copy = "price" in self._table.filled and gaps[0] < gaps[1]
+        is_copy |= lines == last_copy * len(heads) and (len(last_copy) > 1 or not charges.subtotal[0])
         if not is_copy:
-            return lines
+            return 0
         if lines[: len(last_copy)] != last_copy:
-            raise head.refusal(
+            raise Row(head.batch(), 0).refusal(
                 "Name", "this order is in the file twice, with other lines. Delete one of them."
             )
         self._table.log.skipped["order repeated in the file"] += heads[-1]
-        return last_copy
+        return heads[-1]
 
-    def _orders(self, heads: Batch, numbers: list[str]) -> Iterator[Order]:
-        """Without their lines and charges."""
-        placed, paid, fulfilled, cancelled = [heads.read(self._moment, field) for field in _TIMES]
-        standings, methods = self._statuses.of(heads), heads.texts("Payment Method")
-        words = heads.read(cells.keyword, "payment")
-        stages = heads.read(cells.keyword, "Fulfillment Status")
-        currencies, buyers = heads.read(cells.currency, "Currency"), _buyers(heads)
-        ids, channels, codes = _ids(heads), heads.texts("Source"), heads.texts("Discount Code")
-        refunds, balances = (heads.read(self._numbers.amount, field) for field in _LATER_AMOUNTS)
-        references, locations = heads.read(stripe_ids, *_REFERENCES), heads.texts("Location")
-        shows_cancellations = "Cancelled at" in self._table.columns
-        for at, (number, placed_at, standing) in enumerate(zip(numbers, placed, standings, strict=True)):
-            if placed_at is None:
-                raise Row(heads, at).refusal("Created at", "the date is missing. Fill it in.")
-            payment = standing.payment
-            status = _status(stages[at], payment) if standing.status == "unknown" else standing.status
-            # Shopify's own "voided" speaks only of the payment, unlike a word that means cancelled.
-            if cancelled[at] or (payment == "voided" and not (shows_cancellations and words[at] == payment)):
-                status = "cancelled"
-            elif "bogus gateway" in methods[at].lower():
-                status = "test"
-            order = Order("shopify", number, placed_at, (), buyers[at], status, currencies[at], ids[at])
-            order.payment_status, order.channel, order.discount_code = payment, channels[at], codes[at]
-            order.cancelled_at, order.references, order.location = (
-                cancelled[at],
-                references[at],
-                locations[at],
+    def _charges(self, heads: Block, stated: list[Coded[Decimal | None]] | None = None) -> Charges:
+        stated = stated or [heads.parse(self._numbers.amount, field) for field in _CHARGES]
+        subtotal, discount, *rest = (each.map(lambda amount: amount or ZERO).array() for each in stated)
+        are_stated = (each.flags(lambda amount: amount is not None) for each in (stated[0], stated[-1]))
+        return Charges._make((subtotal, abs(discount), *rest, *are_stated))
+
+    def _add_charges(self, orders: Records, heads: Block, lines: Coded[Line], owners: Numbers) -> None:
+        stated = [heads.parse(self._numbers.amount, field) for field in _CHARGES]
+        charges, starts = self._charges(heads, stated), np.flatnonzero(np.diff(owners, prepend=-1))
+        goods: Amounts = np.add.reduceat(lines.map(lambda line: worth([line])).array(), starts)
+        if "Discount Amount" not in self._table.columns:
+            lacking = np.maximum(goods - charges.subtotal, NOTHING)
+            charges = charges._replace(discount=np.where(charges.has_subtotal, lacking, NOTHING))
+        if (may_be_short := (charges.subtotal != goods) & (charges.subtotal != ZERO)).any():
+            for at in np.flatnonzero(may_be_short & (charges.shortfall(goods) > 0)).tolist():
+                self._table.remark(_SHORT, orders["number"][at])
+        off_lines = np.add.reduceat(lines.map(attrgetter("discount")).array(), starts)
+        apply_charges(orders, charges, goods, off_lines, heads.parse(lambda *x: " ".join(x), *_TAX_NAMES))
+        orders["tax"], orders["total"] = stated[3].map(lambda tax: tax or ZERO), stated[-1]
+
+    def _orders(self, heads: Block) -> tuple[Records, Records, Records]:
+        """Without their lines and charges, and then their payments and shipments."""
+        paid, fulfilled, cancelled = (heads.parse(self._moment, field) for field in _TIMES[1:])
+        standings, methods = self._statuses.of_block(heads), heads.texts("Payment Method")
+        words, stages = (heads.parse(cells.keyword, field) for field in ("payment", "Fulfillment Status"))
+        orders = Records(
+            Order,
+            np.arange(len(heads)),
+            platform=repeated("shopify", len(heads)),
+            number=heads.read(lambda batch: batch.identifiers("Name"), "Name"),
+            placed_at=heads.read(lambda batch: required(batch, self._moment, "Created at"), "Created at"),
+            buyer=heads.read(_buyers, "Email", *_ADDRESSES),
+            status=combined(self._status, standings, stages, words, cancelled.flags(), methods),
+            currency=heads.parse(cells.currency, "Currency"),
+            source_id=heads.read(_ids, "Id"),
+            payment_status=standings.map(attrgetter("payment")),
+            channel=heads.texts("Source"),
+            discount_code=heads.texts("Discount Code"),
+            cancelled_at=cancelled,
+            references=heads.parse(stripe_ids, *_REFERENCES).map(lambda ids: ids or ()),
+            location=heads.texts("Location"),
+        )
+        refunded, balances = (heads.parse(self._numbers.amount, field) for field in _LATER_AMOUNTS)
+        if "Refunded Amount" not in self._table.columns:
+            is_refunded = orders["payment_status"].flags("refunded".__eq__)
+            refunded = combined(
+                lambda x, y: x if y else None, heads.parse(self._numbers.amount, "Total"), is_refunded
             )
-            if refunded := refunds[at]:
-                order.refunds = [Refund(abs(refunded))]
-            if methods[at] or paid[at]:
-                order.payments = [Payment(payment, None, methods[at], paid[at])]
-            if (balance := balances[at]) and abs(balance) >= LEAST_BALANCE:
-                order.payments = [*order.payments, Payment(OUTSTANDING, balance)]
-            if fulfilled[at]:
-                order.fulfilments = [Fulfilment("shipped", fulfilled[at])]
-            elif status == "pending" and stages[at] in _STATED_STAGES:
-                order.fulfilments = [Fulfilment(_STATED_STAGES[stages[at]])]
-            yield order
+        orders["refunds"] = refunded.map(lambda amount: [Refund(abs(amount))] if amount else ())
+
+        everyone = orders.owners
+        charged = Records(Payment, everyone, status=orders["payment_status"], method=methods, at=paid)
+        owed = Records(Payment, everyone, status=repeated(OUTSTANDING, len(heads)), amount=balances)
+        payments = charged.only(methods.flags() | paid.flags()).beside(
+            owed.only(balances.flags(lambda balance: balance and abs(balance) >= LEAST_BALANCE))
+        )
+        steps = combined(_step, orders["status"], stages, fulfilled.flags())
+        return orders, payments, Records(Fulfilment, everyone, stage=steps, at=fulfilled).only(steps.flags())
+
+    def _status(
+        self, standing: Standing, stage: str, word: str, is_cancelled: bool, method: str
+    ) -> OrderStatus:
+        # Shopify's own "voided" speaks only of the payment, unlike a word that means cancelled.
+        is_its_own = word == "voided" and "Cancelled at" in self._table.columns
+        if is_cancelled or (standing.payment == "voided" and not is_its_own):
+            return "cancelled"
+        if "bogus gateway" in method.lower():
+            return "test"
+        return _by_stage(stage, standing.payment) if standing.status == "unknown" else standing.status
 
 
-def _mark_unshipped(lines: list[Line], stages: list[str]) -> None:
+def _step(status: OrderStatus, stage: str, is_fulfilled: bool) -> str:
+    if is_fulfilled:
+        return "shipped"
+    return _STATED_STAGES.get(stage, "") if status == "pending" else ""
+
+
+def _with_unshipped(line: Line, stage: str, is_pending: bool) -> Line:
     """Of a line that is "partial", the export does not say how much has gone."""
-    for line, stage in zip(lines, stages, strict=True):
-        if stage in _NOTHING_TO_SHIP:
-            line.unshipped = 0
-        elif stage in ("pending", "unfulfilled"):
-            line.unshipped = max(line.quantity, 0)
+    if is_pending and stage in _NOTHING_TO_SHIP:
+        return replace(line, unshipped=0)
+    if is_pending and stage in ("pending", "unfulfilled"):
+        return replace(line, unshipped=max(line.quantity, 0))
+    return line
 
 
-def _all_has_gone(lines: list[Line], stages: list[str]) -> bool:
+def _all_has_gone(heads: Block, lines: Coded[Line], stages: Coded[str], owners: Numbers) -> Flags:
     """A tip or a gift card that nobody marks fulfilled keeps an order "partial" for ever."""
-    left = (line for line, stage in zip(lines, stages, strict=True) if stage not in _NOTHING_TO_SHIP)
-    return "fulfilled" in stages and not any(line.item.ships for line in left)
+    is_partial = heads.parse(cells.keyword, "Fulfillment Status").flags("partial".__eq__)
+    is_left = lines.flags(lambda line: line.item.ships) & ~stages.flags(_NOTHING_TO_SHIP.__contains__)
+    some_gone, some_left = (
+        np.bincount(owners, each) > 0 for each in (stages.flags("fulfilled".__eq__), is_left)
+    )
+    return np.asarray(is_partial & ~heads.are_filled("Fulfilled at") & some_gone & ~some_left)
 
 
-def _status(fulfilment: str, payment: str) -> OrderStatus:
+def _by_stage(fulfilment: str, payment: str) -> OrderStatus:
     if fulfilment == "fulfilled":
         return "shipped"
     # Nobody waits for an order that was paid back.

@@ -25,6 +25,7 @@ def upgrade() -> None:
         op.add_column("refund_lines", column)
     for column in defaulted(TEXT, "location payment_method customer_type order_type", ""):
         op.add_column("orders", column)
+    op.add_column("orders", *defaulted(BigInteger, "fingerprint", "0"))
     op.add_column("order_lines", Column("compare_at", BigInteger))
     for column in (*optional(TEXT, "size color"), *defaulted(TEXT, "tags supplier kind", "")):
         op.add_column("items", column)

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
+from tango_core.accounts.coded import Numbers
 from tango_core.domain.advice import Reader, read_by, to_callers
 from tango_core.domain.emails import has_address
 from tango_core.domain.errors import BadRequest, UnreadableFile
 from tango_core.domain.text import clip, fold, one_line
 from tango_core.sources.files.cells import BadCell, text
 from tango_core.sources.files.limits import MAX_NAME_CHARACTERS
-from tango_core.store.arrays import Numbers
 from tango_core.workspace.config import BadConfig
 from tango_core.workspace.filters.files.cells import Batches, read_cells
 from tango_core.workspace.filters.files.registration import DELIMITED, Registration, registration_in

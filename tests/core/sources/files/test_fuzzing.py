@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from tango_core import Order, TangoError
-from tango_core.domain.order_amounts import account_for
+from tango_core.accounts.sales import account_for
 from tango_core.sources.files import ReadOptions, file_sources
 from tests.core.sources.files.samples import SAMPLES, write_tables
 from tests.records import order, product, shop_with

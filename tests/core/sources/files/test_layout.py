@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tango_core.domain.errors import TangoError
-from tango_core.sources.files import limits, row_groups
+from tango_core.sources.files import limits, spool
+from tango_core.sources.files.containers import delimited
 
 pytestmark = pytest.mark.one_engine
 HEADER = "order_id,date,sku,quantity,unit_price\n"
@@ -91,9 +92,10 @@ def test_a_header_alone_is_said_to_be_so(read):
     assert "no rows" in read(HEADER).notes
 
 
-@pytest.mark.parametrize(("moved", "most_listed"), [(20, 100_000), (3_000, 100_000), (3_000, 5)])
-def test_scattered_rows_make_whole_orders(read, monkeypatch, moved, most_listed):
-    monkeypatch.setattr(row_groups, "_MOST_LISTED", most_listed)
+@pytest.mark.parametrize(("moved", "block_rows"), [(0, 100), (20, 100), (3_000, 100_000), (3_000, 100)])
+def test_scattered_rows_make_whole_orders(read, monkeypatch, moved, block_rows):
+    monkeypatch.setattr(delimited, "_STRETCH_CHARACTERS", 1_000)
+    monkeypatch.setattr(spool, "BLOCK_ROWS", block_rows)
     chance = random.Random(moved)
     rows = [(str(number // 3), f"SKU{number}") for number in range(3_000)]
     for _ in range(moved):

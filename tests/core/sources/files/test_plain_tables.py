@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tango_core.domain.order_amounts import account_for
+from tango_core.accounts.sales import account_for
 from tango_core.domain.records import Buyer, Item, Line, Order
 from tango_core.sources.files.formats.plain_columns import ORDER_LINES, PRODUCTS
 from tests.support import ROOT

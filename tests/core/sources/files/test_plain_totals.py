@@ -6,7 +6,8 @@ from decimal import Decimal
 import pytest
 
 import tango_core
-from tango_core.domain.order_amounts import Amounts, account_for
+from tango_core.accounts.sales import account_for
+from tango_core.domain.order_amounts import Amounts
 from tango_core.sales.models import SalesReportQuery
 from tests.core.sources.files.samples import write_tables
 

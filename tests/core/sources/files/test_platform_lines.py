@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import tango_core
-from tango_core.domain.order_amounts import account_for
+from tango_core.accounts.sales import account_for
 from tests.calls import ask
 
 SHOPIFY = """\

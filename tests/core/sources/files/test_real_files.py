@@ -7,10 +7,13 @@ from functools import cache
 
 import pytest
 
+from tango_core.accounts.coded import repeated
+from tango_core.accounts.order_columns import OrderColumns
+from tango_core.accounts.sales import Accounts
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import product_key
 from tango_core.domain.kinds import infer_kind
-from tango_core.domain.order_amounts import Amounts, account_for
+from tango_core.domain.order_amounts import Amounts
 from tango_core.domain.records import COUNTED_STATUSES, VOID_STATUSES
 from tango_core.sources.files.formats.lines import worth
 
@@ -38,7 +41,8 @@ def expected(real_files):
 
 def sales(orders):
     """Counted orders, their amounts before refunds, and total sales after them, in cents."""
-    accounts = [account_for(order, "USD") for order in orders if order.status not in VOID_STATUSES]
+    live = OrderColumns.of([order for order in orders if order.status not in VOID_STATUSES])
+    accounts = list(map(Accounts(live, repeated("USD", len(live))).of_order, range(len(live))))
     amounts = Amounts(*map(sum, zip(*(account.amounts for account in accounts), strict=True)))
     refunded = sum(refund.amounts.total for account in accounts for refund in account.refunds)
     counted = sum(account.status in COUNTED_STATUSES for account in accounts)

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from tango_core.domain.order_amounts import Amounts, account_for
+from tango_core.accounts.sales import account_for
+from tango_core.domain.order_amounts import Amounts
 from tango_core.domain.records import Buyer
 
 pytestmark = pytest.mark.one_engine

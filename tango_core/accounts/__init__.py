@@ -1,0 +1,1 @@
+"""Many orders at once, held by column, and what they add to the sales figures."""
