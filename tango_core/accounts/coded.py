@@ -1,7 +1,9 @@
 """A column that holds each of its values once, so that a rule runs once for each and not for every row."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -47,6 +49,12 @@ class Coded(Generic[Value]):
 
 def listed(values: Sequence[Other] | NDArray[Any]) -> Coded[Other]:
     return Coded(values.tolist() if isinstance(values, np.ndarray) else values, np.arange(len(values)))
+
+
+def distinct(values: Iterable[Other]) -> Coded[Other]:
+    places: defaultdict[Other, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(places.__getitem__, values), np.int64)
+    return Coded(list(places), codes)
 
 
 def repeated(value: Other, rows: int) -> Coded[Other]:

@@ -1,12 +1,12 @@
 """Many rows at once, as plain tuples. Going past SQLAlchemy's per-row work halves an import's time."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Select, Table, func, select
+from sqlalchemy import Boolean, Connection, Integer, Select, Table, Text, cast, func, select
 
 from tango_core.store.database import driver, is_postgresql
 from tango_core.store.tables import metadata
@@ -68,6 +68,14 @@ def _insertion(table: Table, names: Sequence[str], varying: int, rows: int) -> s
     return f"INSERT OR FAIL INTO {table.name} ({', '.join(names)}) SELECT {same}* FROM (VALUES {marks})"
 
 
+def update_rows(connection: Connection, table: Table, names: Sequence[str], rows: Sequence[Row]) -> None:
+    """Each row holds the values of those columns, and then its id."""
+    mark = "%s" if is_postgresql(connection) else "?"
+    changes = ", ".join(f"{name} = {mark}" for name in names)
+    if rows:
+        connection.exec_driver_sql(f"UPDATE {table.name} SET {changes} WHERE id = {mark}", list(rows))
+
+
 def refresh_statistics(connection: Connection) -> None:
     """After many rows. PostgreSQL would otherwise plan for the tables as they were."""
     if is_postgresql(connection):
@@ -80,13 +88,14 @@ def fetch_rows(connection: Connection, query: Select[*Row]) -> Sequence[Row]:
     return rows
 
 
-def fetch_numbers(
-    connection: Connection, query: Select[*Row], values: Mapping[str, Any] | None = None
-) -> NDArray[np.int64]:
-    """An array for each of the query's columns."""
-    with connection.execute(query, values) as result:
-        width, rows = len(result.keys()), result.cursor.fetchall()
-    return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width).T
+def fetch_numbers(connection: Connection, query: Select[*Row]) -> NDArray[np.int64]:
+    """An array for each of the query's columns, which hold no null. As text they come twice as fast."""
+    rows = query.with_only_columns(*(each.label(None) for each in query.selected_columns)).subquery()
+    whole = (cast(each, Integer) if isinstance(each.type, Boolean) else each for each in rows.c)
+    [texts] = fetch_rows(
+        connection, select(*(func.aggregate_strings(cast(each, Text), ",") for each in whole))
+    )
+    return np.stack([np.fromstring(each or "", np.int64, sep=",") for each in texts])
 
 
 def next_id(connection: Connection, table: Table) -> int:

@@ -2,26 +2,47 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from functools import reduce
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Text,
+    case,
+    cast,
+    delete,
+    func,
+    select,
+)
 
 from tango_core.domain.identity import BY_EMAIL, customer_label, email_key
+from tango_core.domain.records import COUNTED_STATUSES
 from tango_core.domain.text import fold
-from tango_core.store.bulk import chunks, fetch_rows, insert_rows, next_id
+from tango_core.store.bulk import CHUNK, chunks, fetch_rows, insert_rows, next_id, update_rows
 from tango_core.store.expressions import among
 from tango_core.store.tables import contacts, customer_countries, customers, orders
 
 GUEST = 0
 
+_APART = "\x01"
+
+
+def _turn(*parts: ColumnElement[Any]) -> ColumnElement[str]:
+    """Text that sorts as its parts do, and ends in the id. So one pass finds the first and the latest."""
+    texts = [part if isinstance(part.type, Text) else cast(part, Text) for part in (*parts, orders.c.id)]
+    return reduce(lambda head, part: head + _APART + part, texts)
+
+
+_FIRST = func.min(
+    _turn(orders.c.placed_at, func.length(orders.c.number) + 10**4, orders.c.number, orders.c.platform)
+).filter(orders.c.status.in_(COUNTED_STATUSES))
 # An order that names a country outranks a later one that does not.
-_LATEST_ORDER = (
-    select(orders.c.id)
-    .where(orders.c.customer_id == customers.c.id, orders.c.status != "duplicate")
-    .order_by(orders.c.country == "", orders.c.placed_at.desc(), orders.c.number.desc(), orders.c.platform)
-    .limit(1)
-    .scalar_subquery()
-)
+_NAMES_A_COUNTRY = case((orders.c.country == "", "0"), else_="1")
+_LATEST = func.max(
+    _turn(_NAMES_A_COUNTRY, orders.c.placed_at, orders.c.number, orders.c.platform, orders.c.country)
+).filter(orders.c.status != "duplicate")
 
 
 def latest_contact() -> ColumnElement[int]:
@@ -40,9 +61,7 @@ def _either(ordered: ColumnElement[str], listed: ColumnElement[str]) -> ColumnEl
     return func.coalesce(func.nullif(ordered, ""), listed, ordered)
 
 
-_ORDERED_IN = select(orders.c.country).where(orders.c.id == customers.c.latest_order).scalar_subquery()
 _LISTED_IN = select(contacts.c.country).where(contacts.c.id == latest_contact()).scalar_subquery()
-_ITS_COUNTRY = _either(_ORDERED_IN, _LISTED_IN)
 
 
 class Profile(NamedTuple):
@@ -115,21 +134,35 @@ def customers_named(connection: Connection, text: str) -> Sequence[int]:
     return connection.scalars(with_key(text)).all() or connection.scalars(on_orders).all()
 
 
-def refresh_customers(connection: Connection, customer_ids: Collection[int]) -> None:
-    totals: Counter[str] = Counter(dict(connection.execute(select(customer_countries)).all()))
+def refresh_customers(connection: Connection, customer_ids: Collection[int]) -> list[int]:
+    """Gives the orders that have become a customer's first, or are so no longer."""
+    totals: Counter[str | None] = Counter(dict(connection.execute(select(customer_countries)).all()))
     before = totals.copy()
-    for chunk in chunks(sorted(customer_ids)):
-        chosen = among(customers.c.id, chunk)
-        by_country = select(customers.c.country, func.count()).where(chosen).group_by(customers.c.country)
-        totals.subtract(dict(connection.execute(by_country).all()))
-        connection.execute(update(customers).where(chosen).values(latest_order=_LATEST_ORDER))
-        connection.execute(update(customers).where(chosen).values(country=_ITS_COUNTRY))
-        totals.update(dict(connection.execute(by_country).all()))
+    moved: list[int | None] = []
+    derived = customers.c.first_order, customers.c.latest_order, customers.c.country
+    for chunk in chunks(sorted({*customer_ids} - {GUEST}), 10 * CHUNK):
+        ends = select(orders.c.customer_id, _FIRST, _LATEST).where(among(orders.c.customer_id, chunk))
+        found = {row[0]: row[1:] for row in fetch_rows(connection, ends.group_by(orders.c.customer_id))}
+        stored = select(customers.c.id, _LISTED_IN, *derived).where(among(customers.c.id, chunk))
+        changed = []
+        for row in fetch_rows(connection, stored):
+            if (now := _derived(row[1], *found.get(row[0], (None, None)))) != row[2:]:
+                changed.append((*now, row[0]))
+                moved += (now[0], row[2]) if now[0] != row[2] else ()
+                totals[row[4]] -= 1
+                totals[now[2]] += 1
+        update_rows(connection, customers, [each.name for each in derived], changed)
     # A null country marks a customer with no order or contact left.
-    rows = [
-        {"country": name, "customers": count} for name, count in totals.items() if count and name is not None
-    ]
+    del totals[None]
     if totals != before:
         connection.execute(delete(customer_countries))
-        if rows:
-            connection.execute(insert(customer_countries), rows)
+        insert_rows(connection, customer_countries, [each for each in totals.items() if each[1]])
+    return list(filter(None, moved))
+
+
+def _derived(listed_in: str | None, first: str | None, latest: str | None) -> tuple[Any, ...]:
+    first_order = first and int(first.rpartition(_APART)[2])
+    if not latest:
+        return first_order, None, listed_in
+    _, country, latest_order = latest.rsplit(_APART, 2)
+    return first_order, int(latest_order), country or listed_in or ""

@@ -17,6 +17,13 @@ class Position(FunctionElement[int]):
     inherit_cache = True
 
 
+class JsonArray(FunctionElement[str]):
+    """Its arguments as one text, which is fetched several times as fast as they are."""
+
+    type = Text()
+    inherit_cache = True
+
+
 class _Numbers(FunctionElement[Any]):
     inherit_cache = True
 
@@ -43,6 +50,7 @@ def _spell(element: type[FunctionElement[Any]], sqlite: str, postgresql: str) ->
         return form.format(compiler.process(call.clauses, **options))
 
 
+_spell(JsonArray, "json_array({})", "json_build_array({})::text")
 _spell(Position, "instr({})", "strpos({})")
 _spell(_Texts, "(SELECT value FROM json_each({}))", '(SELECT json_array_elements_text({}::json) COLLATE "C")')
 _spell(_Numbers, "(SELECT value FROM json_each({}))", "(SELECT json_array_elements_text({}::json)::bigint)")

@@ -26,20 +26,23 @@ class Fingerprints:
     ) -> None:
         self._writer, self._log, self._on_listed = writer, log, on_listed
         self._stored_before = writer.next_id - 1
-        # The same rows are another order in another currency.
+        # Rows that name no currency are another order under another one.
         self._salt = crc32(writer.currency.encode())
 
     def salted(self, batch: OrderColumns) -> OrderColumns:
         if batch.fingerprints is not None:
-            batch.fingerprints = np.where(batch.fingerprints, batch.fingerprints ^ self._salt, 0)
+            is_salted = (batch.fingerprints != 0) & ~batch.orders["currency"].flags()
+            batch.fingerprints = batch.fingerprints ^ self._salt * is_salted
         return batch
 
     def are_stored(self, fingerprints: Numbers, lines: Numbers) -> Flags:
         if not 0 < self._stored_before <= (self._log.total_rows or 0) * _FINGERPRINTS_A_ROW:
             return np.zeros(len(lines), bool)
         stored, ids, days = self._stored
-        places = np.searchsorted(stored[:-1], fingerprints ^ self._salt)
-        found: Flags = stored[places] == fingerprints ^ self._salt
+        both = np.stack([fingerprints, fingerprints ^ self._salt])
+        nearest = np.searchsorted(stored[:-1], both)
+        are_equal = stored[nearest] == both
+        places, found = np.where(are_equal[0], nearest[0], nearest[1]), np.asarray(are_equal.any(axis=0))
         self._writer.lines += int(lines[found].sum())
         self._writer.count(ids[places[found]], "unchanged")
         self._on_listed(ids[places[found]], days[places[found]])

@@ -13,7 +13,6 @@ from tango_core.store.bulk import chunks, insert_columns, next_id, refresh_stati
 from tango_core.store.customers import refresh_customers
 from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
 from tango_core.store.drafts import Drafts
-from tango_core.store.first_orders import refresh_first_orders
 from tango_core.store.ledger.blocks import store_facts, store_measures
 from tango_core.store.ledger.extent import measure_extent
 from tango_core.store.product_arrays import read_arrays
@@ -107,9 +106,8 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
         refresh_statistics(connection)
     everything = change.currency != currency_before or kind == "migration"
     customers = range(next_id(connection, tables.customers)) if kind == "migration" else change.customer_ids
-    change.order_ids.extend(refresh_first_orders(connection, customers))
+    change.order_ids.extend(refresh_customers(connection, customers))
     blocks = store_facts(connection, change.currency, None if everything else change.order_ids)
-    refresh_customers(connection, change.customer_ids)
     if change.affects_products:
         rebuild_products(connection)
     products = read_arrays(connection)

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select, true, update
+from sqlalchemy import ColumnElement, Connection, and_, or_, select, true, update
 
 from tango_core.domain.emails import has_address
 from tango_core.domain.identity import customer_key, email_key
 from tango_core.domain.records import NEVER_PAID, SHIPPED_STAGES, TABLE, Buyer
-from tango_core.store.bulk import chunks, fetch_rows
+from tango_core.store.bulk import chunks, fetch_rows, update_rows
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import lookup_form, read_documents, rewrite_documents
 from tango_core.store.duplicates import join_duplicates
@@ -56,14 +56,9 @@ def mend_orders(change: Change, order_ids: Collection[int] | None = None) -> Non
 
 
 def _respell_lookups(connection: Connection, chosen: ColumnElement[bool]) -> None:
-    padded = select(orders.c.id, orders.c.number).where(chosen, orders.c.lookup >= "0", orders.c.lookup < "1")
-    rows = [
-        {"row": row_id, "spelt": lookup_form(number)} for row_id, number in fetch_rows(connection, padded)
-    ]
-    if rows:
-        connection.execute(
-            update(orders).where(orders.c.id == bindparam("row")).values(lookup=bindparam("spelt")), rows
-        )
+    may_differ = orders.c.lookup.startswith("0") | orders.c.lookup.endswith(".0")
+    rows = fetch_rows(connection, select(orders.c.number, orders.c.id).where(chosen, may_differ))
+    update_rows(connection, orders, ["lookup"], [(lookup_form(number), row_id) for number, row_id in rows])
 
 
 def _void_the_unpaid(connection: Connection, chosen: ColumnElement[bool]) -> None:

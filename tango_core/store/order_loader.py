@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import select
 
 from tango_core.accounts.coded import Flags, Numbers
 from tango_core.accounts.order_columns import OrderColumns
@@ -13,7 +13,7 @@ from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.records import Item, Order
 from tango_core.store import tables
-from tango_core.store.bulk import CHUNK, fetch_rows, insert_rows, next_id
+from tango_core.store.bulk import CHUNK, fetch_rows, insert_rows, next_id, update_rows
 from tango_core.store.customers import CustomerIds
 from tango_core.store.documents import Document, read_documents
 from tango_core.store.drafts import Drafts, drafts_of
@@ -68,7 +68,7 @@ class OrderWriter:
         self._seen_before = np.zeros(self.next_id, bool)
         self._documents: list[Document] = []
         self._replaced: list[int] = []
-        self._fingerprints: list[dict[str, int]] = []
+        self._fingerprints: list[tuple[int, int]] = []
 
     def drafts(self, batch: OrderColumns) -> Drafts:
         self.lines += len(batch.lines.owners)
@@ -95,7 +95,7 @@ class OrderWriter:
         """Replaces `old`, unless the file shows it as it was earlier, or only in part."""
         replaces, number, order_id = not new.says_the_same_as(old), old.value("number"), old.value("id")
         if not replaces and new.value("fingerprint") not in (0, old.value("fingerprint")):
-            self._fingerprints.append({"row": order_id, "of_rows": new.value("fingerprint")})
+            self._fingerprints.append((new.value("fingerprint"), order_id))
         elif replaces and is_at_an_end and is_cut_from(new, old):
             replaces = False
             self.remarks["cut"].append(number)
@@ -118,11 +118,7 @@ class OrderWriter:
     def write(self) -> None:
         self.change.remove_orders(self._replaced)
         self.change.add_orders(self._documents)
-        if self._fingerprints:
-            marking = update(tables.orders).where(tables.orders.c.id == bindparam("row"))
-            self.change.connection.execute(
-                marking.values(fingerprint=bindparam("of_rows")), self._fingerprints
-            )
+        update_rows(self.change.connection, tables.orders, ["fingerprint"], self._fingerprints)
         self._documents, self._replaced, self._fingerprints = [], [], []
 
 

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import Connection, Table, bindparam, func, literal, select, update
+from sqlalchemy import Connection, Table, func, literal, select
 
 from tango_core.domain.identity import BY_EMAIL, BY_NAME, email_key, stated_id
 from tango_core.domain.order_numbers import without_zeros
 from tango_core.domain.outlines import Person, same_person
 from tango_core.domain.records import RETURNS
-from tango_core.store.bulk import chunks, fetch_rows
+from tango_core.store.bulk import fetch_rows, update_rows
 from tango_core.store.expressions import among
 from tango_core.store.journal import Change
 from tango_core.store.tables import contacts, customers, orders
@@ -86,12 +86,8 @@ def _move(change: Change, table: Table, moves: dict[int, int]) -> None:
     for row_id, current, kept in fetch_rows(change.connection, rows):
         stated: int = current if kept is None else kept
         if (customer := moves.get(stated, stated)) != current:
-            changed.append(
-                {"row": row_id, "customer": customer, "kept": None if customer == stated else stated}
-            )
+            changed.append((customer, None if customer == stated else stated, row_id))
             change.customer_ids.update((current, customer))
-    moving = update(table).values(customer_id=bindparam("customer"), stated_customer=bindparam("kept"))
-    for chunk in chunks(changed):
-        change.connection.execute(moving.where(table.c.id == bindparam("row")), chunk)
+    update_rows(change.connection, table, ["customer_id", "stated_customer"], changed)
     if table is orders:
-        change.order_ids.extend(each["row"] for each in changed)
+        change.order_ids.extend(row_id for *_, row_id in changed)

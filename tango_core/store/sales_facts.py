@@ -1,13 +1,14 @@
 """The facts that the measures in `domain.fields` are worked out from, for a range of stored orders."""
 
-from collections.abc import Callable, Sequence
-from itertools import compress
+import json
+from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, case, cast, func, select
 
-from tango_core.accounts.coded import Numbers
+from tango_core.accounts.coded import Coded, Numbers, distinct
 from tango_core.domain.fields import DIMENSIONS
 from tango_core.domain.money import is_in_currency, micros_per_minor
 from tango_core.domain.outlines import is_table
@@ -15,10 +16,10 @@ from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES, OrderStatus
 from tango_core.store.arrays import Columns, run_starts
 from tango_core.store.bulk import fetch_numbers, fetch_rows
+from tango_core.store.expressions import JsonArray
 from tango_core.store.ledger.labels import label_numbers
-from tango_core.store.ledger.tables import first_orders
 from tango_core.store.product_arrays import GIFT_CARD, GOODS, ProductArrays
-from tango_core.store.tables import order_lines, orders, refund_lines, refunds
+from tango_core.store.tables import customers, order_lines, orders, refund_lines, refunds
 
 STATUSES: tuple[OrderStatus, ...] = get_args(OrderStatus)
 # An entry's own, of which each of its lines has a share.
@@ -36,11 +37,8 @@ _FROM_TEXT: dict[str, tuple[str, Callable[[str], int]]] = {
     "is_table": ("platform", is_table),
     **{name: (name, ("", *DIMENSIONS[name].keys).index) for name in ("customer_type", "order_type")},
 }
-_IS_FIRST = (
-    select(first_orders)
-    .where(first_orders.c.customer_id == orders.c.customer_id, first_orders.c.order_id == orders.c.id)
-    .exists()
-)
+_IS_FIRST = select(customers).filter_by(id=orders.c.customer_id, first_order=orders.c.id).exists()
+_TEXTS = list({"currency": None} | dict.fromkeys(_LABELS) | {name: None for name, _ in _FROM_TEXT.values()})
 _OF_LINES = {"item": "item_id", "charged": "gross", "taken_off": "discounts", "paid_back": "returns"}
 _LINE_AMOUNTS = ("quantity", "charged", "taken_off", "paid_back", "marked_down")
 LINE_FACTS = ("entry", "item", "price", "is_listed", *_LINE_AMOUNTS)
@@ -92,16 +90,16 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
     )
     if not len(placed["day"]):
         return None
-    names = list({"currency", "updated_at", *_LABELS, *(name for name, _ in _FROM_TEXT.values())})
-    texts = select(*(orders.c[name] for name in names)).where(orders.c.id.between(span[0], span[-1]))
-    text = dict(
-        zip(names, zip(*fetch_rows(connection, texts.order_by(orders.c.id)), strict=True), strict=True)
-    )
-    placed |= {name: label_numbers(connection, name, text[name]) for name in _LABELS}
-    placed |= {name: _mapped(text[source], number_for) for name, (source, number_for) in _FROM_TEXT.items()}
+    in_span = orders.c.id.between(span[0], span[-1])
+    text = _texts(connection, in_span)
+    for name in _LABELS:
+        placed[name] = label_numbers(connection, name, text[name].values)[text[name].codes]
+    placed |= {
+        name: text[source].map(number).array(np.int64) for name, (source, number) in _FROM_TEXT.items()
+    }
     worked_out = np.where(placed.pop("is_first"), 1, 2) * (placed["customer"] > 0)
     placed["customer_type"] = np.where(placed["customer_type"], placed["customer_type"], worked_out)
-    placed["is_foreign"] = _mapped(text["currency"], lambda code: not is_in_currency(code, currency))
+    placed["is_foreign"] = text["currency"].flags(lambda code: not is_in_currency(code, currency)) * 1
 
     later = read(
         refunds,
@@ -129,7 +127,7 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
     entries |= {name: entries[name] * is_live for name in charges}
     lines |= {name: lines[name] * is_live[lines["entry"]] for name in _LINE_AMOUNTS}
 
-    real = list(compress(text["updated_at"], placed["is_simulated"] == 0))
+    newest = select(func.max(orders.c.updated_at)).where(in_span, orders.c.platform != SIMULATED)
     counts = {
         "first_day": entries["day"].min(),
         "last_day": entries["day"].max(),
@@ -142,7 +140,7 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
         "cancelled": entries["is_cancelled"].sum(),
         "foreign_currency": entries["is_foreign"].sum(),
         "unpriced": entries["is_counted"] @ entries["is_unpriced"],
-        "simulated": len(placed["day"]) - len(real),
+        "simulated": placed["is_simulated"].sum(),
         "undated_refunds": entries["is_undated"].sum(),
         "spread_refunds": (1 - later["itemised"]) @ is_live[len(placed["day"]) :],
         "timed": np.count_nonzero(placed["minute"]),
@@ -151,7 +149,7 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
     return Stated(
         entries,
         lines,
-        {name: int(count) for name, count in counts.items()} | {"newest": max(real, default="")},
+        {name: int(count) for name, count in counts.items()} | {"newest": connection.scalar(newest) or ""},
     )
 
 
@@ -261,6 +259,11 @@ def _millionths(lines: Table) -> ColumnElement[int]:
     return cast(func.round(lines.c.units * MILLIONTHS), BigInteger)
 
 
-def _mapped(texts: Sequence[str], number_for: Callable[[Any], int]) -> Numbers:
-    numbers = {text: number_for(text) for text in set(texts)}
-    return np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
+def _texts(connection: Connection, chosen: ColumnElement[bool]) -> dict[str, Coded[str]]:
+    """Most orders are alike in these, so each different row is looked at once."""
+    query = select(JsonArray(*(orders.c[name] for name in _TEXTS))).where(chosen).order_by(orders.c.id)
+    rows = distinct(map(itemgetter(0), fetch_rows(connection, query)))
+    columns = map(distinct, zip(*json.loads(f"[{','.join(rows.values)}]"), strict=True))
+    return {
+        name: Coded(each.values, each.codes[rows.codes]) for name, each in zip(_TEXTS, columns, strict=True)
+    }

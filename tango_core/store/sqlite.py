@@ -28,7 +28,8 @@ from tango_core.store.warm import WARM
 _STEPS_BETWEEN_CLOCK_CHECKS = 2_000
 # A question reads each page once, so a larger cache only costs the time to allocate it.
 _READ_CACHE_KIB = 256
-_WRITE_CACHE_KIB = 64_000
+# Holds the rows of a million orders, which an import goes through by customer.
+_WRITE_CACHE_KIB = 256_000
 # Where SQLite would checkpoint by itself: 1,000 pages.
 _LONG_LOG_BYTES = 16_384_000
 

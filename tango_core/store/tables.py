@@ -313,6 +313,7 @@ product_arrays = Table(
 )
 
 # A row outlives its last order, because undoing a change can bring the order back.
+# `first_order` is the first that counts. It makes them new, and their other orders returning.
 customers = Table(
     "customers",
     metadata,
@@ -320,6 +321,7 @@ customers = Table(
     *required(TEXT, "key"),
     *optional(INTEGER, "latest_order"),
     *optional(TEXT, "country"),
+    *optional(INTEGER, "first_order"),
     UniqueConstraint("key"),
     Index(None, "country", "key"),
 )

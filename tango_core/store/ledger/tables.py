@@ -29,10 +29,6 @@ ledger_columns = Table(
     info=DERIVED,
 )
 
-first_orders = Table(
-    "first_orders", metadata, key("customer_id"), *required(INTEGER, "order_id"), info=DERIVED
-)
-
 # Numbers for the orders' texts, such as countries, in the ledger. Blank text is 0 and has no row.
 ledger_labels = Table(
     "ledger_labels",

@@ -192,7 +192,7 @@ class _Limited(io.BufferedReader):
 
     def _check_for_data(self, chunk: bytes) -> None:
         self._filled += len(chunk.translate(None, _EMPTY))
-        self._lines += chunk.count(b"\n") + chunk.count(b"\r") - chunk.count(b"\r\n")
+        self._lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
         if self._lines > self._filled + self._share * limits.SPARE_LINES or limits.is_mostly_empty(
             self._in_all, self._filled, self._share * limits.SPARE_BYTES
         ):

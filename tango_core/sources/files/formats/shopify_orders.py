@@ -217,7 +217,7 @@ class _Reader:
             channel=heads.texts("Source"),
             discount_code=heads.texts("Discount Code"),
             cancelled_at=cancelled,
-            references=heads.parse(stripe_ids, *_REFERENCES).map(lambda ids: ids or ()),
+            references=heads.parse(stripe_ids, *_REFERENCES),
             location=heads.texts("Location"),
         )
         refunded, balances = (heads.parse(self._numbers.amount, field) for field in _LATER_AMOUNTS)

@@ -21,6 +21,7 @@ def upgrade() -> None:
         op.add_column("orders", Column(name, TEXT))
     for table in ("orders", "contacts"):
         op.add_column(table, Column("stated_customer", INTEGER))
+    op.add_column("customers", Column("first_order", INTEGER))
     for column in defaulted(BigInteger, "gross discounts", "0"):
         op.add_column("refund_lines", column)
     for column in defaulted(TEXT, "location payment_method customer_type order_type", ""):

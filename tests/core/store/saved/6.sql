@@ -9,9 +9,9 @@ CREATE TABLE archive (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_archive_change_id FOREIGN KEY(change_id) REFERENCES changes (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "payment_ids": null, "stated_status": null, "as_stated": null, "stated_customer": null, "location": "", "payment_method": "", "customer_type": "", "order_type": "", "change_id": 1}]');
+INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "payment_ids": null, "stated_status": null, "as_stated": null, "stated_customer": null, "location": "", "payment_method": "", "customer_type": "", "order_type": "", "fingerprint": 0, "change_id": 1}]');
 INSERT INTO "archive" VALUES(2,2,'order_lines','[{"order_id": 2, "position": 0, "item_id": 1, "quantity": 1, "unit_price": 10000000, "units": 1, "gross": 1000, "discounts": 0, "returns": 0, "unshipped": null, "compare_at": null}]');
-INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-31T13:41:42", "observed_at": "2026-12-31T13:41:42", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
+INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-31T14:13:15", "observed_at": "2026-12-31T14:13:15", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
 CREATE TABLE catalogue_exports (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -20,8 +20,8 @@ CREATE TABLE catalogue_exports (
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "catalogue_exports" VALUES(1,'table','2026-12-31T13:41:42','[1]',1);
-INSERT INTO "catalogue_exports" VALUES(2,'table','2026-12-31T13:41:42','[1]',2);
+INSERT INTO "catalogue_exports" VALUES(1,'table','2026-12-31T14:13:15','[1]',1);
+INSERT INTO "catalogue_exports" VALUES(2,'table','2026-12-31T14:13:15','[1]',2);
 CREATE TABLE changes (
 	id INTEGER NOT NULL, 
 	at TEXT NOT NULL, 
@@ -33,20 +33,20 @@ CREATE TABLE changes (
 	subjects JSON, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "changes" VALUES(1,'2026-12-31T13:41:42+00:00','python','import','Imported test records','XXX',NULL,'[]');
-INSERT INTO "changes" VALUES(2,'2026-12-31T13:41:42+00:00','python','import','Imported test records','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(3,'2026-12-31T13:41:43+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(4,'2026-12-31T13:41:44+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(5,'2026-12-31T13:41:44+00:00','python','copy','Copied from mine','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(6,'2026-12-31T13:41:44+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
-INSERT INTO "changes" VALUES(7,'2026-12-31T13:41:44+00:00','test','order','Simulated order ord_mybm4m1i_4hk_1 of 2 units','USD',NULL,'["product A"]');
-INSERT INTO "changes" VALUES(8,'2026-12-31T13:41:44+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
-INSERT INTO "changes" VALUES(9,'2026-12-31T13:41:44+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
-INSERT INTO "changes" VALUES(10,'2026-12-31T13:41:44+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
-INSERT INTO "changes" VALUES(11,'2026-12-31T13:41:44+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
-INSERT INTO "changes" VALUES(12,'2026-12-31T13:41:44+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(13,'2026-12-31T13:41:44+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(14,'2026-12-31T13:41:44+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(1,'2026-12-31T14:13:15+00:00','python','import','Imported test records','XXX',NULL,'[]');
+INSERT INTO "changes" VALUES(2,'2026-12-31T14:13:15+00:00','python','import','Imported test records','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(3,'2026-12-31T14:13:15+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(4,'2026-12-31T14:13:16+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(5,'2026-12-31T14:13:16+00:00','python','copy','Copied from mine','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(6,'2026-12-31T14:13:16+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
+INSERT INTO "changes" VALUES(7,'2026-12-31T14:13:16+00:00','test','order','Simulated order ord_mybn95xx_aih_1 of 2 units','USD',NULL,'["product A"]');
+INSERT INTO "changes" VALUES(8,'2026-12-31T14:13:16+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
+INSERT INTO "changes" VALUES(9,'2026-12-31T14:13:16+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
+INSERT INTO "changes" VALUES(10,'2026-12-31T14:13:16+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
+INSERT INTO "changes" VALUES(11,'2026-12-31T14:13:16+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
+INSERT INTO "changes" VALUES(12,'2026-12-31T14:13:16+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(13,'2026-12-31T14:13:16+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(14,'2026-12-31T14:13:16+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
 CREATE TABLE contacts (
 	id INTEGER NOT NULL, 
 	customer_id INTEGER NOT NULL, 
@@ -73,14 +73,15 @@ CREATE TABLE customers (
 	"key" TEXT NOT NULL, 
 	latest_order INTEGER, 
 	country TEXT, 
+	first_order INTEGER, 
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_customers_key UNIQUE ("key")
 );
-INSERT INTO "customers" VALUES(1,'email:330498c5d9ea09a2',1,'DE');
-INSERT INTO "customers" VALUES(2,'email:1d5eac7de1f1d984',NULL,'DE');
-INSERT INTO "customers" VALUES(3,'email:1d6a7ed25a347473',5,'DE');
-INSERT INTO "customers" VALUES(4,'email:cc3db3f4952b567f',6,'DE');
-INSERT INTO "customers" VALUES(5,'name:ada',7,'');
+INSERT INTO "customers" VALUES(1,'email:330498c5d9ea09a2',1,'DE',1);
+INSERT INTO "customers" VALUES(2,'email:1d5eac7de1f1d984',NULL,'DE',NULL);
+INSERT INTO "customers" VALUES(3,'email:1d6a7ed25a347473',5,'DE',5);
+INSERT INTO "customers" VALUES(4,'email:cc3db3f4952b567f',6,'DE',6);
+INSERT INTO "customers" VALUES(5,'name:ada',7,'',7);
 CREATE TABLE deliveries (
 	id INTEGER NOT NULL, 
 	purchase_order_id INTEGER NOT NULL, 
@@ -93,7 +94,7 @@ CREATE TABLE deliveries (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_deliveries_purchase_order_id FOREIGN KEY(purchase_order_id) REFERENCES purchase_orders (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "deliveries" VALUES(1,1,'2026-12-31T13:41:44','D1','[5]',1,0,10);
+INSERT INTO "deliveries" VALUES(1,1,'2026-12-31T14:13:16','D1','[5]',1,0,10);
 CREATE TABLE escalations (
 	id INTEGER NOT NULL, 
 	platform TEXT NOT NULL, 
@@ -108,17 +109,8 @@ CREATE TABLE escalations (
 	resolved_by INTEGER, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,662.7 hours of working days, past the 48 allowed.','2026-12-31T13:41:44','test',12,'2026-12-31T13:41:44','Rang the carrier',13);
-INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-31T13:41:44','test',14,NULL,NULL,NULL);
-CREATE TABLE first_orders (
-	customer_id INTEGER NOT NULL, 
-	order_id INTEGER NOT NULL, 
-	PRIMARY KEY (customer_id)
-);
-INSERT INTO "first_orders" VALUES(1,1);
-INSERT INTO "first_orders" VALUES(3,5);
-INSERT INTO "first_orders" VALUES(4,6);
-INSERT INTO "first_orders" VALUES(5,7);
+INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,663.2 hours of working days, past the 48 allowed.','2026-12-31T14:13:16','test',12,'2026-12-31T14:13:16','Rang the carrier',13);
+INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-31T14:13:16','test',14,NULL,NULL,NULL);
 CREATE TABLE fulfilments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -134,7 +126,7 @@ CREATE TABLE fulfilments (
 
 ;
 INSERT INTO "fulfilments" VALUES(1,0,'shipped','2025-02-03T00:00:00','Post','123','');
-INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-12-01T05:41:43-08:00','','','');
+INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-12-01T06:13:15-08:00','','','');
 CREATE TABLE items (
 	id INTEGER NOT NULL, 
 	sku TEXT NOT NULL, 
@@ -176,7 +168,7 @@ CREATE TABLE ledger_blocks (
 	compare_at_prices INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "ledger_blocks" VALUES(1,7,20093,20818,20093,20818,'2026-12-21T06:41:43-08:00',7,9,9,5,1,1,0,1,0,1,3,0);
+INSERT INTO "ledger_blocks" VALUES(1,7,20093,20818,20093,20818,'2026-12-21T07:13:15-08:00',7,9,9,5,1,1,0,1,0,1,3,0);
 CREATE TABLE ledger_columns (
 	block INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -187,7 +179,7 @@ CREATE TABLE ledger_columns (
 );
 INSERT INTO "ledger_columns" VALUES(1,'order_id','<u1',1,X'01020304050607010506');
 INSERT INTO "ledger_columns" VALUES(1,'day','<u2',1,X'7D4E7E4EB44EA14E3451485152519A4E48514851');
-INSERT INTO "ledger_columns" VALUES(1,'minute','<u2',1,X'0000000000000000560156013603000092015601');
+INSERT INTO "ledger_columns" VALUES(1,'minute','<u2',1,X'00000000000000007601760156030000B2017601');
 INSERT INTO "ledger_columns" VALUES(1,'customer','<u1',1,X'01000000030405010304');
 INSERT INTO "ledger_columns" VALUES(1,'own_shipping','<i2',1,X'900100000000000000000000000091FF00000000');
 INSERT INTO "ledger_columns" VALUES(1,'own_tax','<i2',1,X'01020000000000002B04C901000072FFF6FE1CFF');
@@ -302,7 +294,7 @@ CREATE TABLE links (
 	change_id INTEGER, 
 	PRIMARY KEY (platform)
 );
-INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:34381','127.0.0.1:34381','Fake & Sons',0,'{"since": "2026-12-21T14:31:43", "drafts": []}','[]','[]','America/Los_Angeles','2026-12-21T06:41:43-08:00','2026-12-31T13:41:44','2026-12-21T06:41:43-08:00',NULL,NULL,4);
+INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:46743','127.0.0.1:46743','Fake & Sons',0,'{"since": "2026-12-21T15:03:15", "drafts": []}','[]','[]','America/Los_Angeles','2026-12-21T07:13:15-08:00','2026-12-31T14:13:16','2026-12-21T07:13:15-08:00',NULL,NULL,4);
 CREATE TABLE listings (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -314,10 +306,10 @@ CREATE TABLE listings (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_listings_key UNIQUE ("key", origin)
 );
-INSERT INTO "listings" VALUES(1,'table','A','2026-12-31T13:41:42','2026-12-31T13:41:42','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
-INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-31T13:41:44','2026-12-31T13:41:44','{"id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true, "in_stock": true, "published": true}',4);
-INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-31T13:41:44','2026-12-31T13:41:44','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
-INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-31T13:41:44','2026-12-31T13:41:44','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
+INSERT INTO "listings" VALUES(1,'table','A','2026-12-31T14:13:15','2026-12-31T14:13:15','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
+INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-31T14:13:16','2026-12-31T14:13:16','{"id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true, "in_stock": true, "published": true}',4);
+INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-31T14:13:16','2026-12-31T14:13:16','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
+INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-31T14:13:16','2026-12-31T14:13:16','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
 CREATE TABLE order_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -380,16 +372,17 @@ CREATE TABLE orders (
 	payment_method TEXT DEFAULT '' NOT NULL, 
 	customer_type TEXT DEFAULT '' NOT NULL, 
 	order_type TEXT DEFAULT '' NOT NULL, 
+	fingerprint BIGINT DEFAULT '0' NOT NULL, 
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-03T00:00:00','','delivered','','','TEN','USD',20093,1,1,'Zoë Example','zoe example','zoe@example.com','Köln','NW','DE',400,513,0,3613,NULL,NULL,NULL,NULL,'','card','','',1);
-INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',2);
-INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',2);
-INSERT INTO "orders" VALUES(4,'4','table','4','','2025-02-10T00:00:00','2025-02-10T00:00:00','','pending','','','','USD',20129,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',2);
-INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-12-01T05:41:43-08:00','2026-12-21T06:41:43-08:00','','shipped','partially_refunded','checkout','','USD',20788,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,NULL,NULL,NULL,NULL,'','Card','','',4);
-INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-21T05:41:43-08:00','2026-12-21T05:41:43-08:00','','pending','partially_refunded','checkout','','USD',20808,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,NULL,NULL,NULL,NULL,'','Card','','',4);
-INSERT INTO "orders" VALUES(7,'ord_mybm4m1i_4hk_1','simulated','ord_mybm4m1i_4hk_1','','2026-12-31T13:41:44','2026-12-31T13:41:44','','pending','','simulated','','USD',20818,1,5,'Ada','ada','','','','',0,0,0,2600,NULL,NULL,NULL,NULL,'','','','',7);
+INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-03T00:00:00','','delivered','','','TEN','USD',20093,1,1,'Zoë Example','zoe example','zoe@example.com','Köln','NW','DE',400,513,0,3613,NULL,NULL,NULL,NULL,'','card','','',0,1);
+INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',0,2);
+INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',0,2);
+INSERT INTO "orders" VALUES(4,'4','table','4','','2025-02-10T00:00:00','2025-02-10T00:00:00','','pending','','','','USD',20129,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',0,2);
+INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-12-01T06:13:15-08:00','2026-12-21T07:13:15-08:00','','shipped','partially_refunded','checkout','','USD',20788,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,NULL,NULL,NULL,NULL,'','Card','','',0,4);
+INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-21T06:13:15-08:00','2026-12-21T06:13:15-08:00','','pending','partially_refunded','checkout','','USD',20808,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,NULL,NULL,NULL,NULL,'','Card','','',0,4);
+INSERT INTO "orders" VALUES(7,'ord_mybn95xx_aih_1','simulated','ord_mybn95xx_aih_1','','2026-12-31T14:13:16','2026-12-31T14:13:16','','pending','','simulated','','USD',20818,1,5,'Ada','ada','','','','',0,0,0,2600,NULL,NULL,NULL,NULL,'','','','',0,7);
 CREATE TABLE payments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -404,8 +397,8 @@ CREATE TABLE payments (
 
 ;
 INSERT INTO "payments" VALUES(1,0,'captured','card','2025-02-03T00:00:00',3613);
-INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-12-01T05:41:43-08:00',NULL);
-INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-21T05:41:43-08:00',NULL);
+INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-12-01T06:13:15-08:00',NULL);
+INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-21T06:13:15-08:00',NULL);
 CREATE TABLE product_arrays (
 	name TEXT NOT NULL, 
 	dtype TEXT NOT NULL, 
@@ -481,14 +474,14 @@ CREATE TABLE products (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_products_key UNIQUE ("key")
 );
-INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods','','',1,0,1,0,0,13000000,4250000,8,5,0,'2026-12-31T13:41:44','2026-12-31T13:41:44',NULL,NULL,6,NULL,'a','tools','[]','["new"]','article a
+INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods','','',1,0,1,0,0,13000000,4250000,8,5,0,'2026-12-31T14:13:16','2026-12-31T14:13:16',NULL,NULL,6,NULL,'a','tools','[]','["new"]','article a
 a
 tools
 new','','','[]','cost',NULL);
 INSERT INTO "products" VALUES(2,'B','Article B','Article B','B','','','','active','fee','','',0,0,1,1,0,5000000,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'b','','[]','[]','article b
 b
 ','','','[]','',NULL);
-INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods','','',1,0,1,0,0,13330000,4440000,17,0,0,'2026-12-31T13:41:44','2026-12-31T13:41:44',NULL,NULL,NULL,NULL,'s1001','pots & pans','[]','[]','article 1001
+INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods','','',1,0,1,0,0,13330000,4440000,17,0,0,'2026-12-31T14:13:16','2026-12-31T14:13:16',NULL,NULL,NULL,NULL,'s1001','pots & pans','[]','[]','article 1001
 s1001
 pots & pans','Thrown by hand','thrown by hand','[]','',NULL);
 CREATE TABLE purchase_orders (
@@ -504,7 +497,7 @@ CREATE TABLE purchase_orders (
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-31T13:41:44','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
+INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-31T14:13:16','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
 CREATE TABLE refund_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -541,8 +534,8 @@ CREATE TABLE refunds (
 
 ;
 INSERT INTO "refunds" VALUES(1,0,'2025-02-03T00:00:00',20122,0,1000,-111,-142,0);
-INSERT INTO "refunds" VALUES(5,0,'2026-12-21T06:41:43-08:00',20808,1,1599,0,-266,0);
-INSERT INTO "refunds" VALUES(6,0,'2026-12-21T05:41:43-08:00',20808,1,1371,0,-228,0);
+INSERT INTO "refunds" VALUES(5,0,'2026-12-21T07:13:15-08:00',20808,1,1599,0,-266,0);
+INSERT INTO "refunds" VALUES(6,0,'2026-12-21T06:13:15-08:00',20808,1,1371,0,-228,0);
 CREATE TABLE shop (
 	id INTEGER NOT NULL, 
 	kind TEXT NOT NULL, 
@@ -552,7 +545,7 @@ CREATE TABLE shop (
 	extent JSON NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20818, "last_order_day": 20818, "newest": "2026-12-21T06:41:43-08:00", "documents": 7, "lines": 9, "line_rows": 9, "counted": 5, "cancelled": 1, "foreign_currency": 1, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "timed": 3, "compare_at_prices": 0, "has_costs": true, "lacks_costs": false, "layout": "units gross_sales discounts returns net_sales shipping tax adjustments gift_card_sales unpaid_sales units_returned markdowns net_quantity units_sold unpriced_units fees whole_cost cost_millionths uncosted_sales uncosted_units line_rows counted_rows orders selling_orders unpriced free_orders documents credit_notes cancelled foreign_currency undated_refunds imported order_id day minute customer is_refund is_live is_unpriced is_foreign is_undated status is_void is_counted is_cancelled is_unpaid is_simulated is_table customer_type order_type country region city channel location payment_method discount_code own_shipping own_tax own_adjustments entry item price is_listed quantity charged taken_off paid_back marked_down product_family category vendor supplier size color tag kind", "gaps": [[20149, 20788]], "last_imported_day": 20808, "synced_until": "2026-12-21T06:41:43-08:00", "link_notes": []}');
+INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20818, "last_order_day": 20818, "newest": "2026-12-21T07:13:15-08:00", "documents": 7, "lines": 9, "line_rows": 9, "counted": 5, "cancelled": 1, "foreign_currency": 1, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "timed": 3, "compare_at_prices": 0, "has_costs": true, "lacks_costs": false, "layout": "units gross_sales discounts returns net_sales shipping tax adjustments gift_card_sales unpaid_sales units_returned markdowns net_quantity units_sold unpriced_units fees whole_cost cost_millionths uncosted_sales uncosted_units line_rows counted_rows orders selling_orders unpriced free_orders documents credit_notes cancelled foreign_currency undated_refunds imported order_id day minute customer is_refund is_live is_unpriced is_foreign is_undated status is_void is_counted is_cancelled is_unpaid is_simulated is_table customer_type order_type country region city channel location payment_method discount_code own_shipping own_tax own_adjustments entry item price is_listed quantity charged taken_off paid_back marked_down product_family category vendor supplier size color tag kind", "gaps": [[20149, 20788]], "last_imported_day": 20808, "synced_until": "2026-12-21T07:13:15-08:00", "link_notes": []}');
 CREATE TABLE shop_settings (
 	id INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -571,10 +564,10 @@ CREATE TABLE stock_counts (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_stock_counts_listing_id FOREIGN KEY(listing_id) REFERENCES listings (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-31T13:41:42',9,1);
-INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-31T13:41:42',7,2);
-INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-31T13:41:44',17,4);
-INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-31T13:41:44',5,8);
+INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-31T14:13:15',9,1);
+INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-31T14:13:15',7,2);
+INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-31T14:13:16',17,4);
+INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-31T14:13:16',5,8);
 CREATE TABLE supplier_terms (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
