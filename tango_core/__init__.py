@@ -29,6 +29,7 @@ from tango_core.domain.links import (
 )
 from tango_core.domain.records import (
     Buyer,
+    Cost,
     Customer,
     Fulfilment,
     Item,
@@ -61,6 +62,7 @@ __all__ = [
     "BadRequest",
     "Buyer",
     "Checkpoint",
+    "Cost",
     "Customer",
     "Fulfilment",
     "Held",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
@@ -10,6 +11,7 @@ from sqlalchemy import Connection
 from tango_core.analytics import countries, rankings
 from tango_core.analytics.schema import database_schema
 from tango_core.catalog.drafts import draft_copy
+from tango_core.catalog.likely_pairs import likely_pairs
 from tango_core.catalog.lookup import categories
 from tango_core.catalog.product_list import list_products, whole_catalogue
 from tango_core.catalog.stock import low_stock_alerts
@@ -120,6 +122,7 @@ class Shop:
     product = _question(product_summary, "One product with its stock and recent sales.")
     product_outlook = _question(product_outlook, "One product's forecast and what to buy of it.")
     catalogue = _question(whole_catalogue, "Every product in the catalogue.")
+    likely_pairs = _question(likely_pairs, "Products that may be one, sold in two places under two SKUs.")
     categories = _question(categories, "The names of the categories.")
     low_stock_alerts = _question(low_stock_alerts, "Goods on sale that are low, the most urgent first.")
     draft_copy = _question(draft_copy, "A product page drafted from the product's own facts.")
@@ -225,6 +228,18 @@ class Shop:
         """Says whether a product is goods, postage or the like, and returns the change."""
         with self._changing("edit") as (snapshot, change):
             edits.set_kind(snapshot, change, product, kind)
+        return self._changed(change)
+
+    def merge_products(self, kept: str, other: str) -> Changed:
+        """Makes `other` a part of `kept`, for good and through later imports, and returns the change."""
+        with self._changing("edit") as (snapshot, change):
+            edits.merge_products(snapshot, change, kept, other)
+        return self._changed(change)
+
+    def give_rate(self, currency: str, rate: float, since: date | None = None) -> Changed:
+        """Says what one `currency` is worth, for orders that have no other rate, and returns the change."""
+        with self._changing("edit", LONG_WAIT_SECONDS) as (snapshot, change):
+            edits.give_rate(snapshot, change, currency, rate, since)
         return self._changed(change)
 
     def update_products(self, query: UpdateQuery) -> Updated:

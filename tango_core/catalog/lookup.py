@@ -1,6 +1,7 @@
 """Finds the products that a caller's words name."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -40,10 +41,14 @@ def products_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
 
 
 def _respelt(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
-    """The product that took over an id or a SKU of another spelling, which a saved count may still hold."""
+    """The product that took over an id, SKU or name, which a saved count or the merchant may still use."""
     wanted = plain(without_zeros(name))
-    known = snapshot.connection.execute(select(products.c.id, products.c.key, products.c.sku))
-    ids = [row.id for row in known if wanted in (plain(row.key), without_zeros(row.sku) or None)]
+    known = select(products.c.id, products.c.key, products.c.sku, products.c.parts)
+    ids = [
+        row.id
+        for row in snapshot.connection.execute(known)
+        if wanted in (plain(row.key), without_zeros(row.sku) or None, *map(plain, chain(*row.parts)))
+    ]
     return list(products_by_id(snapshot, ids).values()) if len(ids) == 1 else []
 
 

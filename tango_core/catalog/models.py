@@ -20,6 +20,7 @@ from tango_core.domain.replies import (
 
 LOW_STOCK = 5
 LAST_SOLD = "No price is listed, so this is the last one that it sold at."
+AT_AMAZON = "The part of the stock that Amazon holds."
 MAX_THRESHOLD = 10**9
 Threshold = Annotated[int, Field(ge=1, le=MAX_THRESHOLD, description="Stock at or below this is low.")]
 
@@ -45,6 +46,7 @@ class CatalogueProduct(Model):
     price: float | None
     price_is_last_sold: bool | None = unless_none(LAST_SOLD)
     inventory_count: Units | None = Field(description="Null where stock is unknown or not tracked.")
+    stock_at_amazon: Units | None = unless_none(AT_AMAZON)
     category: str
     tags: list[str]
     description: str
@@ -98,3 +100,13 @@ class ProductCopy(Reply):
     seo_tags: list[str]
     seo_title: str
     meta_description: str
+
+
+class LikelyPair(Model):
+    products: list[str] = Field(description="Each one's SKU or, where that is shared, its id.")
+    names: list[str]
+    reason: str
+
+
+class LikelyPairs(Reply):
+    pairs: list[LikelyPair]

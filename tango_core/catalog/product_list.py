@@ -93,6 +93,7 @@ def _shown(row: ProductRow, short: bool) -> CatalogueProduct:
         price=from_micros(row.price),
         price_is_last_sold=bool(row.price_is_last_sold) or None,
         inventory_count=row.stock,
+        stock_at_amazon=row.stock_at_amazon,
         category=row.category,
         tags=[clip(tag, _NAME_LENGTH) for tag in row.tags[:_TAGS_SHOWN]] if short else row.tags,
         description=clip(row.description, _DESCRIPTION_LENGTH) if short else row.description,

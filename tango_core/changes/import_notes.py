@@ -1,21 +1,23 @@
 """What the merchant should check after an import."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
+from tango_core.catalog.likely_pairs import likely_pairs
 from tango_core.changes.dropped_products import dropped_notes
-from tango_core.domain.advice import option
+from tango_core.domain.advice import MERGE, option
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.records import Supplier
 from tango_core.domain.text import counted, fold, some_of
-from tango_core.sales.caveats import left_out_notes
+from tango_core.sales.caveats import converted_notes, left_out_notes
 from tango_core.store.counts import standing_counts
 from tango_core.store.loader import Loaded, orders_by_currency
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import supplier_names
-from tango_core.store.tables import products
+from tango_core.store.tables import orders, products
 
 _REMARKS = {
     "older": "Kept as stored, because the file has an older state of",
@@ -28,6 +30,7 @@ _REMARKS = {
 def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> Iterator[str]:
     yield from _currency_notes(snapshot, loaded.currency_before, currency)
     yield from left_out_notes(snapshot, snapshot.extent.foreign_currency, snapshot.extent.unpriced)
+    yield from converted_notes(snapshot, snapshot.extent.converted)
     if repeated := loaded.orders.outcomes["repeated"]:
         yield f"The files overlap by {counted(repeated, 'order')}. Each counts once."
     for remark, numbers in loaded.orders.remarks.items():
@@ -39,9 +42,20 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
         yield from _unmatched(snapshot)
     if loaded.suppliers:
         yield from _supplier_notes(snapshot, loaded.suppliers)
+    if (
+        loaded.orders.new_items
+        and _has_several_platforms(snapshot)
+        and (pairs := likely_pairs(snapshot).pairs)
+    ):
+        yield f"{counted(len(pairs), 'pair')} of products may each be one product. {MERGE} lists them."
     ambiguous = select(products.c.name).where(products.c.ambiguous == 1).order_by(products.c.id)
     if names := snapshot.connection.scalars(ambiguous).all():
         yield f"These fit no single product, so they count under their own name: {some_of(names)}."
+
+
+def _has_several_platforms(snapshot: Snapshot) -> bool:
+    ends = select(func.min(orders.c.platform), func.max(orders.c.platform))
+    return len({re.split("[-/]", name or "")[0] for name in snapshot.connection.execute(ends).one()}) > 1
 
 
 def _currency_notes(snapshot: Snapshot, before: str, asked_for: str | None) -> Iterator[str]:
@@ -52,7 +66,7 @@ def _currency_notes(snapshot: Snapshot, before: str, asked_for: str | None) -> I
         )
     if asked_for and asked_for != snapshot.currency:
         yield f"This shop's orders are in {snapshot.currency}, so it stays the shop's currency."
-    if snapshot.extent.foreign_currency > snapshot.extent.counted:
+    if snapshot.extent.foreign_currency + 2 * snapshot.extent.converted > snapshot.extent.counted:
         [(usual, _)] = orders_by_currency(snapshot.connection).most_common(1)
         if usual != snapshot.currency:
             yield (

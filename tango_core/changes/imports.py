@@ -76,6 +76,7 @@ def import_summary(
         order_lines=loaded.orders.lines,
         products=_outcomes(Counter(loaded.listings.outcomes.values())),
         customers=len(loaded.customers),
+        costs=_outcomes(loaded.costs),
         not_goods=[
             OtherThanGoods(product_id=key, product_name=name, kind=kind)
             for key, name, kind in snapshot.connection.execute(not_goods.order_by(products.c.id))

@@ -124,6 +124,7 @@ class ImportSummary(Reply):
     order_lines: int
     products: Outcomes
     customers: int = Field(description="Read from a list of customers.")
+    costs: Outcomes = Field(description="The fees, postage and advertising that statements list.")
     not_goods: list[OtherThanGoods] = Field(description="They count in no units or rankings.")
 
 

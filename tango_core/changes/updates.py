@@ -81,10 +81,12 @@ def _update_products(
     change.subjects.update(f"product {row.key}" for row in before.values())
     if any(update.stock is not None for update in updates):
         notes.append("Later sales come off a count, and a newer count replaces it.")
+    if any(row.stock_at_amazon for row in before.values()) and any(x.stock is not None for x in updates):
+        notes.append("A count is of your own shelves. What Amazon holds is added to it.")
     if any(update.cost or update.price is not None for update in updates):
         notes.append("A cost or price entered here outranks later imports until it is cleared.")
 
-    rebuild_products(snapshot.connection)
+    rebuild_products(snapshot.connection, snapshot.rates)
     after = products_by_key(snapshot, before)
     return [edit for key, row in before.items() for edit in _differences(row, after[key])]
 

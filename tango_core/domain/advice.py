@@ -48,6 +48,8 @@ UNLINK = Step("unlink", "", "data", "z", "Unlink")
 SYNC = Step("sync", "", "data", "y", "Sync")
 USE_SHOP = Step("shop use", "", "data", "u", "Use")
 SANDBOX = Step("shop copy --sandbox", "", "data", "c", "Sandbox")
+GIVE_RATE = Step("shop rate")
+MERGE = Step("shop merge")
 RESTORE = Step("restore", "", "data", "r", "Restore")
 
 

@@ -1,6 +1,7 @@
 """One product, and what its listings and its sales say of it together."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,9 +10,9 @@ from tango_core.domain.kinds import infer_kind
 from tango_core.domain.listings import MERCHANT, Listing
 from tango_core.domain.periods import day_from
 from tango_core.domain.product_match import split_options, variant_name
-from tango_core.domain.records import GIFT_CARDS, Item
+from tango_core.domain.records import AMAZON_STOCK, GIFT_CARDS, Item
 from tango_core.domain.stock import Dated, includes
-from tango_core.domain.superseded_exports import is_synced
+from tango_core.domain.superseded_exports import is_synced, synced_origin
 from tango_core.domain.text import caseless
 from tango_core.domain.vendors import Named
 
@@ -42,6 +43,19 @@ class Assembled:
     listings: list[Listing] = field(default_factory=list)
     sold: list[SoldItem] = field(default_factory=list)
     ambiguous: bool = False
+    # Where it is made of several, the one that gives it its id first. It has all their listings and sales.
+    parts: Sequence["Assembled"] = ()
+
+    @property
+    def platforms(self) -> set[str]:
+        """Those that give it an id of their own."""
+        ids = [each.item.product_id for each in self.sold if ":" in each.item.product_id]
+        origins = [each.origin.removeprefix(synced_origin("")) for each in self.listings if each.has_own_id]
+        return {re.split("[-:]", each)[0] for each in (*ids, *origins)} - {MERCHANT}
+
+    def names(self) -> tuple[str, str, str]:
+        facts = self.facts()
+        return self.key, facts.get("sku", ""), facts["name"]
 
     @property
     def listed(self) -> bool:
@@ -54,7 +68,14 @@ class Assembled:
     @property
     def dropped_at(self) -> str | None:
         """The date of a whole export without it, unless it was listed, counted or sold after that."""
-        imported = [each for each in self.listings if each.origin != MERCHANT]
+        if self.parts:
+            dates = [each.dropped_at or "" for each in self.parts if each.listed]
+            at = max(dates, default="")
+            return at if at and all(dates) and all(each.last_date <= at for each in self.sold) else None
+        # What Amazon no longer holds may be sent to it again.
+        imported = [each for each in self.listings if each.origin not in (MERCHANT, AMAZON_STOCK)]
+        if any(each.origin == AMAZON_STOCK and not each.dropped_at for each in self.listings):
+            return None
         # A merchant's own table cannot speak for a platform.
         speaking = [each for each in imported if each.has_own_id] or imported
         if not (at := max((each.dropped_at for each in speaking), default="")):
@@ -65,8 +86,13 @@ class Assembled:
 
     def facts(self) -> dict[str, Any]:
         """`overruled` lists those that the merchant gave another value than an import."""
+        if self.parts:
+            return _of_the_whole([each.facts() for each in self.parts])
         facts = self._facts_from_sales()
-        by_rank = sorted(self.listings, key=lambda each: (each.observed_at, each.origin, each.key))
+        # A marketplace's price and title give way to the shop's own.
+        by_rank = sorted(
+            self.listings, key=lambda x: (x.origin != AMAZON_STOCK, x.observed_at, x.origin, x.key)
+        )
         imported: dict[str, Any] = {}
         entered: dict[str, Any] = {}
         for listing in by_rank:
@@ -103,15 +129,19 @@ class Assembled:
             facts["price"] = max(prices)[1]
         return facts
 
-    def latest_count(self) -> Dated | None:
+    def own_count(self) -> tuple[str, Dated] | None:
+        """The latest of the merchant's own stock, and its origin. None where that is unknown."""
         by_age = sorted(
-            (each for each in self.listings if each.counts),
+            (each for each in self.listings if each.counts and each.origin != AMAZON_STOCK),
             key=lambda each: (each.counts[-1].at, each.origin, each.key),
         )
-        imported = [each.counts[-1] for each in by_age if each.origin != MERCHANT and not each.is_restocked]
-        entered = [count for each in by_age if each.origin == MERCHANT for count in each.counts]
-        latest = max(entered, key=lambda count: count.change_id, default=None)
-        return imported[-1] if imported and (latest is None or includes(imported[-1], latest)) else latest
+        imported = [(x.origin, x.counts[-1]) for x in by_age if x.origin != MERCHANT and not x.is_restocked]
+        entered = [(MERCHANT, count) for each in by_age if each.origin == MERCHANT for count in each.counts]
+        latest = max(entered, key=lambda each: each[1].change_id, default=None)
+        if imported and (latest is None or includes(imported[-1][1], latest[1])):
+            latest = imported[-1]
+        is_known = latest and latest[1].quantity is not None and not self.dropped_at
+        return latest if is_known and self.facts().get("tracked", True) else None
 
     def vendors(self) -> list[Named]:
         named = [Named(each.last_date, False, -each.lines, each.item.vendor) for each in self.sold]
@@ -145,6 +175,16 @@ class Assembled:
             facts["title"] = _common_name([item.name for item in items if item.name])
             facts["ships"] = items[0].ships
         return facts
+
+
+def _of_the_whole(of_parts: list[dict[str, Any]]) -> dict[str, Any]:
+    """The first part's, and what only the others know."""
+    facts = {
+        name: value for part in reversed(of_parts) for name, value in part.items() if value not in ("", [])
+    }
+    priced = min(of_parts, key=lambda part: (part.get("price") is None, part["price_is_last_sold"]))
+    own = {name: of_parts[0].get(name, []) for name in ("options", "option_names", "overruled")}
+    return facts | own | {name: priced.get(name) for name in ("price", "price_is_last_sold")}
 
 
 def tags_in(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from tango_core.domain.identity import key_from_sku
 from tango_core.domain.listings import MERCHANT, Listing, under_current_keys, under_one_spelling
 from tango_core.domain.product_match import Match, Matcher, split_options, variant_name
 from tango_core.domain.records import Item
+from tango_core.domain.same_products import joined
 from tango_core.domain.spellings import FullSkus, Mention, first_spellings, plain
 from tango_core.domain.superseded_exports import LastSync, SyncedCatalogues, is_synced
 
@@ -70,7 +71,7 @@ def assemble(
         found = listing.key if listing.key in products else spelt.get(plain(listing.key))
         if found := found or matcher.match("", listing.sku, listing.name).key:
             products[found].listings.append(listing)
-    return list(products.values())
+    return joined(list(products.values()), matcher.skus_name_styles)
 
 
 def _match(matcher: Matcher, item: Item) -> Match:

@@ -7,13 +7,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tango_core.domain.listings import Listing
-from tango_core.domain.records import TABLE, Product
+from tango_core.domain.records import AMAZON_STOCK, TABLE, Product
 
 # What a file must state to be a catalogue, rather than a sheet of costs or a recount of some shelves.
 _STATES = {
     "shopify-products": ("title", "price"),
     "shopify-inventory": ("stock",),
     "woocommerce-products": ("title", "price"),
+    "square-library": ("title",),
+    AMAZON_STOCK: ("stock",),
     "tango-export": ("title",),
     TABLE: ("title", "price", "stock"),
 }

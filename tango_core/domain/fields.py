@@ -231,6 +231,7 @@ _MEASURES = (
     ),
     Measure("cancelled", "count", "order", lambda is_cancelled: is_cancelled),
     Measure("foreign_currency", "count", "order", lambda is_foreign: is_foreign),
+    Measure("converted", "count", "order", lambda is_counted, is_converted: is_counted * is_converted),
     Measure("undated_refunds", "count", "order", lambda is_undated: is_undated),
     Measure(
         "imported", "count", "order", lambda is_refund, is_simulated: (1 - is_refund) * (1 - is_simulated),
@@ -279,7 +280,8 @@ _DIMENSIONS = (
     Dimension("country", "order", "Where the order went, by name or code.", _ORDERS),
     Dimension("region", "order", "Its state or province.", _ORDERS),
     Dimension("city", "order", "Its city. Group by `region` too where two share a name.", _ORDERS),
-    Dimension("channel", "order", "Where it was placed, such as web or pos.", _ORDERS),
+    Dimension("channel", "order", "Where it was placed, such as web, pos, amazon or etsy.", _ORDERS),
+    Dimension("currency", "order", "The one it was placed in. Its amounts are still in the shop's."),
     Dimension("location", "order", "The shop or till that sold it.", f"{_ORDERS}, Square's item sales"),
     Dimension("payment_method", "order", "How it was paid.", _ORDERS),
     Dimension("discount_code", "order", "The code that it used.", _ORDERS),

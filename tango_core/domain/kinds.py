@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tango_core.domain.records import ProductKind
+from tango_core.domain.records import Item, ProductKind
 from tango_core.domain.text import caseless, fold
 
 
@@ -84,6 +84,11 @@ def infer_kind(name: str, ships: bool = True) -> ProductKind:
         or (_TRADE.isdisjoint(words) and not ships and _COVER.search(_THROWN_IN.sub("", title)))
     )
     return "fee" if is_fee else "goods"
+
+
+def fee_named(name: str) -> Item:
+    """For a line that its platform lists as a fee, whatever it is called."""
+    return Item(name=name, ships=False, kind="fee" if infer_kind(name, False) == "goods" else "")
 
 
 def _is_gift_card(name: str, spelling: str) -> bool:

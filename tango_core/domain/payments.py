@@ -8,7 +8,7 @@ from typing import NamedTuple
 STRIPE = "stripe"
 # Among an order's references, it starts the number of the order that a payment names.
 NAMED_ORDER = "order:"
-_NOT_BY_STRIPE = re.compile(r"paypal|cash|\bcod\b", re.IGNORECASE)
+_NOT_BY_STRIPE = re.compile(r"paypal|cash|\bcod\b|^(amazon|ebay|etsy payments|tiktok)$", re.IGNORECASE)
 # An invoice is paid within weeks. A checkout is paid at once, though the file may have only its day.
 _DAY = 86_400
 _INVOICE, _CHECKOUT, _AT_ONCE = 61 * _DAY, 3 * _DAY, 600

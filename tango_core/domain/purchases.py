@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tango_core.domain.money import divide
 from tango_core.domain.quantities import MILLIONTHS, exact
@@ -77,18 +77,21 @@ class Purchase:
 
 
 class ProductFinder:
-    """Finds a line's product again after an import has given it another id."""
+    """Finds a product again after an import has given it another id."""
 
-    def __init__(self, products: Iterable[tuple[str, str, str]]) -> None:
-        """Each product's key, SKU and name."""
-        self._keys: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-        for product in products:
-            for mark in self._marks(*product):
-                self._keys[mark].append(product[0])
+    def __init__(self, products: Iterable[Sequence[Any]]) -> None:
+        """Each product's key, SKU and name, and then a list with the same of each of its parts."""
+        self._keys: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
+        for *names, parts in products:
+            for mark in (mark for each in (names, *parts) for mark in self._marks(*each)):
+                self._keys[mark].add(names[0])
 
     def key_of(self, line: PurchaseLine) -> str | None:
-        found = (self._keys.get(mark, []) for mark in self._marks(line.product_key, line.sku, line.name))
-        return next((keys[0] for keys in found if len(keys) == 1), None)
+        return self.find(line.product_key, line.sku, line.name)
+
+    def find(self, key: str, sku: str, name: str) -> str | None:
+        found = (self._keys.get(mark, ()) for mark in self._marks(key, sku, name))
+        return next((min(keys) for keys in found if len(keys) == 1), None)
 
     @staticmethod
     def _marks(key: str, sku: str, name: str) -> list[tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple, Protocol
 
@@ -51,6 +51,11 @@ TABLE = "table"
 # A return often quotes its sale's number, and must not replace the sale.
 RETURNS = "-returns"
 TABLE_RETURNS = TABLE + RETURNS
+# As in "amazon-statement/2026-04-01" and "amazon-statement-returns/2026-04-09".
+STATEMENT = "-statement"
+# The location of orders that Amazon ships, and the origin of the stock that it holds for them.
+AT_AMAZON, AMAZON_STOCK = "Amazon FBA", "amazon-fba"
+CostCategory = Literal["fees", "shipping", "ads", "other"]
 
 
 class Item(NamedTuple):
@@ -173,6 +178,8 @@ class Order:
     # "new" or "returning", and "paid" or "free". Without them, Tango works them out.
     customer_type: str = ""
     order_type: str = ""
+    # What one unit of its currency was worth, and in which. A blank currency is the shop's.
+    rate: tuple[float, str] | None = None
 
 
 class StockCount(NamedTuple):
@@ -228,6 +235,10 @@ class Product:
     # Without them, Tango reads them from the options.
     size: str | None = None
     color: str | None = None
+    # Of its price and cost, where that may not be the shop's.
+    currency: str | None = None
+    # Only from the merchant: the id, SKU and name of the product that it is part of.
+    merged_into: Sequence[str] | None = None
 
 
 class Supplier(NamedTuple):
@@ -245,7 +256,20 @@ class Customer(NamedTuple):
     buyer: Buyer
 
 
-Record = Order | Product | Supplier | Customer
+class Cost(NamedTuple):
+    """What a platform charged. A credit or a reimbursement is negative."""
+
+    platform: str
+    day: date
+    category: CostCategory
+    amount: Decimal
+    currency: str = ""
+    # The number of the order that it was for.
+    order: str = ""
+    description: str = ""
+
+
+Record = Order | Product | Supplier | Customer | Cost
 
 
 @dataclass

@@ -36,6 +36,7 @@ class Sale(NamedTuple):
     # By this computer's clock, as counts are dated.
     at: str
     quantity: float
+    is_from_amazon: bool = False
 
 
 class Stock(NamedTuple):

@@ -6,8 +6,8 @@ from sqlalchemy import func, select
 
 from tango_core.domain.advice import OLD_ORDERS, PENDING_ORDERS, RESOLVE
 from tango_core.domain.money import digits
-from tango_core.domain.periods import Period, day_number
-from tango_core.domain.records import TABLE, UNPAID_STATUSES
+from tango_core.domain.periods import Period, day_from, day_number
+from tango_core.domain.records import UNPAID_STATUSES
 from tango_core.domain.text import clip, counted, some_of
 from tango_core.fulfillment.escalations import open_escalations
 from tango_core.fulfillment.facts import SENT, OrderFacts, read_facts
@@ -26,31 +26,30 @@ _HAS_STAGE = select(fulfilments).where(fulfilments.c.order_id == orders.c.id).ex
 def list_flagged_orders(snapshot: Snapshot, query: FlaggedQuery) -> FlaggedOrders:
     judge, escalated = Judge(snapshot), open_escalations(snapshot)
     period = Period() if query.include_old else judge.recent
-    rows, unpaid, by_day = [], 0, False
+    rows, rates, unpaid, by_day = [], [], 0, False
     for order in read_facts(snapshot, _candidates(judge, period)):
         verdict = judge.verdict(order)
         if verdict.flag:
             rows.append(_row(snapshot, order, verdict, escalated.pop(order.name, None)))
-            by_day |= order.row.platform.startswith((TABLE, "etsy")) and order.row.placed_at.endswith(
-                "T00:00:00"
-            )
+            rates.append(snapshot.rates.of(order.row.currency, day_from(order.row.day), order.row.rate))
+            by_day |= order.row.placed_at.endswith("T00:00:00")
         else:
             unpaid += (
                 order.payment == "pending"
                 and verdict.stage.name == "unshipped"
                 and not order.pays_on_delivery
             )
+    # In the shop's currency.
+    worth = {
+        row.order_id: row.money_at_risk and row.money_at_risk * rate
+        for row, rate in zip(rows, rates, strict=True)
+        if rate
+    }
     rows.sort(
-        key=lambda row: (
-            row.escalated,
-            bool(row.order_currency),
-            -(row.money_at_risk or 0),
-            -row.hours_overdue,
-            row.order_id,
-        )
+        key=lambda row: (row.escalated, -(worth.get(row.order_id) or 0), -row.hours_overdue, row.order_id)
     )
-    amounts = [row.money_at_risk for row in rows if row.money_at_risk is not None and not row.order_currency]
-    ceilings = [row.order_id for row in rows if row.at_risk_is_ceiling and not row.order_currency]
+    amounts = [amount for amount in worth.values() if amount is not None]
+    ceilings = [row.order_id for row in rows if row.at_risk_is_ceiling and row.order_id in worth]
 
     unstated = _without_status(judge, period)
     can_tell = judge.marks_shipped and judge.count(period, "pending", *SENT) > unstated
@@ -155,7 +154,7 @@ def _left_over_notes(unvalued: int, ceilings: list[str], escalations: list[Escal
             f"{some_of(ceilings)}."
         )
     if unvalued:
-        yield f"Money at risk leaves out {counted(unvalued, 'order')} of unknown amount or another currency."
+        yield f"Money at risk leaves out {counted(unvalued, 'order')} of unknown amount or without a rate."
     if escalations:
         names = some_of(each.order_id for each in escalations)
         yield f"Escalated, but not on this list now: {names}. {RESOLVE} closes an escalation."

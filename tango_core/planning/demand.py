@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 
 from tango_core.accounts.coded import Numbers
 from tango_core.domain.periods import ONE_DAY, Period, day_number
+from tango_core.domain.text import some_of
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, Sums, add_up
 from tango_core.store.links import read_links
@@ -54,4 +55,4 @@ def days_covered(snapshot: Snapshot, window: Period) -> int:
 
 def demand_notes(snapshot: Snapshot) -> Iterator[str]:
     if snapshot.extent.foreign_currency:
-        yield f"Orders in a currency other than {snapshot.currency} are not part of demand."
+        yield f"Orders in {some_of(snapshot.extent.without_rate)} that have no rate are not part of demand."

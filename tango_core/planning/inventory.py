@@ -34,7 +34,7 @@ from tango_core.store.tables import products
 _A_SHARE, _B_SHARE = 0.80, 0.95
 _USUAL_ROWS = 25
 _Number = TypeVar("_Number", int, float)
-_COLUMNS = ("id", "key", "name", "sku", "stock", "cost", "price", "price_is_last_sold")
+_COLUMNS = ("id", "key", "name", "sku", "stock", "stock_at_amazon", "cost", "price", "price_is_last_sold")
 _MEASURES = ("units", "units_sold", "net_sales", "orders", "unpriced")
 
 
@@ -46,6 +46,7 @@ class _Holding:
     name: str
     sku: str
     stock: float | None
+    at_amazon: float | None
     at_cost: int | None
     at_retail: int | None
     price_is_last_sold: bool
@@ -116,12 +117,15 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
             name,
             sku,
             stock,
+            at_amazon,
             worth(stock, cost),
             worth(stock, price),
             bool(is_last_sold),
             Totals(zip(sums.stored, sales[number], strict=True), **sums.constants),
         )
-        for number, key, name, sku, stock, cost, price, is_last_sold in fetch_rows(snapshot.connection, goods)
+        for number, key, name, sku, stock, at_amazon, cost, price, is_last_sold in fetch_rows(
+            snapshot.connection, goods
+        )
         if stock is not None or any(sales[number])
     ]
 
@@ -192,6 +196,7 @@ def _row(snapshot: Snapshot, each: _Holding, days: int, can_judge: bool) -> Inve
         product_name=each.name,
         sku=each.sku,
         stock=each.stock,
+        stock_at_amazon=each.at_amazon,
         value_at_cost=_money(snapshot, each.at_cost),
         value_at_retail=_money(snapshot, each.at_retail),
         price_is_last_sold=each.price_is_last_sold or None,

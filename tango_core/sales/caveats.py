@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from tango_core.domain.advice import GIVE_RATE
 from tango_core.domain.fields import Totals
 from tango_core.domain.periods import Period, day_from
 from tango_core.domain.text import counted, some_of
@@ -10,7 +11,7 @@ from tango_core.sales.models.report import Coverage
 from tango_core.store.snapshot import Snapshot
 
 # The measures that `figure_notes` reads.
-FOR_NOTES = ("foreign_currency", "unpriced", "returns", "unpaid_sales")
+FOR_NOTES = ("foreign_currency", "converted", "unpriced", "returns", "unpaid_sales")
 NO_ORDERS = "This shop holds no orders, so its sales are not known. Import an orders export."
 
 
@@ -50,13 +51,23 @@ def gaps(snapshot: Snapshot) -> list[Period]:
 
 def left_out_notes(snapshot: Snapshot, foreign_currency: int, unpriced: int) -> Iterator[str]:
     if foreign_currency:
-        yield f"Left out: {counted(foreign_currency, 'order')} in a currency other than {snapshot.currency}."
+        codes = snapshot.extent.without_rate
+        yield (
+            f"Left out: {counted(foreign_currency, 'order')} in {some_of(codes)}, for want of a rate to "
+            f"{snapshot.currency}. {GIVE_RATE.of(f'{codes[0]} RATE')} gives one."
+        )
     if unpriced:
         yield f"No prices are known for {counted(unpriced, 'order')}: they count in orders and units only."
 
 
+def converted_notes(snapshot: Snapshot, converted: int) -> Iterator[str]:
+    if converted:
+        yield f"Converted to {snapshot.currency}, each at the rate of its day: {counted(converted, 'order')}."
+
+
 def figure_notes(snapshot: Snapshot, totals: Totals) -> Iterator[str]:
     yield from left_out_notes(snapshot, totals["foreign_currency"], totals["unpriced"])
+    yield from converted_notes(snapshot, totals["converted"])
     if totals["returns"]:
         yield from refund_notes(snapshot)
     if totals["has_prices"] and totals["unpaid_sales"]:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from tango_core.domain.catalogues import Catalogues, Export
 from tango_core.domain.listings import Listing, under_current_keys, under_one_spelling
 from tango_core.domain.quantities import exact
+from tango_core.domain.records import AMAZON_STOCK
 from tango_core.domain.stock import Dated
 from tango_core.store.tables import catalogue_exports, listings, stands, stock_counts
 
@@ -57,7 +58,14 @@ def _exports(connection: Connection) -> list[Export]:
 def _as_they_stood(connection: Connection, catalogues: Catalogues) -> Iterator[tuple[int, ByLocation]]:
     """After each count. One with no location, or from a whole export, replaces those of earlier times."""
     latest: dict[int, ByLocation] = {}
-    for row in connection.execute(select(stock_counts).order_by(stock_counts.c.at, stock_counts.c.id)):
+    counts = select(stock_counts).order_by(stock_counts.c.at, stock_counts.c.id)
+    at_amazon = select(listings.c.id).where(listings.c.origin == AMAZON_STOCK)
+    if connection.scalar(at_amazon.limit(1)):
+        # A platform may show the same stock as a location of its own.
+        place = func.lower(stock_counts.c.location)
+        is_a_copy = place.contains("amazon") | place.contains("fba")
+        counts = counts.where(stock_counts.c.listing_id.in_(at_amazon) | ~is_a_copy)
+    for row in connection.execute(counts):
         earlier = latest.get(row.listing_id, {}).items()
         is_partial = row.location and (row.listing_id, row.at) not in catalogues.full_counts
         latest[row.listing_id] = {

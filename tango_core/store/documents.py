@@ -12,6 +12,7 @@ from tango_core.store.tables import ORDER_PARTS, orders
 
 TABLES = (orders, *ORDER_PARTS)
 _STATED = ("stated_status", "as_stated", "stated_customer")
+_ADDED_TO = ("updated_at", "rate", "shipping", "tax", "adjustments", "total")
 _COLUMN = {name: position for position, name in enumerate(orders.c.keys())}
 
 
@@ -52,17 +53,16 @@ class Document(NamedTuple):
             **dict.fromkeys(_STATED),
         )
         own = json.loads(parts or "{}")
-        stated = stated.with_values(updated_at=own.pop("updated_at", self.value("updated_at")))
+        stated = stated.with_values(**{name: own.pop(name) for name in _ADDED_TO if name in own})
         return stated._replace(**{part: list(map(tuple, rows)) for part, rows in own.items()})
 
     def added_to(self, fuller: "Document") -> "Document":
         """With the lines and refunds that other orders have added to in `fuller`."""
         stated, parts = self.as_stated(), ("lines", "refunds", "refund_lines")
-        own = {part: getattr(stated, part) for part in parts} | {"updated_at": stated.value("updated_at")}
-        kept = None if fuller[1:] == stated[1:] else json.dumps(own)
-        return fuller._replace(orders=self.orders).with_values(
-            as_stated=kept, updated_at=fuller.value("updated_at")
-        )
+        before, after = ({name: each.value(name) for name in _ADDED_TO} for each in (stated, fuller))
+        own = {part: getattr(stated, part) for part in parts} | before
+        kept = None if fuller[1:] == stated[1:] and before == after else json.dumps(own)
+        return fuller._replace(orders=self.orders).with_values(as_stated=kept, **after)
 
     def with_compare_at_from(self, other: "Document") -> "Document":
         """A sync is not told the compare-at prices, so it takes an export's, by quantity and price."""

@@ -20,6 +20,7 @@ from tango_core.domain.money import to_micros, to_minor
 from tango_core.domain.payment_methods import paid_by
 from tango_core.domain.periods import YEARS, day_number
 from tango_core.domain.quantities import exact
+from tango_core.domain.rates import stated_rate
 from tango_core.domain.records import CUSTOMER_TYPES, ORDER_TYPES, Item
 from tango_core.domain.text import fold
 from tango_core.store.bulk import Row
@@ -106,6 +107,7 @@ def drafts_of(
         "payment_method": _payment_methods(batch),
         "customer_type": stated["customer_type"].map(lambda word: CUSTOMER_TYPES.get(word, "")).array(),
         "order_type": stated["order_type"].map(lambda word: ORDER_TYPES.get(word, "")).array(),
+        "rate": stated["rate"].map(lambda rate: stated_rate(*rate) if rate else "").array(),
         "fingerprint": np.zeros(len(batch), np.int64) if batch.fingerprints is None else batch.fingerprints,
         "change_id": np.full(len(batch), change_id),
     }

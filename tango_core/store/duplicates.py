@@ -1,7 +1,8 @@
 """Finds the documents whose sale another order already counts, and makes them part of that order.
 
-They are a return or exchange from a file of its own, a table's copy of a platform's order, and a Stripe
-payment. Each stays stored as stated, so the order of imports cannot matter and an undo needs nothing more.
+They are a return or exchange from a file of its own, a table's copy of a platform's order, a Stripe
+payment, and a statement's rows. Each stays stored as stated, so the order of imports cannot matter and an
+undo needs nothing more.
 """
 
 from collections import defaultdict
@@ -44,6 +45,7 @@ from tango_core.store.order_story import Story
 from tango_core.store.outlines import read_items, read_outlines, reuses_numbers
 from tango_core.store.paid_orders import paid_orders
 from tango_core.store.people import join_people
+from tango_core.store.statements import add_posted, posted_to_orders
 from tango_core.store.tables import order_lines, orders, refunds
 
 DUPLICATE = "duplicate"
@@ -59,22 +61,23 @@ class _Parts(NamedTuple):
     returns: dict[int, int]
     copies: dict[int, int]
     payments: dict[int, int]
+    posted: dict[int, int]
 
 
 def join_duplicates(change: Change, answer: Lookalikes | None = None, may_ask: bool = False) -> None:
     """After orders have come or gone. With `may_ask`, what the data cannot decide stops the change."""
     connection = change.connection
     items = read_items(connection)
-    parts = _Parts({}, {}, {})
+    parts = _Parts({}, {}, {}, dict(posted_to_orders(connection)))
     restarts = cache(lambda: reuses_numbers(connection))
     for group in _sharing_a_number(connection, items):
-        _relate(group, parts, restarts)
+        _relate([each for each in group if each.id not in parts.posted], parts, restarts)
     parts.payments.update(paid_orders(change, {*parts.returns, *parts.copies}, answer, may_ask))
     for note, credited in orders_credited(connection, items, {*parts.returns, *parts.copies}).items():
         order_id = parts.payments.get(credited) or parts.copies.get(credited, credited)
         if order_id not in parts.returns:
             parts.returns[note] = parts.payments.get(order_id, order_id)
-    _mark(change, {*parts.returns, *parts.copies, *parts.payments})
+    _mark(change, {each for part in parts for each in part})
     _add_to_orders(change, parts, items)
     join_people(change)
 
@@ -188,7 +191,7 @@ def _add_to_orders(change: Change, parts: _Parts, items: Mapping[int, Item]) -> 
     followers: defaultdict[int, list[int]] = defaultdict(list)
     for part in parts:
         for follower, order_id in part.items():
-            if follower in news:
+            if follower in news or part is parts.posted:
                 followers[order_id].append(follower)
     added_to = connection.scalars(select(orders.c.id).where(orders.c.as_stated.is_not(None)))
     for chunk in chunks(sorted({*followers, *added_to})):
@@ -213,6 +216,7 @@ def _joined(
     if not live or stated.value("status") in VOID_STATUSES:
         return stated
     story = Story(stated)
+    add_posted(story, [each for each in live if each.order["id"] in parts.posted], items)
     for later in live:
         if later.order["id"] in parts.returns:
             add_returns(story, later, items)

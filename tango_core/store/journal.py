@@ -15,9 +15,11 @@ from tango_core.store.documents import TABLES, Document, delete_documents, inser
 from tango_core.store.drafts import Drafts
 from tango_core.store.ledger.blocks import store_facts, store_measures
 from tango_core.store.ledger.extent import measure_extent
+from tango_core.store.ledger.tables import ledger_blocks
 from tango_core.store.product_arrays import read_arrays
 from tango_core.store.products import rebuild_products
 from tango_core.store.sales_facts import item_facts
+from tango_core.store.shop_settings import given_rates, read_rates
 
 ChangeKind = Literal[
     "import",
@@ -96,6 +98,7 @@ Begin = Callable[[], AbstractContextManager[Change]]
 def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[Change]:
     change = Change(connection, kind, actor)
     currency_before, items_before = change.currency, item_facts(read_arrays(connection), change.currency)
+    given = given_rates(connection)
     now = datetime.now().astimezone().isoformat("T", "seconds")
     entry = {"id": change.id, "at": now, "actor": actor, "kind": kind, "currency_before": currency_before}
     connection.execute(insert(tables.changes), entry | {"summary": ""})
@@ -104,12 +107,18 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
 
     if is_large := len(change.order_ids) >= _MANY_ORDERS:
         refresh_statistics(connection)
-    everything = change.currency != currency_before or kind == "migration"
+    rates = read_rates(connection, change.currency)
+    everything = kind == "migration" or (change.currency, given_rates(connection)) != (currency_before, given)
     customers = range(next_id(connection, tables.customers)) if kind == "migration" else change.customer_ids
     change.order_ids.extend(refresh_customers(connection, customers))
-    blocks = store_facts(connection, change.currency, None if everything else change.order_ids)
-    if change.affects_products:
-        rebuild_products(connection)
+    if kind in ("import", "sync"):
+        # A newer Tango knows later rates.
+        change.order_ids.extend(
+            connection.scalars(select(ledger_blocks.c.id).where(ledger_blocks.c.unrated != ""))
+        )
+    blocks = store_facts(connection, rates, None if everything else change.order_ids)
+    if change.affects_products or everything:
+        rebuild_products(connection, rates)
     products = read_arrays(connection)
     store_measures(connection, blocks, items_before, item_facts(products, change.currency))
     if is_large:

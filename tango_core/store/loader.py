@@ -9,9 +9,10 @@ from sqlalchemy import Connection, func, select
 from tango_core.accounts.order_columns import ColumnSource, OrderColumns
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.outlines import is_table
-from tango_core.domain.records import Customer, Order, Source, SourceLog, Supplier
+from tango_core.domain.records import Cost, Customer, Order, Source, SourceLog, Supplier
 from tango_core.store.bulk import CHUNK
 from tango_core.store.contacts import add_contacts
+from tango_core.store.costs import add_costs
 from tango_core.store.duplicates import DUPLICATE, join_duplicates
 from tango_core.store.fingerprints import Fingerprints
 from tango_core.store.journal import Change
@@ -30,6 +31,7 @@ class Loaded(NamedTuple):
     suppliers: list[Supplier]
     currency_before: str
     customers: list[Customer]
+    costs: Counter[str]
 
 
 def load(
@@ -37,7 +39,12 @@ def load(
 ) -> Loaded:
     """`currency` is that of records which name none, and of a shop that has none yet."""
     loaded = Loaded(
-        OrderWriter(change, currency or change.currency), ListingLoader(change), [], change.currency, []
+        OrderWriter(change, currency or change.currency),
+        ListingLoader(change),
+        [],
+        change.currency,
+        [],
+        Counter(),
     )
     answer = None
     for source in sources:
@@ -60,6 +67,7 @@ def _load_source(source: Source, loaded: Loaded, progress: Progress) -> None:
     of_tables, of_platforms = TableOrders(loaded.orders, source.log), PlatformOrders(loaded.orders)
     known = Fingerprints(loaded.orders, source.log, of_tables.list_unread)
     records = source.columns(known.are_stored) if isinstance(source, ColumnSource) else source.records()
+    costs = []
     for position, record in enumerate(records):
         if isinstance(record, Order):
             (of_tables if is_table(record.platform) else of_platforms).add(record)
@@ -67,6 +75,8 @@ def _load_source(source: Source, loaded: Loaded, progress: Progress) -> None:
             (of_tables if is_table(record.orders["platform"][0]) else of_platforms).add(known.salted(record))
         elif isinstance(record, Supplier):
             loaded.suppliers.append(record)
+        elif isinstance(record, Cost):
+            costs.append(record)
         elif isinstance(record, Customer):
             loaded.customers.append(record)
         else:
@@ -75,6 +85,7 @@ def _load_source(source: Source, loaded: Loaded, progress: Progress) -> None:
             progress(source.log)
     of_tables.finish()
     of_platforms.finish()
+    loaded.costs.update(add_costs(loaded.orders.change, costs, loaded.orders.currency))
 
 
 def orders_by_currency(connection: Connection) -> Counter[str]:

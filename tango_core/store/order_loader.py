@@ -60,7 +60,7 @@ class OrderWriter:
         self.change, self.currency = change, currency
         self.outcomes: Counter[Outcome] = Counter()
         self.remarks: defaultdict[Remark, list[str]] = defaultdict(list)
-        self.lines = 0
+        self.lines = self.new_items = 0
         self._item_ids = _ItemIds(change)
         self.items = self._item_ids.by_id
         self.next_id = next_id(change.connection, tables.orders)
@@ -74,6 +74,7 @@ class OrderWriter:
         self.lines += len(batch.lines.owners)
         drafts = drafts_of(batch, self.currency, self._customers, self._item_ids.__getitem__, self.change.id)
         insert_rows(self.change.connection, tables.items, self._item_ids.unsaved)
+        self.new_items += len(self._item_ids.unsaved)
         self._item_ids.unsaved = []
         return drafts
 

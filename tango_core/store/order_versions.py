@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tango_core.domain.outlines import is_table
 from tango_core.domain.records import NEVER_PAID
 from tango_core.store.documents import Document
 
@@ -30,9 +31,12 @@ def is_older(new: Document, old: Document) -> bool:
     """A table may be corrected by hand, so there only the same lines at an earlier stage count as older."""
     if new.value("platform") in _SNAPSHOTS:
         return _progress(new) < _progress(old)
+    now, before = (_STAGES.get(each.value("status"), 0) for each in (new, old))
+    is_behind = now < before and new.value("updated_at") < old.value("updated_at")
+    if not is_table(new.value("platform")) and (is_behind or new.value("priced") < old.value("priced")):
+        return now <= before
     if new.value("day") != old.value("day") or _as_written(new) != _as_written(old):
         return False
-    now, before = (_STAGES.get(each.value("status"), 0) for each in (new, old))
     if _STAGES["cancelled"] in (now, before):
         return now < before
     if len(new.refunds) != len(old.refunds):

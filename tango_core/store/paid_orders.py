@@ -15,7 +15,7 @@ from tango_core.store.bulk import fetch_rows
 from tango_core.store.documents import lookup_form
 from tango_core.store.journal import Change
 from tango_core.store.shop_settings import read_setting, remember_setting
-from tango_core.store.tables import orders, payments
+from tango_core.store.tables import orders
 
 _IN_TURN = attrgetter("at", "lookup")
 _ANSWER = "stripe_lookalikes"
@@ -67,11 +67,10 @@ def _are_the_same(change: Change, likely: dict[int, int], answer: Lookalikes | N
 
 
 def _charges(connection: Connection, chosen: ColumnElement[bool]) -> list[Charge]:
-    method = select(func.max(payments.c.method)).where(payments.c.order_id == orders.c.id).scalar_subquery()
     names = ("id", "lookup", "placed_at", "total", "currency", "email", "buyer_search", "payment_ids")
     only_lines = orders.c.platform.startswith(TABLE) & (orders.c.shipping == 0) & (orders.c.tax == 0)
     is_void = _STATUS.not_in(COUNTED_STATUSES)
-    rows = select(*(orders.c[name] for name in names), func.coalesce(method, ""), is_void, only_lines)
+    rows = select(*(orders.c[name] for name in names), orders.c.payment_method, is_void, only_lines)
     charges = []
     for row_id, lookup, at, total, currency, email, name, ids, *rest in fetch_rows(
         connection, rows.where(chosen)

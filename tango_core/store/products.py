@@ -1,6 +1,7 @@
 """Derives the products table from listings, stock counts, deliveries and what has been sold."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import chain
 from typing import Any
 
@@ -9,6 +10,11 @@ from sqlalchemy import Connection, delete, insert
 from tango_core.domain.assembled import Assembled
 from tango_core.domain.assembly import assemble
 from tango_core.domain.descriptions import describe
+from tango_core.domain.listings import Listing
+from tango_core.domain.money import UNKNOWN_CURRENCY, micros_per_minor
+from tango_core.domain.quantities import exact
+from tango_core.domain.rates import Rates
+from tango_core.domain.shelves import Shelf, shelves_of
 from tango_core.domain.spellings import searchable
 from tango_core.domain.stock import Dated, Sale, sold_out_spans, stock_from
 from tango_core.domain.superseded_exports import LastSync
@@ -27,17 +33,27 @@ NO_PRODUCT = 0
 Cells = dict[str, Any]
 _TEXTS = ("sku", "category", "vendor", "supplier", "description", "size", "color")
 _NO_STOCK = dict.fromkeys(
-    ("stock", "stock_at", "stock_until", "delivered_since_count", "sold_since_count", "incoming")
+    (
+        "stock",
+        "stock_at_amazon",
+        "stock_at",
+        "stock_until",
+        "delivered_since_count",
+        "sold_since_count",
+        "incoming",
+    )
 )
 
 
-def rebuild_products(connection: Connection) -> None:
+def rebuild_products(connection: Connection, rates: Rates) -> None:
     syncs = [
         LastSync(link.platform, link.counted_at, link.change_id)
         for link in read_links(connection)
         if link.counted_at and link.change_id
     ]
-    assembled = assemble(read_listings(connection), sold_items(connection), syncs)
+    assembled = assemble(
+        [_converted(each, rates) for each in read_listings(connection)], sold_items(connection), syncs
+    )
     assembled.sort(key=lambda each: each.key)
     known = [(product, product.facts()) for product in assembled]
     vendors = latest_vendors(
@@ -61,9 +77,23 @@ def rebuild_products(connection: Connection) -> None:
     write_arrays(connection, rows, product_of_item, of_items)
 
 
+def _converted(listing: Listing, rates: Rates) -> Listing:
+    """A price or cost that has no rate is unknown."""
+    if not listing.facts.get("currency") or rates.currency == UNKNOWN_CURRENCY:
+        return listing
+    rate = rates.of(listing.facts["currency"], date.fromisoformat(listing.observed_at[:10]))
+    facts, step = dict(listing.facts), micros_per_minor(rates.currency)
+    for name in facts.keys() & {"price", "cost"} if rate != 1 else ():
+        amount = facts.pop(name)
+        facts |= {name: round(amount * rate / step) * step} if rate else {}
+    return listing._replace(facts=facts)
+
+
 def _row(number: int, product: Assembled, facts: Cells) -> Cells:
     text = {name: facts.get(name, "") for name in _TEXTS}
     tags, dropped_at = facts.get("tags", []), product.dropped_at
+    parts = [each.names() for each in product.parts[1:]]
+    labels = [facts["name"], text["sku"], text["category"], *tags, *(x for _, *names in parts for x in names)]
     return {
         **text,
         **{name: facts[name] for name in ("name", "family", "kind")},
@@ -79,60 +109,59 @@ def _row(number: int, product: Assembled, facts: Cells) -> Cells:
         "overruled": " ".join(sorted(facts["overruled"])),
         "options": facts.get("options", []),
         "tags": tags,
+        "parts": parts,
         "sku_search": searchable(text["sku"]),
         "category_search": fold(text["category"]),
-        "label_search": "\n".join(map(searchable, [facts["name"], text["sku"], text["category"], *tags])),
+        "label_search": "\n".join(map(searchable, labels)),
         "description_search": searchable(f"{text['description']} {text['vendor']}"),
     }
 
 
 def _stocks(connection: Connection, known: Sequence[tuple[Assembled, Cells]]) -> list[Cells]:
-    counts = [_count(product, facts) for product, facts in known]
+    shelves = [shelves_of(product) for product, _ in known]
     delivered = delivered_stock(
-        connection, ((product.key, facts.get("sku", ""), facts["name"]) for product, facts in known)
+        connection, ((*product.names(), [each.names() for each in product.parts]) for product, _ in known)
     )
-    counted_at = {
-        sold.id: count.at
-        for (product, _), count in zip(known, counts, strict=True)
-        if count
-        for sold in product.sold
-    }
-    sales, reserved = sales_around(connection, counted_at), simulated_units(connection)
+    sales, reserved = sales_around(connection, list(chain(*shelves))), simulated_units(connection)
     return [
-        _stock(product, facts, count, delivered.get(product.key, []), sales, reserved)
-        for (product, facts), count in zip(known, counts, strict=True)
+        _stock(product, facts, its_shelves, delivered.get(product.key, []), sales, reserved)
+        for (product, facts), its_shelves in zip(known, shelves, strict=True)
     ]
-
-
-def _count(product: Assembled, facts: Cells) -> Dated | None:
-    count = product.latest_count() if facts.get("tracked", True) and not product.dropped_at else None
-    return count if count and count.quantity is not None else None
 
 
 def _stock(
     product: Assembled,
     facts: Cells,
-    count: Dated | None,
+    shelves: list[Shelf],
     delivered: list[Dated],
     sales: Mapping[int, list[Sale]],
     reserved: Mapping[int, float],
 ) -> Cells:
     in_fractions = any(each.in_fractions for each in product.sold)
-    if count is None:
+    if not shelves:
         return _NO_STOCK | {"sold_out": [], "in_fractions": int(in_fractions)}
-    stock = stock_from(
-        count,
-        delivered,
-        [sale for each in product.sold for sale in sales.get(each.id, ())],
-        sum(reserved.get(each.id, 0) for each in product.sold),
-    )
+    stocks = [
+        stock_from(
+            count,
+            () if at else delivered,
+            [x for each in sold for x in sales.get(each.id, ()) if x.is_from_amazon == is_at_amazon],
+            0 if at else sum(reserved.get(each.id, 0) for each in product.sold),
+        )
+        for at, (count, sold, is_at_amazon) in enumerate(shelves)
+    ]
+    counts = [shelf.count for shelf in shelves]
+    # One empty shelf of several is no stock-out.
+    history = chain(delivered, *(listing.counts for listing in product.listings)) if len(shelves) == 1 else ()
     return {
-        "stock": stock.units,
-        "stock_at": count.at,
-        "stock_until": stock.until,
-        "delivered_since_count": stock.delivered,
-        "sold_since_count": stock.sold,
+        "stock": exact(sum(each.units for each in stocks)),
+        "stock_at_amazon": exact(max(stocks[-1].units - stocks[-1].delivered, 0))
+        if shelves[-1].is_at_amazon
+        else None,
+        "stock_at": max(count.at for count in counts),
+        "stock_until": max(each.until for each in stocks),
+        "delivered_since_count": stocks[0].delivered,
+        "sold_since_count": exact(sum(each.sold for each in stocks)),
         "incoming": facts.get("incoming"),
-        "sold_out": sold_out_spans(chain(delivered, *(listing.counts for listing in product.listings))),
-        "in_fractions": int(in_fractions or any((each.quantity or 0) % 1 for each in (count, *delivered))),
+        "sold_out": sold_out_spans(history),
+        "in_fractions": int(in_fractions or any((each.quantity or 0) % 1 for each in (*counts, *delivered))),
     }

@@ -1,8 +1,9 @@
 """Purchase orders and their deliveries. An undone one keeps its row, so its number is never used again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
@@ -61,9 +62,7 @@ def add_delivery(connection: Connection, purchase: Purchase, delivery: Delivery)
     purchase.deliveries.append(delivery)
 
 
-def delivered_stock(
-    connection: Connection, products: Iterable[tuple[str, str, str]]
-) -> dict[str, list[Dated]]:
+def delivered_stock(connection: Connection, products: Iterable[Sequence[Any]]) -> dict[str, list[Dated]]:
     """By product key. `products` is only read if something was delivered."""
     delivered: defaultdict[str, list[Dated]] = defaultdict(list)
     purchases = [each for each in read_purchases(connection) if each.deliveries]

@@ -8,14 +8,17 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, case, cast, func, select
 
-from tango_core.accounts.coded import Coded, Numbers, distinct
+from tango_core.accounts.coded import Coded, Numbers, combined, distinct
 from tango_core.domain.fields import DIMENSIONS
 from tango_core.domain.money import is_in_currency, micros_per_minor
 from tango_core.domain.outlines import is_table
+from tango_core.domain.periods import day_from
 from tango_core.domain.quantities import MILLIONTHS
+from tango_core.domain.rates import Rates
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES, OrderStatus
 from tango_core.store.arrays import Columns, run_starts
 from tango_core.store.bulk import fetch_numbers, fetch_rows
+from tango_core.store.conversion import convert
 from tango_core.store.expressions import JsonArray
 from tango_core.store.ledger.labels import label_numbers
 from tango_core.store.product_arrays import GIFT_CARD, GOODS, ProductArrays
@@ -38,7 +41,7 @@ _FROM_TEXT: dict[str, tuple[str, Callable[[str], int]]] = {
     **{name: (name, ("", *DIMENSIONS[name].keys).index) for name in ("customer_type", "order_type")},
 }
 _IS_FIRST = select(customers).filter_by(id=orders.c.customer_id, first_order=orders.c.id).exists()
-_TEXTS = list({"currency": None} | dict.fromkeys(_LABELS) | {name: None for name, _ in _FROM_TEXT.values()})
+_TEXTS = list({"rate": None} | dict.fromkeys(_LABELS) | {name: None for name, _ in _FROM_TEXT.values()})
 _OF_LINES = {"item": "item_id", "charged": "gross", "taken_off": "discounts", "paid_back": "returns"}
 _LINE_AMOUNTS = ("quantity", "charged", "taken_off", "paid_back", "marked_down")
 LINE_FACTS = ("entry", "item", "price", "is_listed", *_LINE_AMOUNTS)
@@ -52,6 +55,7 @@ ENTRY_FACTS = (
         "is_live",
         "is_unpriced",
         "is_foreign",
+        "is_converted",
         "is_undated",
     ),
     *_FROM_TEXT,
@@ -63,7 +67,7 @@ DERIVED_FACTS = ("is_free",)
 
 
 class Stated(NamedTuple):
-    """The orders, then their refunds. The amounts of void orders and of those in other currencies are 0."""
+    """The orders, then their refunds. The amounts of void orders and of those without a rate are 0."""
 
     entries: Columns
     lines: Columns
@@ -71,7 +75,7 @@ class Stated(NamedTuple):
     summary: dict[str, Any]
 
 
-def stated_facts(connection: Connection, span: range, currency: str) -> Stated | None:
+def stated_facts(connection: Connection, span: range, rates: Rates) -> Stated | None:
     def read(table: Table, **wanted: Any) -> Columns:
         key = table.primary_key.columns[0]
         columns = [table.c[each] if isinstance(each, str) else each for each in wanted.values()]
@@ -92,6 +96,9 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
         return None
     in_span = orders.c.id.between(span[0], span[-1])
     text = _texts(connection, in_span)
+    currency = rates.currency
+    text["currency"] = text["currency"].map(lambda code: currency if is_in_currency(code, currency) else code)
+    placed |= _factors(rates, text["currency"], placed["day"], text["rate"])
     for name in _LABELS:
         placed[name] = label_numbers(connection, name, text[name].values)[text[name].codes]
     placed |= {
@@ -99,7 +106,6 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
     }
     worked_out = np.where(placed.pop("is_first"), 1, 2) * (placed["customer"] > 0)
     placed["customer_type"] = np.where(placed["customer_type"], placed["customer_type"], worked_out)
-    placed["is_foreign"] = text["currency"].flags(lambda code: not is_in_currency(code, currency)) * 1
 
     later = read(
         refunds,
@@ -117,12 +123,21 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
         was=prices["compare_at"],
         **_OF_LINES,
     )
+    if placed["is_converted"].any():
+        rate = placed["rate"][np.searchsorted(placed["order_id"], sold["order_id"])]
+        sold |= {
+            name: np.where(rate == 1, sold[name], np.rint(sold[name] * rate).astype(np.int64))
+            for name in ("price", "was")
+        }
     below = np.maximum(sold["was"] - sold["price"], 0) / micros_per_minor(currency)
     sold["marked_down"] = np.rint(below * np.maximum(sold["quantity"], 0) / MILLIONTHS).astype(np.int64)
     entries = _entries(placed, later)
     lines = _lines(
         entries, sold, read(refund_lines, quantity=_millionths(refund_lines), refund="refund", **_OF_LINES)
     )
+    if placed["is_converted"].any():
+        convert(entries, lines, list(charges))
+    del entries["factor"], entries["rate"]
     is_live = entries["is_live"]
     entries |= {name: entries[name] * is_live for name in charges}
     lines |= {name: lines[name] * is_live[lines["entry"]] for name in _LINE_AMOUNTS}
@@ -139,6 +154,7 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
         "counted": entries["is_counted"].sum(),
         "cancelled": entries["is_cancelled"].sum(),
         "foreign_currency": entries["is_foreign"].sum(),
+        "converted": entries["is_converted"] @ entries["is_counted"],
         "unpriced": entries["is_counted"] @ entries["is_unpriced"],
         "simulated": placed["is_simulated"].sum(),
         "undated_refunds": entries["is_undated"].sum(),
@@ -146,10 +162,12 @@ def stated_facts(connection: Connection, span: range, currency: str) -> Stated |
         "timed": np.count_nonzero(placed["minute"]),
         "compare_at_prices": np.count_nonzero(sold["was"]),
     }
+    unrated = " ".join({*text["currency"].take(entries["is_foreign"][: len(placed["day"])] > 0).values})
     return Stated(
         entries,
         lines,
-        {name: int(count) for name, count in counts.items()} | {"newest": connection.scalar(newest) or ""},
+        {name: int(count) for name, count in counts.items()}
+        | {"newest": connection.scalar(newest) or "", "unrated": unrated},
     )
 
 
@@ -203,6 +221,24 @@ def derived_facts(entries: Columns, lines: Columns) -> tuple[Columns, Columns]:
         shares[f"share_of_{name}"] = share = np.diff(due, prepend=0)
         share[starts] = due[starts]
     return {"is_free": np.where(stated, stated - 1, is_free), "is_credit": is_credit}, shares
+
+
+def _factors(rates: Rates, currencies: Coded[str], days: Numbers, stated: Coded[str]) -> Columns:
+    """For each order: the rate between major units and between minor ones, or 0 where it has none."""
+    is_own = currencies.flags(rates.currency.__eq__)
+    found = {"rate": np.ones(len(days)), "factor": np.ones(len(days))}
+    if not is_own.all():
+        others = (
+            currencies.take(~is_own),
+            distinct(days[~is_own].tolist()).map(day_from),
+            stated.take(~is_own),
+        )
+        for name, rate_of in (("rate", rates.of), ("factor", rates.per_minor)):
+            found[name][~is_own] = combined(rate_of, *others).map(lambda rate: rate or 0).array(float)
+    return found | {
+        "is_foreign": (found["rate"] == 0) * 1,
+        "is_converted": (~is_own & (found["rate"] > 0)) * 1,
+    }
 
 
 def _entries(placed: Columns, later: Columns) -> Columns:

@@ -1,11 +1,16 @@
 """A shop's own settings. The latest value that was not undone holds."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, insert, select
 
-from tango_core.store.journal import Change
+from tango_core.domain.rates import GivenRate, Rates
 from tango_core.store.tables import shop_settings, stands
+
+if TYPE_CHECKING:
+    from tango_core.store.journal import Change
+
+RATES = "rates"
 
 
 def read_setting(connection: Connection, name: str) -> Any:
@@ -13,12 +18,20 @@ def read_setting(connection: Connection, name: str) -> Any:
     return connection.scalar(values.order_by(shop_settings.c.id.desc()).limit(1))
 
 
-def remember_setting(change: Change, name: str, value: Any) -> None:
+def given_rates(connection: Connection) -> list[GivenRate]:
+    return [GivenRate(*each) for each in read_setting(connection, RATES) or ()]
+
+
+def read_rates(connection: Connection, currency: str) -> Rates:
+    return Rates(currency, given_rates(connection))
+
+
+def remember_setting(change: "Change", name: str, value: Any) -> None:
     """As a part of a larger change."""
     change.connection.execute(insert(shop_settings), {"name": name, "value": value, "change_id": change.id})
 
 
-def write_setting(change: Change, name: str, value: Any) -> None:
+def write_setting(change: "Change", name: str, value: Any) -> None:
     remember_setting(change, name, value)
     change.subjects.add(f"setting {name}")
     change.affects_products = False

@@ -13,6 +13,7 @@ from tango_core.domain.errors import NotAllowed
 from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
 from tango_core.domain.pages import Pager, Row, fitting
 from tango_core.domain.periods import day_from
+from tango_core.domain.rates import Rates
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
@@ -20,6 +21,7 @@ from tango_core.store.ledger.extent import Extent
 from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.memo import Memo
 from tango_core.store.product_arrays import ProductArrays, read_arrays
+from tango_core.store.shop_settings import read_rates
 from tango_core.store.tables import products, shop
 
 _FRESH_DAYS = 2
@@ -97,6 +99,10 @@ class Snapshot:
     @cached_property
     def products(self) -> ProductArrays:
         return read_arrays(self.connection)
+
+    @cached_property
+    def rates(self) -> Rates:
+        return read_rates(self.connection, self.currency)
 
     def of_items(self, by_product: Numbers) -> Numbers:
         """A fact about products, by item id."""

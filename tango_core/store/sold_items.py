@@ -1,18 +1,19 @@
 """What the orders say of each item: its last sale and price, and what has left the shelf since a count."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from datetime import date, datetime
 from functools import cache
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Select, Table, case, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, case, func, literal_column, select
 
 from tango_core.domain.assembled import SoldItem
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.quantities import MILLIONTHS, exact
-from tango_core.domain.records import SIMULATED, VOID_STATUSES, Item
+from tango_core.domain.records import AT_AMAZON, SIMULATED, VOID_STATUSES, Item
+from tango_core.domain.shelves import Shelf
 from tango_core.domain.stock import Sale, local_time
 from tango_core.store.bulk import Row, fetch_rows, next_id
 from tango_core.store.ledger.rows import Selection, scan
@@ -25,6 +26,7 @@ _ZONE_DAYS = 2
 _TAKES_STOCK = orders.c.status.not_in(VOID_STATUSES) & orders.c.platform.not_in(
     [SIMULATED, f"{SIMULATED}-order"]
 )
+_FROM_AMAZON = orders.c.location == literal_column(f"'{AT_AMAZON}'")
 
 
 def sold_items(connection: Connection) -> list[SoldItem]:
@@ -67,34 +69,42 @@ def simulated_units(connection: Connection) -> dict[int, float]:
     return {item: exact(quantity) for item, quantity in connection.execute(units)}
 
 
-def sales_around(connection: Connection, counted_at: Mapping[int, str]) -> dict[int, list[Sale]]:
-    """By item, those that may be later than its count. Orders in any currency take stock."""
+def sales_around(connection: Connection, shelves: Collection[Shelf]) -> dict[int, list[Sale]]:
+    """By item, those that may be later than their shelf's count. Orders in any currency take stock."""
     sales: defaultdict[int, list[Sale]] = defaultdict(list)
     local = cache(lambda time: local_time(datetime.fromisoformat(time)))
     recorded = cache(lambda change_id: _recorded_at(connection, change_id))
-    for query in _sales_queries(counted_at):
-        for item, day, change_id, placed_at, units in fetch_rows(connection, query):
-            if item in counted_at:
+    counted = {each.id for shelf in shelves for each in shelf.sold}
+    for query in _sales_queries({shelf.count.at for shelf in shelves if shelf.sold}):
+        for item, day, change_id, location, placed_at, units in fetch_rows(connection, query):
+            if item in counted:
                 # Whatever its clock says, an order was placed before Tango stored it.
                 at = min(local(placed_at), recorded(change_id))
-                sales[item].append(Sale(day_from(day).isoformat(), at, units))
+                sales[item].append(Sale(day_from(day).isoformat(), at, units, bool(location)))
     return sales
 
 
-def _sales_queries(counted_at: Mapping[int, str]) -> Iterator[Select[*Row]]:
+def _sales_queries(counted_at: set[str]) -> Iterator[Select[*Row]]:
     if not counted_at:
         return
-    days = {day_number(date.fromisoformat(at[:10])) for at in set(counted_at.values())}
+    days = {day_number(date.fromisoformat(at[:10])) for at in counted_at}
     near = sorted({day + shift for day in days for shift in range(-_ZONE_DAYS, _ZONE_DAYS + 1)})
 
     def summed(lines: Table, day: ColumnElement[Any], time: ColumnElement[Any]) -> Select[*Row]:
         """Order by order near a count. Further off, a day's orders with one UTC offset go together."""
         apart = case((day.in_(near), time), else_=func.substr(time, 20))
         return (
-            select(lines.c.item_id, day, orders.c.change_id, func.max(time), func.sum(lines.c.units))
+            select(
+                lines.c.item_id,
+                day,
+                orders.c.change_id,
+                _FROM_AMAZON,
+                func.max(time),
+                func.sum(lines.c.units),
+            )
             .join_from(orders, lines, lines.c.order_id == orders.c.id)
             .where(day >= near[0], lines.c.units > 0, _TAKES_STOCK)
-            .group_by(lines.c.item_id, day, orders.c.change_id, apart)
+            .group_by(lines.c.item_id, day, orders.c.change_id, _FROM_AMAZON, apart)
         )
 
     yield summed(order_lines, orders.c.day, orders.c.placed_at)

@@ -223,7 +223,7 @@ items = Table(
 # `lookup` is the number without case or "#". `customer_id` is 0 for a guest.
 # Where other orders overrule `status` or `customer_id`, the `stated_` column keeps what the source said.
 # Where they add to its lines or refunds, `as_stated` keeps its own, as JSON.
-# `customer_type` and `order_type` are blank unless the source states them.
+# `customer_type` and `order_type` are blank unless the source states them, and so is `rate`.
 # `fingerprint` is that of the file's rows that it was read from, or 0.
 orders = Table(
     "orders",
@@ -236,7 +236,7 @@ orders = Table(
     *required(BigInteger, "shipping tax adjustments total"),
     *optional(TEXT, "payment_ids stated_status as_stated"),
     *optional(INTEGER, "stated_customer"),
-    *defaulted(TEXT, "location payment_method customer_type order_type", ""),
+    *defaulted(TEXT, "location payment_method customer_type order_type rate", ""),
     *defaulted(BigInteger, "fingerprint", "0"),
     *required(INTEGER, "change_id"),
     Index(None, "lookup", "platform", "number", unique=True),
@@ -276,11 +276,26 @@ payments = _part_of_order("payments", *required(TEXT, "status method at"), *opti
 
 fulfilments = _part_of_order("fulfilments", *required(TEXT, "stage at carrier tracking error"))
 
+# `key` tells a cost from any other, and `lookup` is its order's.
+costs = Table(
+    "costs",
+    metadata,
+    key(),
+    *required(TEXT, "key platform"),
+    *required(INTEGER, "day"),
+    *required(TEXT, "category"),
+    *required(BigInteger, "amount"),
+    *required(TEXT, "currency lookup description"),
+    *required(INTEGER, "change_id"),
+    UniqueConstraint("key"),
+)
+
 # The tables below are derived from those above, in the transaction that changes them.
 
 # `key` is the id that replies show. `id` numbers the products in key order and is not lasting.
 # `sold_out` has `sold_out_spans`, and `overruled` the facts that the merchant gave another value than a file.
 # `stock_at` dates the count, and `stock` allows for deliveries and sales up to `stock_until`.
+# `parts` has the id, SKU and name of each product that has become part of it.
 # `dropped_at` dates the whole export that no longer listed it.
 products = Table(
     "products",
@@ -289,11 +304,11 @@ products = Table(
     *required(TEXT, "key name family sku category vendor supplier status kind size color"),
     *required(INTEGER, "listed ambiguous published price_is_last_sold in_fractions"),
     *optional(BigInteger, "price cost"),
-    *optional(QUANTITY, "stock delivered_since_count sold_since_count"),
+    *optional(QUANTITY, "stock stock_at_amazon delivered_since_count sold_since_count"),
     *optional(TEXT, "stock_at stock_until dropped_at"),
     *optional(INTEGER, "lead_time_days case_pack min_order"),
     *required(TEXT, "sku_search category_search"),
-    *required(JSON, "options tags"),
+    *required(JSON, "options tags parts"),
     *required(TEXT, "label_search description description_search"),
     *optional(JSON, "sold_out"),
     *optional(TEXT, "overruled"),

@@ -21,7 +21,7 @@ def take_back(change: Change, change_id: int) -> None:
     may_return = set(removed) if undone.kind == "import" else None
     listed = select(tables.contacts.c.customer_id).where(tables.contacts.c.change_id == change_id)
     change.customer_ids.update(connection.scalars(listed))
-    for table in (tables.stock_counts, tables.listings, tables.contacts):
+    for table in (tables.stock_counts, tables.listings, tables.contacts, tables.costs):
         connection.execute(delete(table).where(table.c.change_id == change_id))
     take_back_escalating(connection, change_id)
 

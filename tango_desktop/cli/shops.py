@@ -1,6 +1,8 @@
 """`tango shop` and `tango demo`."""
 
+import shlex
 import sys
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 import typer
@@ -15,9 +17,9 @@ from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.cli.progress import progress_bar, spinner
 from tango_desktop.cli.status import status
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import print_json, print_table, say
+from tango_desktop.display.terminal import print_done, print_json, print_table, say, say_wrapped
 
-shop = typer.Typer(help="List, switch, add, copy, rename and remove shops.")
+shop = typer.Typer(help="List, switch, add, copy, rename and remove shops, and correct what one holds.")
 
 
 @shop.callback(invoke_without_command=True)
@@ -138,6 +140,46 @@ def set_kind(
 ) -> None:
     """Correct whether a product is goods, postage, a fee or a tip."""
     say(tango_core.open_shop(name, actor=COMMAND_LINE).set_kind(product, kind).summary)
+
+
+@shop.command()
+def merge(
+    kept: Annotated[str | None, typer.Argument(help="The SKU, id or name of the one that stays.")] = None,
+    other: Annotated[str | None, typer.Argument(help="The one that becomes part of it.")] = None,
+    name: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make one product of two whose SKUs differ. Without any, list likely pairs."""
+    opened = tango_core.open_shop(name, actor=COMMAND_LINE)
+    if kept and other:
+        done = opened.merge_products(kept, other)
+        print_done(done, as_json, f"{done.summary}. `tango undo {done.change_id}` parts them again.")
+    elif kept:
+        raise typer.BadParameter("Name two products, or none.")
+    elif (found := opened.likely_pairs()).pairs and not as_json:
+        for pair in found.pairs:
+            say(f"tango shop merge {shlex.join(pair.products)}")
+            for line in (*pair.names, f"({pair.reason})"):
+                say_wrapped(f"  {line}", "    ")
+        say("\nNothing was merged. Run the command of each pair that is one product.")
+    else:
+        print_done(found, as_json, "No two products look like one.")
+
+
+@shop.command()
+def rate(
+    currency: Annotated[str, typer.Argument(help="Such as PKR.")],
+    rate: Annotated[float, typer.Argument(help="What one of it is worth in the shop's currency.")],
+    since: Annotated[
+        datetime | None,
+        typer.Option("--from", formats=["%Y-%m-%d"], help="Only for orders from this day on."),
+    ] = None,
+    name: ShopName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give a rate for orders that have none from their source or the European Central Bank."""
+    done = tango_core.open_shop(name, actor=COMMAND_LINE).give_rate(currency, rate, since and since.date())
+    print_done(done, as_json, f"{done.summary}.")
 
 
 @shop.command()

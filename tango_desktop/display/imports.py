@@ -8,7 +8,11 @@ from tango_desktop.display.formats import spaced
 
 
 def counts(summary: ImportSummary) -> Iterator[str]:
-    for what, outcomes in (("Orders", summary.orders), ("Products", summary.products)):
+    for what, outcomes in (
+        ("Orders", summary.orders),
+        ("Products", summary.products),
+        ("Costs", summary.costs),
+    ):
         if outcomes:
             yield f"{what}: {outcomes}"
     if summary.customers:

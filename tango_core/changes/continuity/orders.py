@@ -8,7 +8,7 @@ from sqlalchemy import select
 from tango_core.changes.continuity.numbers import numbers_carry_on
 from tango_core.changes.continuity.sketches import Good, Sketch, sketch_of, stored_sketches
 from tango_core.domain.money import UNKNOWN_CURRENCY
-from tango_core.domain.records import RETURNS, TABLE, Order
+from tango_core.domain.records import RETURNS, STATEMENT, TABLE, Order
 from tango_core.domain.text import some_of
 from tango_core.store.bulk import CHUNK
 from tango_core.store.snapshot import Snapshot
@@ -30,6 +30,11 @@ class ArrivingOrders:
 
     def __init__(self, snapshot: Snapshot, platform: str) -> None:
         self._snapshot, self._platform = snapshot, platform
+        self._is_own = (
+            orders.c.platform.startswith(f"{platform}/")
+            if STATEMENT in platform
+            else orders.c.platform == platform
+        )
         self._batch: list[tuple[str, Sketch]] = []
         self._currencies: Counter[str] = Counter()
         self._new: list[Sketch] = []
@@ -61,7 +66,7 @@ class ArrivingOrders:
         batch, self._batch = self._batch, []
         stored: defaultdict[str, list[Sketch]] = defaultdict(list)
         numbered = orders.c.lookup.in_([sketch.lookup for _, sketch in batch])
-        alike = (orders.c.platform == self._platform) | orders.c.platform.startswith(self._platform + RETURNS)
+        alike = self._is_own | orders.c.platform.startswith(self._platform + RETURNS)
         for old in stored_sketches(self._snapshot, numbered, alike):
             stored[old.lookup].append(old)
         for number, new in batch:
@@ -79,7 +84,7 @@ class ArrivingOrders:
         del self._new[_NEAR:-_NEAR]
 
     def _has_stored(self, after: int | None = None, before: int | None = None) -> bool:
-        chosen = select(orders.c.id).where(orders.c.platform == self._platform)
+        chosen = select(orders.c.id).where(self._is_own)
         if after is not None:
             chosen = chosen.where(orders.c.day > after, orders.c.day < before)
         return self._snapshot.connection.scalar(chosen.limit(1)) is not None
@@ -88,12 +93,11 @@ class ArrivingOrders:
         first, last = self._new[0].day, self._new[-1].day
         if not self._shared and self._has_stored(first, last):
             return "It covers days that the shop has orders for, and lists none of them."
-        own = orders.c.platform == self._platform
         earlier = orders.c.day <= first, orders.c.placed_at <= self._new[0].placed_at
-        if stored := stored_sketches(self._snapshot, own, *earlier, most=_REMEMBERED):
+        if stored := stored_sketches(self._snapshot, self._is_own, *earlier, most=_REMEMBERED):
             nearest, arriving, pause = stored[-_NEAR:], self._new[:_NEAR], first - stored[-1].day
         else:
-            stored = stored_sketches(self._snapshot, own, most=_REMEMBERED, newest=False)
+            stored = stored_sketches(self._snapshot, self._is_own, most=_REMEMBERED, newest=False)
             nearest, arriving, pause = stored[:_NEAR], self._new[-_NEAR:], stored[0].day - last
         carries_on = numbers_carry_on(nearest, arriving)
         if carries_on is False:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tango_core.catalog.models import LAST_SOLD
+from tango_core.catalog.models import AT_AMAZON, LAST_SOLD
 from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -51,6 +51,7 @@ class InventoryRow(Model):
     product_name: str
     sku: str
     stock: Units | None
+    stock_at_amazon: Units | None = unless_none(AT_AMAZON)
     value_at_cost: float | None
     value_at_retail: float | None
     price_is_last_sold: bool | None = unless_none(LAST_SOLD)

@@ -23,7 +23,7 @@ from tango_core.store.tables import products
 def receive_purchase_order(snapshot: Snapshot, begin: Begin, query: NewDelivery) -> Received:
     purchase = purchase_numbered(read_purchases(snapshot.connection), query.purchase_order_id)
     finder = ProductFinder(
-        snapshot.connection.execute(select(products.c.key, products.c.sku, products.c.name))
+        snapshot.connection.execute(select(products.c.key, products.c.sku, products.c.name, products.c.parts))
     )
     keys = [finder.key_of(line) for line in purchase.lines]
     if query.lines:

@@ -144,7 +144,7 @@ def _rounded_up(units: Floats, step: Floats) -> Floats:
 
 def _purchased(outlook: Outlook, rows: Sequence[ProductRow]) -> Incoming:
     awaited = [each for each in read_purchases(outlook.snapshot.connection) if any(each.outstanding)]
-    finder = ProductFinder((row.key, row.sku, row.name) for row in outlook.rows if awaited)
+    finder = ProductFinder((row.key, row.sku, row.name, row.parts) for row in outlook.rows if awaited)
     position = {row.key: at for at, row in enumerate(rows)}
     lines = [
         (position[key], day_number(purchase.expected_on), units)

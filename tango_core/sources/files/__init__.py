@@ -1,7 +1,7 @@
 """Sources that read exports and plain tables.
 
-`containers` finds the tables, `recognising` says what each is, `tidying` drops what is not data, `joining`
-adds what related tables hold, and a module in `formats` turns the resulting `Table` into records.
+`containers` finds the tables, `layouts` says what each is, `data_rows` drops what is not data, `joins` adds
+what related tables hold, and a module in `formats` turns the resulting `InputTable` into records.
 """
 
 from collections.abc import Iterable

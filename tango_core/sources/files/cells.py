@@ -13,7 +13,7 @@ from tango_core.sources.files import limits
 
 # Enough for every price, product and recent buyer of a large file, in a few megabytes each.
 CACHED = 32_768
-_BLANKS = frozenset(("", "-", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "\\N"))
+_BLANKS = frozenset(("", "-", "--", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "\\N"))
 _PLACEHOLDERS = _BLANKS - {""}
 # What comes along, unseen, with text copied from a web page.
 _UNSEEN = str.maketrans("\xa0\u2007\u2009\u202f", "    ", "\xad\u200b\u200e\u200f\u2060\ufeff")
@@ -118,4 +118,5 @@ SIGNS = {
     "€": "EUR", "£": "GBP", "₹": "INR", "₺": "TRY", "₩": "KRW", "₪": "ILS", "₽": "RUB", "₴": "UAH",
     "₦": "NGN", "₫": "VND", "฿": "THB", "zł": "PLN", "Kč": "CZK", "R$": "BRL", "US$": "USD",
     "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "MX$": "MXN",
+    "US $": "USD", "AU $": "AUD", "C $": "CAD",
 }  # fmt: skip

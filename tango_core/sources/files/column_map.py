@@ -1,12 +1,15 @@
 """Columns that the merchant has named with `--map`, now or for the same header before."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.text import clip, some_of
 from tango_core.sources.files.containers.sheet import Candidate, Headed
+from tango_core.sources.files.formats import platform_of
 from tango_core.sources.files.formats.plain_columns import MAPPABLE
 from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.table import Unsuitable
 
 
 def applied(headed: Sequence[Headed], options: ReadOptions) -> list[Headed]:
@@ -43,6 +46,8 @@ def _mapped(candidates: list[Candidate], options: ReadOptions) -> list[Candidate
         if given.get("line_total") and given.keys().isdisjoint(("price", "unit_price")):
             given["unit_price"] = ""
         earlier = options.remembered.get(top.header.mark, {})
+        if earlier and not given and _is_a_platforms(top):
+            return {}
         # A column that is named anew leaves the field that it had.
         return {
             field: name for field, name in earlier.items() if not name or name not in given.values()
@@ -57,3 +62,10 @@ def _mapped(candidates: list[Candidate], options: ReadOptions) -> list[Candidate
     header = best.header.mapped(wanted(best), MAPPABLE)
     options.learned[best.header.mark] = dict(header.mapping)
     return [best._replace(header=header)]
+
+
+def _is_a_platforms(top: Candidate) -> bool:
+    """It was mapped before Tango knew it, and a plain table's reading of it is worse."""
+    with suppress(Unsuitable):
+        return platform_of(top.header) is not None
+    return False

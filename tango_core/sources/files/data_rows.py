@@ -27,16 +27,24 @@ TOTALS = frozenset(
     for colon in ("", ":")
 )  # fmt: skip
 _EMPTY_ROW = "empty row"
+_REMARK = "remark outside the table"
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 class Tidier:
-    def __init__(self, name: str, top: Candidate, anchors: Sequence[int], skipped: Counter[str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        top: Candidate,
+        anchors: Sequence[int],
+        skipped: Counter[str],
+        remarks: re.Pattern[str] | None = None,
+    ) -> None:
         """`anchors` are the positions of two cells that a row of data fills and a totals row does not."""
         self._name = name
         self._top = top
         self._anchors = anchors
-        self._skipped = skipped
+        self._skipped, self._remarks = skipped, remarks
         self._width = -1
         self._first_row = self._last_skipped = 0
         self._number = top.row
@@ -48,7 +56,7 @@ class Tidier:
     ) -> Iterator[tuple[Sequence[int], dict[int, Any]]]:
         """Row numbers, and the cells at each of those positions, which include the anchors."""
         for text, rows in stretches:
-            if cells := text and self._regular(text, positions):
+            if cells := text and not self._remarks and self._regular(text, positions):
                 first, self._number = self._number + 1, self._number + len(cells)
                 self._width, self._first_row = self._likely_width, self._first_row or first
                 yield range(first, self._number + 1), {at: cells[str(at)] for at in positions}
@@ -76,6 +84,9 @@ class Tidier:
                 if not any(row):
                     self._skipped[_EMPTY_ROW] += 1
                     self._last_skipped = number
+                    continue
+                if self._remarks and self._remarks.fullmatch(" ".join(filter(None, map(str.strip, row)))):
+                    self._skipped[_REMARK] += 1
                     continue
                 if len(row) != self._width or row[first].strip() in suspect or row[second].strip() in suspect:
                     row = self._examined(number, row)
@@ -123,7 +134,7 @@ class Tidier:
             return "totals row"
         set_apart = self._last_skipped == number - 1 or filled[0].startswith("# ")
         is_prose = len(filled) == 1 and " " in filled[0] and max(map(filled[0].count, SEPARATORS)) < 2
-        return "remark outside the table" if set_apart and words and is_prose else ""
+        return _REMARK if set_apart and words and is_prose else ""
 
     def _named_width(self) -> int:
         return max(position for position, name in enumerate(self._top.header.names, 1) if name)

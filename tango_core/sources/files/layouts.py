@@ -62,7 +62,7 @@ class _Sorter:
                 continue
             if isinstance(found, tuple) and not _is_an_aside(sheet, found[0], found[1]):
                 top, format, columns = found
-                part = Part(sheet, top, columns, format.anchors)
+                part = Part(sheet, top, columns, format.anchors, format.remarks)
                 has_returns = format is plain_orders.FORMAT and self._related.parts["returns"]
                 yield FileSource(
                     self._related.with_returns(part) if has_returns else part,

@@ -1,5 +1,6 @@
 """A sheet whose header has been found, and reading its rows into a `Table`."""
 
+import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ class Part:
     columns: Columns
     # Fields that a row of data fills and a totals row does not; the first two that it has are used.
     anchors: tuple[str, ...]
+    remarks: re.Pattern[str] | None = None
 
     @property
     def places(self) -> Places:
@@ -39,17 +41,21 @@ class Part:
         """Row numbers and their rows. What is not data is counted in `log`."""
         return self._tidier(log).batches(self.sheet.rows_below(self.top))
 
+    def _preamble(self) -> str:
+        above = (each for each in self.sheet.candidates() if each.row < self.top.row)
+        return "\n".join(" ".join(each.header.names) for each in above)
+
     def _tidier(self, log: SourceLog) -> Tidier:
         named = [self.columns[field] for field in self.anchors if field in self.columns]
         named = named or list(self.columns.values())
-        return Tidier(self.sheet.name, self.top, (named * 2)[:2], log.skipped)
+        return Tidier(self.sheet.name, self.top, (named * 2)[:2], log.skipped, self.remarks)
 
     @contextmanager
     def table(self, log: SourceLog, options: ReadOptions) -> Iterator[InputTable]:
         with refusing(self.sheet.name), tempfile.TemporaryFile() as spool:
             as_of = options.as_of or self.sheet.modified_at
             table = InputTable(log, self.top.header, self.columns, self.places, options, as_of, spool)
-            table.unused = self.unused
+            table.unused, table.preamble = self.unused, self._preamble
             stretches, positions = self.sheet.stretches_below(self.top), set(self.columns.values())
             for numbers, cells in self._tidier(log).columns(stretches, positions):
                 table.append(numbers, {field: cells[at] for field, at in self.columns.items()})

@@ -1,5 +1,6 @@
 """A file's rows, read once and kept in a temporary file, so that a format can look ahead cheaply."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,8 @@ class Format:
     read: Reader
     # Fields that a row of data fills and a totals row does not; the first two that the file has are used.
     anchors: tuple[str, ...]
+    # For rows that the platform adds to its table. It is tried on their cells, joined by spaces.
+    remarks: re.Pattern[str] | None = None
 
 
 class Unsuitable(Exception):
@@ -70,6 +73,8 @@ class InputTable:
         self.rows = 0
         # The names of columns that no field takes.
         self.unused: Sequence[str] = ()
+        # The text above its header.
+        self.preamble: Callable[[], str] = str
         # Fields with text in at least one row.
         self.filled: set[str] = set()
         self.spool = Spool(spool)

@@ -7,6 +7,7 @@ from datetime import datetime, timezone
 from html import unescape
 from typing import Any
 
+from tango_core.domain.kinds import fee_named
 from tango_core.domain.links import SyncLog
 from tango_core.domain.records import (
     ZERO,
@@ -116,7 +117,7 @@ def order_from(row: Row, refunds: list[Row], log: SyncLog) -> Order:
     # A negative fee is how plugins give a discount.
     fees = [each for each in row["fee_lines"] if amount(each["total"]) > 0]
     lines = [_line(each) for each in row["line_items"]]
-    lines += [Line(Item(name=_name(each["name"]), ships=False), 1, amount(each["total"])) for each in fees]
+    lines += [Line(fee_named(_name(each["name"])), 1, amount(each["total"])) for each in fees]
     order = Order("woocommerce", text(row["number"]), placed_at, lines, _buyer(row), _status(row, log))
     order.source_id, order.currency, order.channel = str(row["id"]), row["currency"], text(row["created_via"])
     order.discount_code = text(first(row["coupon_lines"]).get("code"))

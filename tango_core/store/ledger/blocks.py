@@ -6,6 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, delete, insert, select
 
 from tango_core.accounts.coded import Flags
+from tango_core.domain.rates import Rates
 from tango_core.store.arrays import Columns
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
 from tango_core.store.ledger.layout import item_column, line_column, stored_form, unpacked
@@ -22,7 +23,7 @@ _FACTS = (*ENTRY_FACTS, *map(line_column, LINE_FACTS))
 _ALWAYS_STORED = ("day", line_column("entry"), item_column("id"))
 
 
-def store_facts(connection: Connection, currency: str, order_ids: Sequence[int] | None) -> set[int]:
+def store_facts(connection: Connection, rates: Rates, order_ids: Sequence[int] | None) -> set[int]:
     """For the blocks that hold `order_ids`, or for all. Gives those blocks, which now lack their measures."""
     spans = select(ledger_blocks.c.id, ledger_blocks.c.last_order).order_by(ledger_blocks.c.id)
     stored = [range(first, last + 1) for first, last in fetch_rows(connection, spans)]
@@ -44,7 +45,7 @@ def store_facts(connection: Connection, currency: str, order_ids: Sequence[int] 
     connection.execute(delete(ledger_blocks).where(ledger_blocks.c.id.in_(dropped)))
     built = set()
     for span in stale + wanted:
-        if facts := stated_facts(connection, span, currency):
+        if facts := stated_facts(connection, span, rates):
             connection.execute(
                 insert(ledger_blocks), facts.summary | {"id": span.start, "last_order": span[-1]}
             )

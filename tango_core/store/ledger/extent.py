@@ -38,6 +38,9 @@ class Extent(NamedTuple):
     # Orders with a time of day, and lines with a compare-at price.
     timed: int = 0
     compare_at_prices: int = 0
+    # Orders in another currency that count, and the currencies of those that have no rate.
+    converted: int = 0
+    without_rate: Sequence[str] = ()
     # Whether any product has a cost, and whether some of what sold then has none.
     has_costs: bool = False
     lacks_costs: bool = False
@@ -74,6 +77,7 @@ def measure_extent(connection: Connection, products: ProductArrays) -> Extent:
         notes = list(link_notes(connection, links, newest))
     return extent._replace(
         newest=newest,
+        without_rate=sorted({*" ".join(connection.scalars(select(ledger_blocks.c.unrated))).split()}),
         has_costs=products.has_costs,
         lacks_costs=bool(by_day["uncosted_units"].any()),
         gaps=long_gaps(days),

@@ -11,9 +11,9 @@ ledger_blocks = Table(
     key(),
     *required(INTEGER, "last_order first_day last_day"),
     *optional(INTEGER, "first_order_day last_order_day"),
-    *required(TEXT, "newest"),
+    *required(TEXT, "newest unrated"),
     *required(INTEGER, "documents lines line_rows counted cancelled foreign_currency unpriced simulated"),
-    *required(INTEGER, "undated_refunds spread_refunds timed compare_at_prices"),
+    *required(INTEGER, "undated_refunds spread_refunds timed compare_at_prices converted"),
     info=DERIVED,
 )
 

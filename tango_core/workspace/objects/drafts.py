@@ -141,7 +141,7 @@ def _add(snapshot: Snapshot, begin: Begin, data: Data, update: ProductUpdate) ->
         loader = ListingLoader(change)
         loader.add(listing)
         loader.flush()
-        rebuild_products(snapshot.connection)
+        rebuild_products(snapshot.connection, snapshot.rates)
         change.subjects.add(f"product {one_product(snapshot, sku).key}")
         if entered.model_dump(exclude={"sku"}, exclude_none=True):
             update_products(snapshot, change, UpdateQuery(products=[entered]))

@@ -34,7 +34,7 @@ def by_key(listings=(), items=()):
 
 
 def stock_of(products):
-    return {key: (count := product.latest_count()) and count.quantity for key, product in products.items()}
+    return {key: (count := product.own_count()) and count[1].quantity for key, product in products.items()}
 
 
 def test_a_product_is_identified_by_id_then_handle_and_options_then_sku_then_name():
@@ -59,7 +59,7 @@ def test_a_line_whose_product_is_gone_keeps_a_product_at_its_latest_price():
     items = [sold("old", "Teapot", lines=9, price=20), sold("OLD", "Tea pot", day=2, price=25)]
     remark = sold("OLD", "damaged", lines=30, day=3, price=0)
     gone = by_key([listing(sku="MUG", title="Mug")], [*items, remark])["OLD"]
-    assert len(gone.sold) == 3 and not gone.listed and gone.latest_count() is None
+    assert len(gone.sold) == 3 and not gone.listed and gone.own_count() is None
     assert (gone.facts()["name"], gone.facts()["price"]) == ("Teapot", 25)
 
 
@@ -204,7 +204,7 @@ def outcome(listings, items):
     return {
         key: (
             product.facts(),
-            product.latest_count(),
+            product.own_count(),
             product.ambiguous,
             {each.id for each in product.listings + product.sold},
         )

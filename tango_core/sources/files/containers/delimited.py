@@ -1,6 +1,7 @@
 """CSV and its kin. The separator is the one that gives a header Tango knows."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from io import StringIO, TextIOWrapper
 from itertools import chain, islice
@@ -20,6 +21,8 @@ from tango_core.sources.files.containers.sheet import (
 
 _FIRST_LINES = 200
 _STRETCH_CHARACTERS = 900_000
+# Files with tabs often quote nothing, and then a name such as `"Best Dad" mug` is just text.
+_BARE_QUOTES = re.compile(r'(?<=\t)"(?:[^"\t\r\n]|"")*+"[^\t\r\n]+(?=\t)')
 
 
 class TextSheet(Sheet):
@@ -59,6 +62,8 @@ class TextSheet(Sheet):
     def _rows(self, text: str, rest: Iterable[str], separator: str) -> Iterator[list[str]]:
         """Its last row may go on in the `rest` of the file."""
         lines = StringIO(text, newline="").readlines()
+        if separator == "\t":
+            lines = [_BARE_QUOTES.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', x) for x in lines]
         reader = csv.reader(chain(lines, rest), delimiter=separator, skipinitialspace=True, strict=True)
         with self._file.reading(self._encoding):
             while reader.line_num < len(lines):

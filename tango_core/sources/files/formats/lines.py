@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import cast
 
 from tango_core.domain.quantities import Quantity
-from tango_core.domain.records import ZERO, Item, Line
+from tango_core.domain.records import ZERO, Item, Line, Order
 from tango_core.sources.files.batch import Batch, Row, Value
 from tango_core.sources.files.cells import SIGNS
 from tango_core.sources.files.header import Header, currency_in
@@ -70,3 +70,10 @@ def required(batch: Batch, parse: Callable[..., Value | None], *fields: str) -> 
 def worth(lines: Iterable[Line]) -> Decimal:
     """Before discounts."""
     return sum([line.quantity * (line.unit_price or ZERO) for line in lines], ZERO)
+
+
+def place_tax(order: Order) -> None:
+    """Inside the prices, if the order's total adds up better that way."""
+    left_over = (order.total or ZERO) - worth(order.lines) + order.discount - order.shipping
+    if order.total is not None and abs(left_over) < abs(left_over - order.tax):
+        order.tax_in_prices = order.tax

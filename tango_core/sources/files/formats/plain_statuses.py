@@ -9,7 +9,7 @@ from tango_core.accounts.coded import Coded
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.statuses import QUOTE, Standing, payment_standing, standing, with_payment
 from tango_core.sources.files import cells
-from tango_core.sources.files.batch import Batch
+from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.block import Block
 from tango_core.sources.files.formats.plain_columns import NO_LINES
 from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
@@ -42,6 +42,9 @@ class Statuses:
 
     def of(self, batch: Batch) -> list[Standing]:
         return batch.read(self._standing, *_FIELDS)
+
+    def of_row(self, row: Row) -> Standing:
+        return self.of(row.batch.only([row.position], *_FIELDS))[0]
 
     def of_block(self, block: Block) -> Coded[Standing]:
         return block.read(self.of, *_FIELDS)

@@ -1,10 +1,10 @@
-"""Fractional quantities, what has yet to ship, exchanges, and one sale or person known from two sources."""
+"""Fractional quantities, exchanges, one sale or person known from two sources, rates and costs."""
 
 from alembic import op
-from sqlalchemy import JSON, BigInteger, Column, Double
+from sqlalchemy import JSON, BigInteger, Column, Double, UniqueConstraint
 
 from tango_core.store.migrations.past_exports import record_past_exports
-from tango_core.store.tables import INTEGER, QUANTITY, TEXT, defaulted, optional, required
+from tango_core.store.tables import INTEGER, QUANTITY, TEXT, defaulted, key, optional, required
 
 revision = "0006"
 down_revision = "0005"
@@ -24,7 +24,7 @@ def upgrade() -> None:
     op.add_column("customers", Column("first_order", INTEGER))
     for column in defaulted(BigInteger, "gross discounts", "0"):
         op.add_column("refund_lines", column)
-    for column in defaulted(TEXT, "location payment_method customer_type order_type", ""):
+    for column in defaulted(TEXT, "location payment_method customer_type order_type rate", ""):
         op.add_column("orders", column)
     op.add_column("orders", *defaulted(BigInteger, "fingerprint", "0"))
     op.add_column("order_lines", Column("compare_at", BigInteger))
@@ -36,6 +36,17 @@ def upgrade() -> None:
         *required(TEXT, "origin at"),
         *required(JSON, "listing_ids"),
         *required(INTEGER, "change_id"),
+    )
+    op.create_table(
+        "costs",
+        key(),
+        *required(TEXT, "key platform"),
+        *required(INTEGER, "day"),
+        *required(TEXT, "category"),
+        *required(BigInteger, "amount"),
+        *required(TEXT, "currency lookup description"),
+        *required(INTEGER, "change_id"),
+        UniqueConstraint("key", name="uq_costs_key"),
     )
     op.drop_table("ledger_days")
     record_past_exports(op.get_bind())
