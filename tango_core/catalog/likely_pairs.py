@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from sqlalchemy import select
@@ -19,6 +19,7 @@ from tango_core.store.tables import order_lines, orders, products
 _AFFIXES = frozenset(("fba", "fbm", "afn", "mfn", "amz", "amazon", "ebay", "etsy", "tiktok", "web", "pos"))
 # More products than this that look alike are a range.
 _MOST_ALIKE = 4
+_MARKED = "the SKUs differ only in a channel's name"
 
 
 def likely_pairs(snapshot: Snapshot) -> LikelyPairs:
@@ -30,11 +31,10 @@ def likely_pairs(snapshot: Snapshot) -> LikelyPairs:
     for pair, reason in (*_alike(rows), *_within(rows)):
         first, second = (rows[at] for at in pair)
         # One catalogue does not list a product twice, and nor are two products of one platform likely one.
-        is_apart = platforms[first.id].isdisjoint(platforms[second.id]) and (first.listed, second.listed) != (
-            1,
-            1,
-        )
-        if is_apart or reason == "the SKUs differ only in a channel's name":
+        are_both_listed = first.listed and second.listed
+        if reason == _MARKED or (
+            platforms[first.id].isdisjoint(platforms[second.id]) and not are_both_listed
+        ):
             found.setdefault(pair, reason)
     pairs = [
         LikelyPair(
@@ -62,7 +62,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
 
 
-def _alike(rows: list[ProductRow]) -> Iterator[tuple[tuple[int, int], str]]:
+def _alike(rows: Sequence[ProductRow]) -> Iterator[tuple[tuple[int, int], str]]:
     by_sku, by_name = defaultdict(list), defaultdict(list)
     for at, row in enumerate(rows):
         by_sku["".join(word for word in _words(row.sku) if word not in _AFFIXES)].append(at)
@@ -75,10 +75,10 @@ def _alike(rows: list[ProductRow]) -> Iterator[tuple[tuple[int, int], str]]:
             for pair in combinations(alike, 2) if key and len(alike) <= _MOST_ALIKE else ():
                 first, second = (_AFFIXES.intersection(_words(rows[at].sku)) for at in pair)
                 is_marked = groups is by_sku and first != second
-                yield pair, "the SKUs differ only in a channel's name" if is_marked else usual
+                yield pair, _MARKED if is_marked else usual
 
 
-def _within(rows: list[ProductRow]) -> Iterator[tuple[tuple[int, int], str]]:
+def _within(rows: Sequence[ProductRow]) -> Iterator[tuple[tuple[int, int], str]]:
     """A marketplace's title is often the shop's name with more words around it."""
     words = [set(_words(row.name)) for row in rows]
     having = defaultdict(set)

@@ -1,4 +1,4 @@
-"""What an order's currency is worth in the shop's: as its source states, else the ECB's, else the merchant's."""
+"""The rate of an order's currency to the shop's: its source's, else the ECB's, else the merchant's."""
 
 from collections.abc import Sequence
 from contextlib import suppress

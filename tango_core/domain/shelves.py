@@ -10,7 +10,7 @@ from tango_core.domain.stock import Dated
 
 
 class Shelf(NamedTuple):
-    count: Dated
+    counted: Dated
     # Those whose sales come off it.
     sold: Sequence[SoldItem]
     is_at_amazon: bool = False
@@ -33,7 +33,7 @@ def shelves_of(product: Assembled) -> list[Shelf]:
 
 def _own_counts(product: Assembled) -> list[tuple[Assembled, Dated]]:
     """Two rows of one file add up. Two platforms count the same shelf, and so the later one holds."""
-    found = [(part, *count) for part in product.parts or [product] if (count := part.own_count())]
+    found = [(part, *own) for part in product.parts or [product] if (own := part.own_count())]
     if len(found) > 1:
         merged_at = max(
             (each.observed_at for each in product.listings if "merged_into" in each.facts), default=""

@@ -25,8 +25,8 @@ from tango_core.store.tables import products
 DEAD_AFTER = 90
 _LEAST_WEEKS = 8
 _FACTS = (
-    "id key name sku parts kind status listed category_search stock stock_at sold_since_count sold_out incoming "
-    "supplier vendor price cost lead_time_days case_pack min_order in_fractions"
+    "id key name sku parts kind status listed category_search stock stock_at sold_since_count sold_out "
+    "incoming supplier vendor price cost lead_time_days case_pack min_order in_fractions"
 )
 
 

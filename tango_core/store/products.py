@@ -122,7 +122,8 @@ def _stocks(connection: Connection, known: Sequence[tuple[Assembled, Cells]]) ->
     delivered = delivered_stock(
         connection, ((*product.names(), [each.names() for each in product.parts]) for product, _ in known)
     )
-    sales, reserved = sales_around(connection, list(chain(*shelves))), simulated_units(connection)
+    counted_at = [(each.id, shelf.counted.at) for shelf in chain(*shelves) for each in shelf.sold]
+    sales, reserved = sales_around(connection, counted_at), simulated_units(connection)
     return [
         _stock(product, facts, its_shelves, delivered.get(product.key, []), sales, reserved)
         for (product, facts), its_shelves in zip(known, shelves, strict=True)
@@ -149,7 +150,7 @@ def _stock(
         )
         for at, (count, sold, is_at_amazon) in enumerate(shelves)
     ]
-    counts = [shelf.count for shelf in shelves]
+    counts = [shelf.counted for shelf in shelves]
     # One empty shelf of several is no stock-out.
     history = chain(delivered, *(listing.counts for listing in product.listings)) if len(shelves) == 1 else ()
     return {

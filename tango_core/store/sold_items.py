@@ -13,7 +13,6 @@ from tango_core.domain.assembled import SoldItem
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.quantities import MILLIONTHS, exact
 from tango_core.domain.records import AT_AMAZON, SIMULATED, VOID_STATUSES, Item
-from tango_core.domain.shelves import Shelf
 from tango_core.domain.stock import Sale, local_time
 from tango_core.store.bulk import Row, fetch_rows, next_id
 from tango_core.store.ledger.rows import Selection, scan
@@ -69,13 +68,13 @@ def simulated_units(connection: Connection) -> dict[int, float]:
     return {item: exact(quantity) for item, quantity in connection.execute(units)}
 
 
-def sales_around(connection: Connection, shelves: Collection[Shelf]) -> dict[int, list[Sale]]:
-    """By item, those that may be later than their shelf's count. Orders in any currency take stock."""
+def sales_around(connection: Connection, counted_at: Collection[tuple[int, str]]) -> dict[int, list[Sale]]:
+    """By item, those that may be later than one of its counts. Orders in any currency take stock."""
     sales: defaultdict[int, list[Sale]] = defaultdict(list)
     local = cache(lambda time: local_time(datetime.fromisoformat(time)))
     recorded = cache(lambda change_id: _recorded_at(connection, change_id))
-    counted = {each.id for shelf in shelves for each in shelf.sold}
-    for query in _sales_queries({shelf.count.at for shelf in shelves if shelf.sold}):
+    counted = {item for item, _ in counted_at}
+    for query in _sales_queries({at for _, at in counted_at}):
         for item, day, change_id, location, placed_at, units in fetch_rows(connection, query):
             if item in counted:
                 # Whatever its clock says, an order was placed before Tango stored it.

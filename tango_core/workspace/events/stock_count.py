@@ -100,15 +100,14 @@ def _by_product(snapshot: Snapshot, entries: Iterable[dict[str, Any]]) -> list[_
     for entry in entries:
         row = one_product(snapshot, entry["data"]["sku"])
         found.setdefault(row.key, (row, []))[1].append(entry)
-    identities = snapshot.connection.execute(select(products.c.key, products.c.sku, products.c.name)).all()
+    identities = snapshot.connection.execute(select(*products.c["key", "sku", "name", "parts"])).all()
     delivered = delivered_stock(snapshot.connection, identities)
     counts = {found[key][0].id: _Count(*found[key], delivered.get(key, [])) for key in sorted(found)}
     product_of_item = snapshot.products.product_of_item.tolist()
     of_item = {item: counts[product] for item, product in enumerate(product_of_item) if product in counts}
-    for item, sales in sales_around(
-        snapshot.connection, {item: each.at for item, each in of_item.items()}
-    ).items():
-        of_item[item].sales += sales
+    counted_at = [(item, each.at) for item, each in of_item.items()]
+    for item, sales in sales_around(snapshot.connection, counted_at).items():
+        of_item[item].sales += [sale for sale in sales if not sale.is_from_amazon]
     return list(counts.values())
 
 

@@ -133,7 +133,7 @@ def _line(values: Values, row: Row, is_tax_inside: bool, may_lack_price: bool) -
 
 
 def _without_tax(price: Decimal, discount: Decimal, tax: Decimal) -> Decimal:
-    """What was paid for the goods. The price holds tax, and the discount does if that gives a rounder rate."""
+    """What the goods cost. The price holds tax, and the discount does if that gives a rounder rate."""
     simple = price - discount - tax
     if not discount or simple <= 0 or (square := simple**2 - 4 * discount * tax) < 0:
         return simple

@@ -109,9 +109,11 @@ def _records(table: InputTable, values: Values, currency: str, row: Row) -> Iter
         order.tax, order.total = values.amount(row, *_TAXES), total - fees
         yield _with_goods(order, values, row)
     else:
-        about = fold(f"{row.text('type')} {description}")
-        category = next((name for name, words in _CATEGORIES.items() if words.search(about)), "fees")
-        yield cost(category, -total, description=description or row.text("type"))
+        yield cost(_category(f"{kind} {description}"), -total, description=description or row.text("type"))
+
+
+def _category(about: str) -> CostCategory:
+    return next((name for name, words in _CATEGORIES.items() if words.search(fold(about))), "fees")
 
 
 def _with_goods(order: Order, values: Values, row: Row) -> Order:
@@ -123,7 +125,7 @@ def _with_goods(order: Order, values: Values, row: Row) -> Order:
     if order.status != "credit_note":
         order.lines = [line_worth(item, values.quantity(row, "quantity"), sales, -rebates)]
     elif sales:
-        quantity = abs(row.read(values.numbers.quantity, "quantity") or 1)
+        quantity = abs(values.amount(row, "quantity")) or 1
         order.lines = [Line(item, -quantity, abs(sales) / quantity, stated=(ZERO, ZERO, -sales - rebates))]
     return order
 

@@ -3,6 +3,7 @@
 from tango_core.sources.files.header import Header
 from tango_core.sources.files.table import Unsuitable
 
+_AMAZON = "amazon-order-id, settlement-id, Abrechnungsnummer"
 _SIGNATURES = {
     ("Order", "Kind", "Gateway", "Amount"): "a Shopify transactions export, which lists no products sold. "
     "Import the orders export instead.",
@@ -10,10 +11,8 @@ _SIGNATURES = {
     "Download the one of type Order Items instead.",
     ("Gross Sales", "Transaction ID", "Total Collected"): "Square's export of transactions, which lists no "
     "products sold. Export the Items Detail CSV instead.",
-    (
-        "amazon-order-id, settlement-id, Abrechnungsnummer",
-    ): "an Amazon report that Tango does not read. Download "
-    "the All Orders report or the date-range transaction report instead.",
+    (_AMAZON,): "an Amazon report that Tango does not read. Download the All Orders report or the "
+    "date-range transaction report instead.",
 }
 
 

@@ -54,7 +54,7 @@ def _order(values: Values, statuses: Statuses, number: str, rows: list[Row]) -> 
     order.discount_code, order.payment_method = head.text("Coupon code"), head.text("Payment method")
     order.shipping, order.tax = values.amount(head, "Shipping rate"), values.amount(head, "Total tax")
     order.total = values.price(head, "Total")
-    # No column has the discount: it is what the total lacks. Without one, a total that lacks the tax holds it.
+    # The discount is what the total lacks, unless that is just the tax, which the prices then hold.
     lacking = worth(lines) + order.shipping + order.tax + values.amount(head, "Additional fees") - order.total
     if order.discount_code or lacking != order.tax:
         order.discount = min(max(lacking, ZERO), worth(lines))

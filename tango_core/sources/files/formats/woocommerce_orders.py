@@ -1,4 +1,4 @@
-"""WooCommerce's orders as WebToffee's plugin exports them: a row per order with packed lines, or one per line."""
+"""WooCommerce's orders from WebToffee's plugin: a row per order with packed lines, or a row per line."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from html import unescape
 from tango_core.accounts.order_columns import OrderColumns
 from tango_core.domain.kinds import fee_named
 from tango_core.domain.money import spread
-from tango_core.domain.records import Fulfilment, Item, Line, Order, Payment, Refund
+from tango_core.domain.records import Buyer, Fulfilment, Item, Line, Order, Payment, Refund
 from tango_core.domain.text import one_line
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
@@ -26,16 +26,17 @@ _TIMES = {"date": "order_date", "paid": "paid_date", "completed": "completed_dat
 _OF_A_LINE = {
     key: f"item_{key.replace('_t', 't')}" for key in ("name", "sku", "quantity", "total", "sub_total")
 }
-_OTHERS = (
+_LISTS = ("fee_items", "coupon_items", "refund_items")
+_NAMES = (
+    *_AMOUNTS,
+    *_LISTS,
+    *_OF_A_LINE.values(),
     "status",
     "order_currency",
     "customer_id",
     "transaction_id",
-    "fee_items",
-    "coupon_items",
-    "refund_items",
 )
-_COLUMNS = _TIMES | {name: name for name in (*_AMOUNTS, *_OTHERS, *_OF_A_LINE.values(), "item_product_id")} | {
+_COLUMNS = _TIMES | {name: name for name in _NAMES} | {
     "order": "order_number",
     "id": "order_id",
     "gateway": "payment_method",
@@ -50,12 +51,14 @@ _COLUMNS = _TIMES | {name: name for name in (*_AMOUNTS, *_OTHERS, *_OF_A_LINE.va
 }  # fmt: skip
 _PACKED = re.compile(r"line_item_\d+", re.IGNORECASE)
 # Nothing is escaped, so only the plugin's own keys end a value.
-_KEYS = "name|product_id|sku|quantity|total|sub_total|tax|tax_data|refunded|_variation_id|meta|code|amount|reason|date"
+_KEYS = (
+    "name|product_id|sku|quantity|total|sub_total|tax|tax_data|refunded|_variation_id|meta"
+    "|code|amount|reason|date"
+)
 _PAIR = re.compile(rf"(?:^|\|)({_KEYS}):", re.DOTALL)
+_STATUSES = ("pending", "processing", "on-hold", "completed", "cancelled", "refunded", "failed")
 _WORDS = {"checkout-draft": "draft", "auto-draft": "draft", "trash": "cancelled"}
-_WORDS |= {
-    f"wc-{x}": x for x in ("pending", "processing", "on-hold", "completed", "cancelled", "refunded", "failed")
-}
+_WORDS |= {f"wc-{status}": status for status in _STATUSES}
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -76,28 +79,14 @@ def _read(table: InputTable) -> Iterator[OrderColumns]:
 
 def _order(table: InputTable, values: Values, statuses: Statuses, number: str, rows: list[Row]) -> Order:
     head = rows[-1]
-    lines = (
-        [line for row in rows for line in _lines(table, values, row)]
-        if "item_quantity" in table.columns
-        else _lines(table, values, head)
-    )
-    known = head.read(cells.identifier, "customer_id").removeprefix("0")
-    buyer = buyer_in(rows, known and f"woocommerce:{known}")._replace(
-        name=f"{head.text('first name')} {head.text('last name')}".strip()
-    )
-    buyer = buyer._replace(country=buyer.country or head.read(cells.country, "billing country"))
-    order = Order(
-        "woocommerce", number, values.needed_time(head, "date"), lines, buyer, channel="woocommerce"
-    )
-    order.source_id, order.currency = (
-        head.read(cells.identifier, "id"),
-        head.read(cells.currency, "order_currency"),
-    )
+    of_lines = rows if "item_quantity" in table.columns else [head]
+    lines = [_line(values, row, *each) for row in of_lines for each in _stated_lines(table, row)]
+    order = Order("woocommerce", number, values.needed_time(head, "date"), lines, _buyer(head))
+    order.channel, order.source_id = "woocommerce", head.read(cells.identifier, "id")
+    order.currency = head.read(cells.currency, "order_currency")
     order.shipping, order.tax = values.amount(head, "shipping_total"), values.amount(head, "tax_total")
-    order.total, order.references = (
-        values.stated(head, "order_total"),
-        stripe_ids(head.text("transaction_id")),
-    )
+    order.total = values.stated(head, "order_total")
+    order.references = stripe_ids(head.text("transaction_id"))
     order.discount_code = next((each.get("code", "") for each in head.read(_entries, "coupon_items")), "")
     _add_coupons(order, values.amount(head, "discount_total"))
     for fee in head.read(partial(_entries, between=r"\|\||;"), "fee_items"):
@@ -106,15 +95,21 @@ def _order(table: InputTable, values: Values, statuses: Statuses, number: str, r
             order.discount -= amount
         else:
             order.lines = [*order.lines, Line(fee_named(fee.get("name", "")), 1, amount)]
-    order.refunds = [
-        Refund(
-            abs(_number(values, head, "refund_items", each.get("amount"))),
-            head.read(lambda _: values.dates.moment(each.get("date", "")), "refund_items"),
-        )
-        for each in head.read(_entries, "refund_items")
-    ]
+    order.refunds = [_refund(values, head, each) for each in head.read(_entries, "refund_items")]
     _add_progress(order, values, statuses, head)
     return order
+
+
+def _buyer(row: Row) -> Buyer:
+    known = row.read(cells.identifier, "customer_id").removeprefix("0")
+    buyer = buyer_in([row], known and f"woocommerce:{known}")
+    name = f"{row.text('first name')} {row.text('last name')}".strip()
+    return buyer._replace(name=name, country=buyer.country or row.read(cells.country, "billing country"))
+
+
+def _refund(values: Values, row: Row, entry: dict[str, str]) -> Refund:
+    at = row.read(lambda _: values.dates.moment(entry.get("date", "")), "refund_items")
+    return Refund(abs(_number(values, row, "refund_items", entry.get("amount"))), at)
 
 
 def _add_progress(order: Order, values: Values, statuses: Statuses, head: Row) -> None:
@@ -137,28 +132,23 @@ def _add_progress(order: Order, values: Values, statuses: Statuses, head: Row) -
         order.fulfilments = [Fulfilment(order.status, completed_at)]
 
 
-def _lines(table: InputTable, values: Values, row: Row) -> list[Line]:
-    found = [
-        (field, each)
-        for field in filter(_PACKED.fullmatch, table.columns)
-        for each in row.read(partial(_entries, between="$"), field)
-    ]
+def _stated_lines(table: InputTable, row: Row) -> list[tuple[str, dict[str, str]]]:
+    """Each with the field that holds it."""
     if row.text("item_quantity"):
-        own = {key: row.text(field) for key, field in _OF_A_LINE.items()}
-        found = [("item_total", own)]
-    lines = []
-    for field, line in found:
-        quantity, after = (_number(values, row, field, line.get(key)) for key in ("quantity", "total"))
-        # A price that was raised by hand leaves the subtotal behind.
-        before = max(_number(values, row, field, line.get("sub_total") or "0"), after)
-        sold = (line.get("_variation_id", "").strip("0") and line["_variation_id"]) or line.get(
-            "product_id", ""
-        )
-        item = Item(
-            line.get("sku", ""), line.get("name", ""), f"woocommerce:{sold}" if sold.strip("0") else ""
-        )
-        lines.append(line_worth(item, values.numbers.quantity(str(quantity)) or 0, before, before - after))
-    return lines
+        return [("item_total", {key: row.text(field) for key, field in _OF_A_LINE.items()})]
+    packed = filter(_PACKED.fullmatch, table.columns)
+    return [(field, each) for field in packed for each in row.read(partial(_entries, between="$"), field)]
+
+
+def _line(values: Values, row: Row, field: str, line: dict[str, str]) -> Line:
+    quantity, after = (_number(values, row, field, line.get(key)) for key in ("quantity", "total"))
+    # A price that was raised by hand leaves the subtotal behind.
+    before = max(_number(values, row, field, line.get("sub_total") or "0"), after)
+    ids = (
+        f"woocommerce:{line[key]}" for key in ("_variation_id", "product_id") if line.get(key, "").strip("0")
+    )
+    item = Item(line.get("sku", ""), line.get("name", ""), next(ids, ""))
+    return line_worth(item, values.numbers.quantity(str(quantity)) or 0, before, before - after)
 
 
 def _add_coupons(order: Order, discount: Decimal) -> None:
