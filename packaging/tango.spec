@@ -20,6 +20,8 @@ UNUSED = [
     *("pydantic.mypy", "pydantic.v1.mypy", "numpy.f2py", "numpy.testing", "cairo", "gi._gi_cairo"),
     *("PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
     *("sqlalchemy.orm", "sqlalchemy.ext.asyncio", "sqlalchemy.testing", "pydoc_data"),
+    *(f"pyarrow.{name}" for name in ("acero", "cuda", "dataset", "flight", "fs", "parquet", "substrait")),
+    *("pandas", "pyarrow.interchange", "pyarrow.pandas_compat"),
 ]
 
 analysis = Analysis(

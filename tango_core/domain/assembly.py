@@ -10,7 +10,7 @@ from tango_core.domain.assembled import Assembled, SoldItem
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.listings import MERCHANT, Listing, under_current_keys, under_one_spelling
 from tango_core.domain.product_match import Match, Matcher, split_options, variant_name
-from tango_core.domain.records import Item
+from tango_core.domain.records import AMAZON_STOCK, Item
 from tango_core.domain.same_products import joined
 from tango_core.domain.spellings import FullSkus, Mention, first_spellings, plain
 from tango_core.domain.superseded_exports import LastSync, SyncedCatalogues, is_synced
@@ -40,7 +40,8 @@ def assemble(
         for listing, key, ambiguous in _places(stages[stage], matcher, products):
             product(key, ambiguous).listings.append(listing)
             for each in (listing, *pools.get(listing.id, ())):
-                matcher.add(key, each.sku, each.name, each.facts.get("options", ()))
+                name = "" if each.origin == AMAZON_STOCK else each.name
+                matcher.add(key, each.sku, name, each.facts.get("options", ()))
         matcher.learn_what_skus_name()
 
     sold = [each._replace(item=synced.current_item(each.item)) for each in sold] if syncs else sold
@@ -76,11 +77,15 @@ def assemble(
 
 def _match(matcher: Matcher, item: Item) -> Match:
     """A table has in columns the options that a platform has in the name."""
+    # A shop may change a SKU and keep the name. On a marketplace, another SKU is another listing.
+    by_name = not (item.sku and (item.product_id.startswith("etsy:") or item.product_id == item.sku.upper()))
     if options := [option for option in (item.size, item.color) if option]:
-        found = matcher.match(item.product_id, item.sku, variant_name(item.name or item.sku, options))
+        found = matcher.match(
+            item.product_id, item.sku, variant_name(item.name or item.sku, options), by_name
+        )
         if found.key:
             return found
-    return matcher.match(item.product_id, item.sku, item.name)
+    return matcher.match(item.product_id, item.sku, item.name, by_name)
 
 
 def _with_full_skus(listings: list[Listing], sold: list[SoldItem]) -> tuple[list[Listing], list[SoldItem]]:

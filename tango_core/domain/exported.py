@@ -1,9 +1,7 @@
 """The tables of an export, which its writer and its reader share."""
 
-import re
-
 _BUYER = "customer_id customer email city region country"
-_OF_ORDERS = "location payment_method customer_type order_type"
+_OF_ORDERS = "location payment_method customer_type order_type rate rate_currency"
 _OF_LINES = "size color tags supplier kind compare_at"
 COLUMNS = {
     name: tuple(columns.split())
@@ -19,18 +17,8 @@ COLUMNS = {
         "published price_is_last_sold size color",
         "customers": f"{_BUYER} as_of",
         "suppliers": "supplier lead_time_days",
+        "costs": "date category amount currency order_id platform description",
     }.items()
 }
 # Exports of earlier releases lack these.
 OPTIONAL = f"published price_is_last_sold {_OF_ORDERS} {_OF_LINES}".split()
-# An apostrophe that was there already gets another, so that taking one off always gives the text back.
-_RISKY = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
-
-
-def escaped(text: str) -> str:
-    """For CSV, where a spreadsheet would run a product called "=1+1"."""
-    return f"'{text}" if _RISKY.match(text) else text
-
-
-def unescaped(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _RISKY.match(cell) else cell

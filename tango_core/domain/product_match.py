@@ -31,6 +31,7 @@ class Matcher:
         self._by_sku: defaultdict[str, set[str]] = defaultdict(set)
         self._by_name: defaultdict[str, set[str]] = defaultdict(set)
         self._by_spelling: defaultdict[str, set[str]] = defaultdict(set)
+        self._with_a_sku: set[str] = set()
         self.skus_name_styles = False
 
     def learn_what_skus_name(self) -> None:
@@ -44,15 +45,19 @@ class Matcher:
             stated.append([plain(option) for option in options])
         if sku:
             self._by_sku[plain(sku)].add(key)
+            self._with_a_sku.add(key)
         if name:
             self._by_name[plain(name)].add(key)
             self._by_spelling[caseless(name)].add(key)
 
-    def match(self, product_id: str, sku: str, name: str) -> Match:
+    def match(self, product_id: str, sku: str, name: str, by_name: bool = True) -> Match:
+        """Without `by_name`, a name only chooses among those with that SKU, or with none."""
         if product_id in self._options:
             return Match(product_id)
         with_sku = self._by_sku.get(plain(sku), set())
         named = self._by_name.get(plain(name), set())
+        if not by_name:
+            named = {key for key in named if key in with_sku or key not in self._with_a_sku}
         if len(with_sku) > 1 or self._names_a_style(with_sku, name):
             # Options alone can fit a variant of another product that reuses the SKU, so the name leads.
             fitting = (with_sku & named) or self._with_options(with_sku, plain(name)) or named

@@ -53,6 +53,8 @@ RETURNS = "-returns"
 TABLE_RETURNS = TABLE + RETURNS
 # As in "amazon-statement/2026-04-01" and "amazon-statement-returns/2026-04-09".
 STATEMENT = "-statement"
+# The status of the part of a refund that the marketplace paid out of the tax that it had kept.
+WITHHELD_TAX = "withheld tax"
 # The location of orders that Amazon ships, and the origin of the stock that it holds for them.
 AT_AMAZON, AMAZON_STOCK = "Amazon FBA", "amazon-fba"
 CostCategory = Literal["fees", "shipping", "ads", "other"]

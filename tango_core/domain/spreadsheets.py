@@ -17,14 +17,19 @@ def start_csv(
 ) -> Callable[[Iterable[Any]], object]:
     """Gives the function that writes a row. Pass figures as numbers, since "-1" as text is guarded."""
     writer = csv.writer(file, lineterminator=line_end)
-    writer.writerow(map(_cell, headings))
-    return lambda row: writer.writerow(map(_cell, row))
+    writer.writerow(map(csv_cell, headings))
+    return lambda row: writer.writerow(map(csv_cell, row))
 
 
-def _cell(value: Any) -> Any:
+def csv_cell(value: Any) -> Any:
     if isinstance(value, Decimal):
         return f"{value:f}"
     return f"'{value}" if isinstance(value, str) and _RISKY.match(value) else value
+
+
+def write_columns(file: TextIO, columns: Iterable[Iterable[Any]]) -> None:
+    """Rows below a heading, from columns whose cells have been through `csv_cell`."""
+    csv.writer(file).writerows(zip(*columns, strict=True))
 
 
 def unescaped(cell: str) -> str:

@@ -11,11 +11,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from tango_core.accounts.coded import Coded
 from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.domain.exported import COLUMNS
-from tango_core.domain.spreadsheets import CSV_ENCODING, start_csv
+from tango_core.domain.spreadsheets import CSV_ENCODING, csv_cell, start_csv, write_columns
 from tango_core.exports.models import Exported, ExportFormat
-from tango_core.exports.tables import rows_of
+from tango_core.exports.tables import tables_of
 from tango_core.store.scratch import scratch_folder
 from tango_core.store.snapshot import Snapshot
 
@@ -23,7 +24,7 @@ _SHEET_ROWS = 1_048_576
 _LEFT_OUT = (
     "Purchase orders, escalations and earlier stock counts are not in an export. A backup has everything."
 )
-Write = Callable[[Sequence[Any]], object]
+Write = Callable[[Sequence[Coded[Any]]], object]
 # Given a table's name, it starts that table.
 Start = Callable[[str], Write]
 
@@ -39,15 +40,18 @@ def export_shop(snapshot: Snapshot, path: Path, format: ExportFormat) -> Exporte
                 start = (_workbook if format == "xlsx" else _csv if format == "csv" else _json_lines)(
                     draft, stack
                 )
-                for table, cells in rows_of(snapshot):
+                for table, columns in tables_of(snapshot):
+                    ordered = [columns[name] for name in COLUMNS[table]]
+                    if not (rows := len(ordered[0])):
+                        continue
                     if table not in writers:
                         writers[table] = start(table)
-                    counts[table] += 1
+                    counts[table] += rows
                     if format == "xlsx" and counts[table] >= _SHEET_ROWS:
                         raise BadRequest(
                             f"A sheet holds {_SHEET_ROWS:,} rows, too few for {table}. Export as CSV."
                         )
-                    writers[table]([cells.get(column) for column in COLUMNS[table]])
+                    writers[table](ordered)
             if not counts:
                 raise BadRequest(f"'{snapshot.name}' holds nothing to export.")
             _refuse_if_taken(path, format)
@@ -71,18 +75,24 @@ def _refuse_if_taken(path: Path, format: ExportFormat) -> None:
 def _csv(folder: Path, stack: ExitStack) -> Start:
     def start(table: str) -> Write:
         file = stack.enter_context((folder / f"{table}.csv").open("w", encoding=CSV_ENCODING, newline=""))
-        write = start_csv(file, COLUMNS[table])
-        return lambda row: write(str(cell).lower() if isinstance(cell, bool) else cell for cell in row)
+        start_csv(file, COLUMNS[table])
+        return lambda columns: write_columns(file, (each.map(_csv_text) for each in columns))
 
     folder.mkdir()
     return start
 
 
+def _csv_text(cell: Any) -> Any:
+    return str(cell).lower() if isinstance(cell, bool) else csv_cell(cell)
+
+
 def _json_lines(folder: Path, stack: ExitStack) -> Start:
     def start(table: str) -> Write:
         file = stack.enter_context((folder / f"{table}.jsonl").open("w", encoding="utf-8", newline=""))
-        return lambda row: print(
-            json.dumps(dict(zip(COLUMNS[table], row, strict=True)), default=float), file=file
+        line = "{" + ", ".join(f'"{name}": %s' for name in COLUMNS[table]) + "}\n"
+        encode = json.JSONEncoder(default=float).encode
+        return lambda columns: file.writelines(
+            line % row for row in zip(*(each.map(encode) for each in columns), strict=True)
         )
 
     folder.mkdir()
@@ -103,7 +113,7 @@ def _workbook(path: Path, stack: ExitStack) -> Start:
 
         sheet.freeze_panes(1, 0)
         write(COLUMNS[table])
-        return write
+        return lambda columns: list(map(write, zip(*columns, strict=True)))
 
     return start
 

@@ -35,7 +35,7 @@ class Event:
 class Story:
     def __init__(self, document: Document) -> None:
         self._document = document
-        [self.order], lines, refunds, moved, *_ = document.by_name()
+        [self.order], lines, refunds, moved, self.payments, _ = document.by_name()
         self.events = [Event(refund, []) for refund in refunds]
         for each in moved:
             self.events[each["refund"]].moved.append(each)

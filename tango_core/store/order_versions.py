@@ -64,7 +64,8 @@ def _progress(document: Document) -> tuple[Any, ...]:
         sum(refund["amount"] for refund in refunds),
         order["updated_at"],
         order["payment_status"] in NEVER_PAID,
-        -sum(line["quantity"] if line["unshipped"] is None else line["unshipped"] for line in lines),
+        order["status"] in ("shipped", "delivered"),
+        sum(line["quantity"] - line["unshipped"] for line in lines if line["unshipped"] is not None),
     )
 
 

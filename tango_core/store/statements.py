@@ -13,7 +13,7 @@ from sqlalchemy import Connection, func, select
 from tango_core.domain.money import divide
 from tango_core.domain.outlines import Goods
 from tango_core.domain.quantities import exact
-from tango_core.domain.records import COUNTED_STATUSES, RETURNS, STATEMENT, Item
+from tango_core.domain.records import COUNTED_STATUSES, RETURNS, STATEMENT, WITHHELD_TAX, Item
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.order_story import CHARGES, Cells, Story
 from tango_core.store.tables import orders
@@ -66,7 +66,8 @@ def _add_refund(story: Story, refund: Story, items: Mapping[int, Item]) -> None:
     if STATEMENT not in order["platform"] and not charges["tax"] and (bare := order["total"] - order["tax"]):
         returned = charges["shipping"] - sum(line["returns"] for line in refund.lines)
         left = order["tax"] + sum(event.refund["tax"] for event in story.events)
-        charges["tax"] = max(divide(order["tax"] * returned, bare), -left)
+        withheld = sum(each["amount"] for each in refund.payments if each["status"] == WITHHELD_TAX)
+        charges["tax"] = max(-withheld or divide(order["tax"] * returned, bare), -left)
     if refund.lines and not any(items[line["item_id"]].sku for line in refund.lines):
         amount = refund.order["tax"] - charges["tax"] - refund.order["total"]
         story.add_refund(amount, *when, story.refunded_later + amount >= order["total"], items)

@@ -13,7 +13,7 @@ import tango_core
 from tango_core.domain.exported import COLUMNS
 from tango_core.domain.links import Access, Held
 from tango_core.domain.records import Order, Product
-from tango_core.exports.tables import rows_of
+from tango_core.exports.tables import tables_of
 from tango_core.sources.platforms import platform_named
 from tests.calls import ask, every_row
 
@@ -99,10 +99,10 @@ def contents(shop):
     """Every exported cell, less the time of the count and the numbering of rows."""
     opened, passing = tango_core.open_shop(shop), {"id", "stock_at", "stock_date", "sold_out", "change_id"}
     with opened._database.reading() as connection:
-        rows = rows_of(opened._snapshot(connection))
         return sorted(
-            repr([table, *(cells.get(name) for name in COLUMNS[table] if name not in passing)])
-            for table, cells in rows
+            repr([table, *row])
+            for table, columns in tables_of(opened._snapshot(connection))
+            for row in zip(*(columns[name] for name in COLUMNS[table] if name not in passing), strict=True)
         )
 
 

@@ -5,11 +5,18 @@ from decimal import Decimal
 from functools import partial
 
 from tango_core.accounts.order_columns import OrderColumns
-from tango_core.domain.records import AT_AMAZON, ZERO, Fulfilment, Item, Line, Order, OrderStatus
+from tango_core.domain.records import AT_AMAZON, ZERO, Fulfilment, Line, Order, OrderStatus
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.lines import needing
-from tango_core.sources.files.formats.sales_rows import Values, buyer_in, each_order, first_text, line_worth
+from tango_core.sources.files.formats.sales_rows import (
+    Values,
+    buyer_in,
+    each_order,
+    first_text,
+    line_worth,
+    listed_item,
+)
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, InputTable
 
@@ -120,7 +127,7 @@ def _status(table: InputTable, row: Row) -> OrderStatus:
 
 
 def _line(values: Values, row: Row, is_tax_inside: bool, may_lack_price: bool) -> Line:
-    item = Item(row.read(cells.identifier, "sku"), row.text("product-name"))
+    item = listed_item(row.read(cells.identifier, "sku"), row.text("product-name"))
     quantity, price = values.quantity(row, "quantity"), values.stated(row, "item-price")
     if price is None and may_lack_price and quantity:
         return Line(item, quantity, None)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 
-from tango_core.domain.records import AT_AMAZON, ZERO, Cost, CostCategory, Item, Line, Order
+from tango_core.domain.records import AT_AMAZON, WITHHELD_TAX, ZERO, Cost, CostCategory, Line, Order, Payment
 from tango_core.domain.text import fold
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.lines import needing
-from tango_core.sources.files.formats.sales_rows import Values, buyer_in, line_worth
+from tango_core.sources.files.formats.sales_rows import Values, buyer_in, line_worth, listed_item
 from tango_core.sources.files.formats.statements import posted, read_statement
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, InputTable
@@ -107,6 +107,8 @@ def _records(table: InputTable, values: Values, currency: str, row: Row) -> Iter
         order.location = AT_AMAZON if fold(row.text("shipper")) == "amazon" else ""
         order.status = order.status if is_refund else "shipped"
         order.tax, order.total = values.amount(row, *_TAXES), total - fees
+        if is_refund and (withheld := values.amount(row, "withheld")):
+            order.payments = [Payment(WITHHELD_TAX, withheld, at=at)]
         yield _with_goods(order, values, row)
     else:
         yield cost(_category(f"{kind} {description}"), -total, description=description or row.text("type"))
@@ -121,7 +123,7 @@ def _with_goods(order: Order, values: Values, row: Row) -> Order:
     # Free shipping is charged and then rebated.
     if shipping and rebates == -shipping:
         shipping = rebates = ZERO
-    item, order.shipping = Item(row.read(cells.identifier, "sku"), row.text("description")), shipping
+    item, order.shipping = listed_item(row.read(cells.identifier, "sku"), row.text("description")), shipping
     if order.status != "credit_note":
         order.lines = [line_worth(item, values.quantity(row, "quantity"), sales, -rebates)]
     elif sales:

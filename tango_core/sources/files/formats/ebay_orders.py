@@ -12,7 +12,7 @@ from tango_core.domain.variants import look_by_names
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.lines import needing, worth
-from tango_core.sources.files.formats.sales_rows import Values, buyer_in, each_order, first_text
+from tango_core.sources.files.formats.sales_rows import Values, buyer_in, each_order, first_text, listed_item
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import sign_in
 from tango_core.sources.files.table import Format, InputTable
@@ -104,7 +104,9 @@ def item_in(row: Row) -> Item:
     named = re.findall(r"([^\[\],:]+):([^\[\],]+)", row.text("variation"))
     options, (size, color) = [value.strip() for _, value in named], look_by_names(named)
     sku = row.read(cells.identifier, "sku") or "/".join([row.read(cells.identifier, "item"), *options])
-    return Item(sku, variant_name(row.text("title"), options), size=size or None, color=color or None)
+    return listed_item(sku, variant_name(row.text("title"), options))._replace(
+        size=size or None, color=color or None
+    )
 
 
 def ebay_buyer(rows: Sequence[Row]) -> Buyer:

@@ -5,6 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from tango_core.accounts.order_columns import OrderColumns
+from tango_core.domain.identity import key_from_sku
 from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import ZERO, Buyer, Item, Line, Order
 from tango_core.sources.files import cells
@@ -77,6 +78,11 @@ def buyer_in(rows: Sequence[Row], key: str = "") -> Buyer:
     """From the fields that have `Buyer`'s names."""
     name, email, city, region, country = (first_text(rows, field) for field in Buyer._fields[1:6])
     return Buyer(key, name, email if "@" in email else "", city, region, cells.country(country))
+
+
+def listed_item(sku: str, name: str) -> Item:
+    """On a marketplace, where the SKU is the listing's id."""
+    return Item(sku, name, sku and key_from_sku(sku, name))
 
 
 def line_worth(item: Item, quantity: Quantity, gross: Decimal, discount: Decimal = ZERO) -> Line:

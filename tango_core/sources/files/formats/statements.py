@@ -40,6 +40,7 @@ def _together(parts: list[Order]) -> Order:
     order, *others = sorted(parts, key=lambda each: each.placed_at.replace(tzinfo=None))
     for other in others:
         order.lines = [*order.lines, *other.lines]
+        order.payments = [*order.payments, *other.payments]
         order.shipping += other.shipping
         order.tax += other.tax
         order.tax_in_prices += other.tax_in_prices

@@ -6,11 +6,13 @@ from functools import partial
 from typing import Any, cast, get_args
 
 from tango_core.domain.errors import UnreadableFile
-from tango_core.domain.exported import COLUMNS, OPTIONAL, unescaped
+from tango_core.domain.exported import COLUMNS, OPTIONAL
 from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import (
     ZERO,
     Buyer,
+    Cost,
+    CostCategory,
     Customer,
     Fulfilment,
     Item,
@@ -26,6 +28,7 @@ from tango_core.domain.records import (
     SourceLog,
     StockCount,
 )
+from tango_core.domain.spreadsheets import unescaped
 from tango_core.domain.text import one_line
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
@@ -69,6 +72,7 @@ def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[
         "orders": partial(_orders, parts["order_lines"], parts["order_events"]),
         "products": _products,
         "customers": _customers,
+        "costs": _costs,
     }
     sources = [
         FileSource(part, _NAME, partial(read, part), options)
@@ -216,12 +220,38 @@ def _orders(
             row.time("cancelled_at"),
         )
         order.shipping, order.tax = row.amount("shipping") or ZERO, row.amount("tax") or ZERO
-        if status not in ("credit_note", "adjustment"):
-            order.total = row.amount("total") or ZERO
+        total, returned = row.amount("total") or ZERO, sum(each.stated[2] for each in own if each.stated)
+        # With a total, a document is taken for a sale. A refund needs it only for a fee that was kept.
+        has_a_fee = status == "credit_note" and all(each.quantity < 0 for each in own) and total + returned
+        if has_a_fee or status not in ("credit_note", "adjustment"):
+            order.total = total
+        if rate := row.row.read(_rate, "rate"):
+            order.rate = rate, row.row.read(cells.currency, "rate_currency")
         order.refunds = _refunds(row, happened, len(own))
         order.payments = [each for each in happened if isinstance(each, Payment)]
         order.fulfilments = [each for each in happened if isinstance(each, Fulfilment)]
         yield order
+
+
+def _rate(cell: str) -> float:
+    try:
+        if 0 <= (rate := float(cell.replace(",", ".") or 0)) < 1e10:
+            return rate
+    except ValueError:
+        pass
+    raise cells.BadCell(cell, "is no rate. Export the shop again.")
+
+
+def _costs(part: Part, table: InputTable) -> Iterator[Cost]:
+    for row in _Cells(part, table).each():
+        yield Cost(
+            row.text("platform"),
+            row.needed(row.time("date"), "date").date(),
+            row.choice("category", CostCategory),
+            row.needed(row.amount("amount"), "amount"),
+            row.row.read(cells.currency, "currency"),
+            *row.texts("order_id description"),
+        )
 
 
 def _products(part: Part, table: InputTable) -> Iterator[Product]:

@@ -10,7 +10,14 @@ from tango_core.domain.records import ZERO, Fulfilment, Item, Line, Order, Payme
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.lines import marked_currency, needing
-from tango_core.sources.files.formats.sales_rows import Values, buyer_in, each_order, first_text, line_worth
+from tango_core.sources.files.formats.sales_rows import (
+    Values,
+    buyer_in,
+    each_order,
+    first_text,
+    line_worth,
+    listed_item,
+)
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, InputTable
 
@@ -95,12 +102,8 @@ def _order(values: Values, currency: str, number: str, rows: list[Row]) -> Order
 def _line(values: Values, row: Row) -> Line:
     options = [x.strip() for x in row.text("Variation").split(",") if x.strip() not in ("", "Default")]
     sku, name = row.read(cells.identifier, "Seller SKU"), variant_name(row.text("Product Name"), options)
-    item = Item(
-        sku,
-        name,
-        "" if sku else f"tiktok:{row.read(cells.identifier, 'SKU ID')}",
-        row.text("Product Category"),
-    )
+    item = listed_item(sku, name) if sku else Item("", name, f"tiktok:{row.read(cells.identifier, 'SKU ID')}")
+    item = item._replace(category=row.text("Product Category"))
     before = values.price(row, _BEFORE)
     return line_worth(item, values.quantity(row, "Quantity"), before, before - values.price(row, _AFTER))
 

@@ -1,7 +1,9 @@
 import pytest
 
+import tango_core
 from tango_core.domain.errors import UnreadableFile
 from tango_core.sources.files import ReadOptions, file_sources
+from tests.core.sources.files.samples import SAMPLES
 
 
 class Read(list):
@@ -37,3 +39,14 @@ def refusal(read):
         return str(caught.value)
 
     return refusal
+
+
+@pytest.fixture
+def bring(tmp_path):
+    """Imports a sample, or other content under its name."""
+
+    def bring(name, content=None, shop=None, **options):
+        (tmp_path / name).write_text(content or SAMPLES[name], "utf-8")
+        return tango_core.import_files([tmp_path / name], shop=shop, options=ReadOptions(**options))
+
+    return bring

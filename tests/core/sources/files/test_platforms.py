@@ -6,25 +6,8 @@ import pytest
 
 import tango_core
 from tango_core import UnreadableFile
-from tango_core.sources.files import ReadOptions
 from tests.calls import ask
-from tests.core.sources.files.samples import SAMPLES, write_tables
-
-FIGURES = "orders", "units", "grossSales", "discounts", "returns", "shipping", "tax", "totalSales"
-
-
-@pytest.fixture
-def bring(tmp_path):
-    def bring(name, content=None, **options):
-        (tmp_path / name).write_text(content or SAMPLES[name], "utf-8")
-        return tango_core.import_files([tmp_path / name], options=ReadOptions(**options))
-
-    return bring
-
-
-def figures(**arguments):
-    totals = ask("sales_report", **arguments)["totals"]
-    return [totals[name] for name in FIGURES]
+from tests.core.sources.files.samples import SAMPLES, figures, write_tables
 
 
 def test_etsy(bring):
