@@ -45,7 +45,11 @@ def _with_one_sku(products: list[Assembled]) -> Iterator[tuple[str, str]]:
             by_sku[skus.pop()].append(product)
     for alike in (each for each in by_sku.values() if len(each) > 1):
         platforms = Counter(platform for each in alike for platform in each.platforms or {""})
-        if max(platforms.values()) == 1 and (len(platforms) > 2 or not any(each.ambiguous for each in alike)):
+        origins = Counter(
+            x for each in alike for x in {listing.origin for listing in each.listings} - {MERCHANT}
+        )
+        are_apart = max([*platforms.values(), *origins.values()]) == 1
+        if are_apart and (len(platforms) > 2 or not any(each.ambiguous for each in alike)):
             kept, *others = sorted(alike, key=lambda x: (not x.listed, "shopify" not in x.platforms, x.key))
             yield from ((kept.key, each.key) for each in others)
 

@@ -1,8 +1,8 @@
 """Finds the documents whose sale another order already counts, and makes them part of that order.
 
-They are a return or exchange from a file of its own, a table's copy of a platform's order, a Stripe
-payment, and a statement's rows. Each stays stored as stated, so the order of imports cannot matter and an
-undo needs nothing more.
+They are a return or exchange from a file of its own, a table's or an app's copy of a platform's order, a
+Stripe payment, and a statement's rows. Each stays stored as stated, so the order of imports cannot matter
+and an undo needs nothing more.
 """
 
 from collections import defaultdict
@@ -45,6 +45,7 @@ from tango_core.store.order_story import Story
 from tango_core.store.outlines import read_items, read_outlines, reuses_numbers
 from tango_core.store.paid_orders import paid_orders
 from tango_core.store.people import join_people
+from tango_core.store.relayed_orders import relayed_orders
 from tango_core.store.statements import add_posted, posted_to_orders
 from tango_core.store.tables import order_lines, orders, refunds
 
@@ -72,6 +73,7 @@ def join_duplicates(change: Change, answer: Lookalikes | None = None, may_ask: b
     restarts = cache(lambda: reuses_numbers(connection))
     for group in _sharing_a_number(connection, items):
         _relate([each for each in group if each.id not in parts.posted], parts, restarts)
+    parts.copies.update(relayed_orders(connection, {each for part in parts for each in part}))
     parts.payments.update(paid_orders(change, {*parts.returns, *parts.copies}, answer, may_ask))
     for note, credited in orders_credited(connection, items, {*parts.returns, *parts.copies}).items():
         order_id = parts.payments.get(credited) or parts.copies.get(credited, credited)

@@ -31,7 +31,7 @@ _FROM_AMAZON = orders.c.location == literal_column(f"'{AT_AMAZON}'")
 def sold_items(connection: Connection) -> list[SoldItem]:
     figures = np.zeros((6, next_id(connection, items)), np.int64)
     lines, priced_lines, last_day, last_price, last_seen, in_fractions = figures
-    names = ["item", "price", "day", "quantity", "is_refund", "is_counted", "is_simulated"]
+    names = ["item", "price", "day", "quantity", "is_refund", "is_counted", "is_simulated", "is_converted"]
     for rows in scan(connection, Selection(), names, by_line=True):
         item, price, day, quantity = (rows[name] for name in names[:4])
         # A refund's line is a sale where it was given in exchange.
@@ -42,7 +42,7 @@ def sold_items(connection: Connection) -> list[SoldItem]:
         np.maximum.at(last_seen, item[is_real], day[is_real])
         in_fractions[item[is_real & (quantity % MILLIONTHS != 0)]] = 1
 
-        paid = is_real & (price > 0) & (rows.narrow("is_counted") == 1)
+        paid = is_real & (price > 0) & (rows.narrow("is_counted") > rows.narrow("is_converted"))
         item, price, day = item[paid], price[paid], day[paid]
         day_before = last_day.copy()
         np.maximum.at(last_day, item, day)

@@ -61,24 +61,47 @@ def load_bare(path, connection, table):
         connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(header))})", rows)
 
 
+def run_tango(*arguments):
+    """The seconds and peak MB of a whole command, start-up included."""
+    started = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-c", PEAK_OF, *TANGO, *arguments], capture_output=True, check=True
+    )
+    return time.perf_counter() - started, int(done.stdout.split()[-1]) / 1024
+
+
+def without_the_newest(path, orders):
+    """A copy without the last hundredth of its orders, whose numbers start its rows."""
+    earlier, numbers = path.with_name(f"earlier-{path.name}"), set()
+    with path.open("rb") as whole, earlier.open("wb") as part:
+        for line in whole:
+            numbers.add(line.partition(b",")[0])
+            if len(numbers) > 1 + orders * 0.99:
+                break
+            part.write(line)
+    return earlier
+
+
 def measure_import(folder, files, orders, runs):
-    """Tango's time is the whole command's, start-up included."""
-    bare, tango, peaks = [], [], []
+    data, earlier, taken = os.environ["TANGO_DATA_DIR"], without_the_newest(files[-1], orders), []
     for _ in range(runs):
         (folder / "bare.db").unlink(missing_ok=True)
         with closing(sqlite3.connect(folder / "bare.db")) as connection:
-            bare.append(seconds(partial(load_bare, files[-1], connection, "raw")))
-        shutil.rmtree(os.environ["TANGO_DATA_DIR"], ignore_errors=True)
-        started = time.perf_counter()
-        command = [*TANGO, "import", *files, "--currency", "USD"]
-        done = subprocess.run([sys.executable, "-c", PEAK_OF, *command], capture_output=True, check=True)
-        tango.append(time.perf_counter() - started)
-        peaks.append(int(done.stdout.split()[-1]) / 1024)
-    print(
-        f"Import of {files[-1].name}: {median(tango):.1f} s, "
-        f"{median(tango) / median(bare):.1f} times the bare loader, "
-        f"{median(tango) / orders * 1e6:.0f} µs an order, peak {max(peaks):.0f} MB"
+            bare = seconds(partial(load_bare, files[-1], connection, "raw"))
+        shutil.rmtree(data, ignore_errors=True)
+        first, peak = run_tango("import", *files, "--currency", "USD")
+        export, _ = run_tango("export", folder / "export")
+        shutil.rmtree(folder / "export")
+        shutil.rmtree(data)
+        run_tango("import", *files[:-1], earlier, "--currency", "USD")
+        again, _ = run_tango("import", files[-1], "--currency", "USD")
+        taken.append((first, first / bare, peak, again / first, export / first))
+    earlier.unlink()
+    report = (
+        "{:.1f} s, {:.1f} times the bare loader, peak {:.0f} MB. Of that time, again with 1% new: {:.2f}; "
+        "export: {:.2f}"
     )
+    print(f"Import of {files[-1].name}:", report.format(*map(median, zip(*taken, strict=True))))
 
 
 def open_peers(folder, files, orders):

@@ -97,12 +97,13 @@ def test_orders_rank_by_money_in_the_shops_currency():
     shop_at_now(
         placed("small", 500, line("A", price=5)),
         placed("large", 80, line("A", price=90), refunds=[Refund(Decimal(20))]),
-        placed("yen", 80, line("A", price=9000), currency="JPY"),
+        placed("yen", 80, line("A", price=9000), currency="JPY", rate=(0.005, "USD")),
+        placed("dirham", 80, line("A", price=900), currency="AED"),
     )
     reply = ask("list_flagged_orders")
     at_risk = [(row["orderId"], row["moneyAtRisk"]) for row in reply["orders"]]
-    assert at_risk == [("large", 70), ("small", 5), ("yen", 9000)]
-    assert reply["moneyAtRisk"] == 75 and "leaves out 1 order" in notes(reply)
+    assert at_risk == [("large", 70), ("yen", 9000), ("small", 5), ("dirham", 900)]
+    assert reply["moneyAtRisk"] == 120 and "leaves out 1 order" in notes(reply)
 
 
 def test_old_orders_are_mentioned_and_not_raised():

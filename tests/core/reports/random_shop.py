@@ -168,7 +168,7 @@ class RandomShop:
                 city=choice(["", "Ayr", "Bath", "Cork"]),
             ),
             status=choice(["delivered"] * 6 + ["pending", "cancelled", "test"]),
-            currency=choice(["USD"] * 12 + ["EUR"]),
+            currency=choice(["USD"] * 12 + ["AED"]),
             channel=choice(["", "web", "pos"]),
             location=choice(["", "Stall", "Store"]),
             payment_method=choice(["", "Cash", "PayPal"]),

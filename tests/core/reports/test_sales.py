@@ -190,12 +190,6 @@ def test_orders_without_prices_have_unknown_sales():
         ask("explain_sales_change")
 
 
-def test_other_currencies_are_declared():
-    shop_with(order(1, "2024-01-15"), order(2, "2024-01-15", currency="EUR"))
-    report = ask("sales_report")
-    assert report["totals"]["netSales"] == 10 and "1 order in a currency other than USD" in notes(report)
-
-
 def test_a_missing_export_is_noticed():
     shop_with(
         *(order(f"{month}{day}", f"2024-{month:02}-{day:02}") for month in (1, 3) for day in range(1, 32))

@@ -62,7 +62,7 @@ def test_a_shop_switches_to_its_usual_currency_only_when_asked():
     summary = tango_core.import_sources(later)
     assert summary.currency == "EUR" and "`--currency GBP` switches" in " ".join(summary.notes)
     summary = tango_core.import_sources(later, currency="GBP")
-    assert "now GBP, not EUR" in " ".join(summary.notes) and net_sales() == 20
+    assert "now GBP, not EUR" in " ".join(summary.notes) and net_sales() == 28.73
 
 
 def test_undoing_an_edit_does_not_bring_back_an_undone_imports_currency():

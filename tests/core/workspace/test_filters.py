@@ -28,7 +28,7 @@ def shop():
         order("#999", "2025-01-05", line("A", 1, 19.99), buyer=zoe),
         order("#1000", "2025-01-06", line("B", 3, 0.1), country="FR"),
         order("#1001", "2025-01-31", line("A", 5, 19.99), status="cancelled"),
-        order("#1002", "2025-02-01", line("A", 1, 30), currency="EUR"),
+        order("#1002", "2025-02-01", line("A", 1, 30), currency="AED"),
         order("#1003", "2025-02-02", line("C", 2, None)),
     )
 
@@ -76,12 +76,12 @@ def test_sums_leave_out_what_the_reports_do_and_say_so():
     assert reply["rows"] == [{"net_sales": 20.29, "units": 6, "count": 5}]
     for words in (
         "1 document that no report counts",
-        "1 order in a currency other",
+        "1 order in AED",
         "No prices are known for 1",
     ):
         assert words in notes(reply)
     assert column("order_total", "orders", where("status", value="cancelled")) == [99.95]
-    for left_out in (where("status", value="cancelled"), where("currency", value="EUR")):
+    for left_out in (where("status", value="cancelled"), where("currency", value="AED")):
         assert rows("orders", left_out, aggregates=sums("net_sales")) == [{"net_sales": None}]
 
 

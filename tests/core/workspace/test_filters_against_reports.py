@@ -40,7 +40,7 @@ def random_order(chance, number):
     fields = {
         "buyer": Buyer(choice(["", *VALUES["customer"]]), country=choice(["", "DE", "FR"])),
         "status": choice(["delivered"] * 6 + ["cancelled", "test"]),
-        "currency": choice(["USD"] * 12 + ["EUR"]),
+        "currency": choice(["USD"] * 12 + ["AED"]),
         "channel": choice(["", *VALUES["channel"]]),
     }
     fate, price = priced and choice(["kept", "credit", "exchange", "amount", "item"]), lines[0].unit_price

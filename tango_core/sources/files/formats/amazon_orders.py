@@ -131,6 +131,8 @@ def _line(values: Values, row: Row, is_tax_inside: bool, may_lack_price: bool) -
     quantity, price = values.quantity(row, "quantity"), values.stated(row, "item-price")
     if price is None and may_lack_price and quantity:
         return Line(item, quantity, None)
+    if price is None and values.amount(row, "item-tax"):
+        raise row.refusal("item-price", "it is empty, though the line has tax. Download the report again.")
     price, discount = price or ZERO, abs(values.amount(row, "item-promotion-discount"))
     if is_tax_inside and (tax := values.amount(row, "item-tax")):
         paid = _without_tax(price, discount, tax)

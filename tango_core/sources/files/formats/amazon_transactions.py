@@ -89,7 +89,11 @@ def _currency(table: InputTable) -> str:
 
 
 def _records(table: InputTable, values: Values, currency: str, row: Row) -> Iterator[Order | Cost]:
-    kind, at, total = fold(row.text("type")), values.needed_time(row, "date"), values.amount(row, "total")
+    kind, at, total = (
+        fold(row.text("type")).rstrip("."),
+        values.needed_time(row, "date"),
+        values.amount(row, "total"),
+    )
     if abs(total - values.amount(row, *_PARTS)) > Decimal("0.02"):
         raise row.refusal("total", "it is not the sum of the row's amounts. Download the report again.")
     number, description = row.read(cells.identifier, "order"), row.text("description")
@@ -110,6 +114,8 @@ def _records(table: InputTable, values: Values, currency: str, row: Row) -> Iter
         if is_refund and (withheld := values.amount(row, "withheld")):
             order.payments = [Payment(WITHHELD_TAX, withheld, at=at)]
         yield _with_goods(order, values, row)
+    elif values.amount(row, "sales") and _category(kind) == "fees":
+        raise row.refusal("type", f"it has product sales, and '{row.text('type')}' is no order or refund.")
     else:
         yield cost(_category(f"{kind} {description}"), -total, description=description or row.text("type"))
 

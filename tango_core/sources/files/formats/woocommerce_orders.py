@@ -49,7 +49,7 @@ _COLUMNS = _TIMES | {name: name for name in _NAMES} | {
     "country": "shipping_country, billing_country",
     "billing country": "billing_country",
 }  # fmt: skip
-_PACKED = re.compile(r"line_item_\d+", re.IGNORECASE)
+_PACKED = re.compile(r"line[_ ]?item[_ ]?\d+", re.IGNORECASE)
 # Nothing is escaped, so only the plugin's own keys end a value.
 _KEYS = (
     "name|product_id|sku|quantity|total|sub_total|tax|tax_data|refunded|_variation_id|meta"

@@ -79,3 +79,15 @@ def test_stock_at_amazon_is_a_location_that_only_its_own_orders_draw_on(bring):
         ("Mug", 10, 44, 37),
         ("Towel", 8, 3, 0),
     ]
+
+
+def test_an_order_that_an_app_copied_to_shopify_counts_once(bring):
+    bring(
+        "shopify.csv",
+        "Name,Created at,Lineitem sku,Lineitem quantity,Lineitem price,Lineitem name,Currency,Total,Source\n"
+        "#1,2026-03-31 08:00:00,TOWEL,2,8.00,Towel,USD,16.00,amazon-us\n"
+        "#2,2026-03-31 09:00:00,TOWEL,2,8.00,Towel,USD,16.00,web\n",
+    )
+    bring(ORDERS)
+    rows = ask("sales_report", group_by="channel")["rows"]
+    assert [(row["key"], row["orders"]) for row in rows] == [("amazon", 2), ("web", 1)]

@@ -9,9 +9,9 @@ CREATE TABLE archive (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_archive_change_id FOREIGN KEY(change_id) REFERENCES changes (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "payment_ids": null, "stated_status": null, "as_stated": null, "stated_customer": null, "location": "", "payment_method": "", "customer_type": "", "order_type": "", "fingerprint": 0, "change_id": 1}]');
+INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "payment_ids": null, "stated_status": null, "as_stated": null, "stated_customer": null, "location": "", "payment_method": "", "customer_type": "", "order_type": "", "rate": "", "fingerprint": 0, "change_id": 1}]');
 INSERT INTO "archive" VALUES(2,2,'order_lines','[{"order_id": 2, "position": 0, "item_id": 1, "quantity": 1, "unit_price": 10000000, "units": 1, "gross": 1000, "discounts": 0, "returns": 0, "unshipped": null, "compare_at": null}]');
-INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-31T14:13:15", "observed_at": "2026-12-31T14:13:15", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
+INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-31T19:32:30", "observed_at": "2026-12-31T19:32:30", "facts": {"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
 CREATE TABLE catalogue_exports (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -20,8 +20,8 @@ CREATE TABLE catalogue_exports (
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "catalogue_exports" VALUES(1,'table','2026-12-31T14:13:15','[1]',1);
-INSERT INTO "catalogue_exports" VALUES(2,'table','2026-12-31T14:13:15','[1]',2);
+INSERT INTO "catalogue_exports" VALUES(1,'table','2026-12-31T19:32:30','[1]',1);
+INSERT INTO "catalogue_exports" VALUES(2,'table','2026-12-31T19:32:30','[1]',2);
 CREATE TABLE changes (
 	id INTEGER NOT NULL, 
 	at TEXT NOT NULL, 
@@ -33,20 +33,20 @@ CREATE TABLE changes (
 	subjects JSON, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "changes" VALUES(1,'2026-12-31T14:13:15+00:00','python','import','Imported test records','XXX',NULL,'[]');
-INSERT INTO "changes" VALUES(2,'2026-12-31T14:13:15+00:00','python','import','Imported test records','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(3,'2026-12-31T14:13:15+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(4,'2026-12-31T14:13:16+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(5,'2026-12-31T14:13:16+00:00','python','copy','Copied from mine','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(6,'2026-12-31T14:13:16+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
-INSERT INTO "changes" VALUES(7,'2026-12-31T14:13:16+00:00','test','order','Simulated order ord_mybn95xx_aih_1 of 2 units','USD',NULL,'["product A"]');
-INSERT INTO "changes" VALUES(8,'2026-12-31T14:13:16+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
-INSERT INTO "changes" VALUES(9,'2026-12-31T14:13:16+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
-INSERT INTO "changes" VALUES(10,'2026-12-31T14:13:16+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
-INSERT INTO "changes" VALUES(11,'2026-12-31T14:13:16+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
-INSERT INTO "changes" VALUES(12,'2026-12-31T14:13:16+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(13,'2026-12-31T14:13:16+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(14,'2026-12-31T14:13:16+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(1,'2026-12-31T19:32:30+00:00','python','import','Imported test records','XXX',NULL,'[]');
+INSERT INTO "changes" VALUES(2,'2026-12-31T19:32:30+00:00','python','import','Imported test records','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(3,'2026-12-31T19:32:31+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(4,'2026-12-31T19:32:31+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(5,'2026-12-31T19:32:31+00:00','python','copy','Copied from mine','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(6,'2026-12-31T19:32:31+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
+INSERT INTO "changes" VALUES(7,'2026-12-31T19:32:31+00:00','test','order','Simulated order ord_mybynqfz_hzc_1 of 2 units','USD',NULL,'["product A"]');
+INSERT INTO "changes" VALUES(8,'2026-12-31T19:32:31+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
+INSERT INTO "changes" VALUES(9,'2026-12-31T19:32:31+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
+INSERT INTO "changes" VALUES(10,'2026-12-31T19:32:31+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
+INSERT INTO "changes" VALUES(11,'2026-12-31T19:32:31+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
+INSERT INTO "changes" VALUES(12,'2026-12-31T19:32:31+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(13,'2026-12-31T19:32:31+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(14,'2026-12-31T19:32:31+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
 CREATE TABLE contacts (
 	id INTEGER NOT NULL, 
 	customer_id INTEGER NOT NULL, 
@@ -61,6 +61,20 @@ CREATE TABLE contacts (
 	PRIMARY KEY (id)
 );
 INSERT INTO "contacts" VALUES(1,2,'2025-02-03T00:00:00','Never Ordered','never@example.com','','','DE',NULL,2);
+CREATE TABLE costs (
+	id INTEGER NOT NULL, 
+	"key" TEXT NOT NULL, 
+	platform TEXT NOT NULL, 
+	day INTEGER NOT NULL, 
+	category TEXT NOT NULL, 
+	amount BIGINT NOT NULL, 
+	currency TEXT NOT NULL, 
+	lookup TEXT NOT NULL, 
+	description TEXT NOT NULL, 
+	change_id INTEGER NOT NULL, 
+	PRIMARY KEY (id), 
+	CONSTRAINT uq_costs_key UNIQUE ("key")
+);
 CREATE TABLE customer_countries (
 	country TEXT NOT NULL, 
 	customers INTEGER NOT NULL, 
@@ -94,7 +108,7 @@ CREATE TABLE deliveries (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_deliveries_purchase_order_id FOREIGN KEY(purchase_order_id) REFERENCES purchase_orders (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "deliveries" VALUES(1,1,'2026-12-31T14:13:16','D1','[5]',1,0,10);
+INSERT INTO "deliveries" VALUES(1,1,'2026-12-31T19:32:31','D1','[5]',1,0,10);
 CREATE TABLE escalations (
 	id INTEGER NOT NULL, 
 	platform TEXT NOT NULL, 
@@ -109,8 +123,8 @@ CREATE TABLE escalations (
 	resolved_by INTEGER, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,663.2 hours of working days, past the 48 allowed.','2026-12-31T14:13:16','test',12,'2026-12-31T14:13:16','Rang the carrier',13);
-INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-31T14:13:16','test',14,NULL,NULL,NULL);
+INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,668.5 hours of working days, past the 48 allowed.','2026-12-31T19:32:31','test',12,'2026-12-31T19:32:31','Rang the carrier',13);
+INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-31T19:32:31','test',14,NULL,NULL,NULL);
 CREATE TABLE fulfilments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -126,7 +140,7 @@ CREATE TABLE fulfilments (
 
 ;
 INSERT INTO "fulfilments" VALUES(1,0,'shipped','2025-02-03T00:00:00','Post','123','');
-INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-12-01T06:13:15-08:00','','','');
+INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-12-01T11:32:31-08:00','','','');
 CREATE TABLE items (
 	id INTEGER NOT NULL, 
 	sku TEXT NOT NULL, 
@@ -154,6 +168,7 @@ CREATE TABLE ledger_blocks (
 	first_order_day INTEGER, 
 	last_order_day INTEGER, 
 	newest TEXT NOT NULL, 
+	unrated TEXT NOT NULL, 
 	documents INTEGER NOT NULL, 
 	lines INTEGER NOT NULL, 
 	line_rows INTEGER NOT NULL, 
@@ -166,9 +181,10 @@ CREATE TABLE ledger_blocks (
 	spread_refunds INTEGER NOT NULL, 
 	timed INTEGER NOT NULL, 
 	compare_at_prices INTEGER NOT NULL, 
+	converted INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "ledger_blocks" VALUES(1,7,20093,20818,20093,20818,'2026-12-21T07:13:15-08:00',7,9,9,5,1,1,0,1,0,1,3,0);
+INSERT INTO "ledger_blocks" VALUES(1,7,20093,20818,20093,20818,'2026-12-21T12:32:31-08:00','',7,9,9,6,1,0,0,1,0,1,3,0,1);
 CREATE TABLE ledger_columns (
 	block INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -179,87 +195,88 @@ CREATE TABLE ledger_columns (
 );
 INSERT INTO "ledger_columns" VALUES(1,'order_id','<u1',1,X'01020304050607010506');
 INSERT INTO "ledger_columns" VALUES(1,'day','<u2',1,X'7D4E7E4EB44EA14E3451485152519A4E48514851');
-INSERT INTO "ledger_columns" VALUES(1,'minute','<u2',1,X'00000000000000007601760156030000B2017601');
+INSERT INTO "ledger_columns" VALUES(1,'minute','<u2',1,X'0000000000000000B502B50295040000F102B502');
 INSERT INTO "ledger_columns" VALUES(1,'customer','<u1',1,X'01000000030405010304');
 INSERT INTO "ledger_columns" VALUES(1,'own_shipping','<i2',1,X'900100000000000000000000000091FF00000000');
 INSERT INTO "ledger_columns" VALUES(1,'own_tax','<i2',1,X'01020000000000002B04C901000072FFF6FE1CFF');
+INSERT INTO "ledger_columns" VALUES(1,'is_converted','<u1',1,X'00000100000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'country','<u1',1,X'01000000010100010101');
 INSERT INTO "ledger_columns" VALUES(1,'region','<u1',1,X'02000000020200020202');
 INSERT INTO "ledger_columns" VALUES(1,'city','<u1',1,X'03000000030300030303');
-INSERT INTO "ledger_columns" VALUES(1,'channel','<u1',1,X'00000000060608000606');
-INSERT INTO "ledger_columns" VALUES(1,'payment_method','<u1',1,X'04000000070700040707');
-INSERT INTO "ledger_columns" VALUES(1,'discount_code','<u1',1,X'05000000000000050000');
+INSERT INTO "ledger_columns" VALUES(1,'channel','<u1',1,X'0000000008080A000808');
+INSERT INTO "ledger_columns" VALUES(1,'currency','<u1',1,X'04040704040404040404');
+INSERT INTO "ledger_columns" VALUES(1,'payment_method','<u1',1,X'05000000090900050909');
+INSERT INTO "ledger_columns" VALUES(1,'discount_code','<u1',1,X'06000000000000060000');
 INSERT INTO "ledger_columns" VALUES(1,'status','<u1',1,X'02040200010000020100');
 INSERT INTO "ledger_columns" VALUES(1,'is_void','<u1',1,X'00010000000000000000');
-INSERT INTO "ledger_columns" VALUES(1,'is_counted','<u1',1,X'01000001010101000000');
+INSERT INTO "ledger_columns" VALUES(1,'is_counted','<u1',1,X'01000101010101000000');
 INSERT INTO "ledger_columns" VALUES(1,'is_cancelled','<u1',1,X'00010000000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'is_simulated','<u1',1,X'00000000000001000000');
 INSERT INTO "ledger_columns" VALUES(1,'is_table','<u1',1,X'01010101000000010000');
 INSERT INTO "ledger_columns" VALUES(1,'customer_type','<u1',1,X'01000000010101010101');
-INSERT INTO "ledger_columns" VALUES(1,'is_foreign','<u1',1,X'00000100000000000000');
-INSERT INTO "ledger_columns" VALUES(1,'is_live','<u1',1,X'01000001010101010101');
+INSERT INTO "ledger_columns" VALUES(1,'is_live','<u1',1,X'01000101010101010101');
 INSERT INTO "ledger_columns" VALUES(1,'is_refund','<u1',1,X'00000000000000010101');
 INSERT INTO "ledger_columns" VALUES(1,'line.entry','<u1',1,X'00000102030404050607070809');
 INSERT INTO "ledger_columns" VALUES(1,'line.item','<u1',1,X'01020101010303030401020303');
-INSERT INTO "ledger_columns" VALUES(1,'line.price','<i4',1,X'20BCBE00404B4C008096980080969800809698005066CB005066CB005066CB00405DC60000000000000000000000000000000000');
+INSERT INTO "ledger_columns" VALUES(1,'line.price','<i4',1,X'20BCBE00404B4C0080969800F8DB9E00809698005066CB005066CB005066CB00405DC60000000000000000000000000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.is_listed','<u1',1,X'01010101010101010100000000');
-INSERT INTO "ledger_columns" VALUES(1,'line.quantity','<i1',1000000,X'0201000001030102020000FFFF');
-INSERT INTO "ledger_columns" VALUES(1,'line.charged','<u2',1,X'C409F40100000000E8039F0F35056A0A280A0000000000000000');
+INSERT INTO "ledger_columns" VALUES(1,'line.quantity','<i1',1000000,X'0201000101030102020000FFFF');
+INSERT INTO "ledger_columns" VALUES(1,'line.charged','<u2',1,X'C409F40100001104E8039F0F35056A0A280A0000000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.taken_off','<u2',1,X'FA003200000000000000000000007C0100000000000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.paid_back','<u2',1,X'0000000000000000000000000000000000006F027C0035057704');
-INSERT INTO "ledger_columns" VALUES(1,'units','<i1',1000000,X'0200000104020200FFFF');
-INSERT INTO "ledger_columns" VALUES(1,'gross_sales','<u2',1,X'B80B00000000E803D4146A0A280A000000000000');
+INSERT INTO "ledger_columns" VALUES(1,'units','<i1',1000000,X'0200010104020200FFFF');
+INSERT INTO "ledger_columns" VALUES(1,'gross_sales','<u2',1,X'B80B00001104E803D4146A0A280A000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'discounts','<u2',1,X'2C0100000000000000007C010000000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'returns','<u2',1,X'0000000000000000000000000000EB0235057704');
-INSERT INTO "ledger_columns" VALUES(1,'net_sales','<i2',1,X'8C0A00000000E803D414EE08280A15FDCBFA89FB');
+INSERT INTO "ledger_columns" VALUES(1,'net_sales','<i2',1,X'8C0A00001104E803D414EE08280A15FDCBFA89FB');
 INSERT INTO "ledger_columns" VALUES(1,'shipping','<i2',1,X'900100000000000000000000000091FF00000000');
 INSERT INTO "ledger_columns" VALUES(1,'tax','<i2',1,X'01020000000000002B04C901000072FFF6FE1CFF');
 INSERT INTO "ledger_columns" VALUES(1,'units_returned','<u1',1000000,X'00000000000000000101');
-INSERT INTO "ledger_columns" VALUES(1,'net_quantity','<i1',1000000,X'0300000104020200FFFF');
-INSERT INTO "ledger_columns" VALUES(1,'units_sold','<u1',1000000,X'02000001040202000000');
+INSERT INTO "ledger_columns" VALUES(1,'net_quantity','<i1',1000000,X'0300010104020200FFFF');
+INSERT INTO "ledger_columns" VALUES(1,'units_sold','<u1',1000000,X'02000101040202000000');
 INSERT INTO "ledger_columns" VALUES(1,'fees','<u2',1,X'F401000000000000000000000000000000000000');
-INSERT INTO "ledger_columns" VALUES(1,'whole_cost','<i2',1,X'520300000000A901F00678035203000044FE44FE');
+INSERT INTO "ledger_columns" VALUES(1,'whole_cost','<i2',1,X'52030000A901A901F00678035203000044FE44FE');
 INSERT INTO "ledger_columns" VALUES(1,'uncosted_sales','<i2',1,X'C20100000000000000000000000084FF00000000');
 INSERT INTO "ledger_columns" VALUES(1,'line_rows','<u1',1,X'02010101020101000000');
-INSERT INTO "ledger_columns" VALUES(1,'counted_rows','<u1',1,X'02000001020101000000');
-INSERT INTO "ledger_columns" VALUES(1,'orders','<u1',1,X'01000001010101000000');
-INSERT INTO "ledger_columns" VALUES(1,'selling_orders','<u1',1,X'01000001010101000000');
+INSERT INTO "ledger_columns" VALUES(1,'counted_rows','<u1',1,X'02000101020101000000');
+INSERT INTO "ledger_columns" VALUES(1,'orders','<u1',1,X'01000101010101000000');
+INSERT INTO "ledger_columns" VALUES(1,'selling_orders','<u1',1,X'01000101010101000000');
 INSERT INTO "ledger_columns" VALUES(1,'documents','<u1',1,X'01010101010101000000');
 INSERT INTO "ledger_columns" VALUES(1,'cancelled','<u1',1,X'00010000000000000000');
-INSERT INTO "ledger_columns" VALUES(1,'foreign_currency','<u1',1,X'00000100000000000000');
+INSERT INTO "ledger_columns" VALUES(1,'converted','<u1',1,X'00000100000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'imported','<u1',1,X'01010101010100000000');
-INSERT INTO "ledger_columns" VALUES(1,'line.units','<i1',1000000,X'0200000001030102020000FFFF');
-INSERT INTO "ledger_columns" VALUES(1,'line.gross_sales','<u2',1,X'C409F40100000000E8039F0F35056A0A280A0000000000000000');
+INSERT INTO "ledger_columns" VALUES(1,'line.units','<i1',1000000,X'0200000101030102020000FFFF');
+INSERT INTO "ledger_columns" VALUES(1,'line.gross_sales','<u2',1,X'C409F40100001104E8039F0F35056A0A280A0000000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.discounts','<u2',1,X'FA003200000000000000000000007C0100000000000000000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.returns','<u2',1,X'0000000000000000000000000000000000006F027C0035057704');
-INSERT INTO "ledger_columns" VALUES(1,'line.net_sales','<i2',1,X'CA08C20100000000E8039F0F3505EE08280A91FD84FFCBFA89FB');
+INSERT INTO "ledger_columns" VALUES(1,'line.net_sales','<i2',1,X'CA08C20100001104E8039F0F3505EE08280A91FD84FFCBFA89FB');
 INSERT INTO "ledger_columns" VALUES(1,'line.shipping','<i2',1,X'4D0143000000000000000000000000000000A3FFEEFF00000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.tax','<i2',1,X'AC01550000000000000020030B01C90100008AFFE8FFF6FE1CFF');
 INSERT INTO "ledger_columns" VALUES(1,'line.units_returned','<u1',1000000,X'00000000000000000000000101');
-INSERT INTO "ledger_columns" VALUES(1,'line.net_quantity','<i1',1000000,X'0201000001030102020000FFFF');
-INSERT INTO "ledger_columns" VALUES(1,'line.units_sold','<u1',1000000,X'02000000010301020200000000');
+INSERT INTO "ledger_columns" VALUES(1,'line.net_quantity','<i1',1000000,X'0201000101030102020000FFFF');
+INSERT INTO "ledger_columns" VALUES(1,'line.units_sold','<u1',1000000,X'02000001010301020200000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.fees','<u2',1,X'0000F40100000000000000000000000000000000000000000000');
-INSERT INTO "ledger_columns" VALUES(1,'line.whole_cost','<i2',1,X'5203000000000000A9013405BC01780352030000000044FE44FE');
+INSERT INTO "ledger_columns" VALUES(1,'line.whole_cost','<i2',1,X'520300000000A901A9013405BC01780352030000000044FE44FE');
 INSERT INTO "ledger_columns" VALUES(1,'line.uncosted_sales','<i2',1,X'0000C2010000000000000000000000000000000084FF00000000');
 INSERT INTO "ledger_columns" VALUES(1,'line.line_rows','<u1',1,X'01010101010101010100000000');
-INSERT INTO "ledger_columns" VALUES(1,'line.counted_rows','<u1',1,X'01010000010101010100000000');
+INSERT INTO "ledger_columns" VALUES(1,'line.counted_rows','<u1',1,X'01010001010101010100000000');
 INSERT INTO "ledger_columns" VALUES(1,'item.id','<u1',1,X'01020304');
-INSERT INTO "ledger_columns" VALUES(1,'item.units','<u1',1000000,X'03000402');
-INSERT INTO "ledger_columns" VALUES(1,'item.gross_sales','<u2',1,X'AC0DF4013E1F280A');
+INSERT INTO "ledger_columns" VALUES(1,'item.units','<u1',1000000,X'04000402');
+INSERT INTO "ledger_columns" VALUES(1,'item.gross_sales','<u2',1,X'BD11F4013E1F280A');
 INSERT INTO "ledger_columns" VALUES(1,'item.discounts','<u2',1,X'FA0032007C010000');
 INSERT INTO "ledger_columns" VALUES(1,'item.returns','<u2',1,X'6F027C00AC090000');
-INSERT INTO "ledger_columns" VALUES(1,'item.net_sales','<u2',1,X'430A46011614280A');
+INSERT INTO "ledger_columns" VALUES(1,'item.net_sales','<u2',1,X'540E46011614280A');
 INSERT INTO "ledger_columns" VALUES(1,'item.shipping','<u1',1,X'F0310000');
 INSERT INTO "ledger_columns" VALUES(1,'item.tax','<u2',1,X'36013D0006040000');
 INSERT INTO "ledger_columns" VALUES(1,'item.units_returned','<u1',1000000,X'00000200');
-INSERT INTO "ledger_columns" VALUES(1,'item.net_quantity','<u1',1000000,X'03010402');
-INSERT INTO "ledger_columns" VALUES(1,'item.units_sold','<u1',1000000,X'03000602');
+INSERT INTO "ledger_columns" VALUES(1,'item.net_quantity','<u1',1000000,X'04010402');
+INSERT INTO "ledger_columns" VALUES(1,'item.units_sold','<u1',1000000,X'04000602');
 INSERT INTO "ledger_columns" VALUES(1,'item.fees','<u2',1,X'0000F40100000000');
-INSERT INTO "ledger_columns" VALUES(1,'item.whole_cost','<u2',1,X'FB040000F0065203');
+INSERT INTO "ledger_columns" VALUES(1,'item.whole_cost','<u2',1,X'A4060000F0065203');
 INSERT INTO "ledger_columns" VALUES(1,'item.uncosted_sales','<u2',1,X'0000460100000000');
 INSERT INTO "ledger_columns" VALUES(1,'item.line_rows','<u1',1,X'04010301');
-INSERT INTO "ledger_columns" VALUES(1,'item.counted_rows','<u1',1,X'02010301');
-INSERT INTO "ledger_columns" VALUES(1,'by_day','<i4',1,X'7D4E00007E4E00009A4E0000A14E0000B44E000034510000485100005251000080841E00000000000000000040420F000000000000093D000000000080841E00B80B00000000000000000000E803000000000000D41400006A0A0000280A00002C01000000000000000000000000000000000000000000007C010000000000000000000000000000EB020000000000000000000000000000AC090000000000008C0A00000000000015FDFFFFE803000000000000D414000042FFFFFF280A0000900100000000000091FFFFFF0000000000000000000000000000000000000000010200000000000072FFFFFF00000000000000002B040000DBFFFFFF0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000080841E00000000000000000000000000000000000000000000000000000000000000000000000000C0C62D00000000000000000040420F000000000000093D000000000080841E0080841E00000000000000000040420F000000000000093D0080841E0080841E000000000000000000000000000000000000000000000000000000000000000000F401000000000000000000000000000000000000000000000000000000000000520300000000000000000000A901000000000000F006000000000000520300000000000000000000000000000000000000000000000000000000000000000000C20100000000000084FFFFFF00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000020000000100000000000000010000000100000002000000010000000100000002000000000000000000000001000000000000000200000001000000010000000100000000000000000000000100000000000000010000000100000001000000010000000000000000000000010000000000000001000000010000000100000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000010000000100000000000000010000000100000001000000010000000100000000000000000000000000000000000000000000000000000000000000000000000000000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100000001000000000000000100000001000000010000000100000000000000');
+INSERT INTO "ledger_columns" VALUES(1,'item.counted_rows','<u1',1,X'03010301');
+INSERT INTO "ledger_columns" VALUES(1,'by_day','<i4',1,X'7D4E00007E4E00009A4E0000A14E0000B44E000034510000485100005251000080841E00000000000000000040420F0040420F0000093D000000000080841E00B80B00000000000000000000E803000011040000D41400006A0A0000280A00002C01000000000000000000000000000000000000000000007C010000000000000000000000000000EB020000000000000000000000000000AC090000000000008C0A00000000000015FDFFFFE803000011040000D414000042FFFFFF280A0000900100000000000091FFFFFF0000000000000000000000000000000000000000010200000000000072FFFFFF00000000000000002B040000DBFFFFFF0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000080841E00000000000000000000000000000000000000000000000000000000000000000000000000C0C62D00000000000000000040420F0040420F0000093D000000000080841E0080841E00000000000000000040420F0040420F0000093D0080841E0080841E000000000000000000000000000000000000000000000000000000000000000000F401000000000000000000000000000000000000000000000000000000000000520300000000000000000000A9010000A9010000F006000000000000520300000000000000000000000000000000000000000000000000000000000000000000C20100000000000084FFFFFF000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000200000001000000000000000100000001000000020000000100000001000000020000000000000000000000010000000100000002000000010000000100000001000000000000000000000001000000010000000100000001000000010000000100000000000000000000000100000001000000010000000100000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100000001000000000000000100000001000000010000000100000001000000000000000000000000000000000000000000000000000000000000000000000000000000010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100000001000000000000000100000001000000010000000100000000000000');
 CREATE TABLE ledger_labels (
 	id INTEGER NOT NULL, 
 	dimension TEXT NOT NULL, 
@@ -270,11 +287,13 @@ CREATE TABLE ledger_labels (
 INSERT INTO "ledger_labels" VALUES(1,'country','DE');
 INSERT INTO "ledger_labels" VALUES(2,'region','NW');
 INSERT INTO "ledger_labels" VALUES(3,'city','Köln');
-INSERT INTO "ledger_labels" VALUES(4,'payment_method','card');
-INSERT INTO "ledger_labels" VALUES(5,'discount_code','TEN');
-INSERT INTO "ledger_labels" VALUES(6,'channel','checkout');
-INSERT INTO "ledger_labels" VALUES(7,'payment_method','Card');
-INSERT INTO "ledger_labels" VALUES(8,'channel','simulated');
+INSERT INTO "ledger_labels" VALUES(4,'currency','USD');
+INSERT INTO "ledger_labels" VALUES(5,'payment_method','card');
+INSERT INTO "ledger_labels" VALUES(6,'discount_code','TEN');
+INSERT INTO "ledger_labels" VALUES(7,'currency','EUR');
+INSERT INTO "ledger_labels" VALUES(8,'channel','checkout');
+INSERT INTO "ledger_labels" VALUES(9,'payment_method','Card');
+INSERT INTO "ledger_labels" VALUES(10,'channel','simulated');
 CREATE TABLE links (
 	platform TEXT NOT NULL, 
 	title TEXT NOT NULL, 
@@ -294,7 +313,7 @@ CREATE TABLE links (
 	change_id INTEGER, 
 	PRIMARY KEY (platform)
 );
-INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:46743','127.0.0.1:46743','Fake & Sons',0,'{"since": "2026-12-21T15:03:15", "drafts": []}','[]','[]','America/Los_Angeles','2026-12-21T07:13:15-08:00','2026-12-31T14:13:16','2026-12-21T07:13:15-08:00',NULL,NULL,4);
+INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:42329','127.0.0.1:42329','Fake & Sons',0,'{"since": "2026-12-21T20:22:31", "drafts": []}','[]','[]','America/Los_Angeles','2026-12-21T12:32:31-08:00','2026-12-31T19:32:31','2026-12-21T12:32:31-08:00',NULL,NULL,4);
 CREATE TABLE listings (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -306,10 +325,10 @@ CREATE TABLE listings (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_listings_key UNIQUE ("key", origin)
 );
-INSERT INTO "listings" VALUES(1,'table','A','2026-12-31T14:13:15','2026-12-31T14:13:15','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
-INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-31T14:13:16','2026-12-31T14:13:16','{"id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true, "in_stock": true, "published": true}',4);
-INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-31T14:13:16','2026-12-31T14:13:16','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
-INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-31T14:13:16','2026-12-31T14:13:16','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
+INSERT INTO "listings" VALUES(1,'table','A','2026-12-31T19:32:30','2026-12-31T19:32:30','{"sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
+INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-31T19:32:31','2026-12-31T19:32:31','{"id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true, "in_stock": true, "published": true}',4);
+INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-31T19:32:31','2026-12-31T19:32:31','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
+INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-31T19:32:31','2026-12-31T19:32:31','{"id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
 CREATE TABLE order_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -372,17 +391,18 @@ CREATE TABLE orders (
 	payment_method TEXT DEFAULT '' NOT NULL, 
 	customer_type TEXT DEFAULT '' NOT NULL, 
 	order_type TEXT DEFAULT '' NOT NULL, 
+	rate TEXT DEFAULT '' NOT NULL, 
 	fingerprint BIGINT DEFAULT '0' NOT NULL, 
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-03T00:00:00','','delivered','','','TEN','USD',20093,1,1,'Zoë Example','zoe example','zoe@example.com','Köln','NW','DE',400,513,0,3613,NULL,NULL,NULL,NULL,'','card','','',0,1);
-INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',0,2);
-INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',0,2);
-INSERT INTO "orders" VALUES(4,'4','table','4','','2025-02-10T00:00:00','2025-02-10T00:00:00','','pending','','','','USD',20129,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','',0,2);
-INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-12-01T06:13:15-08:00','2026-12-21T07:13:15-08:00','','shipped','partially_refunded','checkout','','USD',20788,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,NULL,NULL,NULL,NULL,'','Card','','',0,4);
-INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-21T06:13:15-08:00','2026-12-21T06:13:15-08:00','','pending','partially_refunded','checkout','','USD',20808,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,NULL,NULL,NULL,NULL,'','Card','','',0,4);
-INSERT INTO "orders" VALUES(7,'ord_mybn95xx_aih_1','simulated','ord_mybn95xx_aih_1','','2026-12-31T14:13:16','2026-12-31T14:13:16','','pending','','simulated','','USD',20818,1,5,'Ada','ada','','','','',0,0,0,2600,NULL,NULL,NULL,NULL,'','','','',0,7);
+INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-03T00:00:00','','delivered','','','TEN','USD',20093,1,1,'Zoë Example','zoe example','zoe@example.com','Köln','NW','DE',400,513,0,3613,NULL,NULL,NULL,NULL,'','card','','','',0,1);
+INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','','',0,2);
+INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','','',0,2);
+INSERT INTO "orders" VALUES(4,'4','table','4','','2025-02-10T00:00:00','2025-02-10T00:00:00','','pending','','','','USD',20129,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','','',0,2);
+INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-12-01T11:32:31-08:00','2026-12-21T12:32:31-08:00','','shipped','partially_refunded','checkout','','USD',20788,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,NULL,NULL,NULL,NULL,'','Card','','','',0,4);
+INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-21T11:32:31-08:00','2026-12-21T11:32:31-08:00','','pending','partially_refunded','checkout','','USD',20808,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,NULL,NULL,NULL,NULL,'','Card','','','',0,4);
+INSERT INTO "orders" VALUES(7,'ord_mybynqfz_hzc_1','simulated','ord_mybynqfz_hzc_1','','2026-12-31T19:32:31','2026-12-31T19:32:31','','pending','','simulated','','USD',20818,1,5,'Ada','ada','','','','',0,0,0,2600,NULL,NULL,NULL,NULL,'','','','','',0,7);
 CREATE TABLE payments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -397,8 +417,8 @@ CREATE TABLE payments (
 
 ;
 INSERT INTO "payments" VALUES(1,0,'captured','card','2025-02-03T00:00:00',3613);
-INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-12-01T06:13:15-08:00',NULL);
-INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-21T06:13:15-08:00',NULL);
+INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-12-01T11:32:31-08:00',NULL);
+INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-21T11:32:31-08:00',NULL);
 CREATE TABLE product_arrays (
 	name TEXT NOT NULL, 
 	dtype TEXT NOT NULL, 
@@ -453,6 +473,7 @@ CREATE TABLE products (
 	price BIGINT, 
 	cost BIGINT, 
 	stock BIGINT, 
+	stock_at_amazon BIGINT, 
 	delivered_since_count BIGINT, 
 	sold_since_count BIGINT, 
 	stock_at TEXT, 
@@ -465,6 +486,7 @@ CREATE TABLE products (
 	category_search TEXT NOT NULL, 
 	options JSON NOT NULL, 
 	tags JSON NOT NULL, 
+	parts JSON NOT NULL, 
 	label_search TEXT NOT NULL, 
 	description TEXT NOT NULL, 
 	description_search TEXT NOT NULL, 
@@ -474,14 +496,14 @@ CREATE TABLE products (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_products_key UNIQUE ("key")
 );
-INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods','','',1,0,1,0,0,13000000,4250000,8,5,0,'2026-12-31T14:13:16','2026-12-31T14:13:16',NULL,NULL,6,NULL,'a','tools','[]','["new"]','article a
+INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods','','',1,0,1,0,0,13000000,4250000,8,NULL,5,0,'2026-12-31T19:32:31','2026-12-31T19:32:31',NULL,NULL,6,NULL,'a','tools','[]','["new"]','[]','article a
 a
 tools
 new','','','[]','cost',NULL);
-INSERT INTO "products" VALUES(2,'B','Article B','Article B','B','','','','active','fee','','',0,0,1,1,0,5000000,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'b','','[]','[]','article b
+INSERT INTO "products" VALUES(2,'B','Article B','Article B','B','','','','active','fee','','',0,0,1,1,0,5000000,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'b','','[]','[]','[]','article b
 b
 ','','','[]','',NULL);
-INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods','','',1,0,1,0,0,13330000,4440000,17,0,0,'2026-12-31T14:13:16','2026-12-31T14:13:16',NULL,NULL,NULL,NULL,'s1001','pots & pans','[]','[]','article 1001
+INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods','','',1,0,1,0,0,13330000,4440000,17,NULL,0,0,'2026-12-31T19:32:31','2026-12-31T19:32:31',NULL,NULL,NULL,NULL,'s1001','pots & pans','[]','[]','[]','article 1001
 s1001
 pots & pans','Thrown by hand','thrown by hand','[]','',NULL);
 CREATE TABLE purchase_orders (
@@ -497,7 +519,7 @@ CREATE TABLE purchase_orders (
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-31T14:13:16','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
+INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-31T19:32:31','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
 CREATE TABLE refund_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -534,8 +556,8 @@ CREATE TABLE refunds (
 
 ;
 INSERT INTO "refunds" VALUES(1,0,'2025-02-03T00:00:00',20122,0,1000,-111,-142,0);
-INSERT INTO "refunds" VALUES(5,0,'2026-12-21T07:13:15-08:00',20808,1,1599,0,-266,0);
-INSERT INTO "refunds" VALUES(6,0,'2026-12-21T06:13:15-08:00',20808,1,1371,0,-228,0);
+INSERT INTO "refunds" VALUES(5,0,'2026-12-21T12:32:31-08:00',20808,1,1599,0,-266,0);
+INSERT INTO "refunds" VALUES(6,0,'2026-12-21T11:32:31-08:00',20808,1,1371,0,-228,0);
 CREATE TABLE shop (
 	id INTEGER NOT NULL, 
 	kind TEXT NOT NULL, 
@@ -545,7 +567,7 @@ CREATE TABLE shop (
 	extent JSON NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20818, "last_order_day": 20818, "newest": "2026-12-21T07:13:15-08:00", "documents": 7, "lines": 9, "line_rows": 9, "counted": 5, "cancelled": 1, "foreign_currency": 1, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "timed": 3, "compare_at_prices": 0, "has_costs": true, "lacks_costs": false, "layout": "units gross_sales discounts returns net_sales shipping tax adjustments gift_card_sales unpaid_sales units_returned markdowns net_quantity units_sold unpriced_units fees whole_cost cost_millionths uncosted_sales uncosted_units line_rows counted_rows orders selling_orders unpriced free_orders documents credit_notes cancelled foreign_currency undated_refunds imported order_id day minute customer is_refund is_live is_unpriced is_foreign is_undated status is_void is_counted is_cancelled is_unpaid is_simulated is_table customer_type order_type country region city channel location payment_method discount_code own_shipping own_tax own_adjustments entry item price is_listed quantity charged taken_off paid_back marked_down product_family category vendor supplier size color tag kind", "gaps": [[20149, 20788]], "last_imported_day": 20808, "synced_until": "2026-12-21T07:13:15-08:00", "link_notes": []}');
+INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20818, "last_order_day": 20818, "newest": "2026-12-21T12:32:31-08:00", "documents": 7, "lines": 9, "line_rows": 9, "counted": 6, "cancelled": 1, "foreign_currency": 0, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "timed": 3, "compare_at_prices": 0, "converted": 1, "without_rate": [], "has_costs": true, "lacks_costs": false, "layout": "units gross_sales discounts returns net_sales shipping tax adjustments gift_card_sales unpaid_sales units_returned markdowns net_quantity units_sold unpriced_units fees whole_cost cost_millionths uncosted_sales uncosted_units line_rows counted_rows orders selling_orders unpriced free_orders documents credit_notes cancelled foreign_currency converted undated_refunds imported order_id day minute customer is_refund is_live is_unpriced is_foreign is_converted is_undated status is_void is_counted is_cancelled is_unpaid is_simulated is_table customer_type order_type country region city channel currency location payment_method discount_code own_shipping own_tax own_adjustments entry item price is_listed quantity charged taken_off paid_back marked_down product_family category vendor supplier size color tag kind", "gaps": [[20149, 20788]], "last_imported_day": 20808, "synced_until": "2026-12-21T12:32:31-08:00", "link_notes": []}');
 CREATE TABLE shop_settings (
 	id INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -564,10 +586,10 @@ CREATE TABLE stock_counts (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_stock_counts_listing_id FOREIGN KEY(listing_id) REFERENCES listings (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-31T14:13:15',9,1);
-INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-31T14:13:15',7,2);
-INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-31T14:13:16',17,4);
-INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-31T14:13:16',5,8);
+INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-31T19:32:30',9,1);
+INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-31T19:32:30',7,2);
+INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-31T19:32:31',17,4);
+INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-31T19:32:31',5,8);
 CREATE TABLE supplier_terms (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
