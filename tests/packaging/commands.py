@@ -6,6 +6,7 @@ FILES = {
         "order_id;date;sku;name;quantity;unit_price;customer;country;currency\n"
         "1;3. März 2026;MUG;Große Tasse;2;10,50;Zoë;Österreich;EUR\n"
     ).encode("cp1252"),
+    "abroad.csv": b"order_id,date,sku,quantity,unit_price,currency\n2,2026-03-02,CUP,1,9,USD\n3,2026-03-02,CUP,1,900,PKR\n",
     "stock.csv": "sku,name,stock\nMUG,Große Tasse,2\n".encode(),
 }
 
@@ -38,6 +39,10 @@ RUNS = [
     ("import shop.xlsx --dry-run", "Net sales: 21.00"),
     ("backup", "Saved 'my-shop'"),
     ("restore", "Restored 'my-shop'"),
+    ("import abroad.csv", "Orders: 2 new"),
+    ("report sales --group-by currency", "USD"),
+    ("shop rate PKR 0.003", "PKR"),
+    ("shop merge MUG CUP", "CUP"),
     ("shop set-kind MUG fee", "fee"),
     ("shop copy my-shop trial --sandbox", "Copied"),
     ("shop rename trial second", "Renamed"),

@@ -27,7 +27,8 @@ _IS_CREDIT_NOTE = {"field": "status", "operator": "equals", "value": "credit_not
 _OF_SIZE = ("order_total", "quantity", "unit_price")
 _TELL_CREDIT_NOTES_APART = {*SALES, *_OF_SIZE, "counted", "status", "payment_status"}
 _OF_PRODUCT = {"product_id", "sku", "name"}
-_IN_REPORTS = {*DIMENSIONS, *_OF_PRODUCT, "date", "customer_id"}
+# A currency without a rate is in no report.
+_IN_REPORTS = {*DIMENSIONS, *_OF_PRODUCT, "date", "customer_id"} - {"currency"}
 
 
 class SalesMatches(Matches):

@@ -67,7 +67,8 @@ SELECT
     size, color, tags, kind, country, region, city, channel, location, payment_method, discount_code, customer,
     CASE WHEN customer IS NULL THEN NULL WHEN is_first AND NOT is_credit_note THEN 'new' ELSE 'returning' END
         AS customer_type,
-    CASE WHEN is_free THEN 'free' ELSE 'paid' END AS order_type
+    CASE WHEN is_free THEN 'free' ELSE 'paid' END AS order_type,
+    'USD' AS currency
 FROM cents JOIN shared USING (number, position);
 
 -- Both round halves away from zero, but for percentages, whose halves go up.
