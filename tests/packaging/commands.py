@@ -6,7 +6,10 @@ FILES = {
         "order_id;date;sku;name;quantity;unit_price;customer;country;currency\n"
         "1;3. März 2026;MUG;Große Tasse;2;10,50;Zoë;Österreich;EUR\n"
     ).encode("cp1252"),
-    "abroad.csv": b"order_id,date,sku,quantity,unit_price,currency\n2,2026-03-02,CUP,1,9,USD\n3,2026-03-02,CUP,1,900,PKR\n",
+    "abroad.csv": (
+        b"order_id,date,sku,quantity,unit_price,currency\n"
+        b"2,2026-03-02,CUP,1,9,USD\n3,2026-03-02,CUP,1,900,PKR\n"
+    ),
     "stock.csv": "sku,name,stock\nMUG,Große Tasse,2\n".encode(),
 }
 

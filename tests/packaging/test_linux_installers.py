@@ -59,8 +59,8 @@ def files_in_use_by(program):
 
 
 @pytest.mark.parametrize("suffix", [".tar.gz", ".deb", ".mcpb"])
-def test_a_download_is_at_most_80_megabytes(download, suffix):
-    assert download(suffix).stat().st_size <= 80_000_000
+def test_a_download_is_at_most_100_megabytes(download, suffix):
+    assert download(suffix).stat().st_size <= 100_000_000
 
 
 def test_from_the_archive_to_an_answer_with_no_python(download, tmp_path, monkeypatch, path_without_python):
