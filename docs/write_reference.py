@@ -76,7 +76,7 @@ def _shared_arguments(tools: Iterable[Tool]) -> dict[Definition, str]:
     uses = Counter(
         (name, json.dumps(schema, sort_keys=True))
         for tool in tools
-        for name, schema in _members(input_schema(tool.arguments)).items()
+        for name, schema in _members(input_schema(tool.arguments, with_every_limit=True)).items()
     )
     labels: dict[Definition, str] = {}
     variants: Counter[str] = Counter()
@@ -88,7 +88,7 @@ def _shared_arguments(tools: Iterable[Tool]) -> dict[Definition, str]:
 
 
 def _tool(tool: Tool, shared: Mapping[Definition, str]) -> str:
-    arguments = input_schema(tool.arguments)
+    arguments = input_schema(tool.arguments, with_every_limit=True)
     lines: list[str] = []
     named: list[str] = []
     for name, schema in _members(arguments).items():

@@ -16,6 +16,7 @@ from tango_core.catalog.lookup import categories
 from tango_core.catalog.product_list import list_products, whole_catalogue
 from tango_core.catalog.stock import low_stock_alerts
 from tango_core.changes import edits, imports, syncs
+from tango_core.changes.cost_rules import list_rules, set_costs
 from tango_core.changes.models import Changed, ImportSummary, Reset, SyncSummary, Updated, UpdateQuery
 from tango_core.changes.undo import journal, undo
 from tango_core.changes.updates import update_products
@@ -52,7 +53,9 @@ from tango_core.planning.purchases.order_list import list_purchase_orders
 from tango_core.planning.purchases.plan import plan_purchases
 from tango_core.planning.purchases.stock_outs import moved_stock_outs
 from tango_core.planning.restock import restock
-from tango_core.sales.change import explain_change
+from tango_core.profit.change import explain_change
+from tango_core.profit.models import Rules, RulesQuery
+from tango_core.profit.report import profit_report
 from tango_core.sales.metrics import sales_metrics
 from tango_core.sales.report import sales_report
 from tango_core.sales.status import shop_status, standing
@@ -144,7 +147,9 @@ class Shop:
     check_availability = _question(check_availability, "Whether a shopper can buy a product.")
     sales_metrics = _question(sales_metrics, "Totals, best sellers, fulfilment and trend in one overview.")
     sales_report = _question(sales_report, "Sales for any period, filtered, grouped and compared.")
-    explain_change = _question(explain_change, "A change in net sales, in parts that add up to it.")
+    profit_report = _question(profit_report, "Profit after each kind of cost, and how much of each is known.")
+    cost_rules = _question(list_rules, "The rules for costs that no file gives.")
+    explain_change = _question(explain_change, "A change in net sales or profit, in parts that add up to it.")
     inventory_report = _question(inventory_report, "What the stock is worth and how fast it moves.")
     customer_report = _question(customer_report, "New, returning and lapsed customers, cohorts and baskets.")
     lapsed_customers = _question(lapsed_customers, "Any stretch of the list of lapsed customers.")
@@ -241,6 +246,11 @@ class Shop:
         with self._changing("edit", LONG_WAIT_SECONDS) as (snapshot, change):
             edits.give_rate(snapshot, change, currency, rate, since)
         return self._changed(change)
+
+    def set_costs(self, query: RulesQuery) -> Rules:
+        """Sets and removes rules for costs, and lists those that then stand."""
+        with self._maybe_changing("edit", LONG_WAIT_SECONDS) as (snapshot, begin):
+            return set_costs(snapshot, begin, query)
 
     def update_products(self, query: UpdateQuery) -> Updated:
         """Applies the merchant's edits, and says what changed."""

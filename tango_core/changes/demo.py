@@ -13,6 +13,7 @@ from tango_core.store import tables
 from tango_core.store.escalations import open_escalation, read_escalations, redate_escalation
 from tango_core.store.journal import Change, changing
 from tango_core.store.loader import Progress, load
+from tango_core.store.shop_settings import COST_RULES, read_setting
 
 DEMO_SIZE = {"orders": DEFAULT_ORDERS, "products": DEFAULT_PRODUCTS}
 # A larger one would hold up the day's first answer for more than a few seconds.
@@ -26,7 +27,11 @@ def fill_demo(connection: Connection, size: dict[str, Any], progress: Progress |
         # The clock can also go back, and then yesterday's statements must not outrank today's.
         connection.execute(delete(tables.stock_counts))
         connection.execute(update(tables.listings).values(observed_at=""))
-        load(change, [DemoSource(today, **size)], progress=progress)
+        connection.execute(delete(tables.costs))
+        source = DemoSource(today, **size)
+        # The merchant may have changed them.
+        source.with_rules = read_setting(connection, COST_RULES) is None
+        load(change, [source], progress=progress)
         _escalate_the_example(change, today)
         connection.execute(update(tables.shop).values(demo={"size": size, "day": today.isoformat()}))
         change.summary = f"Invented {counted(size['orders'], 'order')} up to {today}"

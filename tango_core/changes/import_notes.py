@@ -40,6 +40,11 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
         yield from _older_stock(snapshot)
         yield from _overruled(snapshot)
         yield from _unmatched(snapshot)
+    if changed := loaded.listings.changed_costs:
+        yield (
+            f"The cost of {counted(len(changed), 'product')} changed, from the file's date on: "
+            f"{some_of(changed)}. A `cost_from` column changes earlier sales too."
+        )
     if loaded.suppliers:
         yield from _supplier_notes(snapshot, loaded.suppliers)
     if (

@@ -8,7 +8,7 @@ from pydantic import Field
 from tango_core.domain.money import MAX_AMOUNT, money_text
 from tango_core.domain.quantities import Units
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, ProductKind
-from tango_core.domain.replies import Model, ProductName, Query, Reply, Text
+from tango_core.domain.replies import Day, Model, ProductName, Query, Reply, Text
 from tango_core.domain.text import counted
 from tango_core.sales.models.report import Figures
 
@@ -45,6 +45,7 @@ class ProductUpdate(Query):
     sku: ProductName
     stock: float | None = Field(None, ge=-MAX_UNITS, le=MAX_UNITS, description="As counted now.")
     cost: float | None = Field(None, gt=0, lt=MAX_AMOUNT)
+    cost_from: Day | None = Field(None, description="Default: today.")
     price: float | None = Field(None, ge=0, lt=MAX_AMOUNT)
     supplier: Text | None = None
     lead_time_days: LeadDays | None = None
@@ -124,7 +125,7 @@ class ImportSummary(Reply):
     order_lines: int
     products: Outcomes
     customers: int = Field(description="Read from a list of customers.")
-    costs: Outcomes = Field(description="The fees, postage and advertising that statements list.")
+    costs: Outcomes = Field(description="Fees, postage, advertising and other expenses.")
     not_goods: list[OtherThanGoods] = Field(description="They count in no units or rankings.")
 
 

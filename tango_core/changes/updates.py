@@ -12,6 +12,7 @@ from sqlalchemy import select
 from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, products_named, supplier_named
 from tango_core.changes.models import Edit, Editable, ProductUpdate, SupplierUpdate, Updated, UpdateQuery
 from tango_core.domain.advice import argument
+from tango_core.domain.cost_history import cost_history_text
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.listings import MERCHANT
 from tango_core.domain.money import from_micros
@@ -85,6 +86,10 @@ def _update_products(
         notes.append("A count is of your own shelves. What Amazon holds is added to it.")
     if any(update.cost or update.price is not None for update in updates):
         notes.append("A cost or price entered here outranks later imports until it is cleared.")
+    if any(x.cost and not x.cost_from for x in updates) and any(row.cost for row in before.values()):
+        notes.append(
+            f"A new cost holds from today. Give {argument('cost_from')} to change earlier sales too."
+        )
 
     rebuild_products(snapshot.connection, snapshot.rates)
     after = products_by_key(snapshot, before)
@@ -98,6 +103,8 @@ def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Seque
             f"Nothing to update for '{update.sku}'. Give a new value, such as {argument('stock')} or "
             f"{argument('cost')}."
         )
+    if update.cost_from and update.cost is None:
+        raise BadRequest(f"Give '{update.sku}' the {argument('cost')} that holds from {update.cost_from}.")
     if both := [name for name in update.clear or () if getattr(update, name) is not None]:
         raise BadRequest(f"Set {argument(both[0])} or {argument('clear')} it for '{update.sku}', not both.")
     if update.stock is not None:
@@ -120,7 +127,9 @@ def _statement(
         # Simulated orders come off every count, and this one is to show as it was entered.
         facts["stock"] = [StockCount(as_stated(update.stock + simulated), counted_at or now)]
         facts["tracked"] = True if row.stock is None else None
-    return Product(MERCHANT, now, id=row.key, sku=row.sku, title=row.name, **facts)
+    return Product(
+        MERCHANT, now, id=row.key, sku=row.sku, title=row.name, cost_from=update.cost_from, **facts
+    )
 
 
 def _differences(before: ProductRow, after: ProductRow) -> Iterator[Edit]:
@@ -133,6 +142,10 @@ def _differences(before: ProductRow, after: ProductRow) -> Iterator[Edit]:
     for name in ("stock", *get_args(Editable)):
         if (old := shown(before, name)) != (new := shown(after, name)):
             yield Edit(product_id=after.key, name=after.name, field=to_camel(name), before=old, after=new)
+    if before.cost == after.cost and (old := cost_history_text(before.cost_history)) != (
+        new := cost_history_text(after.cost_history)
+    ):
+        yield Edit(product_id=after.key, name=after.name, field="costHistory", before=old, after=new)
 
 
 def _update_suppliers(

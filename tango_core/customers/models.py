@@ -8,7 +8,7 @@ from pydantic import Field
 from tango_core.domain.replies import ANY_SPELLING, Model, Reply, Text, unless_none
 from tango_core.sales.models.report import CoveredPeriod, NamedPeriodQuery
 
-Section = Literal["overview", "cohorts", "lapsed", "bought_together"]
+Section = Literal["overview", "cohorts", "value", "lapsed", "bought_together"]
 MAX_LISTED = 50
 
 
@@ -20,7 +20,7 @@ class CustomerQuery(NamedPeriodQuery):
         90, ge=1, le=3660, description="Days without an order that make a customer lapsed."
     )
     bought_with: Text | None = Field(None, description="Only pairs with this SKU, product id or whole name.")
-    limit: int = Field(10, ge=1, le=MAX_LISTED, description="Lapsed customers and pairs to list.")
+    limit: int = Field(10, ge=1, le=MAX_LISTED, description="Rows of each list.")
 
 
 class Segment(Model):
@@ -50,6 +50,30 @@ class Cohorts(Model):
     count: int
     total_matches: int
     rows: list[Cohort]
+
+
+class ValueRow(Model):
+    key: str | None
+    label: str
+    customers: int
+    month1: float | None = Field(
+        description="Contribution before ads for each, a month after their first order."
+    )
+    month3: float | None = Field(description="Null while they are too new, or a product's cost is unknown.")
+    month6: float | None
+    month12: float | None
+    acquisition_cost: float | None = Field(
+        description="Ad spend for each new customer, in their first month."
+    )
+    payback_months: int | None = Field(description="Until contribution covers it. 0: the first order does.")
+
+
+class Value(Model):
+    by_cohort: list[ValueRow]
+    by_first_product: list[ValueRow] = Field(
+        description="The dearest in the first order. The commonest first."
+    )
+    by_first_discount_code: list[ValueRow]
 
 
 class LapsedCustomer(Model):
@@ -85,5 +109,6 @@ class CustomerReport(Reply):
     period: CoveredPeriod
     overview: Overview | None
     cohorts: Cohorts | None
+    value: Value | None
     lapsed: Lapsed | None
     bought_together: list[Pair] | None = Field(description="The commonest pairs of goods in one order.")

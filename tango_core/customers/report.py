@@ -19,8 +19,12 @@ from tango_core.customers.models import (
     Overview,
     Section,
     Segment,
+    Value,
 )
+from tango_core.customers.value import customer_value
+from tango_core.domain.advice import PROFIT_REPORT, SET_COST, argument
 from tango_core.domain.money import percent
+from tango_core.domain.pages import ROW_BUDGET, size_of
 from tango_core.domain.periods import Period, day_from, day_number
 from tango_core.domain.text import counted
 from tango_core.sales.caveats import coverage_notes, left_out_notes
@@ -49,6 +53,7 @@ def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
         period=covered(snapshot, period),
         overview=_overview(snapshot, history, period) if "overview" in wanted else None,
         cohorts=cohorts(snapshot, history, period) if "cohorts" in wanted else None,
+        value=None,
         lapsed=_lapsed(snapshot, history, period, query.lapsed_days, slice(0, query.limit))
         if "lapsed" in wanted
         else None,
@@ -63,7 +68,29 @@ def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
         if len(report.bought_together) < len(pairs):
             report.notes.append(f"Only the first {len(report.bought_together)} pairs fit in this reply.")
     report.notes += _notes(snapshot, report, period)
+    if "value" in wanted and snapshot.extent.has_costs:
+        _add_value(snapshot, report, customer_value(snapshot, history, period, query.limit))
+    elif query.section == "value":
+        report.notes.append(
+            f"No product has a cost, so what a customer brings in is unknown. {SET_COST} sets a rule."
+        )
     return report
+
+
+def _add_value(snapshot: Snapshot, report: CustomerReport, value: Value) -> None:
+    """In the room that the other parts leave. The latest cohorts stay."""
+    room = ROW_BUDGET + 1_500 - size_of(report)
+    report.value = Value(
+        by_cohort=snapshot.fitting(value.by_cohort[::-1], room // 2)[::-1],
+        by_first_product=snapshot.fitting(value.by_first_product, room // 4),
+        by_first_discount_code=snapshot.fitting(value.by_first_discount_code, room // 4),
+    )
+    if report.value != value:
+        report.notes.append(f"Not all of `value` fits. {argument('section')} value has more room.")
+    if value.by_cohort:
+        report.notes.append(
+            f"Customers' value is after the costs that Tango knows. {PROFIT_REPORT} shows any gaps."
+        )
 
 
 def lapsed_customers(snapshot: Snapshot, window: slice) -> Lapsed:

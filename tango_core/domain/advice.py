@@ -3,6 +3,7 @@
 A message is worded as it is made, so one that names a step, argument or option cannot be a constant.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,6 +50,8 @@ SYNC = Step("sync", "", "data", "y", "Sync")
 USE_SHOP = Step("shop use", "", "data", "u", "Use")
 SANDBOX = Step("shop copy --sandbox", "", "data", "c", "Sandbox")
 GIVE_RATE = Step("shop rate")
+SET_COST = Step("cost", "`set_costs`", "profit", "r", "Add a rule")
+PROFIT_REPORT = Step("report profit", "`profit_report`")
 MERGE = Step("shop merge")
 RESTORE = Step("restore", "", "data", "r", "Restore")
 
@@ -101,6 +104,12 @@ def argument(place: str) -> str:
 
 def option(name: str, *values: str) -> str:
     return _READER.get().option(name, *values)
+
+
+def cost_rule(category: str, **values: float | str) -> Step:
+    options = (f"--{name.replace('_', '-')} {value}" for name, value in values.items())
+    arguments = json.dumps({"category": category} | values)
+    return SET_COST.of(" ".join([category, *options]))._replace(tool=f"`set_costs` `{arguments}`")
 
 
 def reply_field(name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tango_core.domain.cost_history import Stated, stated_in
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.kinds import infer_kind
 from tango_core.domain.listings import MERCHANT, Listing
@@ -107,7 +108,9 @@ class Assembled:
             facts |= stated
             imported |= stated
         entered = {
-            name: value for name, value in entered.items() if value is not None and name not in _IDENTITY
+            name: value
+            for name, value in entered.items()
+            if value is not None and name not in (*_IDENTITY, "costs")
         }
         facts |= entered
         facts["overruled"] = [name for name in entered if imported.get(name, "") not in ("", entered[name])]
@@ -128,6 +131,16 @@ class Assembled:
         if facts["price_is_last_sold"]:
             facts["price"] = max(prices)[1]
         return facts
+
+    def stated_costs(self) -> list[Stated]:
+        """Of a product in parts: the merchant's for any, and the imported ones of the first that has some."""
+        if self.parts:
+            of_parts = [each.stated_costs() for each in self.parts]
+            imported = ([each for each in part if each.by == "import"] for part in of_parts)
+            entered = [each for part in of_parts for each in part if each.by == "merchant"]
+            return [*next(filter(None, imported), []), *entered]
+        by_origin = sorted(self.listings, key=lambda each: (each.origin, each.key))
+        return [each for x in by_origin for each in stated_in(x.facts, x.observed_at, x.origin == MERCHANT)]
 
     def own_count(self) -> tuple[str, Dated] | None:
         """The latest of the merchant's own stock, and its origin. None where that is unknown."""

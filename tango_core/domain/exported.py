@@ -2,7 +2,7 @@
 
 _BUYER = "customer_id customer email city region country"
 _OF_ORDERS = "location payment_method customer_type order_type rate rate_currency"
-_OF_LINES = "size color tags supplier kind compare_at"
+_OF_LINES = "size color tags supplier kind compare_at written_off"
 COLUMNS = {
     name: tuple(columns.split())
     for name, columns in {
@@ -14,11 +14,12 @@ COLUMNS = {
         "line quantity shipping tax",
         "products": "product_id name sku price cost currency stock stock_date category vendor supplier "
         "lead_time_days case_pack min_order status kind in_catalogue title options tags description "
-        "published price_is_last_sold size color",
+        "published price_is_last_sold size color cost_history",
         "customers": f"{_BUYER} as_of",
         "suppliers": "supplier lead_time_days",
-        "costs": "date category amount currency order_id platform description",
+        "costs": "date category amount currency order_id platform description channel name paid",
+        "cost_rules": "category name channel payment_method since until percent per_order per_unit per_month",
     }.items()
 }
 # Exports of earlier releases lack these.
-OPTIONAL = f"published price_is_last_sold {_OF_ORDERS} {_OF_LINES}".split()
+OPTIONAL = f"cost_history published price_is_last_sold {_OF_ORDERS} {_OF_LINES}".split()

@@ -1,12 +1,12 @@
 """Every measure and dimension of sales, declared once.
 
 The ledger's columns, the tools' schemas, the command line, the dashboard and the manual all come from these.
-A formula's parameters name other measures, or the facts that `store.sales_facts` gives. It is applied to
-arrays as well as to numbers, so it uses operators only. Money is in minor units.
+A formula's parameters name other measures, or the facts that `store.sales_facts` and `store.costing` give.
+It is applied to arrays as well as to numbers, so it uses operators only. Money is in minor units.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -84,7 +84,7 @@ def _above_zero(value: Any) -> Any:
     return value * (value > 0)
 
 
-def _nearest(value: Any) -> Any:
+def nearest(value: Any) -> Any:
     """Halves go away from zero, so that a return mirrors its sale."""
     return (abs(value) + 0.5) // 1 * (1 - 2 * (value < 0))
 
@@ -140,9 +140,8 @@ _MEASURES = (
         "Gross sales less discounts, for each order that has prices and more than gift cards.", "group",
     ),
     Measure(
-        "cost_of_goods", "money", "group",
-        lambda whole_cost, cost_millionths: _nearest(whole_cost + cost_millionths / MILLIONTHS),
-        "Units times today's cost, for products that have one.", "known", "has_margin",
+        "cost_of_goods", "money", "group", lambda known_cost: known_cost,
+        "Units times their cost when sold, for products that have one.", "known", "has_margin",
     ),
     Measure(
         "margin", "money", "group", lambda costed_sales, cost_of_goods: costed_sales - cost_of_goods,
@@ -179,7 +178,7 @@ _MEASURES = (
     ),
     Measure(
         "average_price", "money", "group",
-        lambda gross_sales, fees, priced_units: (gross_sales - fees, priced_units),
+        lambda gross_sales, other_sales, priced_units: (gross_sales - other_sales, priced_units),
         "Gross sales of goods for each unit sold.", needs="has_prices",
     ),
     Measure(
@@ -199,16 +198,18 @@ _MEASURES = (
     Measure("sales_before_returns", "money", "group", lambda gross_sales, discounts: gross_sales - discounts),
     # A report's rows take this from its totals.
     Measure("all_net_sales", "money", "group", lambda net_sales: net_sales),
-    Measure("fees", "money", "line", lambda gross_sales, is_goods: gross_sales * (1 - is_goods)),
+    Measure("other_sales", "money", "line", lambda gross_sales, is_goods: gross_sales * (1 - is_goods)),
     # In a table, a bank charge or a bad debt on a credit note takes back no sale.
     Measure(
         "charges", "money", "group",
         lambda paid_back, is_sale, is_goods, is_credit: paid_back * (is_sale - is_goods) * is_credit,
     ),
     # In two parts, since a screw can cost 0.004 and a year's cost in millionths of a rial would overflow.
-    Measure("whole_cost", "money", "line", lambda quantity, unit_cost: quantity * unit_cost // 1),
+    Measure("whole_cost", "money", "line", lambda cost: cost // 1),
+    Measure("cost_millionths", "count", "line", lambda cost: cost % 1 * MILLIONTHS),
     Measure(
-        "cost_millionths", "count", "line", lambda quantity, unit_cost: quantity * unit_cost % 1 * MILLIONTHS,
+        "known_cost", "money", "group",
+        lambda whole_cost, cost_millionths: nearest(whole_cost + cost_millionths / MILLIONTHS),
     ),
     Measure("uncosted_sales", "money", "line", lambda net_sales, lacks_cost: net_sales * lacks_cost),
     Measure("uncosted_units", "quantity", "line", lambda units_sold, lacks_cost: units_sold * lacks_cost),
@@ -251,6 +252,94 @@ _MEASURES = (
         "has_markdowns", "flag", "group",
         lambda has_prices, shop_has_compare_at: has_prices & shop_has_compare_at,
     ),
+)  # fmt: skip
+
+
+def _profit(name: str, formula: Formula, meaning: str) -> Measure:
+    return Measure(name, "money", "group", formula, meaning, "always", "has_profit")
+
+
+_OF_PROFIT = (
+    _profit(
+        "gross_profit", lambda net_sales, known_cost: net_sales - known_cost,
+        "Net sales less the cost of goods.",
+    ),
+    Measure(
+        "shipping_cost", "money", "line",
+        lambda shipping_cost_paid, shipping_cost_by_rule: shipping_cost_paid + shipping_cost_by_rule,
+        "Postage that the shop paid.", "always",
+    ),
+    Measure(
+        "fees", "money", "line", lambda fees_paid, fees_by_rule: fees_paid + fees_by_rule,
+        "Of payments and marketplaces, less what they credited.", "always",
+    ),
+    Measure(
+        "ad_spend", "money", "line", lambda ad_spend_paid, ad_spend_by_rule: ad_spend_paid + ad_spend_by_rule,
+        "Advertising.", "always",
+    ),
+    _profit(
+        "contribution",
+        lambda gross_profit, shipping, shipping_cost, fees, ad_spend: (
+            gross_profit + shipping - shipping_cost - fees - ad_spend
+        ),
+        "Gross profit and shipping charged, less postage, fees and advertising.",
+    ),
+    Measure(
+        "other_expenses", "money", "line",
+        lambda other_expenses_paid, other_expenses_by_rule: other_expenses_paid + other_expenses_by_rule,
+        "Such as rent, less reimbursements.", "always",
+    ),
+    _profit(
+        "net_profit", lambda contribution, other_expenses: contribution - other_expenses,
+        "Contribution less other expenses.",
+    ),
+    Measure(
+        "sales_without_cost", "money", "line", lambda net_sales, is_costless: net_sales * is_costless,
+        "Net sales of goods whose cost is unknown.", "known", "lacks_some_cost",
+    ),
+    Measure(
+        "known_gross_profit", "money", "group",
+        lambda net_sales, sales_without_cost, known_cost: net_sales - sales_without_cost - known_cost,
+        "The gross profit of the other sales.", "known", "has_some_cost",
+    ),
+    Measure(
+        "contribution_percent", "percent", "group", lambda contribution, net_sales: (contribution, net_sales),
+        "Contribution, as a share of net sales.", needs="has_profit",
+    ),
+    Measure(
+        "net_profit_percent", "percent", "group", lambda net_profit, net_sales: (net_profit, net_sales),
+        "Net profit, as a share of net sales.", needs="has_profit",
+    ),
+    Measure("whole_estimate", "money", "line", lambda cost, is_estimated: cost * is_estimated // 1),
+    Measure(
+        "estimate_millionths", "count", "line",
+        lambda cost, is_estimated: cost * is_estimated % 1 * MILLIONTHS,
+    ),
+    Measure(
+        "estimated_cost_of_goods", "money", "group",
+        lambda whole_estimate, estimate_millionths: (
+            nearest(whole_estimate + estimate_millionths / MILLIONTHS)
+        ),
+    ),
+    Measure("estimated_shipping_cost", "money", "line", lambda shipping_cost_by_rule: shipping_cost_by_rule),
+    Measure("estimated_fees", "money", "line", lambda fees_by_rule: fees_by_rule),
+    Measure("estimated_ad_spend", "money", "line", lambda ad_spend_by_rule: ad_spend_by_rule),
+    Measure(
+        "estimated_other_expenses", "money", "line", lambda other_expenses_by_rule: other_expenses_by_rule,
+    ),
+    # Also the sales that need none.
+    Measure("sales_with_fees", "money", "line", lambda net_sales, knows_fees: net_sales * knows_fees),
+    Measure(
+        "sales_with_shipping_cost", "money", "line",
+        lambda net_sales, knows_shipping_cost: net_sales * knows_shipping_cost,
+    ),
+    Measure("costless_lines", "count", "line", lambda is_costless: is_costless),
+    Measure("lacks_some_cost", "flag", "group", lambda costless_lines: costless_lines > 0),
+    Measure(
+        "has_some_cost", "flag", "group",
+        lambda lacks_some_cost, known_cost, unpriced: lacks_some_cost & (known_cost != 0) & (unpriced == 0),
+    ),
+    Measure("has_profit", "flag", "group", lambda costless_lines, unpriced: costless_lines + unpriced == 0),
 )  # fmt: skip
 
 _ORDERS, _PRODUCTS = "Shopify's orders export", "Shopify's products export"
@@ -297,9 +386,18 @@ _DIMENSIONS = (
     ),
 )  # fmt: skip
 
-MEASURES = {each.name: each for each in _MEASURES}
+MEASURES = {each.name: each for each in (*_MEASURES, *_OF_PROFIT)}
 DIMENSIONS = {each.name: each for each in _DIMENSIONS}
 PUBLIC_MEASURES = {each.name: each for each in _MEASURES if each.meaning}
+PROFIT_LINES = (
+    *("net_sales", "cost_of_goods", "gross_profit", "shipping", "shipping_cost", "fees", "ad_spend"),
+    *("contribution", "other_expenses", "net_profit"),
+)
+PROFIT_MEASURES = {
+    **{name: MEASURES[name] for name in PROFIT_LINES},
+    **{each.name: each for each in _OF_PROFIT if each.meaning},
+    **{name: replace(MEASURES[name], shown="never") for name in ("orders", "units", "discounts", "returns")},
+}
 # The columns of a table that picks none, as far as it has room.
 LEADING_MEASURES = (
     *("net_sales", "units", "orders", "margin_percent"),

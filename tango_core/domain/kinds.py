@@ -33,9 +33,9 @@ _FEE_PHRASE = re.compile(
     r"|gebuhr(en)?$|^carbon offset$|^worry free (delivery|purchase|shipping)$"
     r"|\b(packing|handling|service|bank|payment|card|admin|late) charges?$|\bcash on delivery\b"
     r"|^frais (de|d|bancaires)\b"
-    # Money taken for nothing in particular, as Square and Stripe list it.
-    r"|^(custom amount|stripe payment)$"
 )
+# Money taken for nothing in particular, as Square and Stripe list it. What it bought had a cost.
+UNNAMED_SALES = ("custom amount", "stripe payment")
 # Cover for a purchase, where nothing is shipped.
 _COVER = re.compile(r"\b(protection|insurance|warranty)( plan| cover)?$|\b(free|unlimited|easy) returns?\b")
 # What is hired out or made to order is what the shop sells, even if it is named a fee or a commission.
@@ -80,6 +80,7 @@ def infer_kind(name: str, ships: bool = True) -> ProductKind:
     is_fee = (
         _is_only(whole, _FEES | _BOOKKEEPING)
         or _FEE_PHRASE.search(sold)
+        or sold in UNNAMED_SALES
         or (_TRADE.isdisjoint(words) and _FEES.intersection(words[-1:]))
         or (_TRADE.isdisjoint(words) and not ships and _COVER.search(_THROWN_IN.sub("", title)))
     )

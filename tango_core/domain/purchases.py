@@ -37,6 +37,10 @@ class Delivery(NamedTuple):
     # False where a stock count already held these units.
     adds_stock: bool
     closes: bool
+    # Each line's stock before it, for the average cost. None from before deliveries changed costs.
+    on_hand: Sequence[float] | None = None
+    # In millionths.
+    freight_and_duty: int = 0
 
 
 @dataclass

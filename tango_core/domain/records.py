@@ -7,6 +7,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple, Protocol
 
+from tango_core.domain.cost_rules import CostRule
 from tango_core.domain.quantities import Quantity
 
 ZERO = Decimal(0)
@@ -57,7 +58,8 @@ STATEMENT = "-statement"
 WITHHELD_TAX = "withheld tax"
 # The location of orders that Amazon ships, and the origin of the stock that it holds for them.
 AT_AMAZON, AMAZON_STOCK = "Amazon FBA", "amazon-fba"
-CostCategory = Literal["fees", "shipping", "ads", "other"]
+# A refund that only a statement lists is no cost: it is added to its order's returns.
+CostCategory = Literal["fees", "shipping", "ads", "other", "refunds"]
 
 
 class Item(NamedTuple):
@@ -105,6 +107,8 @@ class Line:
     unshipped: Quantity | None = None
     # Its price before a markdown, at the time of the sale.
     compare_at: Decimal | None = None
+    # How much of it came back and was not restocked.
+    written_off: Quantity | None = None
 
 
 class RefundedLine(NamedTuple):
@@ -241,6 +245,8 @@ class Product:
     currency: str | None = None
     # Only from the merchant: the id, SKU and name of the product that it is part of.
     merged_into: Sequence[str] | None = None
+    # The day from which `cost` holds, where that is not the day it was observed.
+    cost_from: date | None = None
 
 
 class Supplier(NamedTuple):
@@ -259,7 +265,7 @@ class Customer(NamedTuple):
 
 
 class Cost(NamedTuple):
-    """What a platform charged. A credit or a reimbursement is negative."""
+    """What a platform charged. A credit is negative, and zero says that an order had no such cost."""
 
     platform: str
     day: date
@@ -268,10 +274,19 @@ class Cost(NamedTuple):
     currency: str = ""
     # The number of the order that it was for.
     order: str = ""
+    # On an ad platform, the campaign.
     description: str = ""
+    channel: str = ""
+    # The merchant's own word for its category, such as rent.
+    name: str = ""
+    # The payment that a fee was taken from, by which its order is found if `order` is of no help.
+    paid: Decimal | None = None
+    # On an ad platform, which restates its figures: the last day that it is for, and when it was exported.
+    last_day: date | None = None
+    stated_at: datetime | None = None
 
 
-Record = Order | Product | Supplier | Customer | Cost
+Record = Order | Product | Supplier | Customer | Cost | CostRule
 
 
 @dataclass

@@ -108,6 +108,7 @@ def _lines(line: Columns, sold: dict[int, Cells]) -> Columns:
         **{name: line[name].map(from_micros) for name in ("unit_price", "compare_at")},
         "date": line["placed_at"],
         "quantity": line["quantity"].map(as_stated),
+        "written_off": line["written_off"].map(lambda units: units and as_stated(units)),
     }
 
 

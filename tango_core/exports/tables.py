@@ -5,12 +5,16 @@ from typing import Any
 
 from sqlalchemy import select
 
+from tango_core.domain.ad_spend import AD_PLATFORMS
+from tango_core.domain.cost_history import cost_history_text
 from tango_core.domain.periods import day_from
 from tango_core.domain.quantities import as_stated
 from tango_core.exports.cells import Cells, Columns, by_column, from_micros, major, named
 from tango_core.exports.orders import order_tables
 from tango_core.store.bulk import chunks
 from tango_core.store.contacts import latest_contacts
+from tango_core.store.paid_costs import daily_ad_spend
+from tango_core.store.shop_settings import cost_rules
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_names
 from tango_core.store.tables import costs, products
@@ -31,8 +35,14 @@ def tables_of(snapshot: Snapshot) -> Iterator[tuple[str, Columns]]:
             for key, days in lead_times(connection).items()
         ),
     )
-    spent = connection.execute(select(costs).order_by(costs.c.day, costs.c.id)).mappings()
+    listed_costs = (
+        select(costs).where(costs.c.platform.not_in(AD_PLATFORMS)).order_by(costs.c.day, costs.c.id)
+    )
+    yield from _in_parts("costs", map(_cost, connection.execute(listed_costs).mappings()))
+    of_ads = "platform", "currency", "description", "day", "amount"
+    spent = (dict(zip(of_ads, each, strict=True), category="ads") for each in daily_ad_spend(connection))
     yield from _in_parts("costs", map(_cost, spent))
+    yield from _in_parts("cost_rules", (rule._asdict() for rule in cost_rules(connection)))
 
 
 def _in_parts(table: str, rows: Iterable[Cells]) -> Iterator[tuple[str, Columns]]:
@@ -49,7 +59,8 @@ def _cost(row: Mapping[Any, Any]) -> Cells:
         "date": day_from(row["day"]).isoformat(),
         "amount": major(row["amount"], row["currency"]),
         "currency": named(row["currency"]),
-        "order_id": row["lookup"],
+        "order_id": row.get("lookup"),
+        "paid": major(row.get("paid"), row["currency"]),
     }
 
 
@@ -59,6 +70,7 @@ def _product(row: Mapping[Any, Any], currency: str) -> Cells:
         "product_id": row["key"],
         "price": from_micros(row["price"]),
         "cost": from_micros(row["cost"]),
+        "cost_history": cost_history_text(row["cost_history"]) if len(row["cost_history"]) > 1 else "",
         "currency": named(currency),
         "stock": None if row["stock"] is None else as_stated(row["stock"]),
         # Dated by its count, the stock would lose the later sales again when it is imported.

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from tango_core.accounts.coded import Flags, Numbers
 from tango_core.domain.advice import DEAD_STOCK
-from tango_core.domain.fields import MEASURES, Totals
+from tango_core.domain.fields import MEASURES
 from tango_core.domain.pages import ROW_BUDGET, PageFields, size_of
 from tango_core.domain.periods import Period
+from tango_core.domain.text import counted
 from tango_core.sales.filters import BY_LINE, Filtered, lacking
-from tango_core.sales.groups import Groups, Label
+from tango_core.sales.form import Form
+from tango_core.sales.groups import UNALLOCATED, Groups, Label
 from tango_core.sales.models.report import SalesReportQuery, SalesRow
 from tango_core.sales.periods import Compared
 from tango_core.sales.query import Selection, add_up, totals_of
@@ -39,22 +41,24 @@ class Breakdown:
         self,
         snapshot: Snapshot,
         query: SalesReportQuery,
+        form: Form,
         filtered: Filtered,
         period: Period,
         against: Compared | None,
         for_totals: Sequence[str],
     ) -> None:
         self._snapshot, self._query, self._filtered = snapshot, query, filtered
+        self._form, self._period = form, period
         self._axes = [
             groups_during(snapshot, name, period) for name in (query.group_by, query.then_by) if name
         ]
-        self.sort_by: str = query.sort_by or ("date" if self._axes[0].dimension.is_time else "net_sales")
+        self.sort_by: str = query.sort_by or ("date" if self._axes[0].dimension.is_time else form.ranked_by)
         by = [each.grouping for each in self._axes]
         self.notes = [BY_LINE] if any(each.column == "item" for each in by) else []
         selection = filtered.during(period)
-        measures = [*query.shown_measures, *_SIGNS_OF_SALES, "net_sales", *for_totals]
+        measures = [*query.shown_measures, *_SIGNS_OF_SALES, "net_sales", form.ranked_by, *for_totals]
         more = ["net_quantity"] if query.group_by == "product" else []
-        self._sums = add_up(snapshot, selection, [*measures, *more], *by)
+        self._sums = form.settled(add_up(snapshot, selection, [*measures, *more], *by))
 
         # An order can be in several groups of items, a customer in several of any kind, and a line in tags.
         kinds = {"distinct", "order"} if self.notes else {"distinct"}
@@ -67,7 +71,7 @@ class Breakdown:
                 "A sale counts under each of its tags, so the rows add up to more than the totals."
             )
 
-        self._changes = against and RowChanges(snapshot, selection, self._sums, self._axes, against)
+        self._changes = against and RowChanges(snapshot, form, selection, self._sums, self._axes, against)
         self._sums = self._changes.sums if self._changes else self._sums
         self._sums["all_net_sales"] = self._sums.constants["all_net_sales"] = self.totals["net_sales"]
         cells = np.arange(len(self._sums["units"])) if self._sums.cells is None else self._sums.cells
@@ -87,7 +91,7 @@ class Breakdown:
         describe = self._describe if self._query.then_by else self._axes[0].describe
         rows = ranked(describe, leading, scores, window) + ranked(describe, trailing, scores, rest)
         # The reply repeats the conditions.
-        room = ROW_BUDGET - sum(map(size_of, self._query.where or ()))
+        room = ROW_BUDGET - self._form.room - sum(map(size_of, self._query.where or ()))
         page = pager.take((self._row(*each) for each in rows), len(leading) + len(trailing), room)
         name = str(self._query.group_by)
         if not self._query.then_by and (net := int(self._sums["net_sales"].take(trailing).sum())):
@@ -123,7 +127,8 @@ class Breakdown:
                 return np.zeros_like(present)
         for axis, group in zip(self._axes, self._groups, strict=True):
             if axis.dimension.is_time and len(self._axes) == 1:
-                present = (group > 0) | (present & (not isinstance(axis, Timeline)))
+                has_own_row = (group > 0) & (group != axis.overheads)
+                present = has_own_row | (present & (not isinstance(axis, Timeline)))
             if isinstance(axis, Timeline):
                 present &= (group > 0) & self._has_days(axis).take(group)
             elif (allowed := self._filtered.allowed.get(axis.dimension.name)) is not None:
@@ -133,7 +138,15 @@ class Breakdown:
             self.notes.append(
                 f"{present.sum():,} of {before:,} rows meet the conditions. The totals are of all."
             )
+            if unknown := self._without_profit():
+                self.notes.append(
+                    f"The profit of {counted(unknown, 'row')} is unknown, so none of them is listed."
+                )
         return present
+
+    def _without_profit(self) -> int:
+        is_tested = any(MEASURES[each.field].needs == "has_profit" for each in self._filtered.on_rows)
+        return int(np.count_nonzero(~self._sums["has_profit"])) if is_tested else 0
 
     def _is_lacking(self, axis: Groups) -> bool:
         """In the whole shop. A week without a discount code has a row that says so."""
@@ -181,7 +194,12 @@ class Breakdown:
             isinstance(axis, Timeline) and axis.is_partial(group[cell])
             for axis, group in zip(self._axes, self._groups, strict=True)
         )
-        return SalesRow(
+        buckets = (
+            axis.bucket(at[cell])
+            for axis, at in zip(self._axes, self._groups, strict=True)
+            if isinstance(axis, Timeline)
+        )
+        row: SalesRow = self._form.row(
             key=label.key,
             label=label.label,
             **({"then_key": label.then.key, "then_label": label.then.label} if label.then else {}),
@@ -190,13 +208,11 @@ class Breakdown:
             quantity=None if label.kind in (None, "goods") else figures["net_quantity"],
             email=label.email,
             partial=is_partial or None,
-            **shown(figures, self._query.shown_measures),
+            unallocated=UNALLOCATED in (label._replace(then=None), label.then) or None,
+            **self._form.shown(figures, self._query.shown_measures, next(buckets, self._period)),
             **(self._changes.fields(cell, [group[cell] for group in self._groups]) if self._changes else {}),
         )
-
-
-def shown(figures: Totals, measures: Sequence[str]) -> dict[str, Any]:
-    return {name: figures.shown(name) for name in measures}
+        return row
 
 
 def _labelled(axis: Groups, groups: list[int]) -> list[Label]:

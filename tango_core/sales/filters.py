@@ -85,13 +85,13 @@ class Filtered:
         if groups.dimension.name == "hour":
             return self._snapshot.extent.timed > 0
         of_values = groups.grouping.groups
-        return groups.grouping.size > 1 and (of_values is None or bool(of_values.any()))
+        return (groups.overheads or groups.grouping.size) > 1 and (of_values is None or bool(of_values.any()))
 
     def _matching(self, groups: Groups, texts: list[str], in_part: bool) -> list[int]:
         dimension = groups.dimension
         if look_up := {"product": self._products, "customer": self._customers}.get(dimension.of):
             return [group for text in texts for group in look_up(text, in_part)]
-        labels = groups.describe(range(1, groups.grouping.size))
+        labels = groups.describe(range(1, groups.overheads or groups.grouping.size))
         spellings = [{fold(label.key or ""), fold(label.label)} for label in labels]
         found, missing = [], []
         for text in texts:
@@ -154,7 +154,7 @@ def lacking(dimension: Dimension) -> str:
 
 def check_known(snapshot: Snapshot, name: str) -> None:
     """For a measure to sort or choose by."""
-    if MEASURES[name].shown == "known" and not snapshot.extent.has_costs:
+    if MEASURES[name].needs in ("has_margin", "lacks_costs") and not snapshot.extent.has_costs:
         raise BadRequest(
             "No product has a cost, so there is no margin to sort or choose by. Import costs first."
         )

@@ -34,6 +34,9 @@ class Label(NamedTuple):
     then: "Label | None" = None
 
 
+UNALLOCATED = Label(None, "Costs of no order")
+
+
 @dataclass
 class Groups:
     dimension: Dimension
@@ -41,12 +44,28 @@ class Groups:
     describe: Callable[[Sequence[int]], list[Label]]
     # Groups that count in totals but are never ranked: guests, postage, "no category".
     unranked: Sequence[int] | Numbers = (0,)
+    # The group of the costs that belong to no order.
+    overheads: int | None = None
 
 
 def groups_of(snapshot: Snapshot, name: str) -> Groups:
     """For any dimension but the calendar's periods, which are a `Timeline`."""
     dimension = DIMENSIONS[name]
-    return _BY[dimension.of](snapshot, dimension)
+    groups = _BY[dimension.of](snapshot, dimension)
+    return (
+        groups if snapshot.overheads is None or groups.grouping.column == "day" else _with_overheads(groups)
+    )
+
+
+def _with_overheads(groups: Groups) -> Groups:
+    last = groups.grouping.size
+
+    def describe(some: Sequence[int]) -> list[Label]:
+        labels = iter(groups.describe([group for group in some if group != last]))
+        return [UNALLOCATED if group == last else next(labels) for group in some]
+
+    grouping = groups.grouping._replace(size=last + 1)
+    return Groups(groups.dimension, grouping, describe, np.append(groups.unranked, last), overheads=last)
 
 
 def _by_product(snapshot: Snapshot, dimension: Dimension) -> Groups:

@@ -24,8 +24,8 @@ class LikeForLike:
             [now, before] if self.on == "net_sales" else [before_returns(now), before_returns(before)]
         )
 
-    def notes(self, now: int, before: int) -> Iterator[str]:
-        """Given the two sides' net sales."""
+    def notes(self, now: int, before: int, are_sales: bool = True) -> Iterator[str]:
+        """Given the two sides' net sales, or their profit."""
         if self.on == "sales_before_returns":
             priced = self._snapshot.priced
             yield (
@@ -35,7 +35,15 @@ class LikeForLike:
         if (until := self.sides[1].until) is not None:
             day, (hour, minute) = self.sides[1].period.last_day, divmod(until - 1, 60)
             yield f"The change counts {day} up to {hour:02}:{minute:02}, the time of day of the last sync."
-        yield from outlier_notes(self._snapshot, *self.sides)
+        if are_sales:
+            yield from outlier_notes(self._snapshot, *self.sides)
+
+
+def as_compared(snapshot: Snapshot, selection: Selection, elapsed: Period) -> Selection:
+    """Rent runs on after the data stops, so a profit is compared on the days that have their sales."""
+    return (
+        selection if snapshot.overheads is None or elapsed == selection.period else selection.during(elapsed)
+    )
 
 
 def cut_alike(snapshot: Snapshot, period: Period, earlier: Selection) -> Selection:

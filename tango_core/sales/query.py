@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from tango_core.accounts.coded import Numbers
 from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.money import digits, rounded
+from tango_core.domain.periods import day_number
 from tango_core.domain.quantities import exact
 from tango_core.store.arrays import Columns
 from tango_core.store.ledger.labels import labels_of
+from tango_core.store.ledger.overheads import Overheads, read_overheads
 from tango_core.store.ledger.rows import Rows, Selection, scan
 from tango_core.store.ledger.tally import Grouping, tally
 from tango_core.store.sales_facts import STATUSES
@@ -19,12 +21,15 @@ from tango_core.store.snapshot import Snapshot
 
 __all__ = [
     "Grouping",
+    "Overheads",
     "Rows",
     "Selection",
     "Sums",
     "add_up",
     "constants_of",
     "labels_of",
+    "overheads_in",
+    "read_overheads",
     "rows_in",
     "totals_of",
     "with_status",
@@ -80,8 +85,20 @@ class Sums(Totals):
 
 def add_up(snapshot: Snapshot, selection: Selection, measures: Iterable[str], *by: Grouping) -> Sums:
     constants = constants_of(snapshot)
-    cells, sums = tally(snapshot.connection, selection, _to_add_up(measures, constants), by)
+    names, apart = _to_add_up(measures, constants), overheads_in(snapshot, selection)
+    cells, sums = tally(snapshot.connection, selection, names, by, apart)
     return Sums(sums, constants, cells)
+
+
+def overheads_in(snapshot: Snapshot, selection: Selection) -> Columns:
+    """They have a day and may have a channel, so a filter on anything else leaves them out."""
+    columns, where, period = snapshot.overheads, selection.where, selection.period
+    if columns is None or where.keys() - {"day", "channel", "is_counted", "is_unpriced"}:
+        return {}
+    kept = (columns["day"] >= day_number(period.start)) & (columns["day"] < day_number(period.end))
+    for name in where.keys() & {"day", "channel"}:
+        kept &= np.take(np.asarray(where[name]), columns[name]) & (columns[name] > 0)
+    return {name: values[kept] for name, values in columns.items()}
 
 
 def totals_of(snapshot: Snapshot, selection: Selection, measures: Iterable[str]) -> Totals:

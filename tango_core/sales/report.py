@@ -1,72 +1,117 @@
 """Sales for any period, filtered, grouped and compared."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from tango_core.domain.advice import argument
+from tango_core.domain.advice import PROFIT_REPORT, argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.fields import DIMENSIONS, MEASURES, Totals
 from tango_core.domain.money import percent_change
 from tango_core.domain.pages import PageFields
 from tango_core.domain.periods import Period
-from tango_core.sales.breakdown import Breakdown, shown
+from tango_core.sales.breakdown import Breakdown
 from tango_core.sales.caveats import FOR_NOTES, coverage_notes, figure_notes
 from tango_core.sales.filters import NO_MARKDOWNS, Filtered, check_known
-from tango_core.sales.likeness import LikeForLike, cut_alike
-from tango_core.sales.models.report import (
-    ALWAYS_COMPARED,
-    Changes,
-    Comparison,
-    Figures,
-    SalesReport,
-    SalesReportQuery,
-    SalesRow,
-)
+from tango_core.sales.form import Form
+from tango_core.sales.likeness import LikeForLike, as_compared, cut_alike
+from tango_core.sales.models.report import SalesReport, SalesReportQuery
 from tango_core.sales.periods import Compared, asked_period, comparable, compared, comparison_notes, covered
 from tango_core.sales.query import totals_of
 from tango_core.store.snapshot import Snapshot
 
 
 def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
-    _check(snapshot, query)
-    asked, filtered = asked_period(snapshot, query), Filtered(snapshot, query.where or (), query)
-    against = compared(snapshot, asked, query.compare) if query.compare else None
-    for_totals = [*FOR_NOTES, *(ALWAYS_COMPARED if against else ())]
-    if any(MEASURES[name].shown == "known" for name in query.shown_measures):
-        for_totals += ["has_margin", "cost_coverage_percent"]
-    rows: list[SalesRow] = []
-    row_notes: list[str] = []
-    paging, sort_by = PageFields(count=0, total_matches=0, next_cursor=None), None
-    if query.group_by:
-        breakdown = Breakdown(snapshot, query, filtered, asked.period, against, for_totals)
-        rows, paging = breakdown.page()
-        totals, sort_by, row_notes = breakdown.totals, breakdown.sort_by, breakdown.notes
-    else:
-        totals = totals_of(snapshot, filtered.during(asked.period), [*query.shown_measures, *for_totals])
-    comparison, change_notes = (
-        _comparison(snapshot, query, filtered, asked.period, against, totals) if against else (None, [])
-    )
+    has_margin = any(MEASURES[name].shown == "known" for name in query.shown_measures)
+    report = Tabulated(snapshot, query, Form(), ["has_margin", "cost_coverage_percent"] * has_margin)
+    return SalesReport(**report.fields(last=_measure_notes(snapshot, query, report.totals)))
 
-    def notes() -> Iterator[str]:
-        yield from change_notes
-        yield from coverage_notes(snapshot, asked.period)
-        if against:
-            yield from comparison_notes(snapshot, asked.period, against.elapsed, against.earlier)
-        yield from figure_notes(snapshot, totals)
-        yield from _measure_notes(snapshot, query, totals)
 
-    return SalesReport(
-        **snapshot.header(filtered.notes, notes(), row_notes),
-        **paging,
-        period=covered(snapshot, asked.period),
-        filters=filtered.echo,
-        where=query.where,
-        group_by=query.group_by,
-        then_by=query.then_by,
-        sort_by=sort_by,
-        totals=Figures(**shown(totals, query.shown_measures)),
-        comparison=comparison,
-        rows=rows,
-    )
+class Tabulated:
+    """A report's totals, rows and comparison."""
+
+    def __init__(self, snapshot: Snapshot, query: SalesReportQuery, form: Form, more: Sequence[str]) -> None:
+        """`totals` has `more` measures than are shown."""
+        _check(snapshot, query)
+        self._snapshot, self._query, self._form = snapshot, query, form
+        asked, self._filtered = asked_period(snapshot, query), Filtered(snapshot, query.where or (), query)
+        self._against = against = compared(snapshot, asked, query.compare) if query.compare else None
+        self._period, self.selection = asked.period, self._filtered.during(asked.period)
+        for_totals = [*FOR_NOTES, *more, *form.needed, *(form.compared if against else ())]
+        self._breakdown = None
+        if query.group_by:
+            self._breakdown = Breakdown(
+                snapshot, query, form, self._filtered, asked.period, against, for_totals
+            )
+            self.totals = self._breakdown.totals
+        else:
+            self.totals = totals_of(snapshot, self.selection, [*query.shown_measures, *for_totals])
+
+    def fields(self, first: Iterable[str] = (), last: Iterable[str] = ()) -> dict[str, Any]:
+        """Of the reply, with more notes before and after the usual ones."""
+        snapshot, query, period, against, breakdown = (
+            self._snapshot,
+            self._query,
+            self._period,
+            self._against,
+            self._breakdown,
+        )
+        rows, paging = (
+            breakdown.page() if breakdown else ([], PageFields(count=0, total_matches=0, next_cursor=None))
+        )
+        comparison, change_notes = self._comparison(against) if against else (None, [])
+        header = snapshot.header(
+            self._filtered.notes,
+            first,
+            change_notes,
+            coverage_notes(snapshot, period),
+            comparison_notes(snapshot, period, against.elapsed, against.earlier) if against else [],
+            figure_notes(snapshot, self.totals),
+            last,
+            breakdown.notes if breakdown else [],
+        )
+        return {
+            **header,
+            **paging,
+            **{name: getattr(query, name) for name in ("where", "group_by", "then_by")},
+            "period": covered(snapshot, period),
+            "filters": self._filtered.echo,
+            "sort_by": breakdown and breakdown.sort_by,
+            "totals": self._figures(self.totals, period),
+            "comparison": comparison,
+            "rows": rows,
+        }
+
+    def _figures(self, totals: Totals, days: Period) -> Any:
+        return self._form.figures(**self._form.shown(totals, self._query.shown_measures, days))
+
+    def _comparison(self, against: Compared) -> tuple[Any, list[str]]:
+        """With the notes on its change."""
+        snapshot, query, form = self._snapshot, self._query, self._form
+        measures = [*query.shown_measures, *form.compared, *form.needed]
+        then = cut_alike(snapshot, self._period, self._filtered.during(against.earlier))
+        selection = as_compared(snapshot, self.selection, against.elapsed)
+        earlier, like = totals_of(snapshot, then, measures), LikeForLike(snapshot, selection, then)
+        now, before = self.totals, earlier
+        if like.sides[0] is not self.selection:
+            now, before = (totals_of(snapshot, side, measures) for side in like.sides)
+        fair = comparable(snapshot, against.elapsed, against.earlier)
+        names = [
+            name for name in (*form.compared, *(query.measures or ())) if MEASURES[name].type != "percent"
+        ]
+        shown = form.shown(now, names, self._period), form.shown(before, names, against.earlier)
+        is_known = fair and None not in (each[form.headline] for each in shown)
+        sides = int(now[form.headline]), int(before[form.headline])
+        comparison = form.comparison(
+            basis=query.compare,
+            period=covered(snapshot, against.earlier),
+            totals=self._figures(earlier, against.earlier),
+            measured_on=like.on,
+            change=snapshot.money(sides[0] - sides[1]) if is_known else None,
+            change_percent=form.changes(
+                **{name: percent_change(shown[0][name], shown[1][name]) if fair else None for name in names}
+            ),
+        )
+        return comparison, list(like.notes(*sides, form.headline == "net_sales")) if is_known else []
 
 
 def _check(snapshot: Snapshot, query: SalesReportQuery) -> None:
@@ -101,45 +146,11 @@ def _measure_notes(snapshot: Snapshot, query: SalesReportQuery, totals: Totals) 
     measures = query.shown_measures
     if any(MEASURES[name].shown == "known" for name in measures):
         if totals["has_margin"]:
-            yield "Margin uses each product's current cost and leaves out shipping and fees."
+            by_rule = " A rule estimates any missing cost." * snapshot.extent.estimates_costs
+            yield f"Margin is before postage, fees and ads, which {PROFIT_REPORT} takes off.{by_rule}"
         elif query.measures:
             yield "Cost and margin are unknown here, so they are left out. Import costs first."
         if (known := totals.shown("cost_coverage_percent")) is not None:
             yield f"Cost is missing for {100 - known:.1f}% of the units sold. Margin covers only the rest."
     if "markdowns" in measures and not totals["shop_has_compare_at"]:
         yield NO_MARKDOWNS
-
-
-def _comparison(
-    snapshot: Snapshot,
-    query: SalesReportQuery,
-    filtered: Filtered,
-    period: Period,
-    against: Compared,
-    totals: Totals,
-) -> tuple[Comparison, list[str]]:
-    """With the notes on its change."""
-    assert query.compare
-    measures = [*query.shown_measures, *ALWAYS_COMPARED]
-    then = cut_alike(snapshot, period, filtered.during(against.earlier))
-    earlier = totals_of(snapshot, then, measures)
-    like = LikeForLike(snapshot, filtered.during(period), then)
-    now, before = totals, earlier
-    if like.on != "net_sales":
-        now, before = (totals_of(snapshot, side, measures) for side in like.sides)
-    fair = comparable(snapshot, against.elapsed, against.earlier)
-    changes = {
-        name: percent_change(now.shown(name), before.shown(name)) if fair else None
-        for name in (*ALWAYS_COMPARED, *(query.measures or ()))
-        if name in Changes.model_fields
-    }
-    is_known = fair and now["has_prices"] and before["has_prices"]
-    comparison = Comparison(
-        basis=query.compare,
-        period=covered(snapshot, against.earlier),
-        totals=Figures(**shown(earlier, query.shown_measures)),
-        measured_on=like.on,
-        change=snapshot.money(now["net_sales"] - before["net_sales"]) if is_known else None,
-        change_percent=Changes(**changes),
-    )
-    return comparison, list(like.notes(now["net_sales"], before["net_sales"])) if is_known else []

@@ -139,7 +139,10 @@ def _lines(batch: OrderColumns, accounts: Accounts, item_id: Callable[[Item], in
         "item_id": lines["item"].map(item_id).array(np.int64),
         "quantity": lines["quantity"].map(exact).array(),
         "unit_price": lines["unit_price"].map(lambda x: None if x is None else to_micros(x)).array(),
-        "unshipped": lines["unshipped"].map(lambda x: None if x is None else exact(x)).array(),
+        **{
+            name: lines[name].map(lambda x: None if x is None else exact(x)).array()
+            for name in ("unshipped", "written_off")
+        },
         "compare_at": lines["compare_at"].map(lambda x: to_micros(x) if x else None).array(),
     }
 

@@ -36,6 +36,7 @@ from tango_core.domain.records import (
 )
 from tango_core.domain.reused_numbers import on_the_same_day
 from tango_core.store.bulk import chunks, fetch_rows
+from tango_core.store.cost_joins import join_costs
 from tango_core.store.credit_notes import orders_credited
 from tango_core.store.documents import Document, read_documents, rewrite_documents
 from tango_core.store.expressions import among
@@ -46,7 +47,7 @@ from tango_core.store.outlines import read_items, read_outlines, reuses_numbers
 from tango_core.store.paid_orders import paid_orders
 from tango_core.store.people import join_people
 from tango_core.store.relayed_orders import relayed_orders
-from tango_core.store.statements import add_posted, posted_to_orders
+from tango_core.store.statements import add_paid_back, add_posted, posted_to_orders, refunds_on_statements
 from tango_core.store.tables import order_lines, orders, refunds
 
 DUPLICATE = "duplicate"
@@ -80,6 +81,7 @@ def join_duplicates(change: Change, answer: Lookalikes | None = None, may_ask: b
         if order_id not in parts.returns:
             parts.returns[note] = parts.payments.get(order_id, order_id)
     _mark(change, {each for part in parts for each in part})
+    join_costs(change, {follower: order_id for part in parts for follower, order_id in part.items()})
     _add_to_orders(change, parts, items)
     join_people(change)
 
@@ -196,12 +198,19 @@ def _add_to_orders(change: Change, parts: _Parts, items: Mapping[int, Item]) -> 
             if follower in news or part is parts.posted:
                 followers[order_id].append(follower)
     added_to = connection.scalars(select(orders.c.id).where(orders.c.as_stated.is_not(None)))
-    for chunk in chunks(sorted({*followers, *added_to})):
+    paid_back = refunds_on_statements(connection)
+    for chunk in chunks(sorted({*followers, *added_to, *paid_back})):
         stored = read_documents(connection, chunk)
         others = read_documents(connection, [each for order_id in chunk for each in followers[order_id]])
         joined = [
             document.added_to(
-                _joined(document, [others[x].as_stated() for x in followers[order_id]], parts, items)
+                _joined(
+                    document,
+                    [others[x].as_stated() for x in followers[order_id]],
+                    paid_back[order_id],
+                    parts,
+                    items,
+                )
             )
             for order_id, document in stored.items()
         ]
@@ -211,11 +220,15 @@ def _add_to_orders(change: Change, parts: _Parts, items: Mapping[int, Item]) -> 
 
 
 def _joined(
-    order: Document, followers: Sequence[Document], parts: _Parts, items: Mapping[int, Item]
+    order: Document,
+    followers: Sequence[Document],
+    paid_back: Mapping[int, int],
+    parts: _Parts,
+    items: Mapping[int, Item],
 ) -> Document:
     stated = order.as_stated()
     live = [Story(each) for each in followers if each.value("status") not in VOID_STATUSES]
-    if not live or stated.value("status") in VOID_STATUSES:
+    if not (live or paid_back) or stated.value("status") in VOID_STATUSES:
         return stated
     story = Story(stated)
     add_posted(story, [each for each in live if each.order["id"] in parts.posted], items)
@@ -229,4 +242,5 @@ def _joined(
             if each.order["id"] in part and each.order["currency"] == story.order["currency"]
         ]
         add_refunds(story, same, items)
+    add_paid_back(story, paid_back, items)
     return story.document()

@@ -10,15 +10,15 @@ from sqlalchemy import Connection, Table, insert, select, update
 
 from tango_core.store import tables
 from tango_core.store.bulk import chunks, insert_columns, next_id, refresh_statistics
+from tango_core.store.costing import Costing
 from tango_core.store.customers import refresh_customers
 from tango_core.store.documents import TABLES, Document, delete_documents, insert_documents, read_documents
 from tango_core.store.drafts import Drafts
 from tango_core.store.ledger.blocks import store_facts, store_measures
 from tango_core.store.ledger.extent import measure_extent
+from tango_core.store.ledger.overheads import store_overheads
 from tango_core.store.ledger.tables import ledger_blocks
-from tango_core.store.product_arrays import read_arrays
 from tango_core.store.products import rebuild_products
-from tango_core.store.sales_facts import item_facts
 from tango_core.store.shop_settings import given_rates, read_rates
 
 ChangeKind = Literal[
@@ -53,6 +53,8 @@ class Change:
         self.currency: str = connection.execute(select(tables.shop.c.currency)).scalar_one()
         # False for a change that keeps the products right by itself.
         self.affects_products = True
+        self.affects_costs = kind == "undo"
+        self.kind = kind
         self.order_ids = array("q")
         self.customer_ids: set[int] = set()
         self._undoable = kind in UNDOABLE
@@ -97,7 +99,7 @@ Begin = Callable[[], AbstractContextManager[Change]]
 @contextmanager
 def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[Change]:
     change = Change(connection, kind, actor)
-    currency_before, items_before = change.currency, item_facts(read_arrays(connection), change.currency)
+    currency_before, before = change.currency, Costing(connection, change.currency)
     given = given_rates(connection)
     now = datetime.now().astimezone().isoformat("T", "seconds")
     entry = {"id": change.id, "at": now, "actor": actor, "kind": kind, "currency_before": currency_before}
@@ -119,8 +121,10 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
     blocks = store_facts(connection, rates, None if everything else change.order_ids)
     if change.affects_products or everything:
         rebuild_products(connection, rates)
-    products = read_arrays(connection)
-    store_measures(connection, blocks, items_before, item_facts(products, change.currency))
+    costing = Costing(connection, change.currency)
+    store_measures(connection, blocks, before, costing)
+    if everything or change.affects_costs or costing.rules != before.rules:
+        store_overheads(connection, rates, costing.rules)
     if is_large:
         refresh_statistics(connection)
     outcome = {"summary": change.summary, "subjects": sorted(change.subjects)}
@@ -128,7 +132,7 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
     connection.execute(
         update(tables.shop).values(
             currency=change.currency,
-            extent=measure_extent(connection, products)._asdict(),
+            extent=measure_extent(connection, costing)._asdict(),
             revision=tables.shop.c.revision + 1,
         )
     )

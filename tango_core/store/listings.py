@@ -10,6 +10,7 @@ from typing import Any, Literal
 from sqlalchemy import delete, insert, select
 
 from tango_core.domain.catalogues import is_catalogue_entry
+from tango_core.domain.cost_history import Stated, stated_in, with_news
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.identity import product_key
 from tango_core.domain.listings import MERCHANT
@@ -22,7 +23,8 @@ from tango_core.store.bulk import CHUNK, next_id
 from tango_core.store.journal import Change
 from tango_core.store.tables import catalogue_exports, listings, stock_counts
 
-_FACTS = [field.name for field in fields(Product) if field.name not in ("origin", "observed_at", "stock")]
+_APART = ("origin", "observed_at", "stock", "cost_from")
+_FACTS = [field.name for field in fields(Product) if field.name not in _APART]
 Outcome = Literal["new", "updated", "unchanged"]
 Count = tuple[str, str, float | None]
 
@@ -37,6 +39,7 @@ class ListingLoader:
         self._withdrawn: dict[str, Sequence[str]] = {}
         # By origin and date, the listings that are not yet on record as part of a catalogue.
         self._exported: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self.changed_costs: list[str] = []
         self.catalogues: set[tuple[str, str]] = set()
 
     def add(self, product: Product, withdrawn: Sequence[str] = ()) -> None:
@@ -55,7 +58,7 @@ class ListingLoader:
             return
         keys = [product_key(product) for product in batch]
         found = self._connection.execute(select(listings).where(listings.c.key.in_(keys))).mappings()
-        stored = {(row["origin"], row["key"]): dict(row) for row in found}
+        stored = {(row["origin"], row["key"]): _with_cost_history(dict(row)) for row in found}
         counts = self._stored_counts([row["id"] for row in stored.values()])
         written: dict[tuple[str, str], dict[str, Any]] = {}
         new_counts: list[dict[str, Any]] = []
@@ -105,12 +108,28 @@ class ListingLoader:
             }
             self._next_id += 1
         is_newer = product.origin == MERCHANT or observed_at >= before["observed_at"]
+        if "cost" in facts:
+            facts = facts | (history := self._cost_history(product, facts["cost"], before))
+            before = before | {"facts": before["facts"] | history}
         return before | {
             "facts": before["facts"] | facts if is_newer else facts | before["facts"],
             "first_observed_at": min(observed_at, before["first_observed_at"]),
             "observed_at": max(observed_at, before["observed_at"]),
             "change_id": self._change.id,
         }
+
+    def _cost_history(self, product: Product, cost: int | None, before: dict[str, Any]) -> dict[str, Any]:
+        is_entered, at = product.origin == MERCHANT, _local_text(product.observed_at)
+        known = stated_in(before["facts"], before["observed_at"], is_entered)
+        news = [Stated(at, self._change.id, str(product.cost_from or ""), cost)]
+        if is_entered:
+            news = [news[0]._replace(by="merchant")]
+        elif at < before["observed_at"]:
+            # The newer file repeated its cost, which matters now that another comes between.
+            news += [each._replace(at=before["observed_at"]) for each in known if not each.since][-1:]
+        if known and not product.cost_from and at >= before["observed_at"] and known[-1].cost != cost:
+            self.changed_costs.append(product.title or product.sku or "")
+        return {"costs": [list(each[:4]) for each in with_news(known, news)]}
 
     def _stored_counts(self, listing_ids: list[int]) -> dict[int, list[Count]]:
         counts: dict[int, list[Count]] = {}
@@ -134,6 +153,11 @@ class ListingLoader:
                 row = {"listing_id": listing_id, "location": location, "at": at, "quantity": quantity}
                 rows.append(row | {"change_id": self._change.id})
         return moved
+
+
+def _with_cost_history(row: dict[str, Any]) -> dict[str, Any]:
+    known = stated_in(row["facts"], row["observed_at"], row["origin"] == MERCHANT)
+    return row | {"facts": row["facts"] | {"costs": [list(each[:4]) for each in known]}} if known else row
 
 
 def _facts(product: Product) -> dict[str, Any]:

@@ -7,17 +7,19 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from tango_core.accounts.order_columns import ColumnSource, OrderColumns
+from tango_core.domain.cost_rules import CostRule, with_rule
 from tango_core.domain.money import UNKNOWN_CURRENCY
 from tango_core.domain.outlines import is_table
 from tango_core.domain.records import Cost, Customer, Order, Source, SourceLog, Supplier
 from tango_core.store.bulk import CHUNK
 from tango_core.store.contacts import add_contacts
-from tango_core.store.costs import add_costs
+from tango_core.store.costs import CostLoader
 from tango_core.store.duplicates import DUPLICATE, join_duplicates
 from tango_core.store.fingerprints import Fingerprints
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
 from tango_core.store.order_loader import OrderWriter, PlatformOrders
+from tango_core.store.shop_settings import COST_RULES, cost_rules, remember_setting
 from tango_core.store.suppliers import state_terms
 from tango_core.store.table_orders import TableOrders
 from tango_core.store.tables import orders
@@ -56,7 +58,7 @@ def load(
         if progress:
             progress(source.log)
     add_contacts(change, loaded.customers)
-    if change.customer_ids or answer:
+    if change.customer_ids or change.affects_costs or answer:
         join_duplicates(change, answer, may_ask=True)
     state_terms(change.connection, loaded.suppliers, change.id)
     change.currency = shop_currency(change, currency)
@@ -67,7 +69,8 @@ def _load_source(source: Source, loaded: Loaded, progress: Progress) -> None:
     of_tables, of_platforms = TableOrders(loaded.orders, source.log), PlatformOrders(loaded.orders)
     known = Fingerprints(loaded.orders, source.log, of_tables.list_unread)
     records = source.columns(known.are_stored) if isinstance(source, ColumnSource) else source.records()
-    costs = []
+    change = loaded.orders.change
+    costs = CostLoader(change, source.log, loaded.orders.currency)
     for position, record in enumerate(records):
         if isinstance(record, Order):
             (of_tables if is_table(record.platform) else of_platforms).add(record)
@@ -76,7 +79,9 @@ def _load_source(source: Source, loaded: Loaded, progress: Progress) -> None:
         elif isinstance(record, Supplier):
             loaded.suppliers.append(record)
         elif isinstance(record, Cost):
-            costs.append(record)
+            costs.add(record)
+        elif isinstance(record, CostRule):
+            remember_setting(change, COST_RULES, with_rule(cost_rules(change.connection), record))
         elif isinstance(record, Customer):
             loaded.customers.append(record)
         else:
@@ -85,7 +90,7 @@ def _load_source(source: Source, loaded: Loaded, progress: Progress) -> None:
             progress(source.log)
     of_tables.finish()
     of_platforms.finish()
-    loaded.costs.update(add_costs(loaded.orders.change, costs, loaded.orders.currency))
+    loaded.costs.update(costs.finish())
 
 
 def orders_by_currency(connection: Connection) -> Counter[str]:

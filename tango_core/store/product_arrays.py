@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -9,6 +10,8 @@ from sqlalchemy import Connection, bindparam, delete, select
 
 from tango_core.accounts.coded import Numbers
 from tango_core.domain.fields import DIMENSIONS
+from tango_core.domain.kinds import UNNAMED_SALES
+from tango_core.domain.periods import day_number
 from tango_core.domain.records import ProductKind
 from tango_core.domain.text import alike
 from tango_core.store.arrays import packed
@@ -17,6 +20,7 @@ from tango_core.store.tables import product_arrays
 
 KINDS: tuple[ProductKind, ...] = get_args(ProductKind)
 GOODS, GIFT_CARD = KINDS.index("goods"), KINDS.index("gift_card")
+DAY_BITS = 20
 _NAMED = select(product_arrays).where(product_arrays.c.name.in_(bindparam("names", expanding=True)))
 # The columns of `products` that give a dimension its text, where that is not the one of its name.
 _COLUMNS = {"product_family": ["family"], "supplier": ["supplier", "vendor"], "tag": ["tags"]}
@@ -27,8 +31,6 @@ class ProductArrays(NamedTuple):
 
     # By item id instead.
     product_of_item: Numbers
-    # 0 where unknown.
-    cost: Numbers
     # Its place in `KINDS`, and -1 for no product.
     kind: Numbers
 
@@ -36,9 +38,14 @@ class ProductArrays(NamedTuple):
     def is_goods(self) -> Numbers:
         return np.asarray(self.kind == GOODS, np.int64)
 
-    @property
-    def has_costs(self) -> bool:
-        return bool(self.cost[self.kind != GIFT_CARD].any())
+
+class CostArrays(NamedTuple):
+    # Each step of each product's cost, in order: its id shifted by `DAY_BITS` plus the day, and millionths.
+    cost_steps: Numbers
+    costs: Numbers
+    # By product id.
+    ships: Numbers
+    needs_cost: Numbers
 
 
 class Texts(NamedTuple):
@@ -56,6 +63,11 @@ def read_arrays(connection: Connection) -> ProductArrays:
     return ProductArrays._make(np.array(stored.get(name, [0]), np.int64) for name in ProductArrays._fields)
 
 
+def read_cost_arrays(connection: Connection) -> CostArrays:
+    stored = _read(connection, CostArrays._fields)
+    return CostArrays._make(np.array(stored.get(name, [0]), np.int64) for name in CostArrays._fields)
+
+
 def read_texts(connection: Connection, name: str, product_of_item: Numbers) -> Texts:
     stored = _read(connection, names := [f"{name}.{part}" for part in ("texts", "products", "items")])
     (texts, sets), of_product, own = (
@@ -71,17 +83,28 @@ def write_arrays(
     connection: Connection,
     rows: Sequence[Mapping[str, Any]],
     product_of_item: list[int],
-    of_items: Mapping[str, Mapping[int, Any]] | None = None,
+    of_items: Mapping[str, Mapping[int, Any]],
+    ships: Sequence[bool],
 ) -> None:
     """`rows` are the products table's, in order. `of_items` overrules a dimension's text, by item id."""
+    steps = [
+        (row["id"] << DAY_BITS | max(day_number(date.fromisoformat(since)), 0), cost)
+        for row in rows
+        for since, cost in row["cost_history"] * (row["kind"] != "gift_card")
+    ]
     arrays: dict[str, Any] = {
         "product_of_item": product_of_item,
-        "cost": [0, *(row["cost"] or 0 for row in rows)],
+        **dict(zip(("cost_steps", "costs"), zip((0, 0), *steps, strict=True), strict=True)),
+        "ships": [0, *ships],
+        "needs_cost": [
+            0,
+            *(row["kind"] == "goods" or row["family"].lower() in UNNAMED_SALES for row in rows),
+        ],
         "kind": [-1, *(KINDS.index(row["kind"]) for row in rows)],
     }
     for name, dimension in DIMENSIONS.items():
         if dimension.of == "item":
-            own, columns = (of_items or {}).get(name, {}), _COLUMNS.get(name, [name])
+            own, columns = of_items.get(name, {}), _COLUMNS.get(name, [name])
             values = ["", *(next(filter(None, map(row.get, columns)), "") for row in rows), *own.values()]
             texts, numbers, sets = _numbered_sets(values) if dimension.many else (*alike(values), None)
             arrays[f"{name}.texts"] = json.dumps([texts, sets])

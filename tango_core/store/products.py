@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 
 from sqlalchemy import Connection, delete, insert
 
 from tango_core.domain.assembled import Assembled
 from tango_core.domain.assembly import assemble
+from tango_core.domain.cost_history import Stated, step_on, steps_of
 from tango_core.domain.descriptions import describe
 from tango_core.domain.listings import Listing
 from tango_core.domain.money import UNKNOWN_CURRENCY, micros_per_minor
@@ -24,7 +25,7 @@ from tango_core.store.bulk import chunks, next_id
 from tango_core.store.counts import read_listings
 from tango_core.store.links import read_links
 from tango_core.store.product_arrays import write_arrays
-from tango_core.store.purchases import delivered_stock
+from tango_core.store.purchases import deliveries_by_product
 from tango_core.store.sold_items import sales_around, simulated_units, sold_items
 from tango_core.store.tables import items, products
 
@@ -60,10 +61,17 @@ def rebuild_products(connection: Connection, rates: Rates) -> None:
         [Variant(facts["family"], facts.get("handle", ""), product.vendors()) for product, facts in known]
     )
     of_items = describe(known)
+    delivered, landed = deliveries_by_product(
+        connection,
+        rates,
+        ((*product.names(), [each.names() for each in product.parts]) for product, _ in known),
+    )
     rows = [
-        _row(number, product, facts | {"vendor": vendor}) | stock
+        _row(number, product, facts | {"vendor": vendor})
+        | stock
+        | _costs(product, landed.get(product.key, []))
         for number, ((product, facts), vendor, stock) in enumerate(
-            zip(known, vendors, _stocks(connection, known), strict=True), 1
+            zip(known, vendors, _stocks(connection, known, delivered), strict=True), 1
         )
     ]
     connection.execute(delete(products))
@@ -74,7 +82,7 @@ def rebuild_products(connection: Connection, rates: Rates) -> None:
     for number, product in enumerate(assembled, 1):
         for sold in product.sold:
             product_of_item[sold.id] = number
-    write_arrays(connection, rows, product_of_item, of_items)
+    write_arrays(connection, rows, product_of_item, of_items, [x.get("ships", True) for _, x in known])
 
 
 def _converted(listing: Listing, rates: Rates) -> Listing:
@@ -86,6 +94,8 @@ def _converted(listing: Listing, rates: Rates) -> Listing:
     for name in facts.keys() & {"price", "cost"} if rate != 1 else ():
         amount = facts.pop(name)
         facts |= {name: round(amount * rate / step) * step} if rate else {}
+    if rate != 1 and "costs" in facts:
+        facts["costs"] = [[*when, round(cost * rate / step) * step] for *when, cost in facts["costs"] if rate]
     return listing._replace(facts=facts)
 
 
@@ -97,7 +107,7 @@ def _row(number: int, product: Assembled, facts: Cells) -> Cells:
     return {
         **text,
         **{name: facts[name] for name in ("name", "family", "kind")},
-        **{name: facts.get(name) for name in ("price", "cost", "lead_time_days", "case_pack", "min_order")},
+        **{name: facts.get(name) for name in ("price", "lead_time_days", "case_pack", "min_order")},
         "id": number,
         "key": product.key,
         "status": "archived" if dropped_at else facts.get("status", "active"),
@@ -117,11 +127,18 @@ def _row(number: int, product: Assembled, facts: Cells) -> Cells:
     }
 
 
-def _stocks(connection: Connection, known: Sequence[tuple[Assembled, Cells]]) -> list[Cells]:
+def _costs(product: Assembled, landed: list[Stated]) -> Cells:
+    stated = [*product.stated_costs(), *landed]
+    steps = steps_of(stated) if stated else []
+    _, cost, buying_price = step_on(steps, date.today().isoformat()) or (None, None, None)
+    history = [next(run)[:2] for _, run in groupby(steps, lambda step: step.cost)]
+    return {"cost": cost, "buying_price": buying_price, "cost_history": history}
+
+
+def _stocks(
+    connection: Connection, known: Sequence[tuple[Assembled, Cells]], delivered: Mapping[str, list[Dated]]
+) -> list[Cells]:
     shelves = [shelves_of(product) for product, _ in known]
-    delivered = delivered_stock(
-        connection, ((*product.names(), [each.names() for each in product.parts]) for product, _ in known)
-    )
     counted_at = [(each.id, shelf.counted.at) for shelf in chain(*shelves) for each in shelf.sold]
     sales, reserved = sales_around(connection, counted_at), simulated_units(connection)
     return [

@@ -7,7 +7,9 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
+from tango_core.domain.cost_history import Stated
 from tango_core.domain.purchases import Delivery, ProductFinder, Purchase, PurchaseLine
+from tango_core.domain.rates import Rates
 from tango_core.domain.stock import Dated
 from tango_core.store.tables import deliveries, purchase_orders, stands
 
@@ -32,7 +34,8 @@ def read_purchases(connection: Connection) -> list[Purchase]:
     for row in connection.execute(select(deliveries).where(stands(deliveries)).order_by(deliveries.c.id)):
         purchases[row.purchase_order_id].deliveries.append(
             Delivery(
-                row.at, row.change_id, row.reference, row.quantities, bool(row.adds_stock), bool(row.closes)
+                *(row.at, row.change_id, row.reference, row.quantities),
+                *(bool(row.adds_stock), bool(row.closes), row.on_hand, row.freight_and_duty),
             )
         )
     return list(purchases.values())
@@ -62,14 +65,26 @@ def add_delivery(connection: Connection, purchase: Purchase, delivery: Delivery)
     purchase.deliveries.append(delivery)
 
 
-def delivered_stock(connection: Connection, products: Iterable[Sequence[Any]]) -> dict[str, list[Dated]]:
-    """By product key. `products` is only read if something was delivered."""
-    delivered: defaultdict[str, list[Dated]] = defaultdict(list)
+def deliveries_by_product(
+    connection: Connection, rates: Rates, products: Iterable[Sequence[Any]]
+) -> tuple[dict[str, list[Dated]], dict[str, list[Stated]]]:
+    """What they add to stock, and say of costs, by key. `products` is only read if something arrived."""
+    delivered, landed = defaultdict[str, list[Dated]](list), defaultdict[str, list[Stated]](list)
     purchases = [each for each in read_purchases(connection) if each.deliveries]
     finder = ProductFinder(products if purchases else ())
     for purchase in purchases:
         for delivery in purchase.deliveries:
-            for line, quantity in zip(purchase.lines, delivery.quantities, strict=True):
-                if quantity and delivery.adds_stock and (key := finder.key_of(line)):
-                    delivered[key].append(Dated(delivery.at, delivery.change_id, quantity))
-    return delivered
+            when = delivery.at, delivery.change_id
+            rate = rates.of(purchase.currency, date.fromisoformat(delivery.at[:10]))
+            for at, (line, units) in enumerate(zip(purchase.lines, delivery.quantities, strict=True)):
+                if not (units and (key := finder.key_of(line))):
+                    continue
+                if delivery.adds_stock:
+                    delivered[key].append(Dated(*when, units))
+                if delivery.on_hand and line.unit_cost is not None and rate:
+                    landing = round(delivery.freight_and_duty * rate / sum(delivery.quantities))
+                    price = round(line.unit_cost * rate)
+                    landed[key].append(
+                        Stated(*when, "", price, "delivery", units, delivery.on_hand[at], landing)
+                    )
+    return delivered, landed

@@ -9,24 +9,32 @@ import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, case, cast, func, select
 
 from tango_core.accounts.coded import Coded, Numbers, combined, distinct
+from tango_core.domain.cost_rules import COST_LINES
 from tango_core.domain.fields import DIMENSIONS
 from tango_core.domain.money import is_in_currency, micros_per_minor
 from tango_core.domain.outlines import is_table
 from tango_core.domain.periods import day_from
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.rates import Rates
-from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, UNPAID_STATUSES, VOID_STATUSES, OrderStatus
-from tango_core.store.arrays import Columns, run_starts
+from tango_core.domain.records import (
+    AT_AMAZON,
+    COUNTED_STATUSES,
+    SIMULATED,
+    UNPAID_STATUSES,
+    VOID_STATUSES,
+    OrderStatus,
+)
+from tango_core.store.arrays import Columns
 from tango_core.store.bulk import fetch_numbers, fetch_rows
 from tango_core.store.conversion import convert
 from tango_core.store.expressions import JsonArray
 from tango_core.store.ledger.labels import label_numbers
-from tango_core.store.product_arrays import GIFT_CARD, GOODS, ProductArrays
+from tango_core.store.paid_costs import paid_for_orders
 from tango_core.store.tables import customers, order_lines, orders, refund_lines, refunds
 
 STATUSES: tuple[OrderStatus, ...] = get_args(OrderStatus)
 # An entry's own, of which each of its lines has a share.
-_SPREAD = ("shipping", "tax", "adjustments")
+SPREAD = ("shipping", "tax", "adjustments")
 # Each is the column of `orders` that has its name.
 _LABELS = tuple(name for name, each in DIMENSIONS.items() if each.of == "order")
 # A number for each order, from a text of it. A type is its place in the dimension's keys, from 1.
@@ -38,12 +46,15 @@ _FROM_TEXT: dict[str, tuple[str, Callable[[str], int]]] = {
     "is_unpaid": ("payment_status", UNPAID_STATUSES.__contains__),
     "is_simulated": ("platform", SIMULATED.__eq__),
     "is_table": ("platform", is_table),
+    "is_in_person": ("channel", lambda channel: channel.lower() in ("pos", "square")),
+    "is_from_amazon": ("location", AT_AMAZON.__eq__),
+    "is_cash": ("payment_method", lambda method: method.lower() == "cash"),
     **{name: (name, ("", *DIMENSIONS[name].keys).index) for name in ("customer_type", "order_type")},
 }
 _IS_FIRST = select(customers).filter_by(id=orders.c.customer_id, first_order=orders.c.id).exists()
 _TEXTS = list({"rate": None} | dict.fromkeys(_LABELS) | {name: None for name, _ in _FROM_TEXT.values()})
 _OF_LINES = {"item": "item_id", "charged": "gross", "taken_off": "discounts", "paid_back": "returns"}
-_LINE_AMOUNTS = ("quantity", "charged", "taken_off", "paid_back", "marked_down")
+_LINE_AMOUNTS = ("quantity", "charged", "taken_off", "paid_back", "marked_down", "written_off")
 LINE_FACTS = ("entry", "item", "price", "is_listed", *_LINE_AMOUNTS)
 ENTRY_FACTS = (
     *(
@@ -60,10 +71,9 @@ ENTRY_FACTS = (
     ),
     *_FROM_TEXT,
     *_LABELS,
-    *(f"own_{name}" for name in _SPREAD),
+    *(f"own_{name}" for name in SPREAD),
+    *(f"{fact}_{line}" for fact in ("own", "has") for line in COST_LINES.values()),
 )
-# These depend on the items' kinds, so they are worked out with the measures, and stored with them.
-DERIVED_FACTS = ("is_free",)
 
 
 class Stated(NamedTuple):
@@ -82,7 +92,7 @@ def stated_facts(connection: Connection, span: range, rates: Rates) -> Stated | 
         query = select(key, *columns).where(key.between(span[0], span[-1])).order_by(*table.primary_key)
         return dict(zip(("order_id", *wanted), fetch_numbers(connection, query), strict=True))
 
-    charges = {f"own_{name}": name for name in _SPREAD}
+    charges = {f"own_{name}": name for name in SPREAD}
     placed = read(
         orders,
         day="day",
@@ -118,9 +128,10 @@ def stated_facts(connection: Connection, span: range, rates: Rates) -> Stated | 
     prices = {name: func.coalesce(order_lines.c[name], 0) for name in ("unit_price", "compare_at")}
     sold = read(
         order_lines,
-        quantity=_millionths(order_lines),
+        quantity=_millionths(order_lines.c.units),
         price=prices["unit_price"],
         was=prices["compare_at"],
+        written_off=_millionths(func.coalesce(order_lines.c.written_off, 0)),
         **_OF_LINES,
     )
     if placed["is_converted"].any():
@@ -133,10 +144,14 @@ def stated_facts(connection: Connection, span: range, rates: Rates) -> Stated | 
     sold["marked_down"] = np.rint(below * np.maximum(sold["quantity"], 0) / MILLIONTHS).astype(np.int64)
     entries = _entries(placed, later)
     lines = _lines(
-        entries, sold, read(refund_lines, quantity=_millionths(refund_lines), refund="refund", **_OF_LINES)
+        entries,
+        sold,
+        read(refund_lines, quantity=_millionths(refund_lines.c.units), refund="refund", **_OF_LINES),
     )
     if placed["is_converted"].any():
         convert(entries, lines, list(charges))
+    paid = paid_for_orders(connection, rates, placed["order_id"], placed["factor"], text["currency"])
+    entries |= {name: np.append(each, np.zeros_like(later["day"])) for name, each in paid.items()}
     del entries["factor"], entries["rate"]
     is_live = entries["is_live"]
     entries |= {name: entries[name] * is_live for name in charges}
@@ -171,58 +186,6 @@ def stated_facts(connection: Connection, span: range, rates: Rates) -> Stated | 
     )
 
 
-def item_facts(products: ProductArrays, currency: str) -> Columns:
-    """By item id. Item 0 only ever carries shipping and tax."""
-    kind, cost = (values.take(products.product_of_item) for values in (products.kind, products.cost))
-    cost = cost * (kind != GIFT_CARD)
-    return {
-        "is_goods": (kind == GOODS) * 1,
-        "is_gift_card": (kind == GIFT_CARD) * 1,
-        "is_sale": (kind != GIFT_CARD) * 1,
-        "unit_cost": cost / micros_per_minor(currency),
-        "lacks_cost": (cost == 0) * products.has_costs * 1,
-    }
-
-
-def derived_facts(entries: Columns, lines: Columns) -> tuple[Columns, Columns]:
-    """More facts of the entries and of the lines. `lines` have their items' facts."""
-    entry, starts = lines["entry"], run_starts(lines["entry"])
-    order = np.searchsorted(entries["order_id"][entries["is_refund"] == 0], entries["order_id"])
-
-    def of_order(values: Numbers) -> Any:
-        """Its sum on the order's own day."""
-        return np.add.reduceat(values, starts)[order]
-
-    gross, net = (
-        lines["charged"] * lines["is_sale"],
-        lines["charged"] - lines["taken_off"] - lines["paid_back"],
-    )
-    is_free = (of_order(gross) <= of_order(lines["taken_off"] * lines["is_sale"])) & (
-        of_order(lines["is_sale"]) > 0
-    )
-    is_free &= (of_order(net * lines["is_gift_card"]) == 0) & (
-        entries["is_counted"][order] > entries["is_unpriced"]
-    )
-    stated = entries["order_type"]
-    is_credit = (of_order(gross) == 0) * entries["is_table"]
-
-    # Shipping, tax and adjustments go by what each line is worth. Failing that they are equal.
-    net = net * lines["is_sale"]
-    worth = np.where(entries["is_refund"][entry], np.abs(net), np.maximum(net, 0))
-    otherwise: Any
-    for otherwise in (np.abs(net), lines["is_sale"], 1):
-        worth = np.where(np.add.reduceat(worth, starts)[entry] == 0, otherwise, worth)
-    # An entry's last running share is exactly 1, so the rounded shares add up.
-    running = np.cumsum(worth)
-    so_far = (running - (running - worth)[starts][entry]) / np.add.reduceat(worth, starts)[entry]
-    shares = {}
-    for name in _SPREAD:
-        due = np.rint(entries[f"own_{name}"][entry] * so_far).astype(np.int64)
-        shares[f"share_of_{name}"] = share = np.diff(due, prepend=0)
-        share[starts] = due[starts]
-    return {"is_free": np.where(stated, stated - 1, is_free), "is_credit": is_credit}, shares
-
-
 def _factors(rates: Rates, currencies: Coded[str], days: Numbers, stated: Coded[str]) -> Columns:
     """For each order: the rate between major units and between minor ones, or 0 where it has none."""
     is_own = currencies.flags(rates.currency.__eq__)
@@ -245,7 +208,7 @@ def _entries(placed: Columns, later: Columns) -> Columns:
     count = len(placed["day"])
     order = np.append(np.arange(count), np.searchsorted(placed["order_id"], later["order_id"]))
     entries = {name: values[order] for name, values in placed.items()}
-    for name in ("day", *(f"own_{name}" for name in _SPREAD)):
+    for name in ("day", *(f"own_{name}" for name in SPREAD)):
         entries[name][count:] = later[name]
     # An undated refund counts with its order.
     entries["minute"][count:] = np.where(later["is_undated"], entries["minute"][count:], later["minute"])
@@ -291,8 +254,8 @@ def _minute(time: ColumnElement[str]) -> ColumnElement[int]:
     return case((func.substr(time, 12).in_(["", "00:00:00"]), 0), else_=hour * 60 + minute + 1)
 
 
-def _millionths(lines: Table) -> ColumnElement[int]:
-    return cast(func.round(lines.c.units * MILLIONTHS), BigInteger)
+def _millionths(units: ColumnElement[Any]) -> ColumnElement[int]:
+    return cast(func.round(units * MILLIONTHS), BigInteger)
 
 
 def _texts(connection: Connection, chosen: ColumnElement[bool]) -> dict[str, Coded[str]]:

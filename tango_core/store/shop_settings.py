@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, insert, select
 
+from tango_core.domain.cost_rules import CostRule
 from tango_core.domain.rates import GivenRate, Rates
 from tango_core.store.tables import shop_settings, stands
 
 if TYPE_CHECKING:
     from tango_core.store.journal import Change
 
-RATES = "rates"
+RATES, COST_RULES = "rates", "cost_rules"
 
 
 def read_setting(connection: Connection, name: str) -> Any:
@@ -20,6 +21,10 @@ def read_setting(connection: Connection, name: str) -> Any:
 
 def given_rates(connection: Connection) -> list[GivenRate]:
     return [GivenRate(*each) for each in read_setting(connection, RATES) or ()]
+
+
+def cost_rules(connection: Connection) -> list[CostRule]:
+    return [CostRule(*each) for each in read_setting(connection, COST_RULES) or ()]
 
 
 def read_rates(connection: Connection, currency: str) -> Rates:

@@ -17,6 +17,7 @@ from tango_core.domain.rates import Rates
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
 from tango_core.domain.text import counted
+from tango_core.store.arrays import Columns
 from tango_core.store.ledger.extent import Extent
 from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.memo import Memo
@@ -57,6 +58,8 @@ class Snapshot:
                 "Another version of Tango last wrote this shop. Open it once without `--read-only`."
             )
         self.today = date.today()
+        # The costs of no order, for a question about profit. Its groupings have a last group for them.
+        self.overheads: Columns | None = None
 
     @cached_property
     def as_of(self) -> str | None:

@@ -3,7 +3,7 @@
 A statement lists money as it moves, so each day's sales and refunds of an order are a document of their own.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -12,11 +12,12 @@ from sqlalchemy import Connection, func, select
 
 from tango_core.domain.money import divide
 from tango_core.domain.outlines import Goods
+from tango_core.domain.periods import day_from
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import COUNTED_STATUSES, RETURNS, STATEMENT, WITHHELD_TAX, Item
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.order_story import CHARGES, Cells, Story
-from tango_core.store.tables import orders
+from tango_core.store.tables import costs, orders
 
 _IS_POSTED = orders.c.platform.contains(STATEMENT)
 
@@ -57,6 +58,26 @@ def add_posted(story: Story, posted: Sequence[Story], items: Mapping[int, Item])
     for refund in posted:
         if RETURNS in refund.order["platform"] and refund.order["day"] not in known:
             _add_refund(story, refund, items)
+
+
+def refunds_on_statements(connection: Connection) -> defaultdict[int, Counter[int]]:
+    """By order and day, those of statements that list no goods, and so make no documents."""
+    listed = select(costs.c.order_id, costs.c.day, costs.c.amount).join(
+        orders, orders.c.id == costs.c.order_id
+    )
+    found = defaultdict[int, Counter[int]](Counter)
+    are_refunds = costs.c.category == "refunds", costs.c.currency == orders.c.currency
+    for order_id, day, amount in fetch_rows(connection, listed.where(*are_refunds)):
+        found[order_id][day] += amount
+    return found
+
+
+def add_paid_back(story: Story, by_day: Mapping[int, int], items: Mapping[int, Item]) -> None:
+    known = {event.refund["day"] for event in story.events}
+    for day in sorted(by_day.keys() - known):
+        left = story.order["total"] - story.refunded_later
+        if (amount := min(by_day[day], left)) > 0:
+            story.add_refund(amount, f"{day_from(day)}T00:00:00", day, amount == left, items)
 
 
 def _add_refund(story: Story, refund: Story, items: Mapping[int, Item]) -> None:

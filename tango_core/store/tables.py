@@ -161,6 +161,8 @@ deliveries = Table(
     *required(TEXT, "at reference"),
     *required(JSON, "quantities"),
     *required(INTEGER, "adds_stock closes change_id"),
+    Column("on_hand", JSON(none_as_null=True)),
+    *defaulted(BigInteger, "freight_and_duty", "0"),
 )
 
 # `schema` makes the index on PostgreSQL: naming that dialect here would add a tenth to every start.
@@ -252,7 +254,7 @@ order_lines = _part_of_order(
     *optional(BigInteger, "unit_price"),
     *required(QUANTITY, "units"),
     *required(BigInteger, "gross discounts returns"),
-    *optional(QUANTITY, "unshipped"),
+    *optional(QUANTITY, "unshipped written_off"),
     *optional(BigInteger, "compare_at"),
 )
 
@@ -276,18 +278,20 @@ payments = _part_of_order("payments", *required(TEXT, "status method at"), *opti
 
 fulfilments = _part_of_order("fulfilments", *required(TEXT, "stage at carrier tracking error"))
 
-# `key` tells a cost from any other, and `lookup` is its order's.
+# `key` tells a cost from any other, and `lookup` is the order's number that it names.
+# `order_id` is derived: the order that it counts with, or 0.
 costs = Table(
     "costs",
     metadata,
     key(),
-    *required(TEXT, "key platform"),
-    *required(INTEGER, "day"),
-    *required(TEXT, "category"),
+    *required(TEXT, "key platform category lookup name channel description currency stated_at file"),
+    *required(INTEGER, "day last_day"),
     *required(BigInteger, "amount"),
-    *required(TEXT, "currency lookup description"),
-    *required(INTEGER, "change_id"),
+    *optional(BigInteger, "paid"),
+    *required(INTEGER, "order_id change_id"),
     UniqueConstraint("key"),
+    Index(None, "lookup"),
+    Index(None, "order_id"),
 )
 
 # The tables below are derived from those above, in the transaction that changes them.
@@ -296,6 +300,7 @@ costs = Table(
 # `sold_out` has `sold_out_spans`, and `overruled` the facts that the merchant gave another value than a file.
 # `stock_at` dates the count, and `stock` allows for deliveries and sales up to `stock_until`.
 # `parts` has the id, SKU and name of each product that has become part of it.
+# `cost` is today's, and `cost_history` has each cost with its first day.
 # `dropped_at` dates the whole export that no longer listed it.
 products = Table(
     "products",
@@ -303,12 +308,12 @@ products = Table(
     key(),
     *required(TEXT, "key name family sku category vendor supplier status kind size color"),
     *required(INTEGER, "listed ambiguous published price_is_last_sold in_fractions"),
-    *optional(BigInteger, "price cost"),
+    *optional(BigInteger, "price cost buying_price"),
     *optional(QUANTITY, "stock stock_at_amazon delivered_since_count sold_since_count"),
     *optional(TEXT, "stock_at stock_until dropped_at"),
     *optional(INTEGER, "lead_time_days case_pack min_order"),
     *required(TEXT, "sku_search category_search"),
-    *required(JSON, "options tags parts"),
+    *required(JSON, "options tags parts cost_history"),
     *required(TEXT, "label_search description description_search"),
     *optional(JSON, "sold_out"),
     *optional(TEXT, "overruled"),

@@ -21,6 +21,8 @@ def take_back(change: Change, change_id: int) -> None:
     may_return = set(removed) if undone.kind == "import" else None
     listed = select(tables.contacts.c.customer_id).where(tables.contacts.c.change_id == change_id)
     change.customer_ids.update(connection.scalars(listed))
+    paid_for = select(tables.costs.c.order_id).where(tables.costs.c.change_id == change_id)
+    change.order_ids.extend({*connection.scalars(paid_for)} - {0})
     for table in (tables.stock_counts, tables.listings, tables.contacts, tables.costs):
         connection.execute(delete(table).where(table.c.change_id == change_id))
     take_back_escalating(connection, change_id)
@@ -33,6 +35,8 @@ def take_back(change: Change, change_id: int) -> None:
             rows = [row for row in rows if row[table.columns[0].name] in may_return]
         if rows:
             connection.execute(insert(table), rows)
+        if table is tables.costs:
+            change.order_ids.extend({row["order_id"] for row in rows} - {0})
         if table is tables.orders:
             change.order_ids.extend(row["id"] for row in rows)
             change.customer_ids.update(row["customer_id"] for row in rows)

@@ -11,6 +11,7 @@ from tango_desktop.cli import (
     activity,
     ask,
     connect,
+    costs,
     doctor,
     exports,
     history,
@@ -66,6 +67,7 @@ app.command()(links.sync)
 app.command()(links.unlink)
 app.command()(exports.export)
 app.command()(report.report)
+app.command()(costs.cost)
 app.command()(planning.forecast)
 app.command()(planning.plan)
 app.add_typer(purchases.purchase, name="purchase")

@@ -121,6 +121,10 @@ def receive(
         typer.Argument(metavar="[PRODUCT=QUANTITY]...", help="The default is all that is outstanding."),
     ] = None,
     reference: Annotated[str | None, typer.Option(help="Such as the delivery note's number.")] = None,
+    freight: Annotated[
+        float | None, typer.Option(metavar="AMOUNT", help="Spread over the units' cost.")
+    ] = None,
+    duty: Annotated[float | None, typer.Option(metavar="AMOUNT", help="Spread like freight.")] = None,
     already_counted: Annotated[
         bool, typer.Option("--already-counted", help="The latest stock count includes these units.")
     ] = False,
@@ -135,6 +139,8 @@ def receive(
         purchase_order_id=number,
         lines=_parsed(lines),
         reference=reference,
+        freight=freight,
+        duty=duty,
         already_counted=already_counted,
         cancel_rest=cancel_rest,
     )

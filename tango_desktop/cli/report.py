@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import tango_core
-from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
+from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES
 from tango_core.sales.models.report import SalesFilters
 from tango_desktop.cli.options import AsJson, ShopName
 from tango_desktop.cli.queries import answer, given
@@ -17,12 +17,14 @@ from tango_desktop.server.toolsets import tools_in
 
 _TOOLS = {
     "sales": "sales_report",
+    "profit": "profit_report",
     "change": "explain_sales_change",
     "inventory": "inventory_report",
     "customers": "customer_report",
     "status": "get_shop_status",
 }
 _WHERE = f'Such as {EXAMPLES}. Put a value with a comma in "double quotes". Repeatable.'
+_MEASURES = f"The columns: {', '.join(PUBLIC_MEASURES)}. profit: {', '.join(PROFIT_MEASURES)}."
 _NOT_ARGUMENTS = ("kind", "shop", "format_", "as_csv", "as_json")
 
 
@@ -33,7 +35,7 @@ def _option(panel: str, description: str, *names: str, metavar: str | None = Non
 def report(
     context: typer.Context,
     kind: Annotated[
-        Literal["sales", "change", "inventory", "customers", "status"], typer.Argument()
+        Literal["sales", "profit", "change", "inventory", "customers", "status"], typer.Argument()
     ] = "sales",
     from_: Annotated[str | None, _option("Period", "First day, YYYY-MM-DD.", "--from")] = None,
     to: Annotated[str | None, _option("Period", "The day after the last one.")] = None,
@@ -43,18 +45,19 @@ def report(
     compare: Annotated[str | None, _option("Period", "previous_period or previous_year.")] = None,
     compare_from: Annotated[str | None, _option("Period", "change: another period's first day.")] = None,
     compare_to: Annotated[str | None, _option("Period", "change: the day after its last.")] = None,
+    measure: Annotated[
+        str | None, _option("Period", "change: net_sales, gross_profit, contribution or net_profit.")
+    ] = None,
     days: Annotated[int | None, _option("Period", "inventory: days of sales to judge by (90).")] = None,
     group_by: Annotated[str | None, _option("Rows", f"One of {', '.join(DIMENSIONS)}.")] = None,
     then_by: Annotated[str | None, _option("Rows", "A second grouping, drawn as a pivot.")] = None,
-    measures: Annotated[
-        list[str] | None, _option("Rows", f"The columns: {', '.join(PUBLIC_MEASURES)}.", metavar="A,B")
-    ] = None,
+    measures: Annotated[list[str] | None, _option("Rows", _MEASURES, metavar="A,B")] = None,
     sort_by: Annotated[str | None, _option("Rows", "A measure or other column, change or date.")] = None,
     order: Annotated[str | None, _option("Rows", "asc or desc.")] = None,
     limit: Annotated[int | None, _option("Rows", "Most rows to show.")] = None,
     show: Annotated[str | None, _option("Rows", "inventory: dead, A, B or C.")] = None,
     section: Annotated[
-        str | None, _option("Rows", "customers: overview, cohorts, lapsed, bought_together.")
+        str | None, _option("Rows", "customers: overview, cohorts, value, lapsed, bought_together.")
     ] = None,
     lapsed_days: Annotated[int | None, _option("Rows", "customers: days without an order (90).")] = None,
     where: Annotated[
@@ -68,7 +71,7 @@ def report(
     as_json: AsJson = False,
     **filters: str | None,
 ) -> None:
-    """Report on sales, why they changed, inventory or customers."""
+    """Report on sales, profit, why they changed, inventory or customers."""
     from tango_desktop.cli.report_output import print_csv, print_report
 
     tool = next(tool for tool in tools_in(["reports"]) if tool.name == _TOOLS[kind])

@@ -84,7 +84,9 @@ def _print_table(table: ReportTable, currency: str) -> None:
         return
     wanted = table.columns or _columns(table.rows)
     columns = [
-        _column(name, table) for name in wanted if any(row.get(name) is not None for row in table.rows)
+        _column(name, table)
+        for name in wanted
+        if table.names_gaps or any(row.get(name) is not None for row in table.rows)
     ]
     if not table.sideways:
         print_table(columns, table.rows, currency, table.title)
@@ -94,7 +96,10 @@ def _print_table(table: ReportTable, currency: str) -> None:
         as_percent = row.get("", "").startswith(PERCENT_ROW)
         return Column(
             row.get("", ""),
-            lambda column: (replace(column, kind="number") if as_percent else column).printed(row, currency),
+            lambda column: (
+                (replace(column, kind="number") if as_percent else column).printed(row, currency)
+                or "unknown" * (table.names_gaps and not as_percent)
+            ),
             "figure",
         )
 

@@ -7,16 +7,20 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from tango_core.customers.models import CustomerReport
-from tango_core.domain.fields import DIMENSIONS
+from tango_core.domain.fields import DIMENSIONS, MEASURES
 from tango_core.domain.replies import Query
 from tango_core.planning.models.inventory import Inventory
+from tango_core.profit.models import ProfitReport
 from tango_core.sales.models import SalesChange, SalesReport
 from tango_core.sales.models.report import SalesReportQuery
+from tango_desktop.display.formats import spaced
 from tango_desktop.display.measures import before_returns, usual_measures
 
 Row = dict[str, Any]
 PERCENT_ROW = "Change %"
 _MEASURES_THAT_FIT = 4
+_VALUE = {"label": "First", "customers": "Customers"} | {f"month{n}": f"{n} mo" for n in (1, 3, 6, 12)}
+_VALUE |= {"acquisitionCost": "Ads", "paybackMonths": "Payback"}
 
 
 class ReportTable(NamedTuple):
@@ -30,12 +34,16 @@ class ReportTable(NamedTuple):
     sideways: bool = False
     # Where a column's name makes a poor one.
     headings: Mapping[str, str] = {}
+    # Whether a figure that is null says "unknown", and is not left out.
+    names_gaps: bool = False
 
 
 def tables_of(query: Query, reply: BaseModel) -> list[ReportTable]:
     match reply:
         case SalesReport() if isinstance(query, SalesReportQuery):
             return list(_sales(query, reply))
+        case ProfitReport() if isinstance(query, SalesReportQuery):
+            return list(_profit(query, reply))
         case SalesChange():
             return list(_change(reply))
         case Inventory():
@@ -46,26 +54,50 @@ def tables_of(query: Query, reply: BaseModel) -> list[ReportTable]:
 
 
 def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[ReportTable]:
+    yield _totals(report)
+    if report.group_by:
+        usual = usual_measures(_MEASURES_THAT_FIT - 1 if report.comparison else _MEASURES_THAT_FIT)
+        # They are in no other column, so their row would be all zeros.
+        more = ["giftCardSales"] if any(row.get("giftCardSales") for row in _rows(report.rows)) else []
+        more += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else []
+        yield _groups(query, report, usual, more)
+
+
+def _profit(query: SalesReportQuery, report: ProfitReport) -> Iterator[ReportTable]:
+    yield _totals(report)
+    known = {MEASURES[name].title: line for name, line in report.cost_coverage}
+    yield ReportTable("What is known", _named(known), ("", "actual", "estimated", "missingPercent"), False)
+    if report.group_by:
+        is_whole = report.group_by == "channel" or DIMENSIONS[report.group_by].is_time
+        usual = ["net_sales", "gross_profit", "contribution", *["net_profit"] * is_whole]
+        usual += ["sales_without_cost", "known_gross_profit"] if report.totals.gross_profit is None else []
+        yield _groups(query, report, usual, ["change"] if report.comparison else [])
+
+
+def _totals(report: SalesReport | ProfitReport) -> ReportTable:
     totals = _rows([report.totals])
     if report.comparison:
         totals = _named({"This period": report.totals, "Before": report.comparison.totals})
         changes = report.comparison.change_percent.model_dump()
         totals.append({"": PERCENT_ROW + before_returns(report.comparison.measured_on)} | changes)
-    yield ReportTable("Totals", totals, in_csv=report.group_by is None, sideways=True)
-    if report.group_by is None:
-        return
-    rows = _rows(report.rows)
+    names_gaps = isinstance(report, ProfitReport)
+    return ReportTable("Totals", totals, in_csv=report.group_by is None, sideways=True, names_gaps=names_gaps)
+
+
+def _groups(
+    query: SalesReportQuery, report: SalesReport | ProfitReport, usual: list[str], more: list[str]
+) -> ReportTable:
     groups = {"label": report.group_by, "thenLabel": report.then_by}
     headings = {column: DIMENSIONS[name].title for column, name in groups.items() if name}
-    usual = usual_measures(_MEASURES_THAT_FIT - 1 if report.comparison else _MEASURES_THAT_FIT)
-    measures = [*(query.measures or usual), query.sort_by or ""]
-    measures += [each.field for each in query.where or ()]
-    shown = [*headings, "partial", *(to_camel(name) for name in measures if name in query.shown_measures)]
-    # They are in no other column, so their row would be all zeros.
-    shown += ["giftCardSales"] if any(row.get("giftCardSales") for row in rows) else []
-    shown += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else []
+    measures = [*(query.measures or usual), query.sort_by or "", *(each.field for each in query.where or ())]
+    shown = [
+        *headings,
+        "partial",
+        *(to_camel(name) for name in measures if name in query.shown_measures),
+        *more,
+    ]
     title = "By " + " and ".join(headings.values()).lower()
-    yield ReportTable(title, rows, tuple(dict.fromkeys(shown)), headings=headings)
+    return ReportTable(title, _rows(report.rows), tuple(dict.fromkeys(shown)), headings=headings)
 
 
 def _change(change: SalesChange) -> Iterator[ReportTable]:
@@ -73,7 +105,9 @@ def _change(change: SalesChange) -> Iterator[ReportTable]:
     yield ReportTable("Totals", _named(sides), sideways=True)
     parts = change.parts.model_dump() | {"allParts": change.change}
     yield ReportTable(
-        "What made the change" + before_returns(change.measured_on),
+        "What made the change"
+        + f" in {spaced(change.measure)}" * (change.measure != "net_sales")
+        + before_returns(change.measured_on),
         [_flat(parts | {"ofThePricePart": change.price_parts.model_dump(), "feesInMix": change.fees_in_mix})],
         sideways=True,
     )
@@ -105,6 +139,9 @@ def _customers(report: CustomerReport) -> Iterator[ReportTable]:
         yield ReportTable("New and returning", _named(segments))
     if report.cohorts:
         yield ReportTable("By month of first order", _rows(report.cohorts.rows))
+    for name, rows in report.value or ():
+        title = f"Contribution per customer before ads, {spaced(name)}"
+        yield ReportTable(title, _rows(rows), tuple(_VALUE), headings=_VALUE)
     if report.lapsed:
         title = f"Lapsed best customers ({report.lapsed.count:,} of {report.lapsed.total_matches:,})"
         yield ReportTable(

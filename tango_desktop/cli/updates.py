@@ -27,6 +27,9 @@ def update(
     ] = None,
     stock: Annotated[float | None, typer.Option(help="As counted now.")] = None,
     cost: Annotated[float | None, typer.Option(help="What one unit costs you.")] = None,
+    cost_from: Annotated[
+        str | None, typer.Option(metavar="DATE", help="The day that --cost holds from. Default: today.")
+    ] = None,
     price: Annotated[float | None, typer.Option(help="What one unit sells for.")] = None,
     supplier: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     lead_time: Annotated[
@@ -48,6 +51,7 @@ def update(
         {
             "stock": stock,
             "cost": cost,
+            "cost_from": cost_from,
             "price": price,
             "supplier": supplier,
             "lead_time_days": lead_time,

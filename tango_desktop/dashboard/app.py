@@ -27,6 +27,7 @@ from tango_desktop.dashboard.screens.orders import OrdersPage
 from tango_desktop.dashboard.screens.overview import OverviewPage
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.screens.products import ProductsPage
+from tango_desktop.dashboard.screens.profit import ProfitPage
 from tango_desktop.dashboard.screens.restock import RestockPage
 from tango_desktop.dashboard.screens.sales import SalesPage
 from tango_desktop.dashboard.screens.views import ViewsPage
@@ -37,7 +38,7 @@ LOOK_SECONDS = 0.5
 _PAGES: dict[str, type[Page]] = {
     page.SECTION: page
     for page in (
-        *(OverviewPage, SalesPage, ProductsPage, RestockPage),
+        *(OverviewPage, SalesPage, ProfitPage, ProductsPage, RestockPage),
         *(OrdersPage, CustomersPage, ConnectionsPage, DataPage, ViewsPage),
     )
 }
@@ -49,7 +50,7 @@ class Dashboard(App[None], Steady):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(number), f"go('{name}')", show=False) for number, name in enumerate(SECTIONS, 1)),
+        *(Binding(key, f"go('{name}')", show=False) for name, key in SECTIONS.items()),
         Binding("t", "switch_theme", show=False),
         # Here, so that the footer lists them after each screen's own.
         Binding("right", "screen.view(1)", "View", key_display="←→"),

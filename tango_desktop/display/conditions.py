@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from tango_core import BadRequest
-from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
+from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES
 from tango_core.domain.text import clip, one_line
 
 EXAMPLES = "'size in M,L', size!=M, 'product contains jean' or 'orders>=30'"
-_FIELDS = {name.replace("_", ""): name for name in [*DIMENSIONS, *PUBLIC_MEASURES]}
+_FIELDS = {name.replace("_", ""): name for name in [*DIMENSIONS, *PUBLIC_MEASURES, *PROFIT_MEASURES]}
 _SIGNS = {"=": "in", "==": "in", "!=": "not_in", ">=": "gte", "<=": "lte"}
 _OP = r"\s*([=!<>]=|=)|\s+(not[ _]in|in|contains|gte|lte)\s"
 _CONDITION = re.compile(rf"([\w -]+?)(?:{_OP})(.*)", re.IGNORECASE)

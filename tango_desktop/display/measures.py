@@ -1,7 +1,7 @@
 """The columns of sales figures, from the measures' declarations."""
 
 from tango_core.domain.fields import LEADING_MEASURES, PUBLIC_MEASURES
-from tango_core.sales.models.report import MeasuredOn, SalesReport, SalesRow
+from tango_core.sales.models.report import Group, MeasuredOn, SalesReport, SalesRow
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
 
@@ -25,7 +25,7 @@ def measure_column(name: str, optional: int = 0) -> Column[SalesRow]:
     )
 
 
-def with_remark(row: SalesRow) -> str:
+def with_remark(row: Group) -> str:
     remark = "part" if row.partial else row.kind
     return f"{row.label} ({spaced(remark)})" if remark else row.label
 

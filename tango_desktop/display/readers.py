@@ -32,8 +32,8 @@ class CommandLine(Reader):
 
     def argument(self, place: str) -> str:
         names = _names(place)
-        # `tango update` has an option for each field of these two lists.
-        name = names[-1] if names[0] in ("products", "suppliers") else names[0]
+        # `tango update` and `tango cost` have an option for each field of these lists.
+        name = names[-1] if names[0] in ("products", "suppliers", "rules") else names[0]
         return _SPELLINGS.get(".".join(names)) or flag(name)
 
 

@@ -7,6 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 Schema = dict[str, Any]
+_FAR = {"maxLength": 50, "maxItems": 50} | dict.fromkeys(("minimum", "maximum", "exclusiveMaximum"), 10**6)
 
 
 class _Untitled(GenerateJsonSchema):
@@ -33,8 +34,18 @@ class _Arguments(_Untitled):
         return {"type": "string"}
 
 
-def input_schema(model: type[BaseModel]) -> Schema:
-    return _without_references(model.model_json_schema(schema_generator=_Arguments))
+def input_schema(model: type[BaseModel], with_every_limit: bool = False) -> Schema:
+    """Limits that no real call comes near would take a tenth of the room. A refusal names them."""
+    schema = _without_references(model.model_json_schema(schema_generator=_Arguments))
+    return schema if with_every_limit else _without_far_limits(schema)
+
+
+def _without_far_limits(schema: Schema) -> Schema:
+    return {
+        key: _without_far_limits(value) if isinstance(value, dict) else value
+        for key, value in schema.items()
+        if not (key in _FAR and isinstance(value, int | float) and abs(value) >= _FAR[key])
+    }
 
 
 def output_schema(model: type[BaseModel]) -> Schema:

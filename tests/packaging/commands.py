@@ -34,6 +34,8 @@ RUNS = [
     ("plan", "Große Tasse"),
     ("undo", "stock.csv"),
     ("update MUG --cost 4", "takes this back"),
+    ("cost fees --percent 2.9 --per-order 0.30", "2.9% + 0.30 an order"),
+    ("report profit", "What is known"),
     ("purchase create MUG=6", "24.00"),
     ("purchase export 1", "Saved PO-0001.html"),
     ("purchase receive 1", "received"),

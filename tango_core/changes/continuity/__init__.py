@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from tango_core.changes.continuity.customers import doubt_about_customers
 from tango_core.changes.continuity.orders import ArrivingOrders
 from tango_core.changes.continuity.products import doubt_about_products
+from tango_core.domain.cost_rules import CostRule
 from tango_core.domain.records import RETURNS, STATEMENT, Cost, Customer, Order, Product, Source, Supplier
 from tango_core.store.snapshot import Snapshot
 
@@ -42,7 +43,7 @@ def _doubts(snapshot: Snapshot, source: Source) -> Iterable[str | None]:
             people.append(record.buyer)
         else:
             has_suppliers |= isinstance(record, Supplier)
-            has_costs |= isinstance(record, Cost)
+            has_costs |= isinstance(record, Cost | CostRule)
     yield from (each.doubt() for each in sales.values())
     yield from (doubt_about_products(snapshot, source.log.name, each) for each in products.values())
     if people:

@@ -58,6 +58,8 @@ class NewDelivery(Query):
         description="What arrived. Default: all that is outstanding.",
     )
     reference: Text | None = Field(None, description="Such as the delivery note's number. Each counts once.")
+    freight: float | None = Field(None, ge=0, lt=MAX_AMOUNT, description="Spread over these units' cost.")
+    duty: float | None = Field(None, ge=0, lt=MAX_AMOUNT)
     already_counted: bool = Field(False, description="The latest stock count includes these units.")
     cancel_rest: bool = Field(False, description="No more will come. Without `lines`, nothing arrived.")
 

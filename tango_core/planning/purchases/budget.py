@@ -16,7 +16,7 @@ def within_budget(needs: Needs, budget: int, micros_per_minor: int) -> Floats:
 
     A product without a cost cannot be budgeted, and gets nothing.
     """
-    costs = [row.cost or 0 for row in needs.rows]
+    costs = [row.buying_price or 0 for row in needs.rows]
     wanted = needs.quantity * (np.array(costs, float) > 0)
     steps = [
         np.maximum(needs.in_packs(wanted * lot / _LOTS // needs.step * needs.step), needs.least)

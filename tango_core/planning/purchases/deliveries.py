@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import products_by_key
 from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.money import to_micros
 from tango_core.domain.purchases import Delivery, ProductFinder, Purchase
 from tango_core.domain.quantities import exact, quantity_text
 from tango_core.domain.spellings import plain
@@ -49,11 +51,16 @@ def receive_purchase_order(snapshot: Snapshot, begin: Begin, query: NewDelivery)
                 "as a new stock count."
             )
 
+    if (query.freight or query.duty) and not any(quantities):
+        raise BadRequest("Nothing was recorded: freight and duty go to the units that arrive, and none do.")
+
     arrived = [key for key, quantity in zip(keys, quantities, strict=True) if quantity]
     with begin() as change:
         now, reference = datetime.now().isoformat("T", "seconds"), one_line(query.reference or "")
         delivery = Delivery(
-            now, change.id, reference, quantities, not query.already_counted, query.cancel_rest
+            *(now, change.id, reference, quantities, not query.already_counted, query.cancel_rest),
+            _on_hand(snapshot, keys, quantities, query.already_counted),
+            to_micros(Decimal(str(query.freight or 0)) + Decimal(str(query.duty or 0))),
         )
         add_delivery(snapshot.connection, purchase, delivery)
         change.subjects.update([purchase.number, *(f"product {key}" for key in arrived if key)])
@@ -68,6 +75,16 @@ def receive_purchase_order(snapshot: Snapshot, begin: Begin, query: NewDelivery)
         units_received=sum(quantities),
         purchase_order=order,
     )
+
+
+def _on_hand(
+    snapshot: Snapshot, keys: Sequence[str | None], quantities: Sequence[float], are_counted: bool
+) -> list[float]:
+    stock = {key: row.stock or 0 for key, row in products_by_key(snapshot, [*filter(None, keys)]).items()}
+    return [
+        exact(stock.get(key or "", 0) - units * are_counted)
+        for key, units in zip(keys, quantities, strict=True)
+    ]
 
 
 def _by_line(purchase: Purchase, keys: Sequence[str | None], arrived: Sequence[NamedUnits]) -> list[float]:

@@ -103,7 +103,7 @@ def _given(snapshot: Snapshot, lines: Sequence[WantedLine]) -> Wanted:
         row = one_product(snapshot, line.sku)
         if row.key in wanted:
             raise BadRequest(f"Nothing was ordered: {row.name} is listed twice. Give it one quantity.")
-        cost = row.cost if line.unit_cost is None else to_micros(Decimal(str(line.unit_cost)))
+        cost = row.buying_price if line.unit_cost is None else to_micros(Decimal(str(line.unit_cost)))
         wanted[row.key] = row, PurchaseLine(row.key, row.sku, row.name, line.quantity, cost)
     return list(wanted.values())
 
@@ -123,7 +123,7 @@ def _planned(snapshot: Snapshot, query: NewPurchase, supplier: str, notes: list[
     notes += plan.notes
     rows = products_by_key(snapshot, quantities)
     return [
-        (rows[key], PurchaseLine(key, rows[key].sku, rows[key].name, quantity, rows[key].cost))
+        (rows[key], PurchaseLine(key, rows[key].sku, rows[key].name, quantity, rows[key].buying_price))
         for key, quantity in quantities.items()
     ]
 

@@ -108,8 +108,8 @@ def _line(needs: Needs, at: int, quantity: float, supplier: str | None) -> PlanL
         lead_time_assumed=bool(needs.lead_is_assumed[at]),
         quantity=quantity,
         quantity_without_budget=needed if quantity < needed else None,
-        unit_cost=from_micros(row.cost),
-        cost=None if row.cost is None else snapshot.money(value_of(quantity, row.cost, step)),
+        unit_cost=from_micros(row.buying_price),
+        cost=None if row.buying_price is None else snapshot.money(value_of(quantity, row.buying_price, step)),
         sales_at_risk=None
         if price is None
         else snapshot.money(round(needs.units_at_risk[at] * price / step)),

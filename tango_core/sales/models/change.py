@@ -1,14 +1,15 @@
 """Why sales changed between two periods."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from tango_core.domain.quantities import Units
-from tango_core.domain.replies import ANY_SPELLING, Day, Model, Reply
+from tango_core.domain.replies import ANY_SPELLING, Day, Model, Reply, unless_none
 from tango_core.sales.models.report import Basis, CoveredPeriod, MeasuredOn, SalesFilters, SalesQuery
 
 MAX_DRIVERS = 25
+Explainable = Literal["net_sales", "gross_profit", "contribution", "net_profit"]
 
 
 class ChangeQuery(SalesQuery):
@@ -17,6 +18,9 @@ class ChangeQuery(SalesQuery):
         None, description="With `compare_to`: any other period, instead of `compare`."
     )
     compare_to: Day | None = None
+    measure: Annotated[
+        Explainable, BeforeValidator(lambda name: "net_profit" if name == "profit" else name), ANY_SPELLING
+    ] = "net_sales"
     limit: int = Field(5, ge=1, le=MAX_DRIVERS, description="Drivers to name of each kind.")
 
 
@@ -31,6 +35,7 @@ class Side(Model):
     discounts: float
     returns: float
     net_sales: float
+    profit: float | None = unless_none("The one that `measure` names.")
 
 
 class Parts(Model):
@@ -39,6 +44,12 @@ class Parts(Model):
     price: float
     discounts: float
     returns: float
+    cost_of_goods: float | None = unless_none("This and the next are parts of a change in profit.")
+    shipping: float | None = unless_none()
+    shipping_cost: float | None = unless_none()
+    fees: float | None = unless_none()
+    ad_spend: float | None = unless_none()
+    other_expenses: float | None = unless_none()
 
 
 class PriceParts(Model):
@@ -57,15 +68,18 @@ class Driver(Model):
 class Drivers(Model):
     top: list[Driver]
     others: float
-    unranked: float = Field(description="Postage and fees; orders without a country; guests.")
+    unranked: float = Field(
+        description="Postage and fees; orders without a country; guests; costs of no order."
+    )
 
 
 class SalesChange(Reply):
     filters: SalesFilters
+    measure: Explainable
     current: Side
     previous: Side
     measured_on: MeasuredOn = Field(description="Before returns, where a period has yet to have its own.")
-    change: float = Field(description="In `measuredOn`. `parts` add up to it, as does each kind of driver.")
+    change: float = Field(description="In `measure`. `parts` add up to it, as does each kind of driver.")
     change_percent: float | None
     parts: Parts
     price_parts: PriceParts

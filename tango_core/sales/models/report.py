@@ -4,7 +4,7 @@ import operator
 import re
 from functools import cached_property, partial
 from itertools import repeat
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
@@ -52,7 +52,7 @@ else:
     SortBy, FieldName = Literal[MeasureName, "change", "date"], Literal[GroupBy, MeasureName]
 
 
-def _as_list(given: Any) -> Any:
+def as_list(given: Any) -> Any:
     return given if isinstance(given, list | tuple | None) else [given]
 
 
@@ -61,7 +61,7 @@ class Condition(Query):
     op: Annotated[Literal["in", "not_in", "contains", "gte", "lte"], ANY_SPELLING]
     values: Annotated[
         list[Annotated[Text, BeforeValidator(lambda value: "" if value is None else str(value).strip())]],
-        BeforeValidator(_as_list),
+        BeforeValidator(as_list),
     ] = Field(min_length=1, max_length=_MOST_VALUES)
 
     @model_validator(mode="after")
@@ -76,7 +76,7 @@ class Condition(Query):
 
 Where = Annotated[
     list[Condition] | None,
-    BeforeValidator(_as_list),
+    BeforeValidator(as_list),
     Field(
         max_length=50,
         description='All must hold. in, not_in, contains: a dimension\'s keys ("" for none). '
@@ -103,12 +103,14 @@ class SalesQuery(NamedPeriodQuery):
 
 
 class SalesReportQuery(PagedQuery, SalesQuery):
+    OFFERED: ClassVar[dict[str, Measure]] = PUBLIC_MEASURES
+
     group_by: Annotated[GroupBy | None, ANY_SPELLING] = None
     then_by: Annotated[GroupBy | None, ANY_SPELLING] = Field(
         None, description="A row for each pair of groups."
     )
     where: Where = None
-    measures: Annotated[list[Annotated[MeasureName, ANY_SPELLING]] | None, BeforeValidator(_as_list)] = Field(
+    measures: Annotated[list[Annotated[MeasureName, ANY_SPELLING]] | None, BeforeValidator(as_list)] = Field(
         None,
         max_length=50,
         description="The columns. Fewer fit more rows. Default: orders to cost_coverage_percent.",
@@ -124,11 +126,11 @@ class SalesReportQuery(PagedQuery, SalesQuery):
     @cached_property
     def shown_measures(self) -> list[str]:
         """With those that choose or sort its rows."""
-        usual = [name for name, each in PUBLIC_MEASURES.items() if each.shown != "never"]
+        usual = [name for name, each in self.OFFERED.items() if each.shown != "never"]
         used = [self.sort_by, *(each.field for each in self.where or ())]
         return list(
             dict.fromkeys(
-                [*(self.measures or usual), *(name for name in used if name and name in PUBLIC_MEASURES)]
+                [*(self.measures or usual), *(name for name in used if name and name in self.OFFERED)]
             )
         )
 
@@ -151,10 +153,15 @@ class CoveredPeriod(Dates):
 def _field(measure: Measure, kind: Any, description: str | None = None) -> tuple[Any, Any]:
     if measure.shown == "known":
         return kind, unless_none(description)
-    return kind, _if_asked(description)
+    return kind, if_asked(description)
 
 
-def _if_asked(description: str | None = None) -> Any:
+def figure_fields(measures: dict[str, Measure]) -> dict[str, Any]:
+    types = {"count": int, "quantity": Units, "money": float | None, "percent": float | None}
+    return {name: _field(each, types[each.type], each.meaning) for name, each in measures.items()}
+
+
+def if_asked(description: str | None = None) -> Any:
     absent = partial(operator.is_, _NOT_ASKED)
     return Field(default_factory=repeat(_NOT_ASKED).__next__, description=description, exclude_if=absent)
 
@@ -167,12 +174,7 @@ if TYPE_CHECKING:
 
     class Changes(Figures): ...
 else:
-    _TYPES = {"count": int, "quantity": Units, "money": float | None, "percent": float | None}
-    Figures = create_model(
-        "Figures",
-        __base__=Model,
-        **{name: _field(each, _TYPES[each.type], each.meaning) for name, each in PUBLIC_MEASURES.items()},
-    )
+    Figures = create_model("Figures", __base__=Model, **figure_fields(PUBLIC_MEASURES))
     Changes = create_model(
         "Changes",
         __base__=Model,
@@ -193,8 +195,8 @@ class Earlier(Model):
 class Group(Model):
     key: str | None = Field(description="Null for what belongs to no group, such as guests.")
     label: str
-    then_key: str | None = _if_asked("Of `then_by`.")
-    then_label: str = _if_asked()
+    then_key: str | None = if_asked("Of `then_by`.")
+    then_label: str = if_asked()
     sku: str | None = unless_none()
     kind: ProductKind | None = unless_none("Left out for goods.")
     email: str | None = unless_none()
@@ -210,22 +212,28 @@ class SalesRow(Figures, Group):
     measured_on: MeasuredOn | None = unless_none()
 
 
-class Comparison(Model):
+class Compared(Model):
     basis: Basis
     period: CoveredPeriod
-    totals: Figures
     measured_on: MeasuredOn = Field(description="Before returns, where a period has yet to have its own.")
+
+
+class Comparison(Compared):
+    totals: Figures
     change: float | None = Field(description="In `measuredOn`. Null where the data misses part of a period.")
     change_percent: Changes
 
 
-class SalesReport(PagedReply):
+class ReportFrame(PagedReply):
     period: CoveredPeriod
     filters: SalesFilters
-    where: list[Condition] | None = unless_none()
     group_by: str | None
     then_by: str | None = unless_none()
     sort_by: str | None
+
+
+class SalesReport(ReportFrame):
+    where: list[Condition] | None = unless_none()
     totals: Figures
     comparison: Comparison | None
     rows: list[SalesRow]

@@ -1,4 +1,4 @@
-"""The demo shop as a source: its products, its orders from the oldest on, and its suppliers."""
+"""The demo shop as a source: its products, its orders from the oldest on, its suppliers and its costs."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -6,6 +6,7 @@ from datetime import date
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.records import Record, SourceLog
 from tango_core.sources.demo.catalogue import ORIGIN, SUPPLIERS, build_catalogue
+from tango_core.sources.demo.costs import ON_STATEMENTS, costs_of, invent_overheads, invent_rules
 from tango_core.sources.demo.orders import invent_orders
 from tango_core.sources.demo.timeline import Timeline
 
@@ -38,6 +39,7 @@ class DemoSource:
         _check("days of history", days, 1, MAX_DAYS)
         _check("customers", customers, 1, MAX_ORDERS)
         self._today = today
+        self.with_rules = True
         self._orders = orders
         self._products = products
         self._days = days
@@ -51,10 +53,13 @@ class DemoSource:
         for offer in catalogue:
             self.log.rows += 1
             yield offer.product
-        for order in invent_orders(catalogue, timeline, self._customers):
+        for index, order in enumerate(invent_orders(catalogue, timeline, self._customers)):
             self.log.rows += 1
             yield order
+            yield from costs_of(order) if index >= self._orders - ON_STATEMENTS else ()
         yield from SUPPLIERS
+        yield from invent_overheads(timeline, self._days)
+        yield from invent_rules(timeline) if self.with_rules else ()
 
 
 def _check(what: str, size: int, least: int, most: int) -> None:

@@ -13,7 +13,7 @@ _NESTED = {
         variant {{ id }} originalUnitPriceSet {_MONEY}
         discountAllocations {{ allocatedAmountSet {_MONEY} }} {_TAXES}""",
     "shippingLines": f"discountedPriceSet {_MONEY} {_TAXES}",
-    "refundLineItems": f"lineItem {{ id }} quantity subtotalSet {_MONEY} totalTaxSet {_MONEY}",
+    "refundLineItems": f"lineItem {{ id }} quantity restockType subtotalSet {_MONEY} totalTaxSet {_MONEY}",
     "refundShippingLines": f"subtotalAmountSet {_MONEY} taxAmountSet {_MONEY}",
     "transactions": f"kind status amountSet {_MONEY}",
     "fulfillmentOrders": "status requestStatus fulfillmentHolds { displayReason }",

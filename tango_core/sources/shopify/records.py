@@ -109,6 +109,8 @@ def order_from(node: Node, zone: tzinfo) -> Order:
         for each in sorted(node["refunds"], key=lambda refund: refund["processedAt"])
     ]
     order.total -= _edited_away(node, order)
+    if _parcels(node):
+        _write_off(node, lines)
     order.payments = [
         Payment(
             _payment(each),
@@ -221,6 +223,13 @@ def _payment(transaction: Node) -> str:
     if transaction["status"] == "SUCCESS":
         return _PAYMENTS.get(transaction["kind"], "")
     return "failed" if transaction["status"] in ("FAILURE", "ERROR") else "pending"
+
+
+def _write_off(node: Node, lines: list[Line]) -> None:
+    by_id = {stated["id"]: line for stated, line in zip(node["lineItems"], lines, strict=True)}
+    for each in (each for refund in node["refunds"] for each in refund["refundLineItems"]):
+        if each.get("restockType") == "NO_RESTOCK" and (line := by_id.get(each["lineItem"]["id"])):
+            line.written_off = (line.written_off or 0) + each["quantity"]
 
 
 def _edited_away(node: Node, order: Order) -> Decimal:

@@ -9,6 +9,7 @@ from tango_core.accounts.coded import Flags
 from tango_core.domain.rates import Rates
 from tango_core.store.arrays import Columns
 from tango_core.store.bulk import fetch_rows, insert_rows, next_id
+from tango_core.store.costing import Costing
 from tango_core.store.ledger.layout import item_column, line_column, stored_form, unpacked
 from tango_core.store.ledger.measures import measure_columns
 from tango_core.store.ledger.tables import ledger_blocks, ledger_columns
@@ -58,12 +59,9 @@ def store_facts(connection: Connection, rates: Rates, order_ids: Sequence[int] |
     return built
 
 
-def store_measures(connection: Connection, blocks: set[int], before: Columns, items: Columns) -> None:
-    """For those blocks, and for the ones with an item whose facts are no longer as `before`."""
-    changed = np.any(
-        [np.resize(before[name], len(values)) != values for name, values in items.items()], axis=0
-    )
-    for block in sorted(blocks | _holding(connection, changed)):
+def store_measures(connection: Connection, blocks: set[int], before: Costing, costing: Costing) -> None:
+    """For those blocks, and for the ones that would no longer be costed as `before`."""
+    for block in sorted(blocks | _holding(connection, costing.items_changed_since(before))):
         its_own = ledger_columns.c.block == block
         connection.execute(delete(ledger_columns).where(its_own, ledger_columns.c.name.not_in(_FACTS)))
         stored = {
@@ -72,7 +70,7 @@ def store_measures(connection: Connection, blocks: set[int], before: Columns, it
         }
         entries = _filled(stored, ENTRY_FACTS, "", len(stored["day"]))
         lines = _filled(stored, LINE_FACTS, line_column(""), len(stored[line_column("entry")]))
-        _store(connection, block, measure_columns(entries, lines, items))
+        _store(connection, block, measure_columns(entries, lines, costing))
 
 
 def _filled(stored: Columns, names: Collection[str], prefix: str, length: int) -> Columns:

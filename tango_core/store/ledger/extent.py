@@ -9,11 +9,11 @@ from sqlalchemy import Connection, func, select
 
 from tango_core.domain.advice import Later, read_by
 from tango_core.domain.periods import Period, day_number, long_gaps
+from tango_core.store.costing import Costing
 from tango_core.store.ledger.layout import LAYOUT
 from tango_core.store.ledger.rows import day_sums
 from tango_core.store.ledger.tables import ledger_blocks
 from tango_core.store.links import link_notes, read_links
-from tango_core.store.product_arrays import ProductArrays
 
 
 class Extent(NamedTuple):
@@ -44,6 +44,8 @@ class Extent(NamedTuple):
     # Whether any product has a cost, and whether some of what sold then has none.
     has_costs: bool = False
     lacks_costs: bool = False
+    # Whether a rule stands in for some products' costs.
+    estimates_costs: bool = False
     layout: str = LAYOUT
     # The start and end of each unusually long stretch without any order.
     gaps: Sequence[Sequence[int]] = ()
@@ -66,7 +68,7 @@ _OF_ALL_BLOCKS = select(
 )
 
 
-def measure_extent(connection: Connection, products: ProductArrays) -> Extent:
+def measure_extent(connection: Connection, costing: Costing) -> Extent:
     by_day = day_sums(connection, Period())
     days = np.unique(by_day["day"][by_day["imported"] > 0]).tolist()
     extent, links = Extent(*connection.execute(_OF_ALL_BLOCKS).one()), read_links(connection)
@@ -78,8 +80,9 @@ def measure_extent(connection: Connection, products: ProductArrays) -> Extent:
     return extent._replace(
         newest=newest,
         without_rate=sorted({*" ".join(connection.scalars(select(ledger_blocks.c.unrated))).split()}),
-        has_costs=products.has_costs,
+        has_costs=costing.has_costs,
         lacks_costs=bool(by_day["uncosted_units"].any()),
+        estimates_costs=any(rule.category == "goods" for rule in costing.rules),
         gaps=long_gaps(days),
         last_imported_day=max(covered, default=None),
         synced_until=newest if newest in synced else None,

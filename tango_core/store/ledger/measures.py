@@ -7,6 +7,8 @@ import numpy as np
 from tango_core.domain.fields import MEASURES, Totals
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.store.arrays import Columns, run_starts
+from tango_core.store.costing import Costing
+from tango_core.store.derived_facts import DERIVED_FACTS, Shares, kinds_of_order
 from tango_core.store.ledger.layout import (
     AMOUNTS,
     BY_DAY,
@@ -17,7 +19,7 @@ from tango_core.store.ledger.layout import (
     line_column,
     sums_by,
 )
-from tango_core.store.sales_facts import DERIVED_FACTS, derived_facts
+from tango_core.store.sales_facts import SPREAD
 
 
 class _Lines(Totals):
@@ -29,12 +31,13 @@ class _Lines(Totals):
         return self.entries[name][self["entry"]] if name in self.entries else super().__missing__(name)
 
 
-def measure_columns(entries: Columns, stated: Columns, items: Columns) -> Columns:
-    """`items` are the facts of each item, by its id."""
-    lines = _Lines(stated | {name: values.take(stated["item"]) for name, values in items.items()})
-    of_entries, of_lines = derived_facts(entries, lines)
-    lines.entries = entries | of_entries
-    lines |= of_lines | {"quantity": stated["quantity"] / MILLIONTHS}
+def measure_columns(entries: Columns, stated: Columns, costing: Costing) -> Columns:
+    lines = _Lines(stated | {name: values.take(stated["item"]) for name, values in costing.items.items()})
+    lines |= {name: stated[name] / MILLIONTHS for name in ("quantity", "written_off")}
+    shares = Shares(entries, lines)
+    lines.entries = entries | (of_entries := kinds_of_order(entries, lines, shares))
+    lines |= {f"share_of_{name}": shares.of(entries[f"own_{name}"]) for name in SPREAD}
+    lines |= costing.line_facts(entries, lines, shares)
     amounts = {
         name: _whole(lines[name] * MILLIONTHS if name in QUANTITIES else lines[name]) for name in AMOUNTS
     }

@@ -17,9 +17,10 @@ from tango_core.domain.quantities import MILLIONTHS
 from tango_core.store.arrays import Columns
 from tango_core.store.bulk import Row
 from tango_core.store.database import check_deadline
+from tango_core.store.derived_facts import DERIVED_FACTS
 from tango_core.store.ledger.layout import AMOUNTS, BY_DAY, COUNTS, FLAGS, in_steps, item_column, line_column
 from tango_core.store.ledger.tables import ledger_blocks, ledger_columns
-from tango_core.store.sales_facts import DERIVED_FACTS, ENTRY_FACTS, LINE_FACTS
+from tango_core.store.sales_facts import ENTRY_FACTS, LINE_FACTS
 
 _START, _END = bindparam("start", type_=Integer), bindparam("end", type_=Integer)
 _OVERLAPS = (ledger_blocks.c.last_day >= _START) & (ledger_blocks.c.first_day < _END)

@@ -40,9 +40,15 @@ class Tally(NamedTuple):
 
 
 def tally(
-    connection: Connection, selection: Selection, names: Collection[str], by: Sequence[Grouping]
+    connection: Connection,
+    selection: Selection,
+    names: Collection[str],
+    by: Sequence[Grouping],
+    overheads: Columns,
 ) -> Tally:
     sums = _Sums(names, by)
+    if overheads:
+        sums.add_overheads(overheads)
     columns = {each.column for each in by}
     is_plain = selection.until is None and not (sums.distinct or any(each.starts is not None for each in by))
     if is_plain and columns | selection.where.keys() <= {"day"}:
@@ -85,6 +91,15 @@ class _Sums:
         for each in self._by:
             cell = cell * each.size + (values if each.groups is None else each.groups.take(values))
         self._add(cell, sums)
+
+    def add_overheads(self, columns: Columns) -> None:
+        """Each grouping's last group is theirs, where they have no value of its column."""
+        cell = np.zeros_like(columns["day"])
+        for each in self._by:
+            values = columns.get(each.column, np.zeros_like(cell))
+            group = values if each.groups is None else each.groups.take(values)
+            cell = cell * each.size + np.where(values > 0, group, each.size - 1)
+        self._add(cell, {name: columns[name] for name in self.amounts if name in columns})
 
     def add_rows(self, rows: Rows) -> None:
         cell: Any = None

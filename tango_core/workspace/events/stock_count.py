@@ -16,7 +16,7 @@ from tango_core.domain.replies import Reply
 from tango_core.domain.stock import Dated, Sale, local_time, stock_from
 from tango_core.domain.text import caseless, clip, counted, one_line, some_of
 from tango_core.store.journal import Begin
-from tango_core.store.purchases import delivered_stock
+from tango_core.store.purchases import deliveries_by_product
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.sold_items import sales_around
 from tango_core.store.tables import products
@@ -101,7 +101,7 @@ def _by_product(snapshot: Snapshot, entries: Iterable[dict[str, Any]]) -> list[_
         row = one_product(snapshot, entry["data"]["sku"])
         found.setdefault(row.key, (row, []))[1].append(entry)
     identities = snapshot.connection.execute(select(*products.c["key", "sku", "name", "parts"])).all()
-    delivered = delivered_stock(snapshot.connection, identities)
+    delivered, _ = deliveries_by_product(snapshot.connection, snapshot.rates, identities)
     counts = {found[key][0].id: _Count(*found[key], delivered.get(key, [])) for key in sorted(found)}
     product_of_item = snapshot.products.product_of_item.tolist()
     of_item = {item: counts[product] for item, product in enumerate(product_of_item) if product in counts}

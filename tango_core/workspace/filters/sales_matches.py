@@ -138,7 +138,7 @@ class SalesMatches(Matches):
         snapshot, has_sales = self._snapshot, not fields.isdisjoint(SALES)
         ranks_products = has_sales and "kind" not in self.tested and fields & _OF_PRODUCT
         names = [self._rows, self._documents, "orders", "foreign_currency", *(FOR_NOTES if has_sales else ())]
-        names += ["fees", "gift_card_sales"] if ranks_products else []
+        names += ["other_sales", "gift_card_sales"] if ranks_products else []
         self._totals = totals = self._totals_of(self._condition, names)
         yield from period_notes(snapshot, self._periods)
         yield from (note for grain in grains for note in partial_notes(snapshot, self._periods, grain))
@@ -149,7 +149,7 @@ class SalesMatches(Matches):
             )
         if has_sales:
             yield from figure_notes(snapshot, totals)
-        if ranks_products and (totals["fees"] or totals["gift_card_sales"]):
+        if ranks_products and (totals["other_sales"] or totals["gift_card_sales"]):
             yield not_goods_note()
         if are_listed:
             yield from super()._table_notes(fields, grains, are_listed)

@@ -9,7 +9,7 @@ from tango_core.domain.quantities import quantity_text
 from tango_core.fulfillment.models import Escalated, NewEscalation, NewThresholds, Resolution, Thresholds
 from tango_core.orders.models import PlacementQuery
 from tango_core.planning.models.products import ProductSummary
-from tango_desktop.dashboard.dialogs.fields import AmountField, ChoiceField, Field, WholeField
+from tango_desktop.dashboard.dialogs.fields import AmountField, ChoiceField, DayField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
@@ -29,6 +29,7 @@ def product_form(shop: Shop, product: ProductSummary, tell: Tell) -> Form[str]:
     fields = [
         QuantityField("stock", "Stock", product.stock, "As counted now"),
         AmountField("cost", "Cost", product.cost, "Of one unit"),
+        DayField("cost_from", "Cost from", hint="YYYY-MM-DD. Default: today"),
         Field("supplier", "Supplier", product.supplier or None),
         WholeField("lead_time_days", "Lead time", product.lead_time_days, "Days from order to delivery"),
     ]
@@ -40,6 +41,8 @@ def product_form(shop: Shop, product: ProductSummary, tell: Tell) -> Form[str]:
             return "Nothing was changed."
         if changed.get("stock", 0) is None:
             raise BadRequest("Stock cannot be made unknown again. Enter a count.")
+        if "cost_from" in changed:
+            changed["cost"] = typed["cost"]
         cleared = [name for name, value in changed.items() if value is None]
         update = {"sku": product.id, **changed, "clear": cleared or None}
         return shop.update_products(checked(UpdateQuery, {"products": [update]})).summary

@@ -8,7 +8,7 @@ from textual.content import Content
 from tango_desktop.dashboard.dialogs.notice import Notice
 
 _EVERYWHERE = {
-    "1 to 9": "Go to a screen",
+    "1 to 9, 0": "Go to a screen",
     "← →": "Go to a screen's other views",
     "tab": "Next table or control",
     "n": "Read the notes on these figures",

@@ -9,7 +9,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static, TabbedContent, TabPane
 
-from tango_core.customers.models import Cohort, CustomerQuery, CustomerReport, LapsedCustomer
+from tango_core.customers.models import (
+    MAX_LISTED,
+    Cohort,
+    CustomerQuery,
+    CustomerReport,
+    LapsedCustomer,
+    Value,
+    ValueRow,
+)
 from tango_core.domain.money import percent
 from tango_core.sales.models.report import SalesRow
 from tango_desktop.dashboard.figures import sales_rows
@@ -17,6 +25,7 @@ from tango_desktop.dashboard.rows import Rows, Window
 from tango_desktop.dashboard.screens.orders import OrdersPage
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.widgets.card import Card
+from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
@@ -54,11 +63,23 @@ _COHORTS: list[Column[Cohort]] = [
         for months in range(1, 13)
     ),
 ]
+_NO_VALUE = "This needs customers, and the products' costs."
+_FIRSTS = {name: formats.words(name) for name in Value.model_fields}
+_VALUE: list[Column[ValueRow]] = [
+    Column("First", "label"),
+    Column("Customers", "customers", "count"),
+    *(Column[ValueRow](f"+{months}", f"month{months}", "money", months % 4) for months in (1, 3, 6, 12)),
+    Column("Ads each", "acquisition_cost", "money"),
+    Column("Months to pay", "payback_months", "count"),
+]
 
 
 class CustomersPage(Page):
     SECTION = "customers"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("p", "choose('period')", "Period")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("p", "choose('period')", "Period"),
+        Binding("g", "choose('first')", "Group"),
+    ]
 
     def body(self) -> ComposeResult:
         def empty(message: str) -> str:
@@ -82,6 +103,12 @@ class CustomersPage(Page):
             with TabPane("Cohorts", id="by-month"):
                 title = "Share of each month's new customers who ordered 1 to 12 months later"
                 yield Table(title, _COHORTS, lambda row: row.month, id="cohorts", empty=empty(_NO_CUSTOMERS))
+            with TabPane("Value", id="value"):
+                yield Horizontal(Choice(_FIRSTS, id="first"), classes="toolbar")
+                title = "Contribution per customer before ads, after 1 to 12 months"
+                yield Table(
+                    title, _VALUE, lambda row: (row.key, row.label), id="worth", empty=empty(_NO_VALUE)
+                )
 
     def reload(self, from_top: bool = False) -> None:
         shop = self.shop
@@ -101,12 +128,16 @@ class CustomersPage(Page):
                 return Rows(found.rows, found.total_matches, [f"Days are counted up to {found.counted_to}."])
 
             self.table("lapsed-customers").browse(source)
+        elif self.view == "value":
+            asking = partial(shop.customer_report, CustomerQuery(section="value", limit=MAX_LISTED))
+            self.load("value", asking, self._show_value, self.table("worth").say)
         else:
             asking = partial(shop.customer_report, CustomerQuery(section="cohorts"))
             self.load("cohorts", asking, self._show_cohorts, self.table("cohorts").say)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.view == "best" if action == "choose" else super().check_action(action, parameters)
+        view = "value" if parameters == ("first",) else "best"
+        return self.view == view if action == "choose" else super().check_action(action, parameters)
 
     @on(PeriodPicker.Picked)
     def _picked(self) -> None:
@@ -140,3 +171,7 @@ class CustomersPage(Page):
 
     def _show_cohorts(self, report: CustomerReport) -> None:
         self.table("cohorts").show(report.cohorts.rows[::-1] if report.cohorts else [])
+
+    def _show_value(self, report: CustomerReport) -> None:
+        rows = getattr(report.value, self.chosen("first"), [])
+        self.table("worth").show(rows[::-1] if self.chosen("first") == "by_cohort" else rows)

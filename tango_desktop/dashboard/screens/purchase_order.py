@@ -23,7 +23,7 @@ from tango_core.planning.models.purchases import (
 )
 from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.csv_export import unused_file
-from tango_desktop.dashboard.dialogs.fields import Field, PathField, TickField
+from tango_desktop.dashboard.dialogs.fields import AmountField, Field, PathField, TickField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
 from tango_desktop.dashboard.screens.page import BACK, Page
@@ -142,6 +142,8 @@ class PurchaseOrderPage(Page):
 
         fields = [
             Field("reference", "Reference", hint="Such as the delivery note's number"),
+            AmountField("freight", "Freight", hint="Spread over the units' cost"),
+            AmountField("duty", "Duty"),
             TickField("already_counted", "Counted", hint="The latest stock count includes these"),
             TickField("cancel_rest", "Close", hint="No more will come"),
         ]

@@ -11,7 +11,9 @@ from tango_core.domain.text import counted
 from tango_core.sales.models.status import Standing
 from tango_desktop.display import formats
 
-SECTIONS = ("overview", "sales", "products", "restock", "orders", "customers", "connections", "data", "views")
+_NAMES = "overview sales products restock orders customers connections data views profit"
+# Each with its key.
+SECTIONS = dict(zip(_NAMES.split(), "1234567890", strict=True))
 
 
 class _Tab(Label):
@@ -32,9 +34,9 @@ class TopBar(Vertical):
             yield Label("Updating…", id="updating")
             yield Label(id="freshness")
         with Horizontal(id="sections"):
-            for number, name in enumerate(SECTIONS, 1):
+            for name, key in SECTIONS.items():
                 current = "current" * (name == self._section)
-                yield _Tab(str(number), name=name, classes=f"number {current}")
+                yield _Tab(key, name=name, classes=f"number {current}")
                 yield _Tab(name.capitalize(), name=name, classes=current)
 
     def show(self, standing: Standing | None) -> None:

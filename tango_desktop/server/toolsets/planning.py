@@ -11,6 +11,7 @@ from tango_core.planning.models.purchases import (
     PurchaseQuery,
     Received,
 )
+from tango_core.profit.models import Rules, RulesQuery
 from tango_desktop.server.tool import Tool
 
 TOOLS = [
@@ -67,6 +68,16 @@ TOOLS = [
         Updated,
         lambda shop, query: shop.update_products(query),
         effect="removes",
+    ),
+    Tool(
+        "set_costs",
+        "Set cost rules",
+        "Set dated rules for costs that no file gives. An actual amount replaces a rule's. Lists the rules.",
+        RulesQuery,
+        Rules,
+        lambda shop, query: shop.set_costs(query),
+        effect="removes",
+        repeats=True,
     ),
     Tool(
         "undo_change",

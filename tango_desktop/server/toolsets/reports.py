@@ -3,6 +3,7 @@
 from tango_core.customers.models import CustomerQuery, CustomerReport
 from tango_core.domain.replies import Query
 from tango_core.planning.models.inventory import Inventory, InventoryQuery
+from tango_core.profit.models import ProfitQuery, ProfitReport
 from tango_core.sales.models import ChangeQuery, SalesChange, SalesReport, SalesReportQuery, ShopStatus
 from tango_desktop.server.tool import Tool
 
@@ -26,10 +27,20 @@ TOOLS = [
         lambda shop, query: shop.sales_report(query),
     ),
     Tool(
+        "profit_report",
+        "Profit report",
+        "Profit after cost of goods, postage, fees, ads and other expenses, and how much of each is actual, "
+        "estimated or missing. Takes sales_report's arguments. What loses money: group_by, with order asc.",
+        ProfitQuery,
+        ProfitReport,
+        lambda shop, query: shop.profit_report(query),
+    ),
+    Tool(
         "explain_sales_change",
         "Why sales changed",
-        "Split the change in net sales between two periods into orders, basket size, price, discounts and "
-        "returns, and name the products, countries and customers behind it. Default: the latest 30 days.",
+        "Split the change in net sales or profit between two periods into orders, basket size, price, "
+        "discounts, returns and costs, and name the products, countries and customers behind it. "
+        "Default: the latest 30 days.",
         ChangeQuery,
         SalesChange,
         lambda shop, query: shop.explain_change(query),
@@ -45,8 +56,8 @@ TOOLS = [
     Tool(
         "customer_report",
         "Customer report",
-        "New against returning customers, repeat rate, monthly cohorts, lapsed best customers and products "
-        "bought together.",
+        "New against returning customers, repeat rate, monthly cohorts, value per customer against ad spend, "
+        "lapsed best customers and products bought together.",
         CustomerQuery,
         CustomerReport,
         lambda shop, query: shop.customer_report(query),

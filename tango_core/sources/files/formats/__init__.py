@@ -8,12 +8,18 @@ from pkgutil import iter_modules
 from tango_core.domain.advice import option
 from tango_core.domain.text import some_of
 from tango_core.sources.files.containers.sheet import Candidate
-from tango_core.sources.files.formats import plain_orders, plain_products, plain_suppliers, unread
+from tango_core.sources.files.formats import (
+    plain_costs,
+    plain_orders,
+    plain_products,
+    plain_suppliers,
+    unread,
+)
 from tango_core.sources.files.formats.plain_columns import LABELS
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, Unknown, Unsuitable
 
-_PLAIN = (plain_orders.FORMAT, plain_products.FORMAT, plain_suppliers.FORMAT)
+_PLAIN = (plain_costs.FORMAT, plain_orders.FORMAT, plain_products.FORMAT, plain_suppliers.FORMAT)
 
 
 @cache
@@ -54,6 +60,6 @@ def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Colum
     widest = max(candidates, key=lambda each: sum(map(bool, each.header.names))).header
     raise Unknown(
         f"has no header that Tango knows (found: {some_of(filter(None, widest.names), 8)}). Order lines need "
-        "order_id, date, sku, quantity and unit_price, and products need sku and name. Name the file's own "
-        f"columns like {option('map', 'quantity=Menge')}."
+        "order_id, date, sku, quantity and unit_price, products need sku and name, and costs need date, "
+        f"category and amount. Name the file's own columns like {option('map', 'quantity=Menge')}."
     )

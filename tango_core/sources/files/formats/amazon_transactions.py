@@ -97,7 +97,7 @@ def _records(table: InputTable, values: Values, currency: str, row: Row) -> Iter
     if abs(total - values.amount(row, *_PARTS)) > Decimal("0.02"):
         raise row.refusal("total", "it is not the sum of the row's amounts. Download the report again.")
     number, description = row.read(cells.identifier, "order"), row.text("description")
-    cost = partial(Cost, "amazon", at.date(), currency=currency, order=number)
+    cost = partial(Cost, "amazon", at.date(), currency=currency, order=number, channel="amazon")
     is_refund = bool(_REFUNDS.fullmatch(kind))
     # Its id starts like "S01-". The sale is in that shop's own files.
     is_another_shops = number.startswith("S") and not values.amount(row, "sales")

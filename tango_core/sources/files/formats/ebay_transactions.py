@@ -83,7 +83,12 @@ def _records(table: InputTable, values: Values, fee_fields: list[str], row: Row)
     currency, paid_in = (row.read(cells.currency, field) for field in ("currency", "paid in"))
     gross, net, fees = (values.amount(row, *fields) for fields in (["gross"], ["net"], fee_fields))
     cost = partial(
-        Cost, "ebay", at.date(), order=number, description=row.text("description") or row.text("type")
+        Cost,
+        "ebay",
+        at.date(),
+        order=number,
+        channel="ebay",
+        description=row.text("description") or row.text("type"),
     )
     if number and (kind == "order" or (kind in _REFUNDS and gross < 0)):
         yield cost("fees", -fees, currency or paid_in)
@@ -97,8 +102,9 @@ def _records(table: InputTable, values: Values, fee_fields: list[str], row: Row)
         yield cost("ads" if is_for_ads else _COSTS[kind], -net, paid_in or currency)
     elif kind in _ONLY_MOVES:
         table.log.skipped["payout, hold or transfer"] += 1
+        # It buys the money sooner, and is no cost of selling.
         if fee := _PAYOUT_FEE.search(row.text("description")):
-            yield cost("fees", Decimal(fee[1]), paid_in, description="Express payout fee")
+            yield cost("other", Decimal(fee[1]), paid_in, description="Express payout fee")
     else:
         raise row.refusal(
             "type", f"'{row.text('type')}' is none that Tango knows. Delete the row if it is no sale."

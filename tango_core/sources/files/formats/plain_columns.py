@@ -88,6 +88,7 @@ ORDER_LINES = {
     "returned": "returned, is returned, refunded, is refunded",
     "refund": "refund amount, refunded amount, amount refunded, total refunded, refund total",
     "refunded_at": "refunded at, refund date, date refunded",
+    "restocked": "restocked, restock",
     "row_type": "transaction type, document type, row type, type",
     "paid_at": "paid at, paid date, order approved at",
     "shipped_at": "shipped at, shipped date, ship date, date shipped, order delivered carrier date",
@@ -109,6 +110,7 @@ PRODUCTS = {
     "location": "location, warehouse, store, location id, warehouse id, store id",
     "category": _CATEGORY,
     "cost": "cost, unit cost, cost price, cost per item, cost per unit, purchase price",
+    "cost_from": "cost from, cost since, cost date, cost effective date",
     **{field: ITEM_LABELS[field] for field in ("supplier", "vendor", "tags", "size", "color")},
     "status": "status, stock status",
     "published": "published, is published, visible, is visible, active, is active",
@@ -116,8 +118,16 @@ PRODUCTS = {
     "case_pack": "case pack, case size, pack size, units per case",
     "min_order": "min order, minimum order, moq, min order qty, minimum order quantity",
 }
+COSTS = {
+    "date": "date, expense date, day",
+    "category": "category, expense category, cost category, expense type, cost type",
+    "amount": "amount, cost",
+    "order_id": "order id, order number, order no, order",
+    "description": "description, note, notes, memo",
+    **{field: ORDER_LINES[field] for field in ("channel", "currency")},
+}
 # What `--map` can name. Each field's first name is known in both kinds of table.
-MAPPABLE = {"unit_price": ORDER_LINES["price"], **PRODUCTS, **ORDER_LINES} | {
+MAPPABLE = {"unit_price": ORDER_LINES["price"], "amount": "amount", **PRODUCTS, **ORDER_LINES} | {
     "price": f"{ORDER_LINES['price']}, {PRODUCTS['price']}",
     "status": f"status, {ORDER_LINES['status']}",
 }

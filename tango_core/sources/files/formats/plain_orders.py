@@ -58,7 +58,7 @@ _OF_THE_ORDER = (
     *BUYER_FIELDS,
 )
 _LABELS = ("vendor", "size", "color", "tags", "supplier", "kind")
-_OF_A_LINE = ("sku", "name", "category", *_LABELS, "compare_at", "row_type")
+_OF_A_LINE = ("sku", "name", "category", *_LABELS, "compare_at", "row_type", "restocked")
 # Not "credit", which is also a card payment, or money coming in.
 _RETURN_TYPES = frozenset(("refund", "return", "credit_note", "credit_memo"))
 
@@ -186,6 +186,9 @@ class _Reader:
         add_compare_at(batch, "compare_at", lines, self._numbers)
         if "row_type" in self._table.filled:
             self._turn_returns(batch, lines)
+        for line, cell in zip(lines, batch.columns.get("restocked", ()), strict=False):
+            if cells.flag(cell) is False and direction(line) < 0:
+                line.written_off = max(line.quantity, -line.quantity)
         return lines
 
     def _priced_lines(self, batch: Batch) -> list[Line]:

@@ -1,7 +1,9 @@
 """A plain table of products, or of something to add to them, such as costs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
+from datetime import date
+from decimal import Decimal
 
 from tango_core.domain.identity import key_from_sku
 from tango_core.domain.product_match import variant_name
@@ -9,6 +11,7 @@ from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, Product, StockCo
 from tango_core.domain.spellings import plain
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
+from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.formats import catalogue
 from tango_core.sources.files.formats.plain_columns import ORDER_LINES, PRODUCTS, note_unused_columns
 from tango_core.sources.files.formats.plain_labels import label
@@ -41,19 +44,48 @@ def _read(table: InputTable) -> Iterator[Product]:
     note_unused_columns(table)
     if (name := table.places.columns.get("stock", "")).lower() in ("quantity", "qty"):
         table.log.notes.append(f"'{name}' was read as stock. Sales need an order_id and a date column.")
-    numbers = table.numbers(*_FIGURES)
+    numbers, dates = table.numbers(*_FIGURES), table.dates("cost_from")
     for rows in grouped_rows(table, _key, "sku", "name"):
         by_name: dict[str, Product] = {}
         products = [_product(table, row, numbers) for row in rows]
+        dated = _dated_costs(rows, products, dates) if "cost_from" in table.filled else []
         _tell_variants_apart(products)
         for row, product in zip(rows, products, strict=True):
-            earlier = by_name.setdefault(plain(variant_name(product.title or "", product.options)), product)
+            earlier = by_name.setdefault(_name(product), product)
             if earlier is not product:
                 _merge(table, row, earlier, product)
         for product in by_name.values():
             product.shares_sku = len(by_name) > 1
         catalogue.remark_on_stand_ins(table, list(by_name.values()))
         yield from by_name.values()
+        for product, since, cost in dated:
+            yield replace(by_name[_name(product)], stock=(), cost=cost, cost_from=since)
+
+
+def _name(product: Product) -> str:
+    return plain(variant_name(product.title or "", product.options))
+
+
+def _dated_costs(
+    rows: list[Row], products: list[Product], dates: Dates
+) -> list[tuple[Product, date, Decimal]]:
+    """Takes them out of the products, whose rows may then be alike. A later row may give only its cost."""
+    dated: dict[tuple[str, date], tuple[Product, date, Decimal]] = {}
+    for row, product in zip(rows, products, strict=True):
+        if (moment := row.read(dates.moment, "cost_from")) and product.cost:
+            found = dated.setdefault((_name(product), moment.date()), (product, moment.date(), product.cost))
+            if found[2] != product.cost:
+                raise row.refusal(
+                    "cost", "an earlier row gives another cost from that day. Keep one of them."
+                )
+            product.cost = None
+    if dated and len({_name(each) for each in products} - {""}) <= 1:
+        for name in (each.name for each in fields(Product)):
+            stated = [value for each in products if (value := getattr(each, name)) not in (None, ())]
+            for each in products:
+                if stated and getattr(each, name) in (None, ()):
+                    setattr(each, name, stated[0])
+    return sorted(dated.values(), key=lambda each: each[1])
 
 
 def _tell_variants_apart(products: list[Product]) -> None:
@@ -120,7 +152,7 @@ def _merge(table: InputTable, row: Row, earlier: Product, again: Product) -> Non
         raise row.refusal(field, "an earlier row gives this product other figures. Keep one of the rows.")
     if is_elsewhere:
         earlier.stock = [*earlier.stock, *again.stock]
-    else:
+    elif not row.text("cost_from"):
         table.log.skipped["repeated row"] += 1
 
 

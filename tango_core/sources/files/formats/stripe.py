@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from tango_core.domain.records import ZERO, Buyer, Item, Line, Order, Payment, Refund
+from tango_core.domain.records import ZERO, Buyer, Cost, Item, Line, Order, Payment, Refund
 from tango_core.domain.statuses import Standing
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
@@ -14,7 +14,14 @@ from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, InputTable
 from tango_core.sources.references import ORDER_KEYS, orders_named, stripe_ids
 
-_AMOUNTS = ("Amount", "Amount Refunded", "Converted Amount", "Converted Amount Refunded", "Disputed Amount")
+_AMOUNTS = (
+    "Amount",
+    "Amount Refunded",
+    "Converted Amount",
+    "Converted Amount Refunded",
+    "Disputed Amount",
+    "Fee",
+)
 _IDS = ("PaymentIntent ID", "Invoice ID", "Checkout Session ID")
 _OTHERS = ("id", "Currency", "Converted Currency", "Mode", "Captured", "Dispute Status", "Description")
 _COLUMNS = {name: name for name in (*_AMOUNTS, *_IDS, *_OTHERS, "Customer ID", "Customer Email")} | {
@@ -39,10 +46,7 @@ _WORDS = {
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 _CAPTURED = ("paid", "partially_refunded", "refunded")
-_ABOUT = (
-    "Stripe's payments name no products, and include any tax and shipping. Days are in UTC, and sales are "
-    "before Stripe's fees."
-)
+_ABOUT = "Stripe's payments name no products, and include any tax and shipping. Days are in UTC."
 _UNDECIDED = "The file has no 'Dispute Status', so it does not say whether these disputes were lost: {}."
 
 
@@ -59,7 +63,7 @@ class _Reader:
         self._amount = table.numbers(*_AMOUNTS, "captured", usual="point").amount
         self._dates = table.dates("created", "refunded", "disputed")
 
-    def orders(self) -> Iterator[Order]:
+    def orders(self) -> Iterator[Order | Cost]:
         log, statuses = self._table.log, Statuses(self._table, _MEANINGS)
         log.notes.append(_ABOUT)
         for batch in self._table.batches():
@@ -68,7 +72,10 @@ class _Reader:
                 if _is_mere_attempt(row.text("id"), payment := _payment(row, standing)):
                     log.skipped["payment that did not go through"] += 1
                 else:
-                    yield self._order(row, payment)
+                    yield (order := self._order(row, payment))
+                    if order.status != "test" and (fee := row.read(self._amount, "Fee")):
+                        currency = row.read(cells.currency, "Converted Currency") or order.currency
+                        yield Cost("stripe", order.placed_at.date(), "fees", fee, currency, order.number)
 
     def _order(self, row: Row, payment: str) -> Order:
         if (placed_at := self._in_utc(row, "created")) is None:

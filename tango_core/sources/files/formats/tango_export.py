@@ -1,12 +1,17 @@
 """The tables that `tango export` writes. Their amounts are taken as stated, so figures come back exact."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from functools import partial
 from typing import Any, cast, get_args
 
+from tango_core.domain.cost_history import ALWAYS
+from tango_core.domain.cost_rules import CostRule, RuleCategory
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.exported import COLUMNS, OPTIONAL
+from tango_core.domain.money import MAX_AMOUNT
 from tango_core.domain.quantities import Quantity
 from tango_core.domain.records import (
     ZERO,
@@ -44,9 +49,10 @@ Event = Refund | RefundedLine | Payment | Fulfilment
 _NAME = "Tango export"
 _FIGURES = (
     "unit_price gross_sales discounts returns amount shipping tax total refunded price cost quantity stock"
+    " paid written_off percent per_order per_unit per_month"
 )
 _LABELS = "source_id payment_status channel discount_code location payment_method customer_type order_type"
-_TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of")
+_TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of", "since", "until")
 
 
 def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[FileSource], list[Headed]]:
@@ -59,7 +65,12 @@ def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[
         if found := next(fitting, None):
             names = COLUMNS[found[0]]
             parts[found[0]].append(
-                Part(sheet, found[1], found[1].header.find({each: each for each in names}), names[:2])
+                Part(
+                    sheet,
+                    found[1],
+                    found[1].header.find({each: each for each in names}),
+                    names[: 1 if found[0] == "cost_rules" else 2],
+                )
             )
     if len(parts["orders"]) != 1 and (
         stray := parts["order_lines"] + parts["order_events"] + parts["orders"]
@@ -73,6 +84,7 @@ def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[
         "products": _products,
         "customers": _customers,
         "costs": _costs,
+        "cost_rules": _cost_rules,
     }
     sources = [
         FileSource(part, _NAME, partial(read, part), options)
@@ -159,6 +171,7 @@ def _line(row: _Cells) -> Line:
     )
     line = Line(item, row.needed(row.quantity("quantity"), "quantity"), row.amount("unit_price"))
     line.returned_at, line.compare_at = row.time("returned_at"), row.amount("compare_at")
+    line.written_off = row.quantity("written_off")
     line.stated = (
         row.amount("gross_sales") or ZERO,
         row.amount("discounts") or ZERO,
@@ -250,15 +263,39 @@ def _costs(part: Part, table: InputTable) -> Iterator[Cost]:
             row.choice("category", CostCategory),
             row.needed(row.amount("amount"), "amount"),
             row.row.read(cells.currency, "currency"),
-            *row.texts("order_id description"),
+            *(row.text("order_id"), row.text("description"), row.text("channel"), row.text("name")),
+            paid=row.amount("paid"),
+            stated_at=table.as_of,
         )
+
+
+def _cost_rules(part: Part, table: InputTable) -> Iterator[CostRule]:
+    for row in _Cells(part, table).each():
+        days = (str(time.date()) if (time := row.time(field)) else "" for field in ("since", "until"))
+        amounts = (
+            None if (amount := row.amount(field)) is None else float(amount) for field in CostRule._fields[6:]
+        )
+        yield CostRule._make(
+            [row.choice("category", RuleCategory), *row.texts("name channel payment_method"), *days, *amounts]
+        )
+
+
+def _cost_history(cell: str) -> list[tuple[Decimal, date]]:
+    try:
+        steps = [f"{step} from {ALWAYS}".split(" from ") for step in cell.split("; ") if step]
+        history = [(Decimal(cost), date.fromisoformat(since)) for cost, since, *_ in steps]
+        if all(0 <= cost < MAX_AMOUNT for cost, _ in history):
+            return history
+    except (ArithmeticError, ValueError):
+        pass
+    raise cells.BadCell(cell, "is not like '4; 4.5 from 2026-06-01'. Export the shop again.")
 
 
 def _products(part: Part, table: InputTable) -> Iterator[Product]:
     for row in _Cells(part, table).each():
         table.log.currency = row.row.read(cells.currency, "currency")
         stock = row.quantity("stock")
-        yield Product(
+        product = Product(
             "tango-export",
             table.as_of,
             id=row.needed(row.text("product_id"), "product_id"),
@@ -283,6 +320,8 @@ def _products(part: Part, table: InputTable) -> Iterator[Product]:
             color=row.text("color") if "color" in table.columns else None,
             stock=() if stock is None else [StockCount(stock, row.time("stock_date") or table.as_of)],
         )
+        history = row.row.read(_cost_history, "cost_history")
+        yield from [replace(product, cost=cost, cost_from=since) for cost, since in history] or [product]
 
 
 def _customers(part: Part, table: InputTable) -> Iterator[Customer]:

@@ -9,8 +9,6 @@ _SIGNATURES = {
     "Import the orders export instead.",
     ("Sale Date", "Order ID", "Number of Items"): "Etsy's export of orders, which lists no products sold. "
     "Download the one of type Order Items instead.",
-    ("Gross Sales", "Transaction ID", "Total Collected"): "Square's export of transactions, which lists no "
-    "products sold. Export the Items Detail CSV instead.",
     (_AMAZON,): "an Amazon report that Tango does not read. Download the All Orders report or the "
     "date-range transaction report instead.",
 }

@@ -16,7 +16,8 @@ def upgrade() -> None:
         for table, names in _QUANTITIES.items():
             for name in names:
                 op.alter_column(table, name, type_=Double)
-    op.add_column("order_lines", Column("unshipped", QUANTITY))
+    for name in ("unshipped", "written_off"):
+        op.add_column("order_lines", Column(name, QUANTITY))
     for name in ("payment_ids", "stated_status", "as_stated"):
         op.add_column("orders", Column(name, TEXT))
     for table in ("orders", "contacts"):
@@ -40,14 +41,17 @@ def upgrade() -> None:
     op.create_table(
         "costs",
         key(),
-        *required(TEXT, "key platform"),
-        *required(INTEGER, "day"),
-        *required(TEXT, "category"),
+        *required(TEXT, "key platform category lookup name channel description currency stated_at file"),
+        *required(INTEGER, "day last_day"),
         *required(BigInteger, "amount"),
-        *required(TEXT, "currency lookup description"),
-        *required(INTEGER, "change_id"),
+        *optional(BigInteger, "paid"),
+        *required(INTEGER, "order_id change_id"),
         UniqueConstraint("key", name="uq_costs_key"),
     )
+    for name in ("lookup", "order_id"):
+        op.create_index(f"ix_costs_{name}", "costs", [name])
+    for column in (Column("on_hand", JSON), *defaulted(BigInteger, "freight_and_duty", "0")):
+        op.add_column("deliveries", column)
     op.drop_table("ledger_days")
     record_past_exports(op.get_bind())
     # The next sync reads everything again, for the facts that were not stored.
