@@ -1,4 +1,4 @@
-"""Writes reference.md, and the tables of fields in figures.md: `python -m docs.write_reference`."""
+"""Writes reference.md, and the tables of fields in other pages: `python -m docs.write_reference`."""
 
 import json
 import re
@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
+from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES, Measure
 from tango_desktop.server.schemas import Schema, input_schema, output_schema
 from tango_desktop.server.tool import Tool
 from tango_desktop.server.toolsets import DEFAULT_TOOLSETS, TOOLSETS, tools_in
 
 PAGE = Path(__file__).with_name("reference.md")
-FIGURES = PAGE.with_name("figures.md")
+WITH_FIELDS = {PAGE.with_name("figures.md"): PUBLIC_MEASURES, PAGE.with_name("profit.md"): PROFIT_MEASURES}
 COMMAND = "python -m docs.write_reference"
 # An argument that this many tools define alike is described once.
 SHARED_FROM = 4
@@ -50,16 +50,16 @@ def reference(toolsets: Mapping[str, Sequence[Tool]] | None = None) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def with_fields(page: str) -> str:
+def with_fields(page: str, declared: Mapping[str, Measure] = PUBLIC_MEASURES) -> str:
     """With the rows of its tables of measures and dimensions as they are declared."""
     measures = (
         f"| `{name}` | {'' if each.shown == 'never' else 'yes'} | {each.meaning} |\n"
-        for name, each in PUBLIC_MEASURES.items()
+        for name, each in declared.items()
     )
     dimensions = (f"| `{name}` | {each.meaning} | {each.given_by} |\n" for name, each in DIMENSIONS.items())
     for heading, rows in {"Measure": measures, "Dimension": dimensions}.items():
-        before, head, after = re.split(rf"(\| {heading} \|.*\n.*\n)(?:\|.*\n)*", page)
-        page = "".join([before, head, *rows, after])
+        if table := re.search(rf"(\| {heading} \|.*\n.*\n)(?:\|.*\n)*", page):
+            page = "".join([page[: table.end(1)], *rows, page[table.end() :]])
     return page
 
 
@@ -189,4 +189,7 @@ def _prose(text: str) -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(reference(), encoding="utf-8", newline="\n")
-    FIGURES.write_text(with_fields(FIGURES.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")
+    for path, declared in WITH_FIELDS.items():
+        path.write_text(
+            with_fields(path.read_text(encoding="utf-8"), declared), encoding="utf-8", newline="\n"
+        )

@@ -37,7 +37,8 @@ def test_the_reference_is_current():
 
 
 def test_the_tables_of_fields_are_current():
-    if (page := PAGES[ROOT / "docs" / "figures.md"]) != write_reference.with_fields(page):
+    pages = write_reference.WITH_FIELDS.items()
+    if any(PAGES[path] != write_reference.with_fields(PAGES[path], declared) for path, declared in pages):
         pytest.fail(f"docs/figures.md is stale. Run `{write_reference.COMMAND}`.")
 
 

@@ -44,6 +44,8 @@ class Assembled:
     listings: list[Listing] = field(default_factory=list)
     sold: list[SoldItem] = field(default_factory=list)
     ambiguous: bool = False
+    # Listings that their platform has deleted. Only their costs count.
+    deleted: list[Listing] = field(default_factory=list)
     # Where it is made of several, the one that gives it its id first. It has all their listings and sales.
     parts: Sequence["Assembled"] = ()
 
@@ -139,7 +141,7 @@ class Assembled:
             imported = ([each for each in part if each.by == "import"] for part in of_parts)
             entered = [each for part in of_parts for each in part if each.by == "merchant"]
             return [*next(filter(None, imported), []), *entered]
-        by_origin = sorted(self.listings, key=lambda each: (each.origin, each.key))
+        by_origin = sorted([*self.listings, *self.deleted], key=lambda each: (each.origin, each.key))
         return [each for x in by_origin for each in stated_in(x.facts, x.observed_at, x.origin == MERCHANT)]
 
     def own_count(self) -> tuple[str, Dated] | None:

@@ -13,7 +13,7 @@ from tango_core.domain.product_match import Match, Matcher, split_options, varia
 from tango_core.domain.records import AMAZON_STOCK, Item
 from tango_core.domain.same_products import joined
 from tango_core.domain.spellings import FullSkus, Mention, first_spellings, plain
-from tango_core.domain.superseded_exports import LastSync, SyncedCatalogues, is_synced
+from tango_core.domain.superseded_exports import GONE, LastSync, SyncedCatalogues, is_synced
 
 
 def assemble(
@@ -65,6 +65,10 @@ def assemble(
             size.listings.append(listing._replace(counts=()))
         if listing.counts or not sharing:
             product(match.key or listing.key, match.ambiguous).listings.append(listing)
+
+    for listing in (each for each in listings if GONE in each.facts and each.facts.get("costs")):
+        if sold_as := matcher.match("", *listing.facts[GONE]).key:
+            products[sold_as].deleted.append(listing)
 
     # What the merchant enters can amend any product, but makes none.
     spelt = first_spellings(products if stages["entered"] else ())

@@ -7,7 +7,7 @@ from tango_core.domain.listings import Listing
 from tango_core.domain.records import Item
 from tango_core.domain.stock import Dated
 
-# The only fact of a listing that the platform has deleted.
+# Marks a listing that the platform has deleted, and holds the SKU and name that it had.
 GONE = "gone"
 
 

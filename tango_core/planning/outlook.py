@@ -26,7 +26,7 @@ DEAD_AFTER = 90
 _LEAST_WEEKS = 8
 _FACTS = (
     "id key name sku parts kind status listed category_search stock stock_at sold_since_count sold_out "
-    "incoming supplier vendor price cost lead_time_days case_pack min_order in_fractions"
+    "incoming supplier vendor price cost buying_price lead_time_days case_pack min_order in_fractions"
 )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tango_core.domain.cost_rules import COST_LINES
-from tango_core.domain.fields import MEASURES, PROFIT_LINES, Totals, nearest
+from tango_core.domain.fields import MEASURES, PROFIT_LINES, Totals
 from tango_core.domain.periods import Period
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.profit.gaps import FOR_GAPS, Gaps, Months
@@ -57,12 +57,16 @@ class Profit(Form):
 
     def settled(self, rows: Sums) -> Sums:
         """With each row's cost of goods in whole minor units that add up to the total's."""
-        exact = rows["whole_cost"] + rows["cost_millionths"] / MILLIONTHS
-        whole = nearest(exact).astype(np.int64)
-        if over := int(rows.total()["known_cost"] - whole.sum()):
-            whole[np.argsort((whole - exact) * over, kind="stable")[: abs(over)]] += np.sign(over)
+        whole = rows["whole_cost"]
+        if rows["cost_millionths"].any():
+            exact = whole + rows["cost_millionths"] / MILLIONTHS
+            whole = np.rint(exact).astype(np.int64)
+            if over := int(rows.total()["known_cost"] - whole.sum()):
+                whole[np.argsort((whole - exact) * over, kind="stable")[: abs(over)]] += np.sign(over)
         rounded = {"whole_cost": whole, "cost_millionths": np.zeros_like(whole)}
-        return Sums(rows.stored | rounded, rows.constants, rows.cells)
+        settled = Sums(rows.stored | rounded, rows.constants, rows.cells)
+        settled["known_cost"] = whole
+        return settled
 
     def _is_known(self, category: str, totals: Totals, days: Period) -> bool:
         if self.months.covered[category][self.months.span(days)].any():

@@ -25,6 +25,7 @@ from tango_core.store.snapshot import Snapshot
 
 # Enough to see who leads. `limit` asks for more.
 _USUAL_ROWS = 25
+_MANY_GROUPS = 2_000
 # Whatever is shown, a group has a row if one of these is not zero.
 _SIGNS_OF_SALES = ("gross_sales", "discounts", "returns", "units", "gift_card_sales")
 _UNRANKED = {
@@ -45,6 +46,7 @@ class Breakdown:
         filtered: Filtered,
         period: Period,
         against: Compared | None,
+        for_rows: Sequence[str],
         for_totals: Sequence[str],
     ) -> None:
         self._snapshot, self._query, self._filtered = snapshot, query, filtered
@@ -56,7 +58,10 @@ class Breakdown:
         by = [each.grouping for each in self._axes]
         self.notes = [BY_LINE] if any(each.column == "item" for each in by) else []
         selection = filtered.during(period)
-        measures = [*query.shown_measures, *_SIGNS_OF_SALES, "net_sales", form.ranked_by, *for_totals]
+        measures = [*query.shown_measures, *_SIGNS_OF_SALES, "net_sales", form.ranked_by, *for_rows]
+        # Without filters, the days' sums give the totals at once. That beats adding up each for many groups.
+        are_apart = not selection.where and by[0].size > _MANY_GROUPS
+        measures += () if are_apart else for_totals
         more = ["net_quantity"] if query.group_by == "product" else []
         self._sums = form.settled(add_up(snapshot, selection, [*measures, *more], *by))
 
@@ -66,6 +71,7 @@ class Breakdown:
         apart = [name for name in self._sums.stored if has_overlap or MEASURES[name].of in kinds]
         self.totals = self._sums.total()
         self.totals |= totals_of(snapshot, selection, apart) if apart else {}
+        self.totals |= totals_of(snapshot, selection, for_totals) if are_apart else {}
         if has_overlap:
             self.notes.append(
                 "A sale counts under each of its tags, so the rows add up to more than the totals."

@@ -36,15 +36,15 @@ class Tabulated:
         asked, self._filtered = asked_period(snapshot, query), Filtered(snapshot, query.where or (), query)
         self._against = against = compared(snapshot, asked, query.compare) if query.compare else None
         self._period, self.selection = asked.period, self._filtered.during(asked.period)
-        for_totals = [*FOR_NOTES, *more, *form.needed, *(form.compared if against else ())]
+        for_rows, for_totals = [*form.needed, *(form.compared if against else ())], [*FOR_NOTES, *more]
         self._breakdown = None
         if query.group_by:
             self._breakdown = Breakdown(
-                snapshot, query, form, self._filtered, asked.period, against, for_totals
+                snapshot, query, form, self._filtered, asked.period, against, for_rows, for_totals
             )
             self.totals = self._breakdown.totals
         else:
-            self.totals = totals_of(snapshot, self.selection, [*query.shown_measures, *for_totals])
+            self.totals = totals_of(snapshot, self.selection, [*query.shown_measures, *for_rows, *for_totals])
 
     def fields(self, first: Iterable[str] = (), last: Iterable[str] = ()) -> dict[str, Any]:
         """Of the reply, with more notes before and after the usual ones."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
@@ -36,28 +36,34 @@ _COSTS = select(
 
 def join_costs(change: Change, part_of: Mapping[int, int]) -> None:
     """`part_of` has the order that each duplicate document counts in."""
-    connection, found, before = change.connection, {}, {}
+    connection, unplaced = change.connection, []
+
+    def join(placed: Iterable[tuple[Found, int]]) -> None:
+        moved = []
+        for cost, order_id in placed:
+            # A payment can be part of a copy, which is part of the order.
+            order_id = part_of.get(whole := part_of.get(order_id, order_id), whole)
+            if order_id != cost.order_id:
+                moved.append((order_id, cost.id))
+                change.order_ids.extend({order_id, cost.order_id} - {0})
+                change.affects_costs = True
+        update_rows(connection, costs, ["order_id"], moved)
+
     if connection.scalar(select(costs.c.id).limit(1)) is None:
         return
-    unplaced = []
-    for chunk in chunks(connection.execute(_COSTS.where(_may_move(change)).order_by(costs.c.id)).all()):
-        numbered = defaultdict(list)
+    for ids in chunks(
+        connection.scalars(select(costs.c.id).where(_may_move(change)).order_by(costs.c.id)).all()
+    ):
+        chunk, numbered = connection.execute(_COSTS.where(among(costs.c.id, ids))).all(), defaultdict(list)
         for order in connection.execute(_ORDERS.where(among(orders.c.lookup, {x.lookup for x in chunk}))):
             numbered[order.lookup].append(order)
-        for cost in chunk:
-            before[cost.id], found[cost.id] = cost.order_id, _by_number(cost, numbered[cost.lookup])
-            unplaced += [cost] if not found[cost.id] and cost.platform in _PROCESSORS else []
-    found.update(_by_stripe_id(connection, [each for each in unplaced if each.platform == STRIPE]))
-    found.update(_by_payment(connection, [each for each in unplaced if each.paid and not found[each.id]]))
-    moved = []
-    for cost_id, order_id in found.items():
-        # A payment can be part of a copy, which is part of the order.
-        order_id = part_of.get(whole := part_of.get(order_id, order_id), whole)
-        if order_id != before[cost_id]:
-            moved.append((order_id, cost_id))
-            change.order_ids.extend({order_id, before[cost_id]} - {0})
-            change.affects_costs = True
-    update_rows(connection, costs, ["order_id"], moved)
+        placed = [(cost, _by_number(cost, numbered[cost.lookup])) for cost in chunk]
+        join(each for each in placed if each[1] or each[0].platform not in _PROCESSORS)
+        unplaced += [cost for cost, order_id in placed if not order_id and cost.platform in _PROCESSORS]
+    unplaced.sort(key=lambda cost: (cost.day, cost.lookup, cost.id))
+    found = dict(_by_stripe_id(connection, [each for each in unplaced if each.platform == STRIPE]))
+    found.update(_by_payment(connection, [each for each in unplaced if each.paid and each.id not in found]))
+    join((cost, found.get(cost.id, 0)) for cost in unplaced)
 
 
 def _may_move(change: Change) -> ColumnElement[bool]:

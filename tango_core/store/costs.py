@@ -10,7 +10,7 @@ from tango_core.domain.periods import day_number
 from tango_core.domain.records import TABLE, Cost, SourceLog
 from tango_core.domain.stock import local_time
 from tango_core.domain.text import counted, fold
-from tango_core.store.bulk import CHUNK, Row, insert_rows, next_id
+from tango_core.store.bulk import CHUNK, Row, fetch_rows, insert_rows, next_id
 from tango_core.store.documents import lookup_form
 from tango_core.store.expressions import among
 from tango_core.store.journal import Change
@@ -26,8 +26,7 @@ class CostLoader:
         self._change, self._log, self._currency = change, log, currency
         self._seen = Counter[str]()
         self._batch: dict[str, Row] = {}
-        # Of a table's rows: their days, by key.
-        self._listed: dict[str, int] = {}
+        self._days_of_table: set[int] = set()
 
     def add(self, cost: Cost) -> None:
         currency = cost.currency or self._currency
@@ -48,13 +47,13 @@ class CostLoader:
         stated = local_time(cost.stated_at) if cost.stated_at else "", self._log.name
         self._batch[key] = *about, currency, *stated, *days, *amounts, 0, self._change.id
         if cost.platform == TABLE:
-            self._listed[key] = days[0]
+            self._days_of_table.add(days[0])
         if len(self._batch) >= CHUNK:
             self._flush()
 
     def finish(self) -> Counter[str]:
         self._flush()
-        if self._listed:
+        if self._days_of_table:
             self._drop_corrected()
         return self.outcomes
 
@@ -70,14 +69,26 @@ class CostLoader:
 
     def _drop_corrected(self) -> None:
         """A sheet that comes again, under its name and with some of its rows, speaks for its days."""
-        connection, days = self._change.connection, self._listed.values()
-        earlier = select(costs).where(
-            costs.c.platform == TABLE, costs.c.file == self._log.name, costs.c.change_id != self._change.id
+        connection, days = self._change.connection, self._days_of_table
+        earlier = select(costs.c.id, costs.c.key).where(
+            *(
+                costs.c.platform == TABLE,
+                costs.c.file == self._log.name,
+                costs.c.change_id != self._change.id,
+            ),
+            costs.c.day.between(min(days), max(days)),
         )
-        rows = connection.execute(earlier.where(costs.c.day.between(min(days), max(days)))).mappings().all()
-        if 0 < len(gone := [row for row in rows if row["key"] not in self._listed]) < len(rows):
+        rows = fetch_rows(connection, earlier)
+        ids = [
+            at
+            for at, key in rows
+            for identity, _, turn in [key.rpartition("-")]
+            if int(turn) > self._seen[identity]
+        ]
+        if 0 < len(ids) < len(rows):
+            gone = connection.execute(select(costs).where(among(costs.c.id, ids))).mappings().all()
             self._change.keep(costs, gone)
-            connection.execute(delete(costs).where(among(costs.c.id, [row["id"] for row in gone])))
+            connection.execute(delete(costs).where(among(costs.c.id, ids)))
             self._change.order_ids.extend({row["order_id"] for row in gone} - {0})
             self._change.affects_costs = True
             self._log.notes.append(f"Removed {counted(len(gone), 'cost')} that this file no longer has.")

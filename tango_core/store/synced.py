@@ -15,6 +15,7 @@ from tango_core.domain.advice import UNLINK, option
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.links import Held, HeldOrder, Removed
 from tango_core.domain.periods import day_from
+from tango_core.domain.product_match import variant_name
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Order, Product, StockCount
 from tango_core.domain.superseded_exports import GONE, synced_origin
@@ -145,19 +146,25 @@ class SyncedListings(ListingLoader):
         super().add(replace(product, origin=self._origin, observed_at=self._counted_at))
 
     def remove(self, keys: Sequence[str]) -> None:
-        """Its counts stay, in case it comes back from the trash."""
+        """Its counts stay, in case it comes back from the trash, and its costs stay for what it sold."""
         for chunk in chunks(keys):
             gone = (listings.c.origin == self._origin) & listings.c.key.in_(chunk)
-            self.removed += self._connection.execute(
-                update(listings).where(gone).values(facts={GONE: 1})
-            ).rowcount
+            for row in self._connection.execute(select(listings).where(gone)).all():
+                names = (
+                    row.facts.get("sku", ""),
+                    variant_name(row.facts.get("title", ""), row.facts.get("options", ())),
+                )
+                left = {GONE: row.facts.get(GONE, names), "costs": row.facts.get("costs", [])}
+                self._connection.execute(update(listings).where(listings.c.id == row.id).values(facts=left))
+                self.removed += 1
 
     def _merged(self, product: Product, key: str, before: dict[str, Any] | None) -> dict[str, Any]:
         """What was entered under an export's name for it must outlive a renaming, so those names add up."""
         earlier = before["facts"].get("aliases", ()) if before else ()
         if kept := [name for name in earlier if not name.startswith(f"{key.partition(':')[0]}:")]:
             product = replace(product, aliases=list(dict.fromkeys([*kept, *(product.aliases or ())])))
-        return super()._merged(product, key, before and before | {"facts": {}})
+        history = {"costs": before["facts"].get("costs", [])} if before and product.cost else {}
+        return super()._merged(product, key, before and before | {"facts": history})
 
     def flush(self) -> None:
         self._aliases |= {name: each.id or "" for each in self._batch for name in each.aliases or ()}

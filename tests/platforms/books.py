@@ -90,6 +90,8 @@ class Sale:
 
 
 class Books:
+    restock_type = "RETURN"
+
     def __init__(
         self, seed=1, families=4, orders=12, days=40, taxes_included=False, locations=2, currency="EUR"
     ):

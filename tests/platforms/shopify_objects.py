@@ -328,6 +328,7 @@ class ShopifyObjects:
             {
                 "lineItem": {"id": gid("LineItem", line.id)},
                 "quantity": units,
+                "restockType": self.books.restock_type,
                 "subtotalSet": bag(net + tax * included),
                 "totalTaxSet": bag(tax),
             }

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 import time_machine
@@ -264,3 +264,33 @@ def test_an_order_that_the_search_finds_late_is_not_missed(start):
     link(fake)
     fake.books.sell()
     assert [later(fake, minutes=minutes).orders.new for minutes in (1, 15)] == [0, 1]
+
+
+def test_past_sales_keep_their_cost_when_it_changes_or_the_product_is_deleted(start):
+    fake = start("shopify", families=2, orders=12)
+    for variant in fake.books.variants.values():
+        variant.cost = 250
+    link(fake)
+    past = {"to": str(date.today() - timedelta(1))}
+    before = ask("profit_report", **past)["totals"]["costOfGoods"]
+    for variant in fake.books.variants.values():
+        variant.cost = 900
+    later(fake, hours=24)
+    assert ask("profit_report", **past)["totals"]["costOfGoods"] == before > 0
+    fake.books.delete_variant(first(fake.books.variants))
+    assert later(fake, hours=24).products.removed
+    assert ask("profit_report", **past)["totals"]["costOfGoods"] == before
+
+
+@pytest.mark.parametrize(("restock_type", "comes_back"), [("RETURN", True), ("NO_RESTOCK", False)])
+def test_a_return_gives_its_cost_back_only_if_it_is_restocked(start, restock_type, comes_back):
+    fake = start("shopify", families=1, orders=0)
+    for variant in fake.books.variants.values():
+        variant.cost = 250
+    fake.books.restock_type, sale = restock_type, fake.books.sell()
+    fake.books.move(sale, "shipped")
+    link(fake)
+    before = ask("profit_report")["totals"]["costOfGoods"]
+    fake.books.refund(sale, itemised=True)
+    later(fake)
+    assert (ask("profit_report")["totals"]["costOfGoods"] < before) == comes_back

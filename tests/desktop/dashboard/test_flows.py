@@ -262,3 +262,15 @@ async def test_an_import_asks_what_a_status_means(home):
         await merchant.submit(status_0="sale", status_1="quote")
         await merchant.sees("Imported into my-shop")
     assert ask("sales_report")["totals"]["netSales"] == 10
+
+
+async def test_a_rule_is_added_and_removed_on_the_profit_screen(demo):
+    before = demo.cost_rules().rules
+    async with dashboard("overview", SMALL) as merchant:
+        await merchant.press("0", "r")
+        await merchant.submit(word="Insurance", per_month=31)
+        await merchant.press("left", "down", "down")
+        assert "other: Insurance" in merchant.text and merchant.row.per_month == 31
+        await merchant.press("d")
+        await merchant.submit()
+    assert demo.cost_rules().rules == before

@@ -25,6 +25,9 @@ SCREENS = {
     "connections": "connections",
     "data": "data",
     "views": "views",
+    "profit": "profit",
+    "profit_rows": "profit right",
+    "value": "customers left",
 }
 
 
