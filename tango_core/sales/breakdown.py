@@ -105,6 +105,12 @@ class Breakdown:
             self.notes.append(f"{what} are listed last, unranked: {self._snapshot.priced(net)} of net sales.")
         if self._query.order == "asc" and name in ("product", "product_family"):
             self.notes.append(f"Products that sold nothing have no row. {DEAD_STOCK} lists dead stock.")
+        if self._form.headline != "net_sales" and any(
+            (getattr(row, "net_sales", 0) or 0) < 0 for row in page[0]
+        ):
+            self.notes.append(
+                "Net sales below zero are returns of earlier sales, and no sign of a bad price."
+            )
         self.notes += pager.notes
         return page
 

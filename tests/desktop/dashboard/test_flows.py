@@ -146,7 +146,7 @@ async def test_an_order_is_escalated_resolved_and_simulated(demo):
 async def test_customers_lead_to_their_orders():
     lapsed = ask("customer_report", section="lapsed")["lapsed"]["rows"][0]
     async with dashboard("customers") as merchant:
-        await merchant.press("left")
+        await merchant.press("left", "left")
         assert merchant.row.month == "2026-03"
         await merchant.press("left", "enter")
         assert (

@@ -104,13 +104,15 @@ def _records(table: InputTable, values: Values, currency: str, row: Row) -> Iter
     if kind in _ONLY_MOVES:
         table.log.skipped["payout"] += 1
     elif number and (kind in _SALES or is_refund) and not is_another_shops:
-        fees = values.amount(row, *_FEES)
+        fees, kept = values.amount(row, *_FEES), values.amount(row, "other", "wrapping")
         yield cost("fees", -fees, description=row.text("type"))
+        # Such as a restocking fee: it is earned, and is no sale.
+        yield cost("other", -kept, description=row.text("type"))
         order = posted("amazon", number, at, [], is_refund)
         order.currency, order.buyer, order.payment_method = currency, buyer_in([row]), "Amazon"
         order.location = AT_AMAZON if fold(row.text("shipper")) == "amazon" else ""
         order.status = order.status if is_refund else "shipped"
-        order.tax, order.total = values.amount(row, *_TAXES), total - fees
+        order.tax, order.total = values.amount(row, *_TAXES), total - fees - kept
         if is_refund and (withheld := values.amount(row, "withheld")):
             order.payments = [Payment(WITHHELD_TAX, withheld, at=at)]
         yield _with_goods(order, values, row)
