@@ -33,7 +33,8 @@ def set_costs(snapshot: Snapshot, begin: Begin, query: RulesQuery) -> Rules:
             f"Two of these rules are for the same cost and days. Give each a {argument('name')}."
         )
     for rule in given:
-        rules = with_rule(rules, rule)
+        for each in (*_resumed(rules, rule), rule):
+            rules = with_rule(rules, each)
     if len(rules) > MAX_RULES:
         raise BadRequest(f"A shop can have {MAX_RULES} rules. Remove some, or import the costs as a table.")
     if rules == before:
@@ -68,6 +69,15 @@ def _checked(given: NewRule) -> list[CostRule]:
     rule = CostRule(given.category, *texts, str(given.start or ""), str(given.end or ""))  # type: ignore[arg-type, call-arg]
     kinds = (amounts - {"per_month"}, amounts & {"per_month"})
     return [rule._replace(**{name: getattr(given, name) for name in kind}) for kind in kinds if kind]
+
+
+def _resumed(rules: list[CostRule], new: CostRule) -> list[CostRule]:
+    """After a rule for a while, the one that it interrupts holds again."""
+    if not (new.since and new.until) or without_rule(rules, new) != rules:
+        return []
+    end = date.fromisoformat(new.until)
+    holding = (rule for rule, period in in_force(rules) if rule.scope == new.scope and end in period)
+    return [rule._replace(since=new.until) for rule in holding if rule.since < new.since]
 
 
 def _named(rules: list[CostRule]) -> str:

@@ -91,6 +91,11 @@ def _update_products(
             f"A new cost holds from today. Give {argument('cost_from')} to change earlier sales too."
         )
 
+    if any("cost" in (update.clear or ()) for update in updates):
+        notes.append(
+            f"Earlier sales keep the cost that they had. One with {argument('cost_from')} changes that."
+        )
+
     rebuild_products(snapshot.connection, snapshot.rates)
     after = products_by_key(snapshot, before)
     return [edit for key, row in before.items() for edit in _differences(row, after[key])]

@@ -17,7 +17,7 @@ COLUMNS = {
         "published price_is_last_sold size color cost_history",
         "customers": f"{_BUYER} as_of",
         "suppliers": "supplier lead_time_days",
-        "costs": "date category amount currency order_id platform description channel name paid",
+        "costs": "date category amount currency order_id platform description channel name paid joined_to",
         "cost_rules": "category name channel payment_method since until percent per_order per_unit per_month",
     }.items()
 }

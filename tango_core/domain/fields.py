@@ -333,6 +333,8 @@ _OF_PROFIT = (
         "sales_with_shipping_cost", "money", "line",
         lambda net_sales, knows_shipping_cost: net_sales * knows_shipping_cost,
     ),
+    # Only costs of no order can lie far outside the days that have sales data.
+    Measure("stray_costs", "money", "line", lambda is_refund: 0 * is_refund),
     Measure("costless_lines", "count", "line", lambda is_costless: is_costless),
     Measure("lacks_some_cost", "flag", "group", lambda costless_lines: costless_lines > 0),
     Measure(

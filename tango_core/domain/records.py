@@ -58,6 +58,8 @@ STATEMENT = "-statement"
 WITHHELD_TAX = "withheld tax"
 # The location of orders that Amazon ships, and the origin of the stock that it holds for them.
 AT_AMAZON, AMAZON_STOCK = "Amazon FBA", "amazon-fba"
+# How the description of a cost starts that a buyer's bank caused.
+DISPUTES = ("chargeback", "dispute")
 # A refund that only a statement lists is no cost: it is added to its order's returns.
 CostCategory = Literal["fees", "shipping", "ads", "other", "refunds"]
 
@@ -284,6 +286,8 @@ class Cost(NamedTuple):
     # On an ad platform, which restates its figures: the last day that it is for, and when it was exported.
     last_day: date | None = None
     stated_at: datetime | None = None
+    # From Tango's own export: the number of the order that it had joined, where that is not `order`.
+    joined_to: str = ""
 
 
 Record = Order | Product | Supplier | Customer | Cost | CostRule

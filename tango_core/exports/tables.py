@@ -17,7 +17,7 @@ from tango_core.store.paid_costs import daily_ad_spend
 from tango_core.store.shop_settings import cost_rules
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_names
-from tango_core.store.tables import costs, products
+from tango_core.store.tables import costs, orders, products
 
 
 def tables_of(snapshot: Snapshot) -> Iterator[tuple[str, Columns]]:
@@ -35,9 +35,8 @@ def tables_of(snapshot: Snapshot) -> Iterator[tuple[str, Columns]]:
             for key, days in lead_times(connection).items()
         ),
     )
-    listed_costs = (
-        select(costs).where(costs.c.platform.not_in(AD_PLATFORMS)).order_by(costs.c.day, costs.c.id)
-    )
+    joined = select(costs, orders.c.lookup.label("joined")).outerjoin(orders, orders.c.id == costs.c.order_id)
+    listed_costs = joined.where(costs.c.platform.not_in(AD_PLATFORMS)).order_by(costs.c.day, costs.c.id)
     yield from _in_parts("costs", map(_cost, connection.execute(listed_costs).mappings()))
     of_ads = "platform", "currency", "description", "day", "amount"
     spent = (dict(zip(of_ads, each, strict=True), category="ads") for each in daily_ad_spend(connection))
@@ -60,6 +59,7 @@ def _cost(row: Mapping[Any, Any]) -> Cells:
         "amount": major(row["amount"], row["currency"]),
         "currency": named(row["currency"]),
         "order_id": row.get("lookup"),
+        "joined_to": None if row.get("joined") == row.get("lookup") else row["joined"],
         "paid": major(row.get("paid"), row["currency"]),
     }
 

@@ -30,6 +30,8 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
     totals = [totals_of(form.snapshot, side, FOR_GAPS) for side in explained.whole_sides]
     gaps = [form.gaps(*each) for each in zip(explained.whole_sides, totals, strict=True)]
     for its_totals, its_gaps in zip(totals, gaps, strict=True):
+        if its_totals["stray_costs"]:
+            raise BadRequest("One of the periods has costs and no sales data, so its profit is unknown.")
         if not its_totals["has_profit"]:
             why = its_gaps.next_step() if its_totals["costless_lines"] else "Some orders have no prices."
             raise BadRequest(f"Profit is unknown in one of the periods, so its change is too. {why}")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tango_core.accounts.coded import Flags
-from tango_core.domain.advice import GIVE_RATE, IMPORT, SET_COST, cost_rule
+from tango_core.domain.advice import GIVE_RATE, IMPORT, SET_COST, argument, cost_rule
 from tango_core.domain.cost_rules import COST_LINES, in_force
 from tango_core.domain.fields import Totals, nearest
 from tango_core.domain.money import percent
@@ -18,7 +18,15 @@ from tango_core.store.snapshot import Snapshot
 
 # What `Gaps` reads of the totals.
 FOR_GAPS = (
-    *("net_sales", "known_cost", "sales_without_cost", "has_profit", "net_profit", "adjustments"),
+    *(
+        "net_sales",
+        "known_cost",
+        "sales_without_cost",
+        "has_profit",
+        "net_profit",
+        "adjustments",
+        "stray_costs",
+    ),
     *("estimated_cost_of_goods", "sales_with_fees", "sales_with_shipping_cost"),
     *(name for line in COST_LINES.values() for name in (line, f"estimated_{line}")),
 )
@@ -64,7 +72,7 @@ class Gaps:
         return bool(
             self._totals["has_profit"]
             and self._snapshot.order_days
-            and not (any(self.missing.values()) or self._stored.without_rate)
+            and not (any(self.missing.values()) or self._stored.without_rate or self._totals["stray_costs"])
         )
 
     def coverage(self) -> CostCoverage:
@@ -114,6 +122,11 @@ class Gaps:
 
     def notes(self) -> Iterator[str]:
         totals, priced = self._totals, self._snapshot.priced
+        if totals["stray_costs"] and (days := self._snapshot.order_days):
+            yield (
+                f"Profit is unknown, as {priced(totals['stray_costs'])} of the costs are from months without "
+                f"sales data. Ask for days from {days[0]} to {days[1]}."
+            )
         if totals["costless_lines"]:
             yield self._of_goods()
         if gaps := [f"{_WORDS[name]} ({self._part(sales)})" for name, sales in self.missing.items() if sales]:
@@ -127,6 +140,7 @@ class Gaps:
             yield f"Rules estimate {priced(estimated)} of the costs. {SET_COST} lists them."
         if self._snapshot.order_days and (unknown := self._apart.get("of_unknown_orders")):
             yield f"Costs of {priced(unknown)} name orders that the shop lacks, so their sales are not here."
+        yield from self._of_bills()
         yield from self._of_filters()
         yield from self._of_ad_exports()
         if totals["adjustments"]:
@@ -177,6 +191,17 @@ class Gaps:
             return said
         alike = totals["net_profit"] - nearest(share * lacking)
         return f"{said} At the same margin on all, net profit would be about {priced(alike)}."
+
+    def _of_bills(self) -> Iterator[str]:
+        for category in ("shipping", "ads"):
+            line = COST_LINES[category]
+            by_month = self._apart.get(f"estimated_{line}", 0)
+            is_billed = category in self._stored.months and self._apart.get(line, 0) > by_month
+            if is_billed and self._totals[f"estimated_{line}"] > by_month:
+                yield (
+                    f"Both a bill and a rule for each order give {_WORDS[category]}. If they are the same "
+                    f"cost, end the rule with {argument('to')}."
+                )
 
     def _of_filters(self) -> Iterator[str]:
         every = overheads_in(self._snapshot, Selection(self._selection.period))

@@ -25,12 +25,23 @@ def with_overheads(snapshot: Snapshot, period: Period) -> tuple[Snapshot, Overhe
     wider.overheads = columns = {
         name: np.concatenate([part.get(name, np.zeros_like(part["day"])) for part in parts]) for name in names
     }
+    near = days_near_sales(snapshot)
+    is_stray = (columns["day"] < day_number(near.start)) | (columns["day"] >= day_number(near.end))
+    columns["stray_costs"] = is_stray * sum(columns[line] for line in COST_LINES.values())
     if len(columns["day"]):
         first, last = int(columns["day"].min()), int(columns["day"].max())
         wider.extent = extent._replace(
             first_day=min(first, extent.first_day or first), last_day=max(last, extent.last_day or last)
         )
     return wider, stored
+
+
+def days_near_sales(snapshot: Snapshot) -> Period:
+    """With the month before and the month after, since bills come early or late."""
+    if not snapshot.order_days:
+        return Period()
+    months = np.array([snapshot.order_days[0], snapshot.latest_day], "M8[M]") + np.array([-1, 2])
+    return Period(*months.astype("M8[D]").tolist())
 
 
 def gives_way_in(stored: Overheads, rule: CostRule) -> list[str]:

@@ -19,7 +19,7 @@ from tango_core.profit.models import (
     ProfitReport,
     ProfitRow,
 )
-from tango_core.profit.overheads import with_overheads
+from tango_core.profit.overheads import days_near_sales, with_overheads
 from tango_core.sales.caveats import coverage
 from tango_core.sales.form import Form
 from tango_core.sales.periods import asked_period
@@ -33,12 +33,20 @@ class Profit(Form):
     comparison, changes = ProfitComparison, ProfitChanges
     headline, ranked_by, compared = "net_profit", "contribution", PROFIT_LINES
     room = 2_000
-    needed = ("net_sales", "has_profit", "known_cost", "sales_with_fees", "sales_with_shipping_cost")
+    needed = (
+        "net_sales",
+        "stray_costs",
+        "has_profit",
+        "known_cost",
+        "sales_with_fees",
+        "sales_with_shipping_cost",
+    )
 
     def __init__(self, snapshot: Snapshot, period: Period) -> None:
         self.snapshot, self._stored = with_overheads(snapshot, period)
         self.months = Months(self.snapshot, self._stored)
         self._has_sales = coverage(snapshot, period) != "none"
+        self._near = days_near_sales(snapshot)
 
     def gaps(self, selection: Selection, totals: Totals) -> Gaps:
         return Gaps(self.snapshot, self._stored, self.months, selection, totals)
@@ -51,8 +59,11 @@ class Profit(Form):
         for category, line in COST_LINES.items():
             if figures.get(line) == 0 and not self._is_known(category, totals, days):
                 figures[line] = None
-        if not self._has_sales:
-            figures |= {name: None for name in figures if MEASURES[name].needs == "has_profit"}
+        # Costs from months whose sales are unknown would pass for a loss.
+        lacks_sales = not self._has_sales or days.end <= self._near.start or days.start >= self._near.end
+        if lacks_sales or totals["stray_costs"]:
+            unknown = {name for name in figures if MEASURES[name].needs == "has_profit"}
+            figures |= dict.fromkeys(unknown if lacks_sales else unknown - {"gross_profit"})
         return figures
 
     def settled(self, rows: Sums) -> Sums:

@@ -72,7 +72,10 @@ class RowChanges:
             return fields
         form, previous = self._form, self.earlier.at(cell)
         fields["previous"] = form.earlier(**form.shown(previous, list(form.earlier.model_fields), days[1]))
-        if all(each[MEASURES[form.headline].needs] for each in (self.sums.at(cell), previous)):
+        sides = zip((self.sums.at(cell), previous), days, strict=True)
+        if all(
+            form.shown(each, [form.headline], its_days)[form.headline] is not None for each, its_days in sides
+        ):
             on = self._on if self._awaits(days) else "net_sales"
             now, before = (int(side[cell]) for side in self._measured(on))
             fields["change"] = self._snapshot.money(now - before)

@@ -23,14 +23,19 @@ _MANY_ORDERS = 10_000
 _DAYS_AFTER_ITS_ORDER = range(-3, 91)
 _PROCESSORS = ("paypal", STRIPE, "square")
 _ORDERS = select(
-    *(orders.c[name] for name in ("id", "lookup", "platform", "channel", "day", "total", "currency")),
+    *(
+        orders.c[name]
+        for name in ("id", "lookup", "platform", "channel", "day", "total", "currency", "status")
+    ),
     func.lower(orders.c.payment_method).label("method"),
 ).where(orders.c.platform != SIMULATED)
+_NUMBER = func.coalesce(func.nullif(costs.c.joined_to, ""), costs.c.lookup)
 _COSTS = select(
     *(
         costs.c[name]
-        for name in ("id", "lookup", "platform", "channel", "day", "paid", "currency", "order_id")
-    )
+        for name in ("id", "platform", "channel", "day", "paid", "currency", "order_id", "joined_to")
+    ),
+    _NUMBER.label("lookup"),
 )
 
 
@@ -75,6 +80,7 @@ def _may_move(change: Change) -> ColumnElement[bool]:
         (costs.c.change_id == change.id)
         | among(costs.c.order_id, change.order_ids)
         | costs.c.lookup.in_(numbers)
+        | (costs.c.joined_to != "")
         | ((costs.c.order_id == 0) & costs.c.platform.in_(_PROCESSORS))
     )
 
@@ -84,6 +90,7 @@ def _by_number(cost: Found, numbered: Sequence[Found]) -> int:
         is_its_channel = fold(cost.channel) in (fold(order.channel), _platform(order))
         is_its_own = _platform(order) == cost.platform != TABLE
         return (
+            order.status == "duplicate",
             not is_its_own,
             not is_its_channel,
             RETURNS in order.platform,
@@ -100,7 +107,7 @@ def _platform(order: Found) -> str:
 
 
 def _may_be_for(cost: Found, order: Found) -> bool:
-    if cost.platform in (TABLE, _platform(order)):
+    if cost.joined_to or cost.platform in (TABLE, _platform(order)):
         return True
     if cost.platform in _PROCESSORS:
         is_its_payment = cost.paid == order.total or cost.platform in order.method

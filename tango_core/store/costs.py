@@ -4,6 +4,7 @@ from collections import Counter
 
 from sqlalchemy import delete, select
 
+from tango_core.domain.cost_sheets import Typed, corrected, described_once
 from tango_core.domain.identity import digest
 from tango_core.domain.money import micros_per_minor, to_minor
 from tango_core.domain.periods import day_number
@@ -27,6 +28,7 @@ class CostLoader:
         self._seen = Counter[str]()
         self._batch: dict[str, Row] = {}
         self._days_of_table: set[int] = set()
+        self._first_id = next_id(change.connection, costs)
 
     def add(self, cost: Cost) -> None:
         currency = cost.currency or self._currency
@@ -44,7 +46,11 @@ class CostLoader:
         self._seen[identity] += 1
         key = f"{identity}-{self._seen[identity]}"
         amounts = to_minor(cost.amount, step), None if cost.paid is None else to_minor(cost.paid, step)
-        stated = local_time(cost.stated_at) if cost.stated_at else "", self._log.name
+        stated = (
+            local_time(cost.stated_at) if cost.stated_at else "",
+            self._log.name,
+            lookup_form(cost.joined_to),
+        )
         self._batch[key] = *about, currency, *stated, *days, *amounts, 0, self._change.id
         if cost.platform == TABLE:
             self._days_of_table.add(days[0])
@@ -54,7 +60,7 @@ class CostLoader:
     def finish(self) -> Counter[str]:
         self._flush()
         if self._days_of_table:
-            self._drop_corrected()
+            self._set_against_earlier_tables()
         return self.outcomes
 
     def _flush(self) -> None:
@@ -67,28 +73,29 @@ class CostLoader:
             self.outcomes["new"] += len(rows)
             self._change.affects_costs = True
 
-    def _drop_corrected(self) -> None:
-        """A sheet that comes again, under its name and with some of its rows, speaks for its days."""
-        connection, days = self._change.connection, self._days_of_table
-        earlier = select(costs.c.id, costs.c.key).where(
-            *(
-                costs.c.platform == TABLE,
-                costs.c.file == self._log.name,
-                costs.c.change_id != self._change.id,
-            ),
-            costs.c.day.between(min(days), max(days)),
+    def _set_against_earlier_tables(self) -> None:
+        connection, first, last = self._change.connection, min(self._days_of_table), max(self._days_of_table)
+        of_tables = select(*(costs.c[name] for name in Typed._fields)).where(costs.c.platform == TABLE)
+        is_near = costs.c.day.between(first, last) | (costs.c.file == self._log.name)
+        earlier = list(
+            map(Typed._make, fetch_rows(connection, of_tables.where(costs.c.id < self._first_id, is_near)))
         )
-        rows = fetch_rows(connection, earlier)
-        ids = [
-            at
-            for at, key in rows
-            for identity, _, turn in [key.rpartition("-")]
-            if int(turn) > self._seen[identity]
-        ]
-        if 0 < len(ids) < len(rows):
-            gone = connection.execute(select(costs).where(among(costs.c.id, ids))).mappings().all()
-            self._change.keep(costs, gone)
-            connection.execute(delete(costs).where(among(costs.c.id, ids)))
-            self._change.order_ids.extend({row["order_id"] for row in gone} - {0})
+        if not (unlisted := [row for row in earlier if not self._lists(row.key)]):
+            return
+        new = list(map(Typed._make, fetch_rows(connection, of_tables.where(costs.c.id >= self._first_id))))
+        pairs = described_once(unlisted, new)
+        sheet = [row for row in earlier if row.file == self._log.name]
+        dropped = [row for row in unlisted if row.file == self._log.name and row not in pairs]
+        gone = corrected(sheet, dropped, new, range(first, last + 1))
+        self.outcomes.update(new=-len(pairs), unchanged=len(pairs))
+        if gone:
+            rows = connection.execute(select(costs).where(among(costs.c.id, gone))).mappings().all()
+            self._change.keep(costs, rows)
+            self._change.order_ids.extend({row["order_id"] for row in rows} - {0})
             self._change.affects_costs = True
             self._log.notes.append(f"Removed {counted(len(gone), 'cost')} that this file no longer has.")
+        connection.execute(delete(costs).where(among(costs.c.id, [*gone, *pairs.values()])))
+
+    def _lists(self, key: str) -> bool:
+        identity, _, turn = key.rpartition("-")
+        return int(turn) <= self._seen[identity]

@@ -82,10 +82,12 @@ def lookup_form(number: str) -> str:
 
 def read_documents(connection: Connection, order_ids: Sequence[int]) -> dict[int, Document]:
     documents = {order_id: Document([], [], [], [], [], []) for order_id in order_ids}
-    for part, table in enumerate(TABLES):
-        key = list(table.primary_key)
-        for chunk in chunks(order_ids):
-            for row in fetch_rows(connection, select(table).where(key[0].in_(chunk)).order_by(*key)):
+    for chunk in chunks(sorted(documents)):
+        for part, table in enumerate(TABLES):
+            key = list(table.primary_key)
+            is_a_run = chunk[-1] - chunk[0] < len(chunk)
+            chosen = key[0].between(chunk[0], chunk[-1]) if is_a_run else key[0].in_(chunk)
+            for row in fetch_rows(connection, select(table).where(chosen).order_by(*key)):
                 documents[row[0]][part].append(row)
     return documents
 

@@ -39,6 +39,7 @@ class ListingLoader:
         self._withdrawn: dict[str, Sequence[str]] = {}
         # By origin and date, the listings that are not yet on record as part of a catalogue.
         self._exported: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self._dated: dict[int, str] = {}
         self.changed_costs: list[str] = []
         self.catalogues: set[tuple[str, str]] = set()
 
@@ -122,6 +123,12 @@ class ListingLoader:
         is_entered, at = product.origin == MERCHANT, _local_text(product.observed_at)
         known = stated_in(before["facts"], before["observed_at"], is_entered)
         news = [Stated(at, self._change.id, str(product.cost_from or ""), cost)]
+        if product.cost_from and not is_entered:
+            # A file that gives a history speaks for the days between its dates.
+            since = news[0].since
+            last = self._dated.get(before["id"], since)
+            known = [each for each in known if not (last < each.since < since and each.at <= at)]
+            self._dated[before["id"]] = since
         if is_entered:
             news = [news[0]._replace(by="merchant")]
         elif at < before["observed_at"]:

@@ -14,7 +14,7 @@ from tango_core.domain.cost_rules import COST_LINES
 from tango_core.domain.fields import nearest
 from tango_core.domain.periods import day_from
 from tango_core.domain.rates import Rates
-from tango_core.domain.records import TABLE
+from tango_core.domain.records import DISPUTES, TABLE
 from tango_core.store.arrays import Columns
 from tango_core.store.bulk import Row, fetch_rows
 from tango_core.store.tables import costs
@@ -24,7 +24,7 @@ def paid_for_orders(
     connection: Connection, rates: Rates, order_ids: Numbers, factors: NDArray[Any], currencies: Coded[str]
 ) -> Columns:
     """For each of those orders and each line of costs: its amount, and whether it has one."""
-    names = "order_id", "category", "platform", "day", "currency", "amount"
+    names = "order_id", "category", "platform", "day", "currency", "amount", "description"
     listed = select(*(costs.c[name] for name in names)).where(
         costs.c.order_id.between(int(order_ids[0]), int(order_ids[-1])), costs.c.category != "refunds"
     )
@@ -33,14 +33,15 @@ def paid_for_orders(
         f"{fact}_{line}": np.zeros_like(order_ids) for fact in ("own", "has") for line in COST_LINES.values()
     }
     places = np.searchsorted(order_ids, [row[0] for row in rows]).tolist()
-    for at, (_, category, _, day, currency, amount) in zip(places, rows, strict=True):
+    for at, (_, category, _, day, currency, amount, about) in zip(places, rows, strict=True):
         factor = factors[at] if currency == currencies[at] else rates.per_minor(currency, day_from(day))
         # An order that is left out for want of a rate takes its costs with it.
         if factor and factors[at]:
             paid[f"own_{COST_LINES[category]}"][at] += (
                 amount if factor == 1 else int(nearest(amount * factor))
             )
-            paid[f"has_{COST_LINES[category]}"][at] = 1
+            # A credit or a dispute's fee does not say what the sale itself was charged.
+            paid[f"has_{COST_LINES[category]}"][at] |= amount >= 0 and not about.startswith(DISPUTES)
     return paid
 
 
@@ -58,7 +59,7 @@ def _each_once(rows: Sequence[Row]) -> Sequence[Row]:
     """A table may repeat what a statement charged an order, row by row or as one sum."""
     typed, stated = Counter[Row](), Counter[Row]()
     if any(row[2] == TABLE for row in rows):
-        for order_id, category, platform, _, currency, amount in rows:
+        for order_id, category, platform, _, currency, amount, _ in rows:
             (typed if platform == TABLE else stated)[order_id, category, currency] += amount
     repeated = {key for key, amount in typed.items() if stated.get(key) == amount}
     return [row for row in rows if row[2] != TABLE or (*row[:2], row[4]) not in repeated]

@@ -102,7 +102,7 @@ def _groups(
 
 def _change(change: SalesChange) -> Iterator[ReportTable]:
     sides = {"This period": change.current, "Before": change.previous}
-    yield ReportTable("Totals", _named(sides), sideways=True)
+    yield ReportTable("Totals", _named(sides), sideways=True, headings={"fees": "Postage and fees sold"})
     parts = change.parts.model_dump() | {"allParts": change.change}
     yield ReportTable(
         "What made the change"
@@ -111,6 +111,7 @@ def _change(change: SalesChange) -> Iterator[ReportTable]:
         [_flat(parts | {"ofThePricePart": change.price_parts.model_dump(), "feesInMix": change.fees_in_mix})],
         sideways=True,
     )
+    headings = {} if change.measure == "net_sales" else {"change": f"Change in {spaced(change.measure)}"}
     for title, drivers in (
         ("Products", change.products),
         ("Countries", change.countries),
@@ -118,7 +119,7 @@ def _change(change: SalesChange) -> Iterator[ReportTable]:
     ):
         rest = {"All others": drivers.others, "Not ranked": drivers.unranked}
         rows = _rows(drivers.top) + [{"label": name, "change": part} for name, part in rest.items() if part]
-        yield ReportTable(title, rows, ("label", "netSales", "previousNetSales", "change"))
+        yield ReportTable(title, rows, ("label", "netSales", "previousNetSales", "change"), headings=headings)
 
 
 def _inventory(report: Inventory) -> Iterator[ReportTable]:

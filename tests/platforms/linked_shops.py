@@ -96,7 +96,7 @@ def assert_equals_the_books(fake, shop="mine"):
 
 
 def contents(shop):
-    """Every exported cell, less the time of the count, the numbering of rows, and costs, which have a past."""
+    """Every exported cell, less the time of the count, the rows' numbers, and costs, which have a past."""
     opened, passing = tango_core.open_shop(shop), {"id", "stock_at", "stock_date", "sold_out", "change_id"}
     passing |= {"cost", "cost_history"}
     with opened._database.reading() as connection:

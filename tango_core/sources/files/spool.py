@@ -6,8 +6,8 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-# Enough for most values to repeat within a block, in a few hundred megabytes as Python's objects.
-BLOCK_ROWS = 100_000
+# Enough for most values to repeat within a block, in under 200 MB as Python's objects.
+BLOCK_ROWS = 40_000
 _BLOCK_BYTES = 32_000_000
 
 

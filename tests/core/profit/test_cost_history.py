@@ -83,3 +83,9 @@ def test_a_return_gives_back_what_it_cost_when_sold_if_it_is_restocked(restocked
     bring("products.csv", "sku,cost,cost_from\nMUG,4,2026-01-01\nMUG,9,2026-04-01\n")
     bring("returns.csv", f"{HEADER}1,2026-04-05,MUG,-1,10,{restocked}\n")
     assert by("month", "costOfGoods")["2026-04"] == given_back
+
+
+def test_a_history_with_a_corrected_date_replaces_the_earlier_one():
+    for month in ("02", "04"):
+        bring("products.csv", f"sku,cost,cost_from\nMUG,4,2025-01-01\nMUG,6,2026-{month}-01\n")
+    assert costs() == [4, 4, 6, 6]

@@ -211,3 +211,18 @@ def test_the_demo_has_costs_of_every_kind():
     assert all(
         report["costCoverage"][name]["estimated"] > 0 for name in ("fees", "shippingCost", "otherExpenses")
     )
+
+
+def test_costs_from_months_without_sales_data_are_no_loss():
+    small_shop()
+    bring("costs.csv", "date,category,amount\n2025-06-15,ads,500\n2026-03-15,ads,10\n")
+    assert profit("grossProfit adSpend netProfit") == [42, 510, None]
+    assert list(by("quarter", "netProfit").values()) == [None, None, None, 32]
+    assert "500.00 USD of the costs are from months without" in notes(ask("profit_report"))
+
+
+def test_after_a_rule_for_a_while_the_standing_one_holds_again():
+    small_shop()
+    rules({"category": "shipping", "per_order": 5})
+    rules({"category": "shipping", "per_order": 8, "from": "2026-03-03", "to": "2026-03-04"})
+    assert profit("shippingCost") == 5 + 8 + 5

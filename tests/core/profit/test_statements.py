@@ -180,3 +180,39 @@ def test_each_real_statement_is_accounted_for_to_the_cent(folder):
         # Etsy's tax on its own fees is a cost too.
         assert round(fees - 0.52 * (folder == "etsy-statement"), 2) == float(expected.get("fees", 0))
         assert (postage, other) == (float(expected.get("labels", 0)), 0)
+
+
+@pytest.mark.parametrize(
+    ("again", "name", "total"),
+    [
+        ("2026-03-05,rent,550,", "sheet.csv", 580),
+        ("2026-03-05,rent,500,\n2026-03-25,tools,30,", "sheet.csv", 530),
+        ("2026-04-05,rent,500,", "sheet.csv", 1030),
+        ("2026-03-31,tools,30,\n2026-04-05,rent,500,", "sheet.csv", 1030),
+        ("2026-03-05,Rent,500,For March", "other.csv", 530),
+    ],
+)
+def test_a_later_table_corrects_continues_or_repeats(again, name, total):
+    header = "date,category,amount,description\n"
+    bring("sheet.csv", f"{header}2026-03-05,rent,500,\n2026-03-31,tools,30,")
+    for _ in range(2):
+        bring(name, header + again)
+        assert profit("otherExpenses") == total
+
+
+def test_a_credit_or_a_disputes_fee_leaves_the_rules_fee_standing():
+    small_shop()
+    rules({"category": "fees", "percent": 10})
+    header, chargeback, *_ = (SAMPLES / "shopify-payments.csv").read_text().splitlines()
+    bring("april.csv", f"{header}\n{chargeback}\n2026-03-21,refund,#1,visa,paid,-5,-0.15,-4.85,USD\n")
+    assert profit("fees") == 2 + 3 + 15 - 0.15
+
+
+def test_an_export_keeps_a_fee_with_the_order_that_its_payment_was_for(home):
+    bring("orders.csv", ORDERS)
+    payments = "id,Description,Created (UTC),Amount,Amount Refunded,Currency,Fee,Status\n"
+    bring("payments.csv", f"{payments}ch_A1,Order 1,2026-03-02 10:00,20.00,0,usd,0.88,Paid\n")
+    rules({"category": "fees", "percent": 10})
+    tango_core.open_shop().export(home / "export", "csv")
+    tango_core.import_files([home / "export"], shop="again")
+    assert ask("profit_report", "again")["totals"]["fees"] == profit("fees") == 3.88

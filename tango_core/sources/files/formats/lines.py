@@ -42,6 +42,8 @@ def marked_currency(table: InputTable, field: str) -> str:
     """From a sign on the amounts or in their column's name."""
     name = table.places.columns.get(field, "")
     signs = {sign.upper() for sign in signs_in(table.distinct(field))}
+    if signs == {"$"} and currency_in(name):
+        return currency_in(name)
     signs = signs or {currency_in(name)} | {SIGNS[sign] for sign in name if sign in SIGNS}
     signs.discard("")
     if len(signs) > 1:

@@ -16,7 +16,7 @@ from tango_core.sources.files.formats.sales_rows import Values
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, InputTable, Unsuitable
 
-_OF_SALES = ("sku", "quantity", "price", "customer", "customer_id")
+_OF_SALES = ("sku", "price", "customer", "customer_id")
 _INCOME = ("sale", "sales", "income", "revenue", "payout", "payouts")
 _COUNTED_ELSEWHERE = (
     "cogs",
@@ -33,6 +33,7 @@ _COUNTED_ELSEWHERE = (
 def _recognise(header: Header) -> Columns | None:
     columns = header.find(COSTS)
     is_of_sales = header.has("product, product name") or any(header.has(ORDER_LINES[x]) for x in _OF_SALES)
+    is_of_sales |= header.has(ORDER_LINES["order_id"], ORDER_LINES["quantity"])
     return columns if columns.keys() >= {"date", "category", "amount"} and not is_of_sales else None
 
 
@@ -62,7 +63,8 @@ def _costs(table: InputTable, values: Values, currency: str, row: Row) -> Iterat
         table.remark("Profit already allows for goods sold and for tax, so these may count twice: {}.", word)
     if (amount := values.stated(row, "amount")) is None:
         raise row.refusal("amount", "the amount is missing. Fill it in, or delete the row.")
-    category = category_of(word)
+    if (category := category_of(word)) == "other":
+        table.remark("These count as other expenses, and not as fees, shipping or ads: {}.", word)
     yield Cost(
         *(TABLE, values.needed_time(row, "date").date(), category, amount),
         currency=row.read(cells.currency, "currency") or currency,

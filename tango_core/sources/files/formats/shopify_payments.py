@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tango_core.domain.records import Cost
+from tango_core.domain.records import DISPUTES, Cost
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.costs import read_costs
@@ -42,7 +42,7 @@ def _costs(values: Values, row: Row) -> Iterator[Cost]:
     if (fee := values.amount(row, "Fee")) or kind == "charge":
         yield cost("fees", fee, description=kind)
     # The order shows no refund for money that the bank took back.
-    if kind.startswith(("chargeback", "dispute")) and (amount := values.amount(row, "Amount")):
+    if kind.startswith(DISPUTES) and (amount := values.amount(row, "Amount")):
         yield cost("other", -amount, description=kind)
 
 

@@ -266,6 +266,7 @@ def _costs(part: Part, table: InputTable) -> Iterator[Cost]:
             *(row.text("order_id"), row.text("description"), row.text("channel"), row.text("name")),
             paid=row.amount("paid"),
             stated_at=table.as_of,
+            joined_to=row.text("joined_to"),
         )
 
 

@@ -41,7 +41,9 @@ def upgrade() -> None:
     op.create_table(
         "costs",
         key(),
-        *required(TEXT, "key platform category lookup name channel description currency stated_at file"),
+        *required(
+            TEXT, "key platform category lookup name channel description currency stated_at file joined_to"
+        ),
         *required(INTEGER, "day last_day"),
         *required(BigInteger, "amount"),
         *optional(BigInteger, "paid"),
