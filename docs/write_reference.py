@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES, Measure
+from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES
+from tango_core.domain.measure import Measure
 from tango_desktop.server.schemas import Schema, input_schema, output_schema
 from tango_desktop.server.tool import Tool
 from tango_desktop.server.toolsets import DEFAULT_TOOLSETS, TOOLSETS, tools_in

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from tango_core.accounts.coded import Numbers
 from tango_core.customers.history import NEVER, History
 from tango_core.customers.models import Value, ValueRow
-from tango_core.domain.fields import Totals, nearest
+from tango_core.domain.fields import Totals
+from tango_core.domain.money import nearest
 from tango_core.domain.periods import Period, day_number
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.profit.report import Profit

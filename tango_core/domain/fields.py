@@ -1,49 +1,20 @@
-"""Every measure and dimension of sales, declared once.
+"""Every measure and dimension of sales, declared once. `profit_measures` continues the list.
 
 The ledger's columns, the tools' schemas, the command line, the dashboard and the manual all come from these.
 A formula's parameters name other measures, or the facts that `store.sales_facts` and `store.costing` give.
 It is applied to arrays as well as to numbers, so it uses operators only. Money is in minor units.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal, get_args
 
-from tango_core.domain.money import divide, percent, to_major
+from tango_core.domain.measure import Formula, Measure, inputs_of
+from tango_core.domain.money import divide, nearest, percent, to_major
+from tango_core.domain.profit_measures import OF_PROFIT
 from tango_core.domain.quantities import MILLIONTHS, exact
 from tango_core.domain.records import ProductKind
 
-Formula = Callable[..., Any]
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-
-
-@dataclass(frozen=True)
-class Measure:
-    name: str
-    type: Literal["count", "quantity", "money", "percent", "flag"]
-    # line: worked out for each line, and added up. sum: the same, and its formula holds for totals too.
-    # order: 1 or 0 for each order, which counts once in each group that it has a line in.
-    # distinct: how many values other than 0 the orders have.
-    # group: worked out from a group's other measures. A pair is a ratio.
-    of: Literal["line", "sum", "order", "distinct", "group"]
-    formula: Formula
-    # Without one, it only serves other measures and reports.
-    meaning: str = ""
-    # In a report that does not pick its measures: always, where it is known, or never.
-    shown: Literal["always", "known", "never"] = "never"
-    # The flag without which it is unknown. Zero would be a wrong answer.
-    needs: str = ""
-    # For one of orders: the flag of the lines that do not count.
-    without: str = ""
-
-    @cached_property
-    def inputs(self) -> tuple[str, ...]:
-        return inputs_of(self.formula)
-
-    @property
-    def title(self) -> str:
-        return self.name.replace("_percent", " %").replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True)
@@ -70,10 +41,6 @@ class Dimension:
         return self.of == "period" or bool(self.formula and inputs_of(self.formula)[0] in ("day", "minute"))
 
 
-def inputs_of(formula: Formula) -> tuple[str, ...]:
-    return formula.__code__.co_varnames[: formula.__code__.co_argcount]
-
-
 def _money(
     name: str, formula: Formula, meaning: str, of: Literal["line", "sum", "group"] = "line"
 ) -> Measure:
@@ -82,11 +49,6 @@ def _money(
 
 def _above_zero(value: Any) -> Any:
     return value * (value > 0)
-
-
-def nearest(value: Any) -> Any:
-    """Halves go away from zero, so that a return mirrors its sale."""
-    return (abs(value) + 0.5) // 1 * (1 - 2 * (value < 0))
 
 
 _MEASURES = (
@@ -255,95 +217,6 @@ _MEASURES = (
 )  # fmt: skip
 
 
-def _profit(name: str, formula: Formula, meaning: str) -> Measure:
-    return Measure(name, "money", "group", formula, meaning, "always", "has_profit")
-
-
-_OF_PROFIT = (
-    _profit(
-        "gross_profit", lambda net_sales, known_cost: net_sales - known_cost,
-        "Net sales less the cost of goods.",
-    ),
-    Measure(
-        "shipping_cost", "money", "line",
-        lambda shipping_cost_paid, shipping_cost_by_rule: shipping_cost_paid + shipping_cost_by_rule,
-        "Postage that the shop paid.", "always",
-    ),
-    Measure(
-        "fees", "money", "line", lambda fees_paid, fees_by_rule: fees_paid + fees_by_rule,
-        "Of payments and marketplaces, less what they credited.", "always",
-    ),
-    Measure(
-        "ad_spend", "money", "line", lambda ad_spend_paid, ad_spend_by_rule: ad_spend_paid + ad_spend_by_rule,
-        "Advertising.", "always",
-    ),
-    _profit(
-        "contribution",
-        lambda gross_profit, shipping, shipping_cost, fees, ad_spend: (
-            gross_profit + shipping - shipping_cost - fees - ad_spend
-        ),
-        "Gross profit and shipping charged, less postage, fees and advertising.",
-    ),
-    Measure(
-        "other_expenses", "money", "line",
-        lambda other_expenses_paid, other_expenses_by_rule: other_expenses_paid + other_expenses_by_rule,
-        "Such as rent, less reimbursements.", "always",
-    ),
-    _profit(
-        "net_profit", lambda contribution, other_expenses: contribution - other_expenses,
-        "Contribution less other expenses.",
-    ),
-    Measure(
-        "sales_without_cost", "money", "line", lambda net_sales, is_costless: net_sales * is_costless,
-        "Net sales of goods whose cost is unknown.", "known", "lacks_some_cost",
-    ),
-    Measure(
-        "known_gross_profit", "money", "group",
-        lambda net_sales, sales_without_cost, known_cost: net_sales - sales_without_cost - known_cost,
-        "The gross profit of the other sales.", "known", "has_some_cost",
-    ),
-    Measure(
-        "contribution_percent", "percent", "group", lambda contribution, net_sales: (contribution, net_sales),
-        "Contribution, as a share of net sales.", needs="has_profit",
-    ),
-    Measure(
-        "net_profit_percent", "percent", "group", lambda net_profit, net_sales: (net_profit, net_sales),
-        "Net profit, as a share of net sales.", needs="has_profit",
-    ),
-    Measure("whole_estimate", "money", "line", lambda cost, is_estimated: cost * is_estimated // 1),
-    Measure(
-        "estimate_millionths", "count", "line",
-        lambda cost, is_estimated: cost * is_estimated % 1 * MILLIONTHS,
-    ),
-    Measure(
-        "estimated_cost_of_goods", "money", "group",
-        lambda whole_estimate, estimate_millionths: (
-            nearest(whole_estimate + estimate_millionths / MILLIONTHS)
-        ),
-    ),
-    Measure("estimated_shipping_cost", "money", "line", lambda shipping_cost_by_rule: shipping_cost_by_rule),
-    Measure("estimated_fees", "money", "line", lambda fees_by_rule: fees_by_rule),
-    Measure("estimated_ad_spend", "money", "line", lambda ad_spend_by_rule: ad_spend_by_rule),
-    Measure(
-        "estimated_other_expenses", "money", "line", lambda other_expenses_by_rule: other_expenses_by_rule,
-    ),
-    # Also the sales that need none.
-    Measure("sales_with_fees", "money", "line", lambda net_sales, knows_fees: net_sales * knows_fees),
-    Measure(
-        "sales_with_shipping_cost", "money", "line",
-        lambda net_sales, knows_shipping_cost: net_sales * knows_shipping_cost,
-    ),
-    # Only costs of no order can lie far outside the days that have sales data.
-    Measure("stray_costs", "money", "line", lambda is_refund: 0 * is_refund),
-    Measure("costless_lines", "count", "line", lambda is_costless: is_costless),
-    Measure("lacks_some_cost", "flag", "group", lambda costless_lines: costless_lines > 0),
-    Measure(
-        "has_some_cost", "flag", "group",
-        lambda lacks_some_cost, known_cost, unpriced: lacks_some_cost & (known_cost != 0) & (unpriced == 0),
-    ),
-    Measure("has_profit", "flag", "group", lambda costless_lines, unpriced: costless_lines + unpriced == 0),
-)  # fmt: skip
-
 _ORDERS, _PRODUCTS = "Shopify's orders export", "Shopify's products export"
 _BUYERS = "orders with customers' emails or ids"
 _DIMENSIONS = (
@@ -388,7 +261,7 @@ _DIMENSIONS = (
     ),
 )  # fmt: skip
 
-MEASURES = {each.name: each for each in (*_MEASURES, *_OF_PROFIT)}
+MEASURES = {each.name: each for each in (*_MEASURES, *OF_PROFIT)}
 DIMENSIONS = {each.name: each for each in _DIMENSIONS}
 PUBLIC_MEASURES = {each.name: each for each in _MEASURES if each.meaning}
 PROFIT_LINES = (
@@ -397,7 +270,7 @@ PROFIT_LINES = (
 )
 PROFIT_MEASURES = {
     **{name: MEASURES[name] for name in PROFIT_LINES},
-    **{each.name: each for each in _OF_PROFIT if each.meaning},
+    **{each.name: each for each in OF_PROFIT if each.meaning},
     **{name: replace(MEASURES[name], shown="never") for name in ("orders", "units", "discounts", "returns")},
 }
 # The columns of a table that picks none, as far as it has room.

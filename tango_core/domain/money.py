@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from typing import Any
 
 from tango_core.domain.errors import BadRequest
 
@@ -80,6 +81,11 @@ def divide(numerator: int, denominator: int) -> int:
     """Whole-number division with halves away from zero, so a return mirrors its sale."""
     quotient = (2 * abs(numerator) + abs(denominator)) // (2 * abs(denominator))
     return quotient if (numerator < 0) == (denominator < 0) else -quotient
+
+
+def nearest(value: Any) -> Any:
+    """Halves go away from zero, so that a return mirrors its sale."""
+    return (abs(value) + 0.5) // 1 * (1 - 2 * (value < 0))
 
 
 def spread(amount: int, weights: Sequence[int]) -> list[int]:

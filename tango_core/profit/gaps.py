@@ -8,8 +8,8 @@ import numpy as np
 from tango_core.accounts.coded import Flags
 from tango_core.domain.advice import GIVE_RATE, IMPORT, SET_COST, argument, cost_rule
 from tango_core.domain.cost_rules import COST_LINES, in_force
-from tango_core.domain.fields import Totals, nearest
-from tango_core.domain.money import percent
+from tango_core.domain.fields import Totals
+from tango_core.domain.money import nearest, percent
 from tango_core.domain.periods import Period, day_from, day_number
 from tango_core.domain.text import some_of
 from tango_core.profit.models import CostCoverage, LineCoverage

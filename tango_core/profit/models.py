@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field, WithJsonSchema, create_model
 
 from tango_core.domain.cost_rules import RuleCategory
-from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, Measure
+from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES
+from tango_core.domain.measure import Measure
 from tango_core.domain.money import MAX_AMOUNT
 from tango_core.domain.replies import ANY_SPELLING, Dates, Day, Model, Query, Reply, Text, unless_none
 from tango_core.sales.models.report import (

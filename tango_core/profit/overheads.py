@@ -7,8 +7,7 @@ from datetime import date
 import numpy as np
 
 from tango_core.domain.cost_rules import COST_LINES, CostRule, in_force
-from tango_core.domain.fields import nearest
-from tango_core.domain.money import digits
+from tango_core.domain.money import digits, nearest
 from tango_core.domain.periods import Period, day_number
 from tango_core.domain.text import fold
 from tango_core.sales.query import Overheads, read_overheads

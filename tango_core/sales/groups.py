@@ -10,7 +10,8 @@ import numpy as np
 from tango_core.accounts.coded import Numbers
 from tango_core.catalog.lookup import products_by_id
 from tango_core.domain.countries import country_name
-from tango_core.domain.fields import DIMENSIONS, Dimension, inputs_of
+from tango_core.domain.fields import DIMENSIONS, Dimension
+from tango_core.domain.measure import inputs_of
 from tango_core.domain.records import ProductKind
 from tango_core.domain.text import alike
 from tango_core.sales.query import Grouping, labels_of

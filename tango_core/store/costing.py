@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 
 from tango_core.accounts.coded import Flags, Numbers
 from tango_core.domain.cost_rules import COST_LINES, CostRule, in_force
-from tango_core.domain.fields import nearest
-from tango_core.domain.money import digits, micros_per_minor
+from tango_core.domain.money import digits, micros_per_minor, nearest
 from tango_core.domain.periods import day_number
 from tango_core.domain.text import fold
 from tango_core.store.arrays import Columns

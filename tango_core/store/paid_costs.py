@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from tango_core.accounts.coded import Coded, Numbers
 from tango_core.domain.ad_spend import AD_PLATFORMS, Spent, by_day
 from tango_core.domain.cost_rules import COST_LINES
-from tango_core.domain.fields import nearest
+from tango_core.domain.money import nearest
 from tango_core.domain.periods import day_from
 from tango_core.domain.rates import Rates
 from tango_core.domain.records import DISPUTES, TABLE

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from tango_core.domain.calendar import PeriodName
-from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES, Measure
+from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
+from tango_core.domain.measure import Measure
 from tango_core.domain.quantities import Units
 from tango_core.domain.records import ProductKind
 from tango_core.domain.replies import (

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from tango_core.domain.ad_spend import AD_PLATFORMS
 from tango_core.domain.cost_rules import COST_LINES, CostRule
-from tango_core.domain.fields import nearest
+from tango_core.domain.money import nearest
 from tango_core.domain.periods import day_from
 from tango_core.domain.rates import Rates
 from tango_core.domain.records import TABLE
