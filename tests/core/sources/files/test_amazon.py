@@ -24,14 +24,15 @@ def test_european_prices_hold_their_tax(bring):
 
 def test_only_a_statements_orders_are_sales(bring):
     bring(STATEMENT)
-    assert figures() == [2, 4, 48, 3, 8, 5, 0, 43]
+    assert figures() == [2, 4, 48, 3, 8, 5, 0, 42]
     assert figures(from_="2026-04-09") == [0, -1, 0, 0, 8, 0, 0, -7]
 
 
 def test_a_statement_keeps_its_costs(read):
     costs = [each for each in read(SAMPLES[STATEMENT]) if isinstance(each, Cost)]
     sums = {x.category: float(sum(y.amount for y in costs if y.category == x.category)) for x in costs}
-    assert sums == {"fees": 52.23, "shipping": 4.1, "ads": 20, "other": -12}
+    # A reimbursement of 12, and a restocking fee of 1.
+    assert sums == {"fees": 52.23, "shipping": 4.1, "ads": 20, "other": -13}
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_reports_that_describe_one_order_give_one_in_any_order(bring):
     for number, some in enumerate(permutations(files)):
         costs = sum(bring(*each, shop=(shop := f"shop{number}")).costs.new for each in some)
         assert figures(shop=shop, to="2026-04-01") == [2, 6, 54, 3, 0, 5, 3.5, 59.5]
-        assert (figures(shop=shop), costs) == ([3, 6, 64, 3, 8, 5, 2.7, 61.7], 8)
+        assert (figures(shop=shop), costs) == ([3, 6, 64, 3, 8, 5, 2.7, 60.7], 9)
 
 
 def test_undoing_either_report_leaves_the_other(bring):
@@ -62,7 +63,7 @@ def test_undoing_either_report_leaves_the_other(bring):
     bring(STATEMENT, shop="other")
     tango_core.open_shop("other").undo()
     assert figures(shop="other") == [2, 6, 54, 3, 0, 5, 3.5, 59.5]
-    assert bring(STATEMENT, shop="other").costs.new == 8
+    assert bring(STATEMENT, shop="other").costs.new == 9
 
 
 def test_a_row_that_does_not_add_up_is_refused(bring):
