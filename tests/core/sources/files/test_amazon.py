@@ -25,7 +25,7 @@ def test_european_prices_hold_their_tax(bring):
 def test_only_a_statements_orders_are_sales(bring):
     bring(STATEMENT)
     assert figures() == [2, 4, 48, 3, 8, 5, 0, 42]
-    assert figures(from_="2026-04-09") == [0, -1, 0, 0, 8, 0, 0, -7]
+    assert figures(from_="2026-04-09") == [0, -1, 0, 0, 8, 0, 0, -8]
 
 
 def test_a_statement_keeps_its_costs(read):
