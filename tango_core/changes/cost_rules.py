@@ -15,6 +15,7 @@ from tango_core.store.shop_settings import COST_RULES, cost_rules, write_setting
 from tango_core.store.snapshot import Snapshot
 
 _AMOUNTS = ("percent", "per_order", "per_unit", "per_month")
+_RULES_BUDGET = 20_000
 
 
 def list_rules(snapshot: Snapshot) -> Rules:
@@ -65,8 +66,8 @@ def _checked(given: NewRule) -> list[CostRule]:
         raise BadRequest(f"A rule for goods takes only {argument('percent')} or {argument('per_unit')}.")
     if "per_month" in amounts and given.payment_method:
         raise BadRequest(f"A monthly cost belongs to no order, so it takes no {argument('payment_method')}.")
-    texts = (one_line(text or "") for text in (given.name, given.channel, given.payment_method))
-    rule = CostRule(given.category, *texts, str(given.start or ""), str(given.end or ""))  # type: ignore[arg-type, call-arg]
+    name, channel, method = (one_line(x or "") for x in (given.name, given.channel, given.payment_method))
+    rule = CostRule(given.category, name, channel, method, str(given.start or ""), str(given.end or ""))
     kinds = (amounts - {"per_month"}, amounts & {"per_month"})
     return [rule._replace(**{name: getattr(given, name) for name in kind}) for kind in kinds if kind]
 
@@ -104,10 +105,7 @@ def _reply(snapshot: Snapshot, notes: list[str], summary: str | None, change_id:
     listed = [
         Rule(
             number=number,
-            days=Dates(
-                start=None if periods[rule].start == date.min else periods[rule].start,
-                end=None if periods[rule].end == date.max else periods[rule].end,
-            ),
+            days=Dates.of(periods[rule]),
             **{
                 name: value
                 for name, value in rule._asdict().items()
@@ -116,6 +114,6 @@ def _reply(snapshot: Snapshot, notes: list[str], summary: str | None, change_id:
         )
         for number, rule in enumerate(rules, 1)
     ]
-    shown = snapshot.fitting(listed, 20_000)
+    shown = snapshot.fitting(listed, _RULES_BUDGET)
     notes += [f"Only the first {len(shown)} of {len(listed)} rules fit."] * (len(shown) < len(listed))
     return Rules(**snapshot.header(notes), summary=summary, change_id=change_id, rules=shown)

@@ -1,6 +1,5 @@
 """What the merchant should check after an import."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,6 +9,7 @@ from tango_core.catalog.likely_pairs import likely_pairs
 from tango_core.changes.dropped_products import dropped_notes
 from tango_core.domain.advice import MERGE, option
 from tango_core.domain.money import UNKNOWN_CURRENCY
+from tango_core.domain.outlines import family_of
 from tango_core.domain.records import Supplier
 from tango_core.domain.text import counted, fold, some_of
 from tango_core.sales.caveats import converted_notes, left_out_notes
@@ -60,7 +60,7 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
 
 def _has_several_platforms(snapshot: Snapshot) -> bool:
     ends = select(func.min(orders.c.platform), func.max(orders.c.platform))
-    return len({re.split("[-/]", name or "")[0] for name in snapshot.connection.execute(ends).one()}) > 1
+    return len({family_of(name or "") for name in snapshot.connection.execute(ends).one()}) > 1
 
 
 def _currency_notes(snapshot: Snapshot, before: str, asked_for: str | None) -> Iterator[str]:

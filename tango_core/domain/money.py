@@ -88,6 +88,10 @@ def nearest(value: Any) -> Any:
     return (abs(value) + 0.5) // 1 * (1 - 2 * (value < 0))
 
 
+def at_rate(amount: int, factor: float) -> int:
+    return amount if factor == 1 else int(nearest(amount * factor))
+
+
 def spread(amount: int, weights: Sequence[int]) -> list[int]:
     """Shares of `amount` in proportion to `weights` (equal if all are zero) that add up exactly."""
     if not any(weights):

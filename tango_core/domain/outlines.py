@@ -114,6 +114,11 @@ def is_table(platform: str) -> bool:
     return platform.partition("/")[0].removesuffix(RETURNS) == TABLE
 
 
+def family_of(platform: str) -> str:
+    """Its name without a kind of file or a sheet."""
+    return platform.partition("/")[0].partition("-")[0]
+
+
 def same_person(one: Person, other: Person) -> bool | None:
     """None where the two have nothing to compare."""
     spelt = ([without_zeros(fold(text)) for text in person] for person in (one, other))

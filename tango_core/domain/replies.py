@@ -137,3 +137,12 @@ class CategoryFilter(Echo):
 class Dates(Echo):
     start: date | None = Field(alias="from")
     end: date | None = Field(alias="to")
+
+    @classmethod
+    def of(cls, period: Period, **more: Any) -> Self:
+        """An open end is null."""
+        return cls(
+            start=None if period.start == date.min else period.start,
+            end=None if period.end == date.max else period.end,
+            **more,
+        )

@@ -18,16 +18,8 @@ from tango_core.store.snapshot import Snapshot
 
 # What `Gaps` reads of the totals.
 FOR_GAPS = (
-    *(
-        "net_sales",
-        "known_cost",
-        "sales_without_cost",
-        "has_profit",
-        "net_profit",
-        "adjustments",
-        "stray_costs",
-    ),
-    *("estimated_cost_of_goods", "sales_with_fees", "sales_with_shipping_cost"),
+    *("net_sales", "known_cost", "sales_without_cost", "has_profit", "net_profit", "adjustments"),
+    *("stray_costs", "estimated_cost_of_goods", "sales_with_fees", "sales_with_shipping_cost"),
     *(name for line in COST_LINES.values() for name in (line, f"estimated_{line}")),
 )
 _WORDS = {"fees": "fees", "shipping": "postage", "ads": "advertising", "other": "other expenses"}
@@ -39,10 +31,10 @@ class Months:
     """The days that a bill, an ad export or a rule speaks for, where orders do not say it themselves."""
 
     def __init__(self, snapshot: Snapshot, stored: Overheads) -> None:
-        self._days = (snapshot.extent.last_day or 0) + 1
+        days = (snapshot.extent.last_day or 0) + 1
         self.covered: dict[str, Flags] = {}
         for category in COST_LINES:
-            covered = self.covered[category] = np.zeros(self._days, np.bool_)
+            covered = self.covered[category] = np.zeros(days, np.bool_)
             months = np.array(stored.months.get(category, []), "M8[M]")
             for start, end in zip(
                 *((months + x).astype("M8[D]").astype(int).tolist() for x in (0, 1)), strict=True

@@ -43,7 +43,7 @@ def days_near_sales(snapshot: Snapshot) -> Period:
     return Period(*months.astype("M8[D]").tolist())
 
 
-def gives_way_in(stored: Overheads, rule: CostRule) -> list[str]:
+def _gives_way_in(stored: Overheads, rule: CostRule) -> list[str]:
     """The months in which an imported cost takes the place of a monthly rule."""
     is_the_whole_line = not rule.name and rule.category in ("ads", "shipping")
     return stored.months.get(rule.category if is_the_whole_line else f"{rule.category}/{fold(rule.name)}", [])
@@ -77,7 +77,7 @@ def _by_rule(snapshot: Snapshot, stored: Overheads, days: range) -> Iterator[Col
         # What is due by each day's end, so that a month adds up exactly.
         before, after = (nearest(whole * (day + over - start) / (end - start)) for over in (0, 1))
         amount = (after - before).astype(np.int64)
-        if replaced := gives_way_in(stored, rule):
+        if replaced := _gives_way_in(stored, rule):
             amount *= ~np.isin(month, np.array(replaced, "M8[M]"))
         line, channel = COST_LINES[rule.category], stored.channels[stored.rules.index(rule)]
         yield {"day": day, "channel": np.full_like(day, channel), line: amount, f"estimated_{line}": amount}

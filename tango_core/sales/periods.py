@@ -82,8 +82,4 @@ def comparison_notes(snapshot: Snapshot, period: Period, elapsed: Period, earlie
 
 
 def covered(snapshot: Snapshot, period: Period) -> CoveredPeriod:
-    return CoveredPeriod(
-        start=None if period.start == date.min else period.start,
-        end=None if period.end == date.max else period.end,
-        coverage=coverage(snapshot, period),
-    )
+    return CoveredPeriod.of(period, coverage=coverage(snapshot, period))

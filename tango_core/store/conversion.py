@@ -3,6 +3,7 @@
 import numpy as np
 
 from tango_core.accounts.coded import Numbers
+from tango_core.domain.money import nearest
 from tango_core.store.arrays import Columns, run_starts
 
 
@@ -24,6 +25,4 @@ def convert(entries: Columns, lines: Columns, charges: list[str]) -> None:
 
 
 def _times(amounts: Numbers, factor: Numbers) -> Numbers:
-    """Halves go away from zero, so that a refund mirrors its sale."""
-    converted = np.sign(amounts) * np.floor(np.round(abs(amounts) * factor, 6) + 0.5)
-    return np.where(factor == 1, amounts, converted.astype(np.int64))
+    return np.where(factor == 1, amounts, nearest(np.round(amounts * factor, 6)).astype(np.int64))

@@ -1,13 +1,12 @@
 """Finds the order that each cost was for, whichever of the two was imported first."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
-from tango_core.domain.outlines import is_table
+from tango_core.domain.outlines import family_of, is_table
 from tango_core.domain.payments import STRIPE
 from tango_core.domain.records import RETURNS, SIMULATED, TABLE
 from tango_core.domain.text import fold
@@ -87,8 +86,8 @@ def _may_move(change: Change) -> ColumnElement[bool]:
 
 def _by_number(cost: Found, numbered: Sequence[Found]) -> int:
     def rank(order: Found) -> tuple[Any, ...]:
-        is_its_channel = fold(cost.channel) in (fold(order.channel), _platform(order))
-        is_its_own = _platform(order) == cost.platform != TABLE
+        is_its_channel = fold(cost.channel) in (fold(order.channel), family_of(order.platform))
+        is_its_own = family_of(order.platform) == cost.platform != TABLE
         return (
             order.status == "duplicate",
             not is_its_own,
@@ -102,12 +101,8 @@ def _by_number(cost: Found, numbered: Sequence[Found]) -> int:
     return int((min(fitting, key=rank) if len(fitting) > 1 else fitting[0]).id) if fitting else 0
 
 
-def _platform(order: Found) -> str:
-    return re.split("[-/]", order.platform, maxsplit=1)[0]
-
-
 def _may_be_for(cost: Found, order: Found) -> bool:
-    if cost.joined_to or cost.platform in (TABLE, _platform(order)):
+    if cost.joined_to or cost.platform in (TABLE, family_of(order.platform)):
         return True
     if cost.platform in _PROCESSORS:
         is_its_payment = cost.paid == order.total or cost.platform in order.method

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from tango_core.accounts.coded import Coded, Numbers
 from tango_core.domain.ad_spend import AD_PLATFORMS, Spent, by_day
 from tango_core.domain.cost_rules import COST_LINES
-from tango_core.domain.money import nearest
+from tango_core.domain.money import at_rate
 from tango_core.domain.periods import day_from
 from tango_core.domain.rates import Rates
 from tango_core.domain.records import DISPUTES, TABLE
@@ -37,9 +37,7 @@ def paid_for_orders(
         factor = factors[at] if currency == currencies[at] else rates.per_minor(currency, day_from(day))
         # An order that is left out for want of a rate takes its costs with it.
         if factor and factors[at]:
-            paid[f"own_{COST_LINES[category]}"][at] += (
-                amount if factor == 1 else int(nearest(amount * factor))
-            )
+            paid[f"own_{COST_LINES[category]}"][at] += at_rate(amount, factor)
             # A credit or a dispute's fee does not say what the sale itself was charged.
             paid[f"has_{COST_LINES[category]}"][at] |= amount >= 0 and not about.startswith(DISPUTES)
     return paid

@@ -1,5 +1,6 @@
 """Figures that several screens show, so that they show them alike."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Any, get_args
 
@@ -7,6 +8,7 @@ from tango_core import Shop
 from tango_core.domain.periods import Grain
 from tango_core.fulfillment.models import FlaggedOrder, FlaggedOrders
 from tango_core.planning.models.plan import Plan, PlanLine
+from tango_core.profit.models import ProfitQuery, ProfitReport, ProfitRow
 from tango_core.sales.models.report import Basis, SalesReport, SalesReportQuery, SalesRow
 from tango_desktop.dashboard.rows import Rows, Source, Window
 from tango_desktop.dashboard.screens.page import NO_ORDERS
@@ -45,10 +47,19 @@ def over_time(shop: Shop, days: dict[str, Any], basis: Basis | None, group_by: s
 
 
 def sales_rows(shop: Shop, **arguments: Any) -> Source[SalesRow]:
-    def source(window: Window) -> Rows[SalesRow]:
+    return _report_rows(shop.sales_report, SalesReportQuery, arguments)
+
+
+def profit_rows(shop: Shop, **arguments: Any) -> Source[ProfitRow]:
+    return _report_rows(shop.profit_report, ProfitQuery, arguments)
+
+
+def _report_rows(
+    ask: Callable[[Any], SalesReport | ProfitReport], kind: type[SalesReportQuery], arguments: dict[str, Any]
+) -> Source[Any]:
+    def source(window: Window) -> Rows[Any]:
         order = window.sort and {"sort_by": window.sort.sort, "order": "desc" if window.descending else "asc"}
-        query = SalesReportQuery(**arguments | (order or {}), limit=window.size)
-        report = shop.sales_report(query.starting_at(window.start))
+        report = ask(kind(**arguments | (order or {}), limit=window.size).starting_at(window.start))
         return Rows(report.rows, report.total_matches, report.notes)
 
     return source

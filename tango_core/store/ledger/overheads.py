@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from tango_core.domain.ad_spend import AD_PLATFORMS
 from tango_core.domain.cost_rules import COST_LINES, CostRule
-from tango_core.domain.money import nearest
+from tango_core.domain.money import at_rate
 from tango_core.domain.periods import day_from
 from tango_core.domain.rates import Rates
 from tango_core.domain.records import TABLE
@@ -58,7 +58,7 @@ def store_overheads(connection: Connection, rates: Rates, rules: Sequence[CostRu
     last_days: dict[str, int] = {}
     for platform, category, name, channel, currency, day, names_an_order, amount in _listed(connection):
         if factor := rates.per_minor(currency, day_from(day)):
-            amount = amount if factor == 1 else int(nearest(amount * factor))
+            amount = at_rate(amount, factor)
             sums[day, channel].update({COST_LINES[category]: amount, _AMOUNTS[-1]: amount * names_an_order})
             month = str(day_from(day))[:7]
             months[f"{category}/{fold(name) or platform}"].add(month)

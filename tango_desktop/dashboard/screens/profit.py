@@ -12,8 +12,7 @@ from textual.widgets import Static, TabbedContent, TabPane
 from tango_core.domain.fields import DIMENSIONS, MEASURES, PROFIT_LINES
 from tango_core.profit.models import LineCoverage, ProfitQuery, ProfitReport, ProfitRow, Rules
 from tango_desktop.dashboard.dialogs.cost_rules import removal_form, rule_form
-from tango_desktop.dashboard.figures import comparison_for
-from tango_desktop.dashboard.rows import Rows, Window
+from tango_desktop.dashboard.figures import comparison_for, profit_rows
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.widgets.choice import Choice
@@ -122,23 +121,13 @@ class ProfitPage(Page):
         self.tell(rules.summary or "", *self.own_notes(rules.notes))
 
     def _load_rows(self, arguments: dict[str, Any], from_top: bool) -> None:
-        shop, table = self.shop, self.table("profit")
+        table = self.table("profit")
         if self._group != arguments["group_by"]:
             self._group = arguments["group_by"]
             name = Column[ProfitRow](DIMENSIONS[self._group].title, "label", instead=with_remark)
             table.start_over([name, *map(_figure, PROFIT_LINES)])
         table.empty = "No sales or costs in these days." if self.standing.has_orders else NO_ORDERS
-
-        def source(window: Window) -> Rows[ProfitRow]:
-            order = window.sort and {
-                "sort_by": window.sort.sort,
-                "order": "desc" if window.descending else "asc",
-            }
-            query = ProfitQuery(**arguments | (order or {}), limit=window.size)
-            report = shop.profit_report(query.starting_at(window.start))
-            return Rows(report.rows, report.total_matches, report.notes)
-
-        table.browse(source, from_top)
+        table.browse(profit_rows(self.shop, **arguments), from_top)
 
     def _show_rules(self, rules: Rules) -> None:
         self.table("cost-rules").show(rules.rules)
