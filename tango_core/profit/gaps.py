@@ -117,7 +117,7 @@ class Gaps:
         if totals["stray_costs"] and (days := self._snapshot.order_days):
             yield (
                 f"Profit is unknown, as {priced(totals['stray_costs'])} of the costs are from months without "
-                f"sales data. Ask for days from {days[0]} to {days[1]}."
+                f"sales data. Ask for days from {days[0]} through {days[1]}."
             )
         if totals["costless_lines"]:
             yield self._of_goods()

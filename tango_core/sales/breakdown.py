@@ -146,19 +146,19 @@ class Breakdown:
             elif (allowed := self._filtered.allowed.get(axis.dimension.name)) is not None:
                 present &= allowed.take(group)
         if self._filtered.on_rows:
-            before, present = int(present.sum()), present & self._filtered.passes(self._sums)
+            before, present = present, present & self._filtered.passes(self._sums)
             self.notes.append(
-                f"{present.sum():,} of {before:,} rows meet the conditions. The totals are of all."
+                f"{present.sum():,} of {before.sum():,} rows meet the conditions. The totals are of all."
             )
-            if unknown := self._without_profit():
+            if unknown := self._without_profit(before):
                 self.notes.append(
                     f"The profit of {counted(unknown, 'row')} is unknown, so none of them is listed."
                 )
         return present
 
-    def _without_profit(self) -> int:
+    def _without_profit(self, rows: Flags) -> int:
         is_tested = any(MEASURES[each.field].needs == "has_profit" for each in self._filtered.on_rows)
-        return int(np.count_nonzero(~self._sums["has_profit"])) if is_tested else 0
+        return int(np.count_nonzero(rows & ~self._sums["has_profit"])) if is_tested else 0
 
     def _is_lacking(self, axis: Groups) -> bool:
         """In the whole shop. A week without a discount code has a row that says so."""

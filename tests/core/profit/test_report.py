@@ -67,6 +67,24 @@ def test_sales_without_a_cost_are_not_pure_profit():
     assert (profit("grossProfit fees"), known["fees"]["missingSales"]) == ([39, None], 50)
 
 
+def test_only_the_rows_asked_for_are_counted_as_lacking_a_profit():
+    bring("orders.csv", ORDERS)
+    bring("products.csv", 'sku,tags\nMUG,"gift, kitchen"\nPEN,desk\n')
+    where = [
+        {"field": "tag", "op": "in", "values": ["gift"]},
+        {"field": "contribution", "op": "lte", "values": [0]},
+    ]
+    assert "The profit of 1 row is unknown" in notes(ask("profit_report", group_by="tag", where=where))
+
+
+def test_costs_far_from_the_sales_name_the_days_that_have_a_profit():
+    small_shop()
+    bring("costs.csv", "date,category,amount\n2025-06-01,rent,900\n")
+    assert profit("netProfit") is None
+    assert "from 2026-03-02 through 2026-03-31" in notes(ask("profit_report"))
+    assert profit("netProfit", from_="2026-03-02", to="2026-04-01") == 42
+
+
 def test_a_payment_for_nothing_in_particular_still_had_a_cost():
     bring("stripe.csv")
     assert profit("grossProfit") is None

@@ -14,6 +14,7 @@ from tango_core.shops.restore import restore
 from tango_core.shops.shop_list import add_shop, copy_shop
 from tango_core.sources.files.options import Answers
 from tests.calls import ask
+from tests.core.profit.shops import bring, profit, rules, small_shop
 from tests.core.workspace.steps import filtered, where
 from tests.records import product, shop_with
 from tests.support import tango_here
@@ -51,6 +52,17 @@ def test_one_file_brings_everything_to_another_computer(shop, tmp_path, monkeypa
     monkeypatch.setenv("TANGO_DATA_DIR", str(tmp_path / "elsewhere"))
     restore(saved, "mine")
     assert names("mine") == ["draft", "low"] and ask("filter_execute", "mine", filter_id="low") == found
+
+
+def test_a_backup_holds_costs_and_their_rules(shop):
+    small_shop()
+    bring("costs.csv", "date,category,amount,order_id\n2026-03-02,fees,1.5,1\n")
+    rules({"category": "shipping", "per_order": 2})
+    back_up()
+    bring("more.csv", "date,category,amount,order_id\n2026-03-03,fees,4,2\n")
+    ask("set_costs", remove=[1])
+    restore()
+    assert profit("costOfGoods fees shippingCost") == [18, 1.5, 6]
 
 
 def test_a_restore_takes_the_workspace_back_and_can_be_taken_back(shop):

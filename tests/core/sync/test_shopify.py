@@ -266,6 +266,19 @@ def test_an_order_that_the_search_finds_late_is_not_missed(start):
     assert [later(fake, minutes=minutes).orders.new for minutes in (1, 15)] == [0, 1]
 
 
+def test_imported_costs_and_rules_outlast_a_sync(start, home):
+    fake = start("shopify", orders=3)
+    link(fake)
+    order = ask("find_orders", from_="2000-01-01")["orders"][0]
+    (home / "costs.csv").write_text(f"date,category,amount,order_id\n{date.today()},fees,1.5,{order['id']}\n")
+    tango_core.import_files([home / "costs.csv"])
+    rules = ask("set_costs", rules=[{"category": "ads", "per_month": 0}])["rules"]
+    fake.books.sell()
+    assert later(fake, hours=24).orders.new == 1
+    fees = ask("profit_report")["costCoverage"]["fees"]
+    assert (fees["actual"], fees["unallocated"], ask("set_costs")["rules"]) == (1.5, 0, rules)
+
+
 def test_past_sales_keep_their_cost_when_it_changes_or_the_product_is_deleted(start):
     fake = start("shopify", families=2, orders=12)
     for variant in fake.books.variants.values():
