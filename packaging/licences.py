@@ -24,7 +24,9 @@ Notice = tuple[str, str]
 
 def write_licences(target: Path, shipped: Iterable[Path]) -> None:
     files = {path.resolve() for path in shipped}
-    notices = dict([_python(), *_wheels(files), *_conda_packages(files), *_debian_packages(files)])
+    notices = dict(
+        [_python(), *_wheels(files), *_scripts(files), *_conda_packages(files), *_debian_packages(files)]
+    )
     parts = (f"{RULE}\n{title}\n{RULE}\n\n{text.strip()}\n" for title, text in sorted(notices.items()))
     target.write_text("\n".join([PREFACE, *parts]), "utf-8")
 
@@ -49,6 +51,14 @@ def _wheels(shipped: set[Path]) -> Iterator[Notice]:
             texts = _read(file for file in files if LICENCE_FILE.match(file.name))
             declared = wheel.metadata.get_all("License-Expression") or wheel.metadata.get_all("License", [])
             yield f"{wheel.name} {wheel.version}", texts or "\n".join(declared)
+
+
+def _scripts(shipped: set[Path]) -> Iterator[Notice]:
+    """The JavaScript libraries inside the views, as `views/build.js` listed them."""
+    for path in shipped:
+        if path.name.endswith(".licences.txt"):
+            _, *parts = re.split(r"(?m)^## (.+ \d+\.\d+\.\d+)$", path.read_text("utf-8"))
+            yield from zip(parts[::2], parts[1::2], strict=True)
 
 
 def _conda_packages(shipped: set[Path]) -> Iterator[Notice]:

@@ -60,11 +60,11 @@ class Served:
 
 
 @contextmanager
-def serving(*options, era="auto", env=None, prefix=()):
+def serving(*options, era="auto", env=None, prefix=(), extensions=None):
     command = [*prefix, *TANGO, "serve", *options]
     server = StdioServerParameters(command=command[0], args=command[1:], env=dict(os.environ) | (env or {}))
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, mode=era)) as client,
+        portal.wrap_async_context_manager(Client(server, mode=era, extensions=extensions)) as client,
     ):
         yield Served(portal, client)

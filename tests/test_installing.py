@@ -34,4 +34,6 @@ def test_an_installed_copy_runs(route, tmp_path):
 
     assert str(site) in run("-c", "import tango_core; print(tango_core.__file__)")
     assert json.loads(run("-m", "tango_desktop", "status", "--json"))["products"] == 60
+    run("-m", "tango_desktop", "report", "--html", "sales.html")
+    assert (site / "tango_desktop/views/bundles/bridge.js").is_file()
     assert list(site.glob("tango_core/store/migrations/versions/0001*"))

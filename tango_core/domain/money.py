@@ -15,14 +15,14 @@ MAX_AMOUNT = 10**12
 
 # ISO 4217's own exponents. Babel's follow local habit and change between its releases,
 # which would rescale stored amounts.
-_DIGITS = {
+UNUSUAL_DIGITS = {
     **dict.fromkeys("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF".split(), 0),  # noqa: SIM905
     **dict.fromkeys("BHD IQD JOD KWD LYD OMR TND".split(), 3),  # noqa: SIM905
 }
 
 
 def digits(currency: str) -> int:
-    return _DIGITS.get(currency, 2)
+    return UNUSUAL_DIGITS.get(currency, 2)
 
 
 def micros_per_minor(currency: str) -> int:

@@ -1,5 +1,6 @@
 """Options that many commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,6 +22,10 @@ ShopName = Annotated[
     str | None, typer.Option("--shop", metavar="NAME", help="Use this shop instead of the active one.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.", callback=_for_a_program)]
+HtmlFile = Annotated[
+    Path | None,
+    typer.Option("--html", metavar="FILE", help="Save it with its chart as one page that works offline."),
+]
 Toolsets = Annotated[
     str | None, typer.Option("--toolsets", metavar="A,B", help="Toolsets to offer, or 'all'.")
 ]

@@ -8,12 +8,13 @@ import typer
 import tango_core
 from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES
 from tango_core.sales.models.report import SalesFilters
-from tango_desktop.cli.options import AsJson, ShopName
+from tango_desktop.cli.options import AsJson, HtmlFile, ShopName
 from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.conditions import EXAMPLES, conditions
 from tango_desktop.display.readers import flag
 from tango_desktop.display.terminal import print_json
 from tango_desktop.server.toolsets import tools_in
+from tango_desktop.views import VIEWS
 
 _TOOLS = {
     "sales": "sales_report",
@@ -25,7 +26,7 @@ _TOOLS = {
 }
 _WHERE = f'Such as {EXAMPLES}. Put a value with a comma in "double quotes". Repeatable.'
 _MEASURES = f"The columns: {', '.join(PUBLIC_MEASURES)}. profit: {', '.join(PROFIT_MEASURES)}."
-_NOT_ARGUMENTS = ("kind", "shop", "format_", "as_csv", "as_json")
+_NOT_ARGUMENTS = ("kind", "shop", "format_", "as_csv", "as_json", "html")
 
 
 def _option(panel: str, description: str, *names: str, metavar: str | None = None) -> Any:
@@ -69,10 +70,12 @@ def report(
     format_: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV. Notes go to stderr.")] = False,
     as_json: AsJson = False,
+    html: HtmlFile = None,
     **filters: str | None,
 ) -> None:
     """Report on sales, profit, why they changed, inventory or customers."""
     from tango_desktop.cli.report_output import print_csv, print_report
+    from tango_desktop.views.saving import save_view
 
     tool = next(tool for tool in tools_in(["reports"]) if tool.name == _TOOLS[kind])
     options = {
@@ -83,9 +86,15 @@ def report(
     known = {field.alias or name for name, field in tool.arguments.model_fields.items()}
     if misplaced := sorted(given(options).keys() - known):
         raise typer.BadParameter(f"The {kind} report does not take {flag(misplaced[0])}.")
+    if html and tool.name not in VIEWS:
+        raise typer.BadParameter(f"The {kind} report has no chart for --html. --csv saves its figures.")
+    if html and (as_json or as_csv or format_ != "table"):
+        raise typer.BadParameter("Give only one of --html, --json, --csv and --format.")
     opened = tango_core.open_shop(shop)
     query, reply = answer(lambda query: (query, tool.answer(opened, query)), tool.arguments, **options)
-    if as_json or format_ == "json":
+    if html:
+        save_view(html, tool.name, query, reply)
+    elif as_json or format_ == "json":
         print_json(reply)
     elif as_csv or format_ == "csv":
         print_csv(query, reply)

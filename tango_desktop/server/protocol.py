@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import anyio
 from mcp import MCPError, stdio_server, types
+from mcp.server.apps import EXTENSION_ID
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from pydantic import BaseModel
 
 from tango_core import TangoError, __version__
 from tango_core.domain.text import clip, fold, one_line
+from tango_desktop.server.apps import Views
 from tango_desktop.server.prompts import PROMPTS, WEEKLY_REVIEW
 from tango_desktop.server.resources import JSON, resources_for
 from tango_desktop.server.schemas import input_schema, output_schema
@@ -83,7 +85,7 @@ def build_server(
 ) -> Server[Any]:
     """For a request, `actor` says who the activity log and the journal name, and `user` whose workspace."""
     handlers = _Handlers(toolbox, actor, user)
-    return Server(
+    server: Server[Any] = Server(
         "tango",
         version=__version__,
         instructions=SHOPPER_INSTRUCTIONS if toolbox.toolsets == [STOREFRONT] else INSTRUCTIONS,
@@ -98,6 +100,8 @@ def build_server(
         on_get_prompt=handlers.get_prompt,
         on_completion=handlers.complete,
     )
+    server.extensions[EXTENSION_ID] = {}
+    return server
 
 
 class _Handlers:
@@ -108,10 +112,11 @@ class _Handlers:
         self._threads = anyio.CapacityLimiter(_PARALLEL_CALLS)
         self._prompts = {each.listed.name: each for each in PROMPTS if each.needs in toolbox.tools}
         self._resources = resources_for(toolbox.toolsets)
+        self._views = Views(toolbox.tools)
 
     @cached_property
     def _listed(self) -> list[types.Tool]:
-        return [_described(tool) for tool in self._toolbox.tools.values()]
+        return [_described(tool, self._views.meta_of(tool.name)) for tool in self._toolbox.tools.values()]
 
     async def list_tools(self, _context: Context, _params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=self._listed)
@@ -132,8 +137,9 @@ class _Handlers:
             content=[types.TextContent(text=text)], structured_content=json.loads(text)
         )
 
-    async def list_resources(self, _context: Context, _params: Any) -> types.ListResourcesResult:
-        return types.ListResourcesResult(resources=[each.listed for each in self._resources.values()])
+    async def list_resources(self, context: Context, _params: Any) -> types.ListResourcesResult:
+        lists = [each.listed for each in self._resources.values()]
+        return types.ListResourcesResult(resources=[*lists, *self._views.listed(context)])
 
     async def list_resource_templates(
         self, _context: Context, _params: Any
@@ -143,6 +149,8 @@ class _Handlers:
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
+        if view := self._views.content(params.uri):
+            return types.ReadResourceResult(contents=[view])
         if (resource := self._resources.get(params.uri)) is None:
             offered = " and ".join(self._resources)
             raise MCPError(types.INVALID_PARAMS, f"There is no such resource. Tango has {offered}.")
@@ -195,7 +203,7 @@ class _Handlers:
             raise MCPError(types.INTERNAL_ERROR, _UNEXPECTED) from None
 
 
-def _described(tool: Tool) -> types.Tool:
+def _described(tool: Tool, meta: dict[str, Any] | None = None) -> types.Tool:
     return types.Tool(
         name=tool.name,
         title=tool.title,
@@ -209,4 +217,5 @@ def _described(tool: Tool) -> types.Tool:
             idempotent_hint=tool.effect != "adds" and not tool.repeats,
             open_world_hint=False,
         ),
+        _meta=meta,
     )

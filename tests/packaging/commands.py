@@ -27,6 +27,7 @@ RUNS = [
     ("status --json", '"lastOrderDate": "2026-03-03"'),
     ("report sales", "21.00"),
     ("report customers", "Repeat"),
+    ("report sales --group-by day --html sales.html", "Saved"),
     ("call get_top_countries_by_customers", "Austria"),
     ("import stock.csv", "Products: 1"),
     ("report inventory", "Große Tasse"),

@@ -16,6 +16,7 @@ def test_the_bundle_answers_when_unpacked_without_its_execute_bits(download, hom
     manifest = json.loads((folder / "manifest.json").read_text())
     assert manifest["compatibility"]["platforms"] == [sys.platform]
     assert (folder / "server" / "THIRD-PARTY-LICENCES.txt").is_file()
+    assert list(folder.rglob("tango_desktop/views/bundles/views.js"))
 
     launch = manifest["server"]["mcp_config"]
     command, *arguments = (
@@ -32,6 +33,7 @@ def test_everything_shipped_has_its_licence(program):
     }
 
     assert {"python", "mcp", "numpy", "sqlalchemy", "pillow", "pyinstaller", "babel"} <= set(notices)
+    assert {"@observablehq/plot", "preact", "zod"} <= set(notices)
     if list(program.parent.glob("_internal/*sqlite3*")):
         assert any("sqlite" in name for name in notices)
     assert "\0" not in text

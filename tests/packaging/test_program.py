@@ -12,6 +12,7 @@ import typer
 from anyio.from_thread import start_blocking_portal
 
 from tango_desktop.cli.app import app
+from tango_desktop.views import VIEWS
 from tests.calls import Served
 from tests.desktop.assistant.scripted import calls, says, scripted_model
 from tests.desktop.tray.steps import claude
@@ -97,6 +98,8 @@ def test_every_tool_answers_as_it_does_from_source(program, without_python, home
                     replies[tool.name] = without_times(result.structured_content)
             for resource in (await client.list_resources()).resources:
                 assert (await client.read_resource(resource.uri)).contents
+            for uri in (tool.meta["ui"]["resourceUri"] for tool in tools if tool.name in VIEWS):
+                replies[uri] = (await client.read_resource(uri)).contents
             return tools, replies, (await client.list_prompts()).prompts
 
     assert anyio.run(everything, program) == anyio.run(everything, *TANGO)

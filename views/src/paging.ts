@@ -1,0 +1,61 @@
+// A reply holds a page of rows. These fetch the next pages and join them.
+
+import type { Answer, Host, Reply } from "./host";
+import { setup } from "./setup";
+
+export interface Paging<R extends Reply> {
+  /** The reply's fields that go on in the next page. */
+  lists: (keyof R & string)[];
+  /** Whether a part of the rows would mislead, as half a line does. */
+  needsAll(answer: Answer<R>): boolean;
+}
+
+// Each is a tool call, which a host may count or ask about.
+const PAGES_AT_ONCE = 12;
+const PAGE_NOTE = /^Rows [\d,]+ to [\d,]+ of /;
+
+export function isPartial({ count = 0, totalMatches = 0 }: Reply): boolean {
+  return count < totalMatches;
+}
+
+export async function withMoreRows<R extends Reply>(
+  answer: Answer<R>,
+  host: Host,
+  paging: Paging<R>,
+): Promise<Answer<R>> {
+  const { cursor, limit: _, ...args } = answer.args;
+  const page = (cursor?: string) => host.call<R>(setup.tool, cursor ? { ...args, cursor } : args);
+  // The model may have asked for a later page.
+  let reply = cursor ? await page() : answer.reply;
+  const pages = paging.needsAll(answer) ? PAGES_AT_ONCE : 1;
+  for (let turn = 0; turn < pages && reply.nextCursor; turn++) {
+    const next = await page(reply.nextCursor);
+    reply = belongTogether(reply, next, paging) ? joined(reply, next, paging) : await page();
+  }
+  return { args, reply };
+}
+
+/** An old conversation's rows must not go on with today's, nor any with those from after a change. */
+function belongTogether<R extends Reply>(first: R, next: R, { lists }: Paging<R>): boolean {
+  const frame = (reply: R) =>
+    Object.entries(reply).filter(([name]) => ![...lists, "notes", "count", "nextCursor"].includes(name));
+  const isChanged = next.notes.some((note) => note.startsWith("The shop changed since the last page"));
+  return !isChanged && isAlike(Object.fromEntries(frame(first)), Object.fromEntries(frame(next)));
+}
+
+/** A host may put a reply's fields in another order, or leave out the null ones. */
+export function isAlike(one: unknown, other: unknown): boolean {
+  if (!(one instanceof Object && other instanceof Object)) return (one ?? null) === (other ?? null);
+  return Object.keys({ ...one, ...other }).every((key) =>
+    isAlike(Reflect.get(one, key), Reflect.get(other, key)),
+  );
+}
+
+function joined<R extends Reply>(first: R, next: R, { lists }: Paging<R>): R {
+  return {
+    ...next,
+    ...Object.fromEntries(lists.map((list) => [list, [first[list] ?? [], next[list] ?? []].flat()])),
+    count: (first.count ?? 0) + (next.count ?? 0),
+    notes: [...new Set([...first.notes, ...next.notes])].filter((note) => !PAGE_NOTE.test(note)),
+  };
+}

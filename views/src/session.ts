@@ -1,0 +1,96 @@
+// What a view shows, as the merchant asks for more: the answer, the way back, and what is on its way.
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Answer, type Args, type Host, messageOf, type Reply } from "./host";
+import { isPartial, type Paging, withMoreRows } from "./paging";
+import { setup } from "./setup";
+
+export interface Session<R extends Reply> extends Answer<R> {
+  /** Absent in a saved page, and in a chat that lets a view call no tool. */
+  host: Host | undefined;
+  isBusy: boolean;
+  failure: { message: string; retry(): void } | undefined;
+  /** Asks the same tool again. An undefined argument is left out. */
+  ask(changes: Args): void;
+  loadMore(): void;
+  back: (() => void) | undefined;
+}
+
+export interface Behaviour<R extends Reply> {
+  paging?: Paging<R>;
+  /** What the model is told of a reply that it has not seen. */
+  gist(reply: R): Args;
+}
+
+export function useSession<R extends Reply>(
+  first: Answer<R>,
+  host: Host | undefined,
+  { paging, gist }: Behaviour<R>,
+): Session<R> {
+  const [trail, setTrail] = useState([first]);
+  const [isBusy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<Session<R>["failure"]>();
+  // The arguments on their way. A second change builds on them, and an overtaken reply is dropped.
+  const awaited = useRef<Args>(undefined);
+  const answer = trail.at(-1) ?? first;
+
+  function settle(next?: Answer<R>[]) {
+    awaited.current = undefined;
+    setBusy(false);
+    setFailure(undefined);
+    if (next) setTrail(next);
+  }
+
+  async function load(args: Args, before: Answer<R>[], fetch: (host: Host) => Promise<Answer<R>>) {
+    if (!host) return;
+    const mine = { ...args };
+    awaited.current = mine;
+    setBusy(true);
+    try {
+      const found = await fetch(host);
+      if (awaited.current !== mine) return;
+      settle([...before, found]);
+      if (before.length) report(found);
+    } catch (error) {
+      if (awaited.current !== mine) return;
+      settle();
+      setFailure({ message: messageOf(error), retry: () => load(args, before, fetch) });
+    }
+  }
+
+  function report({ args, reply }: Answer<R>) {
+    const facts = { arguments: args, shop: reply.shop, currency: reply.currency, ...gist(reply) };
+    host?.tell(`The merchant changed the view. It now shows \`${setup.tool}\` with these arguments.`, {
+      ...facts,
+      notes: reply.notes,
+    });
+  }
+
+  function ask(changes: Args) {
+    const wanted = Object.entries({ ...(awaited.current ?? answer.args), cursor: undefined, ...changes });
+    const args = Object.fromEntries(wanted.filter(([, value]) => value !== undefined));
+    load(args, trail, async (host) => {
+      const found = { args, reply: await host.call<R>(setup.tool, args) };
+      return paging && wantsMore(found) ? withMoreRows(found, host, paging) : found;
+    });
+  }
+
+  function wantsMore(found: Answer<R>) {
+    return isPartial(found.reply) && !found.args.limit && !found.args.cursor && paging?.needsAll(found);
+  }
+
+  function loadMore() {
+    if (paging) load(answer.args, trail.slice(0, -1), (host) => withMoreRows(answer, host, paging));
+  }
+
+  function back() {
+    settle(trail.slice(0, -1));
+    report(trail.at(-2) ?? first);
+  }
+
+  useLayoutEffect(() => {
+    if (wantsMore(first)) loadMore();
+  }, []);
+
+  return { ...answer, host, isBusy, failure, ask, loadMore, back: trail.length > 1 ? back : undefined };
+}
