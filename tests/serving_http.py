@@ -49,7 +49,7 @@ class HttpServer:
         return httpx2.URL(self.url).port
 
     @asynccontextmanager
-    async def client(self, token, era="auto", path="/mcp", name="test"):
+    async def client(self, token, era="auto", path="/mcp", name="test", extensions=None):
         """The SDK's client, for many at once in one event loop."""
 
         def http_client(**_):
@@ -61,7 +61,7 @@ class HttpServer:
             else:
                 transport = streamable_http_client(self.url + path, http_client=http)
             about = types.Implementation(name=name, version="1")
-            async with Client(transport, mode=era, client_info=about) as client:
+            async with Client(transport, mode=era, client_info=about, extensions=extensions) as client:
                 yield client
 
     @contextmanager

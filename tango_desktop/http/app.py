@@ -8,7 +8,7 @@ from mcp.server.transport_security import RequestBodyLimitMiddleware
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from tango_desktop.http.caller import actor, caller_of, user
+from tango_desktop.http.caller import actor, caller_of, session_shows_views, user
 from tango_desktop.http.gate import Gate
 from tango_desktop.http.refusals import refusal
 from tango_desktop.http.sessions import SignedSessions
@@ -24,8 +24,8 @@ MAX_BODY_BYTES = 1024 * 1024
 def build_app(toolbox: Toolbox, settings: Settings, is_stopping: Callable[[], bool]) -> ASGIApp:
     # By whether the token is read-only.
     servers = {
-        False: build_server(toolbox, actor, user),
-        True: build_server(toolbox.for_reading(), actor, user),
+        False: build_server(toolbox, actor, user, session_shows_views),
+        True: build_server(toolbox.for_reading(), actor, user, session_shows_views),
     }
     managers = {
         read_only: StreamableHTTPSessionManager(server, json_response=True, stateless=True)

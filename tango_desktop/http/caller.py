@@ -1,6 +1,6 @@
-"""Who sent a request: the token, and the name its client gave."""
+"""Who sent a request: the token, and what its client said of itself."""
 
-from typing import cast
+from typing import NamedTuple, cast
 
 from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
@@ -13,6 +13,11 @@ from tango_desktop.http.tokens import Token
 from tango_desktop.server.protocol import Context, client_name
 
 
+class Client(NamedTuple):
+    name: str = ""
+    shows_views: bool = False
+
+
 class Caller(AuthenticatedUser):
     """As the request's `user`, it makes the SDK tie an SSE session to the token."""
 
@@ -20,7 +25,7 @@ class Caller(AuthenticatedUser):
         # The hash and not the name, which a later token may have too.
         super().__init__(AccessToken(token="", client_id=token.sha256, scopes=[]))
         self.token = token
-        self.client = ""
+        self.client = Client()
 
 
 def caller_of(scope: Scope) -> Caller:
@@ -33,9 +38,14 @@ def user(context: Context) -> str:
     return digest(caller_of(context.request.scope).token.sha256)
 
 
+def session_shows_views(context: Context) -> bool:
+    assert context.request is not None
+    return caller_of(context.request.scope).client.shows_views
+
+
 def actor(context: Context) -> str:
     """For the activity log and the journal. The token comes first, since a client can claim any name."""
     assert context.request is not None
     caller = caller_of(context.request.scope)
-    name, client = caller.token.name, client_name(context) or caller.client
+    name, client = caller.token.name, client_name(context) or caller.client.name
     return f"{name} ({clip(client, MAX_NAME_LENGTH - len(name) - len(' ()'))})" if client else name

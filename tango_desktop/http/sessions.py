@@ -1,6 +1,6 @@
 """Sessions that no server has to remember.
 
-A client of the handshake era names itself only in `initialize`. So the session id carries that name,
+A client of the handshake era says what it is only in `initialize`. So the session id carries that,
 signed for the token, and any server with the same tokens can take the next request.
 """
 
@@ -13,10 +13,13 @@ from mcp.server.streamable_http import MCP_SESSION_ID_HEADER
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tango_desktop.http.caller import caller_of
+from tango_desktop.http.caller import Client, caller_of
 from tango_desktop.http.refusals import refusal
 from tango_desktop.http.tokens import Token
+from tango_desktop.server.apps import shows_views
 from tango_desktop.server.protocol import plain_name
+
+_WITH_VIEWS = "ui-"
 
 
 class SignedSessions:
@@ -49,26 +52,29 @@ class SignedSessions:
         await self._app(scope, noting_the_body, adding_the_id)
 
 
-def _introduced(body: bytearray) -> str | None:
+def _introduced(body: bytearray) -> Client | None:
     try:
-        return plain_name(types.InitializeRequest.model_validate_json(body).params.client_info.name)
+        said = types.InitializeRequest.model_validate_json(body).params
     except ValueError:
         return None
+    return Client(plain_name(said.client_info.name), shows_views(said.capabilities))
 
 
-def _session_id(client: str, token: Token) -> str:
-    content = f"{secrets.token_hex(8)}.{urlsafe_b64encode(client.encode()).decode()}"
+def _session_id(client: Client, token: Token) -> str:
+    mark = _WITH_VIEWS if client.shows_views else ""
+    content = f"{mark}{secrets.token_hex(8)}.{urlsafe_b64encode(client.name.encode()).decode()}"
     return f"{content}.{_signature(content, token)}"
 
 
-def _client_in(session: str, token: Token) -> str | None:
+def _client_in(session: str, token: Token) -> Client | None:
     content, _, signature = session.rpartition(".")
     if not hmac.compare_digest(signature.encode(), _signature(content, token).encode()):
         return None
     try:
-        return plain_name(urlsafe_b64decode(content.partition(".")[2]).decode())
+        name = plain_name(urlsafe_b64decode(content.partition(".")[2]).decode())
     except ValueError:
         return None
+    return Client(name, content.startswith(_WITH_VIEWS))
 
 
 def _signature(content: str, token: Token) -> str:

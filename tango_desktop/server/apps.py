@@ -1,14 +1,15 @@
 """The MCP Apps extension: which tool names which view, and the views as resources."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from mcp import types
-from mcp.server.apps import APP_MIME_TYPE, ResourceCsp, client_supports_apps
+from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, ResourceCsp
 from mcp.server.context import ServerRequestContext
 
 from tango_desktop.views import VIEWS
 
+Context = ServerRequestContext[Any]
 # Hosts differ in whether they read this from the list or from the content, and one warns without the lists.
 _META = {
     "ui": {
@@ -20,9 +21,15 @@ _META = {
 }
 
 
+def shows_views(capabilities: types.ClientCapabilities | None) -> bool:
+    """The SDK's `client_supports_apps` needs a request, which a handshake over HTTP does not outlast."""
+    return EXTENSION_ID in ((capabilities and capabilities.extensions) or {})
+
+
 class Views:
-    def __init__(self, tools: Collection[str]) -> None:
+    def __init__(self, tools: Collection[str], session_shows_views: Callable[[Context], bool]) -> None:
         """Those of the `tools` on offer."""
+        self._session_shows_views = session_shows_views
         self._may_order = "create_purchase_order" in tools
         self._uris = {tool: self._uri(tool) for tool in VIEWS if tool in tools}
 
@@ -31,13 +38,16 @@ class Views:
         is_limited = tool == "plan_purchases" and not self._may_order
         return f"ui://tango/{tool}{'-read-only' if is_limited else ''}.html"
 
+    def are_shown(self, context: Context) -> bool:
+        return shows_views(context.session.client_capabilities) or self._session_shows_views(context)
+
     def meta_of(self, tool: str) -> dict[str, Any] | None:
-        """For every client: over HTTP, one of the handshake era says what it supports only once."""
+        """For every client, as the SDK gives it. One without the extension ignores it."""
         return {"ui": {"resourceUri": self._uris[tool]}} if tool in self._uris else None
 
-    def listed(self, context: ServerRequestContext[Any]) -> list[types.Resource]:
+    def listed(self, context: Context) -> list[types.Resource]:
         """Not for a client that cannot show them, whose model might read half a megabyte of script."""
-        if not client_supports_apps(context):
+        if not self.are_shown(context):
             return []
         return [
             types.Resource(

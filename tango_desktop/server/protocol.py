@@ -82,9 +82,13 @@ def build_server(
     toolbox: Toolbox,
     actor: Callable[[Context], str] = _named_client,
     user: Callable[[Context], str | None] = lambda _: None,
+    session_shows_views: Callable[[Context], bool] = lambda _: False,
 ) -> Server[Any]:
-    """For a request, `actor` says who the activity log and the journal name, and `user` whose workspace."""
-    handlers = _Handlers(toolbox, actor, user)
+    """For a request, `actor` says who the activity log and the journal name, and `user` whose workspace.
+
+    `session_shows_views` is for a transport on which the SDK forgets what a client supports.
+    """
+    handlers = _Handlers(toolbox, actor, user, Views(toolbox.tools, session_shows_views))
     server: Server[Any] = Server(
         "tango",
         version=__version__,
@@ -106,13 +110,16 @@ def build_server(
 
 class _Handlers:
     def __init__(
-        self, toolbox: Toolbox, actor: Callable[[Context], str], user: Callable[[Context], str | None]
+        self,
+        toolbox: Toolbox,
+        actor: Callable[[Context], str],
+        user: Callable[[Context], str | None],
+        views: Views,
     ) -> None:
-        self._toolbox, self._actor, self._user = toolbox, actor, user
+        self._toolbox, self._actor, self._user, self._views = toolbox, actor, user, views
         self._threads = anyio.CapacityLimiter(_PARALLEL_CALLS)
         self._prompts = {each.listed.name: each for each in PROMPTS if each.needs in toolbox.tools}
         self._resources = resources_for(toolbox.toolsets)
-        self._views = Views(toolbox.tools)
 
     @cached_property
     def _listed(self) -> list[types.Tool]:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from mcp import MCPError
@@ -11,7 +12,8 @@ from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 from tango_desktop.views import VIEWS
 from tests.calls import ERAS, serving
 from tests.desktop.views.chat import WITH_APPS, node
-from tests.support import ROOT
+from tests.serving_http import serving_http
+from tests.support import ROOT, tango_here
 
 MOST_BYTES = 600_000
 
@@ -81,3 +83,12 @@ def test_the_committed_bundles_are_built_from_the_source(tmp_path):
     )
     stale = [name for name in built | committed if built.get(name) != committed.get(name)]
     assert stale == [], "run `npm run build` in views/"
+
+
+def test_over_http_a_client_of_either_era_is_known_to_show_views():
+    token = tango_here("token", "create", "anna").stdout.strip()
+    with serving_http() as server:
+        for era, extensions in product(ERAS, (None, WITH_APPS)):
+            with server.connect(token, era=era, extensions=extensions) as client:
+                listed = {each.uri for each in client.list_resources().resources} - {"tango://catalog"}
+                assert listed == (set(views_of(client).values()) if extensions else set())
