@@ -23,8 +23,8 @@ from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report, lapsed_customers
 from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed
-from tango_core.domain.links import Removed, SyncLog
-from tango_core.domain.records import Order, Product, ProductKind, Source
+from tango_core.domain.links import Fact, SyncLog
+from tango_core.domain.records import ProductKind, Source
 from tango_core.exports.files import export_shop
 from tango_core.fulfillment.escalations import create_escalation, list_escalations, resolve_escalation
 from tango_core.fulfillment.flagged import list_flagged_orders
@@ -302,7 +302,7 @@ class Shop:
         before: Link,
         after: Link,
         currency: str,
-        news: Iterable[Order | Product | Removed],
+        news: Iterable[Fact],
         log: SyncLog,
     ) -> SyncSummary:
         """Stores a platform's news as one change, and sums it up."""

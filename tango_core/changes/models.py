@@ -8,7 +8,7 @@ from pydantic import Field
 from tango_core.domain.money import MAX_AMOUNT, money_text
 from tango_core.domain.quantities import Units
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, ProductKind
-from tango_core.domain.replies import Day, Model, ProductName, Query, Reply, Text
+from tango_core.domain.replies import Day, Model, ProductName, Query, Reply, Text, unless_none
 from tango_core.domain.text import counted
 from tango_core.sales.models.report import Figures
 
@@ -135,6 +135,31 @@ class SyncOutcomes(_Counts):
     removed: int
 
 
+class VerifiedMonth(Model):
+    month: str
+    orders: int = Field(description="As Tango had them.")
+    platform_orders: int = Field(description="As they have just been read.")
+    total_sales: float
+    platform_sales: float
+    reported_sales: float | None = Field(description="In the platform's own report, if that can be read.")
+
+
+class DifferingOrder(Model):
+    """Its total less its refunds. Null where it is no sale."""
+
+    order_id: str
+    currency: str
+    total_sales: float | None
+    platform_sales: float | None
+    reported_sales: float | None = Field(description="Null unless the platform's report has it otherwise.")
+
+
+class Verification(Model):
+    currency: str = Field(description="The months' sales leave out orders in any other.")
+    months: list[VerifiedMonth]
+    differing_orders: list[DifferingOrder]
+
+
 class SyncSummary(Reply):
     platform: str
     title: str
@@ -142,6 +167,14 @@ class SyncSummary(Reply):
     products: SyncOutcomes
     requests: int
     api_points: int | None = Field(description="Where the platform charges for each request.")
+    verification: Verification | None = unless_none()
+
+    def after(self, earlier: "SyncSummary") -> "SyncSummary":
+        """Both parts of a first sync as one."""
+        for own, other in ((self.orders, earlier.orders), (self.products, earlier.products)):
+            for outcome, count in other:
+                setattr(own, outcome, getattr(own, outcome) + count)
+        return self
 
     def in_words(self) -> str:
         said = [

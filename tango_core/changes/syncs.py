@@ -12,14 +12,15 @@ from tango_core.changes.models import SyncOutcomes, SyncSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
 from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed, ShopBusy
-from tango_core.domain.links import Held, Removed, SyncLog
-from tango_core.domain.records import Order, Product
+from tango_core.domain.links import Fact, Held, SyncLog
 from tango_core.sales.caveats import left_out_notes
+from tango_core.store.held import read_held
 from tango_core.store.journal import Change
 from tango_core.store.links import Link, read_links, write_link
 from tango_core.store.loader import shop_currency
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.synced import SyncedListings, SyncedOrders, load_news, read_held
+from tango_core.store.synced import SyncedListings, SyncedOrders, load_news
+from tango_core.store.synced_fees import SyncedFees
 
 
 class Synced(NamedTuple):
@@ -32,8 +33,8 @@ def link_to(connection: Connection, platform: str) -> Link | None:
     return next((link for link in read_links(connection) if link.platform == platform), None)
 
 
-def held_from(snapshot: Snapshot, platform: str) -> Held:
-    return read_held(snapshot.connection, platform)
+def held_from(snapshot: Snapshot, platform: str, with_exported: bool) -> Held:
+    return read_held(snapshot.connection, platform, with_exported)
 
 
 def add_link(snapshot: Snapshot, change: Change, new: Link) -> None:
@@ -55,9 +56,7 @@ def remove_link(change: Change, link: Link) -> None:
     change.summary, change.affects_products = f"Unlinked {link.title} ({link.account_name})", False
 
 
-def run_sync(
-    change: Change, before: Link, after: Link, currency: str, news: Iterable[Order | Product | Removed]
-) -> Synced:
+def run_sync(change: Change, before: Link, after: Link, currency: str, news: Iterable[Fact]) -> Synced:
     """The cursor moves in the same transaction as the records."""
     if link_to(change.connection, before.platform) != before:
         raise ShopBusy("The shop was unlinked, restored or synced meanwhile, so this sync changed nothing.")
@@ -65,7 +64,8 @@ def run_sync(
     counts = counts_before_deliveries(change.connection)
     order_loader = SyncedOrders(change, after.platform, currency or change.currency)
     listing_loader = SyncedListings(change, after.platform, datetime.fromisoformat(after.counted_at))
-    load_news(news, order_loader, listing_loader)
+    fee_loader = SyncedFees(change, after.platform, currency or change.currency)
+    load_news(news, order_loader, listing_loader, fee_loader)
     write_link(change.connection, replace(after, change_id=change.id))
     if change.order_ids or before.synced_at is None:
         change.currency = shop_currency(change, currency or None)

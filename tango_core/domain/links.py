@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from decimal import Decimal
+from functools import lru_cache
 from time import sleep
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
-from tango_core.domain.records import Order, OrderStatus, Product
+from tango_core.domain.records import Cost, Order, OrderStatus, Product
+from tango_core.domain.sales_by_day import Sale, sale_of
 from tango_core.domain.text import counted
 
 # JSON of the source's own making. It is empty before the first sync.
@@ -51,15 +54,30 @@ class Checkpoint(NamedTuple):
     """A sync that starts from this cursor finds everything that has not been yielded yet."""
 
     cursor: Cursor
+    # On the last one of a first sync that has read only its last 60 days, which start on this day.
+    # Tango stores those, and asks again.
+    complete_from: date | None = None
 
 
-News = Order | Product | Removed | Checkpoint
+class Fees(NamedTuple):
+    """They replace the earlier fees of that id, and go with the order that has it as its `source_id`."""
+
+    id: str
+    costs: Sequence[Cost]
+
+
+Fact = Order | Product | Fees | Removed
+News = Fact | Checkpoint
 
 
 class HeldOrder(NamedTuple):
     day: date
     status: OrderStatus
     refunds: int
+
+
+# Most orders are alike in these, and sharing them saves half the memory.
+held_order = lru_cache(maxsize=4_096)(HeldOrder)
 
 
 @dataclass
@@ -69,14 +87,19 @@ class Held:
     orders: dict[str, HeldOrder] = field(default_factory=dict)
     # Each product's `parent_id`.
     products: dict[str, str] = field(default_factory=dict)
+    sales: dict[str, Sale] = field(default_factory=dict)
+    # Orders, held or not, that the platform's sales report has otherwise. They are to be read again.
+    doubted: set[str] = field(default_factory=set)
 
-    def take(self, news: Order | Product | Removed) -> None:
+    def take(self, news: Fact) -> None:
         if isinstance(news, Order):
-            self.orders[news.source_id] = HeldOrder(news.placed_at.date(), news.status, len(news.refunds))
+            self.orders[news.source_id] = held_order(news.placed_at.date(), news.status, len(news.refunds))
+            self.sales[news.source_id] = sale_of(news)
         elif isinstance(news, Product):
             self.products[news.id or ""] = news.parent_id or ""
-        else:
-            (self.orders if news.kind == "order" else self.products).pop(news.id, None)
+        elif isinstance(news, Removed):
+            for kept in (self.orders, self.sales) if news.kind == "order" else (self.products,):
+                kept.pop(news.id, None)
 
 
 @dataclass
@@ -91,6 +114,8 @@ class SyncLog:
     caveats: list[str] = field(default_factory=list)
     read: Counter[str] = field(default_factory=Counter)
     doing: str = "Asking what is new"
+    # Set by Tango once it has stored the latest orders of a first sync, which goes on with the earlier ones.
+    usable_from: date | None = None
 
     def caveat(self, text: str) -> None:
         """For every answer about the shop, until everything is read again."""
@@ -103,8 +128,11 @@ class SyncLog:
             self.notes.append(text)
 
     def in_words(self) -> str:
-        read = ", ".join(counted(count, kind.removesuffix("s")) for kind, count in self.read.items())
-        return f"{self.doing}: {read} so far" if read else self.doing
+        read = ", ".join(counted(count, kind.removesuffix("s")) for kind, count in self.read.items() if count)
+        words = f"{self.doing}: {read} so far" if read else self.doing
+        if 0 < self.read["orders"] <= (expected := self.expected_orders or 0):
+            words = f"{self.doing}: {self.read['orders']:,} of {counted(expected, 'order')}"
+        return f"{words}. The last 60 days are ready" if self.usable_from else words
 
 
 class LinkedSource(Protocol):
@@ -125,6 +153,17 @@ class LinkedSource(Protocol):
         """
 
     def close(self) -> None: ...
+
+
+Grouping = Literal["month", "day", "order"]
+
+
+@runtime_checkable
+class SalesReporter(Protocol):
+    """A `LinkedSource` whose platform adds up its own sales. Its `news` must read `held.doubted` again."""
+
+    def reported(self, first: date, last: date, by: Grouping) -> Mapping[str, Decimal] | None:
+        """Total sales by `2026-03`, `2026-03-14` or `source_id`. None if they cannot be read."""
 
 
 @dataclass(frozen=True)

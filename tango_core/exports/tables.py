@@ -13,7 +13,7 @@ from tango_core.exports.cells import Cells, Columns, by_column, from_micros, maj
 from tango_core.exports.orders import order_tables
 from tango_core.store.bulk import chunks
 from tango_core.store.contacts import latest_contacts
-from tango_core.store.paid_costs import daily_ad_spend
+from tango_core.store.paid_costs import COUNTS, daily_ad_spend
 from tango_core.store.shop_settings import cost_rules
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import lead_times, supplier_names
@@ -36,7 +36,9 @@ def tables_of(snapshot: Snapshot) -> Iterator[tuple[str, Columns]]:
         ),
     )
     joined = select(costs, orders.c.lookup.label("joined")).outerjoin(orders, orders.c.id == costs.c.order_id)
-    listed_costs = joined.where(costs.c.platform.not_in(AD_PLATFORMS)).order_by(costs.c.day, costs.c.id)
+    listed_costs = joined.where(costs.c.platform.not_in(AD_PLATFORMS), COUNTS).order_by(
+        costs.c.day, costs.c.id
+    )
     yield from _in_parts("costs", map(_cost, connection.execute(listed_costs).mappings()))
     of_ads = "platform", "currency", "description", "day", "amount"
     spent = (dict(zip(of_ads, each, strict=True), category="ads") for each in daily_ad_spend(connection))

@@ -1,14 +1,21 @@
-"""When each sync was last tried, and why it failed. A failure never touches the shop itself."""
+"""When each sync was last tried, why it failed, and how far a running one is. None of it is in the shop."""
 
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import AwareDatetime, ValidationError
 
 from tango_core.domain.advice import worded
+from tango_core.domain.links import SyncLog
 from tango_core.domain.replies import Model
 from tango_core.shops import locations, servers
 from tango_core.store.inbox import discard_inbox
+
+_TELL_EVERY_SECONDS = 2
+# A sync that has said nothing for longer was killed.
+_SILENT_SECONDS = 180
 
 
 class Attempt(Model):
@@ -52,3 +59,34 @@ def forget_attempts(shop: str, platform: str) -> None:
     with suppress(OSError):
         attempt_file(shop, platform).unlink(missing_ok=True)
         discard_inbox(inbox_file(shop, platform))
+
+
+@contextmanager
+def telling_progress(shop: str, platform: str) -> Iterator[Callable[[SyncLog], None]]:
+    """To other processes, by `progress_of`. A quick sync is over before it tells any."""
+    path, told_at = _progress_file(shop, platform), time.monotonic()
+
+    def tell(log: SyncLog) -> None:
+        nonlocal told_at
+        if time.monotonic() - told_at >= _TELL_EVERY_SECONDS:
+            told_at = time.monotonic()
+            with suppress(OSError):
+                locations.write_whole(path, log.in_words().encode())
+
+    try:
+        yield tell
+    finally:
+        with suppress(OSError):
+            path.unlink()
+
+
+def progress_of(shop: str, platform: str) -> str | None:
+    """What a sync that is running, in any process, is doing."""
+    with suppress(OSError, ValueError):
+        if time.time() - (path := _progress_file(shop, platform)).stat().st_mtime < _SILENT_SECONDS:
+            return path.read_text("utf-8")
+    return None
+
+
+def _progress_file(shop: str, platform: str) -> Path:
+    return sync_folder(shop) / f"sync-{platform}.progress"

@@ -8,7 +8,8 @@ from tango_core.changes.models import SyncSummary
 from tango_core.domain.errors import TangoError
 from tango_core.shops.attempts import Attempt, last_attempt, record_attempt
 from tango_core.shops.links import all_links
-from tango_core.shops.syncs import SyncProgress, SyncRunning, SyncStopped, sync_shop
+from tango_core.shops.sync_reading import SyncProgress
+from tango_core.shops.syncs import SyncRunning, SyncStopped, sync_shop
 from tango_core.sources.platforms import platform_named
 from tango_core.store.links import Link
 

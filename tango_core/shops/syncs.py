@@ -1,46 +1,32 @@
 """One sync: read the platform into an inbox, then change the shop in a single transaction."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from filelock import FileLock, Timeout
 
 from tango_core.changes.models import SyncSummary
 from tango_core.domain.advice import Later, read_by, worded
-from tango_core.domain.errors import AccessRefused, PlatformFault, ShopBusy, TangoError
-from tango_core.domain.links import (
-    Access,
-    Account,
-    Checkpoint,
-    Held,
-    LinkedSource,
-    Platform,
-    Removed,
-    SyncLog,
-    pause,
-)
-from tango_core.domain.records import Order, Product
-from tango_core.domain.text import counted
+from tango_core.domain.errors import PlatformFault, ShopBusy, TangoError
+from tango_core.domain.links import Access, Account, Held, LinkedSource, SalesReporter, SyncLog, pause
+from tango_core.domain.money import MICROS, money_text
 from tango_core.shop import Shop
 from tango_core.shops import key_owners, locations
 from tango_core.shops.access import open_database, open_shop
-from tango_core.shops.attempts import Attempt, inbox_file, record_attempt
+from tango_core.shops.attempts import Attempt, inbox_file, record_attempt, telling_progress
 from tango_core.shops.backups import save_backup
 from tango_core.shops.link_secrets import secrets_for
 from tango_core.shops.links import links_of, talking_to
+from tango_core.shops.report_checks import ReportCheck
+from tango_core.shops.sync_reading import Reading, SyncProgress, account_of
+from tango_core.shops.verification import verification
 from tango_core.sources.platforms import platform_named
 from tango_core.store.inbox import Inbox, can_resume, discard_inbox, open_inbox
 from tango_core.store.links import Link
 
-SyncProgress = Callable[[SyncLog], None]
-# After a longer read, what came first is out of date, so the changes since are read as well.
-_CATCH_UP_AFTER = timedelta(minutes=5)
-_MOST_READS = 3
 _MOST_CAVEATS = 5
-_MANY_GONE = 10
 _PROGRESS_SECONDS = 0.5
 
 
@@ -57,17 +43,21 @@ def sync_shop(
     *,
     shop: str | None = None,
     full: bool = False,
+    verify: bool = False,
     actor: str = "python",
     progress: SyncProgress | None = None,
 ) -> list[SyncSummary]:
-    """Each linked platform in turn, or the one named. With `full`, everything is read again."""
+    """Each linked platform in turn, or the one named.
+
+    With `full`, everything is read again. So it is with `verify`, whose summary also says what differed.
+    """
     target, summaries = open_shop(shop, actor=actor), []
     with _only_sync_of(target.name):
         for link in links_of(target, platform):
             try:
                 # Its fault and caveats are stored, and another front end may show them.
-                with read_by(Later()):
-                    summaries.append(_Sync(target, link, progress or (lambda _: None)).run(full))
+                with read_by(Later()), telling_progress(target.name, link.platform) as tell:
+                    summaries.append(_Sync(target, link, full, [tell, progress]).run(verify))
                 summaries[-1].notes = [worded(note) for note in summaries[-1].notes]
             except SyncStopped:
                 raise
@@ -96,118 +86,120 @@ def _only_sync_of(name: str) -> Iterator[None]:
 
 
 class _Sync:
-    def __init__(self, shop: Shop, link: Link, progress: SyncProgress) -> None:
-        self._shop, self._link, self._progress = shop, link, progress
-        self._platform: Platform = platform_named(link.platform)
+    def __init__(self, shop: Shop, link: Link, full: bool, listeners: list[SyncProgress | None]) -> None:
+        self._shop, self._link, self._full = shop, link, full
+        self._listeners = list(filter(None, listeners))
+        self._platform = platform_named(link.platform)
         self._log = SyncLog()
+        # What the platform's report has: its months, and by how much more of the orders that differ.
+        self._reported: tuple[dict[str, int], dict[str, int]] = {}, {}
 
-    def run(self, full: bool) -> SyncSummary:
+    def run(self, verify: bool) -> SyncSummary:
         link, platform = self._link, self._platform
         access = Access(platform.address(link.url), secrets_for(platform, link), self._wait)
+        had = self._shop.held_from(link.platform, True).sales if verify else {}
         with talking_to(platform, access) as source, locations.folder_faults():
             self._log = source.log
-            account = self._account(source)
+            account = account_of(source, link)
             key_owners.remember(link.platform, link.url, dict(access.secrets))
-            sees_more = link.visible_days is not None and account.visible_days is None
-            has_moved = account.zone and link.zone and account.zone != link.zone
-            cursor = {} if full or sees_more or has_moved else link.cursor
-            path, start = (
-                inbox_file(self._shop.name, link.platform),
-                [asdict(link), account.zone, account.visible_days],
+            summary = self._store(source, account, self._full or verify)
+            while self._link.is_filling:
+                self._log.usable_from = date.fromisoformat(self._link.complete_from or "")
+                summary = self._store(source, account_of(source, link), False).after(summary)
+        if verify:
+            has = self._shop.held_from(link.platform, True).sales
+            # Before a first sync has finished, every order is merely new.
+            since = (
+                date.fromisoformat(link.synced_at[:10])
+                if link.synced_at and not link.is_filling
+                else date.min
             )
-            if full:
-                discard_inbox(path)
-            resumes = can_resume(path, start)
-            since_thorough = account.now - datetime.fromisoformat(link.thorough_at or "1970-01-01T00:00Z")
-            thorough = resumes or not cursor or since_thorough >= platform.thorough_every
-            with open_inbox(path, start, cursor) as inbox:
-                complete_from = _complete_from(link, account)
-                held = self._shop.held_from(link.platform)
-                before = len(held.orders), len(held.products)
-                account = self._read(source, account, inbox, held, thorough)
-                caveats = dict.fromkeys([*(link.caveats if cursor else ()), *self._log.caveats])
-                after = replace(
-                    _as_of(link, account, thorough),
-                    cursor=inbox.cursor,
-                    complete_from=complete_from,
-                    caveats=list(caveats)[:_MOST_CAVEATS],
-                )
-                if not (lost := _most_is_gone(before, held)) or full:
-                    return self._commit(after, account, inbox, bool(lost))
-        raise PlatformFault(
-            f"{link.title} no longer lists {lost}, which is more often its fault than the truth, so nothing "
-            "was changed. If they were deleted, `tango sync --full` makes a backup and removes them."
-        )
+            summary.verification = verification(
+                had, has, since, account.currency or summary.currency, *self._reported
+            )
+            if isinstance(source, SalesReporter) and not self._reported[0]:
+                summary.notes.append(f"{link.title}'s own sales report is empty, or may not be read.")
+        return summary
 
-    def _account(self, source: LinkedSource) -> Account:
-        account = source.account()
-        if account.id != self._link.account_id:
-            raise AccessRefused(
-                f"The credentials are those of another {self._link.title} account than "
-                f"{self._link.account_name}, so nothing was synced."
-            )
-        return account
+    def _store(self, source: LinkedSource, account: Account, anew: bool) -> SyncSummary:
+        """Reads, checks, and changes the shop in one transaction."""
+        link = self._link
+        sees_more = link.visible_days is not None and account.visible_days is None
+        has_moved = account.zone and link.zone and account.zone != link.zone
+        cursor = {} if anew or sees_more or has_moved else link.cursor
+        path = inbox_file(self._shop.name, link.platform)
+        start = [asdict(link), account.zone, account.visible_days]
+        if anew:
+            discard_inbox(path)
+        since_thorough = account.now - datetime.fromisoformat(link.thorough_at or "1970-01-01T00:00Z")
+        thorough = can_resume(path, start) or not cursor or since_thorough >= self._platform.thorough_every
+        with open_inbox(path, start, cursor) as inbox:
+            after, loses_much = self._read(source, account, inbox, thorough, bool(cursor))
+            self._doing("Saving")
+            if loses_much or (link.synced_at is None and self._shop.standing().as_of):
+                # A sync cannot be undone.
+                save_backup(self._shop.name, open_database(self._shop.name), "before-sync")
+            summary = self._shop.take_sync(link, after, account.currency, inbox.news(), self._log)
+        self._link = next((each for each in self._shop.links() if each.platform == link.platform), link)
+        return summary
 
     def _read(
-        self, source: LinkedSource, account: Account, inbox: Inbox, held: Held, thorough: bool
-    ) -> Account:
-        """Returns the account as of the last read's start, when everything read was true."""
-        for earlier in inbox.news():
-            self._count(earlier, held)
-        for reads in range(1, _MOST_READS + 1):
-            started, news = time.monotonic(), None
-            for news in source.news(inbox.cursor, held, thorough and reads == 1):
-                if isinstance(news, Checkpoint):
-                    inbox.checkpoint(news.cursor)
-                else:
-                    self._check(news)
-                    inbox.add(news)
-                    self._count(news, held)
-                self._progress(self._log)
-            if not isinstance(news, Checkpoint):
-                raise PlatformFault(f"The {self._link.title} source must end with a `Checkpoint`.")
-            if reads == _MOST_READS or time.monotonic() - started < _CATCH_UP_AFTER.total_seconds():
-                break
-            account = self._account(source)
-        return account
+        self, source: LinkedSource, account: Account, inbox: Inbox, thorough: bool, goes_on: bool
+    ) -> tuple[Link, bool]:
+        """Returns the link as it is to be stored, and whether most of the shop has gone."""
+        link, held = self._link, self._shop.held_from(self._link.platform, thorough)
+        reading = Reading(source, link, account, inbox, held, self._progress)
+        latest_from = reading.catch_up(thorough).complete_from
+        after = replace(
+            link if goes_on else replace(link, differences={}, caveats=[]),
+            notes=list(account.notes),
+            complete_from=str(latest_from) if latest_from else _complete_from(link, account),
+        )
+        if isinstance(source, SalesReporter) and not latest_from:
+            after = self._checked(source, reading, held, after)
+        if (lost := reading.lost) and not self._full:
+            raise PlatformFault(
+                f"{link.title} no longer lists {lost}, which is more often its fault than the truth, so "
+                "nothing was changed. If they were deleted, `tango sync --full` makes a backup and removes "
+                "them."
+            )
+        caveats = list(dict.fromkeys([*after.caveats, *self._log.caveats]))[:_MOST_CAVEATS]
+        return replace(_as_of(after, reading.account, thorough), cursor=inbox.cursor, caveats=caveats), bool(
+            lost
+        )
 
-    def _check(self, news: Order | Product | Removed) -> None:
-        name = self._link.platform
-        if isinstance(news, Order) and not (news.source_id and news.platform == name):
-            raise PlatformFault(f"A synced order needs a `source_id`, and '{name}' as its `platform`.")
-        if isinstance(news, Product) and not (news.id or "").startswith(f"{name}:"):
-            raise PlatformFault(f"A synced product's `id` must start with '{name}:'.")
+    def _checked(self, source: SalesReporter, reading: Reading, held: Held, link: Link) -> Link:
+        self._doing(f"Comparing with {link.title}'s own report")
+        check = ReportCheck(source, currency := reading.account.currency, link.differences)
+        reading.again(check.doubted(held, link.complete_from, reading.account.now.date()))
+        is_unexplained = check.settle(held)
+        self._reported = check.months, check.differing_orders(held)
+        more = f"{link.title}'s own report has {money_text(check.shortfall / MICROS, currency)} more in sales"
+        if is_unexplained and not self._full:
+            raise PlatformFault(
+                f"{more} than the orders that it lists, and does not say for which, so nothing was changed. "
+                "If the report is wrong, `tango sync --full` accepts the orders."
+            )
+        note = f"{more} than its orders add up to. `tango sync --verify` names those that differ."
+        notes = [*link.notes, note] if check.shortfall else link.notes
+        return replace(link, notes=notes, differences=check.differences)
 
-    def _count(self, news: Order | Product | Removed, held: Held) -> None:
-        held.take(news)
-        if not isinstance(news, Removed):
-            self._log.read["orders" if isinstance(news, Order) else "products"] += 1
+    def _progress(self, log: SyncLog) -> None:
+        for listener in self._listeners:
+            listener(log)
 
-    def _commit(self, after: Link, account: Account, inbox: Inbox, loses_much: bool) -> SyncSummary:
-        self._log.doing = "Saving"
+    def _doing(self, words: str) -> None:
+        self._log.doing = words
         self._progress(self._log)
-        if loses_much or (self._link.synced_at is None and self._shop.standing().as_of):
-            # A sync cannot be undone.
-            save_backup(self._shop.name, open_database(self._shop.name), "before-sync")
-        return self._shop.take_sync(self._link, after, account.currency, inbox.news(), self._log)
 
     def _wait(self, seconds: float, reason: str) -> None:
-        doing, self._log.doing = self._log.doing, reason
+        doing = self._log.doing
+        self._doing(reason)
         while seconds > 0:
-            self._progress(self._log)
             pause(min(seconds, _PROGRESS_SECONDS), reason)
             seconds -= _PROGRESS_SECONDS
+            self._progress(self._log)
         self._log.doing = doing
-
-
-def _most_is_gone(before: tuple[int, int], held: Held) -> str:
-    """Says what, if anything."""
-    for kind, had, has in zip(
-        ("order", "product"), before, (len(held.orders), len(held.products)), strict=True
-    ):
-        if had - has >= max(_MANY_GONE, had / 2):
-            return f"{had - has:,} of {counted(had, kind)}"
-    return ""
 
 
 def _as_of(link: Link, account: Account, thorough: bool) -> Link:
@@ -216,7 +208,6 @@ def _as_of(link: Link, account: Account, thorough: bool) -> Link:
     counted_at = max(datetime.now(), account.now.replace(tzinfo=None))
     return replace(
         link,
-        notes=list(account.notes),
         zone=account.zone or link.zone,
         synced_at=now,
         counted_at=counted_at.isoformat("T", "seconds"),

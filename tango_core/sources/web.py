@@ -2,8 +2,9 @@
 
 import json
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 from email.utils import parsedate_to_datetime
@@ -23,6 +24,11 @@ LONGEST_PAUSE = 120
 MAX_REPLY_BYTES = 64 * 2**20
 _TIMEOUT_SECONDS = 90
 _MOST_REDIRECTS = 3
+_MOST_SECONDS_CACHED = 30
+_JSON = json.JSONDecoder(parse_float=Decimal)
+_JSON_STARTS = re.compile(r'\[\s*\{\s*"|\{\s*"|\[\]')
+# What PHP and caching plugins print after the data.
+_JSON_ENDS = re.compile(r"\s*(\Z|<!--|<br\b|(PHP )?(Warning|Notice|Deprecated):)")
 
 # It logs every address, and a signed one names its key.
 logging.getLogger("httpx2").setLevel(logging.WARNING)
@@ -81,6 +87,41 @@ class Web:
             self._access.wait(pause, f"{self._title} {fault}")
         raise PlatformFault(f"{self._title} {fault}.")
 
+    def lines(self, url: str) -> Iterator[bytes]:
+        """A large file on another host, which gets no credentials. A broken download goes on where it was.
+
+        Faults are clauses, and leave out the address, which opens the file to anyone.
+        """
+        address, pauses, received, rest = httpx2.URL(url), iter(PAUSES), 0, b""
+        if address.scheme != "https" and not (is_loopback(address.host) and is_loopback(self._url.host)):
+            raise PlatformFault("its address is not HTTPS")
+        while True:
+            self._log.requests += 1
+            headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={received}-"} if received else {})
+            # Not built by the client, which would add the platform's cookies.
+            timeout = {"timeout": self._client.timeout.as_dict()}
+            request = httpx2.Request("GET", address, headers=headers, extensions=timeout)
+            try:
+                with closing(self._client.send(request, stream=True)) as response:
+                    if response.status_code in (200, 206):
+                        position = received if response.status_code == 206 else 0
+                        for part in response.iter_bytes():
+                            position += len(part)
+                            if position > received:
+                                *whole, rest = (rest + part[received - position :]).split(b"\n")
+                                received = position
+                                yield from filter(None, whole)
+                            if len(rest) > MAX_REPLY_BYTES:
+                                raise PlatformFault("its lines are too long")
+                        yield from filter(None, [rest])
+                        return
+                    fault = f"HTTP {response.status_code}"
+            except httpx2.RequestError as error:
+                fault = type(error).__name__
+            if not (pause := next(pauses, 0)):
+                raise PlatformFault(f"its download failed with {fault}")
+            self._access.wait(pause, f"{self._title}'s export is being downloaded again")
+
     def hide(self, secret: str) -> None:
         self._secrets.add(secret)
 
@@ -117,10 +158,20 @@ class Web:
                 raise PlatformFault(f"{self._title} sent a reply of over {MAX_REPLY_BYTES >> 20} MB.")
         with suppress(KeyError, ValueError):
             self.now = parsedate_to_datetime(response.headers["Date"]).astimezone(UTC)
-        body = None
-        with suppress(ValueError, RecursionError):
-            body = json.loads(content, parse_float=Decimal)
-        return Answer(response.status_code, response.headers, bytes(content), body)
+        return Answer(response.status_code, response.headers, bytes(content), _json_in(content))
+
+
+def _json_in(content: bytearray) -> Any:
+    """Also among a server's warnings. A reply that was cut short has none, though parts of it are JSON."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(content, parse_float=Decimal)
+    text, end = content.decode(errors="replace"), 0
+    with suppress(ValueError, RecursionError):
+        while start := _JSON_STARTS.search(text, end):
+            body, end = _JSON.raw_decode(text, start.start())
+            if _JSON_ENDS.match(text, end):
+                return body
+    return None
 
 
 def _passing_fault(answer: Answer) -> str:
@@ -130,4 +181,6 @@ def _passing_fault(answer: Answer) -> str:
         return f"is having trouble (HTTP {answer.status})"
     if answer.status < 400 and answer.body is None:
         return "answered with a web page instead of data, as a firewall or a maintenance page does"
+    if (age := answer.headers.get("Age", "")).isdecimal() and int(age) > _MOST_SECONDS_CACHED:
+        return "answered with an old copy from a cache, which its host must switch off for the API"
     return ""

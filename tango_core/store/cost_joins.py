@@ -123,7 +123,10 @@ def _by_payment(connection: Connection, unplaced: Sequence[Found]) -> Iterator[t
     moving = [cost.id for cost in unplaced]
     for platform in {cost.platform for cost in unplaced}:
         own = [cost for cost in unplaced if cost.platform == platform]
-        taken = select(costs.c.order_id).where(costs.c.platform == platform, ~among(costs.c.id, moving))
+        # A synced fee leaves room for the file's, which it gives way to.
+        taken = select(costs.c.order_id).where(
+            costs.c.platform == platform, costs.c.source_id == "", ~among(costs.c.id, moving)
+        )
         candidates = _ORDERS.where(
             orders.c.day.between(min(x.day for x in own) - 1, max(x.day for x in own) + 1),
             func.lower(orders.c.payment_method).contains(platform),

@@ -18,6 +18,22 @@ from tango_core.store.journal import Change
 from tango_core.store.tables import costs
 
 
+def cost_facts(cost: Cost, usual_currency: str, file: str) -> Row:
+    """Its columns from `platform` to `paid`."""
+    step = micros_per_minor(currency := cost.currency or usual_currency)
+    stated = local_time(cost.stated_at) if cost.stated_at else "", file, lookup_form(cost.joined_to)
+    amounts = to_minor(cost.amount, step), None if cost.paid is None else to_minor(cost.paid, step)
+    return *_about(cost), currency, *stated, *_days(cost), *amounts
+
+
+def _about(cost: Cost) -> tuple[str, ...]:
+    return cost.platform, cost.category, lookup_form(cost.order), cost.name, cost.channel, cost.description
+
+
+def _days(cost: Cost) -> tuple[int, int]:
+    return day_number(cost.day), day_number(cost.last_day or cost.day)
+
+
 class CostLoader:
     """For one source."""
 
@@ -31,27 +47,12 @@ class CostLoader:
         self._first_id = next_id(change.connection, costs)
 
     def add(self, cost: Cost) -> None:
-        currency = cost.currency or self._currency
-        step, days = micros_per_minor(currency), (day_number(cost.day), day_number(cost.last_day or cost.day))
-        about = (
-            cost.platform,
-            cost.category,
-            lookup_form(cost.order),
-            cost.name,
-            cost.channel,
-            cost.description,
-        )
+        about, days = _about(cost), _days(cost)
         identity = digest(repr((*days, to_minor(cost.amount, 1), *map(fold, about))))
         # Two equal charges on one day are two, in every file that has that day.
         self._seen[identity] += 1
         key = f"{identity}-{self._seen[identity]}"
-        amounts = to_minor(cost.amount, step), None if cost.paid is None else to_minor(cost.paid, step)
-        stated = (
-            local_time(cost.stated_at) if cost.stated_at else "",
-            self._log.name,
-            lookup_form(cost.joined_to),
-        )
-        self._batch[key] = *about, currency, *stated, *days, *amounts, 0, self._change.id
+        self._batch[key] = *cost_facts(cost, self._currency, self._log.name), 0, self._change.id
         if cost.platform == TABLE:
             self._days_of_table.add(days[0])
         if len(self._batch) >= CHUNK:

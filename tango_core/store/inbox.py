@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tango_core.domain.links import Cursor, Removed
+from tango_core.domain.links import Cursor, Fact, Fees, Removed
 from tango_core.domain.records import Order, Product
 from tango_core.store.faults import explained
 
@@ -20,7 +20,9 @@ _TABLES = """
 CREATE TABLE state (start TEXT NOT NULL, cursor TEXT NOT NULL);
 CREATE TABLE news (kind TEXT, id TEXT, at TEXT NOT NULL, record BLOB, PRIMARY KEY (kind, id));
 """
-_ADAPTERS: dict[str, TypeAdapter[Any]] = {"order": TypeAdapter(Order), "product": TypeAdapter(Product)}
+_ADAPTERS: dict[str, TypeAdapter[Any]] = {
+    kind.__name__.lower(): TypeAdapter(kind) for kind in (Order, Product, Fees)
+}
 
 
 class Inbox:
@@ -32,21 +34,24 @@ class Inbox:
         cursor: Cursor = json.loads(self._connection.execute("SELECT cursor FROM state").fetchone()[0])
         return cursor
 
-    def add(self, news: Order | Product | Removed) -> None:
+    def add(self, news: Fact) -> None:
         """It replaces earlier news of the same thing, and is lost unless a checkpoint follows."""
         if isinstance(news, Removed):
             row: tuple[Any, ...] = news.kind, news.id, "", None
+            if news.kind == "order":
+                self.add(Fees(news.id, ()))
         elif isinstance(news, Order):
             row = "order", news.source_id, news.placed_at.isoformat(), _ADAPTERS["order"].dump_json(news)
         else:
-            row = "product", news.id, "", _ADAPTERS["product"].dump_json(news)
+            kind = type(news).__name__.lower()
+            row = kind, news.id, "", _ADAPTERS[kind].dump_json(news)
         self._connection.execute("INSERT OR REPLACE INTO news VALUES (?, ?, ?, ?)", row)
 
     def checkpoint(self, cursor: Cursor) -> None:
         self._connection.execute("UPDATE state SET cursor = ?", [json.dumps(cursor)])
         self._connection.commit()
 
-    def news(self) -> Iterator[Order | Product | Removed]:
+    def news(self) -> Iterator[Fact]:
         """Removals first, since they free order numbers. Orders by date keep the ledger's blocks narrow."""
         in_turn = self._connection.execute("SELECT rowid FROM news ORDER BY record IS NOT NULL, kind, at, id")
         for row_id in in_turn:

@@ -32,10 +32,17 @@ class Link:
     # The same moment as stock counts are dated, without an offset.
     counted_at: str | None = None
     thorough_at: str | None = None
-    # The first whole day of orders, where the platform hides earlier ones.
+    # The first whole day of orders, where the platform hides earlier ones or they have yet to be read.
     complete_from: str | None = None
     visible_days: int | None = None
     change_id: int | None = None
+    # By how many millionths the platform's sales report exceeds its orders, in months and on days.
+    differences: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def is_filling(self) -> bool:
+        """Whether the first sync has stored its latest orders, and has yet to read the earlier ones."""
+        return bool(self.complete_from) and self.visible_days is None
 
 
 def read_links(connection: Connection) -> list[Link]:
@@ -58,7 +65,12 @@ def link_notes(connection: Connection, linked: Sequence[Link], newest: str | Non
             )
             continue
         yield from (*link.notes, *link.caveats)
-        if link.complete_from:
+        if link.is_filling:
+            yield (
+                f"The first sync with {link.title} has not finished, so most orders before "
+                f"{link.complete_from} are missing. Unless it is running, {SYNC} resumes it."
+            )
+        elif link.complete_from:
             yield _hidden_past(connection, link, date.fromisoformat(link.complete_from))
         last = date.fromisoformat(link.synced_at[:10])
         if link.active and newest and (date.fromisoformat(newest[:10]) - last).days > _MOST_DAYS_BEHIND:

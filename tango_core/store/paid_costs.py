@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, or_, select, tuple_
 
 from tango_core.accounts.coded import Coded, Numbers
 from tango_core.domain.ad_spend import AD_PLATFORMS, Spent, by_day
@@ -20,13 +20,37 @@ from tango_core.store.bulk import Row, fetch_rows
 from tango_core.store.tables import costs
 
 
+def _is_for_the_sale(cost: Any) -> ColumnElement[bool]:
+    return ~or_(cost.amount < 0, *map(cost.description.startswith, (*DISPUTES, "refund")))
+
+
+def _is_listed_elsewhere() -> ColumnElement[bool]:
+    """A synced fee gives way to its processor's file, and a shop's note of one to the processor's sync."""
+    own, other = costs.c, costs.alias().c
+    is_nearer = (other.source_id == "") | ((other.file == other.platform) & (own.file != own.platform))
+    for_its_order = select(other.id).where(
+        *(other[name] == own[name] for name in ("order_id", "platform", "category")),
+        (_is_for_the_sale(own) & _is_for_the_sale(other)) | (other.amount == own.amount),
+        is_nearer,
+    )
+    apart = select(other.platform, other.currency, other.amount, other.day).where(
+        other.order_id == 0, other.source_id == ""
+    )
+    # A file's days may be another time zone's.
+    alike = (tuple_(own.platform, own.currency, own.amount, own.day + days).in_(apart) for days in (-1, 0, 1))
+    return ((own.order_id > 0) & for_its_order.exists()) | ((own.order_id == 0) & or_(*alike))
+
+
+COUNTS = (costs.c.source_id == "") | ~_is_listed_elsewhere()
+
+
 def paid_for_orders(
     connection: Connection, rates: Rates, order_ids: Numbers, factors: NDArray[Any], currencies: Coded[str]
 ) -> Columns:
     """For each of those orders and each line of costs: its amount, and whether it has one."""
     names = "order_id", "category", "platform", "day", "currency", "amount", "description"
     listed = select(*(costs.c[name] for name in names)).where(
-        costs.c.order_id.between(int(order_ids[0]), int(order_ids[-1])), costs.c.category != "refunds"
+        costs.c.order_id.between(int(order_ids[0]), int(order_ids[-1])), costs.c.category != "refunds", COUNTS
     )
     rows = _each_once(fetch_rows(connection, listed))
     paid = {

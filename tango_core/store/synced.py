@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import select, update
 
 from tango_core.accounts.coded import Numbers
 from tango_core.domain.advice import UNLINK, option
 from tango_core.domain.errors import NotAllowed
-from tango_core.domain.links import Held, HeldOrder, Removed
-from tango_core.domain.periods import day_from
+from tango_core.domain.links import Fact, Fees, Removed
 from tango_core.domain.product_match import variant_name
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import Order, Product, StockCount
@@ -24,31 +22,15 @@ from tango_core.store.documents import Document, lookup_form
 from tango_core.store.drafts import Drafts
 from tango_core.store.duplicates import join_duplicates
 from tango_core.store.expressions import among
-from tango_core.store.journal import SYNCS, Change
+from tango_core.store.held import IS_SYNCED
+from tango_core.store.journal import Change
 from tango_core.store.listings import Count, ListingLoader
 from tango_core.store.order_loader import OrderWriter, PlatformOrders
 from tango_core.store.purchases import follow_aliases
-from tango_core.store.tables import listings, orders, refunds
+from tango_core.store.synced_fees import SyncedFees
+from tango_core.store.tables import listings, orders
 
 _DIGITS = re.compile(r"\d+")
-_IS_SYNCED = orders.c.change_id.in_(SYNCS)
-
-
-def read_held(connection: Connection, platform: str) -> Held:
-    # Most orders are alike in these, and sharing them saves half the memory.
-    facts = cache(lambda day, status, refunded: HeldOrder(day_from(day), status, refunded))
-    refunded = select(func.count()).where(refunds.c.order_id == orders.c.id).scalar_subquery()
-    # With an export's orders, which may have been deleted since.
-    synced = select(orders.c.source_id, orders.c.day, orders.c.status, refunded).where(
-        orders.c.platform == platform, orders.c.source_id != ""
-    )
-    listed = select(listings.c.key, listings.c.facts["parent_id"].as_string()).where(
-        listings.c.origin == synced_origin(platform), listings.c.facts[GONE].as_string().is_(None)
-    )
-    return Held(
-        {source_id: facts(*rest) for source_id, *rest in connection.execute(synced)},
-        {key: parent or "" for key, parent in connection.execute(listed)},
-    )
 
 
 class SyncedOrders(PlatformOrders):
@@ -70,14 +52,14 @@ class SyncedOrders(PlatformOrders):
     def finish(self) -> None:
         """An exported order that the platform lacks was deleted, unless its number is another shop's."""
         super().finish()
-        latest = select(orders.c.number).where(orders.c.platform == self._platform, _IS_SYNCED)
+        latest = select(orders.c.number).where(orders.c.platform == self._platform, IS_SYNCED)
         if self._unlisted and (
             usual := self._change.connection.scalar(latest.order_by(orders.c.day.desc()).limit(1))
         ):
             self._remove(
                 [row_id for row_id, number in self._unlisted if _DIGITS.split(number) == _DIGITS.split(usual)]
             )
-        if self._change.order_ids:
+        if self._change.order_ids or self._change.affects_costs:
             join_duplicates(self._change)
 
     def _remove(self, order_ids: list[int]) -> None:
@@ -85,7 +67,7 @@ class SyncedOrders(PlatformOrders):
         self.removed += len(order_ids)
 
     def _stored(self, condition: Any) -> Sequence[Row]:
-        columns = orders.c.id, orders.c.number, orders.c.source_id, _IS_SYNCED
+        columns = orders.c.id, orders.c.number, orders.c.source_id, IS_SYNCED
         chosen = select(*columns).where(orders.c.platform == self._platform, condition)
         return fetch_rows(self._change.connection, chosen)
 
@@ -194,7 +176,7 @@ class SyncedListings(ListingLoader):
 
 
 def load_news(
-    news: Iterable[Order | Product | Removed], order_loader: SyncedOrders, listing_loader: SyncedListings
+    news: Iterable[Fact], order_loader: SyncedOrders, listing_loader: SyncedListings, fee_loader: SyncedFees
 ) -> None:
     """`news` has its removals first."""
     gone: dict[str, list[str]] = {"order": [], "product": []}
@@ -211,8 +193,11 @@ def load_news(
             remove()
         if isinstance(each, Order):
             order_loader.add(each)
+        elif isinstance(each, Fees):
+            fee_loader.add(each)
         else:
             listing_loader.add(each)
     remove()
+    fee_loader.flush()
     order_loader.finish()
     listing_loader.finish()

@@ -208,6 +208,7 @@ links = Table(
     *required(JSON, "cursor notes caveats"),
     *optional(TEXT, "zone synced_at counted_at thorough_at complete_from"),
     *optional(INTEGER, "visible_days change_id"),
+    *defaulted(JSON, "differences", "{}"),
 )
 
 # Each distinct thing that order lines say they sold. `product_arrays` says which product it is.
@@ -280,6 +281,7 @@ fulfilments = _part_of_order("fulfilments", *required(TEXT, "stage at carrier tr
 
 # `key` tells a cost from any other, and `lookup` is the order's number that it names.
 # `order_id` is derived: the order that it counts with, or 0.
+# A synced fee has a `source_id`, and the platform that it came from as its `file`.
 costs = Table(
     "costs",
     metadata,
@@ -291,7 +293,9 @@ costs = Table(
     *required(BigInteger, "amount"),
     *optional(BigInteger, "paid"),
     *required(INTEGER, "order_id change_id"),
+    *defaulted(TEXT, "source_id", ""),
     UniqueConstraint("key"),
+    Index(None, "source_id"),
     Index(None, "lookup"),
     Index(None, "order_id"),
 )

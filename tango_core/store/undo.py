@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, delete, insert, select, update
 
 from tango_core.store import tables
+from tango_core.store.bulk import next_id
 from tango_core.store.documents import TABLES
 from tango_core.store.duplicates import join_duplicates
 from tango_core.store.escalations import take_back_escalating
@@ -33,10 +34,12 @@ def take_back(change: Change, change_id: int) -> None:
         table, rows = tables.metadata.tables[part.table_name], part.rows
         if may_return is not None and table in TABLES:
             rows = [row for row in rows if row[table.columns[0].name] in may_return]
+        if table is tables.costs:
+            # A sync's fees may have taken their ids.
+            rows = [row | {"id": new} for new, row in enumerate(rows, next_id(connection, table))]
+            change.order_ids.extend({row["order_id"] for row in rows} - {0})
         if rows:
             connection.execute(insert(table), rows)
-        if table is tables.costs:
-            change.order_ids.extend({row["order_id"] for row in rows} - {0})
         if table is tables.orders:
             change.order_ids.extend(row["id"] for row in rows)
             change.customer_ids.update(row["customer_id"] for row in rows)

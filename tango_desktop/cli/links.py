@@ -14,6 +14,7 @@ from tango_core import AccessRefused, BadRequest, Platform, TangoError
 from tango_core.changes.models import SyncSummary
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.cli.progress import sync_bar
+from tango_desktop.cli.verification import print_verification
 from tango_desktop.display.terminal import print_json, print_notes, say, warn
 
 _WATCH_SECONDS = 20
@@ -53,7 +54,7 @@ def link(
     if not as_json:
         say(f"Linked '{linked.shop}' to {linked.title} ({linked.account}).")
     try:
-        summary = _sync_one(chosen.name, linked.shop, False)
+        summary = _sync_one(chosen.name, linked.shop)
     except TangoError as error:
         raise type(error)(
             f"{error} The link is saved, and `tango sync --shop '{linked.shop}'` resumes."
@@ -69,6 +70,10 @@ def link(
 def sync(
     platform: Annotated[str | None, _PLATFORM] = None,
     full: Annotated[bool, typer.Option("--full", help="Read everything again.")] = False,
+    verify: Annotated[
+        bool,
+        typer.Option("--verify", help="Read everything again, and show the months and orders that differ."),
+    ] = False,
     watch: Annotated[
         bool, typer.Option("--watch", help="Keep syncing every linked shop, on a schedule.")
     ] = False,
@@ -79,13 +84,13 @@ def sync(
     from tango_core.shops.links import links_of
 
     if watch:
-        if full or platform:
-            raise typer.BadParameter("--watch takes neither --full nor a platform.")
+        if full or verify or platform:
+            raise typer.BadParameter("--watch takes no --full, --verify or platform.")
         _watch(shop, as_json)
     target, summaries, faults = tango_core.open_shop(shop), [], []
     for each in links_of(target, platform):
         try:
-            summaries.append(_sync_one(each.platform, target.name, full))
+            summaries.append(_sync_one(each.platform, target.name, full, verify))
         except TangoError as error:
             faults.append(str(error))
     if as_json and summaries:
@@ -124,9 +129,12 @@ def _asked_for(platform: Platform) -> dict[str, str]:
     return secrets
 
 
-def _sync_one(platform: str, shop: str, full: bool) -> SyncSummary:
+def _sync_one(platform: str, shop: str, full: bool = False, verify: bool = False) -> SyncSummary:
     with sync_bar() as progress:
-        return tango_core.sync_shop(platform, shop=shop, full=full, actor=COMMAND_LINE, progress=progress)[0]
+        [summary] = tango_core.sync_shop(
+            platform, shop=shop, full=full, verify=verify, actor=COMMAND_LINE, progress=progress
+        )
+    return summary
 
 
 def _watch(shop: str | None, as_json: bool) -> None:
@@ -152,4 +160,6 @@ def _watch(shop: str | None, as_json: bool) -> None:
 
 def _print_summary(summary: SyncSummary) -> None:
     say(f"Synced '{summary.shop}' with {summary.title}. {summary.in_words()}")
+    if summary.verification:
+        print_verification(summary.verification, summary.title)
     print_notes(summary.notes)

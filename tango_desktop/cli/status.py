@@ -23,7 +23,7 @@ def status(shop: ShopName = None, as_json: AsJson = False) -> None:
 
 
 def print_status(shop: "ShopStatus") -> None:
-    from tango_core.shops.attempts import last_fault
+    from tango_core.shops.attempts import last_fault, progress_of
 
     orders = f"{shop.orders:,}"
     if shop.orders:
@@ -46,6 +46,7 @@ def print_status(shop: "ShopStatus") -> None:
     for link in shop.links:
         last = f"synced {minute(link.synced_at)}" if link.synced_at else "not synced yet"
         fault = last_fault(shop.shop, link.platform)
-        rows[link.title] = f"{link.account}, {last}" + (f". The last try failed: {fault}" if fault else "")
+        now = progress_of(shop.shop, link.platform) or (fault and f"The last try failed: {fault}")
+        rows[link.title] = f"{link.account}, {last}" + (f". {now}" if now else "")
     print_table([Column("", itemgetter(0)), Column("", itemgetter(1))], rows.items())
     print_notes(shop.notes)

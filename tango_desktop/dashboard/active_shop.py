@@ -6,6 +6,7 @@ import tango_core
 from tango_core import Shop, TangoError
 from tango_core.sales.models.status import Standing
 from tango_core.shops import registry
+from tango_core.shops.attempts import progress_of
 from tango_desktop.dashboard.workers import explained
 
 ACTOR = "dashboard"
@@ -15,6 +16,8 @@ ACTOR = "dashboard"
 class OpenShop:
     shop: Shop = field(compare=False)
     standing: Standing
+    # What a running sync is doing. That alone is no reason to ask the shop anything again.
+    syncing: str = field(default="", compare=False)
 
 
 def open_followed(name: str | None, before: OpenShop | str) -> OpenShop | str:
@@ -25,6 +28,8 @@ def open_followed(name: str | None, before: OpenShop | str) -> OpenShop | str:
         if isinstance(before, OpenShop) and before.shop.name == shop.name and (shop.path or shop.on_server):
             # It remembers its forecast.
             shop = before.shop
-        return OpenShop(shop, shop.standing())
+        standing = shop.standing()
+        running = ((each.title, progress_of(shop.name, each.platform)) for each in standing.links)
+        return OpenShop(shop, standing, next((f"{title}: {doing}" for title, doing in running if doing), ""))
     except TangoError as error:
         return explained(error)

@@ -31,7 +31,7 @@ from tango_desktop.dashboard.screens.profit import ProfitPage
 from tango_desktop.dashboard.screens.restock import RestockPage
 from tango_desktop.dashboard.screens.sales import SalesPage
 from tango_desktop.dashboard.screens.views import ViewsPage
-from tango_desktop.dashboard.widgets.top_bar import SECTIONS
+from tango_desktop.dashboard.widgets.top_bar import SECTIONS, TopBar
 from tango_desktop.dashboard.workers import LOG_NAME, Loader, Steady, log, off_thread
 
 LOOK_SECONDS = 0.5
@@ -161,6 +161,8 @@ class Dashboard(App[None], Steady):
 
     def _follow(self, now: OpenShop | str) -> None:
         before = self._opened
+        for bar in self.screen.query(TopBar):
+            bar.show_sync(now.syncing if isinstance(now, OpenShop) else "")
         if now == before:
             return
         if isinstance(now, OpenShop) and isinstance(before, OpenShop) and now.shop.name == before.shop.name:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import tango_core
@@ -19,7 +19,7 @@ from tango_desktop.clients import ClientState, client_states
 from tango_desktop.file_changes import Watched, activity_stamp, clients_stamp, file_stamp
 from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.message import Message
-from tango_desktop.tray.syncs import SyncGlance, sync_glance
+from tango_desktop.tray.syncs import SyncGlance, sync_glance, with_progress
 from tango_desktop.tray.watched.choice import chosen_watch
 from tango_desktop.tray.watched.record import Question, Watch, read_record, record_file
 
@@ -93,9 +93,10 @@ class Lookout:
         watch, record = chosen_watch(), self._record.current()
         problem = record.problem if watch else None
         questions = tuple(each for each in record.questions if watch == record.watch and not each.approved)
+        shop = self._shop.current()
         return Glance(
             folder=FolderGlance(watch, problem, record.latest, bool(record.untold), questions),
-            shop=self._shop.current(),
+            shop=replace(shop, syncs=with_progress(shop.name, shop.syncs)),
             shop_names=registry.shop_names(),
             clients=self._clients.current(),
             last_call=self._last_call.current(),

@@ -1,13 +1,13 @@
 """Keeps linked shops current while the tray runs, and says how that is going."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import tango_core
 from tango_core import SyncLog, TangoError
 from tango_core.sales.models.status import LinkedPlatform
-from tango_core.shops.attempts import last_fault
+from tango_core.shops.attempts import last_fault, progress_of
 from tango_core.shops.schedule import sync_due
 from tango_core.shops.syncs import SyncStopped
 from tango_desktop.tray.message import Message
@@ -21,9 +21,13 @@ class SyncGlance:
     title: str
     synced_at: datetime | None
     fault: str | None
+    # What it is doing, while it runs.
+    progress: str | None = None
 
     @property
     def in_words(self) -> str:
+        if self.progress:
+            return f"{self.title}: {self.progress}"
         at = self.synced_at and self.synced_at.astimezone()
         last = f"synced {at.day} {at:%b %H:%M}" if at else "not synced yet"
         return (
@@ -36,6 +40,10 @@ class SyncGlance:
 def sync_glance(shop: str, link: LinkedPlatform) -> SyncGlance:
     synced_at = datetime.fromisoformat(link.synced_at) if link.synced_at else None
     return SyncGlance(link.platform, link.title, synced_at, last_fault(shop, link.platform))
+
+
+def with_progress(shop: str, syncs: tuple[SyncGlance, ...]) -> tuple[SyncGlance, ...]:
+    return tuple(replace(each, progress=progress_of(shop, each.platform)) for each in syncs)
 
 
 def sync_now(shop: str, platform: str) -> Message:

@@ -9,9 +9,10 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from tests.platforms import shopify_schema
+from tests.platforms import hosts, shopify_schema
 from tests.platforms.books import Books
 from tests.platforms.linked_shops import assert_equals_the_books
 from tests.platforms.shopify import FakeShopify
@@ -40,6 +41,7 @@ def main():
     parser.add_argument("--pricing", choices=["documented", "reported"], default="documented")
     options = parser.parse_args()
     books = Books(orders=options.orders, families=500, days=1_000)
+    books.has_fees = True
     with tempfile.TemporaryDirectory() as folder, FakeShopify(books) as fake:
         os.environ.update(fake.environment, TANGO_DATA_DIR=folder)
         # The wait is worked out from the points, not sat through.
@@ -48,21 +50,37 @@ def main():
             10**12,
             10**12,
         )
+        # The points that had been spent when each export began. The last is that of the earlier orders.
+        began, busy = [], 0.0
+
+        def timed(request):
+            nonlocal busy
+            began.extend([fake.points] * (b"StartExport" in request.body))
+            asked_at, answer = time.monotonic(), hosts.answered(fake, request)
+            busy += time.monotonic() - asked_at
+            return answer
+
+        fake.meddle, started = timed, time.monotonic()
         first, peak, seconds = measured("link", "shopify", "--url", fake.url, "--shop", "mine")
-        points = fake.points
+        points, own = fake.points, time.monotonic() - started - busy
         assert_equals_the_books(fake)
         books.wait(minutes=15)
-        [quiet] = measured("sync")[0]["syncs"]
+        reply, _, quiet_seconds = measured("sync")
+        [quiet] = reply["syncs"]
         _, peer_peak, peer_seconds = measured(
             "import", orders_export(books, Path(folder, "o.csv")), "--shop", "file"
         )
     lines = sum(len(sale.lines) for sale in books.sales.values())
     print(f"{options.orders:,} orders, {lines:,} lines, {len(books.variants):,} variants")
     print(f"First sync: {first['requests']:,} requests, {points:,} points")
-    print(f"  {points / STANDARD_POINTS_PER_SECOND / 3600:.1f} hours at the standard rate")
+    minutes, for_latest = (each / STANDARD_POINTS_PER_SECOND / 60 for each in (points, began[-1]))
+    print(f"  {minutes:.1f} minutes at the standard rate, {for_latest:.1f} of them for the last 60 days")
+    print(f"  {own:.0f} seconds besides the fake's (target: under 120)")
     print(f"  peak {peak:.0f} MB, {peak / peer_peak:.2f} times the import's (target: under 300 MB)")
     print(f"  {seconds:.0f} CPU seconds, {seconds / peer_seconds:.1f} times the import's")
-    print(f"Nothing new: {quiet['requests']} requests, {quiet['apiPoints']} points")
+    print(
+        f"Nothing new: {quiet['requests']} requests, {quiet['apiPoints']} points, {quiet_seconds:.1f} CPU s"
+    )
 
 
 if __name__ == "__main__":

@@ -82,6 +82,11 @@ class Sale:
         return sum(line.net for line in self.lines) + self.shipping + self.tax
 
     @property
+    def fee(self):
+        """What its payment cost, where the books have fees."""
+        return 25 + self.total * 3 // 100
+
+    @property
     def refunded(self):
         return sum(refund.amount for refund in self.refunds if not refund.pending)
 
@@ -90,7 +95,7 @@ class Sale:
 
 
 class Books:
-    restock_type = "RETURN"
+    restock_type, has_fees = "RETURN", False
 
     def __init__(
         self, seed=1, families=4, orders=12, days=40, taxes_included=False, locations=2, currency="EUR"
@@ -232,17 +237,24 @@ class Books:
                 self.add_family()
         self.wait(seconds=pick.choice([0, 1, 40, 900]))
 
+    def movements(self):
+        """What changed total sales: the sale, the day, and the cents."""
+        for sale in self.sales.values():
+            yield sale, self.day_of(sale.at), sale.total
+            for refund in sale.refunds:
+                yield sale, self.day_of(refund.at), -refund.amount * (not refund.pending)
+
+    def day_of(self, moment):
+        return moment.astimezone(self.zone).date().isoformat()
+
     def figures(self, itemised=True):
         """Total sales by day, and for all time the counted orders, units, and sales after discounts."""
         days, totals = Counter(), Counter()
+        for sale, day, cents in self.movements():
+            days[day] += cents * (sale.state != "cancelled")
         for sale in self.sales.values():
             if sale.state == "cancelled":
                 continue
-            days[sale.at.astimezone(self.zone).date().isoformat()] += sale.total
-            for refund in sale.refunds:
-                days[refund.at.astimezone(self.zone).date().isoformat()] -= refund.amount * (
-                    not refund.pending
-                )
             kept = sum(line.quantity - sale.returned(line) * itemised for line in sale.lines)
             is_all_back = sale.refunded >= sale.total and not (
                 itemised and all(r.lines for r in sale.refunds)

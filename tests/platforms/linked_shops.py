@@ -87,7 +87,11 @@ def assert_equals_the_books(fake, shop="mine"):
     (days, totals), (true_days, true) = figures(shop), books.figures()
     # Where refunds are bare amounts, the units that came back are known only if one line fits.
     most_units = books.figures(fake.itemises_refunds)[1]["units"]
-    assert true["units"] <= totals.pop("units") <= most_units
+    units = totals.pop("units")
+    if fake.itemises_sales:
+        assert true["units"] <= units <= most_units
+    else:
+        del totals["sold"]
     assert (days, totals) == (true_days, {name: true[name] for name in totals})
     assert catalogue(shop) == {
         each.sku: (each.name, sum(each.stock.values()) if fake.counts_stock else None)
@@ -110,10 +114,14 @@ def contents(shop):
 def news(fake):
     """The orders by their id on the platform, and the products by theirs, as the source yields them."""
     source = platform_named(fake.name).connect(Access(fake.url, fake.secrets))
-    with closing(source):
+    with closing(source), _at(fake):
         source.account()
-        records = list(source.news({}, Held(), True))
+        held, records = Held(), []
+        for each in source.news({}, held, True):
+            held.take(each)
+            records.append(each)
     orders = {each.source_id: each for each in records if isinstance(each, Order)}
+    orders = {key: order for key, order in orders.items() if key in held.orders}
     return orders, {each.id: each for each in records if isinstance(each, Product)}
 
 

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections import deque
+from datetime import timedelta
 from decimal import Decimal
 from email.utils import format_datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -31,11 +32,17 @@ def money(cents):
     return str(Decimal(cents).scaleb(-2))
 
 
+def as_text(body):
+    return body if isinstance(body, str) else json.dumps(body)
+
+
 class Fake:
     """`answer` returns a status, a body and headers."""
 
     # What the platform knows of.
-    itemises_refunds = deletes_orders = counts_stock = True
+    itemises_refunds = itemises_sales = deletes_orders = counts_stock = True
+    # Of the proxy that dates its replies.
+    clock_error = timedelta()
 
     def __init__(self, books):
         self.books, self.requests, self.faults = books, deque(maxlen=5_000), deque()
@@ -90,12 +97,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         status, body, headers = answer
-        content = (body if isinstance(body, str) else json.dumps(body)).encode()
+        content = body if isinstance(body, bytes) else as_text(body).encode()
         self.send_response_only(status)
-        usual = {"Date": format_datetime(fake.books.now, usegmt=True), "Content-Length": len(content)}
-        for name, value in (usual | headers).items():
+        date = format_datetime(fake.books.now + fake.clock_error, usegmt=True)
+        headers = {"Date": date, "Content-Length": len(content)} | headers
+        for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
+        self.close_connection = headers["Content-Length"] != len(content)
 
     do_GET = do_POST = do_PUT = do_DELETE = serve  # noqa: N815

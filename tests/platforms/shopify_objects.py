@@ -4,6 +4,7 @@ import json
 import operator
 import re
 from bisect import bisect_right
+from collections import Counter
 from datetime import datetime, timedelta
 
 from graphql import GraphQLError
@@ -13,6 +14,7 @@ from tests.platforms.server import money
 SEARCH_LAG = timedelta(minutes=2)
 _TERM = re.compile(r"(\w+):(>=|<=|>|<|)('[^']*'|\S+)")
 _SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "": operator.eq}
+_REPORT = r"FROM sales SHOW total_sales GROUP BY (month|day|order_id) SINCE (\S+) UNTIL (\S+) LIMIT \d+"
 _DISPLAYED = {"shipped": "FULFILLED", "held": "ON_HOLD"}
 
 
@@ -33,8 +35,11 @@ class ShopifyObjects:
     def __init__(self, fake):
         self.fake, self.books, self.sees_all = fake, fake.books, True
         self.most_per_search = 25_000
-        # Fields of a product, a variant or a line to replace, by its id.
+        # Fields of a product, a variant, an order or a line to replace, by its id.
         self.amended = {}
+        self.retail_location = {"id": gid("Location", 1), "name": "Stall"}
+        # Whether the subtotals of a refund's lines, and of its shipping, hold tax where prices do.
+        self.refunds_hold_tax = True, False
         self._latest = None, []
 
     def root(self):
@@ -48,6 +53,7 @@ class ShopifyObjects:
             "ordersCount": lambda _, limit, query=None: {
                 "count": len(self._found(self._sales(), self._of_sale, query))
             },
+            "shopifyqlQuery": self._report,
             "productVariantsCount": lambda _, limit: {"count": len(books.variants)},
             "orders": self.connection(self._sales, self.order, self._of_sale),
             "fulfillmentOrders": self.connection(
@@ -67,9 +73,12 @@ class ShopifyObjects:
         }
 
     def connection(self, rows, shown, facts):
-        """A cursor holds the last row's place in the order, so moving rows shift no page."""
+        """A cursor holds the last row's place, so moving rows shift no page. An export takes all rows."""
 
-        def page(info, first, after=None, query=None, sortKey="ID", **_):  # noqa: N803
+        def page(info, first=None, after=None, query=None, sortKey="ID", reverse=False, **_):  # noqa: N803
+            if first is None:
+                return map(shown, self._found(rows(), facts, query))
+
             def place(row):
                 known = facts(row)
                 return [str(known.get(sortKey.lower(), "")) if sortKey != "ID" else "", known["id"]]
@@ -78,7 +87,10 @@ class ShopifyObjects:
             state = info.field_name, query, sortKey, len(self.books.history), self.sees_all
             if not (after and info.field_name == "orders" and self._latest[0] == state):
                 self._latest = state, sorted(self._found(rows(), facts, query), key=place)
-            found, (last, passed) = self._latest[1], json.loads(after) if after else (None, 0)
+            found, (last, passed) = (
+                self._latest[1][:: -1 if reverse else 1],
+                json.loads(after) if after else (None, 0),
+            )
             assert passed < self.most_per_search, "paging stops here"
             start = bisect_right(found, last, key=place) if last else 0
             chosen = found[start : start + first]
@@ -91,7 +103,9 @@ class ShopifyObjects:
         return page
 
     def listed(self, nodes):
-        def page(_, first, after=None, **__):
+        def page(_, first=None, after=None, **__):
+            if first is None:
+                return nodes
             end = int(after or 0) + first
             return {
                 "nodes": nodes[end - first : end],
@@ -136,7 +150,18 @@ class ShopifyObjects:
         return filter(self._is_visible, self.books.sales.values())
 
     def _of_sale(self, sale):
-        return {"id": sale.id, "created_at": sale.at, "updated_at": sale.changed}
+        return {"id": sale.id, "created_at": sale.at, "processed_at": sale.at, "updated_at": sale.changed}
+
+    def _report(self, _, query):
+        """Unlike Tango, it counts a cancelled order, and takes it back on the day of the cancellation."""
+        column, first, last = re.fullmatch(_REPORT, query).groups()
+        books, sums = self.books, Counter()
+        cancelled = (sale for sale in books.sales.values() if sale.state == "cancelled")
+        taken_back = ((sale, books.day_of(sale.state_at), sale.refunded - sale.total) for sale in cancelled)
+        for sale, day, cents in (*books.movements(), *taken_back):
+            if first <= day <= last:
+                sums[{"month": f"{day[:7]}-01", "day": day, "order_id": str(sale.id)}[column]] += cents
+        return {"tableData": {"rows": [{column: key, "total_sales": money(x)} for key, x in sums.items()]}}
 
     def _deletions(self):
         return [(at, sale) for at, kind, sale, _ in self.books.history if kind == "deleted"]
@@ -178,14 +203,19 @@ class ShopifyObjects:
             "inventoryLevels": levels,
         }
 
+    def _place(self, name):
+        return {"id": gid("Location", self.books.locations.index(name)), "name": name}
+
     def level(self, variant, place):
         units = {
             "available": variant.stock[place],
             "incoming": variant.incoming * (place == self.books.locations[0]),
         }
         return {
-            "id": gid("InventoryLevel", variant.id),
-            "location": {"id": gid("Location", self.books.locations.index(place)), "name": place},
+            "id": gid(
+                "InventoryLevel", f"{self.books.locations.index(place)}?inventory_item_id={variant.id}"
+            ),
+            "location": self._place(place),
             "item": lambda _: self.item(variant),
             "quantities": lambda _, names: [{"name": name, "quantity": units[name]} for name in names],
         }
@@ -244,6 +274,7 @@ class ShopifyObjects:
             "status": "ON_HOLD" if is_held else "OPEN",
             "requestStatus": "UNSUBMITTED",
             "fulfillmentHolds": [{"displayReason": "Inventory out of stock"}] * is_held,
+            "assignedLocation": {"location": self._place(self.books.locations[0])},
         }
 
     def order(self, sale):
@@ -260,7 +291,10 @@ class ShopifyObjects:
             "processedAt": stamp(sale.at),
             "amountSet": bag(sale.paid or sale.total),
         }
+        fee = {"amount": {"amount": money(sale.fee - 4), "currencyCode": self.books.currency}}
+        paid["fees"] = [fee | {"taxAmount": {"amount": "0.04"}}] * self.books.has_fees
         parcel = {"status": "SUCCESS", "displayStatus": "IN_TRANSIT", "createdAt": stamp(sale.state_at)}
+        parcel |= {"totalQuantity": len(sale.lines), "location": self._place(self.books.locations[-1])}
         shipping = {
             "discountedPriceSet": bag(sale.shipping + sale.shipping_tax * included),
             "taxLines": [{"priceSet": bag(sale.shipping_tax)}],
@@ -277,7 +311,7 @@ class ShopifyObjects:
             "taxesIncluded": included,
             "currencyCode": self.books.currency,
             "sourceName": "web",
-            "retailLocation": {"id": gid("Location", 1), "name": "Stall"},
+            "retailLocation": self.retail_location,
             "displayFinancialStatus": refunded if sale.refunded else "PAID",
             "displayFulfillmentStatus": _DISPLAYED.get(sale.state, "UNFULFILLED"),
             "email": self._personal(sale.email),
@@ -288,12 +322,13 @@ class ShopifyObjects:
             "totalOutstandingSet": bag(0),
             "lineItems": self.listed([self._line(sale, line) for line in sale.lines]),
             "shippingLines": self.listed([shipping] * bool(sale.shipping)),
+            "shippingLine": shipping if sale.shipping else None,
             "refunds": [{"id": gid("Refund", sale.id * 10**7 + each.id)} for each in sale.refunds],
             "transactions": [paid | {"formattedGateway": "Card"}, *map(self._paid_back, sale.refunds)],
             "fulfillments": [parcel | {"trackingInfo": [{"company": "Post", "number": "T1"}]}]
             * (sale.state == "shipped"),
             "fulfillmentOrders": self.listed([self._work(sale)]),
-        }
+        } | self.amended.get(sale.id, {})
 
     def _line(self, sale, line):
         return {
@@ -320,10 +355,11 @@ class ShopifyObjects:
             "status": status,
             "processedAt": stamp(refund.at),
             "amountSet": bag(refund.amount),
+            "fees": [],
         }
 
     def refund(self, sale, refund):
-        included = self.books.taxes_included
+        included, in_shipping = (self.books.taxes_included and each for each in self.refunds_hold_tax)
         lines = [
             {
                 "lineItem": {"id": gid("LineItem", line.id)},
@@ -334,7 +370,8 @@ class ShopifyObjects:
             }
             for line, units, net, tax in refund.lines or ()
         ]
-        shipping = {"subtotalAmountSet": bag(refund.shipping), "taxAmountSet": bag(refund.shipping_tax)}
+        subtotal = refund.shipping + refund.shipping_tax * in_shipping
+        shipping = {"subtotalAmountSet": bag(subtotal), "taxAmountSet": bag(refund.shipping_tax)}
         return {
             "__typename": "Refund",
             "id": gid("Refund", sale.id * 10**7 + refund.id),

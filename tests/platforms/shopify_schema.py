@@ -109,6 +109,8 @@ def selected_in(schema, parent, selection, variables):
             found += selected_in(
                 schema, schema.type_map[node.type_condition.name.value], node.selection_set, variables
             )
-        elif not is_leaf_type(get_named_type(parent.fields[node.name.value].type)):
+        elif node.name.value != "__typename" and not is_leaf_type(
+            get_named_type(parent.fields[node.name.value].type)
+        ):
             found.append(Selected(schema, parent, node, variables))
     return found

@@ -1,5 +1,6 @@
 """Stripe's API: lists with no time of change, events that last 30 days, and sales that show up thrice."""
 
+from collections import defaultdict
 from datetime import timedelta
 
 from tests.platforms.server import Fake
@@ -28,15 +29,18 @@ class FakeStripe(Fake):
     def __init__(self, books):
         super().__init__(books)
         self.account, self.forbidden = "acct_1Fake", set()
-        self.extra = {"disputes": [], "credit_notes": [], "events": []}
-        # Fields of a session, an invoice or a payment intent to replace, by its id.
-        self.amended = {}
+        self.extra = defaultdict(list)
+        # Fields of an object to replace, by its id, and the ids of those that Stripe does not send.
+        self.amended, self.lost = {}, set()
 
     def answer(self, request):
         assert request.method == "GET" and request.headers["Stripe-Version"] == "2026-12-16.endive"
         if request.headers["Authorization"] != f"Bearer {self.secrets['key']}":
             return self._error(401, f"Invalid API Key provided: {request.headers['Authorization'][7:]}")
-        path, query = request.path.removeprefix("/v1/").replace("checkout/", ""), request.query
+        path, query = (
+            request.path.removeprefix("/v1/").replace("checkout/", "").replace("terminal/", ""),
+            request.query,
+        )
         kind, key, part = [*path.split("/"), None, None][:3]
         if kind in self.forbidden:
             return self._error(
@@ -58,9 +62,7 @@ class FakeStripe(Fake):
         }
         rows = self.rows(kind)
         if key is None:
-            return self._page(
-                [self._shown(row, expanded) for row in self._filtered(rows, query)][::-1], query
-            )
+            return self._page(self._filtered(rows, query)[::-1], query, expanded)
         for row in rows:
             if row["id"] == key:
                 return self._page(row[part], query) if part else (200, self._shown(row, expanded), {})
@@ -78,17 +80,26 @@ class FakeStripe(Fake):
     def rows(self, kind):
         """Oldest first."""
         books, sales = self.books, self.books.sales.values()
+        invoiced = (sale for sale in sales if self._way(sale) in ("invoice", "both"))
         made = {
-            "sessions": lambda: [self._session(sale) for sale in sales if way_of(sale) != "invoice"],
-            "invoices": lambda: [self._invoice(sale) for sale in sales if way_of(sale) != "session"],
-            "invoice_payments": lambda: [self._payment(sale) for sale in sales if way_of(sale) != "session"],
-            "payment_intents": lambda: [{"id": f"pi_{sale.id}"} for sale in sales],
+            "charges": lambda: list(map(self._charge, sales)),
+            "balance_transactions": self._balance,
+            "sessions": lambda: [
+                self._session(sale) for sale in sales if self._way(sale) in ("session", "both")
+            ],
+            "invoices": lambda: list(map(self._invoice, invoiced)),
+            "invoice_payments": lambda: list(map(self._payment, invoiced)),
+            "payment_intents": lambda: list(map(self._intent, sales)),
             "refunds": lambda: [self._refund(sale, each) for sale in sales for each in sale.refunds],
             "products": lambda: list(map(self._product, books.variants.values())),
             "prices": lambda: [self._price(each.id, each.price) for each in books.variants.values()],
             "events": self._events,
         }
-        return made.get(kind, list)() + self.extra.get(kind, [])
+        rows = made.get(kind, list)() + self.extra.get(kind, [])
+        return [row | self.amended.get(row["id"], {}) for row in rows if row["id"] not in self.lost]
+
+    def _way(self, sale):
+        return "charge" if not self.itemises_sales and sale.id % 4 == 0 else way_of(sale)
 
     @property
     def _currency(self):
@@ -103,9 +114,9 @@ class FakeStripe(Fake):
         tests = {
             **{
                 name: lambda row, wanted, name=name: row.get(name) == wanted
-                for name in ("status", "invoice", "payment_intent", "charge")
+                for name in ("status", "invoice", "payment_intent", "charge", "customer")
             },
-            "payment[payment_intent]": lambda row, wanted: row["payment"]["payment_intent"] == wanted,
+            "payment[payment_intent]": lambda row, wanted: row["payment"].get("payment_intent") == wanted,
             "created[gte]": lambda row, wanted: row["created"] >= int(wanted),
             "types[0]": lambda row, _: row["type"] in types,
         }
@@ -116,31 +127,27 @@ class FakeStripe(Fake):
         ]
 
     def _shown(self, row, expanded):
-        shown = row | self.amended.get(row["id"], {})
+        shown = dict(row)
         for name in {"line_items", "payments", "lines"} & row.keys():
             del shown[name]
             if name in expanded or name == "lines":
                 shown[name] = nested(row[name])
         if "payment_intent" in expanded:
-            state = "canceled" if row["payment_status"] == "unpaid" else "succeeded"
-            shown["payment_intent"] = {
-                "id": row["payment_intent"],
-                "object": "payment_intent",
-                "status": state,
-                "latest_charge": row["payment_intent"].replace("pi_", "ch_"),
-            } | self.amended.get(row["payment_intent"], {})
+            shown["payment_intent"] = self._expanded(row["payment_intent"])
+        if "payment.payment_intent" in expanded and (intent := row["payment"].get("payment_intent")):
+            shown["payment"] = row["payment"] | {"payment_intent": self._expanded(intent)}
         return shown
 
-    def _page(self, rows, query):
+    def _expanded(self, intent):
+        return self._intent(self.books.sales[int(intent[3:])]) | self.amended.get(intent, {})
+
+    def _page(self, rows, query, expanded=()):
         size = int(query.get("limit", 10))
         assert 0 < size <= 100
         ids = [row["id"] for row in rows]
         start = ids.index(query["starting_after"]) + 1 if "starting_after" in query else 0
-        return (
-            200,
-            {"object": "list", "data": rows[start : start + size], "has_more": start + size < len(rows)},
-            {},
-        )
+        page = [self._shown(row, expanded) for row in rows[start : start + size]]
+        return 200, {"object": "list", "data": page, "has_more": start + size < len(rows)}, {}
 
     def _event(self, key, at, kind, subject):
         return {
@@ -164,11 +171,60 @@ class FakeStripe(Fake):
                     {"id": f"cs_{subject.id}", "object": "checkout.session"},
                 )
                 invoice = "invoice.updated", {"id": f"in_{subject.id}", "object": "invoice"}
-                about = {"session": [session], "invoice": [invoice], "both": [session, invoice]}[
-                    way_of(subject)
-                ]
+                ways = {"session": [session], "invoice": [invoice], "both": [session, invoice], "charge": []}
+                about = [("charge.succeeded", self._charge(subject)), *ways[self._way(subject)]]
             found += [self._event(f"evt_{number}{each[0]}", at, *each) for each in about if at > oldest]
         return found
+
+    def _balance(self):
+        """A debit that fails later has been in the balance, and has cost its fee."""
+        rows = []
+        for sale in self.books.sales.values():
+            moved = [("charge", f"ch_{sale.id}", sale.at, sale.total, sale.fee * self.books.has_fees)]
+            moved += [("refund", f"re_{each.id}", each.at, -each.amount, 0) for each in sale.refunds]
+            rows += [self.transaction(*each) for each in moved]
+        return sorted(rows, key=lambda row: row["created"])
+
+    def transaction(self, category, source, at, amount, fee):
+        return {
+            "id": f"txn_{source or seconds(at)}",
+            "object": "balance_transaction",
+            "reporting_category": category,
+            "source": source,
+            "created": seconds(at),
+            "currency": self._currency,
+            "amount": amount,
+            "fee": fee,
+            "fee_details": [{"type": "stripe_fee", "amount": fee}] * bool(fee),
+        }
+
+    def _intent(self, sale):
+        is_paid = sale.state != "cancelled"
+        return {
+            "id": f"pi_{sale.id}",
+            "object": "payment_intent",
+            "status": "succeeded" if is_paid else "canceled",
+            "latest_charge": f"ch_{sale.id}",
+            "amount": sale.total,
+            "amount_received": sale.total * is_paid,
+        }
+
+    def _charge(self, sale):
+        intent = self._expanded(f"pi_{sale.id}")
+        return {
+            "id": f"ch_{sale.id}",
+            "object": "charge",
+            "payment_intent": intent["id"],
+            "created": seconds(sale.at),
+            "currency": self._currency,
+            "customer": None,
+            "status": "failed" if intent["status"] == "canceled" else "succeeded",
+            "captured": intent["status"] == "succeeded",
+            "amount": intent["amount"],
+            "amount_captured": intent["amount_received"],
+            "amount_refunded": sale.refunded,
+            "billing_details": {"name": "Ada Buyer", "email": sale.email, "address": {"country": "DE"}},
+        }
 
     def _product(self, variant):
         named = {
@@ -234,7 +290,8 @@ class FakeStripe(Fake):
             "id": f"inpay_{sale.id}",
             "object": "invoice_payment",
             "invoice": f"in_{sale.id}",
-            "status": "paid",
+            "status": "canceled" if sale.state == "cancelled" else "paid",
+            "amount_paid": sale.total,
             "payment": payment,
         }
 
@@ -264,7 +321,7 @@ class FakeStripe(Fake):
             "customer_email": sale.email,
             "customer_address": {"country": "DE"},
             "customer_shipping": None,
-            "payments": [self._payment(sale)],
+            "payments": [self._payment(sale) | self.amended.get(f"inpay_{sale.id}", {})],
             "lines": [
                 {
                     "id": f"il_{line.id}",
@@ -276,6 +333,7 @@ class FakeStripe(Fake):
                     "taxes": [{"amount": line.tax, "tax_behavior": behavior}],
                     "pricing": {"price_details": {"product": f"prod_{line.variant}"}},
                 }
+                | self.amended.get(f"il_{line.id}", {})
                 for line in sale.lines
             ],
         }

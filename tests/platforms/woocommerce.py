@@ -1,12 +1,18 @@
 """WooCommerce's REST API: offset paging, times without offsets, and stock edits that leave no trace."""
 
 import re
+from collections import Counter
 from datetime import UTC, datetime
 
 from tests.platforms.server import Fake, money
 from tests.platforms.woocommerce_keys import refusal_of
 
 _STATUSES = {"open": "processing", "held": "packed", "shipped": "completed"}
+_ANALYTICS = "/wp-json/wc-analytics/reports/"
+
+
+def _missing(code):
+    return 404, {"code": code, "message": "Not found.", "data": {"status": 404}}, {}
 
 
 class FakeWooCommerce(Fake):
@@ -14,7 +20,9 @@ class FakeWooCommerce(Fake):
 
     def __init__(self, books):
         super().__init__(books)
-        self.lists_all_refunds = True
+        self.lists_all_refunds = self.has_analytics = True
+        # The parameters that a plugin drops, the orders that it hides from lists, and its largest page.
+        self.ignores, self.hidden, self.largest_page = set(), set(), 100
         # What WordPress takes its own address to be, and what its host keeps from it.
         self.is_ssl, self.home = True, self.url.removeprefix("http://")
         self.drops_the_header = self.drops_signatures = False
@@ -31,12 +39,20 @@ class FakeWooCommerce(Fake):
             return 200, {"name": "Fake &amp; Sons", "gmt_offset": -8, "timezone_string": books.zone.key}, {}
         if refusal := refusal_of(request, self):
             return refusal
+        query = {name: value for name, value in query.items() if name not in self.ignores}
+        if self.has_analytics and request.path.startswith(_ANALYTICS):
+            return self._analytics(request.path.removeprefix(_ANALYTICS), query)
         path = request.path.removeprefix("/wp-json/wc/v3/")
+        if one := re.fullmatch(r"orders/(\d+)", path):
+            sale = books.sales.get(int(one[1]))
+            return (
+                (200, self._order(sale), {}) if sale else _missing("woocommerce_rest_shop_order_invalid_id")
+            )
         if path == "data/currencies/current":
             return 200, {"code": books.currency}, {}
         rows = self._rows(*re.fullmatch(r"(\w*)(?:/(\d+)/\w+)?.*", path).groups(), query.get("status", "any"))
         if rows is None:
-            return 404, {"code": "rest_no_route", "message": "No route was found."}, {}
+            return _missing("rest_no_route")
         return self._page(rows, query)
 
     def _rows(self, kind, parent, status):
@@ -52,7 +68,7 @@ class FakeWooCommerce(Fake):
             sale = books.sales.get(int(parent))
             return sale and [self._refund(sale, each) for each in sale.refunds]
         if kind == "orders":
-            return [self._order(sale) | self.amended.get(sale.id, {}) for sale in books.sales.values()]
+            return [self._order(sale) for sale in books.sales.values() if sale.id not in self.hidden]
         if kind == "refunds" and self.lists_all_refunds:
             return [self._refund(sale, each) for sale in books.sales.values() for each in sale.refunds]
         if kind == "products" and parent:
@@ -68,10 +84,49 @@ class FakeWooCommerce(Fake):
         if wanted := query.get("include"):
             rows = [row for row in rows if str(row["id"]) in wanted.split(",")]
         rows.sort(key=lambda row: row["id"], reverse=query.get("order", "desc") == "desc")
-        page = rows[(start := int(query.get("offset", 0))) : start + size]
+        size = min(size, self.largest_page)
+        start = int(query.get("offset", 0)) or (int(query.get("page", 1)) - 1) * size
+        page = rows[start : start + size]
         if fields := query.get("_fields"):
             page = [{name: row[name] for name in fields.split(",")} for row in page]
         return 200, page, {"X-WP-Total": len(rows), "X-WP-TotalPages": -(-len(rows) // size)}
+
+    def _analytics(self, report, query):
+        """After its classes in src/Admin/API/Reports. Only the revenue takes a `date_type`."""
+        dated = query.get("date_type", "date_paid") if report == "revenue/stats" else "date_paid"
+        rows = [
+            row
+            for sale in self.books.sales.values()
+            for row in self._stats(sale)
+            if row[dated] and query["after"] <= row[dated] <= query["before"]
+        ]
+        if report == "orders":
+            start = (int(query.get("page", 1)) - 1) * (size := int(query.get("per_page", 10)))
+            return 200, rows[start : start + size], {"X-WP-Total": len(rows)}
+        sums, length = Counter(), {"month": 7, "day": 10}[query["interval"]]
+        for row in rows:
+            sums[row[dated][:length]] += row["total_sales"]
+        intervals = [
+            {
+                "interval": key,
+                "date_start": f"{key}-01"[:10] + " 00:00:00",
+                "subtotals": {"total_sales": round(sales, 2)},
+            }
+            for key, sales in sorted(sums.items())
+        ]
+        return 200, {"intervals": intervals}, {}
+
+    def _stats(self, sale):
+        order = self._order(sale)
+        if order["status"] not in ("pending", "failed", "cancelled", "checkout-draft"):
+            paid_at = order["date_paid_gmt"] and order["date_paid"]
+            moved = [(sale.id, 0, order["total"], order["date_created"], paid_at)] + [
+                (each.id, sale.id, -each.amount / 100, *[self._times(created=each.at)["date_created"]] * 2)
+                for each in sale.refunds
+            ]
+            for own, parent, total, created, paid in moved:
+                times = {"date_created": created, "date_paid": paid}
+                yield {"order_id": own, "parent_id": parent, "total_sales": float(total)} | times
 
     def _times(self, **moments):
         return {
@@ -147,11 +202,11 @@ class FakeWooCommerce(Fake):
                 for line in sale.lines
             ],
             "transaction_id": "",
-            "meta_data": [],
+            "meta_data": [{"key": "_stripe_fee", "value": money(sale.fee)}] * self.books.has_fees,
             "fee_lines": [],
             "coupon_lines": [],
             "refunds": [{"id": each.id, "total": money(-each.amount)} for each in sale.refunds],
-        }
+        } | self.amended.get(sale.id, {})
 
     def _refund(self, sale, refund):
         shipping = {"total": money(-refund.shipping), "total_tax": money(-refund.shipping_tax)}

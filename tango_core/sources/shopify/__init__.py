@@ -1,4 +1,4 @@
-"""Shopify, through the Admin GraphQL API. Tango sends it no mutation."""
+"""Shopify, through the Admin GraphQL API. The one mutation that Tango sends starts an export."""
 
 import re
 
@@ -9,7 +9,8 @@ _EXAMPLE = "your-shop.myshopify.com"
 _INSTRUCTIONS = """\
 1. In Shopify's Dev Dashboard, create an app in the same organization as your store.
 2. Give it the scopes read_orders, read_products, read_inventory and read_locations, \
-and none to write. Add read_all_orders to see past 60 days, read_customers to tell customers apart, and \
+and none to write. Add read_all_orders to see past 60 days, read_customers to tell customers apart, \
+read_reports to check sales against Shopify's report, and \
 read_merchant_managed_fulfillment_orders and read_third_party_fulfillment_orders for holds.
 3. Under Settings, Access requests, switch on protected customer data. Name and email are optional.
 4. Install the app on your store, and copy its client ID and secret.

@@ -23,6 +23,7 @@ _NO_PERSONAL_DATA = (
 )
 _MEANINGS = {
     402: "the store is frozen until its bill is paid",
+    403: "the store is blocked, and only Shopify's support can open it again",
     404: "there is no store at that address",
     423: "the store is locked",
 }
@@ -36,7 +37,9 @@ class _TooCostly(Exception):
 class Client:
     def __init__(self, access: Access, log: SyncLog) -> None:
         self.web = Web(access, "Shopify", log)
-        self._access, self._log = access, log
+        self._access, self._log, self.wait = access, log, access.wait
+        # The fields of personal data that it has denied.
+        self.withheld: set[str] = set()
         self._token, self._renew_at = access.secrets.get("token", ""), float("inf")
         # Shopify does not publish how it prices a query, so both are learnt from its replies.
         self._sizes: dict[str, int] = {}
@@ -50,6 +53,7 @@ class Client:
         self, query: str, /, *path: str, after: str | None = None, **variables: Any
     ) -> Iterator[list[Node]]:
         """`path` leads to a connection that takes `$first` and `$after`. Its parent may have gone."""
+        passed = {after}
         while True:
             page = variables | {"after": after}
             found = self._fitted(query, lambda size: page | {"first": size}, MAX_PAGE)  # noqa: B023
@@ -60,15 +64,16 @@ class Client:
             yield found["nodes"]
             if not found["pageInfo"]["hasNextPage"]:
                 return
-            if after == (after := found["pageInfo"]["endCursor"]):
+            if (after := found["pageInfo"]["endCursor"]) in passed:
                 raise PlatformFault("Shopify gave the same page twice.")
+            passed.add(after)
 
     def nodes(self, query: str, ids: Sequence[str]) -> Iterator[list[tuple[str, Node | None]]]:
         """A query for `nodes(ids: $ids)`, in as many parts as it takes. What has gone is None."""
         while ids:
             found = self._fitted(query, lambda size: {"ids": ids[:size]}, min(len(ids), MAX_PAGE))["nodes"]  # noqa: B023
-            if not found:
-                raise PlatformFault("Shopify answered for none of the records that were asked for.")
+            if not found or any(each and each["id"] != gid for gid, each in zip(ids, found, strict=False)):
+                raise PlatformFault("Shopify did not answer for the records that were asked for.")
             yield list(zip(ids, found, strict=False))
             ids = ids[len(found) :]
 
@@ -113,9 +118,9 @@ class Client:
                 )
             if "THROTTLED" in about and (throttles := throttles + 1) <= _MOST_THROTTLES:
                 # Another program with the same app shares the bucket, so the sums may not hold.
-                self._access.wait(min(throttles / 2, 5), "Waiting for Shopify's rate limit")
+                self.wait(min(throttles / 2, 5), "Waiting for Shopify's rate limit")
             elif about.keys() & {"INTERNAL_SERVER_ERROR", "TIMEOUT"} and (pause := next(pauses, 0)):
-                self._access.wait(pause, "Shopify is having trouble")
+                self.wait(pause, "Shopify is having trouble")
             else:
                 raise PlatformFault(f"Shopify answered with an error: {said}.")
 
@@ -124,6 +129,7 @@ class Client:
         withheld = denied and not _PERSONAL.isdisjoint(error.get("path") or ())
         if withheld:
             self._log.caveat(_NO_PERSONAL_DATA)
+            self.withheld.add(error["path"][-1])
         return withheld
 
     def _learn(self, query: str, cost: Node) -> None:
@@ -139,7 +145,7 @@ class Client:
         if self._bucket:
             available, rate, then = self._bucket
             if rate > 0 and (seconds := (points - available) / rate - (time.monotonic() - then)) > 0:
-                self._access.wait(min(seconds, LONGEST_PAUSE), "Waiting for Shopify's rate limit")
+                self.wait(min(seconds, LONGEST_PAUSE), "Waiting for Shopify's rate limit")
 
     def _post(self, payload: Node) -> Node:
         def send() -> Answer:
@@ -154,7 +160,7 @@ class Client:
         if answer.status == 401 and "client_id" in self._access.secrets:
             self._renew()
             answer = send()
-        if answer.status in (401, 403):
+        if answer.status == 401:
             raise AccessRefused(
                 "Shopify does not accept the access token. One from the Dev Dashboard lasts a day, so run "
                 f"{LINK.of('shopify')} with the app's client ID and secret."
@@ -173,8 +179,8 @@ class Client:
     def _renew(self) -> None:
         form = {"grant_type": "client_credentials", **self._access.secrets}
         answer = self.web.request("POST", "/admin/oauth/access_token", data=form)
-        if answer.status == 404:
-            raise PlatformFault(f"Shopify answered HTTP 404: {_MEANINGS[404]}.")
+        if answer.status in _MEANINGS and b"shop_not_permitted" not in answer.content:
+            raise PlatformFault(f"Shopify answered HTTP {answer.status}: {_MEANINGS[answer.status]}.")
         if answer.status != 200:
             raise AccessRefused(
                 "The app and the store are in different Shopify organizations. Create the app in the store's."

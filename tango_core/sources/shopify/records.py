@@ -5,12 +5,15 @@ from datetime import datetime, tzinfo
 from decimal import Decimal
 
 from tango_core.domain.identity import product_key
+from tango_core.domain.links import Fees
+from tango_core.domain.money import digits
 from tango_core.domain.records import (
     GIFT_CARDS,
     LEAST_BALANCE,
     OUTSTANDING,
     ZERO,
     Buyer,
+    Cost,
     Fulfilment,
     Item,
     Line,
@@ -31,6 +34,7 @@ _STATUSES: dict[str, ProductStatus] = {"DRAFT": "draft", "ARCHIVED": "archived"}
 _PAYMENTS = {"SALE": "captured", "CAPTURE": "captured", "VOID": "voided"} | dict.fromkeys(
     ("AUTHORIZATION", "EMV_AUTHORIZATION"), "authorized"
 )
+_CHARGED = {"SALE": "charge", "CAPTURE": "charge", "REFUND": "refund"}
 _CARRIER_TROUBLE = ("DELAYED", "ATTEMPTED_DELIVERY", "NOT_DELIVERED", "FAILURE")
 _NOT_WAITING = ("FULFILLED", "RESTOCKED", "FULFILLMENT_NOT_REQUIRED")
 
@@ -95,7 +99,7 @@ def order_from(node: Node, zone: tzinfo) -> Order:
     order.source_id, order.currency = number_in(node["id"]), node["currencyCode"]
     order.payment_status = text(node["displayFinancialStatus"]).lower()
     order.channel, order.discount_code = text(node["sourceName"]), text(node["discountCode"])
-    order.location = _place(node["retailLocation"]) if node["retailLocation"] else ""
+    order.location = _location(node)
     order.cancelled_at = moment(node["cancelledAt"])
     order.references = stripe_ids(*(each["paymentId"] for each in node["transactions"]))
     if order.status == "pending":
@@ -131,10 +135,42 @@ def order_from(node: Node, zone: tzinfo) -> Order:
         steps.append(
             Fulfilment("shipped", moment(parcel["createdAt"]), *carried, trouble.lower().replace("_", " "))
         )
-        if parcel["deliveredAt"]:
-            steps.append(Fulfilment("delivered", moment(parcel["deliveredAt"]), *carried))
+        if _has_arrived(parcel):
+            # A pickup is made a fulfilment when the customer collects it.
+            at = parcel["deliveredAt"] or (
+                parcel["createdAt"] if parcel["displayStatus"] == "PICKED_UP" else None
+            )
+            steps.append(Fulfilment("delivered", moment(at), *carried))
     order.fulfilments = steps + list(_hold_ups(node) if order.status == "pending" else ())
     return order
+
+
+def fees_of(node: Node, order: Order) -> Fees:
+    """Only Shopify Payments states any. They are named as in its export, which then replaces them."""
+    costs = []
+    for each in node["transactions"]:
+        if each["fees"] and each["status"] == "SUCCESS" and each["kind"] in _CHARGED and not node["test"]:
+            at = datetime.fromisoformat(each["processedAt"] or node["processedAt"])
+            fee = sum(
+                amount(part[name]["amount"]) for part in each["fees"] for name in ("amount", "taxAmount")
+            )
+            about = each["fees"][0]["amount"]["currencyCode"], order.number, _CHARGED[each["kind"]]
+            costs.append(
+                Cost("shopify", at.astimezone(order.placed_at.tzinfo).date(), "fees", Decimal(fee), *about)
+            )
+    return Fees(order.source_id, costs)
+
+
+def adds_up(node: Node) -> bool:
+    """Whether its lines explain its total. Each unit's price may be rounded from another currency."""
+    lines = node["lineItems"]
+    parts = [*map(_paid_for, lines), *(_money(each["discountedPriceSet"]) for each in node["shippingLines"])]
+    parts += [
+        _money(node["originalTotalDutiesSet"]),
+        ZERO if node["taxesIncluded"] else _money(node["totalTaxSet"]),
+    ]
+    rounding = Decimal(sum(each["quantity"] for each in lines)).scaleb(-digits(node["currencyCode"]))
+    return bool(abs(sum(parts) - _money(node["totalPriceSet"])) <= rounding)
 
 
 def is_waiting(node: Node) -> bool:
@@ -162,15 +198,22 @@ def _tax_inside(order: Node, line: Node) -> Decimal:
     return sum((_money(each["priceSet"]) for each in line["taxLines"] if order["taxesIncluded"]), ZERO)
 
 
+def _discount(line: Node) -> Decimal:
+    """Only the allocations include the line's share of a discount on the whole order."""
+    return sum((_money(each["allocatedAmountSet"]) for each in line["discountAllocations"]), ZERO)
+
+
+def _paid_for(line: Node) -> Decimal:
+    return _money(line["originalUnitPriceSet"]) * int(line["quantity"]) - _discount(line)
+
+
 def _line(order: Node, node: Node) -> Line:
     sold = product_id(node["variant"]["id"]) if node["variant"] else ""
     category = GIFT_CARDS if node["isGiftCard"] else ""
     item = Item(
         text(node["sku"]), text(node["name"]), sold, category, text(node["vendor"]), node["requiresShipping"]
     )
-    price = _money(node["originalUnitPriceSet"])
-    # Only the allocations include the line's share of a discount on the whole order.
-    discount = sum((_money(each["allocatedAmountSet"]) for each in node["discountAllocations"]), ZERO)
+    price, discount = _money(node["originalUnitPriceSet"]), _discount(node)
     line = Line(item, node["quantity"], price, discount)
     if tax := _tax_inside(order, node):
         gross = price * line.quantity
@@ -179,19 +222,40 @@ def _line(order: Node, node: Node) -> Line:
 
 
 def _buyer(node: Node) -> Buyer:
-    billing, shipping = node["billingAddress"] or {}, node["shippingAddress"] or {}
+    billing, shipping = node.get("billingAddress") or {}, node.get("shippingAddress") or {}
     place = shipping if shipping.get("countryCodeV2") else billing
     return buyer(
         product_id(customer["id"]) if (customer := node.get("customer")) else "",
         # The parcel may be a gift; the person who pays is the customer.
         billing.get("name") or shipping.get("name"),
-        node["email"],
+        node.get("email"),
         *map(place.get, ("city", "provinceCode", "countryCodeV2")),
     )
 
 
 def _parcels(node: Node) -> list[Node]:
     return [each for each in node["fulfillments"] if each["status"] == "SUCCESS"]
+
+
+def _has_arrived(parcel: Node) -> bool:
+    """`PICKED_UP` is by the customer. The carrier's is `CARRIER_PICKED_UP`."""
+    return bool(parcel["deliveredAt"]) or parcel["displayStatus"] in ("DELIVERED", "PICKED_UP")
+
+
+def _location(node: Node) -> str:
+    """The store that sold it, or else the place that shipped most of it, or is to ship it."""
+    parcels = sorted(_parcels(node), key=lambda each: -each["totalQuantity"])
+    parts = node.get("fulfillmentOrders", ()) if is_waiting(node) else ()
+    places = (
+        node["retailLocation"],
+        *(each["location"] for each in parcels),
+        *(
+            each["assignedLocation"]["location"]
+            for each in parts
+            if each["status"] not in ("CANCELLED", "CLOSED")
+        ),
+    )
+    return next(map(_place, filter(None, places)), "")
 
 
 def _status(node: Node) -> OrderStatus:
@@ -202,7 +266,7 @@ def _status(node: Node) -> OrderStatus:
     if is_waiting(node):
         return "pending"
     if parcels := _parcels(node):
-        return "delivered" if all(each["deliveredAt"] for each in parcels) else "shipped"
+        return "delivered" if all(map(_has_arrived, parcels)) else "shipped"
     return "shipped" if node["displayFulfillmentStatus"] == "FULFILLED" else "unknown"
 
 
@@ -254,15 +318,25 @@ def _refund(order: Node, node: Node, at: datetime | None) -> Refund:
     refund.lines = lines = []
     for each in node["refundLineItems"]:
         refund.tax += (tax := _money(each["totalTaxSet"]))
-        value = _money(each["subtotalSet"]) - tax * order["taxesIncluded"]
         # An edit between the two queries can name a line that the order lacked. The next sync has both.
         if (place := places.get(each["lineItem"]["id"])) is not None:
+            sold = order["lineItems"][place]
+            value = _net(_money(each["subtotalSet"]), tax, _paid_for(sold), _tax_inside(order, sold))
             lines.append(RefundedLine(place, each["quantity"], value))
-    shipping_tax = sum((_money(each["taxAmountSet"]) for each in node["refundShippingLines"]), ZERO)
-    refund.shipping = sum((_money(each["subtotalAmountSet"]) for each in node["refundShippingLines"]), ZERO)
-    refund.tax += shipping_tax
-    # Shopify does not say whether this subtotal includes tax where prices do, so the money decides.
-    excess = sum(line.amount for line in lines) + refund.shipping + refund.tax - refund.amount
-    if order["taxesIncluded"] and abs(excess - shipping_tax) < abs(excess):
-        refund.shipping -= shipping_tax
+    paid = sum((_money(each["discountedPriceSet"]) for each in order["shippingLines"]), ZERO)
+    inside = sum((_tax_inside(order, each) for each in order["shippingLines"]), ZERO)
+    for each in node["refundShippingLines"]:
+        refund.tax += (tax := _money(each["taxAmountSet"]))
+        refund.shipping += _net(_money(each["subtotalAmountSet"]), tax, paid, inside)
     return refund
+
+
+def _net(subtotal: Decimal, tax: Decimal, paid: Decimal, inside: Decimal) -> Decimal:
+    """Shopify does not say whether a refund's subtotal holds tax where prices do, so the rate decides.
+
+    The customer `paid` for the whole line, with that tax `inside`.
+    """
+    if not inside:
+        return subtotal
+    holds_tax = abs(subtotal * inside - tax * paid) <= abs((subtotal + tax) * inside - tax * paid)
+    return subtotal - tax if holds_tax else subtotal

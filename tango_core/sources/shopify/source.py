@@ -1,17 +1,32 @@
 """What to ask Shopify on each sync."""
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from decimal import Decimal
 from itertools import chain
+from math import inf
 from zoneinfo import ZoneInfo
 
 from tango_core.domain.errors import AccessRefused
-from tango_core.domain.links import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
+from tango_core.domain.links import (
+    Access,
+    Account,
+    Checkpoint,
+    Cursor,
+    Grouping,
+    Held,
+    News,
+    Removed,
+    SyncLog,
+)
 from tango_core.sources.shopify import queries
+from tango_core.sources.shopify.backlog import Backlog
 from tango_core.sources.shopify.catalogue import Catalogue
 from tango_core.sources.shopify.client import Client
+from tango_core.sources.shopify.counts import miscounted
 from tango_core.sources.shopify.orders import HOLD_SCOPES, Orders
 from tango_core.sources.shopify.records import number_in
+from tango_core.sources.shopify.reports import total_sales
 from tango_core.sources.shopify.search import term
 
 VISIBLE_DAYS = 60
@@ -32,6 +47,8 @@ class ShopifySource:
         self._may_write: list[str] = []
         self._zone: tzinfo = UTC
         self._sees_all = False
+        # Once this sync has exported every order, nothing is gained by reading one again.
+        self._has_exported_all = False
 
     def close(self) -> None:
         self._client.web.close()
@@ -77,78 +94,86 @@ class ShopifySource:
             )
         if "read_locations" not in self._scopes:
             self.log.note("Without read_locations, locations have no names and every sync reads all stock.")
+        if "read_reports" not in self._scopes:
+            self.log.note(
+                "Without read_reports, orders are counted, but not checked against Shopify's sales."
+            )
         if not self._scopes >= HOLD_SCOPES:
             lacking = " and ".join(sorted(HOLD_SCOPES - self._scopes))
             self.log.note(f"Without {lacking}, the reason for a hold may be unknown.")
 
     def news(self, cursor: Cursor, held: Held, thorough: bool) -> Iterator[News]:
-        """The cursor has `since`, and `orders_since`, which a long read of orders moves page by page."""
-        started = self._client.web.now
-        mark = (started - _OVERLAP).isoformat()
-        cursor = {"since": mark, "orders_since": None} | cursor
+        mark = (self._client.web.now - _OVERLAP).isoformat()
+        is_new, since = "since" not in cursor, cursor.get("since", mark)
         orders = Orders(self._client, self._scopes, self._zone, cursor.get("refunding", ()))
-        changed = term("updated_at", ">=", cursor["since"])
-        destroyed = f"action:destroy subject_type:ORDER {term('created_at', '>=', cursor['since'])}"
+        backlog = Backlog(self._client, orders, self.log, {"since": since} | cursor, mark)
+        changed = term("updated_at", ">=", since)
+        destroyed = f"action:destroy subject_type:ORDER {term('created_at', '>=', since)}"
         with_locations = "read_locations" in self._scopes
         asked = queries.anything_new(orders.with_holds, with_locations)
-        glance = self._client.ask(asked, changed=changed, destroyed=destroyed)
+        glance = self._client.ask(asked, changed=changed, ordered=backlog.search, destroyed=destroyed)
+        doubtful = self._unsettled(held, thorough) | orders.refunding | held.doubted
+        if is_new:
+            # A shop that has orders already stays as it is until all have been read.
+            backlog.begin(in_parts=self._sees_all and not held.orders)
 
         self.log.doing = "Reading products"
-        catalogue = Catalogue(self._client, held, with_locations)
-        if thorough or not with_locations or glance["productVariantsCount"]["count"] <= _FEW_VARIANTS:
-            yield from catalogue.whole()
+        catalogue = Catalogue(self._client, held, with_locations, self.log)
+        count = glance["productVariantsCount"]["count"]
+        if thorough or not with_locations or count <= _FEW_VARIANTS:
+            yield from catalogue.whole(count)
         else:
             yield from catalogue.changed(changed, glance)
-        yield Checkpoint(dict(cursor))
+        yield backlog.checkpoint()
 
         self.log.doing = "Reading orders"
-        doubtful = self._unsettled(held, thorough) | orders.refunding
+        yield from backlog.news(glance["ordersCount"]["count"])
+        self._has_exported_all |= backlog.has_exported_all
+        if self._has_exported_all:
+            doubtful = {number for number in doubtful if number not in held.orders}
         if glance.get("fulfillmentOrders", {}).get("nodes"):
             doubtful |= self._numbers(queries.CHANGED_HOLDS, "fulfillmentOrders", changed, "orderId")
-        if cursor["orders_since"] != cursor["since"] or glance["orders"]["nodes"]:
-            if thorough:
-                self.log.expected_orders = self._count(cursor["orders_since"])
-            for page, reached in orders.changed(cursor["orders_since"]):
-                doubtful.difference_update(order.source_id for order in page)
-                yield from page
-                cursor |= {"orders_since": min(reached, mark, key=datetime.fromisoformat)}
-                yield Checkpoint(cursor | {"refunding": sorted(orders.refunding)})
-        yield from self._again(orders, doubtful, held)
+        yield from self._again(orders, doubtful - backlog.read, held)
         if glance["events"]["nodes"]:
             for number in sorted(self._numbers(queries.DESTROYED, "events", destroyed, "subjectId")):
                 yield Removed("order", number)
-        if thorough and not (self._sees_all and self._count(None) == len(held.orders)):
-            visible = {number for number, order in held.orders.items() if self._is_visible(order.day)}
-            listed = orders.numbers()
-            yield from self._again(orders, (visible - listed) | (listed - held.orders.keys()), held)
-        yield Checkpoint({"since": mark, "orders_since": mark, "refunding": sorted(orders.refunding)})
+
+        self.log.doing = "Counting orders"
+        search, counted = "", list(held.orders)
+        if latest_from := backlog.latest_from:
+            search = term("updated_at", ">=", latest_from)
+        elif not self._sees_all:
+            search = term("processed_at", ">=", datetime.combine(self._visible_from, time(), self._zone))
+            counted = [number for number, order in held.orders.items() if order.day >= self._visible_from]
+        yield from self._again(orders, miscounted(self._client, orders, search, counted), held)
+        whole_from = latest_from and datetime.fromisoformat(latest_from).astimezone(self._zone) + timedelta(1)
+        yield Checkpoint(
+            backlog.checkpoint().cursor | {"since": mark}, whole_from.date() if whole_from else None
+        )
+
+    def reported(self, first: date, last: date, by: Grouping) -> Mapping[str, Decimal] | None:
+        return total_sales(self._client, first, last, by) if "read_reports" in self._scopes else None
 
     def _again(self, orders: Orders, numbers: Iterable[str], held: Held) -> Iterator[News]:
-        for number, order in orders.again(numbers):
-            if order:
-                yield order
-            elif number in held.orders and self._is_visible(held.orders[number].day):
+        for number, facts in orders.again(filter(str.isdecimal, numbers)):
+            yield from facts
+            if not facts and number in held.orders and held.orders[number].day >= self._visible_from:
                 yield Removed("order", number)
 
     def _unsettled(self, held: Held, thorough: bool) -> set[str]:
-        today = self._client.web.now.date()
+        today, first = self._client.web.now.date(), self._visible_from
         numbers = {
             number
             for number, (day, status, _) in held.orders.items()
-            if status in _UNSETTLED_DAYS
-            and (today - day).days <= _UNSETTLED_DAYS[status]
-            and self._is_visible(day)
+            if (today - day).days <= _UNSETTLED_DAYS.get(status, -inf) and day >= first
         }
         return numbers if thorough or len(numbers) <= _FEW_ORDERS else set()
 
-    def _is_visible(self, day: date) -> bool:
+    @property
+    def _visible_from(self) -> date:
         """An order that has aged out of sight has not been deleted."""
-        return self._sees_all or (self._client.web.now.date() - day).days < VISIBLE_DAYS - 2
+        return date.min if self._sees_all else self._client.web.now.date() - timedelta(VISIBLE_DAYS - 3)
 
     def _numbers(self, query: str, root: str, search: str, field: str) -> set[str]:
         nodes = chain.from_iterable(self._client.pages(query, root, query=search))
         return {number_in(each[field]) for each in nodes if field in each}
-
-    def _count(self, since: str | None) -> int:
-        found = self._client.ask(queries.ORDER_COUNT, query=since and term("updated_at", ">=", since))
-        return int(found["ordersCount"]["count"])

@@ -9,7 +9,8 @@ _API = "api.stripe.com"
 _INSTRUCTIONS = """\
 1. In the Stripe Dashboard, open Developers, API keys, and create a restricted key.
 2. Give it Read, and no Write, on Products, Prices, Checkout Sessions, Payment Intents, Invoices, \
-Credit Notes, Charges and Refunds, Disputes and Events. Read on Accounts adds your time zone.
+Credit Notes, Charges and Refunds, Disputes and Events. Read on Balance adds fees and a check of each sync, \
+on Accounts your time zone, and on Terminal the names of your locations.
 3. Copy the key, which starts with rk_."""
 
 
@@ -26,6 +27,6 @@ PLATFORM = Platform(
     [{"key": "Restricted key"}],
     _connect,
     lambda typed: secure_address(typed or _API, f"https://{_API}", _API.__eq__),
-    # Two reads each time make 2,880 of the 10,000 a month that Stripe allows the smallest account.
+    # Three reads each time make 4,320 of the 10,000 a month that Stripe allows the smallest account.
     every=timedelta(minutes=30),
 )

@@ -25,6 +25,11 @@ class NotPermitted(AccessRefused):
     """The key is good, but may not read this."""
 
 
+def id_of(reference: Any) -> str:
+    """An object comes as its id unless it was expanded."""
+    return str(reference["id"] if isinstance(reference, dict) else reference or "")
+
+
 class _Transport(stripe.HTTPClient):
     name = "tango"
 
@@ -64,17 +69,21 @@ class Client:
             if error.code == "resource_missing" and "starting_after" not in params:
                 return {}
             raise PlatformFault(f"Stripe answered with an error: {self._said(error)}.") from None
+        if "data" not in found and path != "account" and not path.endswith(found["id"]):
+            raise PlatformFault("Stripe answered for another object than was asked for.")
         return found
 
     def pages(self, path: str, after: str | None = None, **params: Any) -> Iterator[list[Row]]:
         """Newest first."""
+        passed = {after}
         while True:
             page = self.get(path, limit=PAGE, **params, **({"starting_after": after} if after else {}))
             yield page["data"]
             if not page["has_more"]:
                 return
-            if after == (after := page["data"][-1]["id"]):
+            if (after := page["data"][-1]["id"]) in passed:
                 raise PlatformFault("Stripe gave the same page twice.")
+            passed.add(after)
 
     def every(self, path: str, **params: Any) -> Iterator[Row]:
         return (row for page in self.pages(path, **params) for row in page)

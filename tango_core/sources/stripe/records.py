@@ -1,10 +1,10 @@
-"""Stripe's Checkout Sessions, invoices and products as records. Nested lists arrive here whole."""
+"""Stripe's Checkout Sessions, invoices, charges and products as records. Nested lists arrive here whole."""
 
-from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
+from tango_core.domain.links import Fees
 from tango_core.domain.money import digits
 from tango_core.domain.records import (
     OUTSTANDING,
@@ -18,21 +18,15 @@ from tango_core.domain.records import (
     Refund,
 )
 from tango_core.sources.references import ORDER_KEYS, orders_named, stripe_ids
-from tango_core.sources.stripe.client import Row
-from tango_core.sources.values import buyer, first, text, units, without_tax
+from tango_core.sources.stripe.client import Row, id_of
+from tango_core.sources.stripe.fees import fees_in
+from tango_core.sources.stripe.reversals import TakenBack
+from tango_core.sources.values import buyer, text, units, without_tax
 
 # Where Stripe's minor unit is not ISO 4217's.
 _DIGITS = {"ISK": 2, "UGX": 2, "MGA": 0}
 _FAILED = ("canceled", "requires_payment_method")
-_CLOSED_IN_FAVOUR = ("won", "warning_closed", "prevented")
-
-
-class Reversals(NamedTuple):
-    """What can take a sale's money back."""
-
-    refunds: list[Row]
-    disputes: list[Row]
-    credit_notes: list[Row]
+_PAYMENT = Item(name="Stripe payment", ships=False)
 
 
 def major(minor: int | Decimal | None, currency: str) -> Decimal:
@@ -40,9 +34,9 @@ def major(minor: int | Decimal | None, currency: str) -> Decimal:
     return Decimal(minor or 0).scaleb(-_DIGITS.get(code, digits(code)))
 
 
-def id_of(reference: Any) -> str:
-    """An object comes as its id unless it was expanded."""
-    return str(reference["id"] if isinstance(reference, dict) else reference or "")
+def payment_of(row: Row) -> str:
+    """The id by which Tango knows the payment that a charge, a refund or an invoice's payment is about."""
+    return id_of(row.get("payment_intent") or (row if row.get("object") == "charge" else row.get("charge")))
 
 
 def is_a_sale(session: Row) -> bool:
@@ -68,7 +62,7 @@ def product_from(row: Row, prices: list[Row], currency: str, now: datetime) -> P
     )
 
 
-def session_order(row: Row, reversals: Reversals, zone: tzinfo) -> Order:
+def session_order(row: Row, taken: list[TakenBack], zone: tzinfo) -> Order:
     currency, intent = row["currency"].upper(), row["payment_intent"] or {}
     lines = []
     for each in row["line_items"]:
@@ -93,17 +87,53 @@ def session_order(row: Row, reversals: Reversals, zone: tzinfo) -> Order:
     elif state != "succeeded":
         order.status = "not_paid"
         order.payment_status = "authorized" if state == "requires_capture" else "pending"
-    elif intent.get("capture_method") == "manual" and intent["amount_received"] < intent["amount"]:
+    elif released(intent):
         _reduce(order, Decimal(intent["amount_received"]) / intent["amount"], currency)
-        reversals = _without_release(reversals, intent["amount"] - intent["amount_received"])
-    return _completed(order, row, reversals, None, zone)
+    return _completed(order, row, taken, None, zone)
 
 
-def invoice_order(row: Row, reversals: Reversals, zone: tzinfo) -> Order:
+def released(intent: Row) -> int:
+    """What was authorised, and let go by a partial capture."""
+    has_both = intent.get("status") == "succeeded" and "amount_received" in intent
+    return max(int(intent["amount"] - intent["amount_received"]), 0) if has_both else 0
+
+
+def has_gone_through(charge: Row) -> bool:
+    return bool(charge["status"] == "succeeded" and charge["captured"] and charge["amount_captured"])
+
+
+def charge_order(row: Row, taken: list[TakenBack], zone: tzinfo) -> Order:
+    """For a payment with neither a session nor an invoice, as a payments export would have it."""
+    paid, details = major(row["amount_captured"], row["currency"]), row["billing_details"]
+    email = details.get("email") or row.get("receipt_email")
+    who = _buyer(row, details.get("name"), email, row.get("shipping"), details.get("address"))
+    placed_at = datetime.fromtimestamp(row["created"], zone)
+    order = Order("stripe", payment_of(row), placed_at, [Line(_PAYMENT, 1, paid)], who, total=paid)
+    order.channel, order.payment_status = "stripe", "paid"
+    order.references = stripe_ids(order.number, row["id"]) + _orders_named(row)
+    return _completed(order, row | {"id": order.number}, taken, placed_at, zone)
+
+
+def fees_of(transaction: Row, zone: tzinfo) -> Fees:
+    """Sales tax that Stripe withheld is among its fees, and is no cost."""
+    currency, day = (
+        transaction["currency"].upper(),
+        datetime.fromtimestamp(transaction["created"], zone).date(),
+    )
+    withheld = sum(each["amount"] for each in transaction["fee_details"] if each["type"] == "withheld_tax")
+    gross, fee = (major(each, currency) for each in (transaction["amount"], transaction["fee"] - withheld))
+    kind, source = transaction["reporting_category"], id_of(transaction["source"])
+    return Fees(transaction["id"], fees_in(kind, day, gross, fee, currency, source))
+
+
+def invoice_order(row: Row, taken: list[TakenBack], zone: tzinfo) -> Order:
     currency, times = row["currency"].upper(), row["status_transitions"]
     lines = []
     for each in row["lines"]:
         discount = sum(part["amount"] for part in each["discount_amounts"] or ())
+        # Billing credits, which were sold earlier or given away. The list repeats the discounts.
+        credits = each.get("pretax_credit_amounts") or ()
+        discount += sum(part["amount"] for part in credits if part["type"] != "discount")
         inside = sum(part["amount"] for part in each["taxes"] or () if part["tax_behavior"] == "inclusive")
         product = id_of(((each["pricing"] or {}).get("price_details") or {}).get("product"))
         lines.append(
@@ -117,10 +147,7 @@ def invoice_order(row: Row, reversals: Reversals, zone: tzinfo) -> Order:
     order.tax = major(sum(part["amount"] for part in row["total_taxes"] or ()), currency)
     order.total = major(row["total"], currency)
     order.payment_status = {"paid": "paid", "open": "pending", "void": "voided"}.get(row["status"], "failed")
-    paid_by = (
-        each["payment"].get(field) for each in row["payments"] for field in ("payment_intent", "charge")
-    )
-    order.references = stripe_ids(row["id"], *map(id_of, paid_by)) + _orders_named(row)
+    order.references = stripe_ids(row["id"], *row["paid_by"]) + _orders_named(row)
     order.shipping = _shipping(row)
     if row["status"] == "void":
         order.status, order.cancelled_at = "cancelled", _moment(times["voided_at"], zone)
@@ -129,7 +156,7 @@ def invoice_order(row: Row, reversals: Reversals, zone: tzinfo) -> Order:
         _reduce(order, 1 - Decimal(row["amount_remaining"]) / row["total"], currency)
     elif row["status"] != "paid" and not (row["amount_paid"] or _is_on_credit(row)):
         order.status = "not_paid"
-    _completed(order, row, reversals, _moment(times["paid_at"], zone), zone)
+    _completed(order, row, taken, _moment(times["paid_at"], zone), zone)
     if row["status"] == "open" and row["amount_paid"]:
         order.payment_status = "partially_paid"
         order.payments = [*order.payments, Payment(OUTSTANDING, major(row["amount_remaining"], currency))]
@@ -148,12 +175,6 @@ def _reduce(order: Order, share: Decimal, currency: str) -> None:
     )
     order.discount = (order.total or ZERO) - total - (order.shipping - shipping) - (order.tax - tax)
     order.total, order.shipping, order.tax = total, shipping, tax
-
-
-def _without_release(reversals: Reversals, released: int) -> Reversals:
-    """Captures made with an API from before 2025 list what they let go as the first refund."""
-    refunds = sorted(reversals.refunds, key=lambda each: each["created"])
-    return reversals._replace(refunds=refunds[1:]) if first(refunds).get("amount") == released else reversals
 
 
 def _orders_named(*rows: Row) -> list[str]:
@@ -185,38 +206,18 @@ def _buyer(row: Row, name: Any, email: Any, shipping: Row | None, billing: Row |
     return buyer(id_of(row["customer"]), name, email, *map(place.get, ("city", "state", "country")))
 
 
-def _completed(order: Order, row: Row, reversals: Reversals, paid_at: datetime | None, zone: tzinfo) -> Order:
+def _completed(
+    order: Order, row: Row, taken: list[TakenBack], paid_at: datetime | None, zone: tzinfo
+) -> Order:
     order.source_id, order.currency, order.payment_method = row["id"], row["currency"].upper(), "Stripe"
-    order.payments = [Payment(order.payment_status, order.total, at=paid_at)] + [
-        Payment(
-            "disputed",
-            major(each["amount"], each["currency"]),
-            text(each["reason"]),
-            _moment(each["created"], zone),
-        )
-        for each in reversals.disputes
-        if each["status"] not in _CLOSED_IN_FAVOUR
-    ]
-    order.refunds = [
-        Refund(major(minor, order.currency), _moment(at, zone))
-        for at, minor in sorted(_taken_back(reversals))
-    ]
+    order.payments, order.refunds = [Payment(order.payment_status, order.total, at=paid_at)], []
+    for each in sorted((each for each in taken if each.amount > 0), key=lambda each: each[:2]):
+        amount, at = major(each.amount, order.currency), _moment(each.at, zone)
+        if each.row["object"] == "dispute":
+            order.payments = [*order.payments, Payment("disputed", amount, text(each.row["reason"]), at)]
+        if each.is_final:
+            order.refunds = [*order.refunds, Refund(amount, at)]
     if order.refunds and order.payment_status == "paid":
         is_whole = sum(refund.amount for refund in order.refunds) >= (order.total or 0)
         order.payment_status = "refunded" if is_whole else "partially_refunded"
     return order
-
-
-def _taken_back(reversals: Reversals) -> Iterator[tuple[int, int]]:
-    """When, and how much. A pending refund has already left the merchant's balance."""
-    yield from (
-        (each["created"], each["amount"])
-        for each in reversals.refunds
-        if each["status"] in ("succeeded", "pending")
-    )
-    yield from ((each["created"], each["amount"]) for each in reversals.disputes if each["status"] == "lost")
-    for note in reversals.credit_notes:
-        # The part that was paid back is among the refunds.
-        paid_back = sum(each["amount_refunded"] for each in note["refunds"] if each["refund"])
-        if note["status"] == "issued" and note["amount"] > paid_back:
-            yield note["created"], note["amount"] - paid_back

@@ -9,35 +9,36 @@ from zoneinfo import ZoneInfo
 from tango_core.domain.errors import AccessRefused
 from tango_core.domain.links import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.domain.records import Product
-from tango_core.sources.stripe.client import Client, NotPermitted, Row
-from tango_core.sources.stripe.records import id_of, product_from
-from tango_core.sources.stripe.sales import INVOICES, SESSIONS, Sales
-from tango_core.sources.values import text
+from tango_core.sources.stripe.client import Client, NotPermitted, Row, id_of
+from tango_core.sources.stripe.feeds import Feed
+from tango_core.sources.stripe.records import fees_of, payment_of, product_from
+from tango_core.sources.stripe.sales import LISTS, Sales
+from tango_core.sources.values import reading, text
 
-_OVERLAP_SECONDS = 10 * 60
+_EVENTS_LATE_SECONDS, _BALANCE_LATE_SECONDS = 10 * 60, 6 * 3_600
+_BALANCE = "balance_transactions"
+# The list that has a balance transaction's source, by how its id starts.
+_MOVES_MONEY = {
+    **dict.fromkeys(("ch", "py"), "charges"),
+    **dict.fromkeys(("re", "pyr"), "refunds"),
+    **dict.fromkeys(("dp", "du"), "disputes"),
+}
 # Stripe keeps events for 30 days.
 _EVENTS_LAST_SECONDS = 28 * 86_400
 _AUTHORISATIONS_LAST = timedelta(days=31)
 _NEEDED = (
-    *("products", "prices", SESSIONS, "payment_intents", INVOICES, "invoice_payments"),
+    *("products", "prices", *LISTS, "payment_intents", "invoice_payments"),
     *("credit_notes", "refunds", "disputes", "events"),
 )
 # At most 20. Finalizing, paying or voiding an invoice also sends `invoice.updated`.
 _EVENTS = (
-    *(
-        f"checkout.session.{each}"
-        for each in ("completed", "async_payment_succeeded", "async_payment_failed")
-    ),
+    *(f"checkout.session.{each}" for each in ("completed", "async_payment_failed")),
     *(f"invoice.{each}" for each in ("finalized", "paid", "updated", "voided")),
     *(f"charge.dispute.{each}" for each in ("created", "closed")),
     *(f"refund.{each}" for each in ("created", "updated", "failed")),
     *(f"credit_note.{each}" for each in ("created", "voided")),
     *(f"{kind}.{each}" for kind in ("product", "price") for each in ("created", "updated")),
-    *("product.deleted", "charge.captured"),
-)
-_ONLY_ORDERS = (
-    "Stripe's Checkout Sessions and invoices are the orders. Payments made without either, as by another "
-    "shop's checkout, are left out, and so are free trials. Sales are before Stripe's fees."
+    *("product.deleted", "charge.succeeded", "charge.captured"),
 )
 
 
@@ -55,7 +56,7 @@ class StripeSource:
         self._client.web.close()
 
     def account(self) -> Account:
-        notes, is_test = [_ONLY_ORDERS], "_test_" in self._key
+        notes, is_test = [], "_test_" in self._key
         if is_test:
             notes.append("This is Stripe's test mode, so none of it is real money.")
         try:
@@ -88,33 +89,57 @@ class StripeSource:
             self.log.note("This key may also move money. Tango only reads, but a restricted key is safer.")
 
     def news(self, cursor: Cursor, held: Held, thorough: bool) -> Iterator[News]:
-        """The cursor has `since` and, during a read of everything, the lists that are `left`."""
+        """The cursor has each feed's place, when that was, and the lists `left` of a read of everything."""
         now = int(self._client.web.now.timestamp())
-        mark = now - _OVERLAP_SECONDS
-        if now - cursor.get("since", 0) > _EVENTS_LAST_SECONDS:
-            cursor = {"since": mark, "left": {SESSIONS: None, INVOICES: None}}
-        sales, left = Sales(self._client, self._zone), dict(cursor.get("left", {}))
+        events = Feed(self._client, "events", cursor.get("events", {}), _EVENTS_LATE_SECONDS)
+        if abs(now - cursor.get("at", 0)) > _EVENTS_LAST_SECONDS:
+            events.skip_to_now()
+            cursor = {"at": now, "events": events.place, "left": dict.fromkeys(LISTS)}
         self.log.doing = "Reading orders"
+        touched, sales = defaultdict[str, set[str]](set), Sales(self._client, self._zone, held)
+        if "left" in cursor:
+            yield from self._everything(sales, cursor)
+            # The lists check each other.
+            touched.update(payment=sales.unclaimed(), sale=sales.paid_invoices - held.orders.keys())
+        elif thorough:
+            touched["sale"] = self._awaiting_capture(held)
+
+        # An event is in the API version of its day, so only ids are taken from it.
+        for event in events.unseen(types=list(_EVENTS)):
+            kind, key = _subject(changed := event["data"]["object"])
+            touched[kind].add(key)
+            sales.read.add(changed.get("id", ""))
+        balance = Feed(self._client, _BALANCE, cursor.get("balance", {}), _BALANCE_LATE_SECONDS)
+        # A key that has just been allowed the Balance brings the fees of all time.
+        checked_from = 0 if "left" in cursor or balance.place else cursor["at"] - _BALANCE_LATE_SECONDS
+        for row in self._unseen_in(balance):
+            with reading(row["id"]):
+                fees = fees_of(row, self._zone)
+            yield from [fees] if fees.costs else ()
+            # The check: all that has moved money must have been read.
+            path = _MOVES_MONEY.get((source := id_of(row["source"])).partition("_")[0])
+            if path and source not in sales.read and row["created"] >= checked_from:
+                touched["payment"].add(payment_of(self._client.get(f"{path}/{source}")))
+        yield from Sales(self._client, self._zone, held).these(touched["sale"], touched["payment"] - {""})
+        if thorough or touched["catalogue"] or "left" in cursor:
+            self.log.doing = "Reading products"
+            yield from self._catalogue(held)
+        yield Checkpoint({"at": now, "events": events.place, "balance": balance.place})
+
+    def _everything(self, sales: Sales, cursor: Cursor) -> Iterator[News]:
+        left = dict(cursor["left"])
+        sales.prepare_for_all(resumes=left != dict.fromkeys(LISTS))
         for path, start in list(left.items()):
             for page, left[path] in sales.all_of(path, start):  # noqa: B020
                 yield from page
                 yield Checkpoint(cursor | {"left": dict(left)})
             del left[path]
 
-        # An event is in the API version of its day, so only ids are taken from it.
-        touched: defaultdict[str, set[str]] = defaultdict(set)
-        for event in self._client.every("events", created={"gte": cursor["since"]}, types=list(_EVENTS)):
-            kind, key = _subject(event["data"]["object"])
-            touched[kind].add(key)
-        for intent in sorted(touched["payment"] - {""}):
-            touched["sale"] |= sales.paid_by(intent)
-        if thorough and "left" not in cursor:
-            touched["sale"] |= self._awaiting_capture(held)
-        yield from map(sales.one, sorted(touched["sale"]))
-        if thorough or touched["catalogue"] or "left" in cursor:
-            self.log.doing = "Reading products"
-            yield from self._catalogue(held)
-        yield Checkpoint({"since": mark})
+    def _unseen_in(self, balance: Feed) -> Iterator[Row]:
+        try:
+            yield from balance.unseen()
+        except NotPermitted:
+            self.log.note("The Stripe key may not read the Balance, so it gives no fees and checks no sync.")
 
     def _awaiting_capture(self, held: Held) -> set[str]:
         """The event for a lapsed authorisation is not read, since every abandoned checkout sends it too."""
@@ -145,7 +170,7 @@ def _subject(changed: Row) -> tuple[str, str]:
         case "credit_note":
             return "sale", id_of(changed["invoice"])
         case "refund" | "dispute" | "charge":
-            return "payment", id_of(changed.get("payment_intent"))
+            return "payment", payment_of(changed)
         case "product" | "price":
             return "catalogue", changed["id"]
     return "other", ""

@@ -1,33 +1,28 @@
-"""Reads WooCommerce's lists, whose pages shift when a row is deleted meanwhile."""
+"""Asks WooCommerce, past its host's caches, with whichever credentials reach it."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from secrets import token_hex
+from typing import Any
+
+import httpx2
 
 from tango_core.domain.advice import LINK, option
 from tango_core.domain.errors import AccessRefused, PlatformFault
 from tango_core.domain.links import Access, SyncLog
-from tango_core.sources.web import Answer, Web
+from tango_core.sources.web import PAUSES, Answer, Web
 from tango_core.sources.woocommerce.signatures import Signer, possible_homes
 
-PAGE = 100
+ANALYTICS = "wc-analytics/reports"
 Row = dict[str, Any]
 
-_OVERLAP = 5
 # WooCommerce has seen the credentials, and finds fault with them.
 _REJECTED = "woocommerce_rest_authentication_error"
-
-
-class Place(NamedTuple):
-    """In a list by id: how many rows came before, and the last id that was read."""
-
-    offset: int = 0
-    last_id: int = 0
 
 
 class Client:
     def __init__(self, access: Access, log: SyncLog) -> None:
         self.web = Web(access, "WooCommerce", log)
+        self.wait = access.wait
         key, secret = access.secrets["key"], access.secrets["secret"]
         self.web.hide(basic := b64encode(f"{key}:{secret}".encode()).decode())
         self._basic = {"Authorization": f"Basic {basic}"}
@@ -49,41 +44,22 @@ class Client:
             raise self._refusal(answer)
         return answer
 
-    def by_id(self, path: str, place: Place = Place(), **params: Any) -> Iterator[tuple[list[Row], Place]]:  # noqa: B008
-        """Each page starts with rows that were already read, which shows that none was skipped."""
-        back = _OVERLAP
-        while True:
-            offset = max(place.offset - back, 0)
-            answer = self.get(path, orderby="id", order="asc", per_page=PAGE, offset=offset, **params)
-            rows: list[Row] = answer.body
-            if offset and not (rows and rows[0]["id"] <= place.last_id):
-                back *= 4
-                continue
-            if [row["id"] for row in rows] != sorted(row["id"] for row in rows):
-                raise PlatformFault("WooCommerce does not sort by id. A plugin may be changing its API.")
-            fresh, back = [row for row in rows if row["id"] > place.last_id], _OVERLAP
-            place = Place(offset + len(rows), fresh[-1]["id"] if fresh else place.last_id)
-            yield fresh, place
-            # A host may cut pages short, so the total decides.
-            if not rows or place.offset >= total_of(answer, place.offset + (len(rows) == PAGE)):
-                return
-            if len(rows) <= _OVERLAP:
-                raise PlatformFault(
-                    "WooCommerce sends too few rows at a time. A plugin may be limiting its API."
-                )
-
-    def every(self, path: str, **params: Any) -> Iterator[Row]:
-        return (row for rows, _ in self.by_id(path, **params) for row in rows)
-
-    def these(self, path: str, ids: Iterable[str], **params: Any) -> Iterator[Row]:
-        """Those that are still there, and not in the trash."""
-        wanted = sorted(ids)
-        for at in range(0, len(wanted), PAGE):
-            yield from self.every(path, include=",".join(wanted[at : at + PAGE]), **params)
-
     def _send(self, path: str, params: Row, signer: Signer | None) -> Answer:
         headers = {"Cache-Control": "no-cache"} | ({} if signer else self._basic)
-        return self.web.request("GET", f"/wp-json/wc/v3/{path}", params=params, headers=headers, auth=signer)
+
+        def fresh(request: httpx2.Request) -> httpx2.Request:
+            # Many caches heed no header, but none has seen this address.
+            request.url = request.url.copy_set_param("_", token_hex(6))
+            return signer(request) if signer else request
+
+        # Analytics is no part of the stable API, and a sync does not wait for it.
+        route, pauses = (path, PAUSES[:1]) if path.startswith(ANALYTICS) else (f"wc/v3/{path}", PAUSES)
+        answer = self.web.request("GET", f"/wp-json/{route}", pauses, fresh, params=params, headers=headers)
+        # After a warning, PHP can no longer send the status.
+        about = answer.body.get("data") if _code(answer) else None
+        return (
+            answer._replace(status=about.get("status", answer.status)) if isinstance(about, dict) else answer
+        )
 
     def _signed(self, path: str, params: Row) -> Answer:
         """For a host that drops the header, or whose WordPress does not know that it is on HTTPS."""
@@ -122,10 +98,6 @@ class Client:
                 f"manager as its user. {LINK.of('woocommerce')} takes a new one."
             )
         return PlatformFault(f"WooCommerce answered HTTP {answer.status}: {said}.")
-
-
-def total_of(answer: Answer, otherwise: int) -> int:
-    return int(answer.headers.get("X-WP-Total", otherwise))
 
 
 def _code(answer: Answer) -> str:

@@ -1,63 +1,84 @@
-"""Reads orders that have changed, and finds those that were deleted, for which there is no feed."""
+"""Reads orders that have changed, and checks them against WooCommerce's count, as deletions have no feed."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
 
-from tango_core.domain.links import Held, Removed, SyncLog
-from tango_core.domain.records import Order
+from tango_core.domain.errors import PlatformFault
+from tango_core.domain.links import Cursor, Fact, Held, Removed, SyncLog
 from tango_core.sources.values import reading
-from tango_core.sources.woocommerce.client import PAGE, Client, Place, Row, total_of
-from tango_core.sources.woocommerce.records import NOT_ORDERS, order_from
+from tango_core.sources.web import PAUSES
+from tango_core.sources.woocommerce.client import Client, Row
+from tango_core.sources.woocommerce.lists import PAGE, Place, every, pages, these, total_of
+from tango_core.sources.woocommerce.records import NOT_ORDERS, fees_of, order_from
 
 # Amounts are otherwise rounded to two decimals, whatever the currency.
 _EXACT = {"dp": 6}
-_FEW = range(1, 3)
+_NEWEST: Row = {"orderby": "id", "order": "desc", "per_page": PAGE}
+# A host may take the time for its own zone's, or set its clock back, and a payment's fee is noted later.
+_LOOK_BACK = timedelta(hours=13)
 
 
 def modified_after(since: str | None) -> Row:
-    return {"modified_after": since, "dates_are_gmt": "true"} if since else {}
+    """With some hours before."""
+    after = since and (datetime.fromisoformat(since) - _LOOK_BACK).isoformat()
+    return {"modified_after": after, "dates_are_gmt": "true"} if after else {}
 
 
 class Orders:
-    def __init__(self, client: Client, held: Held, drafts: Iterable[str], log: SyncLog) -> None:
+    def __init__(self, client: Client, held: Held, cursor: Cursor, log: SyncLog) -> None:
         self._client, self._held, self._log = client, held, log
         # The platform lists them among its orders, so they are part of its count.
-        self.drafts = set(drafts)
+        self.drafts = set[str](cursor.get("drafts", ()))
         # The products whose stock these orders may have moved.
         self.families: set[str] = set()
+        # The latest time of change that `changed` has met.
+        self.newest: str = cursor.get("newest", "")
 
-    def changed(self, since: str | None, place: Place) -> Iterator[tuple[list[Order | Removed], Place]]:
-        for rows, reached in self._client.by_id("orders", place, **_EXACT, **modified_after(since)):
-            yield [self._news(row) for row in rows], reached
+    def changed(self, since: str | None, place: Place) -> Iterator[tuple[list[Fact], Place]]:
+        for rows, reached in pages(self._client, "orders", place, **_EXACT, **modified_after(since)):
+            self.newest = max([self.newest, *(row["date_modified_gmt"] or "" for row in rows)])
+            yield [fact for row in rows for fact in self._facts(row, since or "")], reached
 
-    def deleted(self, since: str, thorough: bool) -> Iterator[Order | Removed]:
+    def counted(self, since: str) -> Iterator[Fact]:
         """Listing every id takes a request per hundred orders, so it is done only when the count is off."""
-        newest = self._client.get("orders", orderby="id", order="desc", per_page=1, _fields="id")
-        if self._is_count(total := total_of(newest, -1)):
-            return
-        for row in self._client.every("orders", status="trash", _fields="id", **modified_after(since)):
-            self.drafts.discard(str(row["id"]))
-            yield Removed("order", str(row["id"]))
-        known = self._held.orders.keys() | self.drafts
-        # An order that has just come in explains the count, and the next sync will look again.
-        just_placed = total - len(known) in _FEW and str(newest.body[0]["id"]) not in known
-        if not self._is_count(total) and (thorough or not (just_placed or total < 0)):
-            yield from self._again(
-                {str(row["id"]) for row in self._client.every("orders", _fields="id")} ^ known
-            )
+        newest = self._client.get("orders", **_NEWEST, _fields="id")
+        total, ids = total_of(newest), {str(row["id"]) for row in newest.body}
+        yield from self._again(ids - self._known)
+        if total is not None and total < len(self._known):
+            trashed = every(self._client, "orders", status="trash", _fields="id", **modified_after(since))
+            yield from self._again({str(row["id"]) for row in trashed} & self._known)
+        if total != len(self._known):
+            listed = {str(row["id"]) for row in every(self._client, "orders", _fields="id")}
+            yield from self._again(listed ^ self._known)
+            if withheld := listed - self._known:
+                # They may have been deleted just now.
+                withheld &= {str(row["id"]) for row in every(self._client, "orders", _fields="id")}
+            if withheld:
+                raise PlatformFault(f"WooCommerce lists order {min(withheld)}, and does not send it.")
 
-    def with_other_refunds(self, thorough: bool) -> Iterator[Order | Removed]:
+    def doubted(self) -> Iterator[Fact]:
+        """A plugin may hide an order from every list, so one that is not in them is asked for by itself."""
+        unseen = set(self._held.doubted)
+        for row in these(self._client, "orders", self._held.doubted, **_EXACT):
+            unseen.remove(str(row["id"]))
+            yield from self._facts(row)
+        for number in sorted(filter(str.isdecimal, unseen)):
+            row = self._client.get(f"orders/{number}", optional=True, **_EXACT).body
+            yield from self._facts(row) if row and row["status"] != "trash" else [Removed("order", number)]
+
+    def with_other_refunds(self, thorough: bool) -> Iterator[Fact]:
         """Adding or deleting a refund does not always mark its order as modified."""
         fields: Row = {"optional": True, "_fields": "id,parent_id"}
-        latest = self._client.get("refunds", orderby="id", order="desc", per_page=PAGE, **fields)
+        latest = self._client.get("refunds", **_NEWEST, **fields)
         if latest.status == 404:
             # Before version 9.
             refunded = {number for number, order in self._held.orders.items() if order.refunds}
             yield from self._again(refunded if thorough else ())
             return
-        rows, is_all = latest.body, total_of(latest, PAGE + 1) <= len(latest.body)
+        rows, is_all = latest.body, total_of(latest) == len(latest.body)
         if thorough and not is_all:
-            rows, is_all = list(self._client.every("refunds", **fields)), True
+            rows, is_all = list(every(self._client, "refunds", **fields)), True
         counts = Counter(str(row["parent_id"]) for row in rows)
         yield from self._again(
             [
@@ -67,26 +88,43 @@ class Orders:
             ]
         )
 
-    def _is_count(self, total: int) -> bool:
-        return total == len(self._held.orders) + len(self.drafts)
+    @property
+    def _known(self) -> set[str]:
+        return self._held.orders.keys() | self.drafts
 
-    def _again(self, numbers: Iterable[str]) -> Iterator[Order | Removed]:
+    def _again(self, numbers: Iterable[str]) -> Iterator[Fact]:
         unseen = set(numbers)
-        for row in self._client.these("orders", set(unseen), **_EXACT):
+        for row in these(self._client, "orders", set(unseen), **_EXACT):
             unseen.discard(str(row["id"]))
-            yield self._news(row)
+            yield from self._facts(row)
         self.drafts -= unseen
         yield from (Removed("order", number) for number in sorted(unseen))
 
-    def _news(self, row: Row) -> Order | Removed:
+    def _facts(self, row: Row, since: str = "") -> list[Fact]:
         number = str(row["id"])
         if row["status"] in NOT_ORDERS:
             self.drafts.add(number)
-            return Removed("order", number)
+            return [Removed("order", number)]
         self.drafts.discard(number)
-        self.families.update(str(line["product_id"]) for line in row["line_items"] if line["product_id"])
-        refunds = (
-            self._client.every(f"orders/{number}/refunds", optional=True, **_EXACT) if row["refunds"] else ()
-        )
+        if not (whole := self._with_refunds(row)):
+            return [Removed("order", number)]
+        row, refunds = whole
+        if not since or (row["date_modified_gmt"] or "") > since:
+            self.families.update(str(line["product_id"]) for line in row["line_items"] if line["product_id"])
         with reading(f"order {number}"):
-            return order_from(row, list(refunds), self._log)
+            return [order := order_from(row, refunds, self._log), fees_of(row, order)]
+
+    def _with_refunds(self, row: Row) -> tuple[Row, list[Row]] | None:
+        """The order names its refunds. If others are sent, it has just changed, or a reply is old."""
+        number = str(row["id"])
+        for pause in (0, *PAUSES[:3]):
+            if pause:
+                self._client.wait(pause, "WooCommerce leaves out a refund")
+                if not (found := list(these(self._client, "orders", [number], **_EXACT))):
+                    return None
+                [row] = found
+            path, named = f"orders/{number}/refunds", {each["id"] for each in row["refunds"]}
+            refunds = list(every(self._client, path, optional=True, **_EXACT)) if named else []
+            if named == {each["id"] for each in refunds}:
+                return row, refunds
+        raise PlatformFault(f"WooCommerce does not send the refunds that order {number} has.")

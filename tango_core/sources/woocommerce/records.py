@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timezone
+from decimal import Decimal
 from html import unescape
 from typing import Any
 
 from tango_core.domain.kinds import fee_named
-from tango_core.domain.links import SyncLog
+from tango_core.domain.links import Fees, SyncLog
+from tango_core.domain.money import MAX_AMOUNT
 from tango_core.domain.records import (
     ZERO,
     Buyer,
+    Cost,
     Fulfilment,
     Item,
     Line,
@@ -26,7 +30,7 @@ from tango_core.domain.records import (
 from tango_core.domain.statuses import QUOTE, Standing, standing
 from tango_core.sources.files.formats.catalogue import description
 from tango_core.sources.references import stripe_ids
-from tango_core.sources.values import amount, buyer, first, text, units
+from tango_core.sources.values import MISSHAPEN, amount, buyer, first, text, units
 from tango_core.sources.woocommerce.client import Row
 
 NOT_ORDERS = ("checkout-draft", "auto-draft", "draft", "trash")
@@ -129,6 +133,8 @@ def order_from(row: Row, refunds: list[Row], log: SyncLog) -> Order:
     order.refunds = [_refund(each, places) for each in refunds]
     noted = (each["value"] for each in row.get("meta_data", ()) if _PAYMENT_META.search(each["key"]))
     order.references = stripe_ids(row.get("transaction_id"), *noted)
+    shipped = (each for line in row.get("shipping_lines", ()) for each in line.get("meta_data", ()))
+    order.location = _name(next((each["value"] for each in shipped if each["key"] == "pickup_location"), ""))
     payment = _payment(row)
     # The title is in the shop's language, and orders paid on delivery are judged differently.
     method = "Cash on delivery" if row["payment_method"] == "cod" else _name(row["payment_method_title"])
@@ -139,6 +145,26 @@ def order_from(row: Row, refunds: list[Row], log: SyncLog) -> Order:
     if order.status in ("shipped", "delivered") and (completed := _moment(row, "completed")):
         order.fulfilments = [Fulfilment(order.status, completed)]
     return order
+
+
+def fees_of(row: Row, order: Order) -> Fees:
+    """WooCommerce knows none, but the plugins of Stripe, PayPal and WooPayments note theirs on the order."""
+    noted, costs = {each["key"]: each["value"] for each in row.get("meta_data", ())}, []
+    paypal = noted.get("_ppcp_paypal_fees")
+    paypal = paypal.get("paypal_fee") if isinstance(paypal, dict) else None
+    paypal = paypal if isinstance(paypal, dict) else {}
+    for processor, fee, currency in (
+        ("stripe", noted.get("_stripe_fee"), noted.get("_stripe_currency")),
+        ("paypal", paypal.get("value"), paypal.get("currency_code")),
+        ("woocommerce", noted.get("_wcpay_transaction_fee"), None),
+    ):
+        # Any plugin may write there, and a fee that is no number is a missing one.
+        with suppress(*MISSHAPEN):
+            if abs(fee := Decimal(str(fee))) < MAX_AMOUNT:
+                about = text(currency).upper() or order.currency, order.number
+                cost = Cost(processor, order.placed_at.date(), "fees", fee, *about)
+                costs.append(cost._replace(channel=order.platform, paid=order.total))
+    return Fees(order.source_id, costs)
 
 
 def _name(value: Any) -> str:

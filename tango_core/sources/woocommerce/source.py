@@ -1,16 +1,29 @@
 """What to ask WooCommerce on each sync."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from datetime import UTC, timedelta, timezone, tzinfo
+from datetime import UTC, date, timedelta, timezone, tzinfo
+from decimal import Decimal
 from html import unescape
 from zoneinfo import ZoneInfo
 
 from tango_core.domain.errors import PlatformFault
-from tango_core.domain.links import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
+from tango_core.domain.links import (
+    Access,
+    Account,
+    Checkpoint,
+    Cursor,
+    Grouping,
+    Held,
+    News,
+    Removed,
+    SyncLog,
+)
 from tango_core.domain.records import Product
 from tango_core.sources.values import text
-from tango_core.sources.woocommerce.client import PAGE, Client, Place, Row, total_of
+from tango_core.sources.woocommerce.analytics import total_sales
+from tango_core.sources.woocommerce.client import Client, Row
+from tango_core.sources.woocommerce.lists import PAGE, START, Place, every, these, total_of
 from tango_core.sources.woocommerce.orders import Orders, modified_after
 from tango_core.sources.woocommerce.records import has_variations, products_from
 
@@ -55,41 +68,42 @@ class WooCommerceSource:
             self._client.get(path, per_page=1, _fields="id")
 
     def news(self, cursor: Cursor, held: Held, thorough: bool) -> Iterator[News]:
-        """The cursor has `since` and, in the middle of the orders, the `place` and the next `mark`."""
+        """The cursor has `since` and `products_since`. In the middle of the orders it has a `place`."""
         mark = f"{self._client.web.now - _OVERLAP:%Y-%m-%dT%H:%M:%S}"
-        since, orders = cursor.get("since"), Orders(self._client, held, cursor.get("drafts", ()), self.log)
+        since, orders = cursor.get("since"), Orders(self._client, held, cursor, self.log)
         self.log.doing = "Reading orders"
         if since is None:
-            self.log.expected_orders = (
-                total_of(self._client.get("orders", per_page=1, _fields="id"), 0) or None
-            )
+            self.log.expected_orders = total_of(self._client.get("orders", per_page=1, _fields="id"))
         # What changed among the rows that an interrupted read had passed takes a read of its own.
         reads = [(Place(*cursor["place"]), cursor["mark"])] if "place" in cursor else []
-        for start, next_since in [*reads, (Place(), mark)]:
+        for start, started in [*reads, (START, mark)]:
             for page, place in orders.changed(since, start):
                 yield from page
-                yield Checkpoint(
-                    {"since": since, "place": place, "mark": next_since, "drafts": sorted(orders.drafts)}
-                )
-            since = next_since
-        before = cursor.get("since") or mark
-        yield from orders.deleted(before, thorough)
+                reached = {"since": since, "place": place, "mark": started, "newest": orders.newest}
+                yield Checkpoint(cursor | reached | {"drafts": sorted(orders.drafts)})
+            # By the orders' own times, since the reply's may be another machine's, or the reply old.
+            since = min(orders.newest, started) or since
+        yield from orders.counted(cursor.get("since") or mark)
         yield from orders.with_other_refunds(thorough)
+        yield from orders.doubted()
 
         # After the orders, so that the stock already allows for them.
         self.log.doing = "Reading products"
         if thorough or _requests_for(held) <= _FEW_REQUESTS:
-            yield from self._families(self._client.every("products"), None, held)
+            yield from self._families(every(self._client, "products"), None, held)
         else:
-            changed = orders.families | {
-                str(row["id"])
-                for status in ("any", "trash")
-                for row in self._client.every(
-                    "products", status=status, _fields="id", **modified_after(before)
-                )
-            }
-            yield from self._families(self._client.these("products", changed), changed, held)
-        yield Checkpoint({"since": mark, "drafts": sorted(orders.drafts)})
+            changed = orders.families | set(self._edited_products(cursor["products_since"]))
+            yield from self._families(these(self._client, "products", changed), changed, held)
+        yield Checkpoint({"since": since, "products_since": mark, "drafts": sorted(orders.drafts)})
+
+    def reported(self, first: date, last: date, by: Grouping) -> Mapping[str, Decimal] | None:
+        return total_sales(self._client, first, last, by)
+
+    def _edited_products(self, since: str) -> Iterator[str]:
+        for status in ("any", "trash"):
+            chosen = {"status": status, "_fields": "id,date_modified_gmt"} | modified_after(since)
+            rows = every(self._client, "products", **chosen)
+            yield from (str(row["id"]) for row in rows if (row["date_modified_gmt"] or since) >= since)
 
     def _families(
         self, parents: Iterable[Row], asked: set[str] | None, held: Held
@@ -102,7 +116,7 @@ class WooCommerceSource:
         }
         for parent in parents:
             path = f"products/{parent['id']}/variations"
-            variations = list(self._client.every(path, optional=True)) if has_variations(parent) else []
+            variations = list(every(self._client, path, optional=True)) if has_variations(parent) else []
             for product in products_from(parent, variations, self._client.web.now, self.log):
                 unseen.discard(product.id or "")
                 yield product

@@ -19,7 +19,7 @@ from tango_core.store.arrays import Columns
 from tango_core.store.bulk import Row, fetch_rows, insert_rows
 from tango_core.store.ledger.labels import label_numbers
 from tango_core.store.ledger.tables import ledger_columns
-from tango_core.store.paid_costs import daily_ad_spend
+from tango_core.store.paid_costs import COUNTS, daily_ad_spend
 from tango_core.store.tables import costs
 
 # No row of `ledger_blocks` has it, so no scan meets it.
@@ -90,7 +90,7 @@ def _listed(connection: Connection) -> Iterator[Row]:
     alike = [costs.c[name] for name in ("platform", "category", "name", "channel", "currency", "day")]
     apart = (costs.c.order_id == 0) & (costs.c.category != "refunds") & costs.c.platform.not_in(AD_PLATFORMS)
     for names_an_order, chosen in enumerate((costs.c.lookup == "", costs.c.lookup != "")):
-        summed = select(*alike, func.sum(costs.c.amount)).where(apart, chosen).group_by(*alike)
+        summed = select(*alike, func.sum(costs.c.amount)).where(apart, chosen, COUNTS).group_by(*alike)
         yield from ((*row[:-1], names_an_order, int(row[-1])) for row in fetch_rows(connection, summed))
     for platform, currency, _, day, amount in daily_ad_spend(connection):
         yield platform, "ads", "", "", currency, day, 0, amount

@@ -1,5 +1,6 @@
 """Links a shop to its platform and syncs it, with progress."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,8 @@ from tango_desktop.display.formats import plain
 
 Synced = Callable[[list[SyncSummary]], object]
 _TITLES = {"woocommerce": "WooCommerce"}
+_SHOWN_A_SECOND = 5
+_USABLE = "Escape closes this, and the sync goes on."
 
 
 def platform_form(then: Callable[[Platform], object]) -> Form[Platform]:
@@ -49,26 +52,32 @@ def instructions_form(platform: Platform, then: Callable[[str], object]) -> Form
 
 
 class _Syncing(Form[list[SyncSummary]]):
-    _stopping = False
+    _stopping = _is_usable = False
 
     def action_cancel(self) -> None:
-        self._stopping = True
-        super().action_cancel()
+        if self._is_usable:
+            # Its thread goes on, and the top bar follows it.
+            self.dismiss()
+        else:
+            self._stopping = True
+            super().action_cancel()
 
     def _sync(self, shop: str, platform: str | None = None) -> list[SyncSummary]:
-        self._stopping, self._shown = False, ""
+        self._stopping, self._shown = False, ("", 0)
         return tango_core.sync_shop(platform, shop=shop, actor=ACTOR, progress=self._progress)
 
     def _progress(self, log: SyncLog) -> None:
         if self._stopping:
             raise SyncStopped("Stopped. The next sync goes on from here.")
-        if (words := log.in_words()) != self._shown:
-            self._shown = words
-            self.call_later(self._show_progress, words, log.read["orders"], log.expected_orders)
+        self._is_usable = bool(log.usable_from)
+        # A large first sync reads thousands of orders a second.
+        if (now := (log.doing, int(time.monotonic() * _SHOWN_A_SECOND))) != self._shown:
+            self._shown = now
+            self.call_later(self._show_progress, log.in_words(), log.read["orders"], log.expected_orders)
 
     def _show_progress(self, words: str, read: int, expected: int | None) -> None:
         if self.has_class("working"):
-            self.tell(f"{plain(words)}. Escape pauses.")
+            self.tell(f"{plain(words)}. {_USABLE if self._is_usable else 'Escape pauses.'}")
             self.query_one(ProgressBar).update(total=expected and expected + 1, progress=read)
 
 

@@ -33,6 +33,7 @@ class TopBar(Vertical):
             yield Label(id="shop-kind")
             yield Label("Updating…", id="updating")
             yield Label(id="freshness")
+            yield Label(id="syncing")
         with Horizontal(id="sections"):
             for name, key in SECTIONS.items():
                 current = "current" * (name == self._section)
@@ -49,6 +50,12 @@ class TopBar(Vertical):
         self.query_one("#shop-kind").display = bool(kind)
         self.query_one("#freshness", Label).update(freshness)
         self.query_one("#freshness").set_class(bool(standing and standing.is_stale), "stale")
+
+    def show_sync(self, words: str) -> None:
+        """In place of the data's age, which is about to change."""
+        for label in self.query("#syncing").results(Label):
+            label.update(Content(formats.plain(words)))
+        self.set_class(bool(words), "syncing")
 
 
 def _freshness(standing: Standing) -> str:

@@ -11,7 +11,7 @@ import time_machine
 
 import tango_core
 from tango_core import AccessRefused, BadRequest, NotAllowed, ShopBusy
-from tango_core.shops import registry, syncs
+from tango_core.shops import registry, sync_reading
 from tango_core.shops.backups import back_up
 from tango_core.shops.restore import restore
 from tango_core.shops.schedule import sync_due
@@ -150,7 +150,7 @@ def test_days_without_orders_up_to_the_sync_are_covered(fake):
 
 def test_a_long_read_is_followed_by_another_so_that_it_is_not_stale(fake, monkeypatch):
     link(fake, then_sync=False)
-    monkeypatch.setattr(syncs, "_CATCH_UP_AFTER", timedelta(0))
+    monkeypatch.setattr(sync_reading, "_CATCH_UP_AFTER", timedelta(0))
     sold = []
 
     def sell_after_the_first_read(request):

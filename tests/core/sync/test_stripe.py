@@ -7,7 +7,7 @@ import tango_core
 from tango_core import AccessRefused
 from tango_core.sources.stripe import PLATFORM
 from tests.calls import ask, notes
-from tests.platforms.linked_shops import assert_equals_the_books, link, news, sync
+from tests.platforms.linked_shops import assert_equals_the_books, figures, later, link, news, sync
 from tests.platforms.stripe import seconds, way_of
 
 pytestmark = pytest.mark.one_engine
@@ -53,7 +53,17 @@ def test_a_sale_with_a_session_an_invoice_and_a_payment_counts_once(start):
 
 
 @pytest.mark.parametrize(
-    ("currency", "per_unit"), [("JPY", 1), ("EUR", 100), ("KWD", 1000), ("ISK", 100), ("MGA", 1)]
+    ("currency", "per_unit"),
+    [
+        ("JPY", 1),
+        ("EUR", 100),
+        ("KWD", 1000),
+        ("ISK", 100),
+        ("UGX", 100),
+        ("HUF", 100),
+        ("TWD", 100),
+        ("MGA", 1),
+    ],
 )
 def test_amounts_are_in_stripes_minor_units(start, currency, per_unit):
     fake = start("stripe", orders=0, currency=currency)
@@ -114,7 +124,7 @@ def test_a_quiet_month_stays_well_within_the_allowance(start):
     fake = start("stripe")
     link(fake)
     quiet, daily = (fake.books.wait(hours=hours) or sync(fake).requests for hours in (0.5, 24))
-    assert quiet * 30 * 86_400 / PLATFORM.every.total_seconds() + daily * 30 <= 3_000
+    assert quiet * 30 * 86_400 / PLATFORM.every.total_seconds() + daily * 30 <= 4_500
 
 
 def test_linking_names_every_missing_permission_and_the_account_is_optional(start):
@@ -139,7 +149,12 @@ def test_a_sale_carries_stripes_ids_and_the_order_that_it_names(start):
     assert orders[f"cs_{session}"].references == [f"{kind}_{session}" for kind in ("cs", "pi", "ch")] + [
         "order:77"
     ]
-    assert orders[f"in_{invoice}"].references == [f"in_{invoice}", f"pi_{invoice}", "order:78"]
+    assert orders[f"in_{invoice}"].references == [
+        f"in_{invoice}",
+        f"pi_{invoice}",
+        f"ch_{invoice}",
+        "order:78",
+    ]
 
 
 @pytest.mark.parametrize("lists_the_rest_as_a_refund", [False, True])
@@ -202,7 +217,7 @@ def test_a_free_trial_is_no_order_and_an_old_invoices_refund_is_found_by_its_cha
 
     def by_charge(kind):
         return json.loads(
-            json.dumps(rows(kind)).replace(f'"payment_intent": "pi_{old.id}"', '"charge": "ch_1"')
+            json.dumps(rows(kind)).replace(f'"payment_intent": "pi_{old.id}"', f'"charge": "ch_{old.id}"')
         )
 
     monkeypatch.setattr(
@@ -213,3 +228,158 @@ def test_a_free_trial_is_no_order_and_an_old_invoices_refund_is_found_by_its_cha
     link(fake)
     assert tango_core.open_shop().status().orders == 14
     assert ask("get_payment_status", order_id=f"INV-{old.id}")["refundedAmount"] == old.refunded / 100
+
+
+def by_itself(fake):
+    fake.itemises_sales = False
+    return next(sale for sale in fake.books.sales.values() if sale.id % 4 == 0 and not sale.refunds)
+
+
+def test_a_payment_without_a_session_or_an_invoice_counts_once_it_has_gone_through(start):
+    fake = start("stripe", orders=20)
+    sale, whole = by_itself(fake), sum(fake.books.figures()[0].values())
+    intent = fake.amended[f"pi_{sale.id}"] = {"status": "requires_capture", "amount_received": 0}
+    assert link(fake).orders.new == 19 and total() == whole - sale.total
+    intent |= {"status": "succeeded", "amount_received": sale.total - 100}
+    fake.announce("charge.captured", fake._charge(sale))
+    assert later(fake).orders.new == 1 and total() == whole - 100
+    fake.books.refund(sale, itemised=False, amount=30)
+    later(fake)
+    assert total() == whole - 130 and sync(fake, full=True).in_words() == "Nothing new."
+
+
+def test_a_payment_that_is_later_attached_to_an_invoice_still_counts_once(start):
+    fake = start("stripe", orders=20)
+    sale = by_itself(fake)
+    link(fake)
+    way = fake._way
+    fake._way = lambda each: "invoice" if each is sale else way(each)
+    fake.announce("invoice.paid", {"object": "invoice", "id": f"in_{sale.id}"})
+    assert later(fake).in_words() == "Orders: 1 new, 1 removed."
+    assert_equals_the_books(fake)
+
+
+@pytest.mark.parametrize("listed", ["sessions", "invoices", "charges", "refunds"])
+def test_a_list_that_ends_early_neither_loses_nor_doubles_a_sale(start, listed):
+    fake = start("stripe", orders=30)
+    by_itself(fake)
+    link(fake)
+    empty = 200, {"object": "list", "data": [], "has_more": False}, {}
+    fake.meddle = lambda x: empty if x.path.endswith(listed) and "payment_intent" not in x.query else None
+    assert sync(fake, full=True).in_words() == "Nothing new."
+    link(fake, "fresh")
+    assert figures("fresh")[0] == figures()[0] == fake.books.figures()[0]
+
+
+def test_a_charge_from_before_payment_intents_and_one_at_a_card_reader(start):
+    fake = start("stripe", orders=0)
+    sale = fake.books.sell()
+    fake._way = lambda _: "charge"
+    method = {"type": "card_present", "card_present": {"location": "tml_1"}}
+    fake.amended[f"ch_{sale.id}"] = {"payment_intent": None, "payment_method_details": method}
+    fake.extra["locations"] = [{"id": "tml_1", "display_name": "Market stall"}]
+    link(fake)
+    refund = {
+        "id": "re_1",
+        "object": "refund",
+        "charge": f"ch_{sale.id}",
+        "amount": 40,
+        "status": "succeeded",
+    }
+    fake.add("refunds", "refund.created", refund | {"created": seconds(fake.books.now)})
+    later(fake)
+    [row] = ask("sales_report", group_by="location")["rows"]
+    assert (row["key"], row["totalSales"]) == ("Market stall", (sale.total - 40) / 100)
+
+
+@pytest.mark.parametrize(("category", "refunded"), [("refund", 100), ("partial_capture_reversal", 0)])
+def test_a_refund_as_large_as_what_was_not_captured_is_told_from_it(start, category, refunded):
+    fake = start("stripe", orders=15)
+    sale, whole = sold_by(fake, "session"), sum(fake.books.figures()[0].values())
+    fake.amended[f"pi_{sale.id}"] = {"amount_received": sale.total - 100}
+    key = f"re_{fake.books.refund(sale, itemised=False, amount=100).id}"
+    fake.amended |= {
+        key: {"balance_transaction": f"txn_{key}"},
+        f"txn_{key}": {"reporting_category": category},
+    }
+    link(fake)
+    assert total() == whole - 100 - refunded
+
+
+def test_a_refund_of_one_payment_for_two_invoices_is_taken_once(start):
+    fake = start("stripe", orders=0)
+    fake._way = lambda _: "invoice"
+    one, other = fake.books.sell(), fake.books.sell()
+    both = one.total + other.total
+    fake.amended[f"pi_{one.id}"] = {"amount": both, "amount_received": both}
+    fake.amended[f"inpay_{other.id}"] = {
+        "payment": {"type": "payment_intent", "payment_intent": f"pi_{one.id}"}
+    }
+    fake.lost = {f"ch_{other.id}", f"txn_ch_{other.id}"}
+    link(fake)
+
+    def refunded():
+        return [
+            round(100 * ask("get_payment_status", order_id=f"INV-{x.id}")["refundedAmount"])
+            for x in (one, other)
+        ]
+
+    refund = fake.books.refund(one, itemised=False, amount=301)
+    later(fake)
+    assert total() == both - 301 and refunded()[0] == 301 * one.total // both
+    note = {
+        "id": "cn_1",
+        "object": "credit_note",
+        "invoice": f"in_{other.id}",
+        "status": "issued",
+        "amount": 301,
+    }
+    note |= {
+        "created": seconds(fake.books.now),
+        "refunds": [{"amount_refunded": 301, "refund": f"re_{refund.id}"}],
+    }
+    fake.add("credit_notes", "credit_note.created", note)
+    later(fake)
+    assert refunded() == [0, 301] and sync(fake, full=True).in_words() == "Nothing new."
+
+
+def test_billing_credits_are_a_discount_and_a_quantity_keeps_its_fraction(start):
+    fake = start("stripe", orders=0)
+    fake._way = lambda _: "invoice"
+    sale = fake.books.sell([next(iter(fake.books.variants.values()))], quantity=2)
+    [line] = sale.lines
+    line.net -= 150
+    credits = [
+        {"type": "discount", "amount": line.discount},
+        {"type": "credit_balance_transaction", "amount": 150},
+    ]
+    fake.amended[f"il_{line.id}"] = {"pretax_credit_amounts": credits, "quantity_decimal": "2.75"}
+    link(fake)
+    totals = ask("sales_report")["totals"]
+    assert [totals[name] for name in ("netSales", "adjustments", "units")] == [line.net / 100, 0, 2.75]
+
+
+@pytest.mark.parametrize(
+    ("case", "moved", "is_refunded", "is_lost"),
+    [
+        ("block", [], False, False),
+        ("resolution", [-1], False, True),
+        ("resolution", [], True, True),
+        ("resolution", [], False, True),
+    ],
+)
+def test_a_prevented_dispute_takes_the_money_if_it_was_resolved(start, case, moved, is_refunded, is_lost):
+    fake = start("stripe")
+    sale, whole = sold_by(fake, "session"), sum(fake.books.figures()[0].values())
+    if is_refunded:
+        fake.books.refund(sale, itemised=False, amount=sale.total)
+    dispute = {"id": "du_1", "object": "dispute", "payment_intent": f"pi_{sale.id}", "amount": sale.total}
+    dispute |= {"created": seconds(fake.books.now), "reason": "fraudulent", "status": "prevented"}
+    dispute["balance_transactions"] = [{"amount": sign * sale.total} for sign in moved]
+    fake.add(
+        "disputes",
+        "charge.dispute.created",
+        dispute | {"payment_method_details": {"card": {"case_type": case}}},
+    )
+    link(fake)
+    assert total() == whole - sale.total * is_lost

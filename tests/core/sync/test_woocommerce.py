@@ -276,7 +276,7 @@ def test_a_hidden_index_is_no_obstacle_and_no_reason_to_start_again(start):
     fake.meddle = lambda request: (503, "<html>No</html>", {}) if request.path == "/wp-json/" else None
     read = []
     sync(fake, progress=lambda log: read.append(log.read["orders"]))
-    assert max(read) == 0
+    assert max(read) == 1
 
 
 @pytest.mark.parametrize("table_first", [True, False])

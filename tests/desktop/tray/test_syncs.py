@@ -4,6 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
+import tango_core
+from tango_core.shops import attempts
 from tango_desktop.tray.glance import Lookout
 from tango_desktop.tray.news import News
 from tango_desktop.tray.syncs import Schedule
@@ -43,3 +45,21 @@ def test_sync_now_tells_what_came_and_quitting_is_no_fault(fake):
     (quitting := threading.Event()).set()
     assert Schedule(quitting).run_due() == [] and "WooCommerce: not synced yet" in texts()
     assert "Orders: 12 new" in item("WooCommerce").items[0].action().text
+
+
+def test_the_menu_follows_a_running_sync_and_forgets_one_that_was_killed(fake, monkeypatch):
+    monkeypatch.setattr(attempts, "_TELL_EVERY_SECONDS", 0)
+    lookout, shown = Lookout(), []
+
+    def look(log):
+        if log.read["orders"] == 5 and not shown:
+            shown.append(texts(lookout))
+            with time_machine.travel(datetime.now(UTC) + timedelta(minutes=4)):
+                shown.append(texts(lookout))
+
+    tango_core.sync_shop(progress=look)
+    assert (
+        "WooCommerce: Reading orders: 5 of 12 orders" in shown[0]
+        and "WooCommerce: not synced yet" in shown[1]
+    )
+    assert any(text.startswith("WooCommerce: synced") for text in texts(lookout))

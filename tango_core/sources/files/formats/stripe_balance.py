@@ -11,6 +11,7 @@ from tango_core.sources.files.formats.lines import needing
 from tango_core.sources.files.formats.sales_rows import Values
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.table import Format, InputTable
+from tango_core.sources.stripe.fees import fees_in
 
 _COLUMNS = {
     "date": "Created (UTC), Created",
@@ -20,9 +21,6 @@ _COLUMNS = {
     "fee": "Fee",
     "currency": "Currency",
 }
-_PAYMENTS = ("charge", "payment")
-# Billed apart from any payment.
-_FEES = ("fee", "stripe_fee", "stripe_fx_fee", "tax_fee", "tax", "network_cost")
 
 
 def _recognise(header: Header) -> Columns | None:
@@ -42,10 +40,7 @@ def _read(table: InputTable) -> Iterator[Cost]:
 def _costs(values: Values, row: Row) -> Iterator[Cost]:
     kind, gross, fee = row.read(cells.keyword, "type"), values.amount(row, "gross"), values.amount(row, "fee")
     day, currency = values.needed_time(row, "date").date(), row.read(cells.currency, "currency")
-    if kind in _PAYMENTS:
-        yield Cost("stripe", day, "fees", fee, currency, row.text("source"), paid=gross)
-    elif amount := fee - gross * (kind in _FEES):
-        yield Cost("stripe", day, "fees", amount, currency)
+    yield from fees_in(kind, day, gross, fee, currency, row.text("source"))
 
 
 FORMAT = Format("Stripe balance", _recognise, _read, ("date", "type"))

@@ -48,13 +48,15 @@ def upgrade() -> None:
         *required(BigInteger, "amount"),
         *optional(BigInteger, "paid"),
         *required(INTEGER, "order_id change_id"),
+        *defaulted(TEXT, "source_id", ""),
         UniqueConstraint("key", name="uq_costs_key"),
     )
-    for name in ("lookup", "order_id"):
+    for name in ("source_id", "lookup", "order_id"):
         op.create_index(f"ix_costs_{name}", "costs", [name])
     for column in (Column("on_hand", JSON), *defaulted(BigInteger, "freight_and_duty", "0")):
         op.add_column("deliveries", column)
     op.drop_table("ledger_days")
     record_past_exports(op.get_bind())
+    op.add_column("links", *defaulted(JSON, "differences", "{}"))
     # The next sync reads everything again, for the facts that were not stored.
     op.execute("UPDATE links SET cursor = '{}'")

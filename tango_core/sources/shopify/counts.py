@@ -1,0 +1,42 @@
+"""Checks the orders that Tango holds against Shopify's count, and finds those that make the difference."""
+
+from collections.abc import Collection
+
+from tango_core.domain.errors import PlatformFault
+from tango_core.sources.shopify.client import Client
+from tango_core.sources.shopify.orders import Orders
+from tango_core.sources.web import PAUSES
+
+# Listing more ids than this takes longer than counting each half of them.
+MOST_LISTED = 1_000
+
+
+def miscounted(client: Client, orders: Orders, search: str, held: Collection[str]) -> set[str]:
+    """The orders that only one side has, of those that the search finds."""
+
+    def among(ids: list[int], above: int | None, up_to: int | None) -> set[str]:
+        bounds = (f"id:{sign}{bound}" for sign, bound in ((">", above), ("<=", up_to)) if bound)
+        chosen = " ".join([search, *bounds]).strip()
+        if (count := orders.count(chosen)) == len(ids):
+            return set()
+        if len(ids) <= MOST_LISTED:
+            return _listed(client, orders, chosen, count) ^ set(map(str, ids))
+        half = len(ids) // 2
+        return among(ids[:half], above, ids[half - 1]) | among(ids[half:], ids[half - 1], up_to)
+
+    return among(sorted(int(each) for each in held if each.isdecimal()), None, None)
+
+
+def _listed(client: Client, orders: Orders, search: str, count: int) -> set[str]:
+    """A count can lag, so it gets some time to agree."""
+    for pause in (*PAUSES[:5], 0):
+        if len(listed := orders.numbers(search)) >= count or len(listed) >= (count := orders.count(search)):
+            return listed
+        client.wait(pause, "Shopify counts more orders than it lists")
+    raise short_of(len(listed), count, "orders")
+
+
+def short_of(listed: int, count: int, kind: str) -> PlatformFault:
+    return PlatformFault(
+        f"Shopify lists only {listed:,} of the {count:,} {kind} that it counts, so nothing was changed."
+    )
