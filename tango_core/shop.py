@@ -46,6 +46,7 @@ from tango_core.planning.backtest import backtest
 from tango_core.planning.demand_forecast import forecast_demand
 from tango_core.planning.inventory import inventory_report
 from tango_core.planning.models.purchases import NewDelivery, NewPurchase, Purchased, Received
+from tango_core.planning.models.settings import PlanSettings, PlanSettingsQuery
 from tango_core.planning.products import browse_products, product_outlook, product_summary
 from tango_core.planning.purchases.deliveries import receive_purchase_order
 from tango_core.planning.purchases.new_order import create_purchase_order
@@ -53,6 +54,7 @@ from tango_core.planning.purchases.order_list import list_purchase_orders
 from tango_core.planning.purchases.plan import plan_purchases
 from tango_core.planning.purchases.stock_outs import moved_stock_outs
 from tango_core.planning.restock import restock
+from tango_core.planning.settings import plan_settings, set_planning
 from tango_core.profit.change import explain_change
 from tango_core.profit.models import Rules, RulesQuery
 from tango_core.profit.report import profit_report
@@ -133,6 +135,9 @@ class Shop:
     forecast_demand = _question(forecast_demand, "The forecast for every product, or explained for one.")
     backtest = _question(backtest, "Forecasts from past days against what went on to sell.", _LONG_SECONDS)
     plan_purchases = _question(plan_purchases, "The buy list: every product at risk, by supplier.")
+    plan_settings = _question(
+        plan_settings, "The holding cost, promotions and closures that plans allow for."
+    )
     purchase_orders = _question(list_purchase_orders, "The purchase orders that match.")
     find_orders = _question(find_orders, "The orders that match, newest first.")
     browse_orders = _question(browse_orders, "Any stretch of the orders that match, for a table.")
@@ -251,6 +256,11 @@ class Shop:
         """Sets and removes rules for costs, and lists those that then stand."""
         with self._maybe_changing("edit", LONG_WAIT_SECONDS) as (snapshot, begin):
             return set_costs(snapshot, begin, query)
+
+    def set_planning(self, query: PlanSettingsQuery) -> PlanSettings:
+        """Sets the holding cost, enters or removes a promotion or closure, and lists what then stands."""
+        with self._maybe_changing("edit") as (snapshot, begin):
+            return set_planning(snapshot, begin, query)
 
     def update_products(self, query: UpdateQuery) -> Updated:
         """Applies the merchant's edits, and says what changed."""

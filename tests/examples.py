@@ -40,6 +40,7 @@ EXAMPLE_CALLS = {
     "receive_purchase_order": {"purchase_order_id": "PO-0001"},
     "update_products": {"products": [{"sku": "TCH-AB-001", "cost": 31.5}]},
     "set_costs": {"rules": [{"category": "other", "name": "insurance", "per_month": 40}]},
+    "set_planning": {"holding_cost_percent": 30},
     "undo_change": {},
     "get_order": {"order_id": "ord_pick_002"},
     "get_payment_status": {"order_id": "ord_payfail_005"},

@@ -1,6 +1,7 @@
 """Finds the products that a caller's words name."""
 
 from collections.abc import Collection, Sequence
+from difflib import get_close_matches
 from itertools import chain
 from typing import Any
 
@@ -50,6 +51,31 @@ def _respelt(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
         if wanted in (plain(row.key), without_zeros(row.sku) or None, *map(plain, chain(*row.parts)))
     ]
     return list(products_by_id(snapshot, ids).values()) if len(ids) == 1 else []
+
+
+def style_named(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
+    """The sizes of one style, or those of every colour of a title."""
+    titles = select(products.c.style, products.c.family).where(products.c.style != "").distinct()
+    known = snapshot.connection.execute(titles).all()
+    for part in (0, 1):
+        if styles := {each.style for each in known if fold(each[part]) == fold(name)}:
+            sizes = select(products).where(products.c.style.in_(styles)).order_by(products.c.id)
+            return snapshot.connection.execute(sizes).all()
+    if not known:
+        raise BadRequest("This shop has no styles: no title comes in two or more sizes.")
+    names = sorted({each.style for each in known})
+    near = [each for each in names if fold(name) in fold(each)] or get_close_matches(name, names) or names
+    raise BadRequest(f"No style is called '{name}'. There are: {some_of(near, 8)}.")
+
+
+def products_or_style(snapshot: Snapshot, name: str) -> Sequence[ProductRow]:
+    try:
+        return products_named(snapshot, name)
+    except BadRequest as no_product:
+        try:
+            return style_named(snapshot, name)
+        except BadRequest:
+            raise no_product from None
 
 
 def sharing_notes(name: str, found: Sequence[ProductRow]) -> list[str]:

@@ -40,6 +40,7 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
         yield from _older_stock(snapshot)
         yield from _overruled(snapshot)
         yield from _unmatched(snapshot)
+        yield from _bundle_notes(snapshot)
     if changed := loaded.listings.changed_costs:
         yield (
             f"The cost of {counted(len(changed), 'product')} changed, from the file's date on: "
@@ -120,8 +121,14 @@ def _unmatched(snapshot: Snapshot) -> Iterator[str]:
         yield f"These have no name and no sales, so check their spelling: {some_of(names)}."
 
 
+def _bundle_notes(snapshot: Snapshot) -> Iterator[str]:
+    broken = select(products.c.name, products.c.bundle_fault).where(products.c.bundle_fault != "")
+    if rows := snapshot.connection.execute(broken.order_by(products.c.id)).all():
+        yield f"Not counted as bundles: {some_of(f'{name} ({fault})' for name, fault in rows)}."
+
+
 def _supplier_notes(snapshot: Snapshot, suppliers: list[Supplier]) -> Iterator[str]:
-    yield f"Read the lead time of {counted(len(suppliers), 'supplier')}."
+    yield f"Read the terms of {counted(len(suppliers), 'supplier')}."
     known = supplier_names(snapshot.connection)
     if unused := [each.name for each in suppliers if fold(each.name) not in known]:
         yield f"No product has this supplier or vendor yet: {some_of(unused)}."

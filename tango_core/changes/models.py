@@ -3,11 +3,12 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from tango_core.domain.bundles import MOST_COMPONENTS
 from tango_core.domain.money import MAX_AMOUNT, money_text
-from tango_core.domain.quantities import Units
-from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, ProductKind
+from tango_core.domain.quantities import MILLIONTHS, Units
+from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, OrderDay, ProductKind
 from tango_core.domain.replies import Day, Model, ProductName, Query, Reply, Text, unless_none
 from tango_core.domain.text import counted
 from tango_core.sales.models.report import Figures
@@ -36,9 +37,19 @@ class UndoQuery(Query):
     change_id: int | None = Field(None, ge=1, description="A reply's `changeId`. Default: the latest change.")
 
 
-Editable = Literal["cost", "price", "supplier", "lead_time_days", "case_pack", "min_order"]
+Editable = Literal[
+    "cost", "price", "supplier", "lead_time_days", "case_pack", "min_order", "sells_like", "components"
+]
 LeadDays = Annotated[int, Field(ge=0, le=MAX_LEAD_DAYS)]
 MAX_UPDATES = 1_000
+
+
+Amount = Annotated[float, Field(ge=0, lt=MAX_AMOUNT)]
+
+
+class Component(Query):
+    sku: Text
+    quantity: float = Field(ge=1 / MILLIONTHS, le=MAX_UNITS)
 
 
 class ProductUpdate(Query):
@@ -51,12 +62,24 @@ class ProductUpdate(Query):
     lead_time_days: LeadDays | None = None
     case_pack: int | None = Field(None, ge=1, le=MAX_UNITS)
     min_order: int | None = Field(None, ge=0, le=MAX_UNITS)
-    clear: list[Editable] | None = Field(None, description="Go back to the imported value of these.")
+    sells_like: Text | None = Field(None, description="While new, borrows this one's history.")
+    components: list[Component] | None = Field(
+        None, min_length=1, max_length=MOST_COMPONENTS, description="Of a bundle."
+    )
+    clear: list[Editable] | None = Field(None, description="Back to the imported value.")
+
+
+def _weekday(name: object) -> object:
+    return name[:3].lower() if isinstance(name, str) else name
 
 
 class SupplierUpdate(Query):
     supplier: Text
-    lead_time_days: LeadDays
+    lead_time_days: LeadDays | None = None
+    min_order_value: Amount | None = None
+    free_freight_from: Amount | None = None
+    freight: Amount | None = None
+    order_day: Annotated[OrderDay | None, BeforeValidator(_weekday)] = None
 
 
 class UpdateQuery(Query):
@@ -64,7 +87,6 @@ class UpdateQuery(Query):
     suppliers: list[SupplierUpdate] | None = Field(
         None,
         max_length=MAX_UPDATES,
-        description="Sets the lead time of all a supplier's or vendor's products.",
     )
 
 

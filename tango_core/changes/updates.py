@@ -9,7 +9,14 @@ from typing import Any, get_args
 from pydantic.alias_generators import to_camel, to_snake
 from sqlalchemy import select
 
-from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, products_named, supplier_named
+from tango_core.catalog.lookup import (
+    ProductRow,
+    one_product,
+    products_by_id,
+    products_by_key,
+    products_or_style,
+    supplier_named,
+)
 from tango_core.changes.models import Edit, Editable, ProductUpdate, SupplierUpdate, Updated, UpdateQuery
 from tango_core.domain.advice import argument
 from tango_core.domain.cost_history import cost_history_text
@@ -19,17 +26,18 @@ from tango_core.domain.money import from_micros
 from tango_core.domain.pages import ROW_BUDGET
 from tango_core.domain.quantities import as_stated, exact
 from tango_core.domain.records import Product, StockCount, Supplier
+from tango_core.domain.sizes import size_order
 from tango_core.domain.text import counted, fold, one_line, some_of
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
 from tango_core.store.products import rebuild_products
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.sold_items import simulated_units
-from tango_core.store.suppliers import lead_times, state_terms, supplier_of
+from tango_core.store.suppliers import TERMS, Terms, read_terms, state_terms, supplier_of
 from tango_core.store.tables import products
 
 _MONEY = ("cost", "price")
-_SHARED = "Some products share a SKU or name that was given, and all of them were updated."
+_SHARED = "Some products share a SKU, name or style that was given, and all of them were updated."
 
 
 def update_products(
@@ -70,14 +78,20 @@ def _update_products(
     simulated: defaultdict[int, float] = defaultdict(int)
     for item, units in simulated_units(snapshot.connection).items():
         simulated[int(snapshot.products.product_of_item[item])] += units
-    for update in updates:
-        for row in _meant(snapshot, update, notes):
+    meant = [(update, _meant(snapshot, update, notes)) for update in updates]
+    for update, rows in meant:
+        for row in rows:
             if row.key in before:
                 raise BadRequest(f"{row.name} is listed twice. Give all its new values in one entry.")
             before[row.key] = row
-            loader.add(
-                _statement(row, update, simulated[row.id], counted_at.get(row.key)), update.clear or ()
-            )
+            statement = _statement(row, update, simulated[row.id], counted_at.get(row.key))
+            if update.sells_like:
+                statement.sells_like = _like(snapshot, row, update.sells_like)
+            if update.components:
+                statement.components = [
+                    (one_product(snapshot, x.sku).key, x.quantity) for x in update.components
+                ]
+            loader.add(statement, update.clear or ())
     loader.flush()
     change.subjects.update(f"product {row.key}" for row in before.values())
     if any(update.stock is not None for update in updates):
@@ -98,7 +112,29 @@ def _update_products(
 
     rebuild_products(snapshot.connection, snapshot.rates)
     after = products_by_key(snapshot, before)
-    return [edit for key, row in before.items() for edit in _differences(row, after[key])]
+    for update, row in ((x, after[row.key]) for x, rows in meant for row in rows):
+        if row.bundle_fault and update.components:
+            raise BadRequest(f"Nothing was changed: {row.name} cannot be that bundle, as {row.bundle_fault}.")
+        if row.components and (update.stock is not None or update.cost not in (None, from_micros(row.cost))):
+            raise BadRequest(
+                f"Nothing was changed: {row.name} is a bundle. Its components give its stock and cost."
+            )
+    return [edit for key, row in before.items() for edit in _differences(snapshot, row, after[key])]
+
+
+def _like(snapshot: Snapshot, row: ProductRow, name: str) -> list[str]:
+    """Of a style, the same size, or else the nearest."""
+    found = [each for each in products_or_style(snapshot, name) if each.key != row.key]
+    if not found or (len(found) > 1 and not (row.size and len({each.style for each in found}) == 1)):
+        raise BadRequest(
+            f"'{name}' must name one other product, or one style for {row.name} to take its size of."
+        )
+    kind, size, _ = size_order(row.size)
+    like = min(
+        found,
+        key=lambda x: (x.size != row.size, size_order(x.size)[0] != kind, abs(size_order(x.size)[1] - size)),
+    )
+    return [like.key, like.sku, like.name]
 
 
 def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Sequence[ProductRow]:
@@ -114,7 +150,7 @@ def _meant(snapshot: Snapshot, update: ProductUpdate, notes: list[str]) -> Seque
         raise BadRequest(f"Set {argument(both[0])} or {argument('clear')} it for '{update.sku}', not both.")
     if update.stock is not None:
         return [one_product(snapshot, update.sku)]
-    found = products_named(snapshot, update.sku)
+    found = products_or_style(snapshot, update.sku)
     if len(found) > 1 and _SHARED not in notes:
         notes.append(_SHARED)
     return found
@@ -124,7 +160,10 @@ def _statement(
     row: ProductRow, update: ProductUpdate, simulated: float, counted_at: datetime | None
 ) -> Product:
     """The SKU and name let the edit follow the product when a later import gives it another id."""
-    now, facts = datetime.now(), update.model_dump(include=set(get_args(Editable)), exclude_none=True)
+    now, facts = (
+        datetime.now(),
+        update.model_dump(include={*get_args(Editable)} - {"sells_like", "components"}, exclude_none=True),
+    )
     facts |= {name: Decimal(str(facts[name])) for name in _MONEY if name in facts}
     if update.supplier:
         facts["supplier"] = one_line(update.supplier)
@@ -137,9 +176,13 @@ def _statement(
     )
 
 
-def _differences(before: ProductRow, after: ProductRow) -> Iterator[Edit]:
+def _differences(snapshot: Snapshot, before: ProductRow, after: ProductRow) -> Iterator[Edit]:
     def shown(row: ProductRow, name: str) -> Any:
         value = getattr(row, name)
+        if name in ("sells_like", "components") and value:
+            parts = [(value, 0)] if name == "sells_like" else value
+            rows = products_by_id(snapshot, [part for part, _ in parts])
+            return ", ".join(f"{x:g} × {rows[part].name}" if x else rows[part].name for part, x in parts)
         if name == "stock" and value is not None:
             return exact(value)
         return from_micros(value) if name in _MONEY else None if value == "" else value
@@ -157,14 +200,23 @@ def _update_suppliers(
     snapshot: Snapshot, change: Change, updates: Sequence[SupplierUpdate], notes: list[str]
 ) -> list[Edit]:
     connection = snapshot.connection
-    days = {supplier_named(snapshot, update.supplier): update.lead_time_days for update in updates}
-    if len(days) < len(updates):
-        raise BadRequest("A supplier is listed twice. Give each one lead time.")
-    before = lead_times(connection)
-    state_terms(connection, [Supplier(MERCHANT, *each) for each in days.items()], change.id)
-    change.subjects.update(f"supplier {fold(name)}" for name in days)
+    stated = {
+        supplier_named(snapshot, x.supplier): x.model_dump(exclude={"supplier"}, exclude_none=True)
+        for x in updates
+    }
+    if len(stated) < len(updates):
+        raise BadRequest("A supplier is listed twice. Give all its terms in one entry.")
+    if bare := [name for name, terms in stated.items() if not terms]:
+        raise BadRequest(
+            f"Nothing to update for {bare[0]}. Give a term, such as {argument('lead_time_days')}."
+        )
+    before = read_terms(connection)
+    for name, terms in stated.items():
+        amounts: dict[str, Any] = {term: Decimal(str(x)) for term, x in terms.items() if isinstance(x, float)}
+        state_terms(connection, [Supplier(MERCHANT, name, **terms | amounts)], change.id)
+    change.subjects.update(f"supplier {fold(name)}" for name in stated)
 
-    folded = {fold(name): new for name, new in days.items()}
+    folded = {fold(name): terms.get("lead_time_days") for name, terms in stated.items()}
     columns = products.c.name, products.c.supplier, products.c.vendor, products.c.lead_time_days
     with_their_own = select(*columns).where(products.c.lead_time_days.is_not(None)).order_by(products.c.id)
     differing = [
@@ -176,8 +228,10 @@ def _update_suppliers(
         notes.append(
             f"A lead time of their own stands for {counted(len(differing), 'product')}: {some_of(differing)}."
         )
+    after = read_terms(connection)
     return [
-        Edit(product_id=None, name=name, field="leadTimeDays", before=before.get(fold(name)), after=new)
-        for name, new in days.items()
-        if before.get(fold(name)) != new
+        Edit(product_id=None, name=name, field=to_camel(term), before=old, after=new)
+        for name in stated
+        for term in TERMS
+        if (old := before.get(fold(name), Terms()).shown(term)) != (new := after[fold(name)].shown(term))
     ]

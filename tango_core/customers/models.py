@@ -16,9 +16,7 @@ class CustomerQuery(NamedPeriodQuery):
     section: Annotated[Section | None, ANY_SPELLING] = Field(
         None, description="Only this part. Default: all."
     )
-    lapsed_days: int = Field(
-        90, ge=1, le=3660, description="Days without an order that make a customer lapsed."
-    )
+    lapsed_days: int = Field(90, ge=1, le=3660, description="Without an order.")
     bought_with: Text | None = Field(None, description="Only pairs with this SKU, product id or whole name.")
     limit: int = Field(10, ge=1, le=MAX_LISTED, description="Rows of each list.")
 

@@ -11,7 +11,7 @@ from tango_core.domain.variants import Look, Variant, looks_of, variant_in
 
 
 def describe(known: Sequence[tuple[Assembled, dict[str, Any]]]) -> dict[str, dict[int, Any]]:
-    """Adds "size" and "color" to the facts, and returns what overrules them, by dimension and item."""
+    """Adds "size", "color" and "style" to the facts. Returns what overrules them, by dimension and item."""
     goods = [(product, facts) for product, facts in known if facts["kind"] == "goods"]
     variants = {each.item.name: variant_in(each.item.name) for product, _ in goods for each in product.sold}
     own = {product.key: _variant(facts) for product, facts in goods}
@@ -34,11 +34,26 @@ def describe(known: Sequence[tuple[Assembled, dict[str, Any]]]) -> dict[str, dic
                 listed = values.popitem()[1] if len(values) == 1 else ""
             facts[field] = listed
             of_items[field] |= {item: value for item, value in sold.items() if value and value != listed}
+    _name_styles([(product, facts) for product, facts in goods if facts["size"]])
     for product, _ in known:
         for name, field, read in (("supplier", "supplier", str), ("tag", "tags", tags_in)):
             if len({getattr(each.item, field) for each in product.sold} - {""}) > 1:
                 of_items[name] |= {each.id: read(getattr(each.item, field)) for each in product.sold}
     return of_items
+
+
+def _name_styles(sized: Sequence[tuple[Assembled, dict[str, Any]]]) -> None:
+    """A style is one title in one colour, in two or more sizes. Those no longer listed are left out."""
+    styles: defaultdict[str, list[tuple[bool, str, dict[str, Any]]]] = defaultdict(list)
+    for product, facts in sized:
+        family, color = facts["family"], facts["color"]
+        name = family if f" {fold(color)} " in f" {fold(family)} " or not color else f"{family} - {color}"
+        styles[fold(name)].append((product.listed and not product.dropped_at, name, facts))
+    for members in styles.values():
+        current = [each for each in members if each[0]] or members
+        if len({facts["size"] for _, _, facts in current}) > 1:
+            for _, _, facts in current:
+                facts["style"] = current[0][1]
 
 
 def _variant(facts: dict[str, Any]) -> Variant:

@@ -16,7 +16,8 @@ COLUMNS = {
         "lead_time_days case_pack min_order status kind in_catalogue title options tags description "
         "published price_is_last_sold size color cost_history",
         "customers": f"{_BUYER} as_of",
-        "suppliers": "supplier lead_time_days",
+        "suppliers": "supplier lead_time_days min_order_value free_freight_from freight order_day",
+        "bundles": "bundle_sku component_sku quantity",
         "costs": "date category amount currency order_id platform description channel name paid joined_to",
         "cost_rules": "category name channel payment_method since until percent per_order per_unit per_month",
     }.items()

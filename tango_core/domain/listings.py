@@ -27,6 +27,8 @@ class Listing(NamedTuple):
     # The last catalogue that had it, and a whole one that has not had it since. See `catalogues`.
     exported_at: str = ""
     dropped_at: str = ""
+    # The latest count of each named location.
+    places: Sequence[tuple[str, float]] = ()
 
     @property
     def sku(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, get_args
 
 from tango_core.domain.cost_rules import CostRule
 from tango_core.domain.quantities import Quantity
@@ -17,6 +17,8 @@ MAX_UNITS = 10**9
 Lookalikes = Literal["same", "different"]
 ShopKind = Literal["real", "sandbox"]
 ProductKind = Literal["goods", "postage", "fee", "tip", "gift_card"]
+OrderDay = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun", "any"]
+WEEKDAY_NAMES = get_args(OrderDay)[:7]
 ProductStatus = Literal["active", "draft", "archived"]
 # Tango itself marks a document with no line of positive amount as a credit note or an adjustment.
 OrderStatus = Literal[
@@ -249,14 +251,24 @@ class Product:
     merged_into: Sequence[str] | None = None
     # The day from which `cost` holds, where that is not the day it was observed.
     cost_from: date | None = None
+    # Of a bundle: each component's SKU, id or name, and how many of it one bundle holds.
+    components: Sequence[tuple[str, float]] | None = None
+    # The id, SKU and name of the product whose history it borrows while it is new.
+    sells_like: Sequence[str] | None = None
 
 
 class Supplier(NamedTuple):
-    """The lead time of all its products that have none of their own."""
+    """Its terms. None is not stated, and an amount of 0 or the day "any" withdraws one."""
 
     origin: str
     name: str
-    lead_time_days: int
+    # For all its products that have none of their own.
+    lead_time_days: int | None = None
+    min_order_value: Decimal | None = None
+    free_freight_from: Decimal | None = None
+    # What an order below that pays.
+    freight: Decimal | None = None
+    order_day: OrderDay | None = None
 
 
 class Customer(NamedTuple):

@@ -85,7 +85,7 @@ ANY_SPELLING = BeforeValidator(_choice)
 Day = Annotated[date, BeforeValidator(_day)]
 Text = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
 ProductName = Annotated[str, Field(max_length=MAX_ID_LENGTH, description="A SKU, product id or whole name.")]
-Category = Annotated[Text | None, Field(description="A whole category name, in any case.")]
+Category = Text | None
 
 
 class Query(BaseModel):
@@ -106,8 +106,8 @@ class Query(BaseModel):
 
 
 class PagedQuery(Query):
-    limit: int | None = Field(None, ge=1, description="Most rows to return.")
-    cursor: Text | None = Field(None, description="`nextCursor` of the same call, for the next page.")
+    limit: int | None = Field(None, ge=1)
+    cursor: Text | None = Field(None, description="A reply's `nextCursor`.")
     _first_row: int | None = None
 
     def starting_at(self, row: int) -> Self:
@@ -123,7 +123,7 @@ class PagedQuery(Query):
 
 class PeriodQuery(Query):
     start: Day | None = Field(None, alias="from", description="First day, YYYY-MM-DD.")
-    end: Day | None = Field(None, alias="to", description="Day after the last one (not included).")
+    end: Day | None = Field(None, alias="to", description="Day after the last one.")
 
     @property
     def dates(self) -> Period:

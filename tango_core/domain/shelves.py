@@ -14,6 +14,8 @@ class Shelf(NamedTuple):
     # Those whose sales come off it.
     sold: Sequence[SoldItem]
     is_at_amazon: bool = False
+    # The count by location, where it names them.
+    places: Sequence[tuple[str, float]] = ()
 
 
 def shelves_of(product: Assembled) -> list[Shelf]:
@@ -21,7 +23,10 @@ def shelves_of(product: Assembled) -> list[Shelf]:
     counted = _own_counts(product)
     with_a_shelf = {each.id for part, _ in counted[1:] for each in part.sold}
     rest = [each for each in product.sold if each.id not in with_a_shelf]
-    shelves = [Shelf(count, part.sold if at else rest) for at, (part, count) in enumerate(counted)]
+    shelves = [
+        Shelf(count, part.sold if at else rest, places=_places(part, count))
+        for at, (part, count) in enumerate(counted)
+    ]
     held = [each for each in product.listings if each.origin == AMAZON_STOCK and each.counts]
     if held:
         # Amazon's report leaves out what it no longer holds.
@@ -29,6 +34,10 @@ def shelves_of(product: Assembled) -> list[Shelf]:
         latest = max(each.counts[-1][:2] for each in held)
         shelves.append(Shelf(Dated(*latest, units), product.sold, is_at_amazon=True))
     return shelves
+
+
+def _places(product: Assembled, count: Dated) -> Sequence[tuple[str, float]]:
+    return next((each.places for each in product.listings if each.counts and each.counts[-1] is count), ())
 
 
 def _own_counts(product: Assembled) -> list[tuple[Assembled, Dated]]:

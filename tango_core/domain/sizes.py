@@ -71,3 +71,12 @@ def are_numbered_sizes(values: Collection[str], beside_a_color: bool) -> bool:
     if 1 in numbers and not any(each % 1 for each in numbers):
         return False
     return (is_run and len(numbers) > 1) or is_usual + beside_a_color + (not is_round) > 1
+
+
+def size_order(size: str) -> tuple[int, float, str]:
+    """Letters from small to large, then by the first number, then by name."""
+    if found := re.fullmatch(r"(X*|([2-9])X)([SML])(/.*)?", size):
+        steps = 1 + (int(found[2]) if found[2] else len(found[1]))
+        return 0, steps * ("SML".index(found[3]) - 1), size
+    number = re.search(r"\d+(\.\d+)?", size)
+    return (1, float(number[0]), size) if number else (2, 0, size)

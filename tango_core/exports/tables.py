@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from tango_core.domain.ad_spend import AD_PLATFORMS
 from tango_core.domain.cost_history import cost_history_text
@@ -16,8 +16,8 @@ from tango_core.store.contacts import latest_contacts
 from tango_core.store.paid_costs import COUNTS, daily_ad_spend
 from tango_core.store.shop_settings import cost_rules
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.suppliers import lead_times, supplier_names
-from tango_core.store.tables import costs, orders, products
+from tango_core.store.suppliers import TERMS, read_terms, supplier_names
+from tango_core.store.tables import IS_BUNDLE, costs, orders, products
 
 
 def tables_of(snapshot: Snapshot) -> Iterator[tuple[str, Columns]]:
@@ -31,10 +31,11 @@ def tables_of(snapshot: Snapshot) -> Iterator[tuple[str, Columns]]:
     yield from _in_parts(
         "suppliers",
         (
-            {"supplier": names.get(key, key), "lead_time_days": days}
-            for key, days in lead_times(connection).items()
+            {"supplier": names.get(key, key), **{term: terms.shown(term) for term in TERMS}}
+            for key, terms in read_terms(connection).items()
         ),
     )
+    yield from _in_parts("bundles", _components(connection))
     joined = select(costs, orders.c.lookup.label("joined")).outerjoin(orders, orders.c.id == costs.c.order_id)
     listed_costs = joined.where(costs.c.platform.not_in(AD_PLATFORMS), COUNTS).order_by(
         costs.c.day, costs.c.id
@@ -48,6 +49,18 @@ def tables_of(snapshot: Snapshot) -> Iterator[tuple[str, Columns]]:
 
 def _in_parts(table: str, rows: Iterable[Cells]) -> Iterator[tuple[str, Columns]]:
     return ((table, by_column(table, chunk)) for chunk in chunks(rows))
+
+
+def _components(connection: Connection) -> Iterator[Cells]:
+    bundles = connection.execute(select(products).where(IS_BUNDLE).order_by(products.c.id)).all()
+    keys = dict(connection.execute(select(products.c.id, products.c.key)).all()) if bundles else {}
+    for bundle in bundles:
+        for part, units in bundle.components:
+            yield {
+                "bundle_sku": bundle.sku or bundle.key,
+                "component_sku": keys[part],
+                "quantity": as_stated(units),
+            }
 
 
 def _customer(contact: Any) -> Cells:

@@ -9,12 +9,15 @@ from tango_core.domain.advice import argument
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.money import percent, percent_change
 from tango_core.domain.periods import day_from
+from tango_core.domain.replies import Dates
 from tango_core.domain.text import counted
+from tango_core.planning.decision.quantity import DAYS_AFTER
 from tango_core.planning.forecast.history import Floats
 from tango_core.planning.models.forecast import Backtest, BacktestQuery, Score
 from tango_core.planning.models.plan import USUAL_COVER_DAYS
 from tango_core.planning.past import LEAST_DAYS, Past
-from tango_core.planning.replay import LEAD_DAYS, replay_policies
+from tango_core.planning.replay import LEAD_DAYS, Replay
+from tango_core.store.shop_settings import plan_stakes
 from tango_core.store.snapshot import Snapshot
 
 
@@ -28,7 +31,7 @@ class Cases(NamedTuple):
 
 
 def backtest(snapshot: Snapshot, query: BacktestQuery) -> Backtest:
-    past = Past(snapshot, max(query.days, LEAD_DAYS + USUAL_COVER_DAYS))
+    past = Past(snapshot, max(query.days, DAYS_AFTER))
     origins = past.origins(query.days, query.origins)
     cases = cases_at(past, origins, query) if origins else None
     if cases is None or not len(cases.sold):
@@ -40,15 +43,19 @@ def backtest(snapshot: Snapshot, query: BacktestQuery) -> Backtest:
     tango = _score("Tango", cases.sold, cases.expected, cases.upper, query.service_level)
     average = cases.daily_average
     rule = _score("30-day rule", cases.sold, query.days * average, rule_days * average, query.service_level)
+    replay = Replay(snapshot, past, query.service_level)
     return Backtest(
-        **snapshot.header(_notes(query, len(origins))),
+        **snapshot.header(_notes(snapshot, query, len(origins))),
         days=query.days,
         service_level=query.service_level,
         origins=[day_from(origin) for origin in origins],
         cases=len(cases.sold),
         scores=[tango, rule],
         pinball_ratio=round(tango.pinball_loss / rule.pinball_loss, 3) if rule.pinball_loss else None,
-        policies=replay_policies(past, origins[0], query.service_level),
+        replayed=Dates(start=day_from(replay.start), end=day_from(past.end)),
+        policies=replay.policies,
+        curves=replay.curves,
+        savings=list(replay.savings()),
     )
 
 
@@ -75,7 +82,7 @@ def _score(method: str, sold: Floats, expected: Floats, upper: Floats, level: fl
     )
 
 
-def _notes(query: BacktestQuery, origins: int) -> Iterator[str]:
+def _notes(snapshot: Snapshot, query: BacktestQuery, origins: int) -> Iterator[str]:
     if origins < query.origins:
         yield f"The orders allow only {counted(origins, 'origin')} of the {query.origins} asked for."
     yield (
@@ -86,4 +93,9 @@ def _notes(query: BacktestQuery, origins: int) -> Iterator[str]:
     yield (
         f"The replay orders every {USUAL_COVER_DAYS} days with a lead time of {LEAD_DAYS}, without packs or "
         "minimums. It takes sales for demand, so what was lost to real stock-outs is not in it."
+    )
+    stakes = plan_stakes(snapshot.connection)
+    yield (
+        f"Holding costs {stakes.holding_cost_percent:g}% of cost a year, and a product without a cost is "
+        f"taken to have a {stakes.assumed_margin_percent:g}% margin. The rule's best is by hindsight."
     )

@@ -5,13 +5,11 @@ from datetime import date
 
 from sqlalchemy import func, select
 
-from tango_core.accounts.coded import Numbers
 from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.domain.text import some_of
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, Sums, add_up
 from tango_core.store.links import read_links
-from tango_core.store.product_arrays import read_texts
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import orders
 
@@ -39,11 +37,6 @@ def _stops_early(snapshot: Snapshot, last: date) -> bool:
 
 def sold_by_product(snapshot: Snapshot, window: Period, measures: Collection[str]) -> Sums:
     return add_up(snapshot, Selection(window), measures, groups_of(snapshot, "product").grouping)
-
-
-def categories(snapshot: Snapshot) -> Numbers:
-    """A number for each product's, by product id."""
-    return read_texts(snapshot.connection, "category", snapshot.products.product_of_item).of_product
 
 
 def days_covered(snapshot: Snapshot, window: Period) -> int:

@@ -1,38 +1,46 @@
 """What the stock is worth, how fast it moves, and what does not move at all."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_args
 
+import numpy as np
 from sqlalchemy import select
 
-from tango_core.catalog.lookup import category_notes, in_category
+from tango_core.catalog.lookup import ProductRow, category_notes, in_category, style_named
 from tango_core.catalog.stock import IS_GOODS, stock_as_of, stock_notes
 from tango_core.domain.advice import argument
 from tango_core.domain.fields import Totals
 from tango_core.domain.money import micros_per_minor, percent, rounded
+from tango_core.domain.pages import ROW_BUDGET, size_of
 from tango_core.domain.periods import Period
 from tango_core.domain.purchases import value_of
-from tango_core.domain.replies import CategoryFilter, Dates
-from tango_core.domain.text import counted
+from tango_core.domain.replies import Dates
+from tango_core.domain.text import counted, fold
 from tango_core.planning.demand import days_covered, demand_notes, last_whole_day, sold_by_product
 from tango_core.planning.models.inventory import (
     AbcClass,
     Inventory,
+    InventoryFilters,
     InventoryOrder,
     InventoryQuery,
     InventoryRow,
     InventoryTotals,
     StockValue,
+    StyleStock,
 )
+from tango_core.planning.outlook import Outlook
+from tango_core.planning.styles import Run, broken_notes, size_runs
 from tango_core.sales.caveats import coverage_notes
+from tango_core.sales.query import Sums
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import products
+from tango_core.store.tables import IS_BUNDLE, products
 
 _A_SHARE, _B_SHARE = 0.80, 0.95
 _USUAL_ROWS = 25
+_STYLES_BUDGET = 12_000
 _Number = TypeVar("_Number", int, float)
 _COLUMNS = ("id", "key", "name", "sku", "stock", "stock_at_amazon", "cost", "price", "price_is_last_sold")
 _MEASURES = ("units", "units_sold", "net_sales", "orders", "unpriced")
@@ -63,16 +71,27 @@ def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
     days = days_covered(snapshot, window)
     holdings = _holdings(snapshot, query, window)
     _classify(holdings)
+    named = style_named(snapshot, query.style) if query.style else ()
+    runs = _runs(snapshot, query, named) if named or query.show == "broken" else []
+    if keys := {row.key for row in named}:
+        holdings = [each for each in holdings if each.key in keys]
     # A product is dead only after a whole window without a sale.
     dead = [each for each in holdings if each.unsold] if days == query.days else None
-    if query.show == "dead":
+    if query.show == "broken":
+        rank = {
+            row.key: (at, size) for at, run in enumerate(runs) for size, row in enumerate(run.sizes.values())
+        }
+        listed = [each for each in holdings if each.key in rank]
+    elif query.show == "dead":
         listed = dead or []
     else:
         listed = [each for each in holdings if query.show in ("all", (each.abc or "").lower())]
-    listed.sort(key=_order(query.sort_by))
+    listed.sort(key=(lambda each: rank[each.key]) if query.show == "broken" else _order(query.sort_by))
+    sold = {each.key: each.sales["units"] for each in holdings if runs}
+    styles = snapshot.fitting((_style(run, sold) for run in runs), _STYLES_BUDGET)
     pager = snapshot.pager(query, _USUAL_ROWS)
     rows = (_row(snapshot, each, days, dead is not None) for each in listed[pager.window])
-    page, paging = pager.take(rows, len(listed))
+    page, paging = pager.take(rows, len(listed), ROW_BUDGET - sum(map(size_of, styles)))
     stocked = [each for each in holdings if each.stock is not None]
     return Inventory(
         **snapshot.header(
@@ -80,11 +99,13 @@ def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
             stock_notes(snapshot, in_category(query.category)),
             coverage_notes(snapshot, window, "The window"),
             demand_notes(snapshot),
+            broken_notes(runs),
+            [f"`styles` has the first {len(styles)} of {len(runs):,}."] if len(styles) < len(runs) else [],
             _notes(holdings, dead, days),
             pager.notes,
         ),
         **paging,
-        filters=CategoryFilter(category=query.category),
+        filters=InventoryFilters(category=query.category, style=query.style),
         window=Dates(start=Period.ending_on(window.last_day, days or query.days).start, end=window.end),
         stock_as_of=stock_as_of(snapshot),
         totals=InventoryTotals(
@@ -96,6 +117,7 @@ def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
             for name in get_args(AbcClass)
         },
         dead_stock=None if dead is None or not stocked else _value(snapshot, dead),
+        styles=styles if named or query.show == "broken" else None,
         rows=page,
     )
 
@@ -103,6 +125,7 @@ def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
 def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list[_Holding]:
     """The goods whose stock is known or that sold in the window."""
     sums = sold_by_product(snapshot, window, _MEASURES)
+    _pass_on_bundles(snapshot, sums)
     sales = list(zip(*(each.tolist() for each in sums.stored.values()), strict=True))
     step = micros_per_minor(snapshot.currency)
 
@@ -110,7 +133,7 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
         return None if stock is None or micros is None else value_of(max(stock, 0), micros, step)
 
     columns = [products.c[name] for name in _COLUMNS]
-    goods = select(*columns).where(IS_GOODS, in_category(query.category)).order_by(products.c.id)
+    goods = select(*columns).where(IS_GOODS, ~IS_BUNDLE, in_category(query.category)).order_by(products.c.id)
     return [
         _Holding(
             key,
@@ -128,6 +151,43 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
         )
         if stock is not None or any(sales[number])
     ]
+
+
+def _pass_on_bundles(snapshot: Snapshot, sums: Sums) -> None:
+    """A bundle's units go to its components, and its sales too, by their prices or else evenly."""
+    bundles = snapshot.connection.execute(select(products.c.id, products.c.components).where(IS_BUNDLE)).all()
+    prices = (
+        [0, *snapshot.connection.scalars(select(products.c.price).order_by(products.c.id))] if bundles else []
+    )
+    for name in ("units", "units_sold") if bundles else ():
+        sums.stored[name] = sums.stored[name].astype(float)
+    for bundle, components in bundles:
+        parts, units = (list(each) for each in zip(*components, strict=True))
+        worth = np.multiply(
+            units, [prices[x] for x in parts] if all(prices[x] for x in parts) else 1
+        ).cumsum()
+        for name in ("units", "units_sold"):
+            sums.stored[name][parts] += sums.stored[name][bundle] * np.array(units)
+        shares = np.rint(sums.stored["net_sales"][bundle] * worth / worth[-1]).astype(np.int64)
+        sums.stored["net_sales"][parts] += np.diff(shares, prepend=0)
+
+
+def _runs(snapshot: Snapshot, query: InventoryQuery, named: Sequence[ProductRow]) -> list[Run]:
+    outlook, category = Outlook(snapshot), query.category and fold(query.category)
+    runs = size_runs(
+        outlook, (row for row in named or outlook.rows if category in (None, row.category_search))
+    )
+    return [run for run in runs if run.missing or query.show != "broken"]
+
+
+def _style(run: Run, sold: dict[str, float]) -> StyleStock:
+    return StyleStock(
+        style=run.style,
+        stock={size: row.stock for size, row in run.sizes.items()},
+        units_sold=sum(sold.get(row.key, 0) for row in run.sizes.values()),
+        missing_sizes=run.missing,
+        missing_percent=round(100 * run.share_of(run.missing), 1),
+    )
 
 
 def _classify(holdings: list[_Holding]) -> None:

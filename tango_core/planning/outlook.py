@@ -1,109 +1,91 @@
 """A shop's products beside their forecast: what every planning question starts from."""
 
 from collections.abc import Iterator
-from datetime import date
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import select
 
-from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.domain.text import counted
-from tango_core.planning.demand import categories, demand_notes, last_whole_day
-from tango_core.planning.forecast.availability import LONGEST_STOCK_OUT, Span
-from tango_core.planning.forecast.fit import Catalogue, fit
-from tango_core.planning.forecast.forecast import MOST_DAYS
-from tango_core.planning.forecast.history import MOST_WEEKS, YEAR_WEEKS, Floats, Integers, Lines, gather
+from tango_core.planning.assortment import catalogue_of, components_of, product_rows, sold_lines
+from tango_core.planning.coming_promotions import ComingPromotions
+from tango_core.planning.demand import demand_notes, last_whole_day
+from tango_core.planning.forecast.availability import LONGEST_STOCK_OUT
+from tango_core.planning.forecast.fit import Fit, fit
+from tango_core.planning.forecast.forecast import MOST_DAYS, Forecast
+from tango_core.planning.forecast.history import MOST_WEEKS, YEAR_WEEKS, Flags, Floats, Integers, ratio
 from tango_core.planning.models.forecast import Basis
 from tango_core.sales.caveats import NO_ORDERS
-from tango_core.sales.query import Selection, rows_in
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import products
 
 # Days on offer without a sale.
 DEAD_AFTER = 90
 _LEAST_WEEKS = 8
-_FACTS = (
-    "id key name sku parts kind status listed category_search stock stock_at sold_since_count sold_out "
-    "incoming supplier vendor price cost buying_price lead_time_days case_pack min_order in_fractions"
-)
-
-
-def sold_lines(snapshot: Snapshot, period: Period) -> Iterator[Lines]:
-    """Simulated orders are not demand."""
-    for rows in rows_in(
-        snapshot, Selection(period, where={"is_simulated": [0]}), ["units_sold", "item"], by_line=True
-    ):
-        yield Lines(
-            snapshot.products.product_of_item.take(rows.narrow("item")),
-            rows["day"],
-            rows.quantity("units_sold"),
-        )
-
-
-def product_rows(snapshot: Snapshot) -> list[ProductRow]:
-    columns = (products.c[name] for name in _FACTS.split())
-    return list(snapshot.connection.execute(select(*columns).order_by(products.c.id)))
-
-
-def sold_out_spans(rows: list[ProductRow]) -> list[Span]:
-    return [Span(row.id, *map(_day, span)) for row in rows for span in row.sold_out]
-
-
-def in_fractions(rows: list[ProductRow]) -> list[int]:
-    return [row.id for row in rows if row.in_fractions]
+# A new product borrows half of its forecast after 4 weeks on offer, and none after this many.
+_BORROWS_HALF, _BORROWS_UNTIL = 4, 13
+# Orders that ended longer ago than this say too little of today to buy on.
+_OUT_OF_DATE_DAYS = 45
 
 
 class Outlook:
     """Arrays are by product id."""
 
-    def __init__(self, snapshot: Snapshot, days: int = MOST_DAYS) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.rows = product_rows(snapshot)
         # The forecast's first day.
         self.start = last_whole_day(snapshot) + ONE_DAY
-        end, size = day_number(self.start), len(self.rows) + 1
-
+        self.is_out_of_date = (
+            bool(snapshot.order_days) and (snapshot.today - self.start).days > _OUT_OF_DATE_DAYS
+        )
         self.stock = np.array([0, *(row.stock or 0 for row in self.rows)], float)
-        is_known = np.array([False, *(row.stock is not None for row in self.rows)])
+        self.components = components_of(self.rows)
+        self.fit = snapshot.forecast.of((snapshot.revision, snapshot.extent, len(self.rows)), self._fitted)
+        self.borrowed, self._usual = self._with_borrowed_histories()
+        self.promotions = ComingPromotions(snapshot, self.rows, self.fit, self.components)
+        self.forecast = self.forecast_from(day_number(self.start))
 
-        first_day = snapshot.extent.first_order_day or end
-        lines = sold_lines(snapshot, Period.ending_on(self.start - ONE_DAY, 7 * MOST_WEEKS))
-        arrays, empty = snapshot.products, is_known & (self.stock <= 0)
-        catalogue = Catalogue(
-            arrays.is_goods == 1,
-            categories(self.snapshot),
-            empty,
-            sold_out_spans(self.rows),
-            in_fractions(self.rows),
-        )
-        self.fit = snapshot.forecast.of(
-            (snapshot.revision, snapshot.extent, size, days),
-            lambda: fit(gather(lines, size, first_day, end), catalogue, days),
-        )
-        self.forecast = self.fit.forecast
+    def forecast_from(self, day: int) -> Forecast:
+        """With the promotions that are still to come on that day."""
+        return self.promotions.applied(self._usual, day)
+
+    @cached_property
+    def days_out(self) -> Floats:
+        """Those out of stock since its last sale."""
+        out = self.fit.availability.counted_out + self.fit.availability.inferred_out
+        after_last_sale = np.arange(len(out))[::-1, None] <= self._days_since_sale // 7
+        return self.by_id((out * after_last_sale).sum(axis=0))
 
     @cached_property
     def basis(self) -> list[Basis]:
-        history, availability = self.fit.history, self.fit.availability
-        since_sale = history.sold_on[:, ::-1].argmax(axis=1)
-        after_last_sale = np.arange(history.weeks)[::-1, None] <= since_sale // 7
-        days_out = ((availability.counted_out + availability.inferred_out) * after_last_sale).sum(axis=0)
+        history, since_sale = self.fit.history, self._days_since_sale
+        unsold = since_sale - self.days_out[history.products]
+        is_dead = (unsold >= DEAD_AFTER) | (since_sale > LONGEST_STOCK_OUT + DEAD_AFTER)
+        # A slow size lives as long as its style does.
+        styles = np.unique(
+            [self.rows[at - 1].style for at in history.products.tolist()], return_inverse=True
+        )[1]
+        has_sold = history.sold_on.any(axis=1)
+        is_dead = (is_dead | ~has_sold) & ~(
+            (self.fit.size_share > 0) & np.isin(styles, styles[~is_dead & has_sold])
+        )
         found: list[tuple[Basis, np.ndarray]] = [
             ("returning_season", self.fit.is_returning),
-            (
-                "dead",
-                (since_sale - days_out >= DEAD_AFTER) | (since_sale > LONGEST_STOCK_OUT + DEAD_AFTER),
-            ),
-            ("out_of_stock", availability.is_out_now),
+            ("dead", is_dead),
+            ("out_of_stock", self.fit.availability.is_out_now),
             ("new_product", self.fit.is_young & (history.weeks > _LEAST_WEEKS)),
         ]
         basis = np.full(len(self.stock), "no_sales", object)
         basis[history.products] = np.select(
             [each for _, each in found], [name for name, _ in found], "history"
         )
+        basis[self.borrowed > 0] = "like_another"
         return list(basis)
+
+    @cached_property
+    def is_live(self) -> Flags:
+        return np.array([basis not in ("dead", "no_sales") for basis in self.basis], bool)
 
     def by_id(self, by_column: Floats) -> Floats:
         values = np.zeros(len(self.stock))
@@ -116,16 +98,16 @@ class Outlook:
         if (then := history.weeks - YEAR_WEEKS) < 0:
             return np.full(len(products), np.nan)
         sold = np.zeros(len(products))
-        for week, units in enumerate(history.units[then:]):
+        for week, units in enumerate(history.units[then : then + days.max(initial=0) // 7 + 1]):
             sold += self.by_id(units)[products] * np.clip(days / 7 - week, 0, 1)
         on_sale = self.by_id(history.units[:then].sum(axis=0))[products] + sold > 0
         return np.where(on_sale, sold, np.nan)
 
-    def sold_lately(self, days: int) -> Floats:
-        sold = np.zeros(len(self.stock))
-        for lines in sold_lines(self.snapshot, Period.ending_on(self.start - ONE_DAY, days)):
-            np.add.at(sold, lines.product, lines.units)
-        return sold
+    def sold_in(self, period: Period) -> Floats:
+        """With what went into bundles."""
+        lines = sold_lines(self.snapshot, period)
+        sold = np.bincount(lines.product, lines.units, len(self.stock)).astype(float)
+        return self.components.with_parts(sold)
 
     def notes(self) -> Iterator[str]:
         snapshot, weeks = self.snapshot, self.fit.history.weeks
@@ -140,6 +122,40 @@ class Outlook:
         if snapshot.extent.simulated:
             yield "Simulated orders lower stock, but are not part of demand."
 
+    def _fitted(self) -> Fit:
+        snapshot, end = self.snapshot, day_number(self.start)
+        return fit(
+            sold_lines(snapshot, Period.ending_on(self.start - ONE_DAY, 7 * MOST_WEEKS)),
+            catalogue_of(snapshot, self.rows),
+            *(snapshot.extent.first_order_day or end, end, MOST_DAYS),
+        )
 
-def _day(time: str) -> int:
-    return day_number(date.fromisoformat(time[:10]))
+    @cached_property
+    def _days_since_sale(self) -> Integers:
+        """By the history's columns."""
+        return np.asarray(self.fit.history.sold_on[:, ::-1].argmax(axis=1))
+
+    def _with_borrowed_histories(self) -> tuple[Floats, Forecast]:
+        """The share of each forecast that is another product's, and the forecasts."""
+        forecast, history = self.fit.forecast, self.fit.history
+        if not any(row.sells_like for row in self.rows):
+            return 0 * self.stock, forecast
+        like = np.array([0, *(row.sells_like or 0 for row in self.rows)])
+        weeks = self.by_id(self.fit.availability.on_offer.sum(axis=0))
+        # A forerunner that has stopped selling lends its pace from while it sold.
+        sold = history.units > 0
+        while_selling = np.logical_or.accumulate(sold[::-1])[::-1] * self.fit.availability.on_offer
+        lifetime = self.by_id(ratio(self.fit.usual_units.sum(axis=0), while_selling.sum(axis=0)))
+        has_stopped = self.by_id(self._days_since_sale - self.days_out[history.products]) > 7 * _BORROWS_HALF
+        share = (lifetime[like] > 0) * (weeks < _BORROWS_UNTIL) * _BORROWS_HALF / (_BORROWS_HALF + weeks)
+
+        def mixed(own: Floats, lent: Floats) -> Floats:
+            return np.asarray((1 - share) * own + share * lent[..., like])
+
+        return share, replace(
+            forecast,
+            weekly=mixed(forecast.weekly, np.where(has_stopped, lifetime, forecast.weekly)),
+            plain_weekly=mixed(forecast.plain_weekly, np.where(has_stopped, lifetime, forecast.plain_weekly)),
+            week_so_far=mixed(forecast.week_so_far, forecast.week_so_far),
+            lump=mixed(forecast.lump, forecast.lump),
+        )

@@ -28,11 +28,12 @@ from tango_core.planning.models.products import (
 )
 from tango_core.planning.outlook import Outlook
 from tango_core.planning.product_history import explained
-from tango_core.planning.purchases.needs import Needs, can_be_ordered, known_lead_time
+from tango_core.planning.purchases.lead_times import LeadTimes
+from tango_core.planning.purchases.needs import Needs, can_be_ordered
 from tango_core.planning.purchases.reasons import reason
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.suppliers import lead_times, supplier_of
+from tango_core.store.suppliers import supplier_of
 from tango_core.store.tables import products
 
 _DAYS_AHEAD = 56
@@ -48,7 +49,7 @@ _FILTERS: dict[str | None, ColumnElement[bool]] = {
 
 class _Recent:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._lead_times = snapshot, lead_times(snapshot.connection)
+        self._snapshot, self._lead_times = snapshot, LeadTimes(snapshot)
         self._has_prices = not 0 < snapshot.extent.unpriced >= snapshot.extent.counted
         window = Period.ending_on(snapshot.latest_day, RECENT_DAYS)
         self.sums = sold_by_product(snapshot, window, ["units", "net_sales", "orders", "unpriced"])
@@ -71,7 +72,7 @@ class _Recent:
             stock_as_of=row.stock_at,
             moved_since_count=bool(row.sold_since_count or row.delivered_since_count),
             is_low=can_be_ordered(row) and row.stock <= LOW_STOCK,
-            lead_time_days=known_lead_time(row, self._lead_times),
+            lead_time_days=self._lead_times.known(row),
             units=sold["units"],
             net_sales=sold.shown("net_sales") if self._has_prices else None,
         )
@@ -117,7 +118,7 @@ def product_summary(snapshot: Snapshot, name: str) -> OneProduct:
 
 def product_outlook(snapshot: Snapshot, name: str) -> ProductOutlook:
     row, outlook = one_product(snapshot, name), Outlook(snapshot)
-    detail = explained(outlook, row.id, ForecastQuery())
+    detail = explained(outlook, [row.id], ForecastQuery())
     reply = ProductOutlook(
         **snapshot.header(outlook.notes()),
         history=detail.history,
@@ -126,10 +127,13 @@ def product_outlook(snapshot: Snapshot, name: str) -> ProductOutlook:
         stock=None,
     )
     if can_be_ordered(row):
-        needs = Needs(outlook, [row], Policy())
-        reply.stock, reply.on_order = exact(needs.stock[0]), exact(needs.on_order[0])
-        reply.runs_out_on, reply.quantity = needs.runs_out_on(0, needs.days_left), exact(needs.quantity[0])
-        reply.reason = reason(needs, 0, reply.quantity)
+        theirs = [
+            x for x in outlook.rows if can_be_ordered(x) and fold(supplier_of(x)) == fold(supplier_of(row))
+        ]
+        needs, at = Needs(outlook, Policy(), theirs), [each.id for each in theirs].index(row.id)
+        reply.stock, reply.on_order = exact(needs.stock[at]), exact(needs.on_order[at])
+        reply.runs_out_on, reply.quantity = needs.runs_out_on(at, needs.days_left), exact(needs.quantity[at])
+        reply.reason = reason(needs, at, reply.quantity)
     return reply
 
 

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from tango_core.catalog.lookup import category_notes
 from tango_core.domain.money import rounded
 from tango_core.domain.periods import Period
@@ -18,8 +20,9 @@ from tango_core.planning.models.restock import (
     RestockQuery,
 )
 from tango_core.planning.outlook import Outlook
-from tango_core.planning.purchases.caveats import plan_notes
-from tango_core.planning.purchases.needs import ASSUMED_LEAD_DAYS, Needs, can_be_ordered
+from tango_core.planning.purchases.caveats import plan_header, plan_notes
+from tango_core.planning.purchases.lead_times import ASSUMED_LEAD_DAYS
+from tango_core.planning.purchases.needs import Needs
 from tango_core.planning.purchases.reasons import reason
 from tango_core.sales.query import Selection, add_up
 from tango_core.store.snapshot import Snapshot
@@ -33,19 +36,21 @@ def restock(snapshot: Snapshot, query: RestockQuery) -> Restock:
     units = sold_by_product(snapshot, window, ["units"])["units"].clip(0).tolist()
     outlook, category = Outlook(snapshot), query.category and fold(query.category)
     chosen = [row for row in outlook.rows if category in (None, row.category_search)]
-    needs = Needs(outlook, [row for row in chosen if can_be_ordered(row)], Policy())
+    needs = Needs(outlook, Policy())
+    is_chosen = np.isin(needs.ids, [row.id for row in chosen])
 
-    at_risk = needs.at_risk.tolist()
-    listed = at_risk if query.threshold is None else [row.stock <= query.threshold for row in needs.rows]
+    at_risk = needs.at_risk & is_chosen
+    listed = at_risk if query.threshold is None else is_chosen & (needs.stock <= query.threshold)
     rows = [_recommendation(needs, at, units[row.id]) for at, row in enumerate(needs.rows) if listed[at]]
     rows.sort(key=_urgency)
     missed = [row.name for at, row in enumerate(needs.rows) if at_risk[at] and not listed[at]]
     pager = snapshot.pager(query)
     page, paging = pager.take(rows[pager.window], len(rows), _LINES_BUDGET)
     return Restock(
-        **snapshot.header(
+        **plan_header(
+            outlook,
             category_notes(snapshot, query.category),
-            plan_notes(needs, chosen),
+            plan_notes(needs, is_chosen, chosen),
             [f"Above the threshold, but at risk too: {some_of(missed)}. Leave it out to see them."]
             if missed
             else [],

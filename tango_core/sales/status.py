@@ -12,7 +12,7 @@ from tango_core.sales.caveats import coverage_notes, gaps, left_out_notes, refun
 from tango_core.sales.models.status import Gap, LinkedPlatform, ShopStatus, Standing
 from tango_core.store.links import read_links
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.tables import changes, customer_countries, products
+from tango_core.store.tables import IS_BUNDLE, changes, customer_countries, products
 
 _GAPS_SHOWN = 5
 _PRODUCT_COUNTS = select(
@@ -21,7 +21,7 @@ _PRODUCT_COUNTS = select(
     func.count().filter(products.c.ambiguous == 1).label("ambiguous"),
     func.count(products.c.stock).label("with_stock"),
     func.count(products.c.cost).label("with_cost"),
-    func.sum(products.c.stock).label("stock"),
+    func.sum(products.c.stock).filter(~IS_BUNDLE).label("stock"),
 )
 _LAST_IMPORT = select(func.max(changes.c.at)).where(changes.c.kind == "import", changes.c.undone_by.is_(None))
 

@@ -21,12 +21,18 @@ def read_listings(connection: Connection) -> list[Listing]:
     current = under_current_keys(under_one_spelling(stored))
     catalogues = Catalogues(current, _exports(connection))
     totals: defaultdict[int, dict[str, Dated]] = defaultdict(dict)
+    places: dict[int, list[tuple[str, float]]] = {}
     for listing_id, counts in _as_they_stood(connection, catalogues):
+        places[listing_id] = [
+            (name, x.quantity) for name, x in counts.items() if name and x.quantity is not None
+        ]
         at, change_id = max(count[:2] for count in counts.values())
         quantities = [count.quantity for count in counts.values() if count.quantity is not None]
         totals[listing_id][at] = Dated(at, change_id, exact(sum(quantities)) if quantities else None)
     return [
-        catalogues.dated(each)._replace(key=as_stored.key, counts=list(totals[each.id].values()))
+        catalogues.dated(each)._replace(
+            key=as_stored.key, counts=list(totals[each.id].values()), places=places.get(each.id, ())
+        )
         for each, as_stored in zip(current, stored, strict=True)
     ]
 

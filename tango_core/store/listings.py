@@ -177,7 +177,7 @@ def _facts(product: Product) -> dict[str, Any]:
             facts[name] = to_micros(value)
         elif isinstance(value, tuple | list):
             if value or name != "options":
-                facts[name] = list(value)
+                facts[name] = [list(each) for each in value] if name == "components" else list(value)
         elif value is not None and name != "shares_sku":
             facts[name] = value
     return facts

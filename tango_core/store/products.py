@@ -1,6 +1,7 @@
 """Derives the products table from listings, stock counts, deliveries and what has been sold."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain, groupby
 from typing import Any
@@ -9,12 +10,15 @@ from sqlalchemy import Connection, delete, insert
 
 from tango_core.domain.assembled import Assembled
 from tango_core.domain.assembly import assemble
+from tango_core.domain.bundles import Bundles, flattened, of_a_bundle
 from tango_core.domain.cost_history import Stated, step_on, steps_of
 from tango_core.domain.descriptions import describe
 from tango_core.domain.listings import Listing
 from tango_core.domain.money import UNKNOWN_CURRENCY, micros_per_minor
+from tango_core.domain.purchases import ProductFinder
 from tango_core.domain.quantities import exact
 from tango_core.domain.rates import Rates
+from tango_core.domain.records import AT_AMAZON
 from tango_core.domain.shelves import Shelf, shelves_of
 from tango_core.domain.spellings import searchable
 from tango_core.domain.stock import Dated, Sale, sold_out_spans, stock_from
@@ -32,7 +36,7 @@ from tango_core.store.tables import items, products
 # The product of money that belongs to no line, and of items that are no longer on any order.
 NO_PRODUCT = 0
 Cells = dict[str, Any]
-_TEXTS = ("sku", "category", "vendor", "supplier", "description", "size", "color")
+_TEXTS = ("sku", "category", "vendor", "supplier", "description", "size", "color", "style")
 _NO_STOCK = dict.fromkeys(
     (
         "stock",
@@ -42,6 +46,7 @@ _NO_STOCK = dict.fromkeys(
         "delivered_since_count",
         "sold_since_count",
         "incoming",
+        "stock_by_location",
     )
 )
 
@@ -61,19 +66,24 @@ def rebuild_products(connection: Connection, rates: Rates) -> None:
         [Variant(facts["family"], facts.get("handle", ""), product.vendors()) for product, facts in known]
     )
     of_items = describe(known)
-    delivered, landed = deliveries_by_product(
-        connection,
-        rates,
-        ((*product.names(), [each.names() for each in product.parts]) for product, _ in known),
-    )
+    delivered, landed = deliveries_by_product(connection, rates, _names_of(known))
+    named = _Names(known)
+    stated = {at: facts["components"] for at, (_, facts) in enumerate(known) if facts.get("components")}
+    bundles = flattened({at: named.places_of(components) for at, components in stated.items()})
     rows = [
         _row(number, product, facts | {"vendor": vendor})
         | stock
         | _costs(product, landed.get(product.key, []))
+        | {"sells_like": named.id_of(facts.get("sells_like")), "components": None, "bundle_fault": ""}
         for number, ((product, facts), vendor, stock) in enumerate(
-            zip(known, vendors, _stocks(connection, known, delivered), strict=True), 1
+            zip(known, vendors, _stocks(connection, known, delivered, bundles), strict=True), 1
         )
     ]
+    for at in stated.keys() - bundles.keys():
+        unknown = [name for name, _ in stated[at] if not named.id_of([name] * 3)]
+        rows[at]["bundle_fault"] = f"no single product is {unknown[0]}" if unknown else "it holds itself"
+    for at, components in bundles.items():
+        rows[at] |= _NO_STOCK | of_a_bundle([(rows[part], units) for part, units in components.items()])
     connection.execute(delete(products))
     for chunk in chunks(rows):
         connection.execute(insert(products), chunk)
@@ -83,6 +93,32 @@ def rebuild_products(connection: Connection, rates: Rates) -> None:
         for sold in product.sold:
             product_of_item[sold.id] = number
     write_arrays(connection, rows, product_of_item, of_items, [x.get("ships", True) for _, x in known])
+
+
+class _Names:
+    """Finds the products that one product's facts name."""
+
+    def __init__(self, known: Sequence[tuple[Assembled, Cells]]) -> None:
+        is_needed = any(facts.get("components") or facts.get("sells_like") for _, facts in known)
+        self._finder = ProductFinder(_names_of(known if is_needed else ()))
+        self._places = {product.key: at for at, (product, _) in enumerate(known)}
+
+    def id_of(self, names: Sequence[str] | None) -> int | None:
+        key = self._finder.find(*names) if names else None
+        return self._places[key] + 1 if key else None
+
+    def places_of(self, components: Iterable[tuple[str, float]]) -> dict[int, float]:
+        """None are known unless all are."""
+        found: defaultdict[int, float] = defaultdict(float)
+        for name, units in components:
+            if not (number := self.id_of([name] * 3)):
+                return {}
+            found[number - 1] += units
+        return found
+
+
+def _names_of(known: Iterable[tuple[Assembled, Cells]]) -> Iterator[Sequence[Any]]:
+    return ((*product.names(), [each.names() for each in product.parts]) for product, _ in known)
 
 
 def _converted(listing: Listing, rates: Rates) -> Listing:
@@ -136,14 +172,27 @@ def _costs(product: Assembled, landed: list[Stated]) -> Cells:
 
 
 def _stocks(
-    connection: Connection, known: Sequence[tuple[Assembled, Cells]], delivered: Mapping[str, list[Dated]]
+    connection: Connection,
+    known: Sequence[tuple[Assembled, Cells]],
+    delivered: Mapping[str, list[Dated]],
+    bundles: Bundles,
 ) -> list[Cells]:
     shelves = [shelves_of(product) for product, _ in known]
+    # For each component, the items that take it off the shelf as well, and how many each takes.
+    within: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    for bundle, components in bundles.items():
+        for part, units in components.items():
+            within[part] |= {each.id: units for each in known[bundle][0].sold}
     counted_at = [(each.id, shelf.counted.at) for shelf in chain(*shelves) for each in shelf.sold]
+    counted_at += [
+        (item, x.counted.at) for part in within for x in shelves[part][:1] for item in within[part]
+    ]
     sales, reserved = sales_around(connection, counted_at), simulated_units(connection)
     return [
-        _stock(product, facts, its_shelves, delivered.get(product.key, []), sales, reserved)
-        for (product, facts), its_shelves in zip(known, shelves, strict=True)
+        _stock(
+            product, facts, shelves[at], delivered.get(product.key, []), within.get(at, {}), sales, reserved
+        )
+        for at, (product, facts) in enumerate(known)
     ]
 
 
@@ -152,20 +201,30 @@ def _stock(
     facts: Cells,
     shelves: list[Shelf],
     delivered: list[Dated],
+    within: Mapping[int, float],
     sales: Mapping[int, list[Sale]],
     reserved: Mapping[int, float],
 ) -> Cells:
     in_fractions = any(each.in_fractions for each in product.sold)
     if not shelves:
         return _NO_STOCK | {"sold_out": [], "in_fractions": int(in_fractions)}
+    in_bundles = [
+        x._replace(quantity=x.quantity * units)
+        for item, units in within.items()
+        for x in sales.get(item, ())
+        if not x.is_from_amazon
+    ]
+    held = sum(reserved.get(each.id, 0) for each in product.sold)
+    held += sum(reserved.get(item, 0) * units for item, units in within.items())
     stocks = [
         stock_from(
             count,
             () if at else delivered,
-            [x for each in sold for x in sales.get(each.id, ()) if x.is_from_amazon == is_at_amazon],
-            0 if at else sum(reserved.get(each.id, 0) for each in product.sold),
+            [x for each in sold for x in sales.get(each.id, ()) if x.is_from_amazon == is_at_amazon]
+            + ([] if at else in_bundles),
+            0 if at else held,
         )
-        for at, (count, sold, is_at_amazon) in enumerate(shelves)
+        for at, (count, sold, is_at_amazon, _) in enumerate(shelves)
     ]
     counts = [shelf.counted for shelf in shelves]
     # One empty shelf of several is no stock-out.
@@ -180,6 +239,16 @@ def _stock(
         "delivered_since_count": stocks[0].delivered,
         "sold_since_count": exact(sum(each.sold for each in stocks)),
         "incoming": facts.get("incoming"),
+        "stock_by_location": _by_location(shelves),
         "sold_out": sold_out_spans(history),
         "in_fractions": int(in_fractions or any((each.quantity or 0) % 1 for each in (*counts, *delivered))),
     }
+
+
+def _by_location(shelves: Sequence[Shelf]) -> dict[str, float] | None:
+    counts: defaultdict[str, float] = defaultdict(int)
+    for shelf in shelves:
+        unnamed = AT_AMAZON if shelf.is_at_amazon else ""
+        for place, units in shelf.places or [(unnamed, shelf.counted.quantity or 0)]:
+            counts[place] += units
+    return dict(sorted(counts.items())) if len(counts) > 1 else None

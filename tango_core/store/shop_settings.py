@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, insert, select
 
 from tango_core.domain.cost_rules import CostRule
+from tango_core.domain.plan_settings import Event, Stakes
 from tango_core.domain.rates import GivenRate, Rates
 from tango_core.store.tables import shop_settings, stands
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from tango_core.store.journal import Change
 
 RATES, COST_RULES = "rates", "cost_rules"
+# The number of the last event is kept, so that a removed one's is not used again.
+STAKES, PLAN_EVENTS, LAST_EVENT = "stakes", "plan_events", "last_plan_event"
 
 
 def read_setting(connection: Connection, name: str) -> Any:
@@ -25,6 +28,17 @@ def given_rates(connection: Connection) -> list[GivenRate]:
 
 def cost_rules(connection: Connection) -> list[CostRule]:
     return [CostRule(*each) for each in read_setting(connection, COST_RULES) or ()]
+
+
+def plan_stakes(connection: Connection) -> Stakes:
+    return Stakes(*read_setting(connection, STAKES) or ())
+
+
+def plan_events(connection: Connection) -> list[Event]:
+    events = (Event(*each) for each in read_setting(connection, PLAN_EVENTS) or ())
+    return [
+        each._replace(products=tuple((key, sku, name) for key, sku, name in each.products)) for each in events
+    ]
 
 
 def read_rates(connection: Connection, currency: str) -> Rates:

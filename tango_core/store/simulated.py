@@ -12,7 +12,9 @@ from tango_core.store.customers import CustomerIds
 from tango_core.store.drafts import drafts_of
 from tango_core.store.journal import Change
 from tango_core.store.product_arrays import point_item_at
-from tango_core.store.tables import items, orders, products
+from tango_core.store.tables import IS_BUNDLE, items, orders, products
+
+_A_BUNDLE = select(products.c.id).where(IS_BUNDLE).limit(1)
 
 
 def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, int]) -> None:
@@ -35,7 +37,8 @@ def add_simulated_order(change: Change, order: Order, product_ids: Mapping[str, 
         if (stock := connection.scalar(select(products.c.stock).where(sold))) is not None:
             connection.execute(update(products).where(sold).values(stock=exact(stock - exact(line.quantity))))
     change.subjects.update(f"product {key}" for key in product_ids)
-    change.affects_products = False
+    # A bundle's stock and its components' follow from one another.
+    change.affects_products = connection.scalar(_A_BUNDLE) is not None
 
 
 def simulated_order_ids(connection: Connection) -> Sequence[int]:

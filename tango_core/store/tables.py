@@ -135,12 +135,16 @@ catalogue_exports = Table(
     *required(INTEGER, "change_id"),
 )
 
+# Null is not stated. Amounts are in millionths.
 supplier_terms = Table(
     "supplier_terms",
     metadata,
     Column("id", INTEGER, primary_key=True),
     *required(TEXT, "origin key"),
-    *required(INTEGER, "lead_time_days change_id"),
+    *optional(INTEGER, "lead_time_days"),
+    *required(INTEGER, "change_id"),
+    *optional(BigInteger, "min_order_value free_freight_from freight"),
+    *optional(TEXT, "order_day"),
 )
 
 # `lines` are `PurchaseLine`s. Only their ids change, and a delivery has a quantity for each.
@@ -308,6 +312,10 @@ costs = Table(
 # `parts` has the id, SKU and name of each product that has become part of it.
 # `cost` is today's, and `cost_history` has each cost with its first day.
 # `dropped_at` dates the whole export that no longer listed it.
+# `style` names what it is one size of, and `sells_like` is the id of the product whose history it borrows.
+# A bundle's `components` have each id and quantity. Its stock is what they allow, and so is in no total.
+# `bundle_fault` says why those that were stated are not used.
+# `stock_by_location` has the last count of each, where there are several.
 products = Table(
     "products",
     metadata,
@@ -324,10 +332,15 @@ products = Table(
     *optional(JSON, "sold_out"),
     *optional(TEXT, "overruled"),
     *optional(QUANTITY, "incoming"),
+    *required(TEXT, "style bundle_fault"),
+    *optional(INTEGER, "sells_like"),
+    *optional(JSON(none_as_null=True), "components stock_by_location"),
     UniqueConstraint("key"),
     Index(None, "sku_search"),
     info=DERIVED,
 )
+
+IS_BUNDLE = products.c.components.is_not(None)
 
 product_arrays = Table(
     "product_arrays",

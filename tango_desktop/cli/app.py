@@ -18,6 +18,7 @@ from tango_desktop.cli import (
     imports,
     links,
     orders,
+    plan_settings,
     planning,
     purchases,
     report,
@@ -70,6 +71,7 @@ app.command()(report.report)
 app.command()(costs.cost)
 app.command()(planning.forecast)
 app.command()(planning.plan)
+app.add_typer(plan_settings.planning, name="planning")
 app.add_typer(purchases.purchase, name="purchase")
 app.command()(updates.update)
 app.add_typer(orders.orders, name="orders")

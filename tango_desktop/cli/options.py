@@ -39,8 +39,9 @@ ServerUrl = Annotated[
     typer.Option("--url", metavar="URL", help="Use the `tango serve --http` at this address."),
 ]
 ServiceLevel = Annotated[
-    float | None, typer.Option(metavar="P", help="The chance to cover demand, such as 0.95 (the default).")
+    float | None, typer.Option(metavar="P", help="The chance to cover demand, such as 0.95.")
 ]
 Budget = Annotated[float | None, typer.Option(metavar="AMOUNT", help="Most to spend.")]
 CoverDays = Annotated[int | None, typer.Option(metavar="DAYS", help="Days until you next order (7).")]
 Category = Annotated[str | None, typer.Option(metavar="NAME", help="Only this category.")]
+Style = Annotated[str | None, typer.Option(metavar="NAME", help="Only this style, with all its sizes.")]

@@ -6,9 +6,11 @@ import typer
 
 import tango_core
 from tango_core.planning.models.forecast import BacktestQuery, ForecastQuery
-from tango_core.planning.models.plan import PlanQuery
-from tango_desktop.cli.options import AsJson, Budget, Category, CoverDays, ServiceLevel, ShopName
-from tango_desktop.cli.planning_output import print_backtest, print_forecast, print_plan
+from tango_core.planning.models.plan import PlanList, PlanQuery
+from tango_desktop.cli.backtest_output import print_backtest
+from tango_desktop.cli.forecast_output import print_forecast
+from tango_desktop.cli.options import AsJson, Budget, Category, CoverDays, ServiceLevel, ShopName, Style
+from tango_desktop.cli.plan_output import print_plan
 from tango_desktop.cli.progress import spinner
 from tango_desktop.cli.queries import answer
 from tango_desktop.display.terminal import print_json
@@ -21,6 +23,7 @@ def forecast(
     product: Annotated[
         str | None, typer.Option("--sku", "--product", help="One product, with how its forecast was reached.")
     ] = None,
+    style: Style = None,
     days: Annotated[int | None, typer.Option(help="Days ahead (30, or 21 in a backtest).")] = None,
     service_level: ServiceLevel = None,
     category: Category = None,
@@ -35,8 +38,10 @@ def forecast(
     as_json: AsJson = False,
 ) -> None:
     """Forecast each product's demand, and the level that it stays under."""
-    if backtest and (product or category or limit):
-        raise typer.BadParameter("--backtest covers all goods. Leave out --sku, --category and --limit.")
+    if backtest and (product or style or category or limit):
+        raise typer.BadParameter(
+            "--backtest covers all goods. Leave out --sku, --style, --category and --limit."
+        )
     if origins is not None and not backtest:
         raise typer.BadParameter("--origins needs --backtest.")
     opened, shared = tango_core.open_shop(shop), {"days": days, "service_level": service_level}
@@ -46,7 +51,13 @@ def forecast(
         (print_json if as_json else print_backtest)(scores)
         return
     reply = answer(
-        opened.forecast_demand, ForecastQuery, sku=product, category=category, limit=limit, **shared
+        opened.forecast_demand,
+        ForecastQuery,
+        sku=product,
+        style=style,
+        category=category,
+        limit=limit,
+        **shared,
     )
     if as_json:
         print_json(reply)
@@ -60,6 +71,9 @@ def plan(
     category: Category = None,
     cover_days: CoverDays = None,
     service_level: ServiceLevel = None,
+    show: Annotated[
+        PlanList | None, typer.Option(help="Another list than the styles: `lines` has a row for each size.")
+    ] = None,
     limit: Limit = None,
     shop: ShopName = None,
     as_json: AsJson = False,
@@ -73,6 +87,10 @@ def plan(
         category=category,
         cover_days=cover_days,
         service_level=service_level,
+        show=show or ("lines" if as_json else "styles"),
         limit=limit,
     )
-    (print_json if as_json else print_plan)(reply)
+    if as_json:
+        print_json(reply)
+    else:
+        print_plan(reply, show or "styles")

@@ -76,7 +76,7 @@ def create(
     reply = answer(
         tango_core.open_shop(shop, actor=COMMAND_LINE).create_purchase_order,
         NewPurchase,
-        lines=_parsed(lines),
+        lines=parsed_lines(lines),
         supplier=supplier,
         budget=budget,
         cover_days=cover_days,
@@ -137,7 +137,7 @@ def receive(
         tango_core.open_shop(shop, actor=COMMAND_LINE).receive_purchase_order,
         NewDelivery,
         purchase_order_id=number,
-        lines=_parsed(lines),
+        lines=parsed_lines(lines),
         reference=reference,
         freight=freight,
         duty=duty,
@@ -179,7 +179,7 @@ def export(
     say(f"Saved {path}")
 
 
-def _parsed(lines: list[str] | None) -> list[dict[str, Any]] | None:
+def parsed_lines(lines: list[str] | None) -> list[dict[str, Any]] | None:
     parsed = []
     for line in lines or []:
         if not (parts := _LINE.fullmatch(line)):

@@ -56,7 +56,8 @@ def report(
     sort_by: Annotated[str | None, _option("Rows", "A measure or other column, change or date.")] = None,
     order: Annotated[str | None, _option("Rows", "asc or desc.")] = None,
     limit: Annotated[int | None, _option("Rows", "Most rows to show.")] = None,
-    show: Annotated[str | None, _option("Rows", "inventory: dead, A, B or C.")] = None,
+    show: Annotated[str | None, _option("Rows", "inventory: dead, broken (size runs), A, B or C.")] = None,
+    style: Annotated[str | None, _option("Rows", "inventory: one style, with all its sizes.")] = None,
     section: Annotated[
         str | None, _option("Rows", "customers: overview, cohorts, value, lapsed, bought_together.")
     ] = None,

@@ -13,6 +13,7 @@ from tango_core.planning.models.inventory import Inventory
 from tango_core.profit.models import ProfitReport
 from tango_core.sales.models import SalesChange, SalesReport
 from tango_core.sales.models.report import SalesReportQuery
+from tango_desktop.display.buy_list import BROKEN_RUNS
 from tango_desktop.display.formats import spaced
 from tango_desktop.display.measures import before_returns, usual_measures
 
@@ -127,6 +128,9 @@ def _inventory(report: Inventory) -> Iterator[ReportTable]:
     groups |= {f"Class {name}": value for name, value in report.abc.items() if value.products}
     groups |= {"Dead": report.dead_stock} if report.dead_stock else {}
     yield ReportTable("Totals", _named(groups), in_csv=False, sideways=True)
+    if report.styles:
+        runs = [{each.title: each.value(run) for each in BROKEN_RUNS} for run in report.styles]
+        yield ReportTable("Size runs", runs, in_csv=False)
     columns = "productName", "stock", "valueAtCost", "unitsSold", "daysOfCover", "abcClass", "dead"
     yield ReportTable("Products", _rows(report.rows), columns)
 

@@ -1,6 +1,6 @@
 """`tango update`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from pydantic.alias_generators import to_snake
@@ -8,6 +8,7 @@ from pydantic.alias_generators import to_snake
 import tango_core
 from tango_core.changes.models import Edit, UpdateQuery
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.purchases import parsed_lines
 from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
@@ -19,6 +20,10 @@ _EDITS: list[Column[Edit]] = [
     Column("Before", "before", "figure"),
     Column("After", "after", "figure"),
 ]
+
+
+def _of_supplier(meaning: str, metavar: str = "AMOUNT") -> Any:
+    return typer.Option(metavar=metavar, help=meaning, rich_help_panel="Terms of --supplier")
 
 
 def update(
@@ -40,6 +45,18 @@ def update(
     ] = None,
     case_pack: Annotated[int | None, typer.Option(help="Units in a pack.")] = None,
     min_order: Annotated[int | None, typer.Option(help="The fewest units you can order.")] = None,
+    sells_like: Annotated[
+        str | None,
+        typer.Option(metavar="PRODUCT", help="A product or style whose history it borrows while new."),
+    ] = None,
+    component: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PRODUCT=QUANTITY", help="Makes it a bundle. Repeat it for each."),
+    ] = None,
+    min_order_value: Annotated[float | None, _of_supplier("The least that an order may come to.")] = None,
+    free_freight_from: Annotated[float | None, _of_supplier("The order value that ships free.")] = None,
+    freight: Annotated[float | None, _of_supplier("What a smaller order pays for freight.")] = None,
+    order_day: Annotated[str | None, _of_supplier("The weekday for orders, or any.", "DAY")] = None,
     clear: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Go back to the imported value, such as of cost.")
     ] = None,
@@ -57,15 +74,21 @@ def update(
             "lead_time_days": lead_time,
             "case_pack": case_pack,
             "min_order": min_order,
+            "sells_like": sells_like,
+            "components": parsed_lines(component),
             "clear": [_field(name) for name in clear] if clear else None,
         }
     )
-    if products:
+    amounts = {"min_order_value": min_order_value, "free_freight_from": free_freight_from, "freight": freight}
+    terms = given(amounts | {"order_day": order_day})
+    if products and not terms:
         updates = {"products": [{"sku": product, **values} for product in products]}
-    elif values.keys() == {"supplier", "lead_time_days"}:
-        updates = {"suppliers": [values]}
+    elif not products and supplier and values.keys() <= {"supplier", "lead_time_days"}:
+        updates = {"suppliers": [values | terms]}
     else:
-        raise typer.BadParameter("Name a product and its new values, or give --supplier and --lead-time.")
+        raise typer.BadParameter(
+            "Name a product and its new values, or give --supplier alone with its terms, such as --lead-time."
+        )
     reply = answer(tango_core.open_shop(shop, actor=COMMAND_LINE).update_products, UpdateQuery, **updates)
     if as_json:
         print_json(reply)
@@ -80,4 +103,4 @@ def update(
 
 def _field(option: str) -> str:
     name = option.lower().strip("-").replace("-", "_")
-    return "lead_time_days" if name == "lead_time" else name
+    return {"lead_time": "lead_time_days", "component": "components"}.get(name, name)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from tango_core import Shop
 from tango_core.domain.periods import Grain
 from tango_core.fulfillment.models import FlaggedOrder, FlaggedOrders
-from tango_core.planning.models.plan import Plan, PlanLine
+from tango_core.planning.models.plan import Plan
 from tango_core.profit.models import ProfitQuery, ProfitReport, ProfitRow
 from tango_core.sales.models.report import Basis, SalesReport, SalesReportQuery, SalesRow
 from tango_desktop.dashboard.rows import Rows, Source, Window
@@ -90,7 +90,7 @@ def draw_sales(chart: Chart, report: SalesReport, has_orders: bool) -> None:
     )
 
 
-def runs_out() -> Column[PlanLine]:
+def runs_out() -> Column[Any]:
     return Column(
         "Runs out",
         "runs_out_on",

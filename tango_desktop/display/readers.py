@@ -33,7 +33,9 @@ class CommandLine(Reader):
     def argument(self, place: str) -> str:
         names = _names(place)
         # `tango update` and `tango cost` have an option for each field of these lists.
-        name = names[-1] if names[0] in ("products", "suppliers", "rules") else names[0]
+        name = (
+            names[-1] if names[0] in ("products", "suppliers", "rules", "promotion", "closure") else names[0]
+        )
         return _SPELLINGS.get(".".join(names)) or flag(name)
 
 

@@ -1,6 +1,7 @@
 """The days on which a product could sell. A day with nothing on the shelf says nothing about demand."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,10 @@ import numpy as np
 from tango_core.domain.periods import long_gaps
 from tango_core.planning.forecast.history import YEAR_WEEKS, Flags, Floats, History, Integers, ratio
 
-# A product that is not restocked within this many days has been given up.
-LONGEST_STOCK_OUT = 180
+# A good seller that is not restocked within this many days has been given up, and so has a slow one sooner.
+LONGEST_STOCK_OUT, _LONGEST_IF_SLOW = 365, 180
+# A good seller sold on this many of its last 90 days.
+_GOOD_SELLER_DAYS = 12
 # A pause between sales is taken for a stock-out if luck would explain it less often than this.
 _BY_LUCK = 0.001
 # The same for a pause that leads up to a day when the shelf is known to be empty.
@@ -41,46 +44,65 @@ class Availability(NamedTuple):
     is_out_now: Flags
 
 
-def availability(history: History, spans: Iterable[Span], empty_now: Flags) -> Availability:
-    sold_on = history.sold_on
-    is_open = np.asarray(sold_on.any(axis=0))
-    counted, found_empty = _counted_out(history, spans)
-    found_empty[:, -1] |= empty_now
-    inferred = np.zeros_like(sold_on)
-    for start in range(0, len(sold_on), _PRODUCTS_AT_ONCE):
+def availability(history: History, spans: Iterable[Span], empty_now: Flags, style: Integers) -> Availability:
+    """A size is on offer from its style's first sale."""
+    is_open = np.asarray(history.sold_on.any(axis=0))
+    gaps = list(long_gaps(np.flatnonzero(is_open).tolist()))
+    spans_of = defaultdict(list)
+    for span in spans:
+        spans_of[span.product].append(span)
+    sized = np.flatnonzero(style)
+    _, own_style = np.unique(style, return_inverse=True)
+    style_sold_on = np.zeros((own_style.max(initial=0) + 1, len(is_open)), bool)
+    for column in sized.tolist():
+        style_sold_on[own_style[column]] |= history.sold_on[column]
+
+    weeks = np.zeros((3, history.weeks, len(style)), np.uint8)
+    is_out_now = np.zeros(len(style), bool)
+    for start in range(0, len(style), _PRODUCTS_AT_ONCE):
         some = slice(start, start + _PRODUCTS_AT_ONCE)
-        _infer(inferred[some], sold_on[some], is_open, found_empty[some])
-    inferred &= ~counted
+        sold_on, of_style = history.sold_on[some], style_sold_on[own_style[some]]
+        own_spans = [spans_of.get(product, []) for product in history.products[some].tolist()]
+        counted, found_empty = _counted_out(sold_on, own_spans, history.start)
+        found_empty[:, -1] |= empty_now[some]
+        inferred = _inferred_out(sold_on, is_open, found_empty)
+        inferred |= _sizes_out(sold_on, of_style) & empty_now[some, None]
+        offered = np.logical_or.accumulate(sold_on | of_style, axis=1)
+        inferred &= offered & ~counted
+        offered &= ~counted & ~inferred
+        for gap in gaps:
+            offered[:, slice(*gap)] = False
+        weeks[:, :, some] = [_by_week(each) for each in (offered, counted, inferred)]
+        is_out_now[some] = counted[:, -1] | inferred[:, -1]
+    return Availability(weeks[0] / np.float32(7), weeks[1], weeks[2], is_out_now)
 
-    offered = np.logical_or.accumulate(sold_on, axis=1) & ~counted & ~inferred
-    for start, end in long_gaps(np.flatnonzero(is_open).tolist()):
-        offered[:, start:end] = False
-    return Availability(
-        _by_week(offered) / np.float32(7),
-        _by_week(counted),
-        _by_week(inferred),
-        counted[:, -1] | inferred[:, -1],
-    )
 
-
-def _counted_out(history: History, spans: Iterable[Span]) -> tuple[Flags, Flags]:
+def _counted_out(sold_on: Flags, spans: Sequence[Sequence[Span]], first_day: int) -> tuple[Flags, Flags]:
     """The days after a count found nothing, and the days of those counts.
 
     A sale ends a span too: the product was restocked, or it sells without stock.
     """
-    out, found_empty = np.zeros((2, *history.sold_on.shape), bool)
-    column = {product: at for at, product in enumerate(history.products.tolist())}
-    for product, *days in spans:
-        if product in column:
-            counted, end = (max(day - history.start, 0) for day in days)
-            found_empty[column[product], min(counted, out.shape[1] - 1)] = True
-            unsold = ~np.logical_or.accumulate(history.sold_on[column[product], counted + 1 : end])
-            if unsold.sum() <= LONGEST_STOCK_OUT:
-                out[column[product], counted + 1 : end] |= unsold
+    out, found_empty = np.zeros((2, *sold_on.shape), bool)
+    for column, own in enumerate(spans):
+        for _, *days in own:
+            counted, end = (max(day - first_day, 0) for day in days)
+            found_empty[column, min(counted, out.shape[1] - 1)] = True
+            unsold = ~np.logical_or.accumulate(sold_on[column, counted + 1 : end])
+            lately = sold_on[column, max(counted - _LONGEST_PAUSE_IF_EMPTY, 0) : counted + 1].sum()
+            if unsold.sum() <= (LONGEST_STOCK_OUT if lately >= _GOOD_SELLER_DAYS else _LONGEST_IF_SLOW):
+                out[column, counted + 1 : end] |= unsold
     return out, found_empty
 
 
-def _infer(out: Flags, sold_on: Flags, is_open: Flags, found_empty: Flags) -> None:
+def _sizes_out(sold_on: Flags, style_sold_on: Flags) -> Flags:
+    """For an empty shelf: the days since a size's last sale, if its style went on selling without it."""
+    since_sale = ~np.logical_or.accumulate(sold_on[:, ::-1], axis=1)[:, ::-1]
+    since_sale &= np.logical_or.accumulate(style_sold_on, axis=1)
+    went_on = (since_sale & style_sold_on).sum(axis=1) >= _LEAST_SALES
+    return np.asarray(since_sale & (went_on & (since_sale.sum(axis=1) <= _LONGEST_IF_SLOW))[:, None])
+
+
+def _inferred_out(sold_on: Flags, is_open: Flags, found_empty: Flags) -> Flags:
     """Pauses are measured in days on which the shop sold anything, so a holiday is not one."""
     product, day = np.nonzero(sold_on)
     days, open_days = sold_on.shape[1], np.cumsum(is_open)
@@ -109,11 +131,18 @@ def _infer(out: Flags, sold_on: Flags, is_open: Flags, found_empty: Flags) -> No
     to_count = (next_empty < resumes) & unlikely(
         after_count, before, _BY_LUCK_IF_EMPTY, _LONGEST_PAUSE_IF_EMPTY
     )
+    # A good seller that stopped dead, and has an empty shelf, ran out however long ago that was.
+    keys = product * days + day
+    lately = sale + 1 - np.maximum(np.searchsorted(keys, keys - _LONGEST_PAUSE_IF_EMPTY), first)
+    is_good = (lately >= _GOOD_SELLER_DAYS) & (before * _LONGEST_PAUSE_IF_EMPTY >= _GOOD_SELLER_DAYS)
+    to_count |= (next_empty < resumes) & is_good & unlikely(after_count, before, _BY_LUCK, LONGEST_STOCK_OUT)
     between = ~is_last & unlikely(resumes, np.minimum(before, after), _BY_LUCK, _LONGEST_PAUSE)
     ends = np.where(between, resumes, after_count)
+    out = np.zeros_like(sold_on)
     for at in np.flatnonzero(between | to_count).tolist():
         if not _paused_a_year_before(sold_on[product[at]], day[at] + 1, ends[at]):
             out[product[at], day[at] + 1 : ends[at]] = True
+    return out
 
 
 def _paused_a_year_before(sold_on: Flags, start: int, end: int) -> bool:
@@ -125,4 +154,4 @@ def _paused_a_year_before(sold_on: Flags, start: int, end: int) -> bool:
 
 
 def _by_week(days: Flags) -> Integers:
-    return np.ascontiguousarray(days.reshape(len(days), days.shape[1] // 7, 7).sum(axis=2, dtype=np.uint8).T)
+    return np.asarray(sum(days[:, weekday::7].astype(np.uint8) for weekday in range(7))).T

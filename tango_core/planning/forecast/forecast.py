@@ -1,7 +1,8 @@
 """A fitted forecast, and what can be asked of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,15 @@ from tango_core.planning.forecast.history import Flags, Floats, Integers, ratio
 STRETCH_ENDS = np.array([1, 2, 3, 4, 6, 8, 13, 26, 52])
 STRETCH_STARTS = np.array([0, *STRETCH_ENDS[:-1]])
 MOST_DAYS = 365
-_OUTCOME_LEVELS = (np.arange(50) + 0.5) / 50
 Days = int | Integers
+
+
+class Boost(NamedTuple):
+    """A promotion from `start` up to `end`, in days ahead. A product that it leaves out has a lift of 1."""
+
+    start: int
+    end: int
+    lift: Floats
 
 
 @dataclass(frozen=True)
@@ -31,27 +39,51 @@ class Forecast:
     in_fractions: Flags
     # From now to the end of each stretch: see `spread.error_quantiles`.
     errors: Floats
+    # They do not overlap for any product.
+    boosts: Sequence[Boost] = ()
 
     def of(self, products: Integers) -> "Forecast":
-        *by_product, errors = (getattr(self, field.name) for field in fields(self))
+        *by_product, errors, _ = (getattr(self, field.name) for field in fields(self))
         weekly, plain_weekly, week_so_far, lump, in_fractions = (each[..., products] for each in by_product)
-        return Forecast(weekly, plain_weekly, week_so_far, lump, in_fractions, errors)
+        boosts = [each._replace(lift=each.lift[products]) for each in self.boosts]
+        return Forecast(weekly, plain_weekly, week_so_far, lump, in_fractions, errors, boosts)
+
+    def together(self, products: Integers) -> "Forecast":
+        """As one product."""
+        some = self.of(products)
+        shares = some.weekly[:1].T + 1e-9
+        shares /= shares.sum()
+        weekly, plain_weekly = (each.sum(axis=1, keepdims=True) for each in (some.weekly, some.plain_weekly))
+        boosts = [each._replace(lift=each.lift @ shares) for each in some.boosts]
+        in_fractions = np.array([some.in_fractions.any()])
+        return Forecast(
+            weekly,
+            plain_weekly,
+            some.week_so_far @ shares,
+            some.lump @ shares,
+            in_fractions,
+            self.errors,
+            boosts,
+        )
 
     def expected(self, days: Days) -> Floats:
-        return self._summed(self.weekly, days)
+        return self._summed(self.weekly, days) + self.promoted(days)
+
+    def promoted(self, days: Days) -> Floats:
+        """The part of the expected demand that promotions add."""
+        added = np.zeros(len(self.lump))
+        for start, end, lift in self.boosts:
+            during = self._summed(self.weekly, np.clip(days, start, end)) - self._summed(self.weekly, start)
+            added += (lift - 1) * during
+        return added
 
     def season_factor(self, days: Days) -> Floats:
-        return ratio(self.expected(days), self._summed(self.plain_weekly, days), 1)
+        return ratio(self._summed(self.weekly, days), self._summed(self.plain_weekly, days), 1)
 
     def upper(self, days: Days, level: float) -> Floats:
         """What demand stays within, with a probability of `level`. It is whole where sales are."""
-        units = self._quantiles(days, np.array([level]))[:, 0]
+        units = self.quantiles(days, np.array([level]))[:, 0]
         return np.where(self.in_fractions, units.round(2), np.floor(units + 1e-4))
-
-    def outcomes(self, days: Days) -> Floats:
-        """For each product, equally likely amounts of demand whose mean is the expected one."""
-        amounts = self._quantiles(days, _OUTCOME_LEVELS)
-        return amounts * ratio(self.expected(days), amounts.mean(axis=1))[:, None]
 
     def days_within(self, stock: Floats, demand: Callable[[Integers], Floats] | None = None) -> Integers:
         """The most days, up to `MOST_DAYS`, whose `demand` (the expected one by default) `stock` covers."""
@@ -62,16 +94,11 @@ class Forecast:
             covered, short = np.where(lasts, middle, covered), np.where(lasts, short, middle)
         return covered * (stock > 0)
 
-    def _summed(self, weekly: Floats, days: Days) -> Floats:
-        whole, rest = np.divmod(np.broadcast_to(days, self.lump.shape), 7)
-        weeks = whole + self.week_so_far[rest, np.arange(len(rest))]
-        starts = STRETCH_STARTS[: len(weekly), None]
-        lengths = np.diff(starts, axis=0, append=np.inf)
-        return np.asarray((weekly * np.clip(weeks - starts, 0, lengths)).sum(axis=0))
-
-    def _quantiles(self, days: Days, levels: Floats) -> Floats:
-        expected = self.expected(days)
-        table = np.apply_along_axis(lambda errors: np.interp(levels, spread.LEVELS, errors), 2, self.errors)
+    def quantiles(self, days: Days, levels: Floats, since: Days = 0) -> Floats:
+        """By product and level, of the demand from `since` up to `days`."""
+        expected = self.expected(days) - self.expected(since)
+        at = np.interp(levels, spread.LEVELS, np.arange(len(spread.LEVELS)))
+        table = np.sum([self.errors[..., level] * share for level, share in _neighbours(at)], axis=0)
         ends = STRETCH_ENDS[: len(table)]
         stretch = np.interp(np.broadcast_to(days, expected.shape) / 7, ends, np.arange(len(ends)))
         pool = spread.pool_position(expected, self.lump)
@@ -83,6 +110,13 @@ class Forecast:
         return np.asarray(
             np.maximum(expected[:, None] + errors * spread.scale(expected, self.lump)[:, None], 0)
         )
+
+    def _summed(self, weekly: Floats, days: Days) -> Floats:
+        whole, rest = np.divmod(np.broadcast_to(days, self.lump.shape), 7)
+        weeks = whole + self.week_so_far[rest, np.arange(len(rest))]
+        starts = STRETCH_STARTS[: len(weekly), None]
+        lengths = np.diff(starts, axis=0, append=np.inf)
+        return np.asarray((weekly * np.clip(weeks - starts, 0, lengths)).sum(axis=0))
 
 
 def _neighbours(position: Floats) -> list[tuple[Integers, Floats]]:

@@ -1,6 +1,5 @@
 """Order lines, gathered into the weeks that end on the last known day."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,15 +20,22 @@ class Lines(NamedTuple):
     product: Integers
     day: Integers
     units: Floats
+    # Paid for each unit, and 0 where that is unknown.
+    price: Floats
+
+    def where(self, chosen: Flags | Integers | slice) -> "Lines":
+        return Lines._make(column[chosen] for column in self)
 
 
 @dataclass
 class History:
     # The day that the first week starts on.
     start: int
-    # The product id of each column. Products that sold nothing have none.
+    # The product id of each column. A product has none unless it or its style has sold.
     products: Integers
+    # Without what promotions added, as are the next three.
     units: Floats
+    orders: Floats
     # Of each line's units. Over `units`, it is the size of the order that a typical unit was in.
     squares: Floats
     largest_line: Floats
@@ -43,42 +49,29 @@ class History:
         return len(self.units)
 
 
-def gather(batches: Iterable[Lines], products: int, first_day: int, end: int) -> History:
-    """The days from `first_day` up to `end`, or as many as are of use. `products` exceeds every id."""
-    weeks = min(max(-((first_day - end) // 7), 1), MOST_WEEKS)
-    start = end - 7 * weeks
-    units, squares, largest = np.zeros((3, weeks * products), np.float32)
-    sold_on = np.zeros((products, 7 * weeks), bool)
-    weekday_lines = np.zeros(7 * products, np.float32)
-    for lines in batches:
-        kept = (lines.units > 0) & (lines.day >= start) & (lines.day < end)
-        product, day, sold = (
-            lines.product[kept],
-            lines.day[kept] - start,
-            lines.units[kept].astype(np.float32),
-        )
-        cell = day // 7 * products + product
-        np.add.at(units, cell, sold)
-        np.add.at(squares, cell, sold * sold)
-        np.maximum.at(largest, cell, sold)
-        sold_on[product, day] = True
-        recent = (day >= 7 * (weeks - _WEEKDAY_WEEKS)).astype(np.float32)
-        np.add.at(weekday_lines, day % 7 * products + product, recent)
-
-    selling = np.flatnonzero(sold_on.any(axis=1))
-    units, squares, largest, weekday_lines = (
-        cells.reshape(-1, products).take(selling, axis=1)
-        for cells in (units, squares, largest, weekday_lines)
-    )
-    return History(start, selling, units, squares, largest, sold_on[selling], weekday_lines)
+def first_week_start(first_day: int, end: int) -> int:
+    """Of the weeks from `first_day` up to `end`, or as many as are of use."""
+    return end - 7 * min(max(-((first_day - end) // 7), 1), MOST_WEEKS)
 
 
-def ahead(weekly: Floats, first: int, last: int) -> Floats:
-    """At each origin, the sum of the weeks from `first` up to `last` after it, as far as they are known."""
-    sums = np.zeros_like(weekly)
-    for lag in range(first + 1, min(last + 1, len(weekly))):
-        sums[:-lag] += weekly[lag:]
-    return sums
+def gather(lines: Lines, usual_share: Floats, products: Integers, start: int, end: int) -> History:
+    """`usual_share` is the part of each line that would have sold without a promotion."""
+    weeks, width = (end - start) // 7, len(products)
+    column, day = np.searchsorted(products, lines.product).astype(np.int32), lines.day - start
+    sold = (lines.units * usual_share).astype(np.float32)
+    # A tenth of a single unit is a tenth of an order, not a smaller one.
+    size = np.maximum(sold, np.minimum(lines.units, 1), dtype=np.float32)
+    cell = day // 7, column
+    units, orders, squares, largest = (np.zeros((weeks, width), np.float32) for _ in range(4))
+    np.add.at(units, cell, sold)
+    np.add.at(orders, cell, sold / size)
+    np.add.at(squares, cell, sold * size)
+    np.maximum.at(largest, cell, sold)
+    sold_on = np.zeros((width, 7 * weeks), bool)
+    sold_on[column, day] = True
+    recent = (day >= 7 * (weeks - _WEEKDAY_WEEKS)) * sold / size
+    weekday_lines = np.bincount(day % 7 * width + column, recent, 7 * width).astype(np.float32)
+    return History(start, products, units, orders, squares, largest, sold_on, weekday_lines.reshape(7, width))
 
 
 def ratio(above: Floats, below: Floats, otherwise: float = 0) -> Floats:

@@ -16,17 +16,19 @@ _ROUNDS = 6
 _SETTLING_WEEKS = 4
 
 
-def season_signs(expected: Floats, sold: Floats, categories: Integers, origins: Integers) -> Floats:
+def earlier_years(origins: Integers) -> list[Integers]:
+    """The same origins one and two years before, and -1 for those that tell nothing."""
+    return [
+        np.where(then >= _SETTLING_WEEKS, then, -1)
+        for then in (origins - YEAR_WEEKS, origins - 2 * YEAR_WEEKS)
+    ]
+
+
+def season_signs(then_expected: Floats, then_sold: Floats, categories: Integers) -> Floats:
     """For each level and origin, the logarithm of the season's factor over that of the level above.
 
-    `expected` and `sold` are in orders, at every origin. Category 0 is none.
+    The arguments are orders in the `earlier_years` together. Category 0 is none.
     """
-    then_expected, then_sold = np.zeros((2, len(origins), len(categories)), np.float32)
-    for years in (1, 2):
-        then = origins - years * YEAR_WEEKS
-        known = then >= _SETTLING_WEEKS
-        then_expected[known] += expected[then[known]]
-        then_sold[known] += sold[then[known]] * (expected[then[known]] > 0)
 
     def of_shop(orders: Floats) -> Floats:
         return np.asarray(orders.sum(axis=1, keepdims=True))

@@ -16,6 +16,7 @@ from tango_core.domain.replies import (
     ProductName,
     Query,
     Reply,
+    Text,
     unless_none,
 )
 
@@ -28,14 +29,19 @@ def _as_share(level: float) -> float:
 
 
 USUAL_SERVICE_LEVEL = 0.95
+BROKEN_RUN = "Sold out while others are in stock, if together they make a fifth of its demand."
 ServiceLevel = Annotated[
     float, AfterValidator(_as_share), Field(description="The chance to cover demand, 0.5 to 0.999.")
 ]
-Basis = Literal["history", "new_product", "out_of_stock", "returning_season", "dead", "no_sales"]
+Style = Annotated[Text | None, Field(description="A title: all sizes.")]
+Basis = Literal[
+    "history", "new_product", "like_another", "out_of_stock", "returning_season", "dead", "no_sales"
+]
 
 
 class ForecastQuery(PagedQuery):
     sku: ProductName | None = None
+    style: Style = None
     category: Category = None
     days: int = Field(30, ge=1, le=365)
     service_level: ServiceLevel = USUAL_SERVICE_LEVEL
@@ -43,12 +49,14 @@ class ForecastQuery(PagedQuery):
 
 class ForecastFilters(CategoryFilter):
     sku: str | None
+    style: str | None = unless_none()
 
 
 class PastWeek(Model):
     start: date
     units: Units
     bulk_units: Units | None = unless_none("Of `units`, those set aside as one-off.")
+    promotion_units: float | None = unless_none("Of `units`, those that a promotion added.")
     days_out_of_stock: int | None = unless_none("By stock counts.")
     days_out_of_stock_inferred: int | None = unless_none("From an unusual pause in sales.")
 
@@ -57,12 +65,22 @@ class ComingWeek(Model):
     start: date
     days: int
     expected_units: float
+    low_units: float = Field(description="Nine weeks in ten sell from this to `highUnits`.")
+    high_units: float
 
 
 class ForecastDetail(Model):
     history: list[PastWeek]
     weeks: list[ComingWeek]
     method: list[str] = Field(description="How the forecast was reached, step by step.")
+    stock: Units | None = Field(None, description="Null where it is unknown, and for a whole style.")
+    runs_out_on: date | None = Field(None, description="At the expected demand. Null if over a year away.")
+
+
+class AtLocation(Model):
+    location: str
+    stock: Units
+    expected_units: float | None = Field(description="Null if no order names a location.")
 
 
 class ProductForecast(Model):
@@ -73,7 +91,26 @@ class ProductForecast(Model):
     upper_units: float = Field(description="Demand stays at or under this, at the service level.")
     units_last30_days: Units
     basis: Basis
+    style: str | None = unless_none()
+    size: str | None = unless_none()
+    locations: list[AtLocation] | None = unless_none("Where it is stocked in several.")
     detail: ForecastDetail | None = unless_none("Given when `sku` names one product.")
+
+
+class SizeForecast(Model):
+    size: str
+    expected_units: float
+    share_percent: float | None = Field(description="Of the style's demand with every size in stock.")
+    stock: Units | None
+
+
+class StyleForecast(Model):
+    style: str
+    expected_units: float
+    units_last30_days: Units
+    sizes: list[SizeForecast]
+    missing_sizes: list[str] = Field(description=BROKEN_RUN)
+    detail: ForecastDetail | None = unless_none("Given when `style` names one.")
 
 
 class DemandForecast(PagedReply):
@@ -81,6 +118,7 @@ class DemandForecast(PagedReply):
     period: Dates
     days: int
     service_level: float
+    styles: list[StyleForecast] | None = unless_none("Given with `style`.")
     forecasts: list[ProductForecast]
 
 
@@ -100,10 +138,32 @@ class Score(Model):
 
 
 class PolicyResult(Model):
+    """Money is over the replayed days, and null without prices."""
+
     policy: str
-    fill_rate_percent: float | None
+    fill_rate_percent: float | None = Field(description="Of the units wanted.")
+    sales_fill_percent: float | None = Field(description="Of their value.")
     average_stock_units: float
+    average_stock_value: float | None = Field(description="At cost.")
     order_lines: int
+    holding_cost: float | None
+    lost_margin: float | None
+    total_cost: float | None = Field(description="Those two together.")
+    dead_stock: float | None = Field(description="At the end, the cost of the stock unsold for 90 days.")
+
+
+class Curves(Model):
+    """Each way of ordering at a range of settings, from least stock to most."""
+
+    tango: list[PolicyResult]
+    rule: list[PolicyResult]
+
+
+class Saving(Model):
+    fill_rate_percent: float
+    tango_stock_value: float
+    rule_stock_value: float
+    less_stock_percent: float
 
 
 class Backtest(Reply):
@@ -113,4 +173,9 @@ class Backtest(Reply):
     cases: int = Field(description="At each origin, the goods that sold in the 90 days before it.")
     scores: list[Score]
     pinball_ratio: float | None = Field(description="Tango's loss over the rule's. Below 1 is better.")
-    policies: list[PolicyResult]
+    replayed: Dates
+    policies: list[PolicyResult] = Field(
+        description="Tango's default first, and the rule's best setting last."
+    )
+    curves: Curves
+    savings: list[Saving] = Field(description="At 80%, 90% and the highest fill rate, as far as both reach.")

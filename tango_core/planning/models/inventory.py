@@ -16,6 +16,7 @@ from tango_core.domain.replies import (
     PagedReply,
     unless_none,
 )
+from tango_core.planning.models.forecast import BROKEN_RUN, Style
 
 AbcClass = Literal["A", "B", "C"]
 InventoryOrder = Literal["value", "stock", "days_of_cover", "sell_through", "units_sold", "net_sales"]
@@ -23,9 +24,10 @@ InventoryOrder = Literal["value", "stock", "days_of_cover", "sell_through", "uni
 
 class InventoryQuery(PagedQuery):
     category: Category = None
-    days: int = Field(90, ge=7, le=1100, description="Days of sales to judge by, the latest that there are.")
-    show: Annotated[Literal["all", "dead", "a", "b", "c"], ANY_SPELLING] = Field(
-        "all", description="List only dead stock or one ABC class."
+    style: Style = None
+    days: int = Field(90, ge=7, le=1100, description="The latest days of sales to judge by.")
+    show: Annotated[Literal["all", "dead", "broken", "a", "b", "c"], ANY_SPELLING] = Field(
+        "all", description="Only dead stock, broken size runs or one ABC class."
     )
     sort_by: Annotated[InventoryOrder, ANY_SPELLING] = Field(
         "value", description="Highest first, but shortest cover first."
@@ -65,11 +67,24 @@ class InventoryRow(Model):
     dead: bool | None = Field(description="In stock, and unsold in the whole window.")
 
 
+class StyleStock(Model):
+    style: str
+    stock: dict[str, Units | None] = Field(description="By size.")
+    units_sold: Units
+    missing_sizes: list[str] = Field(description=BROKEN_RUN)
+    missing_percent: float = Field(description="Their share of its demand.")
+
+
+class InventoryFilters(CategoryFilter):
+    style: str | None = unless_none()
+
+
 class Inventory(PagedReply):
-    filters: CategoryFilter
+    filters: InventoryFilters
     window: Dates = Field(description="Shorter than `days` where the orders are.")
     stock_as_of: str | None
     totals: InventoryTotals
     abc: dict[AbcClass, StockValue] = Field(description="A makes the first 80% of net sales, B the next 15%.")
     dead_stock: StockValue | None
+    styles: list[StyleStock] | None = unless_none("Given with `style`, or `show` broken. Best sellers first.")
     rows: list[InventoryRow]

@@ -71,7 +71,7 @@ class PurchaseQuery(PagedQuery):
         None, description="`open` includes partly received."
     )
     export: Annotated[DocumentFormat | None, ANY_SPELLING] = Field(
-        None, description="Gives that order as a document for the supplier."
+        None, description="That order, for the supplier."
     )
 
 

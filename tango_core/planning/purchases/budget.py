@@ -4,35 +4,47 @@ import numpy as np
 
 from tango_core.domain.purchases import value_of
 from tango_core.domain.quantities import MILLIONTHS, exact
-from tango_core.planning.forecast.history import Floats
+from tango_core.planning.forecast.history import Flags, Floats, ratio
 from tango_core.planning.purchases.needs import Needs
 
 # Each product's order is cut into this many lots. Its first units are the surest to sell.
 _LOTS = 20
 
 
-def within_budget(needs: Needs, budget: int, micros_per_minor: int) -> Floats:
-    """Buys lots in order of expected margin for the money. `budget` is in minor units.
+def within_budget(needs: Needs, chosen: Flags, budget: int, micros_per_minor: int) -> Floats:
+    """`budget` is in minor units. A supplier whose minimum it does not reach gets none of it."""
+    minimums = np.array([needs.lead_times.terms[name].min_order_value for name in needs.suppliers], float)
+    wanted = needs.quantity * chosen
 
-    A product without a cost cannot be budgeted, and gets nothing.
-    """
+    def reached(quantity: Floats) -> Floats:
+        values = np.bincount(needs.supplier, quantity * needs.buying_prices, len(minimums)).astype(float)
+        return ratio(values, minimums, 1)
+
+    can_reach = reached(wanted) >= 1
+    while True:
+        bought = _by_margin(needs, wanted, budget, micros_per_minor)
+        shares = np.where(can_reach & ((share := reached(bought)) > 0), share, 1)
+        if shares.min(initial=1) >= 1:
+            return bought
+        wanted = wanted * (needs.supplier != shares.argmin())
+
+
+def _by_margin(needs: Needs, wanted: Floats, budget: int, micros_per_minor: int) -> Floats:
+    """Buys lots in order of expected margin for the money. A product without a cost gets nothing."""
     costs = [row.buying_price or 0 for row in needs.rows]
-    wanted = needs.quantity * (np.array(costs, float) > 0)
+    wanted = wanted * (needs.buying_prices > 0)
     steps = [
-        np.maximum(needs.in_packs(wanted * lot / _LOTS // needs.step * needs.step), needs.least)
+        needs.in_lots(np.maximum(wanted * lot / _LOTS // needs.step, 1) * needs.step)
         for lot in range(1, _LOTS + 1)
     ]
     totals = np.minimum([0 * wanted, *steps], wanted)
-    # Demand before the delivery is lost whatever is ordered.
-    before = np.maximum(needs.position, needs.forecast.expected(needs.lead) + np.minimum(needs.position, 0))
     sizes = np.diff(totals, axis=0)
-    sells = -np.diff([needs.lost(before + total) for total in totals], axis=0) / sizes.clip(needs.step)
-    markup = np.array(
-        [(price or 0) / cost - 1 if cost else 0 for price, cost in zip(needs.prices, costs, strict=True)]
+    sells = np.diff([needs.decision.futures.saved_by(total) for total in totals], axis=0) / sizes.clip(
+        needs.step
     )
     lots, positions = np.nonzero(sizes)
     # Among lots that protect nothing within the horizon, the better markup goes first.
-    worth = ((sells + 1e-6) * markup)[lots, positions]
+    worth = ((sells + 1e-6) * needs.margin)[lots, positions]
 
     bought: list[float] = [0] * len(costs)
     for choice in np.argsort(-worth, kind="stable").tolist():

@@ -1,75 +1,112 @@
 """What a merchant should know before spending money on the buy list."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from tango_core.catalog.lookup import ProductRow
 from tango_core.catalog.stock import NO_STOCK
-from tango_core.domain.advice import SET_LEAD_TIME, argument
+from tango_core.domain.advice import IMPORT, SET_LEAD_TIME, SET_STAKES, argument
 from tango_core.domain.money import percent
 from tango_core.domain.periods import day_from, day_number
+from tango_core.domain.replies import Header
 from tango_core.domain.text import counted, some_of
 from tango_core.planning.forecast.history import YEAR_WEEKS, Flags, Floats
-from tango_core.planning.outlook import DEAD_AFTER
-from tango_core.planning.purchases.needs import ASSUMED_LEAD_DAYS, Needs
+from tango_core.planning.outlook import DEAD_AFTER, Outlook
+from tango_core.planning.purchases.lead_times import ASSUMED_LEAD_DAYS
+from tango_core.planning.purchases.needs import Needs
 
 _FRESH_DAYS = 2
 _OLD_DEMAND_DAYS = 14
 _A_SEASONS_UNITS = 5
 
 
-def plan_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
-    """`chosen` includes the products that cannot be ordered."""
-    yield from needs.outlook.notes()
-    if all(row.stock is None for row in needs.outlook.rows):
+def plan_header(outlook: Outlook, *notes: Iterable[str]) -> Header:
+    header = outlook.snapshot.header(*notes)
+    if outlook.is_out_of_date:
+        last = outlook.snapshot.last_covered_day
+        age = counted((outlook.snapshot.today - last).days, "day")
+        header["notes"] = [
+            f"Do not order from this. The data ends on {last}, {age} ago, so it goes by the demand of then "
+            f"and has no order dates. {IMPORT} brings in fresh orders and stock.",
+            *(note for note in header["notes"] if not note.startswith("The data ends on")),
+        ]
+    return header
+
+
+def plan_notes(needs: Needs, chosen: Flags, rows: Sequence[ProductRow]) -> Iterator[str]:
+    """`rows` are the chosen ones, with those that cannot be ordered."""
+    outlook, wanted = needs.outlook, chosen & (needs.quantity > 0)
+    yield from outlook.notes()
+    if all(row.stock is None for row in outlook.rows):
         yield NO_STOCK
         return
-    yield from _age_notes(needs)
-    if needs.quantity.any():
-        yield (
-            "A quantity lasts until a later order can arrive: the lead time plus "
-            f"{counted(needs.policy.cover_days, 'day')}, with a {needs.policy.service_level * 100:g}% chance."
-        )
-    yield from _left_out_notes(needs, chosen)
-    if assumed := np.count_nonzero(needs.lead_is_assumed & needs.is_live):
+    if not outlook.is_out_of_date:
+        yield from _age_notes(needs, chosen)
+        horizon = int(needs.horizon[chosen].max(initial=0))
+        yield from outlook.promotions.notes(needs.today, horizon)
+    if wanted.any():
+        yield _how_decided(needs, wanted)
+    yield from _left_out_notes(needs, chosen, rows)
+    if assumed := np.count_nonzero(needs.lead_is_assumed & needs.is_live & chosen):
         yield (
             f"A lead time of {ASSUMED_LEAD_DAYS} days is assumed for {counted(int(assumed), 'product')}. "
             f"Set it per supplier, with {SET_LEAD_TIME}."
         )
-    if coming := _names(needs, needs.undated > 0):
+    if slower := _names(needs, wanted & _arrive_later(needs)):
+        yield f"Deliveries took over a week longer than the own lead time of: {some_of(slower, 3)}."
+    if coming := _names(needs, chosen & (needs.incoming.undated > 0)):
         yield (
             "Stock that the platform lists as incoming has no date, so it is taken to arrive after the lead "
             f"time: {some_of(coming, 3)}."
         )
-    if sold_out := _names(needs, needs.at_risk & (np.array(needs.basis) == "out_of_stock")):
+    if sold_out := _names(needs, chosen & needs.at_risk & (needs.basis == "out_of_stock")):
         yield (
             "Planned at their pace before they ran out, which is inferred from their sales unless a count "
             f"dates it. Skip any that you have dropped: {some_of(sold_out, 3)}."
         )
 
 
-def budget_notes(needs: Needs, quantities: Floats, has_budget: bool) -> Iterator[str]:
-    wanted = needs.quantity > 0
-    has_cost = np.array([bool(row.cost) for row in needs.rows], bool)
-    has_price = np.array([price is not None for price in needs.prices], bool)
-    if costless := _names(needs, wanted & ~has_cost):
+def budget_notes(needs: Needs, chosen: Flags, quantities: Floats, has_budget: bool) -> Iterator[str]:
+    has_cost = needs.costs > 0
+    if costless := np.count_nonzero(chosen & (needs.quantity > 0) & ~has_cost):
         effect = "they get none of the budget" if has_budget else "the total cost leaves them out"
         yield (
-            f"No cost is known for {counted(len(costless), 'product')} to order, so {effect}. "
+            f"No cost is known for {counted(int(costless), 'product')} to order, so {effect}. "
             "Import a sheet with `sku` and `cost` to add it."
         )
-    if priceless := _names(needs, needs.at_risk & ~has_price):
-        yield f"No price is known for {counted(len(priceless), 'product')}, so sales at risk leave them out."
-    if cut := _names(needs, has_cost & (quantities < needs.quantity)):
+    if priceless := sum(
+        needs.rows[at].price is None for at in np.flatnonzero(chosen & needs.at_risk).tolist()
+    ):
+        yield f"No price is known for {counted(priceless, 'product')}, so sales at risk leave them out."
+    if cut := np.count_nonzero(chosen & has_cost & (quantities < needs.quantity)):
         yield (
-            f"The budget cuts {counted(len(cut), 'line')}. "
+            f"The budget cuts {counted(int(cut), 'line')}. "
             "It goes first to the units that earn most for their cost before the next order."
         )
 
 
-def _age_notes(needs: Needs) -> Iterator[str]:
-    live, last_order = needs.is_live, day_number(needs.outlook.snapshot.last_covered_day)
+def _how_decided(needs: Needs, wanted: Flags) -> str:
+    policy, stakes = needs.policy, needs.stakes
+    lasts = f"A quantity is for the {counted(policy.cover_days, 'day')} from its arrival to the next order's"
+    if policy.service_level:
+        return f"{lasts}, with a {100 * policy.service_level:g}% chance to cover them."
+    assumed = f" and a {stakes.assumed_margin_percent:g}% margin where the cost is unknown"
+    return (
+        f"{lasts}. Each unit in it saves more margin than it costs to hold, at "
+        f"{stakes.holding_cost_percent:g}% of cost a year"
+        f"{assumed if (wanted & (needs.costs * needs.prices == 0)).any() else ''}. {SET_STAKES} changes that."
+    )
+
+
+def _arrive_later(needs: Needs) -> Flags:
+    learnt = needs.lead_times.learnt
+    took = np.array([learnt[name].days if name in learnt else 0 for name in needs.suppliers], np.int64)
+    return np.asarray(took[needs.supplier] > needs.lead + 7)
+
+
+def _age_notes(needs: Needs, chosen: Flags) -> Iterator[str]:
+    live, last_order = needs.is_live & chosen, day_number(needs.outlook.snapshot.last_covered_day)
     if not live.any():
         return
     if needs.today - (oldest := needs.known_on[live].min()) > _FRESH_DAYS:
@@ -83,19 +120,17 @@ def _age_notes(needs: Needs) -> Iterator[str]:
             "Import fresh orders."
         )
     is_outsold = np.array([bool(row.sold_since_count) for row in needs.rows], bool) & (needs.stock <= 0)
-    if sold := _names(needs, is_outsold & needs.at_risk):
+    if sold := _names(needs, chosen & is_outsold & needs.at_risk):
         yield (
             f"Sales since the count have used up the stock of {some_of(sold, 3)}. "
             "If more arrived that was not received in Tango, count again before you buy."
         )
 
 
-def _left_out_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]:
+def _left_out_notes(needs: Needs, chosen: Flags, rows: Sequence[ProductRow]) -> Iterator[str]:
     expected = needs.outlook.forecast.expected(30)
     selling = [
-        row
-        for row in chosen
-        if row.kind == "goods" and needs.outlook.basis[row.id] not in ("dead", "no_sales")
+        row for row in rows if row.kind == "goods" and not row.components and needs.outlook.is_live[row.id]
     ]
     if untracked := [row for row in selling if row.stock is None and row.status == "active"]:
         share = percent(sum(expected[row.id] for row in untracked), sum(expected[row.id] for row in selling))
@@ -107,19 +142,13 @@ def _left_out_notes(needs: Needs, chosen: Sequence[ProductRow]) -> Iterator[str]
         )
     if off_sale := sum(row.status != "active" for row in selling):
         yield f"Left out: {counted(off_sale, 'draft or archived product')} with recent sales."
-    if slow := _names(needs, needs.is_live & (needs.position <= 0) & ~needs.at_risk):
+    if slow := _names(needs, chosen & needs.is_live & (needs.position <= 0) & ~needs.at_risk):
         yield (
             f"Out of stock, but unlikely to sell before the next order: {counted(len(slow), 'product')} "
             f"({some_of(slow, 3)}). If you order seldom, raise {argument('cover_days')}."
         )
-    yield from _dead_notes(needs)
-
-
-def _dead_notes(needs: Needs) -> Iterator[str]:
-    is_dead, outlook = np.array(needs.basis) == "dead", needs.outlook
-    past_year = outlook.by_id(outlook.fit.history.units[-YEAR_WEEKS:].sum(axis=0))[
-        [row.id for row in needs.rows]
-    ]
+    is_dead, outlook = chosen & (needs.basis == "dead"), needs.outlook
+    past_year = outlook.by_id(outlook.fit.history.units[-YEAR_WEEKS:].sum(axis=0))[needs.ids]
     if dead := _names(needs, is_dead & (needs.stock <= 0), past_year):
         yield (
             f"Out of stock, but unsold for over {DEAD_AFTER} days and so not reordered: "

@@ -2,155 +2,174 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.periods import day_from, day_number
-from tango_core.domain.purchases import ProductFinder
-from tango_core.domain.quantities import DECIMALS
+from tango_core.domain.plan_settings import Stakes
 from tango_core.domain.text import fold
+from tango_core.planning.decision.quantity import Decision, rounded_up
+from tango_core.planning.decision.shortfall import CHANCES, Supply
 from tango_core.planning.forecast.forecast import MOST_DAYS
-from tango_core.planning.forecast.history import Flags, Floats, Integers
+from tango_core.planning.forecast.history import Flags, Floats, Integers, ratio
+from tango_core.planning.locations import Locations
+from tango_core.planning.models.forecast import USUAL_SERVICE_LEVEL
 from tango_core.planning.models.plan import Policy
 from tango_core.planning.outlook import Outlook
-from tango_core.store.purchases import read_purchases
-from tango_core.store.suppliers import lead_times, supplier_of
+from tango_core.planning.purchases.incoming import Incoming
+from tango_core.planning.purchases.lead_times import LeadTimes, Timing
+from tango_core.planning.purchases.supplier_terms import Met, meet_terms
+from tango_core.store.shop_settings import plan_stakes
+from tango_core.store.suppliers import supplier_of
 
-ASSUMED_LEAD_DAYS = 14
 _NEVER = 10**7
-# Goods sold by weight or length are bought to the gram or millimetre.
-_FRACTION_STEP = 0.001
-
-
-class Incoming(NamedTuple):
-    """What is on order: the product's position in `Needs`, the day, the units."""
-
-    position: Integers
-    due: Integers
-    units: Floats
 
 
 def can_be_ordered(row: ProductRow) -> bool:
-    return bool(row.kind == "goods" and row.status == "active" and row.stock is not None)
+    return bool(
+        row.kind == "goods" and row.status == "active" and row.stock is not None and not row.components
+    )
 
 
-def known_lead_time(row: ProductRow, by_supplier: dict[str, int], supplier: str = "") -> int | None:
-    own: int | None = row.lead_time_days
-    return by_supplier.get(fold(supplier or supplier_of(row))) if own is None else own
+def margins(prices: Floats, costs: Floats, stakes: Stakes) -> Floats:
+    """What a sale earns, as a share of its cost. 0 is an unknown price or cost."""
+    assumed = 100 / (100 - stakes.assumed_margin_percent)
+    return ratio(prices, costs * (prices > 0), assumed) - 1
 
 
 class Needs:
     """Arrays follow `rows`. An order must last until the next one can arrive: the *horizon*."""
 
-    def __init__(self, outlook: Outlook, rows: Sequence[ProductRow], policy: Policy) -> None:
-        self.outlook, self.rows, self.policy = outlook, rows, policy
-        ids = np.array([row.id for row in rows], np.int64)
-        self.today = day_number(outlook.snapshot.today)
-        self.forecast = forecast = outlook.forecast.of(ids)
-        self.basis = [outlook.basis[row.id] for row in rows]
-        self.prices = [row.price for row in rows]
-        self.is_live = np.array([basis not in ("dead", "no_sales") for basis in self.basis], bool)
+    def __init__(self, outlook: Outlook, policy: Policy, rows: Sequence[ProductRow] | None = None) -> None:
+        """Suppliers' terms are about whole orders, so quantities need all of a supplier's `rows`."""
+        snapshot = outlook.snapshot
+        self.rows = rows = [row for row in outlook.rows if can_be_ordered(row)] if rows is None else rows
+        self.outlook, self.policy, self.stakes = outlook, policy, plan_stakes(snapshot.connection)
+        self.ids = ids = np.array([row.id for row in rows], np.int64)
+        self.today = day_number(snapshot.today)
+        self.forecast = forecast = outlook.forecast_from(self.today).of(ids)
+        self.basis, self.is_live = np.array(outlook.basis, object)[ids], outlook.is_live[ids]
         self.stock = outlook.stock[ids]
         # The last day that the stock is known for. Nothing is guessed about the days since.
-        covered = outlook.snapshot.last_covered_day.isoformat()
+        covered = snapshot.last_covered_day.isoformat()
         known_on = np.array([max(row.stock_at[:10], covered) for row in rows], "datetime64[D]")
         self.known_on = known_on.astype(np.int64).clip(None, self.today)
+        self.suppliers, self.supplier = np.unique([fold(supplier_of(x)) for x in rows], return_inverse=True)
 
-        by_supplier = lead_times(outlook.snapshot.connection)
-        leads = [known_lead_time(row, by_supplier) for row in rows]
-        self.lead_is_assumed = np.array([lead is None for lead in leads], bool)
-        self.lead = np.array([ASSUMED_LEAD_DAYS if lead is None else lead for lead in leads], np.int64)
-        self.horizon = self.lead + policy.cover_days
+        self.lead_times = LeadTimes(snapshot)
+        self.timings = [self.lead_times.timing(row, policy.cover_days) for row in rows]
+        timing = dict(
+            zip(
+                Timing._fields,
+                np.array(self.timings, np.int64).reshape(-1, len(Timing._fields)).T,
+                strict=True,
+            )
+        )
+        self.lead_is_assumed, self.ordered = timing["is_assumed"] > 0, timing["ordered"]
+        self.lead, self.horizon = timing["arrives"], timing["horizon"]
         self.expected = forecast.expected(self.horizon)
-        self.year_ago = outlook.sold_a_year_ago(ids, self.horizon)
-        self.recent_orders = outlook.by_id(outlook.fit.recent_orders)[ids]
-        self.outcomes = forecast.outcomes(self.horizon)
 
-        ordered = _purchased(outlook, rows)
-        # A purchase order may be entered on the platform as well, so only the excess is news.
-        stated = np.array([row.incoming or 0 for row in rows], float)
-        self.undated = (
-            (stated - np.bincount(ordered.position, ordered.units, len(rows))).round(DECIMALS).clip(0)
+        self.incoming = incoming = Incoming(outlook, rows, self.today + self.lead)
+        self.on_order, wait = incoming.units_of(), incoming.due - self.today
+        # What comes after the horizon is no help within it, and what is overdue is taken to come late.
+        in_time = wait <= self.horizon[incoming.product]
+        self.position = self.stock + incoming.units_of(in_time)
+        due = incoming.in_turn(np.where(wait < 0, self.lead[incoming.product], wait), in_time)
+        self.locations = Locations(outlook)
+        usable = self.stock - self.locations.stranded(ids, forecast, self.horizon)
+
+        self.prices, self.costs, self.buying_prices = (
+            np.array([getattr(row, name) or 0 for row in rows], float)
+            for name in ("price", "cost", "buying_price")
         )
-        [more] = self.undated.nonzero()
-        on_platform = Incoming(more, self.today + self.lead[more], self.undated[more])
-        self._incoming = incoming = Incoming._make(
-            map(np.concatenate, zip(ordered, on_platform, strict=True))
+        self.margin = margins(self.prices, self.costs, self.stakes)
+        supply = Supply(usable, self.lead, self.horizon, *due)
+        self.decision = decision = Decision(
+            forecast, supply, self.margin, self.stakes.holding_cost_percent / 100
         )
-        self.on_order = self._units_of(np.ones(len(incoming.due), bool))
-        # What comes after the horizon is no help within it.
-        self.position = self.stock + self._units_of(
-            incoming.due <= self.today + self.horizon[incoming.position]
-        )
-        self.step = np.where(forecast.in_fractions, _FRACTION_STEP, 1)
+        self.step = decision.step
         self.pack = np.array([row.case_pack or 0 for row in rows]).clip(self.step)
-        self.least = self.in_packs(np.array([row.min_order or 0 for row in rows]).clip(self.step))
-        target = forecast.upper(self.horizon, policy.service_level)
-        self.short = _rounded_up(np.maximum(target - self.position, 0), self.step) * self.is_live
-        self.quantity = np.where(self.short > 0, np.maximum(self.in_packs(self.short), self.least), 0)
-        safe_days = forecast.days_within(
-            self.position, lambda days: forecast.upper(days, policy.service_level)
-        )
-        order_by = self.known_on + np.minimum(safe_days, self.horizon) - self.lead
-        self.order_by = np.maximum(order_by * (self.stock > 0), self.today)
+        self.least = rounded_up(np.array([row.min_order or 0 for row in rows]).clip(self.step), self.pack)
+        level = policy.service_level
+        self.short = (decision.by_service_level(level) if level else decision.by_money()) * self.is_live
+        # What customers have already paid for is bought whatever it earns.
+        self.short = np.maximum(self.short, rounded_up((-self.position).clip(0), self.step) * self.is_live)
+        in_lots = self.in_lots(self.short)
+        self.lot_loses = (in_lots > self.short) & (decision.earns(in_lots) < 0) & (not level)
+        self.before_terms = in_lots * ~self.lot_loses
 
         self.days_left, arrives = self.lasting(self.stock)
         # The first delivery that is overdue, or due after the stock-out.
         self.late_due = np.full(len(rows), _NEVER)
-        np.minimum.at(self.late_due, incoming.position[~arrives], incoming.due[~arrives])
-        self.is_late = self.is_live & (self.late_due < _NEVER) & (self.days_left < self.horizon)
+        np.minimum.at(self.late_due, incoming.product[~arrives], incoming.due[~arrives])
+        runs_out = self.is_live & (self.days_left < self.horizon)
+        self.is_late = runs_out & (self.late_due < _NEVER)
+        self.earns_nothing = runs_out & (self.margin <= 0) & (self.short == 0) & (self.expected >= 1)
         # An overdue one may never come.
         wait = np.where(self.late_due < self.today, _NEVER, self.late_due - self.known_on).clip(
             0, self.horizon
         )
-        lost_waiting = (forecast.expected(wait) - self.stock.clip(0) - self._units_of(arrives)) * self.is_late
-        self.units_at_risk = np.maximum(self.lost(self.position), lost_waiting) * self.is_live
+        lost_waiting = (
+            forecast.expected(wait) - self.stock.clip(0) - incoming.units_of(arrives)
+        ) * self.is_late
+        lost = np.maximum(decision.futures.demand - self.position.clip(0)[:, None], 0) @ CHANCES
+        self.units_at_risk = np.maximum(lost, lost_waiting) * self.is_live
+
+    @cached_property
+    def met(self) -> Met:
+        return meet_terms(self)
 
     @property
+    def quantity(self) -> Floats:
+        return self.met.quantity
+
+    @cached_property
     def at_risk(self) -> Flags:
-        return np.asarray((self.quantity > 0) | self.is_late)
+        return np.asarray((self.quantity > 0) | (self.short > 0) | self.is_late | self.earns_nothing)
 
-    def in_packs(self, units: Floats) -> Floats:
-        return _rounded_up(units, self.pack)
+    @cached_property
+    def order_by(self) -> Integers:
+        """The last day on which an order is likely to be in time, or the supplier's order day."""
+        level, some = (
+            self.policy.service_level or USUAL_SERVICE_LEVEL,
+            np.flatnonzero(self.quantity * self.stock > 0),
+        )
+        forecast, days = self.forecast.of(some), np.zeros(len(self.rows), np.int64)
+        safe = forecast.days_within(self.position[some], lambda days: forecast.upper(days, level))
+        latest = np.minimum(safe, self.lead[some] + self.policy.cover_days) - self.lead[some]
+        days[some] = (latest + self.known_on[some] - self.today).clip(0)
+        has_a_day = np.array([self.lead_times.terms[x].order_day != "any" for x in self.suppliers], bool)
+        is_closing = np.array([each.closed_days > 0 for each in self.timings], bool)
+        return np.asarray(self.today + np.where(has_a_day[self.supplier] | is_closing, self.ordered, days))
 
-    def lost(self, stock: Floats) -> Floats:
-        """The units of demand within the horizon that `stock` is expected to miss."""
-        return np.asarray(np.maximum(self.outcomes - stock.clip(0)[:, None], 0).mean(axis=1))
+    @cached_property
+    def year_ago(self) -> Floats:
+        return self.outlook.sold_a_year_ago(self.ids, self.horizon)
+
+    @cached_property
+    def promoted(self) -> Floats:
+        return self.forecast.promoted(self.horizon)
+
+    @cached_property
+    def recent_orders(self) -> Floats:
+        return self.outlook.by_id(self.outlook.fit.recent_orders)[self.ids]
+
+    def in_lots(self, units: Floats, of: Integers | slice = slice(None)) -> Floats:
+        """Whole packs, and at least the minimum."""
+        return np.where(units > 0, np.maximum(rounded_up(units, self.pack[of]), self.least[of]), 0)
 
     def lasting(self, stock: Floats) -> tuple[Integers, Flags]:
         """The days that stock lasts with the deliveries that come in time, and which those are."""
-        position, due, _ = self._incoming
+        product, due = self.incoming.product, self.incoming.due
         arrives = np.zeros(len(due), bool)
         while True:
-            days = self.forecast.days_within(stock + self._units_of(arrives))
-            in_time = (due >= self.today) & (due <= (self.known_on + days)[position]) & (stock[position] > 0)
+            days = self.forecast.days_within(stock + self.incoming.units_of(arrives))
+            in_time = (due >= self.today) & (due <= (self.known_on + days)[product]) & (stock[product] > 0)
             if (in_time <= arrives).all():
                 return days, arrives
             arrives |= in_time
 
     def runs_out_on(self, at: int, days_left: Integers) -> date | None:
         return None if days_left[at] >= MOST_DAYS else day_from(self.known_on[at] + days_left[at])
-
-    def _units_of(self, chosen: Flags) -> Floats:
-        position, _, units = self._incoming
-        return np.bincount(position, units * chosen, len(self.rows)).astype(float).round(DECIMALS)
-
-
-def _rounded_up(units: Floats, step: Floats) -> Floats:
-    return np.asarray((np.ceil((units / step).round(DECIMALS)) * step).round(DECIMALS))
-
-
-def _purchased(outlook: Outlook, rows: Sequence[ProductRow]) -> Incoming:
-    awaited = [each for each in read_purchases(outlook.snapshot.connection) if any(each.outstanding)]
-    finder = ProductFinder((row.key, row.sku, row.name, row.parts) for row in outlook.rows if awaited)
-    position = {row.key: at for at, row in enumerate(rows)}
-    lines = [
-        (position[key], day_number(purchase.expected_on), units)
-        for purchase in awaited
-        for line, units in zip(purchase.lines, purchase.outstanding, strict=True)
-        if units and (key := finder.key_of(line)) in position
-    ]
-    places, due, quantities = np.array(lines, float).reshape(-1, 3).T
-    return Incoming(places.astype(np.int64), due.astype(np.int64), quantities)

@@ -9,20 +9,20 @@ from sqlalchemy import select
 from tango_core.catalog.lookup import ProductRow, one_product, products_by_key, supplier_named
 from tango_core.domain.advice import SAVE_PURCHASE, argument
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.money import to_micros
+from tango_core.domain.money import from_micros, money_text, to_micros
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.purchases import Purchase, PurchaseLine
 from tango_core.domain.text import counted, fold, one_line, some_of
 from tango_core.planning.models.plan import NO_SUPPLIER, PlanQuery, Policy
 from tango_core.planning.models.purchases import NewPurchase, Purchased, WantedLine
-from tango_core.planning.purchases.needs import ASSUMED_LEAD_DAYS, known_lead_time
+from tango_core.planning.purchases.lead_times import ASSUMED_LEAD_DAYS, LeadTimes
 from tango_core.planning.purchases.order_list import shown_in_short
 from tango_core.planning.purchases.plan import plan_purchases
 from tango_core.store.bulk import next_id
 from tango_core.store.journal import Begin
 from tango_core.store.purchases import add_purchase, read_purchases
 from tango_core.store.snapshot import Snapshot
-from tango_core.store.suppliers import lead_times, supplier_names, supplier_of
+from tango_core.store.suppliers import Terms, read_terms, supplier_names, supplier_of
 from tango_core.store.tables import products, purchase_orders
 
 _WITHOUT_SUPPLIER = select(products.c.id).where(
@@ -48,9 +48,9 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
 
     notes = []
     wanted = wanted or _planned(snapshot, query, supplier, notes)
-    by_supplier = lead_times(snapshot.connection)
-    leads = [known_lead_time(row, by_supplier, supplier) for row, _ in wanted]
-    lead = max(ASSUMED_LEAD_DAYS if days is None else days for days in leads)
+    lead_times = LeadTimes(snapshot)
+    timings = [lead_times.timing(row, 0, supplier) for row, _ in wanted]
+    lead = lead_times.arrival(supplier, 0, max(each.lead_time for each in timings))
     purchase = Purchase(
         id=next_id(snapshot.connection, purchase_orders),
         supplier=supplier,
@@ -70,9 +70,9 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
         change.summary = f"Made {purchase.number} for {units}" + (f" from {supplier}" if supplier else "")
 
     notes.append(f"Tango has not sent it. {SAVE_PURCHASE.of(purchase.number)} gives a page or CSV to send.")
-    if None in leads and query.expected_on is None:
+    if any(each.is_assumed for each in timings) and query.expected_on is None:
         notes.append(f"The expected date assumes a lead time of {ASSUMED_LEAD_DAYS} days where none is set.")
-    notes += [*_overdue(snapshot, purchase.expected_on), *_doubts(wanted, supplier)]
+    notes += [*_overdue(snapshot, purchase.expected_on), *_doubts(snapshot, wanted, supplier)]
     order = shown_in_short(snapshot, purchase, notes)
     return Purchased(**snapshot.header(notes), created=True, change_id=change.id, purchase_order=order)
 
@@ -82,7 +82,7 @@ def foresee(
 ) -> tuple[list[PurchaseLine], str, Purchase | None, list[str]]:
     """For an order with given lines: those, the supplier, the order that it would repeat, and any doubts."""
     wanted, supplier, earlier = _asked(snapshot, query)
-    doubts = [*_overdue(snapshot, query.expected_on), *_doubts(wanted, supplier)]
+    doubts = [*_overdue(snapshot, query.expected_on), *_doubts(snapshot, wanted, supplier)]
     return [line for _, line in wanted], supplier, earlier, doubts
 
 
@@ -113,12 +113,18 @@ def _planned(snapshot: Snapshot, query: NewPurchase, supplier: str, notes: list[
     plan = plan_purchases(
         Snapshot(snapshot.connection, snapshot.name), PlanQuery(supplier=supplier or NO_SUPPLIER, **policy)
     )
+    if plan.out_of_date:
+        raise BadRequest(
+            f"Nothing was ordered: the orders end on {snapshot.last_covered_day}, too long ago to buy from "
+            f"the plan. Import fresh orders and stock, or give {argument('lines')} to order anyway."
+        )
     quantities = {line.product_id: line.quantity for line in plan.lines if line.quantity}
     if not quantities:
         within = " within that budget" if query.budget is not None else ""
+        terms = "".join(f" {each.terms}" for each in plan.suppliers if each.terms)
         raise BadRequest(
-            f"Nothing was ordered: the plan has nothing to buy{within}. Give {argument('lines')} to order "
-            "anyway."
+            f"Nothing was ordered: the plan has nothing to buy{within}.{terms} Give {argument('lines')} to "
+            "order anyway."
         )
     notes += plan.notes
     rows = products_by_key(snapshot, quantities)
@@ -173,7 +179,17 @@ def _policy(query: NewPurchase) -> str:
     return "" if query.lines else query.model_dump_json(include=set(Policy.model_fields))
 
 
-def _doubts(wanted: Wanted, supplier: str) -> Iterator[str]:
+def _doubts(snapshot: Snapshot, wanted: Wanted, supplier: str) -> Iterator[str]:
+    terms = read_terms(snapshot.connection).get(fold(supplier), Terms())
+    if all(line.unit_cost is not None for _, line in wanted):
+        value = sum(line.quantity * (line.unit_cost or 0) for _, line in wanted)
+        for term, least in (
+            ("minimum order", terms.min_order_value),
+            ("free freight", terms.free_freight_from),
+        ):
+            if value < least:
+                amount = money_text(from_micros(least) or 0, snapshot.currency)
+                yield f"It is below the supplier's {term} of {amount}."
     for doubt, names in {
         "Usually bought from another supplier": [
             f"{row.name} ({supplier_of(row)})"
@@ -186,6 +202,7 @@ def _doubts(wanted: Wanted, supplier: str) -> Iterator[str]:
             if (row.case_pack or not row.in_fractions) and line.quantity % (row.case_pack or 1)
         ],
         "Below the minimum order": [row.name for row, line in wanted if line.quantity < (row.min_order or 0)],
+        "A bundle, whose stock is its components'": [row.name for row, _ in wanted if row.components],
         "Not goods on sale": [row.name for row, _ in wanted if row.kind != "goods" or row.status != "active"],
     }.items():
         if names:

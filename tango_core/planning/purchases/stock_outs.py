@@ -17,7 +17,7 @@ def moved_stock_outs(
     """By product key: the day without the order, and with it."""
     outlook = Outlook(snapshot)
     rows = [row for row in outlook.rows if row.key in units and row.kind == "goods" and row.stock is not None]
-    needs = Needs(outlook, rows, Policy())
+    needs = Needs(outlook, Policy(), rows)
     with_order, _ = needs.lasting(needs.stock - np.array([units[row.key] for row in rows], float))
     return {
         row.key: (needs.runs_out_on(at, needs.days_left), needs.runs_out_on(at, with_order))

@@ -87,9 +87,7 @@ Where = Annotated[
 
 
 class NamedPeriodQuery(PeriodQuery):
-    period: Annotated[PeriodName | None, ANY_SPELLING] = Field(
-        None, description="Instead of `from` and `to`."
-    )
+    period: Annotated[PeriodName | None, ANY_SPELLING] = Field(None, description="Or use `from`, `to`.")
 
 
 class SalesQuery(NamedPeriodQuery):
@@ -97,7 +95,7 @@ class SalesQuery(NamedPeriodQuery):
     product_family: Text | None = Field(None, description="A product's title: all its variants.")
     category: Category = None
     vendor: Text | None = None
-    country: Text | None = Field(None, description="The order's country, by name or code.")
+    country: Text | None = Field(None, description="A name or code.")
     channel: Text | None = None
     discount_code: Text | None = None
     customer: Text | None = Field(None, description="A customer's id, email or whole name.")
@@ -121,7 +119,7 @@ class SalesReportQuery(PagedQuery, SalesQuery):
         None, description="Default: date for time groups, else net_sales. `change` needs `compare`."
     )
     order: Annotated[Literal["asc", "desc"] | None, ANY_SPELLING] = Field(
-        None, description="Default: highest first, or earliest date first."
+        None, description="Default: desc, but dates asc."
     )
 
     @cached_property

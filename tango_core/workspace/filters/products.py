@@ -15,10 +15,10 @@ from tango_core.domain.money import MICROS
 from tango_core.domain.periods import day_number
 from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.text import counted
-from tango_core.planning.purchases.needs import known_lead_time
+from tango_core.planning.purchases.lead_times import LeadTimes
 from tango_core.sales.groups import groups_of
 from tango_core.sales.query import Selection, Sums, add_up
-from tango_core.store.suppliers import lead_times, supplier_of
+from tango_core.store.suppliers import supplier_of
 from tango_core.store.tables import products
 from tango_core.workspace.filters.shop_table import (
     ShopTable,
@@ -67,8 +67,7 @@ class Products(ShopTable):
                 times = self._stored(products.c.stock_at)
                 return number_column("date", (at and day_number(date.fromisoformat(at[:10])) for at in times))
             case "lead_time_days":
-                usual = lead_times(self._snapshot.connection)
-                return number_column("number", (known_lead_time(row, usual) for row in self._rows(*_BUYING)))
+                return number_column("number", map(LeadTimes(self._snapshot).known, self._rows(*_BUYING)))
             case "stock":
                 stock = np.array(list(self._stored(products.c.stock)), float)
                 return quantities(np.rint(stock * MILLIONTHS))

@@ -1,8 +1,9 @@
-"""The buy list by supplier, and the purchase orders made from it."""
+"""The buy list by supplier, the purchase orders made from it, and the plan's other lists."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -10,23 +11,24 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static, TabbedContent, TabPane
 
-from tango_core import BadRequest
 from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
-from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanQuery
+from tango_core.planning.models.inventory import InventoryQuery
+from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanQuery, StyleLine
 from tango_core.planning.models.purchases import NewPurchase, Purchased, PurchaseOrder, PurchaseQuery
-from tango_core.planning.purchases.plan import totals_of, with_quantity
+from tango_core.planning.models.settings import PlanSettings, PlanSettingsQuery
+from tango_core.planning.purchases.lines import totals_of, with_quantities
 from tango_desktop.dashboard.active_shop import OpenShop
+from tango_desktop.dashboard.dialogs import planning
 from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.dialogs.quantity_field import QuantityField
 from tango_desktop.dashboard.figures import nothing_to_buy, runs_out
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.screens.purchase_order import PurchaseOrderPage, status_of
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
-from tango_desktop.display import formats
+from tango_desktop.display import buy_list, formats
 from tango_desktop.display.columns import Column
 from tango_desktop.server.arguments import checked
 
@@ -43,8 +45,27 @@ _ORDERS: list[Column[PurchaseOrder]] = [
 ]
 
 
-def _supplier(line: PlanLine) -> str:
+# By tab: its title, columns, what tells its rows apart, and what it says when it has none.
+_LISTS: dict[str, tuple[str, list[Column[Any]], Callable[[Any], str], str]] = {
+    "transfers": ("Transfers", buy_list.TRANSFERS, str, "No location needs stock that another can spare."),
+    "cash": ("Cash", buy_list.CASH, str, "No purchase is foreseen."),
+    "overstock": ("Overstock", buy_list.OVERSTOCK, lambda row: row.product_id, "Nothing is overstocked."),
+    "sizes": ("Size runs", buy_list.BROKEN_RUNS, lambda row: row.style, "No size run is broken."),
+    "events": (
+        "Calendar",
+        buy_list.EVENTS,
+        lambda row: str(row.number),
+        "p enters a promotion, and k a closure.",
+    ),
+}
+
+
+def _supplier(line: StyleLine) -> str:
     return line.supplier or NO_SUPPLIER
+
+
+def _first_product(line: StyleLine) -> str:
+    return line.sizes[0].product_id
 
 
 class RestockPage(Page):
@@ -54,26 +75,34 @@ class RestockPage(Page):
         Binding("b", "budget", "Budget", tooltip="Set a budget, and the days that an order must cover"),
         Binding("f", "choose('supplier')", "Supplier"),
         Binding("c", "create", "Create order", tooltip="Create a purchase order for this row's supplier"),
+        Binding("m", "terms", "Terms", show=False, tooltip="Set a supplier's minimum, freight and order day"),
+        Binding("p", "promotion", "Promotion", tooltip="Enter a promotion to buy for"),
+        Binding("k", "closure", "Closure", tooltip="Enter the days that a supplier is closed"),
+        Binding("s", "stakes", "Settings", tooltip="Set what stock costs to hold"),
+        Binding("d", "remove", "Remove", tooltip="Remove this promotion or closure"),
     ]
 
     def __init__(self, opened: OpenShop | None) -> None:
         super().__init__(opened)
         self._query = PlanQuery()
         self._plan: Plan | None = None
+        self._settings: PlanSettings | None = None
         # By product id, where the merchant has overruled the plan.
         self._quantities: dict[str, float] = {}
 
     def body(self) -> ComposeResult:
-        columns: list[Column[PlanLine]] = [
+        columns: list[Column[StyleLine]] = [
             Column("Supplier", _supplier),
-            Column("Product", "product_name"),
-            Column("SKU", "sku", optional=6),
+            Column("Product", "style"),
+            Column(
+                "SKU", lambda line: f"{len(line.sizes)} sizes" if line.sku is None else line.sku, optional=6
+            ),
             Column("Stock", "stock", "count", optional=1),
             Column("On order", "on_order", "count", optional=4),
             runs_out(),
             Column("Order by", "order_by", "day", optional=3),
             Column("At risk", "sales_at_risk", "money", optional=5),
-            Column("Buy", "quantity", "count", instead=self._marked_quantity),
+            Column("Buy", "units", "count", instead=self._marked_quantity),
             Column("Cost", "cost", "money"),
         ]
         with TabbedContent():
@@ -81,44 +110,73 @@ class RestockPage(Page):
                 yield Horizontal(
                     Choice(_ALL_SUPPLIERS, id="supplier"), Static(id="totals"), classes="toolbar"
                 )
-                yield Table("Buy list", columns, lambda line: line.product_id, id="buy-list")
+                yield Table("Buy list", columns, _first_product, id="buy-list")
                 yield Static(id="reason", classes="paragraph")
             with TabPane("Purchase orders", id="purchases"):
                 empty = "None yet. On the buy list, c makes one for a supplier."
                 yield Table(
                     "Purchase orders", _ORDERS, lambda order: order.id, id="purchase-orders", empty=empty
                 )
+            for name, (title, listed, key, empty) in _LISTS.items():
+                with TabPane(title, id=name):
+                    yield Table(title, listed, key, id=f"{name}-list", empty=empty)
 
     def reload(self) -> None:
-        if self.view == "plan":
-            self.load("plan", partial(self.shop.plan_purchases, self._query), self._take_plan, self._no_plan)
+        shop, view = self.shop, self.view
+        if view == "plan":
+            query = self._query.model_copy(update={"show": "styles"})
+            self.load("plan", partial(shop.plan_purchases, query), self._take_plan, self._no_plan)
+            return
+        table = self.table("purchase-orders" if view == "purchases" else f"{view}-list")
+        if view == "purchases":
+            asking = partial(shop.purchase_orders, PurchaseQuery())
+            self.load(view, asking, lambda reply: table.show(reply.purchase_orders), table.say)
+        elif view == "sizes":
+            broken = partial(shop.inventory_report, InventoryQuery(show="broken", limit=1))
+            self.load(view, broken, lambda reply: table.show(reply.styles or []), table.say)
+        elif view == "events":
+            self.load(view, shop.plan_settings, self._take_settings, table.say)
         else:
-            table = self.table("purchase-orders")
-            asking = partial(self.shop.purchase_orders, PurchaseQuery())
-            self.load("orders", asking, lambda reply: table.show(reply.purchase_orders), table.say)
+            query = self._query.model_copy(update={"show": view})
+            self.load(view, partial(shop.plan_purchases, query), partial(self._take_list, view), table.say)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("quantity", "budget", "choose", "create"):
+        if action in ("quantity", "budget", "choose", "create", "terms"):
             return self.view == "plan"
+        if action in ("promotion", "closure", "stakes", "remove"):
+            return self.view == "events"
         return super().check_action(action, parameters)
 
     def action_quantity(self) -> None:
-        if not (line := self.table("buy-list").row):
-            return
-
-        def allowed(quantity: float | None) -> float | None:
-            if quantity and quantity < 0:
-                raise BadRequest("The quantity cannot be negative. 0 leaves the product out.")
-            return quantity
-
-        def keep(quantity: float | None) -> None:
-            self._quantities.pop(line.product_id, None)
-            if quantity is not None:
-                self._quantities[line.product_id] = quantity
+        def keep(changed: dict[str, float | None]) -> None:
+            self._quantities = {key: x for key, x in (self._quantities | changed).items() if x is not None}
             self._show_lines()
 
-        field = QuantityField("quantity", "Buy", line.quantity, "Empty goes back to the plan's")
-        self.open(Form(line.product_name, [field], allowed, "Change", keep, line.reason))
+        if line := self.table("buy-list").row:
+            self.open(planning.quantities_form(line, keep))
+
+    def action_terms(self) -> None:
+        line, suppliers = self.table("buy-list").row, self._plan.suppliers if self._plan else []
+        supplier = next((each for each in suppliers if line and each.supplier == line.supplier), None)
+        self.open(planning.terms_form(self.shop, supplier, self.tell))
+
+    def action_promotion(self) -> None:
+        self.open(planning.promotion_form(self.shop, self.tell))
+
+    def action_closure(self) -> None:
+        self.open(planning.closure_form(self.shop, self.chosen("supplier"), self.tell))
+
+    def action_stakes(self) -> None:
+        if self._settings:
+            self.open(planning.stakes_form(self.shop, self._settings, self.tell))
+
+    def action_remove(self) -> None:
+        if event := self.table("events-list").row:
+            removing = partial(self.shop.set_planning, PlanSettingsQuery(remove=event.number))
+            about = f"The plan will no longer allow for this {event.kind} of {formats.plain(event.about)}."
+            self.open(
+                Form("Remove", [], removing, "Remove", lambda done: self.tell(done.summary or ""), about)
+            )
 
     def action_budget(self) -> None:
         def keep(query: PlanQuery) -> None:
@@ -136,19 +194,21 @@ class RestockPage(Page):
         if not (chosen := self.table("buy-list").row):
             return
         shop, supplier = self.shop, _supplier(chosen)
-        lines = [line for line in self._lines() if _supplier(line) == supplier and line.quantity]
+        lines = [line for line in self._lines() if _supplier(line) == supplier and line.units]
         if not lines:
             self.tell(f"There is nothing to buy from {supplier}.")
             return
 
+        sizes = [size for line in lines for size in line.sizes]
+
         def create(expected_on: date | None, note: str | None) -> Purchased:
-            wanted = [{"sku": line.product_id, "quantity": line.quantity} for line in lines]
+            wanted = [{"sku": size.product_id, "quantity": size.quantity} for size in sizes if size.quantity]
             given = {"supplier": chosen.supplier, "lines": wanted, "expected_on": expected_on, "note": note}
             return shop.create_purchase_order(checked(NewPurchase, given))
 
         def created(reply: Purchased) -> None:
-            for line in lines:
-                self._quantities.pop(line.product_id, None)
+            for size in sizes:
+                self._quantities.pop(size.product_id, None)
             if reply.created and self._query.budget is not None:
                 left = max(round(self._query.budget - (reply.purchase_order.cost or 0), 3), 0)
                 self._query = self._query.model_copy(update={"budget": left})
@@ -160,6 +220,8 @@ class RestockPage(Page):
             Field("note", "Note", hint="For the supplier"),
         ]
         about = f"{self._in_words(lines)}. Tango records the order, and you send it."
+        if self._plan and self._plan.out_of_date:
+            about = f"{formats.plain(self._plan.notes[0])}\n\n{about}"
         self.open(
             Form(
                 f"Order from {supplier}" if chosen.supplier else "Purchase order",
@@ -177,14 +239,29 @@ class RestockPage(Page):
 
     @on(Table.Highlighted, "#buy-list")
     def _explain(self, event: Table.Highlighted) -> None:
-        self.write("reason", event.row.reason if event.row else "")
+        self.write("reason", buy_list.grid_and_reason(event.row) if event.row else "")
 
     @on(Table.Chosen)
     def _open(self, event: Table.Chosen) -> None:
-        if isinstance(event.row, PlanLine):
-            self.open(ProductPage(self.opened, event.row.product_id))
-        else:
+        if isinstance(event.row, PurchaseOrder):
             self.open(PurchaseOrderPage(self.opened, event.row.id))
+        elif isinstance(event.row, StyleLine):
+            self.open(ProductPage(self.opened, max(event.row.sizes, key=lambda x: x.quantity).product_id))
+        elif product := getattr(event.row, "product_id", None):
+            self.open(ProductPage(self.opened, product))
+
+    def _take_list(self, view: str, plan: Plan) -> None:
+        table = self.table(f"{view}-list")
+        table.show(buy_list.cash_rows(plan) if view == "cash" else getattr(plan, view) or [])
+        if view == "overstock" and plan.overstock:
+            table.retitle(buy_list.overstock_in_words(plan))
+
+    def _take_settings(self, settings: PlanSettings) -> None:
+        self._settings = settings
+        self.table("events-list").show(settings.events)
+        self.table("events-list").retitle(
+            f"Promotions and closures. Holding stock costs {settings.holding_cost_percent:g}% a year"
+        )
 
     def _take_plan(self, plan: Plan) -> None:
         self._plan = plan
@@ -204,13 +281,14 @@ class RestockPage(Page):
         self.write("totals", "")
         self.table("buy-list").say(message)
 
-    def _lines(self) -> list[PlanLine]:
+    def _lines(self) -> list[StyleLine]:
         return [
-            with_quantity(line, self._quantities[line.product_id], self.currency)
-            if line.product_id in self._quantities
-            else line
-            for line in (self._plan.lines if self._plan else [])
+            with_quantities(line, self._quantities, self.currency) if self._is_changed(line) else line
+            for line in (self._plan and self._plan.styles) or []
         ]
+
+    def _is_changed(self, line: StyleLine) -> bool:
+        return any(size.product_id in self._quantities for size in line.sizes)
 
     def _show_lines(self, from_top: bool = False) -> None:
         if not self._plan:
@@ -219,7 +297,8 @@ class RestockPage(Page):
         shown = [line for line in lines if self.chosen("supplier") in (None, _supplier(line))]
         self.table("buy-list").show(shown, from_top)
         self.write("totals", (self._in_words(shown) if shown else "", "bold"))
-        title, budget = "Buy list", self._plan.budget
+        title = "Out of date: do not order from this" if self._plan.out_of_date else "Buy list"
+        budget = self._plan.budget
         if budget is not None:
             over = (totals_of(lines, self.currency).cost or 0) - budget
             title += f", with {self.money(budget)} left to spend" + f": {self.money(round(over, 3))} over" * (
@@ -227,13 +306,13 @@ class RestockPage(Page):
             )
         self.table("buy-list").retitle(title)
 
-    def _in_words(self, lines: list[PlanLine]) -> str:
+    def _in_words(self, lines: list[StyleLine]) -> str:
         totals = totals_of(lines, self.currency)
         text = f"{counted(totals.units, 'unit')} of {counted(totals.products_to_order, 'product')}"
         if not totals.cost:
             return text
-        is_partial = any(line.quantity and line.cost is None for line in lines)
+        is_partial = any(x.quantity and x.unit_cost is None for line in lines for x in line.sizes)
         return f"{text} for {'over ' * is_partial}{formats.money(totals.cost, self.currency)}"
 
-    def _marked_quantity(self, line: PlanLine) -> str:
-        return f"*{quantity_text(line.quantity)}" * (line.product_id in self._quantities)
+    def _marked_quantity(self, line: StyleLine) -> str:
+        return f"*{quantity_text(line.units)}" if self._is_changed(line) else ""

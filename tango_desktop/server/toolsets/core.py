@@ -60,7 +60,7 @@ TOOLS = [
     Tool(
         "simulate_order_placement",
         "Simulate an order",
-        "Check and price a made-up order. A sandbox shop stores it and lowers stock; a real shop does not, "
+        "Price a made-up order. A sandbox shop stores it and lowers stock; a real shop does not, "
         "and says how it would move stock-out dates. It never reaches the shop's platform.",
         PlacementQuery,
         Placement,

@@ -11,6 +11,7 @@ from tango_core.planning.models.purchases import (
     PurchaseQuery,
     Received,
 )
+from tango_core.planning.models.settings import PlanSettings, PlanSettingsQuery
 from tango_core.profit.models import Rules, RulesQuery
 from tango_desktop.server.tool import Tool
 
@@ -19,7 +20,7 @@ TOOLS = [
         "forecast_demand",
         "Forecast demand",
         "Expected units per product over the coming days, and the level that demand stays under. "
-        "With `sku`, also its history and how the forecast was reached.",
+        "With `sku` or `style`, also its history and method.",
         ForecastQuery,
         DemandForecast,
         lambda shop, query: shop.forecast_demand(query),
@@ -27,8 +28,8 @@ TOOLS = [
     Tool(
         "plan_purchases",
         "What to buy",
-        "The buy list by supplier: what runs out when, the order-by date, quantity, cost, sales at risk and "
-        "why. A budget goes where it protects the most margin. Orders nothing.",
+        "The buy list by supplier: what runs out when, quantity, cost and why. Also styles with size grids, "
+        "transfers, six months' cash and overstock. Orders nothing.",
         PlanQuery,
         Plan,
         lambda shop, query: shop.plan_purchases(query),
@@ -67,6 +68,15 @@ TOOLS = [
         UpdateQuery,
         Updated,
         lambda shop, query: shop.update_products(query),
+        effect="removes",
+    ),
+    Tool(
+        "set_planning",
+        "Set up planning",
+        "Set the holding cost, or enter a promotion or a supplier's closure. Lists what stands.",
+        PlanSettingsQuery,
+        PlanSettings,
+        lambda shop, query: shop.set_planning(query),
         effect="removes",
     ),
     Tool(

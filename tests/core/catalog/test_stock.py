@@ -154,7 +154,8 @@ def test_goods_sold_by_weight_are_exact_from_the_count_to_the_delivery():
     assert brie["expectedUnits"] == pytest.approx(5.25, rel=0.02) and brie["unitsLast30Days"] == 7.5
     assert brie["upperUnits"] == pytest.approx(mug["upperUnits"] / 4, abs=0.25)
     plan = planned()
-    assert plan["A"]["quantity"] == round(brie["upperUnits"] - 1.1, 6)
+    # Its stock is gone before the delivery, which has to last a week.
+    assert 1.75 < plan["A"]["quantity"] < 3.5 and plan["A"]["quantity"] % 1
     assert type(plan["MUG"]["quantity"]) is int
     assert by_sku(ask("plan_purchases", budget=10)["lines"])["A"]["quantity"] == 1.111
 

@@ -3,6 +3,11 @@
 from datetime import date, timedelta
 from itertools import count
 
+import numpy as np
+
+from tango_core.planning.forecast.fit import Catalogue, fit
+from tango_core.planning.forecast.history import Lines
+from tango_core.planning.forecast.size_curves import Sizes
 from tests.calls import ask
 from tests.records import line, order
 
@@ -19,6 +24,23 @@ def selling(days=120, **patterns):
         units = {sku: pattern(ago) if callable(pattern) else pattern for sku, pattern in patterns.items()}
         if lines := [line(sku, int(quantity)) for sku, quantity in units.items() if quantity]:
             yield order(next(_numbers), f"{day(-ago)}T23:59", *lines)
+
+
+def on_sale(sku, days, usual, during, promoted, price=6):
+    """`during` are days ago."""
+    for ago in range(days, 0, -1):
+        units, paid = (promoted, price) if ago in during else (usual, 10)
+        yield order(next(_numbers), f"{day(-ago)}T23:59", line(sku, units, paid))
+
+
+def fitted(daily, days):
+    """`daily` has a row of units for each product."""
+    products, sold_on = np.nonzero(daily)
+    size = len(daily)
+    none = np.zeros(size, int)
+    catalogue = Catalogue(np.ones(size, bool), none, none > 0, Sizes(none, none), none > 0)
+    lines = Lines(products, sold_on, daily[products, sold_on] * 1.0, 0.0 * products)
+    return fit(lines, catalogue, 0, daily.shape[1], days).forecast
 
 
 def by_sku(rows):

@@ -8,22 +8,11 @@ from hypothesis import strategies as st
 import tango_core
 from tango_core import BadRequest, Product, StockCount
 from tango_core.domain.periods import day_number
-from tango_core.planning.forecast.fit import Catalogue, fit
-from tango_core.planning.forecast.history import Lines, gather
 from tango_core.planning.models.forecast import BacktestQuery
 from tango_core.planning.past import Past
 from tests.calls import ask, notes
-from tests.core.planning.shops import day, forecasts, selling
+from tests.core.planning.shops import day, fitted, forecasts, selling
 from tests.records import product, shop_with
-
-
-def fitted(daily, days):
-    """`daily` has a row of units for each product."""
-    products, sold_on = np.nonzero(daily)
-    size = len(daily)
-    history = gather([Lines(products, sold_on, daily[products, sold_on])], size, 0, daily.shape[1])
-    catalogue = Catalogue(np.ones(size, bool), np.zeros(size, int), np.zeros(size, bool))
-    return fit(history, catalogue, days).forecast
 
 
 def test_every_product_has_a_forecast_and_a_steady_one_keeps_its_pace():
@@ -169,5 +158,10 @@ def test_a_backtest_scores_the_rule_and_replays_each_policy():
     assert (len(result.origins), result.cases, str(result.origins[-1])) == (4, 4, day(-21))
     assert (rule.mean_absolute_error, rule.coverage_percent, rule.pinball_loss) == (0, 100, 0.7)
     assert tango.mean_absolute_error < 1
-    fill_rates = [policy.fill_rate_percent for policy in result.policies]
-    assert fill_rates[0] == fill_rates[2] == 100 and fill_rates[3] < 80
+    default, _, _, usual, when_low, _ = result.policies
+    assert default.fill_rate_percent == usual.fill_rate_percent == 100 and when_low.fill_rate_percent < 80
+    # A unit sells for 10, so it is taken to cost 5 and earn 5.
+    days = (result.replayed.end - result.replayed.start).days
+    assert usual.average_stock_value == pytest.approx(5 * usual.average_stock_units, rel=0.01)
+    assert usual.holding_cost == pytest.approx(usual.average_stock_value * 0.25 * days / 365, rel=0.01)
+    assert when_low.lost_margin == pytest.approx(10 * days * (1 - when_low.fill_rate_percent / 100), rel=0.01)

@@ -57,8 +57,8 @@ _TIMES = ("date", "cancelled_at", "returned_at", "stock_date", "as_of", "since",
 
 def sources_among(headed: Sequence[Headed], options: ReadOptions) -> tuple[list[FileSource], list[Headed]]:
     """Its sources, and the tables that are not its own."""
-    # Its suppliers are an ordinary table.
-    parts: dict[str, list[Part]] = {name: [] for name in COLUMNS if name != "suppliers"}
+    # Its suppliers and bundles are ordinary tables.
+    parts: dict[str, list[Part]] = {name: [] for name in COLUMNS if name not in ("suppliers", "bundles")}
     needed = {name: [each for each in COLUMNS[name] if each not in OPTIONAL] for name in parts}
     for sheet, tops in headed:
         fitting = ((name, top) for top in tops for name in parts if top.header.has(*needed[name]))

@@ -55,6 +55,11 @@ def upgrade() -> None:
         op.create_index(f"ix_costs_{name}", "costs", [name])
     for column in (Column("on_hand", JSON), *defaulted(BigInteger, "freight_and_duty", "0")):
         op.add_column("deliveries", column)
+    with op.batch_alter_table("supplier_terms") as terms:
+        terms.alter_column("lead_time_days", nullable=True)
+        for column in optional(BigInteger, "min_order_value free_freight_from freight"):
+            terms.add_column(column)
+        terms.add_column(Column("order_day", TEXT))
     op.drop_table("ledger_days")
     record_past_exports(op.get_bind())
     op.add_column("links", *defaulted(JSON, "differences", "{}"))

@@ -11,7 +11,7 @@ CREATE TABLE archive (
 );
 INSERT INTO "archive" VALUES(1,2,'orders','[{"id": 2, "lookup": "2", "platform": "table", "number": "2", "source_id": "", "placed_at": "2025-01-06T00:00:00", "updated_at": "2025-01-06T00:00:00", "cancelled_at": "", "status": "delivered", "payment_status": "", "channel": "", "discount_code": "", "currency": "USD", "day": 20094, "priced": 1, "customer_id": 0, "buyer_name": "", "buyer_search": "", "email": "", "city": "", "region": "", "country": "", "shipping": 0, "tax": 0, "adjustments": 0, "total": 1000, "payment_ids": null, "stated_status": null, "as_stated": null, "stated_customer": null, "location": "", "payment_method": "", "customer_type": "", "order_type": "", "rate": "", "fingerprint": 0, "change_id": 1}]');
 INSERT INTO "archive" VALUES(2,2,'order_lines','[{"order_id": 2, "position": 0, "item_id": 1, "quantity": 1, "unit_price": 10000000, "units": 1, "gross": 1000, "discounts": 0, "returns": 0, "unshipped": null, "written_off": null, "compare_at": null}]');
-INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-31T22:51:43", "observed_at": "2026-12-31T22:51:43", "facts": {"costs": [["2026-12-31T22:51:43", 1, "", 4000000]], "sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
+INSERT INTO "archive" VALUES(3,2,'listings','[{"id": 1, "origin": "table", "key": "A", "first_observed_at": "2026-12-31T23:01:10", "observed_at": "2026-12-31T23:01:10", "facts": {"costs": [["2026-12-31T23:01:10", 1, "", 4000000]], "sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 12500000, "cost": 4000000}, "change_id": 1}]');
 CREATE TABLE catalogue_exports (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -20,8 +20,8 @@ CREATE TABLE catalogue_exports (
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "catalogue_exports" VALUES(1,'table','2026-12-31T22:51:43','[1]',1);
-INSERT INTO "catalogue_exports" VALUES(2,'table','2026-12-31T22:51:44','[1]',2);
+INSERT INTO "catalogue_exports" VALUES(1,'table','2026-12-31T23:01:10','[1]',1);
+INSERT INTO "catalogue_exports" VALUES(2,'table','2026-12-31T23:01:11','[1]',2);
 CREATE TABLE changes (
 	id INTEGER NOT NULL, 
 	at TEXT NOT NULL, 
@@ -33,20 +33,20 @@ CREATE TABLE changes (
 	subjects JSON, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "changes" VALUES(1,'2026-12-31T22:51:43+00:00','python','import','Imported test records','XXX',NULL,'[]');
-INSERT INTO "changes" VALUES(2,'2026-12-31T22:51:44+00:00','python','import','Imported test records','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(3,'2026-12-31T22:51:44+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(4,'2026-12-31T22:51:44+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(5,'2026-12-31T22:51:44+00:00','python','copy','Copied from mine','USD',NULL,'[]');
-INSERT INTO "changes" VALUES(6,'2026-12-31T22:51:44+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
-INSERT INTO "changes" VALUES(7,'2026-12-31T22:51:44+00:00','test','order','Simulated order ord_myc5rxlb_gvy_1 of 2 units','USD',NULL,'["product A"]');
-INSERT INTO "changes" VALUES(8,'2026-12-31T22:51:45+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
-INSERT INTO "changes" VALUES(9,'2026-12-31T22:51:45+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
-INSERT INTO "changes" VALUES(10,'2026-12-31T22:51:45+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
-INSERT INTO "changes" VALUES(11,'2026-12-31T22:51:45+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
-INSERT INTO "changes" VALUES(12,'2026-12-31T22:51:45+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(13,'2026-12-31T22:51:45+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
-INSERT INTO "changes" VALUES(14,'2026-12-31T22:51:45+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(1,'2026-12-31T23:01:10+00:00','python','import','Imported test records','XXX',NULL,'[]');
+INSERT INTO "changes" VALUES(2,'2026-12-31T23:01:11+00:00','python','import','Imported test records','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(3,'2026-12-31T23:01:14+00:00','python','link','Linked WooCommerce (Fake & Sons)','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(4,'2026-12-31T23:01:16+00:00','python','sync','Synced WooCommerce: orders 2 new; products 1 new','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(5,'2026-12-31T23:01:17+00:00','python','copy','Copied from mine','USD',NULL,'[]');
+INSERT INTO "changes" VALUES(6,'2026-12-31T23:01:17+00:00','python','edit','Marked as fee: Article B','USD',NULL,'["product B"]');
+INSERT INTO "changes" VALUES(7,'2026-12-31T23:01:17+00:00','test','order','Simulated order ord_myc647oc_mue_1 of 2 units','USD',NULL,'["product A"]');
+INSERT INTO "changes" VALUES(8,'2026-12-31T23:01:18+00:00','test','edit','Updated stock, cost, supplier, case pack, lead time days of Article A, Kiln','USD',NULL,'["product A", "supplier kiln"]');
+INSERT INTO "changes" VALUES(9,'2026-12-31T23:01:18+00:00','test','purchase','Made PO-0001 for 12 units from Kiln','USD',NULL,'["PO-0001"]');
+INSERT INTO "changes" VALUES(10,'2026-12-31T23:01:18+00:00','test','delivery','Received 5 units of PO-0001','USD',NULL,'["PO-0001", "product A"]');
+INSERT INTO "changes" VALUES(11,'2026-12-31T23:01:18+00:00','python','edit','Set unshipped hours, working days','USD',NULL,'["setting thresholds"]');
+INSERT INTO "changes" VALUES(12,'2026-12-31T23:01:18+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(13,'2026-12-31T23:01:19+00:00','python','escalation','Resolved the escalation of order 4','USD',NULL,'["order table 4"]');
+INSERT INTO "changes" VALUES(14,'2026-12-31T23:01:19+00:00','test','escalation','Escalated order 4','USD',NULL,'["order table 4"]');
 CREATE TABLE contacts (
 	id INTEGER NOT NULL, 
 	customer_id INTEGER NOT NULL, 
@@ -119,7 +119,7 @@ CREATE TABLE deliveries (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_deliveries_purchase_order_id FOREIGN KEY(purchase_order_id) REFERENCES purchase_orders (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "deliveries" VALUES(1,1,'2026-12-31T22:51:45','D1','[5]',1,0,10,'[3]',0);
+INSERT INTO "deliveries" VALUES(1,1,'2026-12-31T23:01:18','D1','[5]',1,0,10,'[3]',0);
 CREATE TABLE escalations (
 	id INTEGER NOT NULL, 
 	platform TEXT NOT NULL, 
@@ -134,8 +134,8 @@ CREATE TABLE escalations (
 	resolved_by INTEGER, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,671.9 hours of working days, past the 48 allowed.','2026-12-31T22:51:45','test',12,'2026-12-31T22:51:45','Rang the carrier',13);
-INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-31T22:51:45','test',14,NULL,NULL,NULL);
+INSERT INTO "escalations" VALUES(1,'table','4','not_shipped','It has been unshipped for 4,672 hours of working days, past the 48 allowed.','2026-12-31T23:01:18','test',12,'2026-12-31T23:01:19','Rang the carrier',13);
+INSERT INTO "escalations" VALUES(2,'table','4','not_shipped','Still here','2026-12-31T23:01:19','test',14,NULL,NULL,NULL);
 CREATE TABLE fulfilments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -151,7 +151,7 @@ CREATE TABLE fulfilments (
 
 ;
 INSERT INTO "fulfilments" VALUES(1,0,'shipped','2025-02-03T00:00:00','Post','123','');
-INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-12-01T14:51:44-08:00','','','');
+INSERT INTO "fulfilments" VALUES(5,0,'shipped','2026-12-01T15:01:13-08:00','','','');
 CREATE TABLE items (
 	id INTEGER NOT NULL, 
 	sku TEXT NOT NULL, 
@@ -195,7 +195,7 @@ CREATE TABLE ledger_blocks (
 	converted INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "ledger_blocks" VALUES(1,7,20093,20818,20093,20818,'2026-12-21T15:51:44-08:00','',7,9,9,6,1,0,0,1,0,1,3,0,1);
+INSERT INTO "ledger_blocks" VALUES(1,7,20093,20818,20093,20818,'2026-12-21T16:01:13-08:00','',7,9,9,6,1,0,0,1,0,1,3,0,1);
 CREATE TABLE ledger_columns (
 	block INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -208,7 +208,7 @@ INSERT INTO "ledger_columns" VALUES(0,'amounts','',1,X'');
 INSERT INTO "ledger_columns" VALUES(0,'about','',1,X'5B5B5D2C205B5D2C207B7D2C205B5D2C207B7D2C205B5D5D');
 INSERT INTO "ledger_columns" VALUES(1,'order_id','<u1',1,X'01020304050607010506');
 INSERT INTO "ledger_columns" VALUES(1,'day','<u2',1,X'7D4E7E4EB44EA14E3451485152519A4E48514851');
-INSERT INTO "ledger_columns" VALUES(1,'minute','<u2',1,X'00000000000000007C037C035C050000B8037C03');
+INSERT INTO "ledger_columns" VALUES(1,'minute','<u2',1,X'00000000000000008603860366050000C2038603');
 INSERT INTO "ledger_columns" VALUES(1,'customer','<u1',1,X'01000000030405010304');
 INSERT INTO "ledger_columns" VALUES(1,'own_shipping','<i2',1,X'900100000000000000000000000091FF00000000');
 INSERT INTO "ledger_columns" VALUES(1,'own_tax','<i2',1,X'01020000000000002B04C901000072FFF6FE1CFF');
@@ -327,7 +327,7 @@ CREATE TABLE links (
 	differences JSON DEFAULT '{}' NOT NULL, 
 	PRIMARY KEY (platform)
 );
-INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:34259','127.0.0.1:34259','Fake & Sons',0,'{"since": "2026-12-21T23:41:44", "products_since": "2026-12-21T23:41:44", "drafts": []}','[]','[]','America/Los_Angeles','2026-12-21T15:51:44-08:00','2026-12-31T22:51:44','2026-12-21T15:51:44-08:00',NULL,NULL,4,'{}');
+INSERT INTO "links" VALUES('woocommerce','WooCommerce','http://127.0.0.1:42819','127.0.0.1:42819','Fake & Sons',0,'{"since": "2026-12-21T23:51:15", "products_since": "2026-12-21T23:51:15", "drafts": []}','[]','[]','America/Los_Angeles','2026-12-21T16:01:15-08:00','2026-12-31T23:01:16','2026-12-21T16:01:15-08:00',NULL,NULL,4,'{}');
 CREATE TABLE listings (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
@@ -339,10 +339,10 @@ CREATE TABLE listings (
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_listings_key UNIQUE ("key", origin)
 );
-INSERT INTO "listings" VALUES(1,'table','A','2026-12-31T22:51:43','2026-12-31T22:51:44','{"costs": [["2026-12-31T22:51:43", 1, "", 4000000]], "sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
-INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-31T22:51:44','2026-12-31T22:51:44','{"costs": [["2026-12-31T22:51:44", 4, "", 4440000]], "id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true, "in_stock": true, "published": true}',4);
-INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-31T22:51:44','2026-12-31T22:51:44','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
-INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-31T22:51:45','2026-12-31T22:51:45','{"costs": [["2026-12-31T22:51:45", 8, "", 4250000]], "id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
+INSERT INTO "listings" VALUES(1,'table','A','2026-12-31T23:01:10','2026-12-31T23:01:11','{"costs": [["2026-12-31T23:01:10", 1, "", 4000000]], "sku": "A", "title": "Article A", "category": "tools", "tags": ["new"], "price": 13000000, "cost": 4000000}',2);
+INSERT INTO "listings" VALUES(2,'sync:woocommerce','woocommerce:1001','2026-12-31T23:01:16','2026-12-31T23:01:16','{"costs": [["2026-12-31T23:01:16", 4, "", 4440000]], "id": "woocommerce:1001", "handle": "article-1001", "sku": "S1001", "title": "Article 1001", "description": "Thrown by hand", "category": "Pots & pans", "vendor": "", "tags": [], "status": "active", "ships": true, "price": 13330000, "cost": 4440000, "tracked": true, "in_stock": true, "published": true}',4);
+INSERT INTO "listings" VALUES(3,'merchant','B','2026-12-31T23:01:17','2026-12-31T23:01:17','{"id": "B", "sku": "B", "title": "Article B", "kind": "fee"}',6);
+INSERT INTO "listings" VALUES(4,'merchant','A','2026-12-31T23:01:18','2026-12-31T23:01:18','{"costs": [["2026-12-31T23:01:18", 8, "", 4250000]], "id": "A", "sku": "A", "title": "Article A", "cost": 4250000, "supplier": "Kiln", "case_pack": 6}',8);
 CREATE TABLE order_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -415,9 +415,9 @@ INSERT INTO "orders" VALUES(1,'1','table','1','','2025-01-05T00:00:00','2025-02-
 INSERT INTO "orders" VALUES(2,'2','table','2','','2025-01-06T00:00:00','2025-01-06T00:00:00','','cancelled','','','','USD',20094,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','','',0,2);
 INSERT INTO "orders" VALUES(3,'3','table','3','','2025-03-01T00:00:00','2025-03-01T00:00:00','','delivered','','','','EUR',20148,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','','',0,2);
 INSERT INTO "orders" VALUES(4,'4','table','4','','2025-02-10T00:00:00','2025-02-10T00:00:00','','pending','','','','USD',20129,1,0,'','','','','','',0,0,0,1000,NULL,NULL,NULL,NULL,'','','','','',0,2);
-INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-12-01T14:51:44-08:00','2026-12-21T15:51:44-08:00','','shipped','partially_refunded','checkout','','USD',20788,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,NULL,NULL,NULL,NULL,'','Card','','','',0,4);
-INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-21T14:51:44-08:00','2026-12-21T14:51:44-08:00','','pending','partially_refunded','checkout','','USD',20808,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,NULL,NULL,NULL,NULL,'','Card','','','',0,4);
-INSERT INTO "orders" VALUES(7,'ord_myc5rxlb_gvy_1','simulated','ord_myc5rxlb_gvy_1','','2026-12-31T22:51:44','2026-12-31T22:51:44','','pending','','simulated','','USD',20818,1,5,'Ada','ada','','','','',0,0,0,2600,NULL,NULL,NULL,NULL,'','','','','',0,7);
+INSERT INTO "orders" VALUES(5,'1004','woocommerce','1004','1004','2026-12-01T15:01:13-08:00','2026-12-21T16:01:13-08:00','','shipped','partially_refunded','checkout','','USD',20788,1,3,'Ada Buyer','ada buyer','buyer6@example.com','Köln','NW','DE',0,1067,0,6399,NULL,NULL,NULL,NULL,'','Card','','','',0,4);
+INSERT INTO "orders" VALUES(6,'1006','woocommerce','1006','1006','2026-12-21T15:01:13-08:00','2026-12-21T15:01:13-08:00','','pending','partially_refunded','checkout','','USD',20808,1,4,'Ada Buyer','ada buyer','buyer1@example.com','Köln','NW','DE',0,457,0,2743,NULL,NULL,NULL,NULL,'','Card','','','',0,4);
+INSERT INTO "orders" VALUES(7,'ord_myc647oc_mue_1','simulated','ord_myc647oc_mue_1','','2026-12-31T23:01:17','2026-12-31T23:01:17','','pending','','simulated','','USD',20818,1,5,'Ada','ada','','','','',0,0,0,2600,NULL,NULL,NULL,NULL,'','','','','',0,7);
 CREATE TABLE payments (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -432,8 +432,8 @@ CREATE TABLE payments (
 
 ;
 INSERT INTO "payments" VALUES(1,0,'captured','card','2025-02-03T00:00:00',3613);
-INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-12-01T14:51:44-08:00',NULL);
-INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-21T14:51:44-08:00',NULL);
+INSERT INTO "payments" VALUES(5,0,'paid','Card','2026-12-01T15:01:13-08:00',NULL);
+INSERT INTO "payments" VALUES(6,0,'paid','Card','2026-12-21T15:01:13-08:00',NULL);
 CREATE TABLE product_arrays (
 	name TEXT NOT NULL, 
 	dtype TEXT NOT NULL, 
@@ -513,19 +513,24 @@ CREATE TABLE products (
 	sold_out JSON, 
 	overruled TEXT, 
 	incoming BIGINT, 
+	style TEXT NOT NULL, 
+	bundle_fault TEXT NOT NULL, 
+	sells_like INTEGER, 
+	components JSON, 
+	stock_by_location JSON, 
 	PRIMARY KEY (id), 
 	CONSTRAINT uq_products_key UNIQUE ("key")
 );
-INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods','','',1,0,1,0,0,13000000,4250000,4250000,8,NULL,5,0,'2026-12-31T22:51:45','2026-12-31T22:51:45',NULL,NULL,6,NULL,'a','tools','[]','["new"]','[]','[["1970-01-01", 4000000], ["2026-12-31", 4250000]]','article a
+INSERT INTO "products" VALUES(1,'A','Article A','Article A','A','tools','','Kiln','active','goods','','',1,0,1,0,0,13000000,4250000,4250000,8,NULL,5,0,'2026-12-31T23:01:18','2026-12-31T23:01:18',NULL,NULL,6,NULL,'a','tools','[]','["new"]','[]','[["1970-01-01", 4000000], ["2026-12-31", 4250000]]','article a
 a
 tools
-new','','','[]','cost',NULL);
+new','','','[]','cost',NULL,'','',NULL,NULL,NULL);
 INSERT INTO "products" VALUES(2,'B','Article B','Article B','B','','','','active','fee','','',0,0,1,1,0,5000000,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'b','','[]','[]','[]','[]','article b
 b
-','','','[]','',NULL);
-INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods','','',1,0,1,0,0,13330000,4440000,4440000,17,NULL,0,0,'2026-12-31T22:51:44','2026-12-31T22:51:44',NULL,NULL,NULL,NULL,'s1001','pots & pans','[]','[]','[]','[["1970-01-01", 4440000]]','article 1001
+','','','[]','',NULL,'','',NULL,NULL,NULL);
+INSERT INTO "products" VALUES(3,'woocommerce:1001','Article 1001','Article 1001','S1001','Pots & pans','','','active','goods','','',1,0,1,0,0,13330000,4440000,4440000,17,NULL,0,0,'2026-12-31T23:01:16','2026-12-31T23:01:16',NULL,NULL,NULL,NULL,'s1001','pots & pans','[]','[]','[]','[["1970-01-01", 4440000]]','article 1001
 s1001
-pots & pans','Thrown by hand','thrown by hand','[]','',NULL);
+pots & pans','Thrown by hand','thrown by hand','[]','',NULL,'','',NULL,NULL,NULL);
 CREATE TABLE purchase_orders (
 	id INTEGER NOT NULL, 
 	supplier TEXT NOT NULL, 
@@ -539,7 +544,7 @@ CREATE TABLE purchase_orders (
 	change_id INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-31T22:51:45','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
+INSERT INTO "purchase_orders" VALUES(1,'Kiln','2026-12-31T23:01:18','2999-01-01','USD','','Back door','','[["A", "A", "Article A", 12, 4250000]]',9);
 CREATE TABLE refund_lines (
 	order_id INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -576,8 +581,8 @@ CREATE TABLE refunds (
 
 ;
 INSERT INTO "refunds" VALUES(1,0,'2025-02-03T00:00:00',20122,0,1000,-111,-142,0);
-INSERT INTO "refunds" VALUES(5,0,'2026-12-21T15:51:44-08:00',20808,1,1599,0,-266,0);
-INSERT INTO "refunds" VALUES(6,0,'2026-12-21T14:51:44-08:00',20808,1,1371,0,-228,0);
+INSERT INTO "refunds" VALUES(5,0,'2026-12-21T16:01:13-08:00',20808,1,1599,0,-266,0);
+INSERT INTO "refunds" VALUES(6,0,'2026-12-21T15:01:13-08:00',20808,1,1371,0,-228,0);
 CREATE TABLE shop (
 	id INTEGER NOT NULL, 
 	kind TEXT NOT NULL, 
@@ -587,7 +592,7 @@ CREATE TABLE shop (
 	extent JSON NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20818, "last_order_day": 20818, "newest": "2026-12-21T15:51:44-08:00", "documents": 7, "lines": 9, "line_rows": 9, "counted": 6, "cancelled": 1, "foreign_currency": 0, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "timed": 3, "compare_at_prices": 0, "converted": 1, "without_rate": [], "has_costs": true, "lacks_costs": false, "estimates_costs": false, "layout": "units gross_sales discounts returns net_sales shipping tax adjustments gift_card_sales unpaid_sales units_returned markdowns net_quantity units_sold unpriced_units other_sales whole_cost cost_millionths uncosted_sales uncosted_units line_rows counted_rows shipping_cost fees ad_spend other_expenses sales_without_cost whole_estimate estimate_millionths estimated_shipping_cost estimated_fees estimated_ad_spend estimated_other_expenses sales_with_fees sales_with_shipping_cost stray_costs costless_lines orders selling_orders unpriced free_orders documents credit_notes cancelled foreign_currency converted undated_refunds imported order_id day minute customer is_refund is_live is_unpriced is_foreign is_converted is_undated status is_void is_counted is_cancelled is_unpaid is_simulated is_table is_in_person is_from_amazon is_cash customer_type order_type country region city channel currency location payment_method discount_code own_shipping own_tax own_adjustments own_fees own_shipping_cost own_ad_spend own_other_expenses has_fees has_shipping_cost has_ad_spend has_other_expenses entry item price is_listed quantity charged taken_off paid_back marked_down written_off product_family category vendor supplier size color tag kind", "gaps": [[20149, 20788]], "last_imported_day": 20808, "synced_until": "2026-12-21T15:51:44-08:00", "link_notes": []}');
+INSERT INTO "shop" VALUES(1,'sandbox','USD',14,NULL,'{"first_day": 20093, "first_order_day": 20093, "last_day": 20818, "last_order_day": 20818, "newest": "2026-12-21T16:01:15-08:00", "documents": 7, "lines": 9, "line_rows": 9, "counted": 6, "cancelled": 1, "foreign_currency": 0, "unpriced": 0, "simulated": 1, "undated_refunds": 0, "spread_refunds": 1, "timed": 3, "compare_at_prices": 0, "converted": 1, "without_rate": [], "has_costs": true, "lacks_costs": false, "estimates_costs": false, "layout": "units gross_sales discounts returns net_sales shipping tax adjustments gift_card_sales unpaid_sales units_returned markdowns net_quantity units_sold unpriced_units other_sales whole_cost cost_millionths uncosted_sales uncosted_units line_rows counted_rows shipping_cost fees ad_spend other_expenses sales_without_cost whole_estimate estimate_millionths estimated_shipping_cost estimated_fees estimated_ad_spend estimated_other_expenses sales_with_fees sales_with_shipping_cost stray_costs costless_lines orders selling_orders unpriced free_orders documents credit_notes cancelled foreign_currency converted undated_refunds imported order_id day minute customer is_refund is_live is_unpriced is_foreign is_converted is_undated status is_void is_counted is_cancelled is_unpaid is_simulated is_table is_in_person is_from_amazon is_cash customer_type order_type country region city channel currency location payment_method discount_code own_shipping own_tax own_adjustments own_fees own_shipping_cost own_ad_spend own_other_expenses has_fees has_shipping_cost has_ad_spend has_other_expenses entry item price is_listed quantity charged taken_off paid_back marked_down written_off product_family category vendor supplier size color tag kind", "gaps": [[20149, 20788]], "last_imported_day": 20808, "synced_until": "2026-12-21T16:01:15-08:00", "link_notes": []}');
 CREATE TABLE shop_settings (
 	id INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -606,27 +611,31 @@ CREATE TABLE stock_counts (
 	PRIMARY KEY (id), 
 	CONSTRAINT fk_stock_counts_listing_id FOREIGN KEY(listing_id) REFERENCES listings (id) DEFERRABLE INITIALLY DEFERRED
 );
-INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-31T22:51:43',9,1);
-INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-31T22:51:44',7,2);
-INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-31T22:51:44',17,4);
-INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-31T22:51:45',5,8);
+INSERT INTO "stock_counts" VALUES(1,1,'','2026-12-31T23:01:10',9,1);
+INSERT INTO "stock_counts" VALUES(2,1,'','2026-12-31T23:01:11',7,2);
+INSERT INTO "stock_counts" VALUES(3,2,'','2026-12-31T23:01:16',17,4);
+INSERT INTO "stock_counts" VALUES(4,4,'','2026-12-31T23:01:18',5,8);
 CREATE TABLE supplier_terms (
 	id INTEGER NOT NULL, 
 	origin TEXT NOT NULL, 
 	"key" TEXT NOT NULL, 
-	lead_time_days INTEGER NOT NULL, 
+	lead_time_days INTEGER, 
 	change_id INTEGER NOT NULL, 
+	min_order_value BIGINT, 
+	free_freight_from BIGINT, 
+	freight BIGINT, 
+	order_day TEXT, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "supplier_terms" VALUES(1,'merchant','kiln',20,8);
+INSERT INTO "supplier_terms" VALUES(1,'merchant','kiln',20,8,NULL,NULL,NULL,NULL);
 CREATE UNIQUE INDEX ix_escalations_platform ON escalations (platform, number) WHERE resolved_by IS NULL;
 CREATE INDEX ix_contacts_customer_id ON contacts (customer_id);
 CREATE INDEX ix_items_source_product ON items (source_product);
-CREATE INDEX ix_orders_day ON orders (day);
 CREATE UNIQUE INDEX ix_orders_lookup ON orders (lookup, platform, number);
+CREATE INDEX ix_orders_day ON orders (day);
 CREATE INDEX ix_orders_customer_id ON orders (customer_id);
-CREATE INDEX ix_costs_lookup ON costs (lookup);
 CREATE INDEX ix_costs_source_id ON costs (source_id);
+CREATE INDEX ix_costs_lookup ON costs (lookup);
 CREATE INDEX ix_costs_order_id ON costs (order_id);
 CREATE INDEX ix_products_sku_search ON products (sku_search);
 CREATE INDEX ix_customers_country ON customers (country, "key");
