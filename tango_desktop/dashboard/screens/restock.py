@@ -14,7 +14,7 @@ from textual.widgets import Static, TabbedContent, TabPane
 from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.inventory import InventoryQuery
-from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanQuery, StyleLine
+from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanQuery, StyleLine, SupplierTotals
 from tango_core.planning.models.purchases import NewPurchase, Purchased, PurchaseOrder, PurchaseQuery
 from tango_core.planning.models.settings import PlanSettings, PlanSettingsQuery
 from tango_core.planning.purchases.lines import totals_of, with_quantities
@@ -156,9 +156,7 @@ class RestockPage(Page):
             self.open(planning.quantities_form(line, keep))
 
     def action_terms(self) -> None:
-        line, suppliers = self.table("buy-list").row, self._plan.suppliers if self._plan else []
-        supplier = next((each for each in suppliers if line and each.supplier == line.supplier), None)
-        self.open(planning.terms_form(self.shop, supplier, self.tell))
+        self.open(planning.terms_form(self.shop, self._supplier_of(self.table("buy-list").row), self.tell))
 
     def action_promotion(self) -> None:
         self.open(planning.promotion_form(self.shop, self.tell))
@@ -239,7 +237,8 @@ class RestockPage(Page):
 
     @on(Table.Highlighted, "#buy-list")
     def _explain(self, event: Table.Highlighted) -> None:
-        self.write("reason", buy_list.grid_and_reason(event.row) if event.row else "")
+        terms = (supplier := self._supplier_of(event.row)) and supplier.terms
+        self.write("reason", buy_list.grid_and_reason(event.row) if event.row else "", f" {terms or ''}")
 
     @on(Table.Chosen)
     def _open(self, event: Table.Chosen) -> None:
@@ -286,6 +285,10 @@ class RestockPage(Page):
             with_quantities(line, self._quantities, self.currency) if self._is_changed(line) else line
             for line in (self._plan and self._plan.styles) or []
         ]
+
+    def _supplier_of(self, line: StyleLine | None) -> SupplierTotals | None:
+        suppliers = self._plan.suppliers if self._plan else []
+        return next((each for each in suppliers if line and each.supplier == line.supplier), None)
 
     def _is_changed(self, line: StyleLine) -> bool:
         return any(size.product_id in self._quantities for size in line.sizes)

@@ -1,16 +1,18 @@
 """Shops whose demand is known, with orders up to yesterday."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from itertools import count
 
 import numpy as np
 
+from tango_core import Product, StockCount
 from tango_core.planning.forecast.fit import Catalogue, fit
 from tango_core.planning.forecast.history import Lines
 from tango_core.planning.forecast.size_curves import Sizes
 from tests.calls import ask
 from tests.records import line, order
 
+CURVE = {"S": 1, "M": 4, "L": 3, "XL": 2}
 _numbers = count(1)
 
 
@@ -65,3 +67,19 @@ def stock(sku):
 
 def lines(**quantities):
     return [{"sku": sku, "quantity": quantity} for sku, quantity in quantities.items()]
+
+
+def sizes(title, **stocks):
+    now = datetime.now()
+    for size, stock in stocks.items():
+        facts = {"sku": f"{title}-{size}", "title": title, "options": [size], "option_names": ["Size"]}
+        yield Product("table", now, handle=title, stock=[StockCount(stock, now)], price=10, **facts)
+
+
+def sizes_selling(title, units, days=120):
+    for ago in range(days, 0, -1):
+        sold = [
+            line(f"{title}-{size}", x, name=f"{title} - {size}") for size in CURVE if (x := units(ago, size))
+        ]
+        if sold:
+            yield order(f"{title}{ago}", f"{day(-ago)}T23:59", *sold)

@@ -1,37 +1,17 @@
-from datetime import datetime
-
 import pytest
 
-from tango_core import BadRequest, Product, StockCount
+from tango_core import BadRequest
 from tango_core.domain.sizes import size_order
 from tests.calls import ask, every_row, notes
-from tests.core.planning.shops import day, forecasts, planned
+from tests.core.planning.shops import CURVE, day, forecasts, planned, sizes, sizes_selling
 from tests.records import line, order, product, shop_with
-
-CURVE = {"S": 1, "M": 4, "L": 3, "XL": 2}
-
-
-def sizes(title, **stocks):
-    now = datetime.now()
-    for size, stock in stocks.items():
-        facts = {"sku": f"{title}-{size}", "title": title, "options": [size], "option_names": ["Size"]}
-        yield Product("table", now, handle=title, stock=[StockCount(stock, now)], price=10, **facts)
-
-
-def selling(title, units, days=120):
-    for ago in range(days, 0, -1):
-        sold = [
-            line(f"{title}-{size}", x, name=f"{title} - {size}") for size in CURVE if (x := units(ago, size))
-        ]
-        if sold:
-            yield order(f"{title}{ago}", f"{day(-ago)}T23:59", *sold)
 
 
 def test_a_sold_out_size_keeps_its_share_of_a_style_that_has_grown_since():
     def units(ago, size):
         return CURVE[size] * (1 if ago > 50 else 0 if size == "M" else 3)
 
-    shop_with(*sizes("Tee", S=90, M=0, L=90, XL=90), *selling("Tee", units))
+    shop_with(*sizes("Tee", S=90, M=0, L=90, XL=90), *sizes_selling("Tee", units))
     reply = ask("forecast_demand", style="tee", days=10)
     [style] = reply["styles"]
     assert [each["size"] for each in style["sizes"]] == list(CURVE) and style["missingSizes"] == ["M"]
@@ -46,7 +26,7 @@ def test_a_sold_out_size_keeps_its_share_of_a_style_that_has_grown_since():
 def test_a_slow_size_is_not_dead_while_its_style_sells():
     shop_with(
         *sizes("Tee", S=1, M=9, L=9, XL=1),
-        *selling("Tee", lambda ago, size: size in "ML" or (size, ago) == ("S", 110)),
+        *sizes_selling("Tee", lambda ago, size: size in "ML" or (size, ago) == ("S", 110)),
     )
     assert all(row["basis"] == "history" and row["expectedUnits"] > 0 for row in forecasts().values())
 
@@ -55,7 +35,7 @@ def test_the_plan_has_a_row_with_a_size_grid_for_each_style():
     shop_with(
         *sizes("Tee", XL=500, S=0, L=10, M=500),
         product("MUG", stock=0),
-        *selling("Tee", lambda ago, size: CURVE[size]),
+        *sizes_selling("Tee", lambda ago, size: CURVE[size]),
         *(order(ago, f"{day(-ago)}T23:59", line("MUG")) for ago in range(1, 99)),
     )
     lines = planned()
@@ -77,7 +57,11 @@ def test_the_inventory_report_takes_a_style_and_names_broken_runs():
         *sizes("Tee", S=5, M=0, L=0, XL=5),
         *sizes("Top", S=0, M=5, L=5, XL=5),
         *sizes("Cap", S=0, M=0, L=0, XL=0),
-        *(each for title in ("Tee", "Top", "Cap") for each in selling(title, lambda ago, size: CURVE[size])),
+        *(
+            each
+            for title in ("Tee", "Top", "Cap")
+            for each in sizes_selling(title, lambda ago, size: CURVE[size])
+        ),
     )
     [broken] = ask("inventory_report", show="broken")["styles"]
     assert (broken["style"], broken["missingSizes"]) == ("Tee", ["M", "L"])
@@ -92,7 +76,7 @@ def test_a_new_style_borrows_the_history_of_a_like_one_size_by_size():
     shop_with(
         *sizes("Tee", **CURVE),
         *sizes("New", S=0, M=0, L=0, XXL=0),
-        *selling("Tee", lambda ago, size: CURVE[size]),
+        *sizes_selling("Tee", lambda ago, size: CURVE[size]),
     )
     assert "New-M" not in planned()
     assert ask("update_products", products=[{"sku": "New", "sells_like": "Tee"}])["totalEdits"] == 4

@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from tests.calls import ask
-from tests.core.planning.shops import selling
+from tests.core.planning.shops import day, selling, sizes, sizes_selling
 from tests.records import product, shop_with
 from tests.support import tango_here, tango_json
 
@@ -46,6 +48,33 @@ def test_from_a_lead_time_to_a_received_order(tmp_path):
     assert tango_json("plan", "--json")["lines"][0]["stock"] == 10
 
 
+def test_terms_promotions_and_closures_reach_the_plan():
+    def quantity():
+        return tango_json("plan", "--json")["lines"][0]["quantity"]
+
+    quantities, days = [quantity()], ("--from", day(15), "--to", day(20))
+    for command in (
+        ("planning", "promotion", *days, "--discount", 30),
+        ("planning", "closure", "--supplier", "[red]kiln", "--from", day(18), "--to", day(40)),
+        ("update", "--supplier", "[red]kiln", "--min-order-value", 900),
+    ):
+        tango_here(*command)
+        quantities.append(quantity())
+    assert quantities == sorted({*quantities}) and "Raised to the minimum order" in tango_here("plan").stdout
+    assert "[red]Kiln" in tango_here("planning", "show").stdout
+    assert "Removed the promotion" in tango_here("planning", "remove", 1).stdout
+    assert "40% of its cost" in tango_here("planning", "set", "--holding-cost", 40).stdout
+    assert day(60)[:7] in tango_here("plan", "--show", "cash").stdout
+
+
+def test_a_style_is_printed_as_a_size_grid():
+    shop_with(*sizes("Tee", S=0, M=900), *sizes_selling("Tee", lambda _, size: size in "SM"))
+    assert re.search(r"Size +S +M *\nStock +0 +900 *\nBuy +\d+ +·", tango_here("plan").stdout)
+    assert "Tee lacks S" in tango_here("forecast", "--style", "tee").stdout
+    assert "M: 900" in tango_here("report", "inventory", "--show", "broken").stdout
+    assert "Tee - M" in tango_here("plan", "--show", "overstock").stdout
+
+
 @pytest.mark.parametrize(
     ("command", "code", "advice"),
     [
@@ -55,6 +84,8 @@ def test_from_a_lead_time_to_a_received_order(tmp_path):
         ("update A=1 --lead-time -1", 1, "--lead-time"),
         ("update A=1 --clear colour", 1, "--clear"),
         ("update --cost 3", 2, "Name a product"),
+        ("planning promotion --from 2030-01-01 --to 2030-01-05", 1, "--discount-percent"),
+        ("update A=1 --order-day mon", 2, "--supplier alone"),
         ("purchase create A", 2, "PRODUCT=QUANTITY"),
         ("purchase receive 7", 1, "no purchase order '7'"),
     ],
