@@ -46,7 +46,9 @@ def _name_styles(sized: Sequence[tuple[Assembled, dict[str, Any]]]) -> None:
     """A style is one title in one colour, in two or more sizes. Those no longer listed are left out."""
     styles: defaultdict[str, list[tuple[bool, str, dict[str, Any]]]] = defaultdict(list)
     for product, facts in sized:
-        family, color = facts["family"], facts["color"]
+        # A plain table has the size in the title.
+        family = facts["family"] if facts.get("options") else variant_in(facts["name"]).title
+        color = facts["color"]
         name = family if f" {fold(color)} " in f" {fold(family)} " or not color else f"{family} - {color}"
         styles[fold(name)].append((product.listed and not product.dropped_at, name, facts))
     for members in styles.values():

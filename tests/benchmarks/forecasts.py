@@ -4,6 +4,8 @@ FOLDER keeps the imported shops between runs. Needs the `benchmark` extra and ..
 """
 
 import os
+import resource
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -19,7 +21,7 @@ from tango_core.planning.models.plan import PlanQuery
 from tango_core.planning.past import Past
 from tango_core.shops.locations import shop_file
 from tests.benchmarks.shop_files import write_shop
-from tests.support import SHARED_DATA
+from tests.support import SHARED_DATA, TANGO
 
 REAL_SHOPS = {"retail": "online-retail/*.gz", "denim": "shopify-[oi]*/denim_*.csv"}
 PEERS = {"Croston": CrostonClassic(), "TSB": TSB(0.1, 0.1), "ADIDA": ADIDA(), "IMAPA": IMAPA()}
@@ -69,11 +71,12 @@ def speed(shop):
     past = past_of(shop)
     series = daily_series(past, past.end, past.selling(past.end))
     runs = {
-        "Tango": lambda: shop.plan_purchases(PlanQuery()),
+        # A shop that is kept would reuse its fitted forecast.
+        "Tango": lambda: tango_core.open_shop(shop.name).plan_purchases(PlanQuery()),
         "IMAPA": lambda: peer_forecast(IMAPA(), series),
     }
     seconds = {name: [] for name in runs}
-    for _ in range(5):
+    for _ in range(3):
         for name, run in runs.items():
             start = time.perf_counter()
             run()
@@ -82,13 +85,22 @@ def speed(shop):
     print(f"\n{len(series):,} products: plan {tango:.2f} s, IMAPA {imapa:.2f} s, ratio {tango / imapa:.2f}")
 
 
+def memory():
+    subprocess.run([*TANGO, "plan", "--shop", "big", "--json"], stdout=subprocess.DEVNULL, check=True)
+    print(
+        f"`tango plan --json` peaks at {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB"
+    )
+
+
 def main():
     folder = Path(sys.argv[1])
     folder.mkdir(exist_ok=True)
     os.environ["TANGO_DATA_DIR"] = str(folder)
+    big = opened("big", lambda: write_shop(folder, 1_000_000, 50_000))
     for name, pattern in REAL_SHOPS.items():
         accuracy(opened(name, lambda pattern=pattern: sorted(SHARED_DATA.glob(pattern))))
-    speed(opened("big", lambda: write_shop(folder, 1_000_000)))
+    speed(big)
+    memory()
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import numpy as np
 from tango_core.domain.quantities import DECIMALS
 from tango_core.planning.decision.shortfall import CHANCES, Futures, Supply, at_level
 from tango_core.planning.forecast.forecast import Forecast
-from tango_core.planning.forecast.history import Floats
+from tango_core.planning.forecast.history import Flags, Floats
 
 YEAR_DAYS = 365
 # The pace at which leftovers sell is that of this many days after the horizon.
@@ -46,6 +46,11 @@ class Decision:
         return rounded_up(
             (self._forecast.upper(supply.horizon, level) - position - lost_before).clip(0), self.step
         )
+
+    def pays_now(self, lot: Floats) -> Flags:
+        """A pack or minimum is held whole, so it can wait longer than its first unit could."""
+        waiting = (self._holding + _ENDS_IN_A_YEAR) * self._cover * lot
+        return np.asarray(self.futures.saved_by(lot) * self._margin > waiting)
 
     def earns(self, units: Floats) -> Floats:
         """What an order should earn over its whole life, in units' costs. A large minimum can lose."""

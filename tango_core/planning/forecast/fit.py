@@ -76,18 +76,21 @@ class Fit(NamedTuple):
 def fit(lines: Lines, catalogue: Catalogue, first_day: int, end: int, days: int) -> Fit:
     """From the days before `end`, and good for `days` days ahead. A longer fit agrees on those days."""
     start = first_week_start(first_day, end)
-    lines = lines.where((lines.units > 0) & (lines.day >= start) & (lines.day < end))
+    if not (is_of_use := (lines.units > 0) & (lines.day >= start) & (lines.day < end)).all():
+        lines = lines.where(is_of_use)
     usual_share, promotions = without_promotions(lines, catalogue.promoted)
     lines, source = catalogue.components.added_to(lines)
     usual_share = usual_share[source]
-    history = gather(lines, usual_share, _with_a_history(lines, catalogue), start, end)
+    history, sizes_of_lines = gather(lines, usual_share, _with_a_history(lines, catalogue), start, end)
     promoted = lines._replace(units=lines.units * (1 - usual_share)).where(usual_share < 1)
+    # At 50,000 products, each of these is tens of megabytes.
     del lines, usual_share
 
     ids = history.products
     sizes = Sizes._make(each[ids] for each in catalogue.sizes)
     on_offer = availability(history, catalogue.sold_out, catalogue.empty_now[ids], sizes.style)
-    usual = without_bulk_orders(history, np.isin(ids, catalogue.in_fractions))
+    usual = without_bulk_orders(history, sizes_of_lines, np.isin(ids, catalogue.in_fractions))
+    del sizes_of_lines
     known = history, usual, on_offer.on_offer, sizes, catalogue.is_goods[ids], catalogue.category[ids]
     everything = np.arange(len(ids))
     sample = np.flatnonzero(np.where(sizes.style, sizes.style, ids) % (len(ids) // _ENOUGH_PRODUCTS + 1) == 0)

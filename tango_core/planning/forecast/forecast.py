@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -102,14 +103,10 @@ class Forecast:
         ends = STRETCH_ENDS[: len(table)]
         stretch = np.interp(np.broadcast_to(days, expected.shape) / 7, ends, np.arange(len(ends)))
         pool = spread.pool_position(expected, self.lump)
-        errors = sum(
-            table[row, column] * (row_share * column_share)[:, None]
-            for row, row_share in _neighbours(stretch)
-            for column, column_share in _neighbours(pool)
-        )
-        return np.asarray(
-            np.maximum(expected[:, None] + errors * spread.scale(expected, self.lump)[:, None], 0)
-        )
+        amounts, scale = np.repeat(expected[:, None], len(levels), axis=1), spread.scale(expected, self.lump)
+        for (row, row_share), (column, column_share) in product(_neighbours(stretch), _neighbours(pool)):
+            amounts += table[row, column] * (row_share * column_share * scale)[:, None]
+        return np.maximum(amounts, 0, out=amounts)
 
     def _summed(self, weekly: Floats, days: Days) -> Floats:
         whole, rest = np.divmod(np.broadcast_to(days, self.lump.shape), 7)

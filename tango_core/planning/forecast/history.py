@@ -33,12 +33,8 @@ class History:
     start: int
     # The product id of each column. A product has none unless it or its style has sold.
     products: Integers
-    # Without what promotions added, as are the next three.
+    # Without what promotions added.
     units: Floats
-    orders: Floats
-    # Of each line's units. Over `units`, it is the size of the order that a typical unit was in.
-    squares: Floats
-    largest_line: Floats
     # By product, then day.
     sold_on: Flags
     # Recent lines on each day of the week, counted from `start`.
@@ -49,12 +45,23 @@ class History:
         return len(self.units)
 
 
+class LineSizes(NamedTuple):
+    """Of each week's lines."""
+
+    orders: Floats
+    # Of each line's units. Over the units, it is the size of the order that a typical unit was in.
+    squares: Floats
+    largest: Floats
+
+
 def first_week_start(first_day: int, end: int) -> int:
     """Of the weeks from `first_day` up to `end`, or as many as are of use."""
     return end - 7 * min(max(-((first_day - end) // 7), 1), MOST_WEEKS)
 
 
-def gather(lines: Lines, usual_share: Floats, products: Integers, start: int, end: int) -> History:
+def gather(
+    lines: Lines, usual_share: Floats, products: Integers, start: int, end: int
+) -> tuple[History, LineSizes]:
     """`usual_share` is the part of each line that would have sold without a promotion."""
     weeks, width = (end - start) // 7, len(products)
     column, day = np.searchsorted(products, lines.product).astype(np.int32), lines.day - start
@@ -71,7 +78,8 @@ def gather(lines: Lines, usual_share: Floats, products: Integers, start: int, en
     sold_on[column, day] = True
     recent = (day >= 7 * (weeks - _WEEKDAY_WEEKS)) * sold / size
     weekday_lines = np.bincount(day % 7 * width + column, recent, 7 * width).astype(np.float32)
-    return History(start, products, units, orders, squares, largest, sold_on, weekday_lines.reshape(7, width))
+    history = History(start, products, units, sold_on, weekday_lines.reshape(7, width))
+    return history, LineSizes(orders, squares, largest)
 
 
 def ratio(above: Floats, below: Floats, otherwise: float = 0) -> Floats:

@@ -24,6 +24,8 @@ _SURE, _DRIFT = 3, 0.15
 # Until a shop's own promotions tell: 20% off sells 1.7 times as much, and 40% off 3.6 times.
 _USUAL_ELASTICITY = 2.5
 _PRIOR_WEIGHT = 0.05
+# A large shop is taken in parts, to bound the memory.
+_LINES_AT_ONCE = 200_000
 
 
 class Stretch(NamedTuple):
@@ -68,6 +70,31 @@ class _Days(NamedTuple):
 
 def without_promotions(lines: Lines, entered: Sequence[Stretch]) -> tuple[Floats, Found]:
     """The share of each line that would have sold anyway. A slow seller's lift shows only in the shop's."""
+    share, discount = np.ones((2, len(lines.day)), np.float32)
+    stands_out, found = np.zeros(len(share), bool), []
+    parts = len(share) // _LINES_AT_ONCE + 1
+    part_of_line = (lines.product % parts).astype(np.uint16)
+    for some in (np.flatnonzero(part_of_line == part) for part in range(parts)):
+        days, is_promoted, at = _days_of_products(lines.where(some), entered)
+        own_share, own = _runs(days, is_promoted)
+        share[some], discount[some] = own_share[at], days.discount[at]
+        stands_out[some] = (is_promoted & (days.discount >= _TIMES_SPREAD * days.spread))[at]
+        found.append(own)
+
+    count, orders, promoted, taken_off = (
+        np.bincount(lines.day, x) * 1.0 for x in (None, share, share * stands_out, discount)
+    )
+    [day] = count.nonzero()
+    sold = orders[day]
+    of_shop = _Days(0 * day, day, sold, sold, sold, taken_off[day] / count[day], 0 * sold)
+    shop_share = np.ones(len(count), np.float32)
+    shop_share[day], shop = _runs(of_shop, promoted[day] > sold / 2)
+    share = np.where(share < 1, share, shop_share[lines.day])
+    return share, Found._make(map(np.concatenate, zip(*found, shop, strict=True)))
+
+
+def _days_of_products(lines: Lines, entered: Sequence[Stretch]) -> tuple[_Days, Flags, Integers]:
+    """The days, which of them were promoted, and each line's."""
     keys, day_of_line = np.unique(_key(lines.product, lines.day), return_inverse=True)
     product, day = np.divmod(keys, _key(1, 0))
     count, units, squares = (np.bincount(day_of_line, x) * 1.0 for x in (None, lines.units, lines.units**2))
@@ -76,18 +103,7 @@ def without_promotions(lines: Lines, entered: Sequence[Stretch]) -> tuple[Floats
     for products, start, end in entered:
         during = (day >= start) & (day < end) & np.isin(product, products)
         is_promoted[during], days.spread[during] = True, 0
-    own_share, own = _runs(days, is_promoted)
-
-    stands_out = is_promoted & (days.discount >= _TIMES_SPREAD * days.spread)
-    open_days, at = np.unique(day, return_inverse=True)
-    orders, promoted, taken_off = (
-        np.bincount(at, count * x) * 1.0 for x in (own_share, own_share * stands_out, days.discount)
-    )
-    whole = np.zeros(len(orders), np.int64)
-    of_shop = _Days(whole, open_days, orders, orders, orders, taken_off / np.bincount(at, count), 0 * orders)
-    shop_share, shop = _runs(of_shop, promoted > orders / 2)
-    share = np.where(own_share < 1, own_share, shop_share[at]).astype(np.float32)
-    return share[day_of_line], Found._make(map(np.concatenate, zip(own, shop, strict=True)))
+    return days, is_promoted, day_of_line
 
 
 def _key(product: Integers | int, day: Integers | int) -> Integers:

@@ -57,7 +57,7 @@ def moving_rates(
         sold, offered = usual.units[week, columns], on_offer[week, columns]
         fading = keeps**offered
         units = units * fading + sold
-        orders = orders * fading + history.orders[week, columns]
+        orders = orders * fading + usual.orders[week, columns]
         time = time * fading + offered
         squares = squares * fading[-1] + usual.squares[week, columns]
         faded *= fading

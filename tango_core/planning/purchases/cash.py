@@ -6,7 +6,6 @@ import numpy as np
 
 from tango_core.domain.money import micros_per_minor
 from tango_core.domain.periods import day_number
-from tango_core.domain.purchases import value_of
 from tango_core.domain.quantities import exact
 from tango_core.planning.decision.quantity import Decision
 from tango_core.planning.decision.shortfall import CHANCES, Supply
@@ -18,6 +17,7 @@ from tango_core.planning.purchases.needs import Needs
 _MONTHS = 6
 _OVERSTOCK_DAYS = 182
 _MOST_WEEKS = 520
+_PRODUCTS_AT_ONCE = 5_000
 
 
 def cash_by_month(needs: Needs, chosen: Flags, today: Floats, suppliers: list[str | None]) -> list[CashMonth]:
@@ -60,11 +60,12 @@ def cash_by_month(needs: Needs, chosen: Flags, today: Floats, suppliers: list[st
 
 def _safety_stock(needs: Needs) -> Floats:
     """What the same decision keeps beyond the expected demand, once deliveries come regularly."""
-    until_arrival = needs.forecast.expected(needs.lead)
+    until_arrival, level = needs.forecast.expected(needs.lead), needs.policy.service_level
     supply = Supply(until_arrival, needs.lead, needs.horizon, needs.lead[:, None], 0 * until_arrival[:, None])
-    decision = Decision(needs.forecast, supply, needs.margin, needs.stakes.holding_cost_percent / 100)
-    level = needs.policy.service_level
-    ordered = decision.by_service_level(level) if level else decision.by_money()
+    ordered, holding = 0 * until_arrival, needs.stakes.holding_cost_percent / 100
+    for some in np.array_split(np.arange(len(ordered)), len(ordered) // _PRODUCTS_AT_ONCE + 1):
+        decision = Decision(needs.forecast.of(some), supply.of(some), needs.margin[some], holding)
+        ordered[some] = decision.by_service_level(level) if level else decision.by_money()
     return np.where(ordered > 0, ordered + until_arrival - needs.expected, -needs.expected)
 
 
@@ -117,5 +118,5 @@ class Overstocked:
 
     def _value(self, places: list[int], each: Floats) -> float | None:
         step = micros_per_minor(self._snapshot.currency)
-        known = [value_of(self._excess[at], int(each[at]), step) for at in places if each[at]]
-        return self._snapshot.money(sum(known)) if known or not places else None
+        minor = np.rint(self._excess[places] * each[places] / step)
+        return self._snapshot.money(int(minor.sum())) if each[places].any() or not places else None

@@ -97,8 +97,10 @@ class Needs:
         # What customers have already paid for is bought whatever it earns.
         self.short = np.maximum(self.short, rounded_up((-self.position).clip(0), self.step) * self.is_live)
         in_lots = self.in_lots(self.short)
-        self.lot_loses = (in_lots > self.short) & (decision.earns(in_lots) < 0) & (not level)
-        self.before_terms = in_lots * ~self.lot_loses
+        is_raised = (in_lots > self.short) & (not level)
+        self.lot_loses = is_raised & (decision.earns(in_lots) < 0)
+        self.short *= ~is_raised | self.lot_loses | decision.pays_now(in_lots) | (self.position < 0)
+        self.before_terms = in_lots * (self.short > 0) * ~self.lot_loses
 
         self.days_left, arrives = self.lasting(self.stock)
         # The first delivery that is overdue, or due after the stock-out.
@@ -140,6 +142,10 @@ class Needs:
         safe = forecast.days_within(self.position[some], lambda days: forecast.upper(days, level))
         latest = np.minimum(safe, self.lead[some] + self.policy.cover_days) - self.lead[some]
         days[some] = (latest + self.known_on[some] - self.today).clip(0)
+        # What is bought ahead goes with the rest of its supplier's order.
+        for supplier in self.met.outcomes:
+            if (own := (self.supplier == supplier) & (self.quantity > 0)).any():
+                days[own] = days[own].min()
         has_a_day = np.array([self.lead_times.terms[x].order_day != "any" for x in self.suppliers], bool)
         is_closing = np.array([each.closed_days > 0 for each in self.timings], bool)
         return np.asarray(self.today + np.where(has_a_day[self.supplier] | is_closing, self.ordered, days))

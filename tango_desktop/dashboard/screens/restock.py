@@ -1,6 +1,7 @@
 """The buy list by supplier, the purchase orders made from it, and the plan's other lists."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any, ClassVar
@@ -64,6 +65,11 @@ def _supplier(line: StyleLine) -> str:
     return line.supplier or NO_SUPPLIER
 
 
+def _sold_out(line: StyleLine) -> str:
+    gone = sum(size.stock <= 0 for size in line.sizes)
+    return "sold out" if gone == len(line.sizes) else f"{counted(gone, 'size')} out" if gone else ""
+
+
 def _first_product(line: StyleLine) -> str:
     return line.sizes[0].product_id
 
@@ -99,7 +105,7 @@ class RestockPage(Page):
             ),
             Column("Stock", "stock", "count", optional=1),
             Column("On order", "on_order", "count", optional=4),
-            runs_out(),
+            replace(runs_out(), instead=_sold_out),
             Column("Order by", "order_by", "day", optional=3),
             Column("At risk", "sales_at_risk", "money", optional=5),
             Column("Buy", "units", "count", instead=self._marked_quantity),

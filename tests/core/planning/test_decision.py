@@ -72,6 +72,15 @@ def test_what_customers_are_owed_is_bought_on_top():
     assert quantities()["OWED"] == quantities()["EMPTY"] + 40
 
 
+def test_a_large_pack_is_ordered_later_than_single_units():
+    shop_with(
+        product("ONE", stock=130, cost=7),
+        product("PACK", stock=130, cost=7, case_pack=500),
+        *selling(ONE=5, PACK=5),
+    )
+    assert list(planned()) == ["ONE"]
+
+
 def test_a_minimum_order_that_would_never_sell_is_not_bought():
     shop_with(product("A", stock=0, cost=6, min_order=2_000), *selling(A=1))
     assert planned()["A"]["quantity"] == 0 and "2,000, would lose money" in planned()["A"]["reason"]

@@ -101,6 +101,13 @@ def test_a_borrowed_history_gives_way_to_the_products_own(own_days, expected):
     assert forecasts(days=10)["NEW"]["expectedUnits"] == pytest.approx(expected, rel=0.2)
 
 
+@pytest.mark.parametrize("name", ["Tee - {}", "Tee {}", "Tee (Blue, {})", "Tee - Blue - {}"])
+def test_a_style_is_found_from_plain_names(name):
+    shop_with(*(product(size, stock=1, title=name.format(size)) for size in CURVE))
+    [style] = ask("inventory_report", style="Tee - Blue" if "Blue" in name else "Tee")["styles"]
+    assert list(style["stock"]) == list(CURVE)
+
+
 def test_sizes_sort_as_on_a_rack():
     rack = ["3XS", "XS", "S", "S/M", "M", "L", "XL", "XXL", "3XL", "6.5", "28", "100", "One size"]
     assert sorted({*rack}, key=size_order) == rack

@@ -32,7 +32,7 @@ async def test_terms_promotions_and_the_holding_cost_are_entered(demo):
     async with dashboard("restock") as merchant:
         supplier = merchant.row.supplier
         await merchant.press("m")
-        await merchant.submit(min_order_value=9000)
+        await merchant.submit(min_order_value=2500)
         assert "Raised to the minimum order" in merchant.text
         await merchant.press("left", "p")
         await merchant.submit(first=day(20), last=day(22), discount_percent=25)
