@@ -33,7 +33,7 @@ async def test_terms_promotions_and_the_holding_cost_are_entered(demo):
         supplier = merchant.row.supplier
         await merchant.press("m")
         await merchant.submit(min_order_value=2500)
-        assert "Raised to the minimum order" in merchant.text
+        assert "2,500.00 USD" in merchant.text
         await merchant.press("left", "p")
         await merchant.submit(first=day(20), last=day(22), discount_percent=25)
         await merchant.press("k")
