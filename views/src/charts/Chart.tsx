@@ -32,7 +32,7 @@ export function Chart({ label, draw }: { label: string; draw(width: number): Dra
   useLayoutEffect(() => canvas.current?.replaceChildren(drawing?.svg ?? ""));
 
   return (
-    <div class="chart" ref={frame}>
+    <div class="chart" ref={frame} style={{ "--width": width }}>
       <div ref={canvas} aria-hidden="true" />
       <div aria-hidden="true">{drawing?.labels}</div>
       {drawing && <Spots label={label} spots={drawing.spots} across={drawing.across ?? 1} width={width} />}

@@ -78,14 +78,20 @@ export function overTime({ width, moments, days, values, brief, isWhole, marks }
   return { svg, spots };
 }
 
-/** The moments whose names fit side by side, and inside the chart. */
+/** Every so many moments, so that their names fit side by side and inside the chart. */
 function spaced(moments: Moment[], x: (at: Date) => number, each: number, width: number): Map<Date, string> {
+  const places = moments.map((moment) => x(moment.at));
+  const gap = places.reduce(
+    (least, at, place) => Math.min(least, (places[place + 1] ?? Infinity) - at),
+    width,
+  );
+  const every = Math.ceil((each + 16) / gap);
   const ticks = new Map<Date, string>();
   let free = 0;
   for (const { at, tick } of moments) {
-    if (x(at) - each / 2 < free || x(at) + each / 2 > width + 12) continue;
+    if (x(at) < Math.max(free, each / 2) || x(at) + each / 2 > width + 12) continue;
     ticks.set(at, tick);
-    free = x(at) + each / 2 + 24;
+    free = x(at) + every * gap - 0.01;
   }
   return ticks;
 }

@@ -93,7 +93,7 @@ export function Breakdown({ session, usual, changing }: Props) {
           shape !== "grid" &&
           !isOverlaid && ["", "These rows have no earlier figure of this measure"],
       ]}
-      columns={columnsOf(reply, changing)}
+      columns={columnsOf(reply, field, changing)}
       rows={rows}
     >
       {shape === "grid" && <Pairs label={label} reply={reply} field={field} datum={datum} />}

@@ -1,11 +1,11 @@
-// The table behind a report's chart, with every figure that its rows have.
+// The table behind a report's chart, with every figure that its rows have. The one that is drawn comes first.
 
 import { change, figure, money } from "../../format";
 import type { Column } from "../../parts/Table";
 import { dimension, measure } from "../../setup";
 import { fieldsOf, figureIn, measuredOn, type Report, type ReportRow, rowName } from "./report";
 
-export function columnsOf(reply: Report, changing: string): Column<ReportRow>[] {
+export function columnsOf(reply: Report, drawn: string, changing: string): Column<ReportRow>[] {
   const { groupBy, thenBy, currency } = reply;
   const rows: ReportRow[] = reply.rows;
   const of = (field: string, title: string, figures: (row: ReportRow) => object | null | undefined) => ({
@@ -20,7 +20,9 @@ export function columnsOf(reply: Report, changing: string): Column<ReportRow>[] 
     ...(rows.some((row) => row.sku)
       ? [{ title: "SKU", cell: (row: ReportRow) => row.sku, isText: true }]
       : []),
-    ...fieldsOf(reply).map((field) => of(field, measure(field).title, (row) => row)),
+    ...[...new Set([drawn, ...fieldsOf(reply)])].map((field) =>
+      of(field, measure(field).title, (row) => row),
+    ),
   ];
   if (reply.comparison) {
     const earlier = new Set(rows.flatMap((row) => Object.keys(row.previous ?? {})));

@@ -32,9 +32,10 @@ export function tilesOf(reply: Report, usual: string[]): Tile[] {
   });
 }
 
-export function earlier({ comparison, currency }: Report, field: string): string | undefined {
+export function earlier({ comparison, currency }: Report, field: string, sign = 1): string | undefined {
   if (!comparison || comparison.period.coverage === "none") return;
-  const text = figure(figureIn(comparison.totals, field), measure(field).type, currency);
+  const value = figureIn(comparison.totals, field);
+  const text = figure(value && sign * value, measure(field).type, currency);
   return comparison.period.coverage === "partial" ? `${text} (part)` : text;
 }
 
@@ -50,11 +51,12 @@ export function stepsOf(
   if (lines.some(([field]) => !(field in reply.totals))) return;
   return lines.map(([field, role]) => {
     const amount = figureIn(reply.totals, field);
-    const before = earlier(reply, field);
+    const sign = role === "-" ? -1 : 1;
+    const before = earlier(reply, field, sign);
     const extra = more?.(field);
     return {
       title: measure(field).title,
-      amount: role === "-" && amount ? -amount : amount,
+      amount: amount && sign * amount,
       isTotal: role === "=",
       ...extra,
       facts: [...(extra?.facts ?? []), ...(before ? [["Earlier", before] as [string, string]] : [])],
