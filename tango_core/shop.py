@@ -52,6 +52,7 @@ from tango_core.planning.purchases.deliveries import receive_purchase_order
 from tango_core.planning.purchases.new_order import create_purchase_order
 from tango_core.planning.purchases.order_list import list_purchase_orders
 from tango_core.planning.purchases.plan import plan_purchases
+from tango_core.planning.purchases.pricing import price_buy_list
 from tango_core.planning.purchases.stock_outs import moved_stock_outs
 from tango_core.planning.restock import restock
 from tango_core.planning.settings import plan_settings, set_planning
@@ -138,6 +139,7 @@ class Shop:
     plan_settings = _question(
         plan_settings, "The holding cost, promotions and closures that plans allow for."
     )
+    price_buy_list = _question(price_buy_list, "What a buy list costs with other quantities.")
     purchase_orders = _question(list_purchase_orders, "The purchase orders that match.")
     find_orders = _question(find_orders, "The orders that match, newest first.")
     browse_orders = _question(browse_orders, "Any stretch of the orders that match, for a table.")

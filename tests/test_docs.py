@@ -101,7 +101,9 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
 
 
-@pytest.mark.parametrize("page", ["figures.md", "orders.md", "planning.md", "tools.md", "workspace.md"])
+@pytest.mark.parametrize(
+    "page", ["figures.md", "orders.md", "planning.md", "tools.md", "views.md", "workspace.md"]
+)
 def test_the_examples_run_in_order_on_the_demo(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"^tango (.*)", PAGES[ROOT / "docs" / page], re.MULTILINE)

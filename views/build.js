@@ -12,6 +12,22 @@ const scripts = [
   { name: "bridge", sources: ["src/bridge.ts"], globalName: "tangoBridge" },
 ];
 
+/**
+ * Empties Plot's maps and colour schemes. No view uses them, and they would take 44 of a view's 600 KB.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutUnused = {
+  name: "without-unused",
+  setup({ onLoad }) {
+    for (const name of ["d3-geo", "d3-scale-chromatic"]) {
+      onLoad({ filter: new RegExp(`${name}\\.mjs$`) }, async () => {
+        const exported = Object.keys(await import(name));
+        return { contents: exported.map((each) => `export function ${each}() {}`).join("\n") };
+      });
+    }
+  },
+};
+
 mkdirSync(target, { recursive: true });
 for (const { name, sources, globalName } of scripts) {
   const { outputFiles, metafile } = await build({
@@ -20,6 +36,7 @@ for (const { name, sources, globalName } of scripts) {
     absWorkingDir: here,
     outdir: target,
     bundle: true,
+    plugins: [withoutUnused],
     minify: true,
     target: ["chrome111", "firefox121", "safari16.4"],
     legalComments: "none",

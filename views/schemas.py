@@ -4,6 +4,8 @@ import json
 
 from tango_desktop.server.schemas import output_schema
 from tango_desktop.server.toolsets import tools_in
+from tango_desktop.server.view_tools import view_tools_for
 
-replies = {tool.name: output_schema(tool.reply) for tool in tools_in(["reports", "planning"])}
+tools = {tool.name: tool for tool in tools_in(["reports", "planning"])}
+replies = {name: output_schema(tool.reply) for name, tool in (tools | view_tools_for(tools)).items()}
 print(json.dumps({"title": "Replies", "type": "object", "properties": replies, "required": list(replies)}))

@@ -35,7 +35,10 @@ export async function open(html: string, capabilities: McpUiHostCapabilities, ho
   bridge.addEventListener("sizechange", ({ height }) => {
     frame.style.height = `${height}px`;
   });
-  const initialized = new Promise((resolve) => bridge.addEventListener("initialized", resolve));
+  const initialized = new Promise((resolve, reject) => {
+    bridge.addEventListener("initialized", resolve);
+    setTimeout(() => reject(new Error("The view did not start.")), 60_000);
+  });
   const view = frame.contentWindow as Window;
   await bridge.connect(new PostMessageTransport(view, view));
   frame.srcdoc = html.replace(

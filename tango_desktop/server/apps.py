@@ -10,6 +10,7 @@ from mcp.server.context import ServerRequestContext
 from tango_desktop.views import VIEWS
 
 Context = ServerRequestContext[Any]
+FOR_VIEWS_ONLY = {"ui": {"visibility": ["app"]}}
 # Hosts differ in whether they read this from the list or from the content, and one warns without the lists.
 _META = {
     "ui": {

@@ -20,7 +20,7 @@ from pydantic import BaseModel
 
 from tango_core import TangoError, __version__
 from tango_core.domain.text import clip, fold, one_line
-from tango_desktop.server.apps import Views
+from tango_desktop.server.apps import FOR_VIEWS_ONLY, Views
 from tango_desktop.server.prompts import PROMPTS, WEEKLY_REVIEW
 from tango_desktop.server.resources import JSON, resources_for
 from tango_desktop.server.schemas import input_schema, output_schema
@@ -125,8 +125,13 @@ class _Handlers:
     def _listed(self) -> list[types.Tool]:
         return [_described(tool, self._views.meta_of(tool.name)) for tool in self._toolbox.tools.values()]
 
-    async def list_tools(self, _context: Context, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=self._listed)
+    @cached_property
+    def _listed_for_views(self) -> list[types.Tool]:
+        return [_described(tool, FOR_VIEWS_ONLY) for tool in self._toolbox.view_tools.values()]
+
+    async def list_tools(self, context: Context, _params: Any) -> types.ListToolsResult:
+        more = self._listed_for_views if self._views.are_shown(context) else []
+        return types.ListToolsResult(tools=[*self._listed, *more])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:

@@ -20,6 +20,7 @@ from tango_desktop.server.arguments import checked
 from tango_desktop.server.masks import Masks
 from tango_desktop.server.tool import Tool
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
+from tango_desktop.server.view_tools import view_tools_for
 
 if TYPE_CHECKING:
     from tango_core import Shop
@@ -38,6 +39,7 @@ class Toolbox:
         self._outside = None if shop else _outside_database()
         read_only |= self._outside is not None
         self.tools = {tool.name: tool for tool in tools_in(toolsets) if not (read_only and tool.changes_shop)}
+        self.view_tools = view_tools_for(self.tools)
         self.toolsets = toolsets
         self.masks = Masks()
         self._shop = shop
@@ -91,8 +93,8 @@ class Toolbox:
             raise
 
     def _tool(self, name: str) -> Tool:
-        if name in self.tools:
-            return self.tools[name]
+        if found := self.tools.get(name) or self.view_tools.get(name):
+            return found
         for toolset in TOOLSETS:
             for tool in tools_in([toolset]):
                 if tool.name == name and self._read_only and tool.changes_shop:

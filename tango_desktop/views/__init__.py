@@ -9,4 +9,6 @@ VIEWS = {
     "profit_report": "Profit",
     "explain_sales_change": "What made the change",
     "customer_report": "Customers",
+    "forecast_demand": "Forecast",
+    "plan_purchases": "What to buy",
 }

@@ -8,6 +8,8 @@ import { Failed, Loading } from "./parts/States";
 import { setup } from "./setup";
 import { Change } from "./views/Change";
 import { Customers } from "./views/Customers";
+import { Forecast } from "./views/Forecast";
+import { Plan } from "./views/Plan";
 import { Profit } from "./views/Profit";
 import { Sales } from "./views/Sales";
 
@@ -18,6 +20,8 @@ const VIEWS = {
   profit_report: Profit,
   explain_sales_change: Change,
   customer_report: Customers,
+  forecast_demand: Forecast,
+  plan_purchases: Plan,
 };
 // The server gives each view its own tool's reply.
 const View = VIEWS[setup.tool as keyof typeof VIEWS] as ComponentType<

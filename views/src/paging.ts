@@ -1,13 +1,15 @@
 // A reply holds a page of rows. These fetch the next pages and join them.
 
-import type { Answer, Host, Reply } from "./host";
+import type { Answer, Args, Host, Reply } from "./host";
 import { setup } from "./setup";
 
 export interface Paging<R extends Reply> {
-  /** The reply's fields that go on in the next page. */
-  lists: (keyof R & string)[];
+  /** The reply's field that goes on in the next page. */
+  list(answer: Answer<R>): keyof R & string;
   /** Whether a part of the rows would mislead, as half a line does. */
   needsAll(answer: Answer<R>): boolean;
+  /** Other arguments, where those would give the rows in the form that the view draws. */
+  instead?(answer: Answer<R>): Args | undefined;
 }
 
 // Each is a tool call, which a host may count or ask about.
@@ -23,22 +25,24 @@ export async function withMoreRows<R extends Reply>(
   host: Host,
   paging: Paging<R>,
 ): Promise<Answer<R>> {
-  const { cursor, limit: _, ...args } = answer.args;
+  const instead = paging.instead?.(answer);
+  const { cursor, limit: _, ...args } = { ...answer.args, ...instead };
   const page = (cursor?: string) => host.call<R>(setup.tool, cursor ? { ...args, cursor } : args);
   // The model may have asked for a later page.
-  let reply = cursor ? await page() : answer.reply;
+  let reply = cursor || instead ? await page() : answer.reply;
   const pages = paging.needsAll(answer) ? PAGES_AT_ONCE : 1;
   for (let turn = 0; turn < pages && reply.nextCursor; turn++) {
     const next = await page(reply.nextCursor);
-    reply = belongTogether(reply, next, paging) ? joined(reply, next, paging) : await page();
+    const list = paging.list({ args, reply });
+    reply = belongTogether(reply, next, list) ? joined(reply, next, list) : await page();
   }
   return { args, reply };
 }
 
 /** An old conversation's rows must not go on with today's, nor any with those from after a change. */
-function belongTogether<R extends Reply>(first: R, next: R, { lists }: Paging<R>): boolean {
+function belongTogether<R extends Reply>(first: R, next: R, list: keyof R): boolean {
   const frame = (reply: R) =>
-    Object.entries(reply).filter(([name]) => ![...lists, "notes", "count", "nextCursor"].includes(name));
+    Object.entries(reply).filter(([name]) => ![list, "notes", "count", "nextCursor"].includes(name));
   const isChanged = next.notes.some((note) => note.startsWith("The shop changed since the last page"));
   return !isChanged && isAlike(Object.fromEntries(frame(first)), Object.fromEntries(frame(next)));
 }
@@ -51,10 +55,10 @@ export function isAlike(one: unknown, other: unknown): boolean {
   );
 }
 
-function joined<R extends Reply>(first: R, next: R, { lists }: Paging<R>): R {
+function joined<R extends Reply>(first: R, next: R, list: keyof R): R {
   return {
     ...next,
-    ...Object.fromEntries(lists.map((list) => [list, [first[list] ?? [], next[list] ?? []].flat()])),
+    [list]: [first[list], next[list]].flat(),
     count: (first.count ?? 0) + (next.count ?? 0),
     notes: [...new Set([...first.notes, ...next.notes])].filter((note) => !PAGE_NOTE.test(note)),
   };

@@ -5,14 +5,21 @@ import { type Answer, type Args, type Host, messageOf, type Reply } from "./host
 import { isPartial, type Paging, withMoreRows } from "./paging";
 import { setup } from "./setup";
 
+export interface Failure {
+  message: string;
+  retry(): void;
+}
+
 export interface Session<R extends Reply> extends Answer<R> {
   /** Absent in a saved page, and in a chat that lets a view call no tool. */
   host: Host | undefined;
   isBusy: boolean;
-  failure: { message: string; retry(): void } | undefined;
+  failure: Failure | undefined;
   /** Asks the same tool again. An undefined argument is left out. */
   ask(changes: Args): void;
   loadMore(): void;
+  /** Tells the model of a change that asks for nothing. It is repeated with every later one. */
+  tell(facts: Args): void;
   back: (() => void) | undefined;
 }
 
@@ -29,9 +36,10 @@ export function useSession<R extends Reply>(
 ): Session<R> {
   const [trail, setTrail] = useState([first]);
   const [isBusy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<Session<R>["failure"]>();
+  const [failure, setFailure] = useState<Failure>();
   // The arguments on their way. A second change builds on them, and an overtaken reply is dropped.
   const awaited = useRef<Args>(undefined);
+  const told = useRef<Args>({});
   const answer = trail.at(-1) ?? first;
 
   function settle(next?: Answer<R>[]) {
@@ -62,6 +70,7 @@ export function useSession<R extends Reply>(
     const facts = { arguments: args, shop: reply.shop, currency: reply.currency, ...gist(reply) };
     host?.tell(`The merchant changed the view. It now shows \`${setup.tool}\` with these arguments.`, {
       ...facts,
+      ...told.current,
       notes: reply.notes,
     });
   }
@@ -76,11 +85,17 @@ export function useSession<R extends Reply>(
   }
 
   function wantsMore(found: Answer<R>) {
-    return isPartial(found.reply) && !found.args.limit && !found.args.cursor && paging?.needsAll(found);
+    if (!paging || found.args.limit || found.args.cursor) return false;
+    return paging.instead?.(found) || (isPartial(found.reply) && paging.needsAll(found));
   }
 
   function loadMore() {
     if (paging) load(answer.args, trail.slice(0, -1), (host) => withMoreRows(answer, host, paging));
+  }
+
+  function tell(facts: Args) {
+    Object.assign(told.current, facts);
+    report(answer);
   }
 
   function back() {
@@ -92,5 +107,5 @@ export function useSession<R extends Reply>(
     if (wantsMore(first)) loadMore();
   }, []);
 
-  return { ...answer, host, isBusy, failure, ask, loadMore, back: trail.length > 1 ? back : undefined };
+  return { ...answer, host, isBusy, failure, ask, loadMore, tell, back: trail.length > 1 ? back : undefined };
 }

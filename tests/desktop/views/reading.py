@@ -12,6 +12,9 @@ QUESTIONS = [
     ("profit_report", {"group_by": "channel"}),
     ("explain_sales_change", {"measure": "net_profit"}),
     ("customer_report", {}),
+    ("forecast_demand", {}),
+    ("forecast_demand", {"sku": "prod_010"}),
+    ("plan_purchases", {"budget": 2000}),
 ]
 
 

@@ -92,3 +92,13 @@ def test_over_http_a_client_of_either_era_is_known_to_show_views():
             with server.connect(token, era=era, extensions=extensions) as client:
                 listed = {each.uri for each in client.list_resources().resources} - {"tango://catalog"}
                 assert listed == (set(views_of(client).values()) if extensions else set())
+
+
+def test_the_tool_that_prices_edits_is_listed_only_for_views_and_only_reads():
+    with serving() as plain, serving("--read-only", extensions=WITH_APPS) as read_only:
+        usual = {tool.name for tool in plain.list_tools().tools}
+        [own] = [tool for tool in read_only.list_tools().tools if tool.name not in usual]
+        assert (own.name, own.meta) == ("price_buy_list", {"ui": {"visibility": ["app"]}})
+        assert own.annotations.read_only_hint
+        # A host that has cached the one must not show it for the other.
+        assert views_of(plain)["plan_purchases"] != views_of(read_only)["plan_purchases"]

@@ -1,4 +1,4 @@
-// A ranking, with a thin bar under each for the period that it is compared with.
+// A ranking, with a thin bar under each for what it is compared with.
 
 import { rect, ruleX } from "@observablehq/plot";
 import type { Figure } from "../format";
@@ -8,7 +8,8 @@ import { inRows, type Lane, type Row } from "./rows";
 
 export interface Bar extends Row {
   value: Figure;
-  previous?: Figure;
+  /** Of the thin bar. */
+  beneath?: Figure;
 }
 
 interface Props {
@@ -22,8 +23,8 @@ const MOST_BARS = 100;
 
 export function Bars({ label, bars: all, rising = "var(--accent)" }: Props) {
   const bars = all.slice(0, MOST_BARS);
-  const domain = extent(bars.flatMap((bar) => [bar.value, bar.previous]));
-  const under = bars.some((bar) => bar.previous != null) ? 5 : 0;
+  const domain = extent(bars.flatMap((bar) => [bar.value, bar.beneath]));
+  const under = bars.some((bar) => bar.beneath != null) ? 5 : 0;
   const marks = (lane: Lane) => [
     rect(bars, {
       x1: 0,
@@ -35,7 +36,7 @@ export function Bars({ label, bars: all, rising = "var(--accent)" }: Props) {
     }),
     rect(bars, {
       x1: 0,
-      x2: (bar: Bar) => bar.previous,
+      x2: (bar: Bar) => bar.beneath,
       y1: (_, row) => lane(row).bottom - 3,
       y2: (_, row) => lane(row).bottom + 1,
       fill: "var(--earlier)",

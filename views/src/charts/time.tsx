@@ -47,6 +47,7 @@ export function overTime({ width, moments, days, values, brief, isWhole, marks }
     marginLeft: left,
     x: { type: "utc", domain: days, inset, axis: null, label: null },
     y: { domain: values, nice: 4, axis: null, label: null },
+    opacity: { type: "identity" },
   } as const;
   const { x } = plotted({ ...frame, marks: [axisX(moments.map((moment) => moment.at))] });
   const ticks = spaced(moments, x, tickRoom, width);

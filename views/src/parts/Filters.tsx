@@ -62,5 +62,5 @@ export function Filters<R extends Filtered>({ session: { reply, host, ask } }: {
 
 function sentence({ field, op, values }: Condition): string {
   const shown = values.map((value) => names.get(`${field} ${value}`) ?? (value || "none"));
-  return named(`${words(field)}${OPS[op]} ${shown.join(", ")}`);
+  return named(`${field === "sku" ? "Product" : words(field)}${OPS[op]} ${shown.join(", ")}`);
 }

@@ -2,9 +2,8 @@
 
 import { day } from "../dates";
 import { counted, money, named, number } from "../format";
-import { Folded } from "../parts/Figure";
-import { Part } from "../parts/Page";
-import { type Column, Table } from "../parts/Table";
+import { List } from "../parts/List";
+import type { Column } from "../parts/Table";
 import type { Replies } from "../replies";
 
 type CustomerReport = Replies["customer_report"];
@@ -19,15 +18,10 @@ const VALUE_BY: [keyof Value, string][] = [
 export function CustomerLists({ reply }: { reply: CustomerReport }) {
   const { overview, cohorts, value, lapsed, boughtTogether, currency } = reply;
 
-  function list<Row>(title: string, rows: Row[], columns: Column<Row>[], total = rows.length) {
-    return (
-      // Without the grid, a list is what was asked for.
-      <Folded key={title} title={title} isOpen={!cohorts}>
-        {rows.length ? <Table title={title} rows={rows} columns={columns} /> : <p class="about">None.</p>}
-        <Part shown={rows.length} of={total} noun="rows" />
-      </Folded>
-    );
-  }
+  // Without the grid, a list is what was asked for.
+  const list = <Row,>(title: string, rows: Row[], columns: Column<Row>[], total?: number) => (
+    <List key={title} title={title} rows={rows} columns={columns} total={total} isOpen={!cohorts} />
+  );
 
   return (
     <div class="lists">

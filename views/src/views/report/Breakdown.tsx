@@ -27,7 +27,7 @@ interface Props {
 }
 
 export function Breakdown({ session, usual, changing }: Props) {
-  const { args, reply, host, ask } = session;
+  const { args, reply, host, ask, tell } = session;
   const { groupBy, thenBy, comparison, currency } = reply;
   const rows: ReportRow[] = reply.rows;
   const [chosen, choose] = useState<string>();
@@ -71,6 +71,7 @@ export function Breakdown({ session, usual, changing }: Props) {
       choices={fields.map((each) => [each, measure(each).title])}
       onChange={(each) => {
         choose(each);
+        tell({ measureChosen: measure(each).name });
         if (reranks) ask({ sort_by: measure(each).name });
       }}
     />
@@ -103,7 +104,7 @@ export function Breakdown({ session, usual, changing }: Props) {
           bars={rows.map((row) => ({
             ...datum(row),
             value: figureIn(row, field),
-            previous: previous(row),
+            beneath: previous(row),
             text: text(row),
             aside:
               showsChange && row.changePercent != null

@@ -12,7 +12,7 @@ export type Report = Replies["sales_report"] | Replies["profit_report"];
 export type ReportRow = Report["rows"][number];
 
 export const REPORT: Behaviour<Report> = {
-  paging: { lists: ["rows"], needsAll: (answer) => shapeOf(answer) !== "bars" },
+  paging: { list: () => "rows", needsAll: (answer) => shapeOf(answer) !== "bars" },
   gist: ({ period, totals, comparison }) => ({ period, totals, comparison }),
 };
 

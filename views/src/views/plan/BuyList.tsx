@@ -1,0 +1,94 @@
+// The buy list: its totals against the budget, and a card for each supplier.
+
+import { counted, type Figure, money, number } from "../../format";
+import { PartOfRows } from "../../parts/Page";
+import { Alert, Empty } from "../../parts/States";
+import { type Tile, Tiles } from "../../parts/Tiles";
+import type { Session } from "../../session";
+import type { Draft } from "./draft";
+import { againstBudget } from "./pricing";
+import type { PlanReply } from "./rows";
+import { SupplierCard } from "./SupplierCard";
+
+interface Props {
+  session: Session<PlanReply>;
+  draft: Draft;
+}
+
+export function BuyList({ session, draft }: Props) {
+  const { reply } = session;
+  const { suppliers, isEdited, isValid, pricing, failure } = draft;
+  if (!suppliers.length)
+    return <Empty title="Nothing to buy">No product that can be planned is at risk.</Empty>;
+
+  // The plan's totals are not those of an edited list, so until it is priced it has none.
+  const totals = isEdited ? pricing?.totals : reply.totals;
+  const unpriced = pricing?.totals.linesWithoutCost;
+  const lacksCost = unpriced ?? suppliers.some(({ rows }) => rows.some((row) => row.cost == null));
+  const tiles: Tile[] = [
+    {
+      title: "Cost",
+      value: totals ? money(totals.cost, reply.currency) : "…",
+      remark: totals?.cost != null && !!lacksCost && "of the lines that have one",
+    },
+    {
+      title: "Units",
+      value: totals ? number(totals.units) : "…",
+      remark: totals ? `of ${counted(totals.productsToOrder, "product")}` : "…",
+    },
+    {
+      title: "Sales at risk",
+      value: money(reply.totals.salesAtRisk, reply.currency),
+      remark: "if nothing is ordered",
+    },
+  ];
+  return (
+    <div class="buy-list" aria-busy={isEdited && isValid && !pricing && !failure}>
+      <Tiles tiles={tiles} />
+      {reply.budget != null && (
+        <Meter
+          budget={reply.budget}
+          cost={totals?.cost}
+          left={pricing && againstBudget(pricing)}
+          currency={reply.currency}
+        />
+      )}
+      {failure && <Alert {...failure} />}
+      <PartOfRows session={session} />
+      {suppliers.map((supplier, place) => (
+        <SupplierCard
+          key={`${supplier.name}`}
+          session={session}
+          draft={draft}
+          supplier={supplier}
+          place={place}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Meter({
+  budget,
+  cost,
+  left,
+  currency,
+}: {
+  budget: number;
+  cost: Figure;
+  left: string | undefined;
+  currency: string;
+}) {
+  const isOver = (cost ?? 0) > budget;
+  return (
+    <div class={isOver ? "budget over" : "budget"} role="status">
+      <p>
+        <span>Budget {money(budget, currency)}</span>
+        <b>{left}</b>
+      </p>
+      <div>
+        <i style={{ width: `${isOver ? 100 : (100 * (cost ?? 0)) / (budget || 1)}%` }} />
+      </div>
+    </div>
+  );
+}
