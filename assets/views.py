@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from tests.desktop.views.chat import Chat, chromium, host_script, serving_views, watched_page
 
-SCALE, HEIGHT, GAP = 2, 640, 16
+SCALE, HEIGHT, GAP = 2, 690, 16
 SALES = {"period": "last_12_months", "group_by": "month", "compare": "previous_year"}
 # A host names its font. Debian has this one as fonts-inter.
 STYLES = {"variables": {"--font-sans": "Inter, sans-serif"}}
@@ -18,8 +18,8 @@ STYLES = {"variables": {"--font-sans": "Inter, sans-serif"}}
 def pictures():
     with chromium() as browser, serving_views() as server:
         for width, theme, tool, arguments in [
-            (680, "light", "sales_report", SALES),
-            (520, "dark", "plan_purchases", {"budget": 1500, "category": "apparel"}),
+            (720, "light", "sales_report", SALES),
+            (520, "dark", "plan_purchases", {"budget": 800, "supplier": "Loomfield Mills"}),
         ]:
             with watched_page(browser, width, device_scale_factor=SCALE) as page:
                 Chat(page, server, host_script()).show(tool, arguments, theme=theme, styles=STYLES)
@@ -39,4 +39,4 @@ def side_by_side(left, right):
 
 
 with tempfile.TemporaryDirectory() as os.environ["TANGO_DATA_DIR"]:
-    side_by_side(*pictures()).save(Path(__file__).with_name("views.png"), optimize=True)
+    side_by_side(*pictures()).quantize().save(Path(__file__).with_name("views.png"), optimize=True)

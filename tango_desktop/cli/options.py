@@ -45,3 +45,8 @@ Budget = Annotated[float | None, typer.Option(metavar="AMOUNT", help="Most to sp
 CoverDays = Annotated[int | None, typer.Option(metavar="DAYS", help="Days until you next order (7).")]
 Category = Annotated[str | None, typer.Option(metavar="NAME", help="Only this category.")]
 Style = Annotated[str | None, typer.Option(metavar="NAME", help="Only this style, with all its sizes.")]
+
+
+def check_html_is_alone(html: Path | None, has_other_output: bool) -> None:
+    if html and has_other_output:
+        raise typer.BadParameter("--html writes a page, so leave out --json and any other format.")

@@ -9,11 +9,22 @@ from tango_core.planning.models.forecast import BacktestQuery, ForecastQuery
 from tango_core.planning.models.plan import PlanList, PlanQuery
 from tango_desktop.cli.backtest_output import print_backtest
 from tango_desktop.cli.forecast_output import print_forecast
-from tango_desktop.cli.options import AsJson, Budget, Category, CoverDays, ServiceLevel, ShopName, Style
+from tango_desktop.cli.options import (
+    AsJson,
+    Budget,
+    Category,
+    CoverDays,
+    HtmlFile,
+    ServiceLevel,
+    ShopName,
+    Style,
+    check_html_is_alone,
+)
 from tango_desktop.cli.plan_output import print_plan
 from tango_desktop.cli.progress import spinner
-from tango_desktop.cli.queries import answer
+from tango_desktop.cli.queries import answer, query_and_answer
 from tango_desktop.display.terminal import print_json
+from tango_desktop.views.saving import save_view
 
 _ROWS_IN_A_TABLE = 30
 Limit = Annotated[int | None, typer.Option(metavar="N", help="Most rows to show.")]
@@ -36,6 +47,7 @@ def forecast(
     ] = None,
     shop: ShopName = None,
     as_json: AsJson = False,
+    html: HtmlFile = None,
 ) -> None:
     """Forecast each product's demand, and the level that it stays under."""
     if backtest and (product or style or category or limit):
@@ -44,13 +56,16 @@ def forecast(
         )
     if origins is not None and not backtest:
         raise typer.BadParameter("--origins needs --backtest.")
+    if html and backtest:
+        raise typer.BadParameter("--backtest has no chart for --html.")
+    check_html_is_alone(html, as_json)
     opened, shared = tango_core.open_shop(shop), {"days": days, "service_level": service_level}
     if backtest:
         with spinner("Replaying the shop's history"):
             scores = answer(opened.backtest, BacktestQuery, origins=origins, **shared)
         (print_json if as_json else print_backtest)(scores)
         return
-    reply = answer(
+    query, reply = query_and_answer(
         opened.forecast_demand,
         ForecastQuery,
         sku=product,
@@ -59,7 +74,9 @@ def forecast(
         limit=limit,
         **shared,
     )
-    if as_json:
+    if html:
+        save_view(html, "forecast_demand", query, reply)
+    elif as_json:
         print_json(reply)
     else:
         print_forecast(reply, limit or _ROWS_IN_A_TABLE)
@@ -77,9 +94,11 @@ def plan(
     limit: Limit = None,
     shop: ShopName = None,
     as_json: AsJson = False,
+    html: HtmlFile = None,
 ) -> None:
     """Show what to buy, by supplier."""
-    reply = answer(
+    check_html_is_alone(html, as_json)
+    query, reply = query_and_answer(
         tango_core.open_shop(shop).plan_purchases,
         PlanQuery,
         budget=budget,
@@ -87,10 +106,12 @@ def plan(
         category=category,
         cover_days=cover_days,
         service_level=service_level,
-        show=show or ("lines" if as_json else "styles"),
+        show=show or ("lines" if as_json or html else "styles"),
         limit=limit,
     )
-    if as_json:
+    if html:
+        save_view(html, "plan_purchases", query, reply)
+    elif as_json:
         print_json(reply)
     else:
         print_plan(reply, show or "styles")

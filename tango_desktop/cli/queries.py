@@ -22,5 +22,11 @@ def answer(question: Callable[[AnyQuery], Answer], model: type[AnyQuery], **opti
         return question(checked(model, given(options)))
 
 
+def query_and_answer(
+    question: Callable[[AnyQuery], Answer], model: type[AnyQuery], **options: Any
+) -> tuple[AnyQuery, Answer]:
+    return answer(lambda query: (query, question(query)), model, **options)
+
+
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}

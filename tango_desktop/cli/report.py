@@ -1,6 +1,7 @@
 """`tango report`: the `reports` toolset's answers, whole, as a table, CSV or JSON."""
 
 import inspect
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import typer
@@ -8,13 +9,14 @@ import typer
 import tango_core
 from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES
 from tango_core.sales.models.report import SalesFilters
-from tango_desktop.cli.options import AsJson, HtmlFile, ShopName
-from tango_desktop.cli.queries import answer, given
+from tango_desktop.cli.options import AsJson, HtmlFile, ShopName, check_html_is_alone
+from tango_desktop.cli.queries import given, query_and_answer
 from tango_desktop.display.conditions import EXAMPLES, conditions
 from tango_desktop.display.readers import flag
 from tango_desktop.display.terminal import print_json
 from tango_desktop.server.toolsets import tools_in
 from tango_desktop.views import VIEWS
+from tango_desktop.views.saving import save_view
 
 _TOOLS = {
     "sales": "sales_report",
@@ -76,7 +78,6 @@ def report(
 ) -> None:
     """Report on sales, profit, why they changed, inventory or customers."""
     from tango_desktop.cli.report_output import print_csv, print_report
-    from tango_desktop.views.saving import save_view
 
     tool = next(tool for tool in tools_in(["reports"]) if tool.name == _TOOLS[kind])
     options = {
@@ -89,10 +90,9 @@ def report(
         raise typer.BadParameter(f"The {kind} report does not take {flag(misplaced[0])}.")
     if html and tool.name not in VIEWS:
         raise typer.BadParameter(f"The {kind} report has no chart for --html. --csv saves its figures.")
-    if html and (as_json or as_csv or format_ != "table"):
-        raise typer.BadParameter("Give only one of --html, --json, --csv and --format.")
+    check_html_is_alone(html, as_json or as_csv or format_ != "table")
     opened = tango_core.open_shop(shop)
-    query, reply = answer(lambda query: (query, tool.answer(opened, query)), tool.arguments, **options)
+    query, reply = query_and_answer(partial(tool.answer, opened), tool.arguments, **options)
     if html:
         save_view(html, tool.name, query, reply)
     elif as_json or format_ == "json":

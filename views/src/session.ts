@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Answer, type Args, type Host, messageOf, type Reply } from "./host";
-import { isPartial, type Paging, withMoreRows } from "./paging";
+import { isAlike, isPartial, type Paging, withMoreRows } from "./paging";
 import { setup } from "./setup";
 
 export interface Failure {
@@ -58,7 +58,8 @@ export function useSession<R extends Reply>(
       const found = await fetch(host);
       if (awaited.current !== mine) return;
       settle([...before, found]);
-      if (before.length) report(found);
+      // More rows of an old conversation's reply may come with newer totals.
+      if (before.length || !isAlike(gist(found.reply), gist(first.reply))) report(found);
     } catch (error) {
       if (awaited.current !== mine) return;
       settle();
@@ -68,11 +69,14 @@ export function useSession<R extends Reply>(
 
   function report({ args, reply }: Answer<R>) {
     const facts = { arguments: args, shop: reply.shop, currency: reply.currency, ...gist(reply) };
-    host?.tell(`The merchant changed the view. It now shows \`${setup.tool}\` with these arguments.`, {
-      ...facts,
-      ...told.current,
-      notes: reply.notes,
-    });
+    host?.tell(
+      `The view has changed since the reply that you saw. The merchant now sees \`${setup.tool}\` with these arguments.`,
+      {
+        ...facts,
+        ...told.current,
+        notes: reply.notes,
+      },
+    );
   }
 
   function ask(changes: Args) {

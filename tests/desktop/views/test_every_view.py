@@ -29,9 +29,9 @@ def test_each_fits_its_width_and_has_its_notes_and_a_table_behind_each_chart(cha
     chat.page.set_viewport_size({"width": width, "height": 800})
     for tool, arguments in QUESTIONS:
         reply = chat.show(tool, arguments)
-        wanted = [
-            note for note in as_shown(reply["notes"]) if not (chat.calls and note.startswith("Rows 1 to"))
-        ]
+        # Those that say where the other rows are go once the view has fetched them.
+        outdated = ("Rows 1 to", "styles has the first") if chat.calls else ()
+        wanted = [note for note in as_shown(reply["notes"]) if not note.startswith(outdated)]
         assert wanted and notes(chat.view) == wanted
         for figure in chat.view.locator("figure:has(.chart)").all():
             expect(figure.locator("svg")).to_be_visible()

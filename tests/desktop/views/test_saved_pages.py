@@ -30,6 +30,7 @@ def test_a_page_shows_what_the_chat_does(saved, page, chat):
         ("report profit --period last_month", "profit_report", {"period": "last_month"}),
         ("report change", "explain_sales_change", {}),
         ("report customers", "customer_report", {}),
+        ("forecast --sku prod_010", "forecast_demand", {"sku": "prod_010"}),
     ]:
         chat.show(tool, arguments)
         in_the_chat = tiles(chat.view), said(chat.view), table(chat.view)
@@ -39,6 +40,18 @@ def test_a_page_shows_what_the_chat_does(saved, page, chat):
         expect(page.get_by_role("table").first).to_be_visible()
         expect(page.get_by_role("button", disabled=False)).to_have_count(0)
         assert len(text.encode()) < 600_000 and "Observable, Inc." in text
+
+
+def test_a_saved_buy_list_has_every_line_and_nothing_to_edit_or_press(saved, page):
+    saved("plan", "--budget", "2000")
+    plan = tango_json("plan", "--budget", "2000", "--json")
+    assert tiles(page)["Cost"] == [dollars(plan["totals"]["cost"])]
+    assert [(row["SKU"], row["Quantity"]) for row in table(page, "Every line")] == [
+        (line["sku"], f"{line['quantity']:g}") for line in plan["lines"]
+    ]
+    in_grids = [f"{size['quantity']:g}" for style in plan["styles"] for size in style["sizes"]]
+    assert page.locator(".sizes data").all_inner_texts() == in_grids
+    expect(page.locator("input, button")).to_have_count(0)
 
 
 def test_a_page_has_every_row_and_follows_the_systems_theme(saved, page):
@@ -68,7 +81,7 @@ def test_a_page_holds_no_address_and_runs_no_name(saved, page, imports):
     ("words", "code", "why"),
     [
         (["inventory"], 2, "has no chart"),
-        (["--json"], 2, "only one of"),
+        (["--json"], 2, "leave out --json"),
         (["--group-by", "nothing"], 1, "--group-by"),
     ],
 )

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { day } from "../dates";
 import { counted } from "../format";
 import { Filters } from "../parts/Filters";
+import { Worded } from "../parts/Notes";
 import { Page, type ViewProps } from "../parts/Page";
 import { type Choice, Select } from "../parts/Select";
 import { type Session, useSession } from "../session";
@@ -44,7 +45,11 @@ export function Plan({ first, host }: ViewProps<PlanReply>) {
     <Page session={session} title={setup.title} about={about} controls={controls}>
       <Filters session={session} />
       {reply.outOfDate && (
-        <p class="part">This plan is out of date. Bring in fresh orders and stock before you buy from it.</p>
+        <p class="part" role="status">
+          <span>
+            <Worded text={reply.notes[0] ?? ""} />
+          </span>
+        </p>
       )}
       {list === "lines" && <BuyList session={session} draft={draft} />}
       <OtherLists session={session} />
