@@ -127,6 +127,15 @@ def test_edits_are_priced_by_the_tool_against_the_budget_and_the_model_is_told(c
     assert purchase_orders() == []
 
 
+def test_a_total_that_leaves_out_an_unknown_cost_says_so(chat, imports):
+    imports(orders(), PRODUCTS.replace("0.335", ""))
+    chat.show("plan_purchases", {"supplier": "Potter"})
+    assert tiles(chat.view)["Cost"][1] == "and more that is unknown"
+    type_in(chat, Jug=6)
+    expect(chat.view.locator(".supplier > summary")).to_contain_text("$42.00 + unknown")
+    expect(review(chat, "Potter")).to_contain_text("That leaves out 1 product whose cost is unknown")
+
+
 def test_a_quantity_that_is_no_number_has_no_total_and_cannot_be_ordered(chat, shop):
     chat.show("plan_purchases")
     for typed in ("-2", "1e", "99999999"):
@@ -166,6 +175,11 @@ def test_an_order_is_made_only_once_confirmed_and_with_the_edited_quantities(cha
     expect(chat.view.get_by_label("Quantity of Jug")).not_to_be_editable()
     # What was ordered has been spent.
     expect(chat.view.locator(".budget")).to_contain_text("over the budget")
+
+    chat.view.get_by_label("Budget").fill("101")
+    chat.press("Plan again")
+    expect(chat.view.get_by_text("This budget is on top of PO-0001 ($140.00)")).to_be_visible()
+    expect(chat.view.locator("input.own")).to_have_count(0)
 
 
 def test_a_reopened_list_does_not_order_twice_unawares(chat, shop):

@@ -69,7 +69,8 @@ function upperTitle({ serviceLevel }: DemandForecast): string {
 }
 
 function tilesOf(reply: DemandForecast, product: Product, { stock, runsOutOn }: Detail): Tile[] {
-  const runsOut = stock == null ? UNKNOWN : runsOutOn ? day(runsOutOn) : "Not in a year";
+  const ahead = { value: runsOutOn ? day(runsOutOn) : "Not in a year", remark: "at the expected demand" };
+  const runsOut = stock == null ? { value: UNKNOWN } : stock > 0 ? ahead : { value: "Sold out" };
   return [
     {
       title: `Expected in ${counted(reply.days, "day")}`,
@@ -78,7 +79,7 @@ function tilesOf(reply: DemandForecast, product: Product, { stock, runsOutOn }: 
     },
     { title: upperTitle(reply), value: number(product.upperUnits) },
     { title: "In stock", value: number(stock) },
-    { title: "Runs out", value: runsOut, remark: stock != null && "at the expected demand" },
+    { title: "Runs out", ...runsOut },
   ];
 }
 

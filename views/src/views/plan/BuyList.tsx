@@ -23,13 +23,15 @@ export function BuyList({ session, draft }: Props) {
 
   // The plan's totals are not those of an edited list, so until it is priced it has none.
   const totals = isEdited ? pricing?.totals : reply.totals;
-  const unpriced = pricing?.totals.linesWithoutCost;
-  const lacksCost = unpriced ?? suppliers.some(({ rows }) => rows.some((row) => row.cost == null));
+  const lacksCost = suppliers.some(({ rows }) => draft.lacksCost(rows));
+  const earlier = draft.madeEarlier.map(
+    ({ purchaseOrder: { id, cost, currency } }) => `${id} (${money(cost, currency)})`,
+  );
   const tiles: Tile[] = [
     {
       title: "Cost",
       value: totals ? money(totals.cost, reply.currency) : "…",
-      remark: totals?.cost != null && !!lacksCost && "of the lines that have one",
+      remark: totals?.cost != null && lacksCost && "and more that is unknown",
     },
     {
       title: "Units",
@@ -52,6 +54,9 @@ export function BuyList({ session, draft }: Props) {
           left={pricing && againstBudget(pricing)}
           currency={reply.currency}
         />
+      )}
+      {earlier.length > 0 && reply.budget != null && (
+        <p class="part">This budget is on top of {earlier.join(", ")}, which you ordered here.</p>
       )}
       {failure && <Alert {...failure} />}
       <PartOfRows session={session} />

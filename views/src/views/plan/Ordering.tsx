@@ -144,7 +144,7 @@ function warnings(plan: PlanReply, { orders: [order], notes, asOf }: Pricing, { 
     pricing && (pricing.leftInBudget ?? 0) < 0 && `The whole list is ${againstBudget(pricing)}.`,
     order?.cost != null &&
       order.linesWithoutCost &&
-      `That leaves out ${counted(order.linesWithoutCost, "product")} with no cost.`,
+      `That leaves out ${counted(order.linesWithoutCost, "product")} whose cost is unknown.`,
     ...notes,
   ].filter((each) => typeof each === "string");
 }

@@ -33,6 +33,8 @@ export function SupplierCard({ session, draft, supplier, place }: Props) {
     draft.isEditable && row.sizes.some((size) => draft.editOf(size).quantity !== size.quantity);
   const priced = draft.pricing?.orders[place];
   const totals = priced ?? (rows.some(isEdited) ? undefined : planned);
+  const costOf = (these: Row[], cost: number | null) =>
+    cost == null ? "cost unknown" : money(cost, currency) + (draft.lacksCost(these) ? " + unknown" : "");
   const made = draft.madeFor(supplier);
   const terms = [
     planned?.orderBy && `Order by ${day(planned.orderBy)}`,
@@ -57,8 +59,7 @@ export function SupplierCard({ session, draft, supplier, place }: Props) {
           {made && <span class="rise">{made.purchaseOrder.id} · </span>}
           {totals && (
             <>
-              {counted(totals.units, "unit")} ·{" "}
-              <b>{totals.cost == null ? "cost unknown" : money(totals.cost, currency)}</b>
+              {counted(totals.units, "unit")} · <b>{costOf(rows, totals.cost)}</b>
             </>
           )}
         </span>
@@ -86,7 +87,7 @@ export function SupplierCard({ session, draft, supplier, place }: Props) {
                   />
                 ))}
               </div>
-              <b>{cost === undefined ? "…" : cost === null ? "no cost" : money(cost, currency)}</b>
+              <b>{cost === undefined ? "…" : costOf([row], cost)}</b>
             </li>
           );
         })}

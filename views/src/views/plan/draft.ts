@@ -5,7 +5,7 @@ import { isPartial } from "../../paging";
 import type { Replies } from "../../replies";
 import type { Failure, Session } from "../../session";
 import { type Pricing, usePricing } from "./pricing";
-import { listOf, type PlanReply, type Size, type Supplier, suppliersOf } from "./rows";
+import { listOf, type PlanReply, type Row, type Size, type Supplier, suppliersOf } from "./rows";
 
 export type Purchased = Replies["create_purchase_order"];
 
@@ -34,12 +34,16 @@ export interface Draft {
   editOf(size: Size): Edit;
   edit(size: Size, edit: Edit): void;
   undo(supplier: Supplier): void;
+  /** Whether something is to be ordered that has no cost, and so is in no total. */
+  lacksCost(rows: Row[]): boolean;
   /** Of the list as it now stands. Undefined until the tool has answered. */
   pricing: Pricing | undefined;
   failure: Failure | undefined;
   /** A supplier's rows, as the tools take them. */
   orderTo(supplier: Supplier): { supplier: string | null; rows: { sku: string; quantity: number }[][] };
   madeFor(supplier: Supplier): Purchased | undefined;
+  /** From another plan in this view, so not out of this one's budget. */
+  madeEarlier: Purchased[];
   record(supplier: Supplier, made: Purchased): void;
 }
 
@@ -114,11 +118,14 @@ export function useDraft(session: Session<PlanReply>): Draft {
     isValid,
     editOf,
     edit: (size, edit) => setEdits({ ...edits, [keyOf(size)]: edit }),
+    lacksCost: (rows) =>
+      rows.some((row) => row.sizes.some((size) => size.unitCost == null && editOf(size).quantity)),
     undo: (supplier) => setEdits(editsOf(supplier, edits, false)),
     pricing,
     failure,
     orderTo,
     madeFor: ({ name }) => madeHere.find((each) => each.name === name)?.order,
+    madeEarlier: made.filter((each) => each.plan !== reply).map((each) => each.order),
     record(supplier, order) {
       // They leave the edits, or the next plan would offer to order them again.
       setMade((before) => [

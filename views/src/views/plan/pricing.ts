@@ -52,6 +52,6 @@ export function usePricing(
 /** How the whole list stands against its budget. */
 export function againstBudget({ leftInBudget: left, totals, currency }: Pricing): string | undefined {
   if (left == null) return;
-  const gap = totals.linesWithoutCost ? ", without the products that have no cost" : "";
+  const gap = totals.linesWithoutCost ? ", without the costs that are unknown" : "";
   return `${money(Math.abs(left), currency)} ${left < 0 ? "over" : "left of"} the budget${gap}`;
 }

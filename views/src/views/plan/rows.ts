@@ -57,8 +57,12 @@ function gridOf({ styles }: PlanReply, line: PlanReply["lines"][number]): Row | 
 /** A line that has a grid in the reply stands for that grid. Any other is a row of its own. */
 function rowsOfLines(reply: PlanReply): Row[] {
   const rows = reply.lines.map((line): Row => {
-    const { productName, productId, stock, quantity } = line;
-    const alone = { ...line, style: productName, sizes: [{ size: "", productId, stock, quantity }] };
+    const { productName, productId, stock, quantity, unitCost } = line;
+    const alone = {
+      ...line,
+      style: productName,
+      sizes: [{ size: "", productId, stock, quantity, unitCost }],
+    };
     return gridOf(reply, line) ?? alone;
   });
   return [...new Set(rows)];
