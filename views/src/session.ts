@@ -68,15 +68,9 @@ export function useSession<R extends Reply>(
   }
 
   function report({ args, reply }: Answer<R>) {
-    const facts = { arguments: args, shop: reply.shop, currency: reply.currency, ...gist(reply) };
-    host?.tell(
-      `The view has changed since the reply that you saw. The merchant now sees \`${setup.tool}\` with these arguments.`,
-      {
-        ...facts,
-        ...told.current,
-        notes: reply.notes,
-      },
-    );
+    const { shop, currency, notes } = reply;
+    const sentence = `The view has changed. The merchant now sees \`${setup.tool}\` with these arguments.`;
+    host?.tell(sentence, { arguments: args, shop, currency, ...gist(reply), ...told.current, notes });
   }
 
   function ask(changes: Args) {

@@ -1,17 +1,15 @@
+// The profit report: a waterfall that says which costs are estimated or missing, and any rows.
+
 import { type Step, Waterfall } from "../charts/Waterfall";
-import { money, UNKNOWN } from "../format";
-import { Filters } from "../parts/Filters";
-import { Page, type ViewProps } from "../parts/Page";
-import { Empty } from "../parts/States";
+import { money } from "../format";
+import type { ViewProps } from "../parts/Page";
 import { Tiles } from "../parts/Tiles";
 import type { Replies } from "../replies";
 import { useSession } from "../session";
-import { measure, setup } from "../setup";
 import { Breakdown } from "./report/Breakdown";
-import { Controls } from "./report/Controls";
-import { about, figureIn, REPORT, type Report } from "./report/report";
+import { ReportPage } from "./report/ReportPage";
+import { figureIn, REPORT, type Report } from "./report/report";
 import { type Lines, stepsOf, tilesOf } from "./report/summary";
-import { Totals } from "./report/Totals";
 
 type ProfitReport = Replies["profit_report"];
 
@@ -28,55 +26,31 @@ const LINES: Lines = [
   ["netProfit", "="],
 ];
 const AFTER_COSTS = ["contribution", "netProfit"];
-const BEFORE_GAPS = "before missing costs";
 
 export function Profit({ first, host }: ViewProps<Report>) {
   const session = useSession(first, host, REPORT);
   const reply = session.reply as ProfitReport;
   const steps = stepsOf(reply, LINES, (field) => whatIsKnown(reply, field));
-  const tiles = tilesOf(reply, ["netSales", "grossProfit", ...AFTER_COSTS]).map((tile) => {
-    const isTooHigh =
-      !reply.complete &&
-      tile.value !== UNKNOWN &&
-      AFTER_COSTS.some((each) => measure(each).title === tile.title);
-    return isTooHigh ? { ...tile, remark: [tile.remark, BEFORE_GAPS].filter(Boolean).join(", ") } : tile;
-  });
+  const tiles = tilesOf(reply, ["netSales", "grossProfit", ...AFTER_COSTS], (field) => gapIn(reply, field));
   return (
-    <Page
-      session={session}
-      title={setup.title}
-      about={about(reply)}
-      controls={<Controls session={session} />}
-    >
-      <Filters session={session} />
-      {reply.period.coverage === "none" ? (
-        <Empty title="No sales data for this period" />
-      ) : (
-        <>
-          <Tiles tiles={tiles} />
-          {steps && (
-            <Waterfall title="From net sales to net profit" steps={steps} currency={reply.currency} />
-          )}
-          <Breakdown
-            session={session}
-            usual={["netProfit", "contribution", "netSales"]}
-            changing="netProfit"
-          />
-          <Totals reply={reply} />
-        </>
-      )}
-    </Page>
+    <ReportPage session={session}>
+      <Tiles tiles={tiles} />
+      {steps && <Waterfall title="From net sales to net profit" steps={steps} currency={reply.currency} />}
+      <Breakdown session={session} usual={["netProfit", "contribution", "netSales"]} changing="netProfit" />
+    </ReportPage>
   );
 }
 
+/** The real profit is lower. */
+function gapIn({ complete, totals }: ProfitReport, field: string): string | undefined {
+  const isTooHigh = !complete && AFTER_COSTS.includes(field) && figureIn(totals, field) != null;
+  return isTooHigh ? "before missing costs" : undefined;
+}
+
 /** A cost that is estimated or partly missing says so on its own line. */
-function whatIsKnown(
-  { costCoverage, totals, currency, complete }: ProfitReport,
-  field: string,
-): Partial<Step> {
-  const isKnown = figureIn(totals, field) != null;
-  if (AFTER_COSTS.includes(field)) return isKnown && !complete ? { remark: BEFORE_GAPS } : {};
-  if (!(field in costCoverage)) return {};
+function whatIsKnown(reply: ProfitReport, field: string): Partial<Step> {
+  const { costCoverage, totals, currency } = reply;
+  if (!(field in costCoverage)) return { remark: gapIn(reply, field) };
   const { actual, estimated, missingSales } = costCoverage[field as keyof typeof costCoverage];
   const parts = {
     Actual: estimated && actual,
@@ -85,7 +59,7 @@ function whatIsKnown(
   };
   const estimate = estimated ? (actual ? "part estimated" : "estimated") : undefined;
   return {
-    remark: isKnown && missingSales ? "part missing" : estimate,
+    remark: figureIn(totals, field) != null && missingSales ? "part missing" : estimate,
     facts: Object.entries(parts).flatMap(([name, amount]) =>
       amount ? [[name, money(amount, currency)]] : [],
     ),

@@ -1,15 +1,13 @@
+// The sales report: its rows as a chart or, without a grouping, its totals as a waterfall.
+
 import { Waterfall } from "../charts/Waterfall";
-import { Filters } from "../parts/Filters";
-import { Page, type ViewProps } from "../parts/Page";
-import { Empty } from "../parts/States";
+import type { ViewProps } from "../parts/Page";
 import { Tiles } from "../parts/Tiles";
 import { useSession } from "../session";
-import { setup } from "../setup";
 import { Breakdown } from "./report/Breakdown";
-import { Controls } from "./report/Controls";
-import { about, REPORT, type Report } from "./report/report";
+import { ReportPage } from "./report/ReportPage";
+import { REPORT, type Report } from "./report/report";
 import { type Lines, stepsOf, tilesOf } from "./report/summary";
-import { Totals } from "./report/Totals";
 
 const LINES: Lines = [
   ["grossSales", "="],
@@ -27,23 +25,10 @@ export function Sales({ first, host }: ViewProps<Report>) {
   const { reply } = session;
   const steps = reply.groupBy || reply.totals.netSales === null ? undefined : stepsOf(reply, LINES);
   return (
-    <Page
-      session={session}
-      title={setup.title}
-      about={about(reply)}
-      controls={<Controls session={session} />}
-    >
-      <Filters session={session} />
-      {reply.period.coverage === "none" ? (
-        <Empty title="No data for this period" />
-      ) : (
-        <>
-          <Tiles tiles={tilesOf(reply, ["netSales", "orders", "units", "averageOrderValue"])} />
-          {steps && <Waterfall title="From gross to total sales" steps={steps} currency={reply.currency} />}
-          <Breakdown session={session} usual={["netSales", "units"]} changing="netSales" />
-          <Totals reply={reply} />
-        </>
-      )}
-    </Page>
+    <ReportPage session={session}>
+      <Tiles tiles={tilesOf(reply, ["netSales", "orders", "units", "averageOrderValue"])} />
+      {steps && <Waterfall title="From gross to total sales" steps={steps} currency={reply.currency} />}
+      <Breakdown session={session} usual={["netSales", "units"]} changing="netSales" />
+    </ReportPage>
   );
 }

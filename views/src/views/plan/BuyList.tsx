@@ -19,7 +19,9 @@ export function BuyList({ session, draft }: Props) {
   const { reply } = session;
   const { suppliers, isEdited, isValid, pricing, failure } = draft;
   if (!suppliers.length)
-    return <Empty title="Nothing to buy">No product that can be planned is at risk.</Empty>;
+    return (
+      <Empty title="The buy list is empty">The notes below say if any products could not be planned.</Empty>
+    );
 
   // The plan's totals are not those of an edited list, so until it is priced it has none.
   const totals = isEdited ? pricing?.totals : reply.totals;

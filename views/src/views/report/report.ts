@@ -49,10 +49,6 @@ export function rowName({ groupBy, thenBy }: Report, row: ReportRow): string {
   return remark ? `${name} (${remark})` : name;
 }
 
-export function about({ period, comparison }: Report): (string | null | undefined)[] {
-  return [covered(period), comparison && `against ${covered(comparison.period)}`];
-}
-
 export function covered(period: Report["period"]): string {
   return span(period) + { full: "", partial: " (data for part)", none: " (no data)" }[period.coverage];
 }

@@ -12,7 +12,11 @@ const BETTER_HIGHER =
   /^(orders|units|customers)$|^(net|gross|total)(Sales|Profit)$|^(margin|contribution|average)/;
 
 /** The `usual` ones, and in place of any that the reply lacks, others that it has. */
-export function tilesOf(reply: Report, usual: string[]): Tile[] {
+export function tilesOf(
+  reply: Report,
+  usual: string[],
+  caveat?: (field: string) => string | undefined,
+): Tile[] {
   const fields = [...new Set([...usual, ...fieldsOf(reply)])].filter((field) => field in reply.totals);
   return fields.slice(0, TILES).map((field) => {
     const changePercent = figureIn(reply.comparison?.changePercent, field);
@@ -27,7 +31,7 @@ export function tilesOf(reply: Report, usual: string[]): Tile[] {
       changePercent,
       isNeutral: !BETTER_HIGHER.test(field),
       // Beside a change before returns, the earlier figure would not bear it out.
-      remark: on || (before && `was ${before}`),
+      remark: [on || (before && `was ${before}`), caveat?.(field)].filter(Boolean).join(", "),
     };
   });
 }
