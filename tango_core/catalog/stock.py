@@ -10,7 +10,7 @@ from tango_core.catalog.lookup import ProductRow, category_notes, in_category
 from tango_core.catalog.models import Alert, AlertQuery, Alerts
 from tango_core.domain.periods import Period
 from tango_core.domain.replies import CategoryFilter
-from tango_core.domain.text import counted
+from tango_core.domain.text import counted, some_of
 from tango_core.sales.query import Grouping, Selection, add_up
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import products
@@ -85,6 +85,12 @@ def stock_notes(snapshot: Snapshot, chosen: ColumnElement[bool]) -> Iterator[str
     if oldest and (snapshot.today - date.fromisoformat(oldest[:10])).days > _FRESH_DAYS:
         when = f"on {oldest[:10]}" if oldest[:10] == newest[:10] else f"from {oldest[:10]} to {newest[:10]}"
         yield f"Stock was counted {when}. A restock since then is known only if it was received in Tango."
+
+
+def bundle_notes(snapshot: Snapshot) -> Iterator[str]:
+    broken = select(products.c.name, products.c.bundle_fault).where(products.c.bundle_fault != "")
+    if rows := snapshot.connection.execute(broken.order_by(products.c.id)).all():
+        yield f"Not counted as bundles: {some_of(f'{name} ({fault})' for name, fault in rows)}."
 
 
 def _is_low(query: AlertQuery) -> ColumnElement[bool]:

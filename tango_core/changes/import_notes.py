@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import func, select
 
 from tango_core.catalog.likely_pairs import likely_pairs
+from tango_core.catalog.stock import bundle_notes
 from tango_core.changes.dropped_products import dropped_notes
 from tango_core.domain.advice import MERGE, option
 from tango_core.domain.money import UNKNOWN_CURRENCY
@@ -40,7 +41,7 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
         yield from _older_stock(snapshot)
         yield from _overruled(snapshot)
         yield from _unmatched(snapshot)
-        yield from _bundle_notes(snapshot)
+        yield from bundle_notes(snapshot)
     if changed := loaded.listings.changed_costs:
         yield (
             f"The cost of {counted(len(changed), 'product')} changed, from the file's date on: "
@@ -119,12 +120,6 @@ def _unmatched(snapshot: Snapshot) -> Iterator[str]:
     names = [name for number, name in sorted(snapshot.connection.execute(unlisted)) if number not in sold]
     if names and (snapshot.has_catalogue or snapshot.order_days):
         yield f"These have no name and no sales, so check their spelling: {some_of(names)}."
-
-
-def _bundle_notes(snapshot: Snapshot) -> Iterator[str]:
-    broken = select(products.c.name, products.c.bundle_fault).where(products.c.bundle_fault != "")
-    if rows := snapshot.connection.execute(broken.order_by(products.c.id)).all():
-        yield f"Not counted as bundles: {some_of(f'{name} ({fault})' for name, fault in rows)}."
 
 
 def _supplier_notes(snapshot: Snapshot, suppliers: list[Supplier]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tango_core.catalog.stock import bundle_notes
 from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.domain.text import counted
 from tango_core.planning.assortment import catalogue_of, components_of, product_rows, sold_lines
@@ -119,6 +120,7 @@ class Outlook:
         elif weeks <= YEAR_WEEKS + _LEAST_WEEKS:
             yield "Orders cover little or none of a year ago, so seasons may be missed. Allow for them."
         yield from demand_notes(snapshot)
+        yield from bundle_notes(snapshot)
         if snapshot.extent.simulated:
             yield "Simulated orders lower stock, but are not part of demand."
 

@@ -95,6 +95,7 @@ def test_a_simulated_order_of_a_bundle_takes_its_components(bundles):
 
 def test_an_unknown_component_is_named(bundles):
     assert "no single product is TAE" in notes(bundles(TABLE.replace("TEA", "TAE")).model_dump())
+    assert "no single product is TAE" in notes(ask("plan_purchases"))
 
 
 @pytest.mark.parametrize(
