@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Any, get_args
 
 from pydantic.alias_generators import to_camel, to_snake
-from sqlalchemy import select
 
 from tango_core.catalog.lookup import (
     ProductRow,
@@ -15,9 +14,9 @@ from tango_core.catalog.lookup import (
     products_by_id,
     products_by_key,
     products_or_style,
-    supplier_named,
 )
-from tango_core.changes.models import Edit, Editable, ProductUpdate, SupplierUpdate, Updated, UpdateQuery
+from tango_core.changes.models import Edit, Editable, ProductUpdate, Updated, UpdateQuery
+from tango_core.changes.supplier_updates import update_suppliers
 from tango_core.domain.advice import argument
 from tango_core.domain.cost_history import cost_history_text
 from tango_core.domain.errors import BadRequest
@@ -25,16 +24,14 @@ from tango_core.domain.listings import MERCHANT
 from tango_core.domain.money import from_micros
 from tango_core.domain.pages import ROW_BUDGET
 from tango_core.domain.quantities import as_stated, exact
-from tango_core.domain.records import Product, StockCount, Supplier
+from tango_core.domain.records import Product, StockCount
 from tango_core.domain.sizes import size_order
-from tango_core.domain.text import counted, fold, one_line, some_of
+from tango_core.domain.text import one_line, some_of
 from tango_core.store.journal import Change
 from tango_core.store.listings import ListingLoader
 from tango_core.store.products import rebuild_products
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.sold_items import simulated_units
-from tango_core.store.suppliers import TERMS, Terms, read_terms, state_terms, supplier_of
-from tango_core.store.tables import products
 
 _MONEY = ("cost", "price")
 _SHARED = "Some products share a SKU, name or style that was given, and all of them were updated."
@@ -51,7 +48,7 @@ def update_products(
         _update_products(snapshot, change, query.products, counted_at or {}, notes) if query.products else []
     )
     # After the products, which may have just been given these suppliers.
-    edits += _update_suppliers(snapshot, change, query.suppliers or [], notes)
+    edits += update_suppliers(snapshot, change, query.suppliers or [], notes)
     change.affects_products = False
     names = dict.fromkeys(edit.name for edit in edits)
     fields = dict.fromkeys(to_snake(edit.field).replace("_", " ") for edit in edits)
@@ -194,44 +191,3 @@ def _differences(snapshot: Snapshot, before: ProductRow, after: ProductRow) -> I
         new := cost_history_text(after.cost_history)
     ):
         yield Edit(product_id=after.key, name=after.name, field="costHistory", before=old, after=new)
-
-
-def _update_suppliers(
-    snapshot: Snapshot, change: Change, updates: Sequence[SupplierUpdate], notes: list[str]
-) -> list[Edit]:
-    connection = snapshot.connection
-    stated = {
-        supplier_named(snapshot, x.supplier): x.model_dump(exclude={"supplier"}, exclude_none=True)
-        for x in updates
-    }
-    if len(stated) < len(updates):
-        raise BadRequest("A supplier is listed twice. Give all its terms in one entry.")
-    if bare := [name for name, terms in stated.items() if not terms]:
-        raise BadRequest(
-            f"Nothing to update for {bare[0]}. Give a term, such as {argument('lead_time_days')}."
-        )
-    before = read_terms(connection)
-    for name, terms in stated.items():
-        amounts: dict[str, Any] = {term: Decimal(str(x)) for term, x in terms.items() if isinstance(x, float)}
-        state_terms(connection, [Supplier(MERCHANT, name, **terms | amounts)], change.id)
-    change.subjects.update(f"supplier {fold(name)}" for name in stated)
-
-    folded = {fold(name): terms.get("lead_time_days") for name, terms in stated.items()}
-    columns = products.c.name, products.c.supplier, products.c.vendor, products.c.lead_time_days
-    with_their_own = select(*columns).where(products.c.lead_time_days.is_not(None)).order_by(products.c.id)
-    differing = [
-        row.name
-        for row in connection.execute(with_their_own)
-        if folded.get(fold(supplier_of(row))) not in (None, row.lead_time_days)
-    ]
-    if differing:
-        notes.append(
-            f"A lead time of their own stands for {counted(len(differing), 'product')}: {some_of(differing)}."
-        )
-    after = read_terms(connection)
-    return [
-        Edit(product_id=None, name=name, field=to_camel(term), before=old, after=new)
-        for name in stated
-        for term in TERMS
-        if (old := before.get(fold(name), Terms()).shown(term)) != (new := after[fold(name)].shown(term))
-    ]

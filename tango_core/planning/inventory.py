@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_args
 
-import numpy as np
 from sqlalchemy import select
 
 from tango_core.catalog.lookup import ProductRow, category_notes, in_category, style_named
@@ -18,6 +17,7 @@ from tango_core.domain.periods import Period
 from tango_core.domain.purchases import value_of
 from tango_core.domain.replies import Dates
 from tango_core.domain.text import counted, fold
+from tango_core.planning.bundle_sales import pass_on_bundles
 from tango_core.planning.demand import days_covered, demand_notes, last_whole_day, sold_by_product
 from tango_core.planning.models.inventory import (
     AbcClass,
@@ -33,7 +33,6 @@ from tango_core.planning.models.inventory import (
 from tango_core.planning.outlook import Outlook
 from tango_core.planning.styles import Run, broken_notes, size_runs
 from tango_core.sales.caveats import coverage_notes
-from tango_core.sales.query import Sums
 from tango_core.store.bulk import fetch_rows
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.tables import IS_BUNDLE, products
@@ -125,7 +124,7 @@ def inventory_report(snapshot: Snapshot, query: InventoryQuery) -> Inventory:
 def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list[_Holding]:
     """The goods whose stock is known or that sold in the window."""
     sums = sold_by_product(snapshot, window, _MEASURES)
-    _pass_on_bundles(snapshot, sums)
+    pass_on_bundles(snapshot, sums)
     sales = list(zip(*(each.tolist() for each in sums.stored.values()), strict=True))
     step = micros_per_minor(snapshot.currency)
 
@@ -151,25 +150,6 @@ def _holdings(snapshot: Snapshot, query: InventoryQuery, window: Period) -> list
         )
         if stock is not None or any(sales[number])
     ]
-
-
-def _pass_on_bundles(snapshot: Snapshot, sums: Sums) -> None:
-    """A bundle's units go to its components, and its sales too, by their prices or else evenly."""
-    bundles = snapshot.connection.execute(select(products.c.id, products.c.components).where(IS_BUNDLE)).all()
-    prices = (
-        [0, *snapshot.connection.scalars(select(products.c.price).order_by(products.c.id))] if bundles else []
-    )
-    for name in ("units", "units_sold") if bundles else ():
-        sums.stored[name] = sums.stored[name].astype(float)
-    for bundle, components in bundles:
-        parts, units = (list(each) for each in zip(*components, strict=True))
-        worth = np.multiply(
-            units, [prices[x] for x in parts] if all(prices[x] for x in parts) else 1
-        ).cumsum()
-        for name in ("units", "units_sold"):
-            sums.stored[name][parts] += sums.stored[name][bundle] * np.array(units)
-        shares = np.rint(sums.stored["net_sales"][bundle] * worth / worth[-1]).astype(np.int64)
-        sums.stored["net_sales"][parts] += np.diff(shares, prepend=0)
 
 
 def _runs(snapshot: Snapshot, query: InventoryQuery, named: Sequence[ProductRow]) -> list[Run]:

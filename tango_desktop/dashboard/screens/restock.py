@@ -1,10 +1,9 @@
-"""The buy list by supplier, the purchase orders made from it, and the plan's other lists."""
+"""The buy list by supplier, and the purchase orders made from it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -14,19 +13,17 @@ from textual.widgets import Static, TabbedContent, TabPane
 
 from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import counted
-from tango_core.planning.models.inventory import InventoryQuery
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanQuery, StyleLine, SupplierTotals
 from tango_core.planning.models.purchases import NewPurchase, Purchased, PurchaseOrder, PurchaseQuery
-from tango_core.planning.models.settings import PlanSettings, PlanSettingsQuery
 from tango_core.planning.purchases.lines import totals_of, with_quantities
 from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs import planning
 from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field, WholeField
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.figures import nothing_to_buy, runs_out
-from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.screens.purchase_order import PurchaseOrderPage, status_of
+from tango_desktop.dashboard.screens.restock_tabs import CALENDAR_KEYS, RestockTabs
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import buy_list, formats
@@ -46,21 +43,6 @@ _ORDERS: list[Column[PurchaseOrder]] = [
 ]
 
 
-# By tab: its title, columns, what tells its rows apart, and what it says when it has none.
-_LISTS: dict[str, tuple[str, list[Column[Any]], Callable[[Any], str], str]] = {
-    "transfers": ("Transfers", buy_list.TRANSFERS, str, "No location needs stock that another can spare."),
-    "cash": ("Cash", buy_list.CASH, str, "No purchase is foreseen."),
-    "overstock": ("Overstock", buy_list.OVERSTOCK, lambda row: row.product_id, "Nothing is overstocked."),
-    "sizes": ("Size runs", buy_list.BROKEN_RUNS, lambda row: row.style, "No size run is broken."),
-    "events": (
-        "Calendar",
-        buy_list.EVENTS,
-        lambda row: str(row.number),
-        "p enters a promotion, and k a closure.",
-    ),
-}
-
-
 def _supplier(line: StyleLine) -> str:
     return line.supplier or NO_SUPPLIER
 
@@ -74,7 +56,7 @@ def _first_product(line: StyleLine) -> str:
     return line.sizes[0].product_id
 
 
-class RestockPage(Page):
+class RestockPage(RestockTabs):
     SECTION = "restock"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "quantity", "Quantity", tooltip="Change how many to buy"),
@@ -82,17 +64,13 @@ class RestockPage(Page):
         Binding("f", "choose('supplier')", "Supplier"),
         Binding("c", "create", "Create order", tooltip="Create a purchase order for this row's supplier"),
         Binding("m", "terms", "Terms", show=False, tooltip="Set a supplier's minimum, freight and order day"),
-        Binding("p", "promotion", "Promotion", tooltip="Enter a promotion to buy for"),
-        Binding("k", "closure", "Closure", tooltip="Enter the days that a supplier is closed"),
-        Binding("s", "stakes", "Settings", tooltip="Set what stock costs to hold"),
-        Binding("d", "remove", "Remove", tooltip="Remove this promotion or closure"),
+        *CALENDAR_KEYS,
     ]
 
     def __init__(self, opened: OpenShop | None) -> None:
         super().__init__(opened)
         self._query = PlanQuery()
         self._plan: Plan | None = None
-        self._settings: PlanSettings | None = None
         # By product id, where the merchant has overruled the plan.
         self._quantities: dict[str, float] = {}
 
@@ -123,34 +101,22 @@ class RestockPage(Page):
                 yield Table(
                     "Purchase orders", _ORDERS, lambda order: order.id, id="purchase-orders", empty=empty
                 )
-            for name, (title, listed, key, empty) in _LISTS.items():
-                with TabPane(title, id=name):
-                    yield Table(title, listed, key, id=f"{name}-list", empty=empty)
+            yield from self.other_tabs()
 
     def reload(self) -> None:
-        shop, view = self.shop, self.view
-        if view == "plan":
+        if self.view == "plan":
             query = self._query.model_copy(update={"show": "styles"})
-            self.load("plan", partial(shop.plan_purchases, query), self._take_plan, self._no_plan)
-            return
-        table = self.table("purchase-orders" if view == "purchases" else f"{view}-list")
-        if view == "purchases":
-            asking = partial(shop.purchase_orders, PurchaseQuery())
-            self.load(view, asking, lambda reply: table.show(reply.purchase_orders), table.say)
-        elif view == "sizes":
-            broken = partial(shop.inventory_report, InventoryQuery(show="broken", limit=1))
-            self.load(view, broken, lambda reply: table.show(reply.styles or []), table.say)
-        elif view == "events":
-            self.load(view, shop.plan_settings, self._take_settings, table.say)
+            self.load("plan", partial(self.shop.plan_purchases, query), self._take_plan, self._no_plan)
+        elif self.view == "purchases":
+            table = self.table("purchase-orders")
+            asking = partial(self.shop.purchase_orders, PurchaseQuery())
+            self.load("orders", asking, lambda reply: table.show(reply.purchase_orders), table.say)
         else:
-            query = self._query.model_copy(update={"show": view})
-            self.load(view, partial(shop.plan_purchases, query), partial(self._take_list, view), table.say)
+            self.reload_other_tab(self._query)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("quantity", "budget", "choose", "create", "terms"):
             return self.view == "plan"
-        if action in ("promotion", "closure", "stakes", "remove"):
-            return self.view == "events"
         return super().check_action(action, parameters)
 
     def action_quantity(self) -> None:
@@ -163,24 +129,6 @@ class RestockPage(Page):
 
     def action_terms(self) -> None:
         self.open(planning.terms_form(self.shop, self._supplier_of(self.table("buy-list").row), self.tell))
-
-    def action_promotion(self) -> None:
-        self.open(planning.promotion_form(self.shop, self.tell))
-
-    def action_closure(self) -> None:
-        self.open(planning.closure_form(self.shop, self.chosen("supplier"), self.tell))
-
-    def action_stakes(self) -> None:
-        if self._settings:
-            self.open(planning.stakes_form(self.shop, self._settings, self.tell))
-
-    def action_remove(self) -> None:
-        if event := self.table("events-list").row:
-            removing = partial(self.shop.set_planning, PlanSettingsQuery(remove=event.number))
-            about = f"The plan will no longer allow for this {event.kind} of {formats.plain(event.about)}."
-            self.open(
-                Form("Remove", [], removing, "Remove", lambda done: self.tell(done.summary or ""), about)
-            )
 
     def action_budget(self) -> None:
         def keep(query: PlanQuery) -> None:
@@ -254,19 +202,6 @@ class RestockPage(Page):
             self.open(ProductPage(self.opened, max(event.row.sizes, key=lambda x: x.quantity).product_id))
         elif product := getattr(event.row, "product_id", None):
             self.open(ProductPage(self.opened, product))
-
-    def _take_list(self, view: str, plan: Plan) -> None:
-        table = self.table(f"{view}-list")
-        table.show(buy_list.cash_rows(plan) if view == "cash" else getattr(plan, view) or [])
-        if view == "overstock" and plan.overstock:
-            table.retitle(buy_list.overstock_in_words(plan))
-
-    def _take_settings(self, settings: PlanSettings) -> None:
-        self._settings = settings
-        self.table("events-list").show(settings.events)
-        self.table("events-list").retitle(
-            f"Promotions and closures. Holding stock costs {settings.holding_cost_percent:g}% a year"
-        )
 
     def _take_plan(self, plan: Plan) -> None:
         self._plan = plan

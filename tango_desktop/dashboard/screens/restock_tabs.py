@@ -1,0 +1,97 @@
+"""The Restock screen's tabs beside the buy list: transfers, cash, overstock, size runs and the calendar."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import TabPane
+
+from tango_core.planning.models.inventory import InventoryQuery
+from tango_core.planning.models.plan import Plan, PlanQuery
+from tango_core.planning.models.settings import PlanSettings, PlanSettingsQuery
+from tango_desktop.dashboard.dialogs import planning
+from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.screens.page import Page
+from tango_desktop.dashboard.widgets.table import Table
+from tango_desktop.display import buy_list, formats
+from tango_desktop.display.columns import Column
+
+# By tab: its title, columns, what tells its rows apart, and what it says when it has none.
+_LISTS: dict[str, tuple[str, list[Column[Any]], Callable[[Any], str], str]] = {
+    "transfers": ("Transfers", buy_list.TRANSFERS, str, "No location needs stock that another can spare."),
+    "cash": ("Cash", buy_list.CASH, str, "No purchase is foreseen."),
+    "overstock": ("Overstock", buy_list.OVERSTOCK, lambda row: row.product_id, "Nothing is overstocked."),
+    "sizes": ("Size runs", buy_list.BROKEN_RUNS, lambda row: row.style, "No size run is broken."),
+    "events": (
+        "Calendar",
+        buy_list.EVENTS,
+        lambda row: str(row.number),
+        "p enters a promotion, and k a closure.",
+    ),
+}
+
+CALENDAR_KEYS = [
+    Binding("p", "promotion", "Promotion", tooltip="Enter a promotion to buy for"),
+    Binding("k", "closure", "Closure", tooltip="Enter the days that a supplier is closed"),
+    Binding("s", "stakes", "Settings", tooltip="Set what stock costs to hold"),
+    Binding("d", "remove", "Remove", tooltip="Remove this promotion or closure"),
+]
+
+
+class RestockTabs(Page):
+    _settings: PlanSettings | None = None
+
+    def other_tabs(self) -> ComposeResult:
+        for name, (title, listed, key, empty) in _LISTS.items():
+            with TabPane(title, id=name):
+                yield Table(title, listed, key, id=f"{name}-list", empty=empty)
+
+    def reload_other_tab(self, query: PlanQuery) -> None:
+        shop, view = self.shop, self.view
+        table = self.table(f"{view}-list")
+        if view == "sizes":
+            broken = partial(shop.inventory_report, InventoryQuery(show="broken", limit=1))
+            self.load(view, broken, lambda reply: table.show(reply.styles or []), table.say)
+        elif view == "events":
+            self.load(view, shop.plan_settings, self._take_settings, table.say)
+        else:
+            asking = partial(shop.plan_purchases, query.model_copy(update={"show": view}))
+            self.load(view, asking, partial(self._take_list, view), table.say)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if any(action == key.action for key in CALENDAR_KEYS):
+            return self.view == "events"
+        return super().check_action(action, parameters)
+
+    def action_promotion(self) -> None:
+        self.open(planning.promotion_form(self.shop, self.tell))
+
+    def action_closure(self) -> None:
+        self.open(planning.closure_form(self.shop, self.chosen("supplier"), self.tell))
+
+    def action_stakes(self) -> None:
+        if self._settings:
+            self.open(planning.stakes_form(self.shop, self._settings, self.tell))
+
+    def action_remove(self) -> None:
+        if event := self.table("events-list").row:
+            removing = partial(self.shop.set_planning, PlanSettingsQuery(remove=event.number))
+            about = f"The plan will no longer allow for this {event.kind} of {formats.plain(event.about)}."
+            self.open(
+                Form("Remove", [], removing, "Remove", lambda done: self.tell(done.summary or ""), about)
+            )
+
+    def _take_list(self, view: str, plan: Plan) -> None:
+        table = self.table(f"{view}-list")
+        table.show(buy_list.cash_rows(plan) if view == "cash" else getattr(plan, view) or [])
+        if view == "overstock" and plan.overstock:
+            table.retitle(buy_list.overstock_in_words(plan))
+
+    def _take_settings(self, settings: PlanSettings) -> None:
+        self._settings = settings
+        self.table("events-list").show(settings.events)
+        self.table("events-list").retitle(
+            f"Promotions and closures. Holding stock costs {settings.holding_cost_percent:g}% a year"
+        )
