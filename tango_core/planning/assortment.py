@@ -57,7 +57,8 @@ def sold_lines(snapshot: Snapshot, period: Period) -> Lines:
 
 
 def components_of(rows: list[ProductRow]) -> Components:
-    listed = [(row.id, *part) for row in rows for part in row.components or ()]
+    """Of the bundles on sale."""
+    listed = [(row.id, *part) for row in rows if row.status == "active" for part in row.components or ()]
     bundle, part, units = np.array(listed, float).reshape(-1, 3).T
     return Components(bundle.astype(np.int32), part.astype(np.int32), units)
 
@@ -73,7 +74,6 @@ def catalogue_of(snapshot: Snapshot, rows: list[ProductRow]) -> Catalogue:
         empty_now=np.array([False, *(row.stock is not None and row.stock <= 0 for row in rows)]),
         sizes=Sizes(numbers(row.style for row in rows), numbers(row.size for row in rows)),
         is_listed=np.array([False, *(row.listed and row.status == "active" for row in rows)], bool),
-        components=components_of(rows),
         sold_out=[Span(row.id, *map(day_of, span)) for row in rows for span in row.sold_out],
         in_fractions=[row.id for row in rows if row.in_fractions],
         promoted=[Stretch(promoted_by(each, rows), day_of(each.start), day_of(each.end)) for each in events],

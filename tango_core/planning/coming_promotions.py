@@ -11,10 +11,9 @@ from tango_core.domain.advice import SET_PROMOTION
 from tango_core.domain.periods import day_from
 from tango_core.domain.plan_settings import Event
 from tango_core.planning.assortment import day_of, promoted_by
-from tango_core.planning.forecast.bundles import Components
 from tango_core.planning.forecast.fit import Fit
 from tango_core.planning.forecast.forecast import MOST_DAYS, Boost, Forecast
-from tango_core.planning.forecast.history import YEAR_WEEKS, ratio
+from tango_core.planning.forecast.history import YEAR_WEEKS
 from tango_core.store.shop_settings import plan_events
 from tango_core.store.snapshot import Snapshot
 
@@ -22,8 +21,8 @@ _WORTH_RECALLING = 0.2
 
 
 class ComingPromotions:
-    def __init__(self, snapshot: Snapshot, rows: list[ProductRow], fit: Fit, components: Components) -> None:
-        self._rows, self._fit, self._components = rows, fit, components
+    def __init__(self, snapshot: Snapshot, rows: list[ProductRow], fit: Fit) -> None:
+        self._rows, self._fit = rows, fit
         self._events = [each for each in plan_events(snapshot.connection) if each.kind == "promotion"]
 
     def lift_of(self, event: Event) -> float:
@@ -31,26 +30,16 @@ class ComingPromotions:
 
     def applied(self, forecast: Forecast, day: int) -> Forecast:
         """Where promotions overlap, the strongest holds."""
-        coming = [
-            (
-                max(day_of(each.start) - day, 0),
-                day_of(each.end) - day,
-                self.lift_of(each),
-                promoted_by(each, self._rows),
-            )
-            for each in self._within(day, 2 * MOST_DAYS)
-        ]
+        coming = [(each, promoted_by(each, self._rows)) for each in self._within(day, 2 * MOST_DAYS)]
+        edges = {max(day_of(edge) - day, 0) for each, _ in coming for edge in (each.start, each.end)}
         boosts = []
-        for start, end in pairwise(sorted({edge for each in coming for edge in each[:2]})):
-            lift = np.ones(len(forecast.lump))
-            for first, last, times, products in coming:
-                if first <= start < last:
-                    lift[products] = np.maximum(lift[products], times)
-            # A component gains what its promoted bundles do.
-            usual = forecast.expected(end) - forecast.expected(start)
-            gained = self._components.through(usual * (lift - 1))
-            own = (usual - self._components.through(usual)).clip(0) * (lift - 1)
-            boosts.append(Boost(start, end, 1 + ratio(own + gained, usual)))
+        for start, end in pairwise(sorted(edges)):
+            lift, discount = np.ones(len(forecast.lump)), np.zeros(len(forecast.lump))
+            for event, products in coming:
+                if day_of(event.start) <= day + start < day_of(event.end):
+                    lift[products] = np.maximum(lift[products], self.lift_of(event))
+                    discount[products] = np.maximum(discount[products], (event.discount_percent or 0) / 100)
+            boosts.append(Boost(start, end, lift, discount))
         return replace(forecast, boosts=boosts)
 
     def notes(self, day: int, days: int) -> Iterator[str]:

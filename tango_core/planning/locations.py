@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tango_core.domain.periods import ONE_DAY, Period
+from tango_core.domain.periods import ONE_DAY, Period, day_number
 from tango_core.domain.quantities import exact
 from tango_core.domain.records import AT_AMAZON
 from tango_core.domain.text import fold
@@ -18,7 +18,7 @@ from tango_core.planning.outlook import Outlook
 from tango_core.sales.query import labels_of
 
 _UNNAMED = "Own stock"
-_DAYS = 91
+_DAYS, _LEAST_DAYS = 91, 14
 # With this many units sold, a product's own split counts as much as the shop's.
 _OWN_SPLIT_UNITS = 5
 
@@ -33,10 +33,14 @@ class Move(NamedTuple):
 
 
 class Locations:
-    """Arrays have a row for each product that is stocked in several, and a column for each location."""
+    """Arrays have a row for each product that is counted by location, and a column for each location."""
 
     def __init__(self, outlook: Outlook) -> None:
         rows = [row for row in outlook.rows if row.stock_by_location]
+        # Beside the merchant's own locations, a count that names none could be in any of them.
+        has_named = any(row.stock_by_location.keys() - {"", AT_AMAZON} for row in rows)
+        self.unplaced = {row.id for row in rows if has_named and "" in row.stock_by_location}
+        rows = [row for row in rows if row.id not in self.unplaced]
         self._place = {row.id: at for at, row in enumerate(rows)}
         held: Counter[str] = Counter()
         for row in rows:
@@ -101,11 +105,16 @@ class Locations:
         row_of[list(self._place)] = range(len(rows))
         counted_on = np.array([day_of(row.stock_at) for row in rows])
         lately, since_count = np.zeros((2, len(rows), elsewhere + 1))
+        last_sale = np.zeros(lately.shape, np.int64)
+        end = day_number(outlook.start)
+        opened = np.full(elsewhere + 1, end)
         period = Period(outlook.start - _DAYS * ONE_DAY)
         for lines, ledger in sold_rows(snapshot, period, "location"):
             lines, source = outlook.components.added_to(lines)
             at, place = row_of[lines.product], place_of[ledger["location"]][source]
             np.add.at(lately, (at, place), lines.units * (at >= 0))
+            np.maximum.at(last_sale, (at, place), lines.day * (at >= 0) * (lines.units > 0))
+            np.minimum.at(opened, place, lines.day)
             np.add.at(since_count, (at, place), lines.units * (at >= 0) * (lines.day >= counted_on[at]))
 
         # Those ship from the largest location that is no till, and deliveries go there too.
@@ -115,11 +124,7 @@ class Locations:
         for sold in (lately, since_count):
             sold[:, main] += sold[:, -1]
         lately, since_count = lately[:, :-1], since_count[:, :-1]
-        usual = (lately.sum(axis=0) + 1e-9) * self._is_stocked
-        shares = lately + _OWN_SPLIT_UNITS * ratio(usual, usual.sum(axis=1, keepdims=True)) * (
-            lately > 0
-        ).any(axis=0)
-        self._shares = ratio(shares, shares.sum(axis=1, keepdims=True))
+        last_sale[:, main], opened[main] = last_sale[:, [main, -1]].max(axis=1), opened[[main, -1]].min()
 
         sold_since = np.array([row.sold_since_count or 0 for row in rows], float)[:, None]
         left = self._stock - np.rint(sold_since * ratio(since_count, since_count.sum(axis=1, keepdims=True)))
@@ -129,3 +134,12 @@ class Locations:
         largest = np.where(difference > 0, main, self._stock.argmax(axis=1))
         self._stock[np.arange(len(rows)), largest] += difference
         self._is_stocked |= self._stock != 0
+
+        # A new location has had less time to sell, and an empty shelf stopped selling when it ran out.
+        has_run_out = (self._stock <= 0) & (lately >= _OWN_SPLIT_UNITS)
+        days = (np.where(has_run_out, last_sale[:, :-1] + 1, end) - opened[:-1]).clip(_LEAST_DAYS)
+        sold = lately * days.max() / days
+        usual = sold.sum(axis=0) * self._is_stocked
+        shares = sold + _OWN_SPLIT_UNITS * ratio(usual, usual.sum(axis=1, keepdims=True))
+        shares[:, main] += ~shares.any(axis=1)
+        self._shares = ratio(shares, shares.sum(axis=1, keepdims=True))

@@ -44,12 +44,12 @@ class Outlook:
         self.components = components_of(self.rows)
         self.fit = snapshot.forecast.of((snapshot.revision, snapshot.extent, len(self.rows)), self._fitted)
         self.borrowed, self._usual = self._with_borrowed_histories()
-        self.promotions = ComingPromotions(snapshot, self.rows, self.fit, self.components)
+        self.promotions = ComingPromotions(snapshot, self.rows, self.fit)
         self.forecast = self.forecast_from(day_number(self.start))
 
     def forecast_from(self, day: int) -> Forecast:
         """With the promotions that are still to come on that day."""
-        return self.promotions.applied(self._usual, day)
+        return self.components.with_demand(self.promotions.applied(self._usual, day))
 
     @cached_property
     def days_out(self) -> Floats:
@@ -82,6 +82,8 @@ class Outlook:
             [each for _, each in found], [name for name, _ in found], "history"
         )
         basis[self.borrowed > 0] = "like_another"
+        is_live = (basis != "dead") & (basis != "no_sales")
+        basis[~is_live & (self.components.through(is_live * 1.0) > 0)] = "history"
         return list(basis)
 
     @cached_property
@@ -100,7 +102,7 @@ class Outlook:
             return np.full(len(products), np.nan)
         sold = np.zeros(len(products))
         for week, units in enumerate(history.units[then : then + days.max(initial=0) // 7 + 1]):
-            sold += self.by_id(units)[products] * np.clip(days / 7 - week, 0, 1)
+            sold += self.components.with_parts(self.by_id(units))[products] * np.clip(days / 7 - week, 0, 1)
         on_sale = self.by_id(history.units[:then].sum(axis=0))[products] + sold > 0
         return np.where(on_sale, sold, np.nan)
 

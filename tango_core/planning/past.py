@@ -3,7 +3,7 @@
 import numpy as np
 
 from tango_core.domain.periods import Period, day_number
-from tango_core.planning.assortment import catalogue_of, product_rows, sold_lines
+from tango_core.planning.assortment import catalogue_of, components_of, product_rows, sold_lines
 from tango_core.planning.demand import last_whole_day
 from tango_core.planning.forecast.fit import fit
 from tango_core.planning.forecast.forecast import Forecast
@@ -25,7 +25,8 @@ class Past:
         self._lines = lines.where(np.argsort(lines.day, kind="stable"))
         self._catalogue = catalogue_of(snapshot, self.rows)
         self._is_stocked = self._catalogue.is_goods.copy()
-        self._is_stocked[self._catalogue.components.bundle] = False
+        self._components = components_of(self.rows)
+        self._is_stocked[self._components.bundle] = False
         self._forecasts: dict[int, Forecast] = {}
 
     def origins(self, apart: int, most: int) -> list[int]:
@@ -35,7 +36,7 @@ class Past:
     def sold(self, start: int, end: int) -> Floats:
         lines = self._lines.where(slice(*np.searchsorted(self._lines.day, [start, end])))
         sold = np.bincount(lines.product, lines.units, len(self._is_stocked)).astype(float)
-        return self._catalogue.components.with_parts(sold)
+        return self._components.with_parts(sold)
 
     def average_price(self) -> Floats:
         """In minor units, and 0 for what never sold at a price."""
@@ -58,7 +59,6 @@ class Past:
                 np.arange(len(self._is_stocked)), [x.product for x in sold_out if x.end >= origin]
             )
             known = self._catalogue._replace(sold_out=sold_out, empty_now=empty)
-            self._forecasts[origin] = fit(
-                self._lines, known, self.first_day, origin, self._days_ahead
-            ).forecast
+            own = fit(self._lines, known, self.first_day, origin, self._days_ahead).forecast
+            self._forecasts[origin] = self._components.with_demand(own)
         return self._forecasts[origin]

@@ -29,7 +29,7 @@ _BASES = {
 def explained(outlook: Outlook, products: Sequence[int], query: ForecastQuery) -> ForecastDetail:
     """Several `products` are the sizes of a style."""
     [columns] = np.isin(outlook.fit.history.products, products).nonzero()
-    if not (len(columns) or outlook.borrowed[products].any()):
+    if not (len(columns) or outlook.is_live[products].any()):
         return ForecastDetail(history=[], weeks=[], method=["It has no recent sales to forecast from."])
     edges = np.array([*range(0, query.days, 7), query.days])
     forecast = outlook.forecast.together(np.array(products)).of(np.zeros(len(edges) - 1, np.int64))
@@ -95,10 +95,10 @@ def _steps(outlook: Outlook, product: int, columns: Integers, query: ForecastQue
     row, days = outlook.rows[product - 1], query.days
     if step := _BASES.get(outlook.basis[product]):
         yield step
-    if in_bundles := outlook.components.through(outlook.forecast.expected(days))[product]:
-        yield f"Its demand includes about {in_bundles:,.1f} for bundles."
     if len(columns):
         yield from _from_its_sales(outlook, product, int(columns[0]), days)
+    if in_bundles := outlook.components.through(outlook.forecast.expected(days))[product]:
+        yield f"Bundles add {in_bundles:,.1f} to that. Their sales are not in its weeks of history."
     if share := outlook.borrowed[product]:
         like = outlook.rows[row.sells_like - 1]
         yield f"While it is new, {share:.0%} of its forecast is that of {like.name}."

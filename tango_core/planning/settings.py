@@ -9,6 +9,7 @@ from tango_core.domain.periods import ONE_DAY, Period
 from tango_core.domain.plan_settings import Event, Stakes
 from tango_core.domain.replies import Dates
 from tango_core.domain.text import fold, one_line
+from tango_core.planning.forecast.promotions import LONGEST_PROMOTION
 from tango_core.planning.models.settings import (
     MAX_EVENTS,
     NewClosure,
@@ -29,7 +30,6 @@ from tango_core.store.shop_settings import (
 )
 from tango_core.store.snapshot import Snapshot
 
-_LONGEST_DAYS = 120
 _EVENTS_BUDGET = 15_000
 
 
@@ -84,8 +84,8 @@ def plan_settings(snapshot: Snapshot) -> PlanSettings:
 
 def _event(snapshot: Snapshot, given: NewPromotion | NewClosure) -> Event:
     Period.between(given.start, given.end)
-    if (given.end - given.start).days > _LONGEST_DAYS:
-        raise BadRequest(f"A promotion or closure lasts at most {_LONGEST_DAYS} days. Check its dates.")
+    if (given.end - given.start).days > LONGEST_PROMOTION:
+        raise BadRequest(f"A promotion or closure lasts at most {LONGEST_PROMOTION} days. Check its dates.")
     days = given.start.isoformat(), given.end.isoformat()
     if isinstance(given, NewClosure):
         return Event(0, "closure", *days, supplier_named(snapshot, given.supplier))

@@ -49,12 +49,15 @@ def stocks_of(
         (item, x.counted.at) for part in within for x in shelves[part][:1] for item in within[part]
     ]
     sales, reserved = sales_around(connection, counted_at), simulated_units(connection)
-    return [
+    stocks = [
         _stock(
             product, facts, shelves[at], delivered.get(product.key, []), within.get(at, {}), sales, reserved
         )
         for at, (product, facts) in enumerate(known)
     ]
+    places = {place for each in stocks for place in each["stock_by_location"] or ()}
+    has_several = len(places - {""}) > 1 or (len(places) > 1 and AT_AMAZON in places)
+    return stocks if has_several else [each | {"stock_by_location": None} for each in stocks]
 
 
 def _stock(
@@ -106,10 +109,10 @@ def _stock(
     }
 
 
-def _by_location(shelves: Sequence[Shelf]) -> dict[str, float] | None:
+def _by_location(shelves: Sequence[Shelf]) -> dict[str, float]:
     counts: defaultdict[str, float] = defaultdict(int)
     for shelf in shelves:
         unnamed = AT_AMAZON if shelf.is_at_amazon else ""
         for place, units in shelf.places or [(unnamed, shelf.counted.quantity or 0)]:
             counts[place] += units
-    return dict(sorted(counts.items())) if len(counts) > 1 else None
+    return dict(sorted(counts.items()))

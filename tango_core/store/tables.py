@@ -315,7 +315,7 @@ costs = Table(
 # `style` names what it is one size of, and `sells_like` is the id of the product whose history it borrows.
 # A bundle's `components` have each id and quantity. Its stock is what they allow, and so is in no total.
 # `bundle_fault` says why those that were stated are not used.
-# `stock_by_location` has the last count of each, where there are several.
+# `stock_by_location` has the last count of each, in a shop with several. A blank name is none.
 products = Table(
     "products",
     metadata,

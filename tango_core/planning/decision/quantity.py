@@ -42,15 +42,17 @@ class Decision:
         supply, futures = self._supply, self.futures
         position = supply.stock + supply.coming.sum(axis=1)
         lost_before = at_level(futures.demand, level) - position - at_level(futures.shortfall, level)
-        lost_before = np.floor(lost_before.clip(0) / self.step + 0.01) * self.step
+        # It is negative where a delivery that counts in the position comes after a stock-out.
+        lost_before = np.trunc(lost_before * 1.0001 / self.step) * self.step
         return rounded_up(
             (self._forecast.upper(supply.horizon, level) - position - lost_before).clip(0), self.step
         )
 
     def pays_now(self, lot: Floats) -> Flags:
-        """A pack or minimum is held whole, so it can wait longer than its first unit could."""
+        """A pack or minimum is held whole, so it can wait longer than one unit, but not for a stock-out."""
         waiting = (self._holding + _ENDS_IN_A_YEAR) * self._cover * lot
-        return np.asarray(self.futures.saved_by(lot) * self._margin > waiting)
+        runs_out = self.futures.shortfall @ CHANCES > 0
+        return np.asarray(runs_out | (self.futures.saved_by(lot) * self._margin > waiting))
 
     def earns(self, units: Floats) -> Floats:
         """What an order should earn over its whole life, in units' costs. A large minimum can lose."""

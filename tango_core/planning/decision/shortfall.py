@@ -56,14 +56,24 @@ class Futures:
         to_come = part_of(demand, ratio(until_arrival, expected), 0)
         after_arrival, owed, so_far = demand - to_come, np.maximum(-supply.stock, 0), 0 * expected
         shelf = np.maximum(supply.stock, 0).astype(np.float32)[:, None]
-        for at in np.flatnonzero(supply.coming.any(axis=0)).tolist():
-            units, day = supply.coming[:, at], np.clip(supply.due[:, at], 0, supply.lead)
+        is_early = supply.due <= supply.lead[:, None]
+        for at in np.flatnonzero((supply.coming * is_early).any(axis=0)).tolist():
+            units, day = supply.coming[:, at] * is_early[:, at], np.clip(supply.due[:, at], 0, supply.lead)
             until_then = np.maximum(forecast.expected(day), so_far)
             sold = part_of(to_come, ratio(until_then - so_far, until_arrival - so_far), at + 1)
             shelf = np.maximum(shelf - sold, 0) + np.maximum(units - owed, 0).astype(np.float32)[:, None]
             owed, to_come, so_far = np.maximum(owed - units, 0), to_come - sold, until_then
-        shelf = np.maximum(shelf - to_come, 0)
-        self.shortfall: Floats = after_arrival - shelf + owed.astype(np.float32)[:, None]
+        lacking: Floats = owed.astype(np.float32)[:, None] - np.maximum(shelf - to_come, 0)
+
+        # A delivery that follows today's order does not help with the days before it.
+        worst, so_far = np.full_like(lacking, -np.inf), until_arrival
+        for at in np.flatnonzero((supply.coming * ~is_early).any(axis=0)).tolist():
+            units = (supply.coming[:, at] * ~is_early[:, at]).astype(np.float32)[:, None]
+            until_then = np.clip(forecast.expected(supply.due[:, at].clip(0)), so_far, expected)
+            sold = part_of(after_arrival, ratio(until_then - so_far, expected - so_far), at + 1)
+            worst = np.where(units > 0, np.maximum(worst, lacking + sold), worst)
+            lacking, after_arrival, so_far = lacking + sold - units, after_arrival - sold, until_then
+        self.shortfall: Floats = np.maximum(worst, lacking + after_arrival)
 
     def saved_by(self, units: Floats) -> Floats:
         """The sales that an order of that size is expected to save."""

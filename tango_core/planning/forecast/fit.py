@@ -8,7 +8,6 @@ import numpy as np
 from tango_core.planning.forecast import seasons
 from tango_core.planning.forecast.availability import Availability, Span, availability
 from tango_core.planning.forecast.bulk_orders import without_bulk_orders
-from tango_core.planning.forecast.bundles import Components
 from tango_core.planning.forecast.forecast import STRETCH_ENDS, STRETCH_STARTS, Forecast
 from tango_core.planning.forecast.hindsight import MEMORY_WEEKS, Hindsight, Viewpoint
 from tango_core.planning.forecast.history import (
@@ -45,7 +44,6 @@ class Catalogue(NamedTuple):
     sizes: Sizes
     # A listed size has its share of its style before it has sold.
     is_listed: Flags
-    components: Components = Components()
     sold_out: Sequence[Span] = ()
     # The ids of those that are sold by weight or length.
     in_fractions: Sequence[int] = ()
@@ -79,8 +77,6 @@ def fit(lines: Lines, catalogue: Catalogue, first_day: int, end: int, days: int)
     if not (is_of_use := (lines.units > 0) & (lines.day >= start) & (lines.day < end)).all():
         lines = lines.where(is_of_use)
     usual_share, promotions = without_promotions(lines, catalogue.promoted)
-    lines, source = catalogue.components.added_to(lines)
-    usual_share = usual_share[source]
     history, sizes_of_lines = gather(lines, usual_share, _with_a_history(lines, catalogue), start, end)
     promoted = lines._replace(units=lines.units * (1 - usual_share)).where(usual_share < 1)
     # At 50,000 products, each of these is tens of megabytes.

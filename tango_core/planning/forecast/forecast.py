@@ -11,7 +11,7 @@ from tango_core.planning.forecast import spread
 from tango_core.planning.forecast.history import Flags, Floats, Integers, ratio
 
 # The weeks ahead are forecast in stretches, which end here. Near ones are short.
-STRETCH_ENDS = np.array([1, 2, 3, 4, 6, 8, 13, 26, 52])
+STRETCH_ENDS = np.array([1, 2, 3, 4, 6, 8, 13, 17, 21, 26, 39, 52])
 STRETCH_STARTS = np.array([0, *STRETCH_ENDS[:-1]])
 MOST_DAYS = 365
 Days = int | Integers
@@ -23,6 +23,7 @@ class Boost(NamedTuple):
     start: int
     end: int
     lift: Floats
+    discount: Floats
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Forecast:
     def of(self, products: Integers) -> "Forecast":
         *by_product, errors, _ = (getattr(self, field.name) for field in fields(self))
         weekly, plain_weekly, week_so_far, lump, in_fractions = (each[..., products] for each in by_product)
-        boosts = [each._replace(lift=each.lift[products]) for each in self.boosts]
+        boosts = [Boost(start, end, lift[products], off[products]) for start, end, lift, off in self.boosts]
         return Forecast(weekly, plain_weekly, week_so_far, lump, in_fractions, errors, boosts)
 
     def together(self, products: Integers) -> "Forecast":
@@ -55,7 +56,7 @@ class Forecast:
         shares = some.weekly[:1].T + 1e-9
         shares /= shares.sum()
         weekly, plain_weekly = (each.sum(axis=1, keepdims=True) for each in (some.weekly, some.plain_weekly))
-        boosts = [each._replace(lift=each.lift @ shares) for each in some.boosts]
+        boosts = [Boost(start, end, lift @ shares, off @ shares) for start, end, lift, off in some.boosts]
         in_fractions = np.array([some.in_fractions.any()])
         return Forecast(
             weekly,
@@ -73,10 +74,19 @@ class Forecast:
     def promoted(self, days: Days) -> Floats:
         """The part of the expected demand that promotions add."""
         added = np.zeros(len(self.lump))
-        for start, end, lift in self.boosts:
+        for start, end, lift, _ in self.boosts:
             during = self._summed(self.weekly, np.clip(days, start, end)) - self._summed(self.weekly, start)
             added += (lift - 1) * during
         return added
+
+    def discount(self, since: Days, days: Days) -> Floats:
+        """What promotions take off the price of those days' demand, as a share of it."""
+        taken_off = np.zeros(len(self.lump))
+        for start, end, _, off in self.boosts:
+            taken_off += off * (
+                self.expected(np.clip(days, start, end)) - self.expected(np.clip(since, start, end))
+            )
+        return ratio(taken_off, self.expected(days) - self.expected(since))
 
     def season_factor(self, days: Days) -> Floats:
         return ratio(self._summed(self.weekly, days), self._summed(self.plain_weekly, days), 1)

@@ -9,11 +9,11 @@ from tango_core.planning.forecast.history import Flags, Floats, Integers, Lines,
 
 # A day is discounted this far below the product's price on its previous days of sales.
 _LEAST_DISCOUNT = 0.12
-_PRICE_DAYS = 40
+_PRICE_DAYS = 130
 # Where prices differ by customer, a discount must also be this many times their usual spread.
 _TIMES_SPREAD = 2
-# After this many days, a lower price is the price.
-_LONGEST = 35
+# After this many days a lower price is the price, unless it has gone up again or was entered as a promotion.
+_LONGEST, LONGEST_PROMOTION = 35, 120
 _LONGEST_GAP = 3
 # The days before a promotion that give the normal pace, and the fewest that will do.
 _DAYS_BEFORE, _LEAST_DAYS_BEFORE = 56, 7
@@ -24,6 +24,8 @@ _SURE, _DRIFT = 3, 0.15
 # Until a shop's own promotions tell: 20% off sells 1.7 times as much, and 40% off 3.6 times.
 _USUAL_ELASTICITY = 2.5
 _PRIOR_WEIGHT = 0.05
+# The curve has no end, but a shop's audience does.
+_MOST_LIFT = 6
 # A large shop is taken in parts, to bound the memory.
 _LINES_AT_ONCE = 200_000
 
@@ -52,7 +54,8 @@ class Found(NamedTuple):
         )
         # Only promotions that worked are found, so they overstate what the next will do.
         trust = len(depth) / (len(depth) + 1) / 2
-        return float((1 - discount) ** -(trust * learnt + (1 - trust) * _USUAL_ELASTICITY))
+        lift = (1 - discount) ** -(trust * learnt + (1 - trust) * _USUAL_ELASTICITY)
+        return float(min(lift, _MOST_LIFT))
 
 
 class _Days(NamedTuple):
@@ -66,6 +69,9 @@ class _Days(NamedTuple):
     discount: Floats
     # Of its earlier prices, as a share of them.
     spread: Floats
+    # The logarithm of its price.
+    paid: Floats
+    is_entered: Flags
 
 
 def without_promotions(lines: Lines, entered: Sequence[Stretch]) -> tuple[Floats, Found]:
@@ -86,7 +92,8 @@ def without_promotions(lines: Lines, entered: Sequence[Stretch]) -> tuple[Floats
     )
     [day] = count.nonzero()
     sold = orders[day]
-    of_shop = _Days(0 * day, day, sold, sold, sold, taken_off[day] / count[day], 0 * sold)
+    off = taken_off[day] / count[day]
+    of_shop = _Days(0 * day, day, sold, sold, sold, off, 0 * off, -off, off < 0)
     shop_share = np.ones(len(count), np.float32)
     shop_share[day], shop = _runs(of_shop, promoted[day] > sold / 2)
     share = np.where(share < 1, share, shop_share[lines.day])
@@ -98,12 +105,12 @@ def _days_of_products(lines: Lines, entered: Sequence[Stretch]) -> tuple[_Days, 
     keys, day_of_line = np.unique(_key(lines.product, lines.day), return_inverse=True)
     product, day = np.divmod(keys, _key(1, 0))
     count, units, squares = (np.bincount(day_of_line, x) * 1.0 for x in (None, lines.units, lines.units**2))
-    days = _Days(product, day, count, units, squares, *_discounts(product, day_of_line, lines.price))
-    is_promoted = days.discount >= _LEAST_DISCOUNT
+    is_entered = np.zeros(len(day), bool)
     for products, start, end in entered:
-        during = (day >= start) & (day < end) & np.isin(product, products)
-        is_promoted[during], days.spread[during] = True, 0
-    return days, is_promoted, day_of_line
+        is_entered |= (day >= start) & (day < end) & np.isin(product, products)
+    discount, spread, paid = _discounts(product, day_of_line, lines.price)
+    days = _Days(product, day, count, units, squares, discount, spread * ~is_entered, paid, is_entered)
+    return days, is_entered | (discount >= _LEAST_DISCOUNT), day_of_line
 
 
 def _key(product: Integers | int, day: Integers | int) -> Integers:
@@ -114,8 +121,8 @@ def _running(values: Floats | Flags) -> Floats:
     return np.concatenate([[0.0], np.cumsum(values, dtype=float)])
 
 
-def _discounts(product: Integers, day_of_line: Integers, price: Floats) -> tuple[Floats, Floats]:
-    """Each day's discount, and the spread of the prices before it. A line that was given away has no say."""
+def _discounts(product: Integers, day_of_line: Integers, price: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each day's discount, the spread of earlier prices, and `paid`. A free line has no say."""
     priced = np.bincount(day_of_line, price > 0) * 1.0
     paid = ratio(np.bincount(day_of_line, np.log(np.where(price > 0, price, 1))) * 1.0, priced)
     since = np.maximum(np.searchsorted(product, product), np.arange(len(product)) - _PRICE_DAYS)
@@ -128,7 +135,7 @@ def _discounts(product: Integers, day_of_line: Integers, price: Floats) -> tuple
     spread = np.sqrt((mean_before(paid**2, priced > 0, 0) - usual**2).clip(0))
     # A sale's first days must not pass for the usual price of its later ones.
     usual = np.maximum(usual, mean_before(paid, (priced > 0) & (paid - usual > -_LEAST_DISCOUNT), -np.inf))
-    return (1 - np.exp(np.minimum(paid - usual, 0))) * (priced > 0), spread
+    return (1 - np.exp(np.minimum(paid - usual, 0))) * (priced > 0), spread, paid
 
 
 def _runs(days: _Days, is_promoted: Flags) -> tuple[Floats, Found]:
@@ -138,13 +145,17 @@ def _runs(days: _Days, is_promoted: Flags) -> tuple[Floats, Found]:
     goes_on = np.append(False, is_promoted[1:] & is_promoted[:-1] & (np.diff(keys) <= _LONGEST_GAP + 1))
     first = np.flatnonzero(is_promoted & ~goes_on[: len(keys)])
     last = np.flatnonzero(is_promoted & ~np.append(goes_on[1:], False))
-    since = np.searchsorted(keys, keys[first] - _DAYS_BEFORE)
+    # After a stock-out, the normal pace is the one from before it.
+    earlier, following = np.maximum(first - 1, 0), np.minimum(last + 1, len(keys) - 1)
+    pause = (day[first] - day[earlier] - 1) * (product[earlier] == product[first])
+    pause *= pause > _DAYS_BEFORE // 2
+    since = np.searchsorted(keys, keys[first] - pause - _DAYS_BEFORE)
 
     def summed(values: Floats | Flags, start: Integers, end: Integers) -> Floats:
         so_far = _running(values)
         return np.asarray(so_far[end] - so_far[start])
 
-    on_sale_for = day[first] - day[np.searchsorted(product, product[first])]
+    on_sale_for = day[first] - pause - day[np.searchsorted(product, product[first])]
     days_before = np.minimum(on_sale_for, _DAYS_BEFORE) - summed(is_promoted, since, first)
     units, squares = (summed(x * ~is_promoted, since, first) for x in (days.units, days.squares))
     length, sold = day[last] + 1 - day[first], summed(days.units, first, last + 1)
@@ -152,9 +163,13 @@ def _runs(days: _Days, is_promoted: Flags) -> tuple[Floats, Found]:
     error = np.sqrt(ratio(squares * length, days_before) + (_DRIFT * normal) ** 2)
     lines = summed(days.lines, first, last + 1)
     is_found = (sold > normal + _SURE * error) & (normal > 0) & (days_before >= _LEAST_DAYS_BEFORE)
+    has_ended = (following > last) & (product[following] == product[last]) & ~is_promoted[following]
+    is_back = has_ended & (days.paid[following] - days.paid[last] > _LEAST_DISCOUNT / 2)
+    is_entered = summed(days.is_entered, first, last + 1) > 0
+    longest = np.where(is_back | is_entered, LONGEST_PROMOTION, _LONGEST * ~has_ended)
     discount = summed(days.discount * days.lines, first, last + 1) / lines
     is_found &= (
-        (length <= _LONGEST) & (lines >= _LEAST_LINES) & (discount >= _TIMES_SPREAD * days.spread[first])
+        (length <= longest) & (lines >= _LEAST_LINES) & (discount >= _TIMES_SPREAD * days.spread[first])
     )
     found = Found(day[first], discount, ratio(sold, normal))
     share = np.ones(len(keys))

@@ -93,7 +93,7 @@ class ProductForecast(Model):
     basis: Basis
     style: str | None = unless_none()
     size: str | None = unless_none()
-    locations: list[AtLocation] | None = unless_none("Where it is stocked in several.")
+    locations: list[AtLocation] | None = unless_none("In a shop with several.")
     detail: ForecastDetail | None = unless_none("Given when `sku` names one product.")
 
 

@@ -64,7 +64,7 @@ class PlanLine(Model):
     sales_at_risk: float | None = Field(
         description="Expected to be lost in those days if nothing is ordered."
     )
-    locations: list[AtLocation] | None = unless_none("Where it is stocked in several.")
+    locations: list[AtLocation] | None = unless_none("In a shop with several.")
     reason: str
 
 
@@ -124,6 +124,7 @@ class CashMonth(Model):
     month: str
     units: Units
     cost: float | None = Field(description="Of the products that have a cost.")
+    units_without_cost: Units | None = unless_none()
     suppliers: list[SupplierCost] | None = unless_none("Given with `show` cash.")
 
 
@@ -161,7 +162,7 @@ class Plan(PagedReply):
     suppliers: list[SupplierTotals] = Field(
         description="Most sales at risk first. `lines` follow this order."
     )
-    locations: list[AtLocation] | None = unless_none("Of the products stocked in several.")
+    locations: list[AtLocation] | None = unless_none("Of the products that are counted by location.")
     transfers: list[Transfer] | None = unless_none("To make before buying.")
     styles: list[StyleLine] | None = unless_none("Left out beside `lines` that have no sizes.")
     lines: list[PlanLine]

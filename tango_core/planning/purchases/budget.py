@@ -35,9 +35,9 @@ def _by_margin(needs: Needs, wanted: Floats, budget: int, micros_per_minor: int)
     wanted = wanted * (needs.buying_prices > 0)
     steps = [
         needs.in_lots(np.maximum(wanted * lot / _LOTS // needs.step, 1) * needs.step)
-        for lot in range(1, _LOTS + 1)
+        for lot in range(1, _LOTS)
     ]
-    totals = np.minimum([0 * wanted, *steps], wanted)
+    totals = np.minimum([0 * wanted, *steps, wanted], wanted)
     sizes = np.diff(totals, axis=0)
     sells = np.diff([needs.decision.futures.saved_by(total) for total in totals], axis=0) / sizes.clip(
         needs.step

@@ -1,6 +1,7 @@
 """The money side of the plan: the coming months' purchases, and the stock that ties money up."""
 
 from datetime import date
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from tango_core.domain.quantities import exact
 from tango_core.planning.decision.quantity import Decision
 from tango_core.planning.decision.shortfall import CHANCES, Supply
 from tango_core.planning.forecast.forecast import MOST_DAYS
-from tango_core.planning.forecast.history import Flags, Floats, ratio
+from tango_core.planning.forecast.history import Flags, Floats, Integers, ratio
 from tango_core.planning.models.plan import CashMonth, Overstock, OverstockTotals, SupplierCost
 from tango_core.planning.purchases.needs import Needs
 
@@ -32,7 +33,7 @@ def cash_by_month(needs: Needs, chosen: Flags, today: Floats, suppliers: list[st
         & needs.is_live
         & (safety + needs.expected >= needs.step)
         & ~needs.lot_loses
-        & (needs.margin > 0)
+        & (needs.usual_margin > 0)
     )
     # A last week of the month would otherwise leave five months.
     first = snapshot.today.year * 12 + snapshot.today.month - 1
@@ -41,7 +42,7 @@ def cash_by_month(needs: Needs, chosen: Flags, today: Floats, suppliers: list[st
     for month in range(first, first + count):
         end = day_number(date((month + 1) // 12, (month + 1) % 12 + 1, 1)) - needs.today
         last_order = (min(end, _OVERSTOCK_DAYS) - 1 - needs.ordered) // cover * cover
-        wanted = forecast.expected(needs.horizon + last_order.clip(0)) + safety - lost - held
+        wanted = forecast.expected(_horizon_after(needs, last_order.clip(0))) + safety - lost - held
         more = (wanted - np.maximum(so_far, today)) // needs.step * needs.step * is_bought * (last_order > 0)
         bought = np.where(last_order < 0, 0, (today - so_far).clip(0) + needs.in_lots(more))
         so_far = so_far + bought
@@ -52,10 +53,23 @@ def cash_by_month(needs: Needs, chosen: Flags, today: Floats, suppliers: list[st
                 month=f"{month // 12}-{month % 12 + 1:02}",
                 units=exact(bought.sum()),
                 cost=round(sum(costs), 3) if costs or not rows else None,
+                units_without_cost=exact(bought[needs.buying_prices == 0].sum()) or None,
                 suppliers=rows,
             )
         )
     return months
+
+
+def _horizon_after(needs: Needs, days: Integers) -> Integers:
+    """Of an order that many days after today's. One before a closure has to last through it."""
+    horizon, lead_times = needs.horizon + days, needs.lead_times
+    arrival = cache(lead_times.arrival)
+    closing = [at for at, name in enumerate(needs.suppliers) if lead_times.closes(name)]
+    for at in np.flatnonzero(np.isin(needs.supplier, closing)).tolist():
+        timing, following = needs.timings[at], int(days[at]) + needs.policy.cover_days
+        arrives = arrival(needs.suppliers[needs.supplier[at]], timing.ordered + following, timing.lead_time)
+        horizon[at] = max(arrives + timing.late_days, needs.horizon[at])
+    return np.asarray(horizon)
 
 
 def _safety_stock(needs: Needs) -> Floats:
@@ -64,14 +78,14 @@ def _safety_stock(needs: Needs) -> Floats:
     supply = Supply(until_arrival, needs.lead, needs.horizon, needs.lead[:, None], 0 * until_arrival[:, None])
     ordered, holding = 0 * until_arrival, needs.stakes.holding_cost_percent / 100
     for some in np.array_split(np.arange(len(ordered)), len(ordered) // _PRODUCTS_AT_ONCE + 1):
-        decision = Decision(needs.forecast.of(some), supply.of(some), needs.margin[some], holding)
+        decision = Decision(needs.forecast.of(some), supply.of(some), needs.usual_margin[some], holding)
         ordered[some] = decision.by_service_level(level) if level else decision.by_money()
     return np.where(ordered > 0, ordered + until_arrival - needs.expected, -needs.expected)
 
 
 def _by_supplier(needs: Needs, bought: Floats, suppliers: list[str | None]) -> list[SupplierCost]:
     snapshot = needs.outlook.snapshot
-    minor = np.rint(bought * needs.buying_prices / micros_per_minor(snapshot.currency))
+    minor = np.floor(bought * needs.buying_prices / micros_per_minor(snapshot.currency) + 0.500001)
     units, costs = (np.bincount(needs.supplier, x, len(suppliers)) for x in (bought, minor))
     return [
         SupplierCost(

@@ -53,8 +53,8 @@ def plan_notes(needs: Needs, chosen: Flags, rows: Sequence[ProductRow]) -> Itera
             f"A lead time of {ASSUMED_LEAD_DAYS} days is assumed for {counted(int(assumed), 'product')}. "
             f"Set it per supplier, with {SET_LEAD_TIME}."
         )
-    if slower := _names(needs, wanted & _arrive_later(needs)):
-        yield f"Deliveries took over a week longer than the own lead time of: {some_of(slower, 3)}."
+    if unplaced := _names(needs, chosen & np.isin(needs.ids, list(needs.locations.unplaced))):
+        yield f"Not in the locations' figures, as their count names none: {some_of(unplaced, 3)}."
     if coming := _names(needs, chosen & (needs.incoming.undated > 0)):
         yield (
             "Stock that the platform lists as incoming has no date, so it is taken to arrive after the lead "
@@ -75,9 +75,7 @@ def budget_notes(needs: Needs, chosen: Flags, quantities: Floats, has_budget: bo
             f"No cost is known for {counted(int(costless), 'product')} to order, so {effect}. "
             "Import a sheet with `sku` and `cost` to add it."
         )
-    if priceless := sum(
-        needs.rows[at].price is None for at in np.flatnonzero(chosen & needs.at_risk).tolist()
-    ):
+    if priceless := int(np.count_nonzero(chosen & needs.at_risk & ~needs.has_price)):
         yield f"No price is known for {counted(priceless, 'product')}, so sales at risk leave them out."
     if cut := np.count_nonzero(chosen & has_cost & (quantities < needs.quantity)):
         yield (
@@ -97,12 +95,6 @@ def _how_decided(needs: Needs, wanted: Flags) -> str:
         f"{stakes.holding_cost_percent:g}% of cost a year"
         f"{assumed if (wanted & (needs.costs * needs.prices == 0)).any() else ''}. {SET_STAKES} changes that."
     )
-
-
-def _arrive_later(needs: Needs) -> Flags:
-    learnt = needs.lead_times.learnt
-    took = np.array([learnt[name].days if name in learnt else 0 for name in needs.suppliers], np.int64)
-    return np.asarray(took[needs.supplier] > needs.lead + 7)
 
 
 def _age_notes(needs: Needs, chosen: Flags) -> Iterator[str]:

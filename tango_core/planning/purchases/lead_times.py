@@ -3,9 +3,11 @@
 import math
 from collections import defaultdict
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from sqlalchemy import select
 
 from tango_core.catalog.lookup import ProductRow
 from tango_core.domain.periods import day_from, day_number
@@ -17,6 +19,7 @@ from tango_core.store.purchases import read_purchases
 from tango_core.store.shop_settings import plan_events
 from tango_core.store.snapshot import Snapshot
 from tango_core.store.suppliers import Terms, read_terms, supplier_of
+from tango_core.store.tables import products
 
 ASSUMED_LEAD_DAYS = 14
 _LATEST_ORDERS = 8
@@ -57,14 +60,20 @@ class LeadTimes:
         for each in plan_events(snapshot.connection):
             if each.kind == "closure":
                 self._closed[fold(each.supplier)].update(range(day_of(each.start), day_of(each.end)))
+        # Products with a lead time of their own show how late they come, and the rest how long it takes.
+        received = [each for each in read_purchases(snapshot.connection) if each.deliveries]
+        with_their_own = select(products.c.key, products.c.lead_time_days).where(
+            products.c.lead_time_days >= 0
+        )
+        own = dict(snapshot.connection.execute(with_their_own).all()) if received else {}
         took = defaultdict(list)
-        for purchase in read_purchases(snapshot.connection):
-            if (days := self._days_taken(purchase)) is not None:
-                took[fold(purchase.supplier)].append(days)
-        self.learnt = {
-            name: Learnt(round(np.mean(days)), float(np.std(days, ddof=min(len(days) - 1, 1))), len(days))
-            for name, days in ((name, days[-_LATEST_ORDERS:]) for name, days in took.items())
-            if len(days) >= _TO_OVERRULE or self.terms[name].lead_time_days is None
+        for purchase, has_own in product(received, (False, True)):
+            if (days := self._days_taken(purchase, own, has_own)) is not None:
+                took[fold(purchase.supplier), has_own].append(days)
+        self._learnt = {
+            (name, has_own): _learnt(days[-_LATEST_ORDERS:])
+            for (name, has_own), days in took.items()
+            if len(days) >= _TO_OVERRULE or not (has_own or self.terms[name].lead_time_days is not None)
         }
         self._timing = cache(self._timed)
 
@@ -83,25 +92,47 @@ class LeadTimes:
                 day += 1
         return day
 
+    def closes(self, supplier: str) -> bool:
+        return any(day >= self._today for day in self._closed[fold(supplier)])
+
     def _timed(self, supplier: str, own: int | None, cover_days: int) -> Timing:
-        terms, learnt = self.terms[fold(supplier)], self.learnt.get(fold(supplier))
+        terms, learnt = self.terms[fold(supplier)], self._learnt.get((fold(supplier), own is not None))
         known = own if own is not None else learnt.days if learnt else terms.lead_time_days
-        lead_time, ordered = ASSUMED_LEAD_DAYS if known is None else known, 0
+        lead_time, ordered = ASSUMED_LEAD_DAYS if known is None else known, _wait(terms, self._today)
         if terms.order_day in WEEKDAY_NAMES:
-            ordered = (WEEKDAY_NAMES.index(terms.order_day) - day_from(self._today).weekday()) % 7
             cover_days = 7 * math.ceil(cover_days / 7)
         arrives, following = (self.arrival(supplier, ordered + x, lead_time) for x in (0, cover_days))
-        late = round(_LATE * learnt.spread) if learnt else 0
+        # Orders placed during a closure would all arrive together.
+        following = max(following, arrives + cover_days)
+        late = max(round(_LATE * learnt.spread) + (0 if own is None else learnt.days), 0) if learnt else 0
         learnt_from = learnt.orders if learnt and own is None else 0
         closed = following - ordered - cover_days - lead_time
         return Timing(lead_time, known is None, learnt_from, ordered, arrives, following + late, late, closed)
 
-    def _days_taken(self, purchase: Purchase) -> float | None:
+    def _days_taken(self, purchase: Purchase, own: dict[str, int], has_own: bool) -> float | None:
         """By its units. One received on its own day was entered after the fact, and tells nothing."""
-        supplier, ordered = fold(purchase.supplier), day_of(purchase.at)
-        since = self.terms[supplier].lead_time_change
-        arrived = [each for each in purchase.deliveries if any(each.quantities) and each.change_id > since]
-        days = [len(set(range(ordered, day_of(each.at))) - self._closed[supplier]) for each in arrived]
-        if not (supplier and any(days)):
-            return None
-        return float(np.average(days, weights=[sum(each.quantities) for each in arrived]))
+        supplier, made = fold(purchase.supplier), day_of(purchase.at)
+        terms = self.terms[supplier]
+        arrived = [
+            (
+                len({*range(made + _wait(terms, made), day_of(each.at))} - self._closed[supplier]),
+                own.get(key, 0),
+                units,
+            )
+            for each in purchase.deliveries
+            for (key, *_), units in zip(purchase.lines, each.quantities, strict=True)
+            if units and (key in own) == has_own and (has_own or each.change_id > terms.lead_time_change)
+        ]
+        days, stated, units = np.array(arrived, float).reshape(-1, 3).T
+        return float(np.average(days - stated, weights=units)) if supplier and days.any() else None
+
+
+def _learnt(days: list[float]) -> Learnt:
+    return Learnt(round(np.mean(days)), float(np.std(days, ddof=min(len(days) - 1, 1))), len(days))
+
+
+def _wait(terms: Terms, day: int) -> int:
+    """Until the supplier's order day."""
+    if terms.order_day not in WEEKDAY_NAMES:
+        return 0
+    return (WEEKDAY_NAMES.index(terms.order_day) - day_from(day).weekday()) % 7

@@ -28,7 +28,8 @@ class Lines:
     def __init__(self, needs: Needs, chosen: Flags, quantities: Floats, suppliers: list[str | None]) -> None:
         self._needs, self._chosen, self._quantities, self._suppliers = needs, chosen, quantities, suppliers
         self._snapshot, self._step = needs.outlook.snapshot, micros_per_minor(needs.outlook.snapshot.currency)
-        self._at_risk = np.rint(needs.units_at_risk * needs.prices / self._step)
+        paid = needs.prices * (1 - needs.forecast.discount(0, needs.horizon))
+        self._at_risk = np.rint(needs.units_at_risk * paid / self._step)
         [listed] = (needs.at_risk & chosen).nonzero()
         urgency = (-needs.units_at_risk, needs.days_left, needs.order_by)
         # By supplier, and then by style or lone product.
@@ -65,7 +66,7 @@ class Lines:
             quantity_without_budget=needed if quantity < needed else None,
             unit_cost=from_micros(row.buying_price),
             cost=None if cost is None else self._snapshot.money(cost),
-            sales_at_risk=None if row.price is None else self._snapshot.money(int(self._at_risk[at])),
+            sales_at_risk=self._snapshot.money(int(self._at_risk[at])) if needs.has_price[at] else None,
             locations=needs.locations.of(row.id, needs.expected[at]),
             reason=reason(needs, at, quantity),
         )
@@ -104,9 +105,7 @@ class Lines:
         needs = self._needs
         ordered = [at for at in listed if self._quantities[at]]
         cost = _known_sum(map(self._cost, ordered))
-        at_risk = _known_sum(
-            None if needs.rows[at].price is None else int(self._at_risk[at]) for at in listed
-        )
+        at_risk = _known_sum(int(self._at_risk[at]) if needs.has_price[at] else None for at in listed)
         return PlanTotals(
             products_to_order=len(ordered),
             units=exact(self._quantities[ordered].sum()),

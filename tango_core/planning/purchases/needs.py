@@ -84,7 +84,12 @@ class Needs:
             np.array([getattr(row, name) or 0 for row in rows], float)
             for name in ("price", "cost", "buying_price")
         )
-        self.margin = margins(self.prices, self.costs, self.stakes)
+        if len(outlook.components.bundle):
+            price, cost = np.array([(0, 0), *((x.price or 0, x.cost or 0) for x in outlook.rows)], float).T
+            self.prices = outlook.components.prices(price, cost, outlook.forecast.expected(30))[ids]
+        self.has_price = (self.prices > 0) | np.array([row.price is not None for row in rows], bool)
+        self.usual_margin = margins(self.prices, self.costs, self.stakes)
+        self.margin = (1 + self.usual_margin) * (1 - forecast.discount(self.lead, self.horizon)) - 1
         supply = Supply(usable, self.lead, self.horizon, *due)
         self.decision = decision = Decision(
             forecast, supply, self.margin, self.stakes.holding_cost_percent / 100
@@ -140,7 +145,7 @@ class Needs:
         )
         forecast, days = self.forecast.of(some), np.zeros(len(self.rows), np.int64)
         safe = forecast.days_within(self.position[some], lambda days: forecast.upper(days, level))
-        latest = np.minimum(safe, self.lead[some] + self.policy.cover_days) - self.lead[some]
+        latest = (np.minimum(safe, self.days_left[some]) - self.lead[some]).clip(None, self.policy.cover_days)
         days[some] = (latest + self.known_on[some] - self.today).clip(0)
         # What is bought ahead goes with the rest of its supplier's order.
         for supplier in self.met.outcomes:

@@ -50,7 +50,7 @@ def create_purchase_order(snapshot: Snapshot, begin: Begin, query: NewPurchase) 
     wanted = wanted or _planned(snapshot, query, supplier, notes)
     lead_times = LeadTimes(snapshot)
     timings = [lead_times.timing(row, 0, supplier) for row, _ in wanted]
-    lead = lead_times.arrival(supplier, 0, max(each.lead_time for each in timings))
+    lead = max(each.arrives for each in timings)
     purchase = Purchase(
         id=next_id(snapshot.connection, purchase_orders),
         supplier=supplier,

@@ -12,7 +12,7 @@ from tango_core.catalog.stock import stock_as_of
 from tango_core.domain.advice import argument
 from tango_core.domain.money import from_micros, micros_per_minor, to_micros
 from tango_core.domain.pages import ROW_BUDGET, size_of
-from tango_core.domain.text import fold
+from tango_core.domain.text import counted, fold
 from tango_core.planning.models.plan import (
     NO_SUPPLIER,
     Plan,
@@ -88,6 +88,7 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
         len(x.suppliers) < len(y.suppliers or ()) for x, y in zip(page, cash[pager.window], strict=False)
     ):
         cut.append(f"Only the largest suppliers of a month fit. Give {argument('supplier')} for another.")
+    costless = sum(month.units_without_cost or 0 for month in cash) if query.show == "cash" else 0
     return Plan(
         **plan_header(
             outlook,
@@ -97,6 +98,7 @@ def plan_purchases(snapshot: Snapshot, query: PlanQuery) -> Plan:
             else [],
             plan_notes(needs, chosen, [*filter(is_chosen, outlook.rows)]),
             budget_notes(needs, chosen, quantities, query.budget is not None),
+            [f"The months' costs leave out {counted(costless, 'unit')} that have none."] if costless else [],
             cut,
             pager.notes,
         ),

@@ -51,6 +51,9 @@ def style_reason(needs: Needs, sizes: Mapping[str, int], quantities: Floats) -> 
         f"low in {', '.join(low)}": low,
         f"{'would sell' if gone else 'sells'} {pace}": True,
         f"a promotion adds about {needs.promoted[places].sum():,.0f}": needs.promoted[places].sum() >= 1,
+        "rounded up to packs or minimums": (raised := needs.before_terms[places] - needs.short[places]).max()
+        > 0,
+        "that is months of extra stock, so check it": (raised > _LONG_DAYS * daily).any(),
         "a delivery is late": needs.is_late[places].any(),
         "the budget cuts it": (quantities[places] < needs.quantity[places]).any(),
         "some sizes would not earn their cost": (needs.lot_loses[places] | needs.earns_nothing[places]).any(),
@@ -155,7 +158,8 @@ def _deliveries(needs: Needs, at: int) -> Iterator[str]:
 def _amount(needs: Needs, at: int, quantity: float) -> Iterator[str]:
     short, needed = needs.short[at], needs.quantity[at]
     if needs.earns_nothing[at]:
-        yield "its price does not exceed its cost, so none is bought"
+        price = "promotional price" if needs.promoted[at] >= 1 else "price"
+        yield f"its {price} does not exceed its cost, so none is bought"
     elif needs.lot_loses[at]:
         yield f"the smallest order, {quantity_text(needs.least[at])}, would lose money, so none is bought"
     elif quantity < needed:
@@ -178,6 +182,8 @@ def _amount(needs: Needs, at: int, quantity: float) -> Iterator[str]:
 def _doubts(needs: Needs, at: int) -> Iterator[str]:
     if not needs.quantity[at]:
         return
+    if needs.basis[at] == "out_of_stock" and needs.outlook.days_out[needs.ids[at]] > DEAD_AFTER:
+        yield "skip it if it is out of season or dropped"
     if (
         needs.basis[at] in ("history", "new_product")
         and needs.recent_orders[at] < _FEW_ORDERS

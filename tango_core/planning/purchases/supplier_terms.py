@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 ASSUMED_FREIGHT = 0.05
 # A product that is not yet needed joins an order on the day that it would be, at this service level.
 _JOINS_AT = 0.9
+# Of the supplier's sales. With thin margins an order would otherwise wait for ever.
+_MOST_LOST_WAITING = 0.25
 Outcome = Literal["minimum", "free_freight", "waits", "pays_freight", "out_of_reach", "no_costs"]
 
 
@@ -98,7 +100,11 @@ class _Order:
         needs, own = self._needs, self._own
         saved = np.clip(self._shortfall, 0, quantity[:, None]) @ CHANCES
         waiting = self.holding * self.value_of(quantity) * needs.policy.cover_days / YEAR_DAYS
-        return bool(needs.policy.service_level or self.value_of(saved * needs.margin[own]) > waiting)
+        demand = self._forecast.expected(needs.horizon[own]) - self._forecast.expected(needs.lead[own])
+        is_urgent = self.value_of(saved) > _MOST_LOST_WAITING * self.value_of(demand)
+        return bool(
+            needs.policy.service_level or is_urgent or self.value_of(saved * needs.margin[own]) > waiting
+        )
 
     def _ahead(self, days: int) -> Floats:
         horizon, step = self._needs.horizon[self._own], self._needs.step[self._own]

@@ -28,13 +28,13 @@ _LISTS: dict[str, tuple[str, list[Column[Any]], Callable[[Any], str], str]] = {
         "Calendar",
         buy_list.EVENTS,
         lambda row: str(row.number),
-        "p enters a promotion, and k a closure.",
+        "p enters a promotion, and o a closure.",
     ),
 }
 
 CALENDAR_KEYS = [
     Binding("p", "promotion", "Promotion", tooltip="Enter a promotion to buy for"),
-    Binding("k", "closure", "Closure", tooltip="Enter the days that a supplier is closed"),
+    Binding("o", "closure", "Closure", tooltip="Enter the days that a supplier is closed"),
     Binding("s", "stakes", "Settings", tooltip="Set what stock costs to hold"),
     Binding("d", "remove", "Remove", tooltip="Remove this promotion or closure"),
 ]

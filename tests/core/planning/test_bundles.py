@@ -66,6 +66,20 @@ def test_bundles_may_hold_bundles_and_a_later_table_replaces_their_components(bu
     assert (stock("KIT"), stock("HAMPER")) == (4, 2)
 
 
+def test_a_sold_out_or_new_bundle_is_demand_for_all_its_components():
+    shop_with(
+        *(product(sku, stock=units, cost=4) for sku, units in {"MUG": 900, "TEA": 0, "CARD": 0}.items()),
+        product("NEW", 30),
+        *selling(MUG=1, KIT=lambda ago: 5 * (ago > 50)),
+    )
+    ask("update_products", products=[{"sku": "KIT", "components": lines(MUG=2, TEA=1)}])
+    assert forecasts(days=10)["MUG"]["expectedUnits"] == pytest.approx(110, rel=0.1)
+    card = {"sku": "CARD", "price": 4}
+    ask("update_products", products=[{"sku": "NEW", "components": lines(CARD=3), "sells_like": "MUG"}, card])
+    # It earns nothing alone, but its bundle does.
+    assert planned()["CARD"]["quantity"] >= 21
+
+
 def test_an_export_keeps_bundles(bundles, tmp_path):
     bundles()
     tango_core.open_shop("mine").export(tmp_path / "out", "csv")

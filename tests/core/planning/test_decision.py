@@ -72,6 +72,19 @@ def test_what_customers_are_owed_is_bought_on_top():
     assert quantities()["OWED"] == quantities()["EMPTY"] + 40
 
 
+def test_a_delivery_late_in_the_cover_does_not_serve_the_days_before_it():
+    shop_with(product("A", stock=140, cost=4), *selling(A=10))
+    ask("create_purchase_order", lines=lines(A=400), expected_on=day(40))
+    for policy in ({}, {"service_level": 0.95}):
+        line = planned(cover_days=30, **policy)["A"]
+        assert 260 <= line["quantity"] < 400 and line["orderBy"] == day(0)
+
+
+def test_a_thin_margin_does_not_wait_for_ever_for_its_large_minimum():
+    shop_with(product("A", stock=0, cost=9, min_order=1_000), *selling(A=10))
+    assert quantities() == {"A": 1_000}
+
+
 def test_a_large_pack_is_ordered_later_than_single_units():
     shop_with(
         product("ONE", stock=130, cost=7),

@@ -105,6 +105,16 @@ def test_a_yearly_season_is_foreseen_and_lent_to_a_newer_product_of_the_category
     assert daily["OLD"] > 8 and daily["NEWER"] > 6 and daily["PLAIN"] < 4
 
 
+def test_a_season_that_starts_five_months_on_is_not_spread_over_the_months_before():
+    shop_with(*selling(900, A=1, SUMMER=lambda ago: 10 * (150 <= -ago % 364 < 240)))
+    assert (
+        forecasts(days=119)["SUMMER"]["expectedUnits"]
+        < 40
+        < 200
+        < forecasts(days=182)["SUMMER"]["expectedUnits"]
+    )
+
+
 def test_a_product_out_of_season_is_not_dead_when_its_season_is_near():
     shop_with(product("TREE", stock=0), *selling(800, A=1, TREE=lambda ago: 4 * (7 <= -ago % 364 < 35)))
     tree = forecasts(days=42)["TREE"]

@@ -1,10 +1,11 @@
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
 from tango_core import Product, StockCount
 from tango_core.domain.records import AMAZON_STOCK, AT_AMAZON
-from tests.calls import ask
+from tests.calls import ask, notes
 from tests.core.planning.shops import day, forecasts, planned, stock
 from tests.records import line, order, shop_with
 
@@ -44,6 +45,26 @@ def test_scarce_stock_is_shared_by_demand_and_the_rest_is_bought():
 def test_sales_since_the_count_come_off_where_they_were_made():
     shop_with(stocked(ago=6, Warehouse=600, Store=50), *selling({"": 6, "Store": 4}))
     assert [x["stock"] for x in forecasts()["A"]["locations"]] == [570, 30] and stock("A") == 600
+
+
+@pytest.mark.parametrize(("north_sold", "north"), [(range(1, 22), 120), (range(61, 121), 0)])
+def test_a_new_or_sold_out_location_is_judged_by_the_days_that_it_could_sell(north_sold, north):
+    in_the_north = (order(ago, f"{day(-ago)}T23:59", line("A", 10), location="North") for ago in north_sold)
+    shop_with(stocked(North=north, South=500), *selling({"South": 5}), *in_the_north)
+    expected = {x["location"]: x["expectedUnits"] for x in forecasts()["A"]["locations"]}
+    assert expected["North"] == pytest.approx(2 * expected["South"], rel=0.05)
+    assert ask("plan_purchases")["transfers"][0]["toLocation"] == "North"
+
+
+def test_a_product_counted_in_one_of_several_locations_is_moved_too():
+    other = Product(
+        "table", datetime.now(), sku="B", title="B", stock=[StockCount(1, datetime.now(), "Store")]
+    )
+    shop_with(stocked(Warehouse=600), other, *selling({"": 6, "Store": 4}))
+    assert ask("plan_purchases")["transfers"][0]["toLocation"] == "Store"
+    ask("update_products", products=[{"sku": "A", "stock": 100}])
+    shop_with(replace(other, sku="C", title="C", stock=[StockCount(1, datetime.now(), "Warehouse")]))
+    assert "their count names none: Article A" in notes(ask("plan_purchases"))
 
 
 def test_nothing_is_moved_where_no_order_names_a_location():

@@ -10,7 +10,7 @@ def promotion(start, end, **more):
     return ask("set_planning", promotion={"from": day(start), "to": day(end), **more})
 
 
-@pytest.mark.parametrize("during", [range(1, 8), range(4, 11), range(10, 31)])
+@pytest.mark.parametrize("during", [range(1, 8), range(4, 11), range(10, 31), range(4, 46)])
 def test_a_sale_does_not_become_the_normal_pace(during):
     shop_with(product("A", stock=110, cost=4), *on_sale("A", 120, 5, during, 50))
     found = forecasts(sku="A", days=21)["A"]
@@ -64,6 +64,15 @@ def test_a_coming_promotion_is_bought_for_and_one_after_the_horizon_is_not_yet()
     ask("set_planning", remove=number)
     assert not planned()
     assert promotion(70, 71, lift=2)["events"][0]["number"] > number
+
+
+def test_a_promotions_sales_are_valued_at_its_price_and_its_lift_has_an_end():
+    shop_with(product("A", stock=140, cost=7), *selling(A=10))
+    promotion(14, 21, discount_percent=90)
+    line = planned()["A"]
+    assert line["quantity"] == 0 and "promotional price does not exceed" in line["reason"]
+    assert line["expectedUnits"] == pytest.approx(140 + 6 * 70, rel=0.02) and line["salesAtRisk"] < 1500
+    assert ask("plan_purchases")["cash"][-2]["units"] > 0
 
 
 def test_overlapping_promotions_do_not_multiply():

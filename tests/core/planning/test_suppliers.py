@@ -1,6 +1,7 @@
 """Suppliers' terms, closures and learnt lead times, and the plan's cash."""
 
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 
 import pytest
 import time_machine
@@ -8,7 +9,7 @@ import time_machine
 import tango_core
 from tests.calls import ask, notes
 from tests.core.planning.shops import by_sku, day, lines, planned, selling
-from tests.records import product, shop_with
+from tests.records import line, order, product, shop_with
 
 
 def kiln(a=0, b=300):
@@ -76,6 +77,9 @@ def test_an_order_day_dates_the_order_and_is_waited_for():
     after = planned()["A"]
     assert after["orderBy"] == day(4) and after["expectedUnits"] == pytest.approx(125, rel=0.02)
     assert after["quantity"] > before["quantity"]
+    made = ask("create_purchase_order")
+    assert made["purchaseOrder"]["expectedOn"] == day(4 + 14)
+    ask("undo_change", change_id=made["changeId"])
     terms(order_day="any")
     assert planned()["A"] == before
 
@@ -84,10 +88,20 @@ def test_a_closure_is_bought_ahead_for():
     kiln(a=150)
     assert not planned()
     ask("set_planning", closure={"supplier": "kiln", "from": day(18), "to": day(48)})
-    line = planned()["A"]
-    assert line["expectedUnits"] == pytest.approx(5 * 51, rel=0.02) and line["quantity"] > 105
-    assert line["orderBy"] == day(0) and "closure adds 30 days" in line["reason"]
+    row = planned()["A"]
+    assert row["expectedUnits"] == pytest.approx(5 * 51, rel=0.02) and row["quantity"] > 105
+    assert row["orderBy"] == day(0) and "closure adds 30 days" in row["reason"]
     assert ask("create_purchase_order")["purchaseOrder"]["expectedOn"] == day(14)
+
+
+def test_a_closure_that_has_begun_is_ordered_for_and_a_later_one_moves_the_cash():
+    kiln()
+    ask("set_planning", closure={"supplier": "kiln", "from": day(0), "to": day(10)})
+    assert planned()["A"]["quantity"] >= 35 and "closure adds 10 days" in planned()["A"]["reason"]
+    before = [month["units"] for month in ask("plan_purchases")["cash"]]
+    ask("set_planning", closure={"supplier": "kiln", "from": day(60), "to": day(125)})
+    after = [month["units"] for month in ask("plan_purchases")["cash"]]
+    assert 0 in after[2:] and 0 not in before[2:] and sum(after) == pytest.approx(sum(before), rel=0.05)
 
 
 def received_after(*days):
@@ -113,10 +127,28 @@ def test_lead_times_are_learnt_from_received_orders(stated, took, lead_time, wor
     if stated:
         terms(lead_time_days=stated)
     received_after(*took)
-    line = planned()["A"]
-    assert (line["leadTimeDays"], line["leadTimeAssumed"]) == (lead_time, False) and words in line["reason"]
-    assert line["expectedUnits"] == pytest.approx(5 * (lead_time + 7 + 13 * ("late" in words)), rel=0.02)
+    row = planned()["A"]
+    assert (row["leadTimeDays"], row["leadTimeAssumed"]) == (lead_time, False) and words in row["reason"]
+    assert row["expectedUnits"] == pytest.approx(5 * (lead_time + 7 + 13 * ("late" in words)), rel=0.02)
     assert ask("create_purchase_order")["purchaseOrder"]["expectedOn"] == day(lead_time)
+
+
+def test_a_product_with_its_own_lead_time_teaches_only_how_late_it_comes():
+    kiln(b=0)
+    terms(lead_time_days=10)
+    ask("update_products", products=[{"sku": "B", "lead_time_days": 40}])
+    received_after(50, 50)
+    a, b = (planned()[sku] for sku in "AB")
+    assert (a["leadTimeDays"], b["leadTimeDays"]) == (10, 40) and "can be 10 late" in b["reason"]
+
+
+def test_a_large_budget_changes_nothing_for_goods_sold_by_weight():
+    shop_with(
+        product("A", stock=0, cost=5, vendor="Kiln"),
+        *(order(n, f"{day(-n)}T23:59", line("A", Decimal("1.713"))) for n in range(1, 99)),
+    )
+    terms(min_order_value=1000)
+    assert planned(budget=10**6) == planned() and planned()["A"]["quantity"] == 200
 
 
 def test_a_lead_time_stated_after_the_deliveries_holds():

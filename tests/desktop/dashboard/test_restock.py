@@ -36,7 +36,7 @@ async def test_terms_promotions_and_the_holding_cost_are_entered(demo):
         assert "2,500.00 USD" in merchant.text
         await merchant.press("left", "p")
         await merchant.submit(first=day(20), last=day(22), discount_percent=25)
-        await merchant.press("k")
+        await merchant.press("o")
         await merchant.submit(supplier=supplier, first=day(30), last=day(30))
         await merchant.press("s")
         await merchant.submit(holding_cost_percent=40)
