@@ -35,7 +35,7 @@ _LISTS: dict[str, tuple[str, list[Column[Any]], Callable[[Any], str], str]] = {
 CALENDAR_KEYS = [
     Binding("p", "promotion", "Promotion", tooltip="Enter a promotion to buy for"),
     Binding("o", "closure", "Closure", tooltip="Enter the days that a supplier is closed"),
-    Binding("s", "stakes", "Settings", tooltip="Set what stock costs to hold"),
+    Binding("h", "stakes", "Settings", tooltip="Set what stock costs to hold"),
     Binding("d", "remove", "Remove", tooltip="Remove this promotion or closure"),
 ]
 

@@ -38,7 +38,7 @@ async def test_terms_promotions_and_the_holding_cost_are_entered(demo):
         await merchant.submit(first=day(20), last=day(22), discount_percent=25)
         await merchant.press("o")
         await merchant.submit(supplier=supplier, first=day(30), last=day(30))
-        await merchant.press("s")
+        await merchant.press("h")
         await merchant.submit(holding_cost_percent=40)
         assert "costs 40% a year" in merchant.text
         assert [each.days.end.isoformat() for each in demo.plan_settings().events] == [day(31), day(23)]
