@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from tests.desktop.views.chat import Chat, chromium, host_script, serving_views, watched_page
 
-SCALE, HEIGHT, GAP = 2, 690, 16
+SCALE, HEIGHT, GAP = 2, 700, 16
 SALES = {"period": "last_12_months", "group_by": "month", "compare": "previous_year"}
 # A host names its font. Debian has this one as fonts-inter.
 STYLES = {"variables": {"--font-sans": "Inter, sans-serif"}}
@@ -39,4 +39,4 @@ def side_by_side(left, right):
 
 
 with tempfile.TemporaryDirectory() as os.environ["TANGO_DATA_DIR"]:
-    side_by_side(*pictures()).quantize().save(Path(__file__).with_name("views.png"), optimize=True)
+    side_by_side(*pictures()).save(Path(__file__).with_name("views.png"), optimize=True)
