@@ -122,6 +122,12 @@ class Web:
                 raise PlatformFault(f"its download failed with {fault}")
             self._access.wait(pause, f"{self._title}'s export is being downloaded again")
 
+    def wait_out_repeat(self, pauses: Iterator[int]) -> None:
+        """For a page that came in place of the next, which is then asked for again."""
+        if not (pause := next(pauses, 0)):
+            raise PlatformFault(f"{self._title} keeps giving the same page, so nothing was changed.")
+        self._access.wait(pause, f"{self._title} repeats a page")
+
     def hide(self, secret: str) -> None:
         self._secrets.add(secret)
 

@@ -11,11 +11,10 @@ from itertools import chain
 
 from tango_core.domain.links import Checkpoint, Cursor, News, SyncLog
 from tango_core.sources.shopify.client import Client
-from tango_core.sources.shopify.counts import short_of
+from tango_core.sources.shopify.counts import listed
 from tango_core.sources.shopify.exports import NoExport
 from tango_core.sources.shopify.orders import Orders
 from tango_core.sources.shopify.search import term
-from tango_core.sources.web import PAUSES
 
 # One day more, since the first is only partly read.
 _LATEST = timedelta(61)
@@ -89,23 +88,26 @@ class Backlog:
         self._since = export.get("since")
 
     def _paged(self, count: int) -> Iterator[News]:
-        """Only a long read leaves checkpoints, since a page that was left out shows only at the end."""
-        since, search, read = self._since, self.search or "", set[str]()
-        for pause in (*PAUSES[:3], 0):
-            for page, last in self._orders.changed(since):
-                read.update(page)
-                yield from chain.from_iterable(page.values())
-                self._since = self._reached(last)
-                if count > MOST_PAGED:
-                    yield self.checkpoint()
-            # Some may have been deleted meanwhile.
-            if len(read) >= count or len(read) >= (count := self._orders.count(search)):
-                self.read |= read
-                return
-            self._since = since
-            yield self.checkpoint()
-            self._client.wait(pause, "Shopify counts more changes than it lists")
-        raise short_of(len(read), count, "changed orders")
+        """`count` is from before. The cursor moves only over orders that have been counted."""
+        read, last = set[str](), None
+        for page, last in self._orders.changed(self._since):
+            read.update(page)
+            yield from chain.from_iterable(page.values())
+            if len(read) > MOST_PAGED:
+                yield from self._left_out(
+                    f"{self.search or ''} {term('updated_at', '<=', last)}".strip(), read, 0
+                )
+                self._since, read, count = self._reached(last), set(), 0
+                yield self.checkpoint()
+        yield from self._left_out(self.search or "", read, count)
+        self._since = self._reached(last) or self._since
+
+    def _left_out(self, search: str, read: set[str], before: int) -> Iterator[News]:
+        """Counted before and after, since an order that comes or goes meanwhile would hide a missing one."""
+        self.read |= read
+        if len(read) < max(before, count := self._orders.count(search)):
+            for _, facts in self._orders.again(listed(self._client, self._orders, search, count) - self.read):
+                yield from facts
 
     def _reached(self, changed_at: str | None) -> str | None:
         """By the orders' own times, since the search may lag for long, and the reply's time be wrong."""

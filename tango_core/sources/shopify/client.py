@@ -53,7 +53,7 @@ class Client:
         self, query: str, /, *path: str, after: str | None = None, **variables: Any
     ) -> Iterator[list[Node]]:
         """`path` leads to a connection that takes `$first` and `$after`. Its parent may have gone."""
-        passed = {after}
+        passed, pauses = {after}, iter(PAUSES)
         while True:
             page = variables | {"after": after}
             found = self._fitted(query, lambda size: page | {"first": size}, MAX_PAGE)  # noqa: B023
@@ -61,12 +61,14 @@ class Client:
                 found = found and found.get(step)  # type: ignore[assignment]
             if not found:
                 return
+            if found["pageInfo"]["hasNextPage"] and found["pageInfo"]["endCursor"] in passed:
+                self.web.wait_out_repeat(pauses)
+                continue
             yield found["nodes"]
             if not found["pageInfo"]["hasNextPage"]:
                 return
-            if (after := found["pageInfo"]["endCursor"]) in passed:
-                raise PlatformFault("Shopify gave the same page twice.")
-            passed.add(after)
+            passed.add(after := found["pageInfo"]["endCursor"])
+            pauses = iter(PAUSES)
 
     def nodes(self, query: str, ids: Sequence[str]) -> Iterator[list[tuple[str, Node | None]]]:
         """A query for `nodes(ids: $ids)`, in as many parts as it takes. What has gone is None."""

@@ -20,23 +20,23 @@ def miscounted(client: Client, orders: Orders, search: str, held: Collection[str
         if (count := orders.count(chosen)) == len(ids):
             return set()
         if len(ids) <= MOST_LISTED:
-            return _listed(client, orders, chosen, count) ^ set(map(str, ids))
+            return listed(client, orders, chosen, count) ^ set(map(str, ids))
         half = len(ids) // 2
         return among(ids[:half], above, ids[half - 1]) | among(ids[half:], ids[half - 1], up_to)
 
     return among(sorted(int(each) for each in held if each.isdecimal()), None, None)
 
 
-def _listed(client: Client, orders: Orders, search: str, count: int) -> set[str]:
-    """A count can lag, so it gets some time to agree."""
+def listed(client: Client, orders: Orders, search: str, count: int) -> set[str]:
+    """The ids, at least as many as were counted. A count can lag, so it gets some time to agree."""
     for pause in (*PAUSES[:5], 0):
-        if len(listed := orders.numbers(search)) >= count or len(listed) >= (count := orders.count(search)):
-            return listed
+        if len(found := orders.numbers(search)) >= count or len(found) >= (count := orders.count(search)):
+            return found
         client.wait(pause, "Shopify counts more orders than it lists")
-    raise short_of(len(listed), count, "orders")
+    raise short_of(len(found), count, "orders")
 
 
-def short_of(listed: int, count: int, kind: str) -> PlatformFault:
+def short_of(found: int, count: int, kind: str) -> PlatformFault:
     return PlatformFault(
-        f"Shopify lists only {listed:,} of the {count:,} {kind} that it counts, so nothing was changed."
+        f"Shopify lists only {found:,} of the {count:,} {kind} that it counts, so nothing was changed."
     )

@@ -9,7 +9,7 @@ import stripe
 from tango_core.domain.advice import LINK
 from tango_core.domain.errors import AccessRefused, PlatformFault
 from tango_core.domain.links import Access, SyncLog
-from tango_core.sources.web import Web
+from tango_core.sources.web import PAUSES, Web
 
 # Fields move between versions, so it must not follow the SDK's.
 API_VERSION = "2026-12-16.endive"
@@ -75,15 +75,17 @@ class Client:
 
     def pages(self, path: str, after: str | None = None, **params: Any) -> Iterator[list[Row]]:
         """Newest first."""
-        passed = {after}
+        passed, pauses = {after}, iter(PAUSES)
         while True:
             page = self.get(path, limit=PAGE, **params, **({"starting_after": after} if after else {}))
+            if page["has_more"] and page["data"][-1]["id"] in passed:
+                self.web.wait_out_repeat(pauses)
+                continue
             yield page["data"]
             if not page["has_more"]:
                 return
-            if (after := page["data"][-1]["id"]) in passed:
-                raise PlatformFault("Stripe gave the same page twice.")
-            passed.add(after)
+            passed.add(after := page["data"][-1]["id"])
+            pauses = iter(PAUSES)
 
     def every(self, path: str, **params: Any) -> Iterator[Row]:
         return (row for page in self.pages(path, **params) for row in page)

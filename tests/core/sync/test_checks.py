@@ -134,7 +134,7 @@ def test_a_shortfall_that_shopify_keeps_up_changes_nothing(start):
     before = contents("mine")
     fake.books.sell()
     fake.meddle = hosts.losing_orders(fake)
-    with pytest.raises(PlatformFault, match="lists only 1 of the 2 changed orders"):
+    with pytest.raises(PlatformFault, match="lists only 1 of the 2 orders"):
         later(fake)
     assert contents("mine") == before
 

@@ -43,13 +43,13 @@ def spoil_shopify(fake, pick):
     fake.bulk.spoil = lambda lines: pick.choice(
         [lines, lines, lines[1:], [*lines, *lines[:3]], [*lines[:-1], lines[-1][:20]]]
     )
-    return [hosts.losing_orders(fake, lambda: pick.random() < 0.3)]
+    return [hosts.losing_orders(fake, lambda: pick.random() < 0.3)] * 2
 
 
 def spoil_stripe(fake, pick):
     events = [each["id"] for each in fake.rows("events") if each["type"] == "refund.created"]
     fake.lost = set(events[::2])
-    return []
+    return [lambda _: None]
 
 
 SPOILERS = {"woocommerce": spoil_woocommerce, "shopify": spoil_shopify, "stripe": spoil_stripe}
@@ -83,6 +83,7 @@ def test_no_fault_ends_in_a_successful_sync_with_a_wrong_total(start, monkeypatc
     if seed % 2:
         fake.has_analytics, fake.scopes = False, getattr(fake, "scopes", set()) - {"read_reports"}
     link(fake, then_sync=False)
+    successes = 0
     for _ in range(5):
         fake.clock_error = timedelta(hours=pick.choice([0, 0, -3, 3, 30]))
         repeating = hosts.repeating_pages(fake, lambda: pick.random() < 0.4)
@@ -107,16 +108,20 @@ def test_no_fault_ends_in_a_successful_sync_with_a_wrong_total(start, monkeypatc
         was_synced = tango_core.open_shop("mine").links()[0].synced_at
         try:
             sync(
-                fake, full=pick.random() < 0.15, progress=killed_after(pick.choice([30, 10**6, 10**6, 10**6]))
+                fake,
+                full=pick.random() < 0.15,
+                progress=killed_after(pick.choice([pick.randrange(90), 10**6, 10**6, 10**6])),
             )
         except (Killed, PlatformFault, AccessRefused):
             [linked] = tango_core.open_shop("mine").links()
             assert contents("mine") == before or (linked.is_filling and not was_synced)
             continue
+        successes += 1
         edited = {str(subject.id) for _, _, subject, _ in books.history[edits:]}
         synced, true = synced_totals(name), totals_of(books)
         assert {key for key in {*synced, *true} if synced[key] != true[key]} <= edited
         assert edited or figures()[0] == books.figures()[0]
+    assert successes
 
     fake.meddle, fake.ignores, fake.lost, fake.clock_error = lambda _: None, set(), set(), timedelta()
     books.wait(minutes=3)
