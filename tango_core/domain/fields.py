@@ -246,7 +246,7 @@ _DIMENSIONS = (
     Dimension("city", "order", "Its city. Group by `region` too where two share a name.", _ORDERS),
     Dimension("channel", "order", "Where it was placed, such as web, pos, amazon or etsy.", _ORDERS),
     Dimension("currency", "order", "The one it was placed in. Its amounts are still in the shop's."),
-    Dimension("location", "order", "The shop or till that sold it.", f"{_ORDERS}, Square's item sales"),
+    Dimension("location", "order", "Where it was sold or shipped.", f"{_ORDERS}, Square's sales, a sync"),
     Dimension("payment_method", "order", "How it was paid.", _ORDERS),
     Dimension("discount_code", "order", "The code that it used.", _ORDERS),
     Dimension("customer", "customer", "By id, email or whole name.", _BUYERS),

@@ -132,7 +132,7 @@ class SyncLog:
         words = f"{self.doing}: {read} so far" if read else self.doing
         if 0 < self.read["orders"] <= (expected := self.expected_orders or 0):
             words = f"{self.doing}: {self.read['orders']:,} of {counted(expected, 'order')}"
-        return f"{words}. The last 60 days are ready" if self.usable_from else words
+        return f"The last 60 days are ready. {words}" if self.usable_from else words
 
 
 class LinkedSource(Protocol):

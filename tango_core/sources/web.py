@@ -46,7 +46,15 @@ class Answer(NamedTuple):
 
 
 class Web:
-    def __init__(self, access: Access, title: str, log: SyncLog) -> None:
+    def __init__(
+        self,
+        access: Access,
+        title: str,
+        log: SyncLog,
+        is_anothers: Callable[[Answer], bool] = lambda _: False,
+    ) -> None:
+        """`is_anothers` tells a reply that was made for an earlier request."""
+        self._is_anothers = is_anothers
         self._access, self._title, self._log = access, title, log
         self._secrets = set(access.secrets.values())
         self._url = httpx2.URL(access.url)
@@ -78,7 +86,7 @@ class Web:
                     break
             else:
                 self._has_answered = True
-                if not (fault := _passing_fault(answer)):
+                if not (fault := _passing_fault(answer, self._is_anothers(answer))):
                     return answer
                 with suppress(KeyError, ValueError):
                     pause = pause and max(int(float(answer.headers["Retry-After"])), 0)
@@ -180,13 +188,14 @@ def _json_in(content: bytearray) -> Any:
     return None
 
 
-def _passing_fault(answer: Answer) -> str:
+def _passing_fault(answer: Answer, is_anothers: bool) -> str:
     if answer.status == 429:
         return "is limiting requests (HTTP 429)"
     if answer.status >= 500 or answer.status == 408:
         return f"is having trouble (HTTP {answer.status})"
     if answer.status < 400 and answer.body is None:
         return "answered with a web page instead of data, as a firewall or a maintenance page does"
-    if (age := answer.headers.get("Age", "")).isdecimal() and int(age) > _MOST_SECONDS_CACHED:
+    age = answer.headers.get("Age", "")
+    if is_anothers or (age.isdecimal() and int(age) > _MOST_SECONDS_CACHED):
         return "answered with an old copy from a cache, which its host must switch off for the API"
     return ""

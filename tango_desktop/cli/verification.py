@@ -31,7 +31,7 @@ def print_verification(found: Verification, title: str) -> None:
         return
     columns: list[Column[DifferingOrder]] = [
         Column("Order", "order_id"),
-        Column("Currency", "currency", "words"),
+        Column("Currency", "currency"),
         Column("Tango had", "total_sales", "money", instead=_amount("total_sales", "no sale")),
         Column(f"{title} has", "platform_sales", "money", instead=_amount("platform_sales", "no sale")),
         Column("Its report has", "reported_sales", "money", instead=_amount("reported_sales", "the same")),

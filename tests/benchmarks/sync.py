@@ -72,6 +72,8 @@ def main():
         )
     lines = sum(len(sale.lines) for sale in books.sales.values())
     print(f"{options.orders:,} orders, {lines:,} lines, {len(books.variants):,} variants")
+    exported = sum(map(len, fake.bulk.storage.files.values()))
+    print(f"Exports: {exported / 2**20:.0f} MB")
     print(f"First sync: {first['requests']:,} requests, {points:,} points")
     minutes, for_latest = (each / STANDARD_POINTS_PER_SECOND / 60 for each in (points, began[-1]))
     print(f"  {minutes:.1f} minutes at the standard rate, {for_latest:.1f} of them for the last 60 days")

@@ -18,7 +18,7 @@ def answered(fake, request):
 
 
 def with_warning(fake, warning, is_before=True):
-    """Once PHP has printed anything, the status and headers can no longer be sent."""
+    """Once PHP has printed anything without a buffer, the status and headers can no longer be sent."""
 
     def meddle(request):
         status, body, headers = answered(fake, request)
@@ -46,14 +46,15 @@ def list_of(request):
 
 
 def repeating_pages(fake, does=lambda: True):
-    """Gives the page before in place of the next."""
+    """Gives the page before in place of the next, and no link that would give it away."""
     last = {}
 
     def meddle(request):
         key, is_later = list_of(request)
         if not (is_later and key in last and does()):
             last[key] = answered(fake, request)
-        return last[key]
+        status, body, headers = last[key]
+        return status, body, {name: value for name, value in headers.items() if name != "Link"}
 
     return meddle
 

@@ -4,53 +4,27 @@ import gzip
 import hashlib
 import json
 import math
-import os
-import shutil
-import subprocess
-import tarfile
-import tempfile
 from functools import cache
-from pathlib import Path
 
-from filelock import FileLock
 from graphql import FieldNode, build_client_schema, get_argument_values, get_named_type, is_leaf_type
 
-from tests.support import ROOT, require
+from tests.platforms.published import published
 
 _PACKAGE = "@shopify/dev-mcp@1.16.0"
-_FOLDER = ROOT / ".tools" / "shopify"
 CHECKSUMS = {
     "2026-07": "5bcde995c89c59acdb2ee494378d96f45ce7378a16ec829a74b71d696a08ef19",
     "2026-10": "f3b522f264556925eada700e795e4a002a9cba83444ebcc6c0d724254a0c6593",
 }
-# Before a test replaces the home folder, which holds npm's settings.
-_ENVIRONMENT = dict(os.environ)
 
 # How a connection's price grows with its size: as documented, and as developers report from live replies.
 DOCUMENTED, REPORTED = (lambda size: size), (lambda size: size and math.floor(2 * math.log(max(size, 2))))
 
 
-def _fetch():
-    """The package is only unpacked, because running it sends telemetry."""
-    require(npm := shutil.which("npm"), "npm is needed to fetch Shopify's schema")
-    with tempfile.TemporaryDirectory() as scratch:
-        command = [npm, "pack", "--silent", "--no-update-notifier", "--cache", scratch, _PACKAGE]
-        done = subprocess.run(command, cwd=scratch, env=_ENVIRONMENT, capture_output=True, text=True)
-        require(done.returncode == 0, f"npm could not fetch Shopify's schema: {done.stderr}")
-        with tarfile.open(next(Path(scratch).glob("*.tgz"))) as package:
-            for version in CHECKSUMS:
-                content = package.extractfile(f"package/dist/data/admin_{version}.json.gz").read()
-                (_FOLDER / f"{version}.json.gz").write_bytes(content)
-
-
 @cache
 def schema_of(version):
     """With the scopes that open each type and field. Any one of them will do."""
-    _FOLDER.mkdir(parents=True, exist_ok=True)
-    with FileLock(_FOLDER / "lock"):
-        if not (path := _FOLDER / f"{version}.json.gz").exists():
-            _fetch()
-    content = path.read_bytes()
+    files = {f"{each}.json.gz": f"dist/data/admin_{each}.json.gz" for each in CHECKSUMS}
+    content = (published("shopify", _PACKAGE, files) / f"{version}.json.gz").read_bytes()
     assert hashlib.sha256(content).hexdigest() == CHECKSUMS[version]
     stated = json.loads(gzip.decompress(content))
     scopes = {

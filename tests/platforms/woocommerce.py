@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import UTC, datetime
+from urllib.parse import urlencode
 
 from tests.platforms.server import Fake, money
 from tests.platforms.woocommerce_keys import refusal_of
@@ -89,7 +90,8 @@ class FakeWooCommerce(Fake):
         page = rows[start : start + size]
         if fields := query.get("_fields"):
             page = [{name: row[name] for name in fields.split(",")} for row in page]
-        return 200, page, {"X-WP-Total": len(rows), "X-WP-TotalPages": -(-len(rows) // size)}
+        onward = {"Link": f'<{self.url}/?{urlencode(query)}>; rel="next"'} if len(rows) > start + size else {}
+        return 200, page, {"X-WP-Total": len(rows), "X-WP-TotalPages": -(-len(rows) // size)} | onward
 
     def _analytics(self, report, query):
         """After its classes in src/Admin/API/Reports. Only the revenue takes a `date_type`."""

@@ -86,13 +86,13 @@ class Exports:
                 raise PlatformFault(
                     "Shopify is still preparing its export. The next sync waits for it again."
                 )
-            doing = f"Shopify is preparing an export ({int(export['rootObjectCount']):,} done)"
+            doing = f"Exporting ({int(export['rootObjectCount']):,} done)"
             self._client.wait(min(0.5 * (polls + 1), _LONGEST_POLL_SECONDS), doing)
         return export
 
     def _rows(self, url: str) -> Iterator[tuple[str, str, bytes]]:
         for number, line in enumerate(self._client.web.lines(url)):
             if number % 1_000 == 0:
-                self._client.wait(0, f"Downloading Shopify's export ({number:,} lines)")
+                self._client.wait(0, f"Downloading ({number:,} lines)")
             record = json.loads(line)
             yield record.get("__parentId", ""), record["id"], line

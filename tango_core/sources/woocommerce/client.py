@@ -1,5 +1,6 @@
 """Asks WooCommerce, past its host's caches, with whichever credentials reach it."""
 
+import re
 from base64 import b64encode
 from secrets import token_hex
 from typing import Any
@@ -21,7 +22,8 @@ _REJECTED = "woocommerce_rest_authentication_error"
 
 class Client:
     def __init__(self, access: Access, log: SyncLog) -> None:
-        self.web = Web(access, "WooCommerce", log)
+        self.web = Web(access, "WooCommerce", log, self._is_anothers)
+        self._nonce = ""
         self.wait = access.wait
         key, secret = access.secrets["key"], access.secrets["secret"]
         self.web.hide(basic := b64encode(f"{key}:{secret}".encode()).decode())
@@ -49,7 +51,8 @@ class Client:
 
         def fresh(request: httpx2.Request) -> httpx2.Request:
             # Many caches heed no header, but none has seen this address.
-            request.url = request.url.copy_set_param("_", token_hex(6))
+            self._nonce = token_hex(6)
+            request.url = request.url.copy_set_param("_", self._nonce)
             return signer(request) if signer else request
 
         # Analytics is no part of the stable API, and a sync does not wait for it.
@@ -60,6 +63,11 @@ class Client:
         return (
             answer._replace(status=about.get("status", answer.status)) if isinstance(about, dict) else answer
         )
+
+    def _is_anothers(self, answer: Answer) -> bool:
+        """WordPress repeats a request's parameters in its links to other pages."""
+        repeated = re.search(r"[?&]_=(\w+)", answer.headers.get("Link", ""))
+        return bool(repeated and repeated[1] != self._nonce)
 
     def _signed(self, path: str, params: Row) -> Answer:
         """For a host that drops the header, or whose WordPress does not know that it is on HTTPS."""

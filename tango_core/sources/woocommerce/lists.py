@@ -8,6 +8,10 @@ from tango_core.sources.web import PAUSES, Answer
 from tango_core.sources.woocommerce.client import Client, Row
 
 PAGE = 100
+ADVICE = (
+    "Nothing was changed. A cache or a plugin may be changing its API: ask the host to leave /wp-json/wc/v3 "
+    "alone."
+)
 # What WordPress sends when it is not told how many.
 _USUAL_PAGE = 10
 _MOST_STEPS_BACK = 12
@@ -96,7 +100,4 @@ def _aligned(wanted: int, size: int) -> tuple[int, int]:
 
 def _cut_short(path: str, listed: int, total: int | None) -> str:
     of_all = f" of the {total:,} that it counts" if total else ""
-    return (
-        f"WooCommerce lists only {listed:,} {path.rpartition('/')[2]}{of_all}, so nothing was changed. "
-        "A cache or a plugin may be changing its API: ask the host to leave /wp-json/wc/v3 alone."
-    )
+    return f"WooCommerce lists only {listed:,} {path.rpartition('/')[2]}{of_all}. {ADVICE}"

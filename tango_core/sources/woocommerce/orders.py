@@ -9,12 +9,13 @@ from tango_core.domain.links import Cursor, Fact, Held, Removed, SyncLog
 from tango_core.sources.values import reading
 from tango_core.sources.web import PAUSES
 from tango_core.sources.woocommerce.client import Client, Row
-from tango_core.sources.woocommerce.lists import PAGE, Place, every, pages, these, total_of
+from tango_core.sources.woocommerce.lists import ADVICE, PAGE, Place, every, pages, these, total_of
 from tango_core.sources.woocommerce.records import NOT_ORDERS, fees_of, order_from
 
 # Amounts are otherwise rounded to two decimals, whatever the currency.
 _EXACT = {"dp": 6}
-_NEWEST: Row = {"orderby": "id", "order": "desc", "per_page": PAGE}
+_NEWEST: Row = {"orderby": "id", "order": "desc"}
+_FEW = 10
 # A host may take the time for its own zone's, or set its clock back, and a payment's fee is noted later.
 _LOOK_BACK = timedelta(hours=13)
 
@@ -42,45 +43,35 @@ class Orders:
 
     def counted(self, since: str) -> Iterator[Fact]:
         """Listing every id takes a request per hundred orders, so it is done only when the count is off."""
-        newest = self._client.get("orders", **_NEWEST, _fields="id")
+        newest = self._client.get("orders", **_NEWEST, per_page=_FEW, _fields="id")
         total, ids = total_of(newest), {str(row["id"]) for row in newest.body}
-        yield from self._again(ids - self._known)
+        yield from self.again(ids - self._known)
         if total is not None and total < len(self._known):
             trashed = every(self._client, "orders", status="trash", _fields="id", **modified_after(since))
-            yield from self._again({str(row["id"]) for row in trashed} & self._known)
+            yield from self.again({str(row["id"]) for row in trashed} & self._known)
         if total != len(self._known):
             listed = {str(row["id"]) for row in every(self._client, "orders", _fields="id")}
-            yield from self._again(listed ^ self._known)
+            yield from self.again(listed ^ self._known)
             if withheld := listed - self._known:
                 # They may have been deleted just now.
                 withheld &= {str(row["id"]) for row in every(self._client, "orders", _fields="id")}
             if withheld:
                 raise PlatformFault(f"WooCommerce lists order {min(withheld)}, and does not send it.")
 
-    def doubted(self) -> Iterator[Fact]:
-        """A plugin may hide an order from every list, so one that is not in them is asked for by itself."""
-        unseen = set(self._held.doubted)
-        for row in these(self._client, "orders", self._held.doubted, **_EXACT):
-            unseen.remove(str(row["id"]))
-            yield from self._facts(row)
-        for number in sorted(filter(str.isdecimal, unseen)):
-            row = self._client.get(f"orders/{number}", optional=True, **_EXACT).body
-            yield from self._facts(row) if row and row["status"] != "trash" else [Removed("order", number)]
-
     def with_other_refunds(self, thorough: bool) -> Iterator[Fact]:
         """Adding or deleting a refund does not always mark its order as modified."""
         fields: Row = {"optional": True, "_fields": "id,parent_id"}
-        latest = self._client.get("refunds", **_NEWEST, **fields)
+        latest = self._client.get("refunds", **_NEWEST, per_page=PAGE, **fields)
         if latest.status == 404:
             # Before version 9.
             refunded = {number for number, order in self._held.orders.items() if order.refunds}
-            yield from self._again(refunded if thorough else ())
+            yield from self.again(refunded if thorough else ())
             return
         rows, is_all = latest.body, total_of(latest) == len(latest.body)
         if thorough and not is_all:
             rows, is_all = list(every(self._client, "refunds", **fields)), True
         counts = Counter(str(row["parent_id"]) for row in rows)
-        yield from self._again(
+        yield from self.again(
             [
                 number
                 for number, order in self._held.orders.items()
@@ -92,13 +83,23 @@ class Orders:
     def _known(self) -> set[str]:
         return self._held.orders.keys() | self.drafts
 
-    def _again(self, numbers: Iterable[str]) -> Iterator[Fact]:
-        unseen = set(numbers)
+    def again(self, numbers: Iterable[str]) -> Iterator[Fact]:
+        """A plugin or a cache may keep an order out of every list, so only its own address shows it gone."""
+        unseen, unlisted = set(filter(str.isdecimal, numbers)), 0
         for row in these(self._client, "orders", set(unseen), **_EXACT):
-            unseen.discard(str(row["id"]))
+            unseen.remove(str(row["id"]))
             yield from self._facts(row)
-        self.drafts -= unseen
-        yield from (Removed("order", number) for number in sorted(unseen))
+        drafts, self.drafts = unseen & self.drafts, self.drafts - unseen
+        for number in sorted(unseen - drafts):
+            row = self._client.get(f"orders/{number}", optional=True, **_EXACT).body
+            if not isinstance(row, dict) or row["status"] == "trash":
+                yield Removed("order", number)
+            elif (unlisted := unlisted + 1) <= _FEW:
+                yield from self._facts(row)
+            else:
+                raise PlatformFault(
+                    f"WooCommerce no longer lists orders that it has, such as {number}. {ADVICE}"
+                )
 
     def _facts(self, row: Row, since: str = "") -> list[Fact]:
         number = str(row["id"])

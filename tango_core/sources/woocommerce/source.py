@@ -85,7 +85,7 @@ class WooCommerceSource:
             since = min(orders.newest, started) or since
         yield from orders.counted(cursor.get("since") or mark)
         yield from orders.with_other_refunds(thorough)
-        yield from orders.doubted()
+        yield from orders.again(held.doubted)
 
         # After the orders, so that the stock already allows for them.
         self.log.doing = "Reading products"

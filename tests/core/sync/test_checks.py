@@ -1,5 +1,7 @@
 """A sync against the platform's counts and its own report, and `tango sync --verify`."""
 
+from contextlib import suppress
+
 import pytest
 
 import tango_core
@@ -102,8 +104,28 @@ def test_a_page_with_some_json_in_it_is_no_list_of_orders(start, page):
         sync(fake)
 
 
-def test_what_a_cache_hid_without_saying_so_comes_with_the_first_true_reply(start):
+def test_a_cache_that_gives_no_age_is_found_out_by_wordpresss_links(start):
     fake = without_reports(start("woocommerce"))
+    link(fake)
+    fake.meddle = hosts.caching(fake, ["_", "modified_after"])
+    later(fake)
+    with pytest.raises(PlatformFault, match="old copy from a cache"):
+        later(fake)
+
+
+@pytest.mark.parametrize("orders", [8, 30])
+def test_a_cache_that_goes_by_the_path_alone_removes_no_order(start, orders):
+    fake = without_reports(start("woocommerce", orders=orders))
+    link(fake)
+    paging = ["_", "_fields", "per_page", "page", "offset", "order", "orderby", "dp"]
+    fake.meddle = hosts.caching(fake, [*paging, "status", "include", "modified_after", "dates_are_gmt"])
+    with suppress(PlatformFault):
+        later(fake)
+    assert figures() == fake.books.figures()
+
+
+def test_what_a_cache_hid_without_any_sign_comes_with_the_first_true_reply(start):
+    fake = without_reports(start("woocommerce", orders=8))
     link(fake)
     fake.meddle = hosts.caching(fake, ["_", "modified_after"])
     later(fake)

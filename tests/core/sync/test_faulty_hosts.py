@@ -33,6 +33,7 @@ def spoil_woocommerce(fake, pick):
     fake.books.wait(hours=-pick.choice([0, 0, 1]))
     return [
         hosts.caching(fake),
+        hosts.caching(fake, ["_"]),
         hosts.caching(fake, ["_"], tells_age=True),
         hosts.with_warning(fake, pick.choice(hosts.WARNINGS), pick.random() < 0.7),
     ]

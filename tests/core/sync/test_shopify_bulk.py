@@ -87,7 +87,7 @@ def test_an_export_that_has_expired_meanwhile_is_made_again(start):
     fake = start("shopify")
 
     def kill(log):
-        if "preparing" in log.doing:
+        if "Exporting" in log.doing:
             raise Killed
 
     link(fake, then_sync=False)

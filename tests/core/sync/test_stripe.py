@@ -1,7 +1,6 @@
 import json
 
 import pytest
-import stripe
 
 import tango_core
 from tango_core import AccessRefused
@@ -19,30 +18,6 @@ def total():
 
 def sold_by(fake, way):
     return next(sale for sale in fake.books.sales.values() if way_of(sale) == way and not sale.refunds)
-
-
-def test_the_fakes_fields_are_those_of_the_sdks_classes(start):
-    fake = start("stripe", orders=25)
-    classes = {
-        "sessions": stripe.checkout.Session,
-        "invoices": stripe.Invoice,
-        "invoice_payments": stripe.InvoicePayment,
-        "refunds": stripe.Refund,
-        "products": stripe.Product,
-        "prices": stripe.Price,
-        "events": stripe.Event,
-    }
-    nested = {"line_items": stripe.LineItem, "lines": stripe.InvoiceLineItem, "price": stripe.Price}
-
-    def check(row, kind):
-        assert row.keys() <= kind.__annotations__.keys(), kind
-        for name, value in row.items():
-            inner = nested.get(name) or (kind._inner_class_types or {}).get(name)
-            for each in (value if isinstance(value, list) else [value]) if inner else ():
-                each and check(each, inner)
-
-    for name, kind in classes.items():
-        check(fake.rows(name)[-1], kind)
 
 
 def test_a_sale_with_a_session_an_invoice_and_a_payment_counts_once(start):

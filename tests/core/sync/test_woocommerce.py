@@ -261,7 +261,11 @@ def test_an_order_that_cannot_be_read_is_named(start):
 def test_a_host_that_lists_nothing_for_a_while_empties_no_shop(start):
     fake = start("woocommerce")
     link(fake)
+    fake.has_analytics = False
     fake.meddle = lambda request: (200, [], {"X-WP-Total": 0}) if request.path.endswith("orders") else None
+    with pytest.raises(PlatformFault, match="no longer lists orders that it has"):
+        sync(fake, full=True)
+    fake.meddle = lambda request: (200, [], {"X-WP-Total": 0}) if "orders" in request.path else None
     with pytest.raises(PlatformFault, match="no longer lists 12 of 12 orders"):
         sync(fake)
     assert_equals_the_books(fake)

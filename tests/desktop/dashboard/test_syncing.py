@@ -61,7 +61,7 @@ async def test_the_last_60_days_can_be_looked_at_while_the_first_sync_goes_on(mo
                 while "the sync goes on" not in merchant.outcome:
                     await merchant.pilot.pause(0.05)
             await merchant.press("escape", "1")
-            await merchant.sees("of 10 orders. The last 60 days are ready")
+            await merchant.sees("Shopify: The last 60 days are ready. ")
             assert "has not finished" in str(merchant.app.screen.query_one("#notes").content)
             may_go_on.set()
             await merchant.sees("Data as of")
