@@ -108,15 +108,11 @@ class _Sync:
                 summary = self._store(source, account_of(source, link), False).after(summary)
         if verify:
             has = self._shop.held_from(link.platform, True).sales
+            currency = account.currency or summary.currency
             # Before a first sync has finished, every order is merely new.
-            since = (
-                date.fromisoformat(link.synced_at[:10])
-                if link.synced_at and not link.is_filling
-                else date.min
-            )
-            summary.verification = verification(
-                had, has, since, account.currency or summary.currency, *self._reported
-            )
+            synced_at = None if link.is_filling else link.synced_at
+            since = date.fromisoformat(synced_at[:10]) if synced_at else date.min
+            summary.verification = verification(had, has, since, currency, *self._reported)
             if isinstance(source, SalesReporter) and not self._reported[0]:
                 summary.notes.append(f"{link.title}'s own sales report is empty, or may not be read.")
         return summary
@@ -164,9 +160,8 @@ class _Sync:
                 "them."
             )
         caveats = list(dict.fromkeys([*after.caveats, *self._log.caveats]))[:_MOST_CAVEATS]
-        return replace(_as_of(after, reading.account, thorough), cursor=inbox.cursor, caveats=caveats), bool(
-            lost
-        )
+        after = replace(_as_of(after, reading.account, thorough), cursor=inbox.cursor, caveats=caveats)
+        return after, bool(lost)
 
     def _checked(self, source: SalesReporter, reading: Reading, held: Held, link: Link) -> Link:
         self._doing(f"Comparing with {link.title}'s own report")

@@ -29,6 +29,7 @@ class Backlog:
         self._client, self._orders, self._log, self._cursor, self._mark = client, orders, log, cursor, mark
         self._since: str | None = cursor.get("orders_since")
         self._exports: list[Cursor] = [dict(each) for each in cursor.get("exports", ())]
+        # The ids of those that were read page by page.
         self.read: set[str] = set()
         self.has_exported_all = False
         # Set once only the orders that changed from then on have been read, and the earlier ones are left.
@@ -94,9 +95,8 @@ class Backlog:
             read.update(page)
             yield from chain.from_iterable(page.values())
             if len(read) > MOST_PAGED:
-                yield from self._left_out(
-                    f"{self.search or ''} {term('updated_at', '<=', last)}".strip(), read, 0
-                )
+                so_far = f"{self.search or ''} {term('updated_at', '<=', last)}"
+                yield from self._left_out(so_far.strip(), read, 0)
                 self._since, read, count = self._reached(last), set(), 0
                 yield self.checkpoint()
         yield from self._left_out(self.search or "", read, count)

@@ -33,43 +33,70 @@ def total_of(answer: Answer) -> int | None:
     return int(stated) if stated.isdecimal() else None
 
 
+class _Page(NamedTuple):
+    offset: int
+    asked: int
+    ids: list[int]
+    total: int | None
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.ids)
+
+    def is_last(self, brings_more: bool) -> bool:
+        """A host may cut pages short, and give a total that is too low, or none."""
+        is_short = len(self.ids) < self.asked
+        if self.total is None:
+            return is_short and not brings_more if self.offset else len(self.ids) < _USUAL_PAGE
+        return self.end >= self.total and (is_short or bool(self.offset and not brings_more))
+
+    def joins(self, place: Place) -> bool:
+        """Whether it starts with a row that was already read, which shows that none was skipped."""
+        return not self.offset or bool(self.ids and self.ids[0] <= place.last_id)
+
+    def repeats(self, before: "_Page") -> bool:
+        return bool(self.ids) and self.offset > before.offset and self.ids[0] <= before.ids[0]
+
+
 def pages(
     client: Client, path: str, place: Place = START, **params: Any
 ) -> Iterator[tuple[list[Row], Place]]:
-    """By id. Each page starts with a row that was already read, which shows that none was skipped."""
-    wanted, size, steps_back, pauses = 0, PAGE, 0, iter(PAUSES[:3])
-    # The offset, first id and end of the last page that was taken.
-    before: tuple[int, int, int] | None = None
+    """By id. A read that resumes asks for the first page again, by which it knows a repeat."""
+    wanted, size, steps_back, pauses = 0, 0, 0, iter(PAUSES[:3])
+    before: _Page | None = None
     while True:
-        offset, asked = _aligned(wanted, size)
-        paging: Row = {"per_page": asked, "offset": offset, "page": offset // asked + 1}
-        answer = client.get(path, orderby="id", order="asc", **paging, **params)
-        rows, total = sorted(answer.body, key=lambda row: row["id"]), total_of(answer)
-        fresh, end = [row for row in rows if row["id"] > place.last_id], offset + len(rows)
-        # A host may cut pages short, and its total may be too low.
-        is_last = len(rows) < (asked if total is not None or before else _USUAL_PAGE) and end >= (total or 0)
-        is_last = is_last or bool(before and not fresh and end == total)
-        if rows != answer.body and (offset or not is_last):
-            raise PlatformFault("WooCommerce does not sort by id. A plugin may be changing its API.")
-        is_repeat = before and rows and offset > before[0] and rows[0]["id"] <= before[1]
-        if offset and not (rows and rows[0]["id"] <= place.last_id) and steps_back < _MOST_STEPS_BACK:
+        rows, page = _page_at(client, path, wanted, size or PAGE, params)
+        if not page.joins(place) and steps_back < _MOST_STEPS_BACK:
+            # Rows have been deleted.
             steps_back += 1
-            wanted, before = max(min(wanted, offset) - 4**steps_back, 0), before and (-1, 0, 0)
+            wanted, before = max(page.offset - 4**steps_back, 0), None
             continue
-        is_stuck = not (is_last or fresh or end > (before[2] if before else 0))
-        if is_repeat or is_stuck or steps_back == _MOST_STEPS_BACK:
+        fresh = [row for row in rows if row["id"] > place.last_id]
+        is_last = page.is_last(bool(fresh))
+        goes_on = is_last or fresh or page.end > (before.end if before else page.offset)
+        if not (goes_on and page.joins(place)) or (before and page.repeats(before)):
             if not (pause := next(pauses, 0)):
-                raise PlatformFault(_cut_short(path, place.offset, total))
+                raise PlatformFault(_cut_short(path, place.offset, page.total))
             client.wait(pause, "WooCommerce repeats a page")
             continue
         if fresh:
-            place, steps_back, pauses = Place(end, fresh[-1]["id"]), 0, iter(PAUSES[:3])
+            place, steps_back, pauses = Place(page.end, fresh[-1]["id"]), 0, iter(PAUSES[:3])
             yield fresh, place
         if is_last:
             return
-        size = size if before else len(rows)
-        # A read that resumes has seen the first page again, by which it knows a repeat.
-        wanted, before = (end if before else max(end, place.offset)) - 1, (offset, rows[0]["id"], end)
+        wanted = (page.end if size else max(page.end, place.offset)) - 1
+        size, before = size or len(rows), page
+
+
+def _page_at(client: Client, path: str, wanted: int, size: int, params: Row) -> tuple[list[Row], _Page]:
+    offset, asked = _aligned(wanted, size)
+    paging: Row = {"per_page": asked, "offset": offset, "page": offset // asked + 1}
+    answer = client.get(path, orderby="id", order="asc", **paging, **params)
+    rows = sorted(answer.body, key=lambda row: row["id"])
+    page = _Page(offset, asked, [row["id"] for row in rows], total_of(answer))
+    if rows != answer.body and (offset or not page.is_last(True)):
+        raise PlatformFault(f"WooCommerce does not sort by id. {ADVICE}")
+    return rows, page
 
 
 def every(client: Client, path: str, **params: Any) -> Iterator[Row]:

@@ -17,6 +17,9 @@ from tango_core.shops.backups import backups_of
 from tango_core.shops.restore import restore
 from tango_core.store import schema, tables
 from tests.calls import ask
+from tests.platforms.books import Books
+from tests.platforms.linked_shops import link
+from tests.platforms.woocommerce import FakeWooCommerce
 from tests.records import order, shop_with
 from tests.support import contains, tango
 
@@ -60,6 +63,20 @@ def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
         shop.undo()
     # From format 5 on, two orders came by sync, which is never undone.
     assert (shop.status().orders, shop.check()) == (2 * (version >= 5), [])
+
+
+def test_a_shop_that_an_earlier_release_synced_is_read_again_whole():
+    saved_shop(5)
+    with FakeWooCommerce(Books(orders=30, days=900)) as fake:
+        fake.books.has_fees, fake.has_analytics = True, False
+        with closing(sqlite3.connect(locations.shop_file("old"))) as connection, connection:
+            connection.execute("UPDATE links SET url = ?, account_id = ?", [fake.url, fake.url[7:]])
+        assert [each.cursor for each in tango_core.open_shop("old").links()] == [{}]
+        link(fake, "old")
+    assert tango_core.open_shop("old").held_from("woocommerce", True).orders.keys() == set(
+        map(str, fake.books.sales)
+    )
+    assert ask("profit_report", "old")["costCoverage"]["fees"]["actual"] > 0
 
 
 def test_the_stated_version_is_the_newest_migration():
