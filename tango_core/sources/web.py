@@ -30,8 +30,9 @@ _JSON_STARTS = re.compile(r'\[\s*\{\s*"|\{\s*"|\[\]')
 # What PHP and caching plugins print after the data.
 _JSON_ENDS = re.compile(r"\s*(\Z|<!--|<br\b|(PHP )?(Warning|Notice|Deprecated):)")
 
-# It logs every address, and a signed one names its key.
-logging.getLogger("httpx2").setLevel(logging.WARNING)
+# They log every address and link, and a signed one names its key.
+for _logger in ("httpx2", "httpcore2"):
+    logging.getLogger(_logger).setLevel(logging.WARNING)
 
 # Adds credentials, anew for each try and each redirect.
 Auth = Callable[[httpx2.Request], httpx2.Request]

@@ -28,9 +28,15 @@ def miscounted(client: Client, orders: Orders, search: str, held: Collection[str
 
 
 def listed(client: Client, orders: Orders, search: str, count: int) -> set[str]:
-    """The ids, at least as many as were counted. A count can lag, so it gets some time to agree."""
-    for pause in (*PAUSES[:5], 0):
-        if len(found := orders.numbers(search)) >= count or len(found) >= (count := orders.count(search)):
+    """The ids, at least as many as are counted.
+
+    A count can lag, and an order that comes meanwhile can hide a missing one, so a change means another try.
+    """
+    found = set[str]()
+    for tries, pause in enumerate((*PAUSES[:5], 0)):
+        found |= orders.numbers(search)
+        before, count = count, orders.count(search)
+        if len(found) >= (min if tries else max)(before, count):
             return found
         client.wait(pause, "Shopify counts more orders than it lists")
     raise short_of(len(found), count, "orders")

@@ -91,8 +91,9 @@ def exported_orders(withheld: Collection[str], with_holds: bool, search: str) ->
 
 
 def latest_orders(withheld: Collection[str]) -> str:
-    """They show which personal data is withheld, for which an export would fail."""
-    latest = "orders(first: 10, sortKey: UPDATED_AT, reverse: true)"
+    """They show how far the search has come, and what data is withheld, for which an export would fail."""
+    ever = "updated_at:>'2000-01-01T00:00:00Z'"
+    latest = f'orders(first: 10, sortKey: UPDATED_AT, reverse: true, query: "{ever}")'
     return f"query LatestOrders {{ {latest} {{ nodes {{ updatedAt {_buyer(withheld)} }} }} }}"
 
 

@@ -70,7 +70,10 @@ def test_a_shop_that_an_earlier_release_synced_is_read_again_whole():
     with FakeWooCommerce(Books(orders=30, days=900)) as fake:
         fake.books.has_fees, fake.has_analytics = True, False
         with closing(sqlite3.connect(locations.shop_file("old"))) as connection, connection:
-            connection.execute("UPDATE links SET url = ?, account_id = ?", [fake.url, fake.url[7:]])
+            connection.execute(
+                "UPDATE links SET active = 1, url = ?, account_id = ?", [fake.url, fake.url[7:]]
+            )
+            connection.execute("UPDATE shop SET kind = 'real'")
         assert [each.cursor for each in tango_core.open_shop("old").links()] == [{}]
         link(fake, "old")
     assert tango_core.open_shop("old").held_from("woocommerce", True).orders.keys() == set(

@@ -2,9 +2,10 @@
 
 import os
 from collections import Counter
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+import time_machine
 
 import tango_core
 from tango_core import AccessRefused, PlatformFault
@@ -22,6 +23,12 @@ PARAMETERS = (
     *("offset", "page", "per_page", "modified_after", "dates_are_gmt"),
     *("include", "status", "_fields", "order"),
 )
+
+
+@pytest.fixture(autouse=True)
+def only_the_books_clock_moves():
+    with time_machine.travel(datetime(2026, 12, 1, tzinfo=UTC), tick=False):
+        yield
 
 
 def spoil_woocommerce(fake, pick):

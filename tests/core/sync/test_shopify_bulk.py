@@ -8,7 +8,7 @@ import pytest
 
 import tango_core
 from tango_core import PlatformFault
-from tango_core.sources.shopify import backlog, catalogue, orders
+from tango_core.sources.shopify import backlog, catalogue, orders, source
 from tests.calls import ask, notes
 from tests.core.sync.test_contract import Killed
 from tests.platforms.linked_shops import assert_equals_the_books, contents, figures, first, later, link, sync
@@ -158,3 +158,19 @@ def test_403_is_a_blocked_store_and_no_bad_token(start, path):
     fake.meddle = lambda request: (403, "Forbidden", {}) if request.path.endswith(path) else None
     with pytest.raises(PlatformFault, match="the store is blocked"):
         tango_core.link_shop("shopify", fake.url, secrets=fake.secrets)
+
+
+def test_what_the_search_has_yet_to_find_is_not_passed_over_whatever_the_replys_time(start, monkeypatch):
+    monkeypatch.setattr(backlog, "MOST_PAGED", 3)
+    monkeypatch.setattr(source, "_FEW_ORDERS", 0)
+    fake = start("shopify", orders=8)
+    fake.scopes.remove("read_reports")
+    fake.clock_error = timedelta(hours=3)
+    link(fake)
+    for sale in fake.books.sales.values():
+        fake.books.wait(seconds=40)
+        fake.books.refund(sale)
+    sync(fake)
+    assert len(fake.bulk.operations) == 2
+    later(fake)
+    assert_equals_the_books(fake)
