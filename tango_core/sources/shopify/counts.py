@@ -24,7 +24,9 @@ def miscounted(client: Client, orders: Orders, search: str, held: Collection[str
         half = len(ids) // 2
         return among(ids[:half], above, ids[half - 1]) | among(ids[half:], ids[half - 1], up_to)
 
-    return among(sorted(int(each) for each in held if each.isdecimal()), None, None)
+    ids = sorted(int(each) for each in held if each.isdecimal())
+    # Newer orders are counted apart, or one that has just come in would hide one that was deleted.
+    return among(ids, None, ids[-1]) | among([], ids[-1], None) if ids else among([], None, None)
 
 
 def listed(client: Client, orders: Orders, search: str, count: int) -> set[str]:

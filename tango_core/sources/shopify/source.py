@@ -108,7 +108,8 @@ class ShopifySource:
         orders = Orders(self._client, self._scopes, self._zone, cursor.get("refunding", ()))
         backlog = Backlog(self._client, orders, self.log, {"since": since} | cursor, mark)
         changed = term("updated_at", ">=", since)
-        destroyed = f"action:destroy subject_type:ORDER {term('created_at', '>=', since)}"
+        deleted_since = min(since, cursor.get("orders_since") or since, key=datetime.fromisoformat)
+        destroyed = f"action:destroy subject_type:ORDER {term('created_at', '>=', deleted_since)}"
         with_locations = "read_locations" in self._scopes
         asked = queries.anything_new(orders.with_holds, with_locations)
         glance = self._client.ask(asked, changed=changed, ordered=backlog.search, destroyed=destroyed)
