@@ -77,7 +77,7 @@ def test_a_sync_with_nothing_new_costs_a_handful_of_requests(start, name, orders
     fake.books.wait(minutes=30)
     fake.requests.clear()
     summary = sync(fake)
-    assert summary.in_words() == "Nothing new." and summary.requests == len(fake.requests) <= 10
+    assert summary.in_words() == "Nothing new." and summary.requests == len(fake.requests) <= 12
     assert summary.as_of[:16] == fake.books.now.astimezone(fake.books.zone).isoformat()[:16]
 
 

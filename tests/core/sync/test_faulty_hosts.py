@@ -142,4 +142,6 @@ def test_no_fault_ends_in_a_successful_sync_with_a_wrong_total(start, monkeypatc
     if name != "stripe":
         assert cents(ask("profit_report")["totals"]["fees"]) == sum(each.fee for each in books.sales.values())
     link(fake, "fresh")
-    assert contents("mine") == contents("fresh") and tango_core.open_shop("mine").check() == []
+    # Only a shop that saw a product before it was deleted knows its last name.
+    mine, fresh = ([row for row in contents(shop) if "'products'" not in row] for shop in ("mine", "fresh"))
+    assert mine == fresh and tango_core.open_shop("mine").check() == []
