@@ -40,8 +40,8 @@ DEAD_STOCK = Step("report inventory --show dead", "`inventory_report`")
 SET_LEAD_TIME = Step(
     "update --supplier NAME --lead-time DAYS", "`update_products` or `tango update --lead-time`"
 )
-SET_PROMOTION = Step("planning promotion", "`set_planning`", "restock", "p", "Promotion, under Calendar")
-SET_STAKES = Step("planning set", "`set_planning`", "restock", "h", "Settings, under Calendar")
+SET_PROMOTION = Step("planning promotion", "`set_planning`", "restock", "p", "Promotion")
+SET_STAKES = Step("planning set", "`set_planning`", "restock", "h", "Settings")
 SAVE_PURCHASE = Step(
     "purchase export", "`list_purchase_orders` with `export`", "purchase order", "d", "Save for supplier"
 )

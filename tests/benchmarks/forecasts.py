@@ -4,7 +4,6 @@ FOLDER keeps the imported shops between runs. Needs the `benchmark` extra and ..
 """
 
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -20,6 +19,7 @@ from tango_core.planning.models.forecast import BacktestQuery
 from tango_core.planning.models.plan import PlanQuery
 from tango_core.planning.past import Past
 from tango_core.shops.locations import shop_file
+from tests.benchmarks.scale import PEAK_OF
 from tests.benchmarks.shop_files import write_shop
 from tests.support import SHARED_DATA, TANGO
 
@@ -86,10 +86,9 @@ def speed(shop):
 
 
 def memory():
-    subprocess.run([*TANGO, "plan", "--shop", "big", "--json"], stdout=subprocess.DEVNULL, check=True)
-    print(
-        f"`tango plan --json` peaks at {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB"
-    )
+    command = [sys.executable, "-c", PEAK_OF, *TANGO, "plan", "--shop", "big", "--json"]
+    peak = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1]
+    print(f"`tango plan --json` peaks at {int(peak) / 1024:.0f} MB")
 
 
 def main():

@@ -173,6 +173,8 @@ class ShopifyObjects:
         return {
             "__typename": "BasicEvent",
             "id": gid("BasicEvent", 1),
+            "action": "destroy",
+            "subjectType": "ORDER",
             "subjectId": gid("Order", deletion[1].id),
         }
 

@@ -24,8 +24,14 @@ _EXPORT_TRIES = 2
 
 
 class Backlog:
-    def __init__(self, client: Client, orders: Orders, log: SyncLog, cursor: Cursor, mark: str) -> None:
-        """`mark` is a time up to which Shopify's search has surely found every change."""
+    def __init__(
+        self, client: Client, orders: Orders, log: SyncLog, cursor: Cursor, mark: str, visible: str
+    ) -> None:
+        """`mark` is a time up to which Shopify's search has surely found every change.
+
+        `visible` finds the orders that the app may read. A count may include the others.
+        """
+        self._visible = visible
         self._client, self._orders, self._log, self._cursor, self._mark = client, orders, log, cursor, mark
         self._since: str | None = cursor.get("orders_since")
         self._exports: list[Cursor] = [dict(each) for each in cursor.get("exports", ())]
@@ -105,6 +111,7 @@ class Backlog:
     def _left_out(self, search: str, read: set[str], before: int) -> Iterator[News]:
         """Counted before and after, since an order that comes or goes meanwhile would hide a missing one."""
         self.read |= read
+        search = f"{search} {self._visible}".strip()
         if len(read) < max(before, count := self._orders.count(search)):
             for _, facts in self._orders.again(listed(self._client, self._orders, search, count) - self.read):
                 yield from facts

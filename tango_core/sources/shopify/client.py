@@ -29,6 +29,10 @@ _MEANINGS = {
 }
 
 
+class Rejected(PlatformFault):
+    """Shopify answered, but not this query."""
+
+
 class _TooCostly(Exception):
     def __init__(self, allowed_share: float) -> None:
         self.allowed_share = allowed_share
@@ -124,7 +128,7 @@ class Client:
             elif about.keys() & {"INTERNAL_SERVER_ERROR", "TIMEOUT"} and (pause := next(pauses, 0)):
                 self.wait(pause, "Shopify is having trouble")
             else:
-                raise PlatformFault(f"Shopify answered with an error: {said}.")
+                raise Rejected(f"Shopify answered with an error: {said}.")
 
     def _is_personal(self, error: Node) -> bool:
         denied = (error.get("extensions") or {}).get("code") == "ACCESS_DENIED"

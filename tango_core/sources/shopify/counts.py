@@ -44,6 +44,15 @@ def listed(client: Client, orders: Orders, search: str, count: int) -> set[str]:
     raise short_of(len(found), count, "orders")
 
 
+def confirm_gone(client: Client, orders: Orders, number: str) -> None:
+    """For an order that was not sent. The search may list a deleted one a little longer."""
+    for pause in PAUSES[:5]:
+        if number not in orders.numbers(f"id:>{int(number) - 1} id:<={number}"):
+            return
+        client.wait(pause, "Shopify lists an order that it does not send")
+    raise PlatformFault(f"Shopify lists order {number} but does not send it, so nothing was changed.")
+
+
 def short_of(found: int, count: int, kind: str) -> PlatformFault:
     return PlatformFault(
         f"Shopify lists only {found:,} of the {count:,} {kind} that it counts, so nothing was changed."

@@ -9,7 +9,7 @@ from itertools import count
 
 from tango_core.domain.errors import AccessRefused, PlatformFault
 from tango_core.sources.shopify import queries
-from tango_core.sources.shopify.client import Client, Node
+from tango_core.sources.shopify.client import Client, Node, Rejected
 from tango_core.sources.values import MISSHAPEN
 from tango_core.sources.web import PAUSES
 
@@ -35,10 +35,7 @@ class Exports:
     def start(self, query: str) -> str:
         """Returns its id."""
         for pause in (*PAUSES, 0):
-            try:
-                started = self._client.ask(queries.START_EXPORT, query=query)["bulkOperationRunQuery"]
-            except AccessRefused:
-                raise NoExport("access denied") from None
+            started = self._ask(queries.START_EXPORT, query=query)["bulkOperationRunQuery"]
             if not (errors := started["userErrors"]):
                 return str(started["bulkOperation"]["id"])
             if not (pause and errors[0].get("code") in _BUSY):
@@ -72,11 +69,17 @@ class Exports:
                     record.setdefault(_FIELDS[gid.split("/")[3]], []).append(json.loads(child))
                 yield record
 
+    def _ask(self, text: str, /, **variables: str) -> Node:
+        try:
+            return self._client.ask(text, **variables)
+        except AccessRefused:
+            raise NoExport("access denied") from None
+        except Rejected:
+            raise NoExport("it rejects the request") from None
+
     def _finished(self, export_id: str) -> Node:
         for polls in count():
-            export: Node = self._client.ask(queries.EXPORT, id=export_id)["bulkOperation"] or {
-                "status": "GONE"
-            }
+            export: Node = self._ask(queries.EXPORT, id=export_id)["bulkOperation"] or {"status": "GONE"}
             if export["status"] == "COMPLETED":
                 break
             if export["status"] not in ("CREATED", "RUNNING"):

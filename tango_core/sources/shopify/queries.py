@@ -147,7 +147,7 @@ HOLDS = _by_id("Holds", "Order", f"id {_first(3, 'fulfillmentOrders')}")
 CHANGED_HOLDS = _listed(
     "ChangedHolds", "fulfillmentOrders", "orderId", ", includeClosed: true, sortKey: UPDATED_AT"
 )
-DESTROYED = _listed("Destroyed", "events", "... on BasicEvent { subjectId }")
+DESTROYED = _listed("Destroyed", "events", "... on BasicEvent { action subjectType subjectId }")
 VARIANTS = _listed("Variants", "productVariants", _VARIANT, ", sortKey: ID")
 VARIANTS_BY_ID = _by_id("VariantsById", "ProductVariant", _VARIANT)
 VARIANT_IDS = _listed("VariantIds", "productVariants", "id", ", sortKey: ID")

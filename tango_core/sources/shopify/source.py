@@ -23,7 +23,7 @@ from tango_core.sources.shopify import queries
 from tango_core.sources.shopify.backlog import Backlog
 from tango_core.sources.shopify.catalogue import Catalogue
 from tango_core.sources.shopify.client import Client
-from tango_core.sources.shopify.counts import miscounted
+from tango_core.sources.shopify.counts import confirm_gone, miscounted
 from tango_core.sources.shopify.orders import HOLD_SCOPES, Orders
 from tango_core.sources.shopify.records import number_in
 from tango_core.sources.shopify.reports import total_sales
@@ -106,7 +106,10 @@ class ShopifySource:
         mark = (self._client.web.now - _OVERLAP).isoformat()
         is_new, since = "since" not in cursor, cursor.get("since", mark)
         orders = Orders(self._client, self._scopes, self._zone, cursor.get("refunding", ()))
-        backlog = Backlog(self._client, orders, self.log, {"since": since} | cursor, mark)
+        visible = ""
+        if not self._sees_all:
+            visible = term("processed_at", ">=", datetime.combine(self._visible_from, time(), self._zone))
+        backlog = Backlog(self._client, orders, self.log, {"since": since} | cursor, mark, visible)
         changed = term("updated_at", ">=", since)
         deleted_since = min(since, cursor.get("orders_since") or since, key=datetime.fromisoformat)
         destroyed = f"action:destroy subject_type:ORDER {term('created_at', '>=', deleted_since)}"
@@ -133,18 +136,26 @@ class ShopifySource:
         if self._has_exported_all:
             doubtful = {number for number in doubtful if number not in held.orders}
         if glance.get("fulfillmentOrders", {}).get("nodes"):
-            doubtful |= self._numbers(queries.CHANGED_HOLDS, "fulfillmentOrders", changed, "orderId")
+            doubtful |= {
+                number_in(each["orderId"])
+                for page in self._client.pages(queries.CHANGED_HOLDS, "fulfillmentOrders", query=changed)
+                for each in page
+            }
         yield from self._again(orders, doubtful - backlog.read, held)
         if glance["events"]["nodes"]:
-            for number in sorted(self._numbers(queries.DESTROYED, "events", destroyed, "subjectId")):
-                yield Removed("order", number)
+            # Shopify ignores a filter that it does not know, and an old order cannot be read again.
+            for event in chain.from_iterable(
+                self._client.pages(queries.DESTROYED, "events", query=destroyed)
+            ):
+                if (event.get("action"), event.get("subjectType")) == ("destroy", "ORDER"):
+                    yield Removed("order", number_in(event["subjectId"]))
 
         self.log.doing = "Counting orders"
         search, counted = "", list(held.orders)
         if latest_from := backlog.latest_from:
             search = term("updated_at", ">=", latest_from)
         elif not self._sees_all:
-            search = term("processed_at", ">=", datetime.combine(self._visible_from, time(), self._zone))
+            search = visible
             counted = [number for number, order in held.orders.items() if order.day >= self._visible_from]
         yield from self._again(orders, miscounted(self._client, orders, search, counted), held)
         whole_from = latest_from and datetime.fromisoformat(latest_from).astimezone(self._zone) + timedelta(1)
@@ -158,8 +169,9 @@ class ShopifySource:
     def _again(self, orders: Orders, numbers: Iterable[str], held: Held) -> Iterator[News]:
         for number, facts in orders.again(filter(str.isdecimal, numbers)):
             yield from facts
-            if not facts and number in held.orders and held.orders[number].day >= self._visible_from:
-                yield Removed("order", number)
+            if not facts and (number not in held.orders or held.orders[number].day >= self._visible_from):
+                confirm_gone(self._client, orders, number)
+                yield from [Removed("order", number)] if number in held.orders else ()
 
     def _unsettled(self, held: Held, thorough: bool) -> set[str]:
         today, first = self._client.web.now.date(), self._visible_from
@@ -174,7 +186,3 @@ class ShopifySource:
     def _visible_from(self) -> date:
         """An order that has aged out of sight has not been deleted."""
         return date.min if self._sees_all else self._client.web.now.date() - timedelta(VISIBLE_DAYS - 3)
-
-    def _numbers(self, query: str, root: str, search: str, field: str) -> set[str]:
-        nodes = chain.from_iterable(self._client.pages(query, root, query=search))
-        return {number_in(each[field]) for each in nodes if field in each}

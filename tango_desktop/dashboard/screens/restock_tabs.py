@@ -28,21 +28,19 @@ _LISTS: dict[str, tuple[str, list[Column[Any]], Callable[[Any], str], str]] = {
         "Calendar",
         buy_list.EVENTS,
         lambda row: str(row.number),
-        "p enters a promotion, and o a closure.",
+        "p enters a promotion, o a closure, and h the cost of holding stock.",
     ),
 }
 
 CALENDAR_KEYS = [
-    Binding("p", "promotion", "Promotion", tooltip="Enter a promotion to buy for"),
-    Binding("o", "closure", "Closure", tooltip="Enter the days that a supplier is closed"),
-    Binding("h", "stakes", "Settings", tooltip="Set what stock costs to hold"),
+    Binding("p", "promotion", "Promotion", show=False, tooltip="Enter a promotion to buy for"),
+    Binding("o", "closure", "Closure", show=False, tooltip="Enter the days that a supplier is closed"),
+    Binding("h", "stakes", "Settings", show=False, tooltip="Set what stock costs to hold"),
     Binding("d", "remove", "Remove", tooltip="Remove this promotion or closure"),
 ]
 
 
 class RestockTabs(Page):
-    _settings: PlanSettings | None = None
-
     def other_tabs(self) -> ComposeResult:
         for name, (title, listed, key, empty) in _LISTS.items():
             with TabPane(title, id=name):
@@ -61,9 +59,7 @@ class RestockTabs(Page):
             self.load(view, asking, partial(self._take_list, view), table.say)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if any(action == key.action for key in CALENDAR_KEYS):
-            return self.view == "events"
-        return super().check_action(action, parameters)
+        return self.view == "events" if action == "remove" else super().check_action(action, parameters)
 
     def action_promotion(self) -> None:
         self.open(planning.promotion_form(self.shop, self.tell))
@@ -72,8 +68,11 @@ class RestockTabs(Page):
         self.open(planning.closure_form(self.shop, self.chosen("supplier"), self.tell))
 
     def action_stakes(self) -> None:
-        if self._settings:
-            self.open(planning.stakes_form(self.shop, self._settings, self.tell))
+        self.load(
+            "stakes",
+            self.shop.plan_settings,
+            lambda now: self.open(planning.stakes_form(self.shop, now, self.tell)),
+        )
 
     def action_remove(self) -> None:
         if event := self.table("events-list").row:
@@ -90,7 +89,6 @@ class RestockTabs(Page):
             table.retitle(buy_list.overstock_in_words(plan))
 
     def _take_settings(self, settings: PlanSettings) -> None:
-        self._settings = settings
         self.table("events-list").show(settings.events)
         self.table("events-list").retitle(
             f"Promotions and closures. Holding stock costs {settings.holding_cost_percent:g}% a year"
