@@ -13,6 +13,7 @@ from tango_core.domain.records import Item
 # With more ways to return part of an order, one of them fits an amount by chance.
 _MOST_WAYS = 256
 _HIGHEST_TAX_RATE = 0.28
+_DEEPEST_DISCOUNT = 0.95
 
 
 class Held(NamedTuple):
@@ -101,7 +102,8 @@ def _what_was_paid(lines: Sequence[Held]) -> Iterator[list[int]]:
         [price if other == at else 0 for other in range(len(lines))] for at, price in enumerate(prices)
     )
     for weights in (goods, *singles) if len(lines) <= 8 else (goods,):
-        if sum(weights) >= discount:
+        # Lines are given away, but not sold for a few cents that any small refund would then match.
+        if sum(weights) == discount or _DEEPEST_DISCOUNT * sum(weights) >= discount:
             yield [price - share for price, share in zip(prices, spread(discount, weights), strict=True)]
 
 

@@ -18,6 +18,7 @@ from tango_core.planning.outlook import Outlook
 from tango_core.sales.query import labels_of
 
 _UNNAMED = "Own stock"
+_FEW_UNNAMED = 0.1
 _DAYS, _LEAST_DAYS = 91, 14
 # With this many units sold, a product's own split counts as much as the shop's.
 _OWN_SPLIT_UNITS = 5
@@ -120,7 +121,10 @@ class Locations:
         # Those ship from the largest location that is no till, and deliveries go there too.
         is_named = (lately[:, :-1].sum(axis=0) > 0).tolist()
         self.demand_is_known = any(is_named)
-        main = min(range(elsewhere), key=lambda place: (self.names[place] == AT_AMAZON, is_named[place]))
+        # Where nearly every order names its location, as synced ones do, it is the one that sells most.
+        sold_at = lately.sum(axis=0)
+        rank = is_named if sold_at[-1] >= _FEW_UNNAMED * sold_at.sum() else (-sold_at).tolist()
+        main = min(range(elsewhere), key=lambda place: (self.names[place] == AT_AMAZON, rank[place]))
         for sold in (lately, since_count):
             sold[:, main] += sold[:, -1]
         lately, since_count = lately[:, :-1], since_count[:, :-1]

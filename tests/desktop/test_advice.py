@@ -47,7 +47,8 @@ def test_a_step_is_a_real_command_tool_and_key(step):
         assert any(set(names) <= tool.arguments.model_fields.keys() for tool in tools)
     if step.key:
         name = step.screen.title().replace(" ", "") + "Page"
-        [page] = [page for page in Page.__subclasses__() if page.__name__ == name]
+        pages = [page for each in Page.__subclasses__() for page in (each, *each.__subclasses__())]
+        [page] = [page for page in pages if page.__name__ == name]
         assert (step.key, step.label) in {
             (key.key_display or key.key, key.description) for key in page.BINDINGS
         }

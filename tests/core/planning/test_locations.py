@@ -67,6 +67,13 @@ def test_a_product_counted_in_one_of_several_locations_is_moved_too():
     assert "their count names none: Article A" in notes(ask("plan_purchases"))
 
 
+def test_a_delivery_goes_where_orders_ship_from_if_all_name_a_location():
+    shop_with(stocked(Overflow=900, Warehouse=10), *selling({"Warehouse": 6}))
+    ask("create_purchase_order", lines=[{"sku": "A", "quantity": 40}])
+    ask("receive_purchase_order", purchase_order_id="1")
+    assert [x["stock"] for x in forecasts()["A"]["locations"]] == [900, 50]
+
+
 def test_nothing_is_moved_where_no_order_names_a_location():
     shop_with(stocked(North=600, South=0), *selling({"": 6}))
     assert "transfers" not in ask("plan_purchases")
