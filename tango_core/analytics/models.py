@@ -4,8 +4,7 @@ from typing import Generic, TypeVar
 
 from pydantic import Field
 
-from tango_core.domain.quantities import Units
-from tango_core.domain.replies import Model, PagedQuery, PagedReply, PeriodQuery, Text, unless_none
+from tango_core.domain.replies import Model, PagedQuery, PagedReply, PeriodQuery, Text, Units, unless_none
 from tango_core.sales.models.report import CoveredPeriod
 
 Row = TypeVar("Row", bound=Model)

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tango_core.domain.quantities import Units
 from tango_core.domain.records import ProductKind, ProductStatus
 from tango_core.domain.replies import (
     Category,
@@ -15,6 +14,7 @@ from tango_core.domain.replies import (
     Query,
     Reply,
     Text,
+    Units,
     unless_none,
 )
 

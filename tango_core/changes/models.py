@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, Field
 
 from tango_core.domain.bundles import MOST_COMPONENTS
 from tango_core.domain.money import MAX_AMOUNT, money_text
-from tango_core.domain.quantities import MILLIONTHS, Units
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.records import MAX_LEAD_DAYS, MAX_UNITS, OrderDay, ProductKind
-from tango_core.domain.replies import Day, Model, ProductName, Query, Reply, Text, unless_none
+from tango_core.domain.replies import Day, Model, ProductName, Query, Reply, Text, Units, unless_none
 from tango_core.domain.text import counted
 from tango_core.sales.models.report import Figures
 

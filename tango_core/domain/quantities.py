@@ -1,9 +1,7 @@
 """How much of a product: a count, or a weight or length to six decimals."""
 
 from decimal import Decimal
-from typing import Annotated, Any, SupportsFloat
-
-from pydantic import AfterValidator, PlainSerializer, WithJsonSchema
+from typing import SupportsFloat
 
 # As a source states it.
 Quantity = int | Decimal
@@ -27,12 +25,3 @@ def as_stated(quantity: float) -> Quantity:
 
 def quantity_text(quantity: float) -> str:
     return f"{quantity:,.{DECIMALS}f}".rstrip("0").rstrip(".")
-
-
-# In an argument or a reply.
-Units = Annotated[
-    float,
-    AfterValidator(exact),
-    PlainSerializer(exact, Any),
-    WithJsonSchema({"type": "number"}, "serialization"),
-]

@@ -6,16 +6,34 @@ from datetime import date
 from functools import partial
 from typing import Annotated, Any, Self, TypedDict
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 
 from tango_core.domain.direction import unmarked
 from tango_core.domain.periods import Period
+from tango_core.domain.quantities import exact
 
 MAX_FILTER_LENGTH = 200
 MAX_ID_LENGTH = 1_000
 # A lambda would double the time that writing a long reply takes.
 _IS_NONE = partial(operator.is_, None)
+
+# A quantity in an argument or a reply.
+Units = Annotated[
+    float,
+    AfterValidator(exact),
+    PlainSerializer(exact, Any),
+    WithJsonSchema({"type": "number"}, "serialization"),
+]
 
 
 class Model(BaseModel):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tango_core.domain.quantities import MILLIONTHS, Units
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.records import OrderStatus
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -18,6 +18,7 @@ from tango_core.domain.replies import (
     Query,
     Reply,
     Text,
+    Units,
     unless_none,
 )
 from tango_core.sales.models.report import Where

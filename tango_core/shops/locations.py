@@ -16,6 +16,7 @@ from tango_core.store.data_folder import private_dir as private_dir
 
 CONFIG_DIR_VARIABLE = "STATEFUL_MCP_CONFIG_DIR"
 SHOP_FILE = "shop.db"
+SETTINGS_FILE = "settings.json"
 
 
 def shops_dir() -> Path:

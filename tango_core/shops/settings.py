@@ -10,7 +10,7 @@ from tango_core.domain.replies import Model
 from tango_core.shops import locations
 
 DEMO = "demo"
-_FILE = "settings.json"
+_FILE = locations.SETTINGS_FILE
 
 
 class DamagedSettings(TangoError):

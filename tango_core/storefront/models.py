@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from tango_core.catalog.models import LAST_SOLD
-from tango_core.domain.quantities import MILLIONTHS, Units
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.replies import (
     MAX_ID_LENGTH,
     Category,
@@ -15,6 +15,7 @@ from tango_core.domain.replies import (
     Query,
     Reply,
     Text,
+    Units,
     unless_none,
 )
 from tango_core.orders.models import MAX_QUANTITY

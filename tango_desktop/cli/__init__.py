@@ -7,10 +7,8 @@ import sys
 
 from tango_core import TangoError
 from tango_core.domain.advice import read_by
-from tango_desktop.cli.app import app
-from tango_desktop.cli.streams import guarded_streams, tell_last
+from tango_desktop.cli.streams import guarded_streams, has_a_screen, tell_last
 from tango_desktop.display.readers import CommandLine
-from tango_desktop.display.terminal import printable
 
 
 def main() -> None:
@@ -21,7 +19,22 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with guarded_streams(), read_by(CommandLine()):
-            app(prog_name="tango")
+            _run(sys.argv[1:])
     except TangoError as error:
+        from tango_desktop.display.terminal import printable
+
         tell_last(printable(str(error)))
         sys.exit(1)
+
+
+def _run(arguments: list[str]) -> None:
+    """Loading the commands would double the time to the dashboard's first paint."""
+    match arguments:
+        case [] | ["--shop", _] if has_a_screen():
+            from tango_desktop.dashboard.app import run_dashboard
+
+            run_dashboard(arguments[1] if arguments else None)
+        case _:
+            from tango_desktop.cli.app import app
+
+            app(prog_name="tango")

@@ -1,7 +1,5 @@
 """The list of commands."""
 
-import os
-import sys
 from typing import Annotated
 
 import typer
@@ -30,6 +28,7 @@ from tango_desktop.cli import (
     updates,
 )
 from tango_desktop.cli.options import ShopName
+from tango_desktop.cli.streams import has_a_screen
 from tango_desktop.display.terminal import say
 
 app = typer.Typer(
@@ -52,7 +51,7 @@ def start(
     if context.invoked_subcommand:
         if shop:
             raise typer.BadParameter(f"Put --shop after `{context.invoked_subcommand}`.")
-    elif sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+    elif has_a_screen():
         from tango_desktop.dashboard.app import run_dashboard
 
         run_dashboard(shop)

@@ -40,6 +40,11 @@ def guarded_streams() -> Iterator[None]:
         raise
 
 
+def has_a_screen() -> bool:
+    """Whether the dashboard can be drawn and can get keys."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
 def tell_last(message: str) -> None:
     """There is nowhere to say that this failed."""
     with suppress(OSError):

@@ -1,11 +1,15 @@
-"""The dashboard: which screen is open, and keeping it up to date."""
+"""The dashboard: which screen is open, and keeping it up to date.
+
+The first paint waits for whatever this module imports. So screens, dialogs and the shop are imported where
+they are first used.
+"""
 
 import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -13,35 +17,20 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from tango_core import TangoError
-from tango_core.changes.models import ImportSummary
-from tango_core.shops import locations, registry
-from tango_core.shops.imports import usual_target
+from tango_core.shops import locations
 from tango_desktop.dashboard import themes
 from tango_desktop.dashboard.active_shop import OpenShop, open_followed
-from tango_desktop.dashboard.dialogs.file_picker import FilePicker, dropped_paths
-from tango_desktop.dashboard.dialogs.imports import ImportForm, import_notice
-from tango_desktop.dashboard.screens.connections import ConnectionsPage
-from tango_desktop.dashboard.screens.customers import CustomersPage
-from tango_desktop.dashboard.screens.data import DataPage
-from tango_desktop.dashboard.screens.orders import OrdersPage
-from tango_desktop.dashboard.screens.overview import OverviewPage
-from tango_desktop.dashboard.screens.page import Page
-from tango_desktop.dashboard.screens.products import ProductsPage
-from tango_desktop.dashboard.screens.profit import ProfitPage
-from tango_desktop.dashboard.screens.restock import RestockPage
-from tango_desktop.dashboard.screens.sales import SalesPage
-from tango_desktop.dashboard.screens.views import ViewsPage
-from tango_desktop.dashboard.widgets.top_bar import SECTIONS, TopBar
+from tango_desktop.dashboard.screens.frame import Frame
+from tango_desktop.dashboard.screens.opening import Opening
+from tango_desktop.dashboard.sections import SECTIONS, page_of
+from tango_desktop.dashboard.widgets.top_bar import TopBar
 from tango_desktop.dashboard.workers import LOG_NAME, Loader, Steady, log, off_thread
 
+if TYPE_CHECKING:
+    from tango_core.changes.models import ImportSummary
+    from tango_desktop.dashboard.screens.page import Page
+
 LOOK_SECONDS = 0.5
-_PAGES: dict[str, type[Page]] = {
-    page.SECTION: page
-    for page in (
-        *(OverviewPage, SalesPage, ProfitPage, ProductsPage, RestockPage),
-        *(OrdersPage, CustomersPage, ConnectionsPage, DataPage, ViewsPage),
-    )
-}
 
 
 class Dashboard(App[None], Steady):
@@ -68,27 +57,28 @@ class Dashboard(App[None], Steady):
         self._opened: OpenShop | str = ""
         self._pages: dict[str, Page] = {}
         self._section = section
-        self._lookout = Loader(self, self._complain)
+        self._lookout = Loader(self, self._cannot_follow)
+        self._early_drops: list[str] = []
         self.animation_level = "none"
-
-    def on_mount(self) -> None:
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         saved = str(themes.saved_theme())
         self.theme = saved if saved in self.available_themes else themes.DARK.name
+
+    def get_default_screen(self) -> Screen[Any]:
+        return Opening(self._section)
+
+    def on_mount(self) -> None:
         self.watch(self, "theme", self._keep_theme, init=False)
-        self.look()
+
+    def on_ready(self) -> None:
+        # Opening the shop any sooner would take the interpreter from the first paint.
+        self.call_after_refresh(self.look)
         self.set_interval(LOOK_SECONDS, self.look)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, Page):
-            for each in screen.commands:
-                yield SystemCommand(each.description, each.tooltip, partial(screen.run_action, each.action))
-            if screen.view:
-                yield SystemCommand("Next view", "", partial(screen.action_view, 1))
-            yield SystemCommand("Export to CSV", "Every row of this table", screen.action_export)
-            yield SystemCommand("Notes", "What to know about these figures", screen.action_notes)
-            yield SystemCommand("Help", "The keys", screen.action_help)
+        if isinstance(screen, Frame):
+            yield from screen.palette()
         for name in SECTIONS:
             yield SystemCommand(f"Go to {name.capitalize()}", "", partial(self.action_go, name))
         yield SystemCommand("Import files", "Your shop's exports or tables", self.action_import)
@@ -98,12 +88,14 @@ class Dashboard(App[None], Steady):
     def action_go(self, section: str) -> None:
         opened = self._opened if isinstance(self._opened, OpenShop) else None
         if not self._opened:
+            self._section = section
+            self.screen.query_one(TopBar).mark(section)
             return
-        if not opened and _PAGES[section].NEEDS_A_SHOP:
+        if not opened and page_of(section).NEEDS_A_SHOP:
             self._complain(str(self._opened))
             section = "data"
         if section not in self._pages:
-            self._pages[section] = _PAGES[section](opened)
+            self._pages[section] = page_of(section)(opened)
             self.install_screen(self._pages[section], str(id(self._pages[section])))
         self._section = section
         while len(self.screen_stack) > 2:
@@ -118,27 +110,40 @@ class Dashboard(App[None], Steady):
         self.look()
 
     def action_import(self) -> None:
+        from tango_desktop.dashboard.dialogs.file_picker import FilePicker
+
         self.push_screen(FilePicker(), self._import)
 
     async def on_event(self, event: events.Event) -> None:
         """A dropped file comes as pasted text, which a search box would otherwise take."""
-        is_drop = isinstance(event, events.Paste) and isinstance(self.screen, Page | FilePicker)
-        if is_drop and (paths := dropped_paths(getattr(event, "text", ""), absolute=True)):
-            (self.screen.dismiss if isinstance(self.screen, FilePicker) else self._import)(paths)
-        else:
+        if not (isinstance(event, events.Paste) and self._take_drop(event.text)):
             await super().on_event(event)
+
+    def _take_drop(self, text: str) -> bool:
+        if not self._opened:
+            self._early_drops.append(text)
+            return True
+        from tango_desktop.dashboard.dialogs.file_picker import FilePicker, dropped_paths
+
+        if isinstance(self.screen, Frame | FilePicker) and (paths := dropped_paths(text, absolute=True)):
+            (self.screen.dismiss if isinstance(self.screen, FilePicker) else self._import)(paths)
+            return True
+        return False
 
     def on_paste(self) -> None:
         self._complain("That is not a file or folder on this computer, so nothing was imported.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "pop_screen":
-            # Textual's blank screen and the section's stay.
+            # The opening screen and the section's stay.
             return len(self.screen_stack) > 2
         # The palette could close a dialog whose work is under way.
-        return not (action == "command_palette" and self.screen.is_modal)
+        return not (action == "command_palette" and (self.screen.is_modal or not self._opened))
 
     def _import(self, paths: list[Path] | None) -> None:
+        from tango_core.shops.imports import usual_target
+        from tango_desktop.dashboard.dialogs.imports import ImportForm
+
         def target() -> str:
             with suppress(TangoError):
                 return self._named or usual_target()
@@ -149,15 +154,27 @@ class Dashboard(App[None], Steady):
                 target, lambda shop: self.push_screen(ImportForm(paths, shop, self._imported))
             )
 
-    def _imported(self, summary: ImportSummary) -> None:
+    def _imported(self, summary: "ImportSummary") -> None:
+        from tango_desktop.dashboard.dialogs.imports import import_notice
+
         for page in self._pages.values():
             page.follow(page.opened)
         self.push_screen(import_notice(summary))
 
     def look(self) -> None:
-        if self.screen_stack and isinstance(self.screen, Page):
+        if self.screen_stack and isinstance(self.screen, Frame):
             self.screen.show_if_updating()
-        self._lookout.load(partial(open_followed, self._named, self._opened), self._follow)
+        self._lookout.load(partial(self._open, self._named, self._opened), self._follow)
+
+    def _open(self, name: str | None, before: OpenShop | str) -> OpenShop | str:
+        """In a worker, where importing the first screen holds up no key."""
+        now = open_followed(name, before)
+        page_of(self._section)
+        return now
+
+    def _cannot_follow(self, message: str) -> None:
+        # Before any shop has opened, the Data screen is the way to another.
+        (self._complain if isinstance(self._opened, OpenShop) else self._follow)(message)
 
     def _follow(self, now: OpenShop | str) -> None:
         before = self._opened
@@ -168,7 +185,7 @@ class Dashboard(App[None], Steady):
         if isinstance(now, OpenShop) and isinstance(before, OpenShop) and now.shop.name == before.shop.name:
             self._opened = now
             for page in {*self._pages.values(), *self.screen_stack}:
-                if isinstance(page, Page):
+                if isinstance(page, Frame):
                     page.follow(now)
         elif not self.screen.is_modal:
             # A dialog belongs to the shop that it was opened for, so another shop waits for it to close.
@@ -176,8 +193,10 @@ class Dashboard(App[None], Steady):
             self.clear_notifications()
             self.action_go(self._section)
             self.call_after_refresh(self._discard, earlier.values())
+            while self._early_drops:
+                self.post_message(events.Paste(self._early_drops.pop(0)))
 
-    def _discard(self, pages: Iterable[Page]) -> None:
+    def _discard(self, pages: Iterable[Frame]) -> None:
         for page in pages:
             self.uninstall_screen(page)
             page.remove()
@@ -190,8 +209,11 @@ class Dashboard(App[None], Steady):
 
 
 def run_dashboard(shop: str | None) -> None:
-    # A mistyped name is better told on the command line.
-    shop = shop and registry.resolve(shop)
+    if shop:
+        from tango_core.shops import registry
+
+        # A mistyped name is better told on the command line.
+        shop = registry.resolve(shop)
     log.addHandler(logging.FileHandler(locations.data_dir() / LOG_NAME, "w", "utf-8", delay=True))
     dashboard = Dashboard(shop)
     dashboard.run()

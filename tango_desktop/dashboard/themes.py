@@ -1,11 +1,12 @@
 """Tango's colours. The theme last chosen is kept in the settings."""
 
+import json
 from contextlib import suppress
 
 from textual.theme import Theme
 
 from tango_core import TangoError
-from tango_core.shops.settings import change_settings, read_settings
+from tango_core.shops import locations
 
 DARK = Theme(
     name="tango-dark",
@@ -37,12 +38,16 @@ LIGHT = Theme(
 
 
 def saved_theme() -> object:
-    with suppress(TangoError):
-        return (read_settings().model_extra or {}).get("theme")
+    """The first paint needs it, and `read_settings` would load pydantic."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if not locations.in_memory():
+            return json.loads((locations.data_dir() / locations.SETTINGS_FILE).read_bytes())["theme"]
     return None
 
 
 def save_theme(name: str) -> None:
     """A folder that cannot be written only makes the choice a passing one."""
+    from tango_core.shops.settings import change_settings
+
     with suppress(TangoError):
         change_settings(theme=name)

@@ -3,12 +3,16 @@
 import re
 from datetime import date, datetime
 from functools import cache
+from typing import TYPE_CHECKING
 
 from tango_core.domain.direction import fenced, unmarked
 from tango_core.domain.money import UNKNOWN_CURRENCY, amount_text
 from tango_core.domain.periods import ONE_DAY
-from tango_core.domain.replies import Dates
 from tango_core.domain.text import one_line
+
+# The dashboard's first paint needs this module, and must not wait for pydantic.
+if TYPE_CHECKING:
+    from tango_core.domain.replies import Dates
 
 UNKNOWN = "–"
 # Terminals disagree on the width of joined or tinted emoji. The non-joiner stays, for Persian.
@@ -69,7 +73,7 @@ def minute(when: str) -> str:
     return when[:16].replace("T", " ")
 
 
-def span(dates: Dates) -> str:
+def span(dates: "Dates") -> str:
     if not (dates.start and dates.end):
         return "all time"
     last = dates.end - ONE_DAY

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     Category,
     CategoryFilter,
@@ -17,6 +16,7 @@ from tango_core.domain.replies import (
     Query,
     Reply,
     Text,
+    Units,
     unless_none,
 )
 

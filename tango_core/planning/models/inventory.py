@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tango_core.catalog.models import AT_AMAZON, LAST_SOLD
-from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     ANY_SPELLING,
     Category,
@@ -14,6 +13,7 @@ from tango_core.domain.replies import (
     Model,
     PagedQuery,
     PagedReply,
+    Units,
     unless_none,
 )
 from tango_core.planning.models.forecast import BROKEN_RUN, Style

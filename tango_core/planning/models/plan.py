@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tango_core.domain.money import MAX_AMOUNT
-from tango_core.domain.quantities import Units
 from tango_core.domain.replies import (
     ANY_SPELLING,
     Category,
@@ -16,6 +15,7 @@ from tango_core.domain.replies import (
     PagedReply,
     Query,
     Text,
+    Units,
     unless_none,
 )
 from tango_core.planning.models.forecast import AtLocation, ServiceLevel

@@ -3,8 +3,7 @@
 from pydantic import Field
 
 from tango_core.domain.money import MAX_AMOUNT
-from tango_core.domain.quantities import Units
-from tango_core.domain.replies import Model, Query, Reply, Text, unless_none
+from tango_core.domain.replies import Model, Query, Reply, Text, Units, unless_none
 from tango_core.planning.models.purchases import MAX_LINES, WantedLine
 
 

@@ -5,8 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from tango_core.domain.quantities import Units
-from tango_core.domain.replies import Category, Model, PagedQuery, PagedReply, Reply, Text
+from tango_core.domain.replies import Category, Model, PagedQuery, PagedReply, Reply, Text, Units
 from tango_core.planning.models.forecast import PastWeek
 
 RECENT_DAYS = 30

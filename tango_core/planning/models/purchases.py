@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tango_core.domain.money import MAX_AMOUNT
 from tango_core.domain.purchases import PurchaseStatus
-from tango_core.domain.quantities import MILLIONTHS, Units
+from tango_core.domain.quantities import MILLIONTHS
 from tango_core.domain.records import MAX_UNITS
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -19,6 +19,7 @@ from tango_core.domain.replies import (
     Query,
     Reply,
     Text,
+    Units,
     unless_none,
 )
 from tango_core.planning.models.plan import Policy

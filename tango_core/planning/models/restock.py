@@ -6,8 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from tango_core.catalog.models import MAX_THRESHOLD
-from tango_core.domain.quantities import Units
-from tango_core.domain.replies import Category, CategoryFilter, Model, PagedQuery, PagedReply
+from tango_core.domain.replies import Category, CategoryFilter, Model, PagedQuery, PagedReply, Units
 
 
 class RestockQuery(PagedQuery):

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from tango_core.domain.quantities import Units
-from tango_core.domain.replies import ANY_SPELLING, Day, Model, Reply, unless_none
+from tango_core.domain.replies import ANY_SPELLING, Day, Model, Reply, Units, unless_none
 from tango_core.sales.models.report import Basis, CoveredPeriod, MeasuredOn, SalesFilters, SalesQuery
 
 MAX_DRIVERS = 25

@@ -5,8 +5,7 @@ from datetime import date
 from pydantic import Field
 
 from tango_core.domain.periods import Grain
-from tango_core.domain.quantities import Units
-from tango_core.domain.replies import Category, CategoryFilter, Dates, Model, PeriodQuery, Reply
+from tango_core.domain.replies import Category, CategoryFilter, Dates, Model, PeriodQuery, Reply, Units
 from tango_core.sales.models.report import MeasuredOn
 
 

@@ -11,7 +11,6 @@ from pydantic import BeforeValidator, Field, create_model, model_validator
 from tango_core.domain.calendar import PeriodName
 from tango_core.domain.fields import DIMENSIONS, PUBLIC_MEASURES
 from tango_core.domain.measure import Measure
-from tango_core.domain.quantities import Units
 from tango_core.domain.records import ProductKind
 from tango_core.domain.replies import (
     ANY_SPELLING,
@@ -24,6 +23,7 @@ from tango_core.domain.replies import (
     PeriodQuery,
     Query,
     Text,
+    Units,
     unless_none,
 )
 

@@ -4,9 +4,8 @@ from datetime import date
 
 from pydantic import Field
 
-from tango_core.domain.quantities import Units
 from tango_core.domain.records import ShopKind
-from tango_core.domain.replies import Model, Reply
+from tango_core.domain.replies import Model, Reply, Units
 
 
 class Gap(Model):

@@ -1,10 +1,11 @@
 """What every screen shares: the bars above and below, loading in the background, notes, and export."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from textual import events, on
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
@@ -19,20 +20,20 @@ from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.csv_export import export_form
 from tango_desktop.dashboard.dialogs.help import help_for
 from tango_desktop.dashboard.dialogs.notice import Notice
+from tango_desktop.dashboard.screens.frame import Frame
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.dashboard.widgets.top_bar import TopBar
-from tango_desktop.dashboard.workers import Failed, Loader, Result, Steady
+from tango_desktop.dashboard.workers import Failed, Loader, Result
 from tango_desktop.display import formats
 
 NO_ORDERS = "No orders yet. Import an orders export on the Data screen, or drop it on this window."
 BACK = Binding("escape", "app.pop_screen", "Back")
 
 
-class Page(Screen[None], Steady):
+class Page(Frame):
     SECTION: ClassVar[str]
     NEEDS_A_SHOP: ClassVar[bool] = True
-    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "notes", "Notes", show=False, tooltip="Read the notes on these figures"),
         Binding("escape,down", "leave_input", show=False),
@@ -73,6 +74,15 @@ class Page(Screen[None], Steady):
         """The screen's own keys that work now."""
         own = Binding.make_bindings(vars(type(self)).get("BINDINGS", []))
         return [binding for binding in own if self.check_action(binding.action.partition("(")[0], ())]
+
+    def palette(self) -> Iterator[SystemCommand]:
+        for each in self.commands:
+            yield SystemCommand(each.description, each.tooltip, partial(self.run_action, each.action))
+        if self.view:
+            yield SystemCommand("Next view", "", partial(self.action_view, 1))
+        yield SystemCommand("Export to CSV", "Every row of this table", self.action_export)
+        yield SystemCommand("Notes", "What to know about these figures", self.action_notes)
+        yield SystemCommand("Help", "The keys", self.action_help)
 
     def compose(self) -> ComposeResult:
         yield TopBar(self.SECTION)

@@ -1,6 +1,7 @@
 """The two lines above every screen: which shop this is and how fresh, and the way to the other screens."""
 
 from datetime import date
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -8,12 +9,11 @@ from textual.content import Content
 from textual.widgets import Label
 
 from tango_core.domain.text import counted
-from tango_core.sales.models.status import Standing
+from tango_desktop.dashboard.sections import SECTIONS
 from tango_desktop.display import formats
 
-_NAMES = "overview sales products restock orders customers connections data views profit"
-# Each with its key.
-SECTIONS = dict(zip(_NAMES.split(), "1234567890", strict=True))
+if TYPE_CHECKING:
+    from tango_core.sales.models.status import Standing
 
 
 class _Tab(Label):
@@ -36,11 +36,15 @@ class TopBar(Vertical):
             yield Label(id="syncing")
         with Horizontal(id="sections"):
             for name, key in SECTIONS.items():
-                current = "current" * (name == self._section)
+                current = "current" if name == self._section else ""
                 yield _Tab(key, name=name, classes=f"number {current}")
                 yield _Tab(name.capitalize(), name=name, classes=current)
 
-    def show(self, standing: Standing | None) -> None:
+    def mark(self, section: str) -> None:
+        for tab in self.query(_Tab):
+            tab.set_class(tab.name == section, "current")
+
+    def show(self, standing: "Standing | None") -> None:
         name, kind, freshness = "The shop cannot be opened", "", ""
         if standing:
             name, freshness = formats.plain(standing.shop), _freshness(standing)
@@ -58,7 +62,7 @@ class TopBar(Vertical):
         self.set_class(bool(words), "syncing")
 
 
-def _freshness(standing: Standing) -> str:
+def _freshness(standing: "Standing") -> str:
     if standing.as_of is None:
         return "No data yet"
     age = (standing.today - date.fromisoformat(standing.as_of[:10])).days
