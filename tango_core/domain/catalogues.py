@@ -1,4 +1,9 @@
-"""Tells an export of the whole catalogue from one of a part, and so which products and locations are gone."""
+"""Tells an export of the whole catalogue from one of a part, and so which products and locations are gone.
+
+A whole export drops the products that it lacks and, if it has several locations, the locations that it lacks.
+One whose products all share a vendor, category, tag or status drops none that differs in that. A plain table
+without names, prices and stock drops nothing.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

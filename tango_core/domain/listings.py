@@ -1,4 +1,7 @@
-"""What an export says of a product, and following that product when its handle or options change."""
+"""What an export says of a product, and following that product when its handle or options change.
+
+A variant is followed if it keeps its SKU and either its handle or its name.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,10 @@
-"""Whether a table's order is a stored one again, perhaps corrected, or another with the same number."""
+"""Whether a table's order is a stored one again, perhaps corrected, or another with the same number.
+
+- With its number and day it replaces the stored one, unless it has the same lines at an earlier status.
+- On another day it is a corrected date, if customer and goods agree and the file's other orders are where
+  they were. Otherwise the numbers have started again, and both orders stay.
+- `101` and `000101` are one order if the day and the customer or goods agree. So are customers' ids.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,8 @@
-"""Finds a variant's size and colour: by its options' names, or else by what a style's options look like."""
+"""Finds a variant's size and colour: by its options' names, or else by what a style's options look like.
+
+A bare number is a size only where it looks like one beside the style's other variants, so `Poster - 2024` has
+none, and of `32 / 34` only the waist counts.
+"""
 
 import re
 from collections import defaultdict

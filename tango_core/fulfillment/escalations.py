@@ -1,4 +1,8 @@
-"""Opens, resolves and lists escalations. They are a record in Tango: nobody is messaged."""
+"""Opens, resolves and lists escalations. They are a record in Tango: nobody is messaged.
+
+The order is checked again inside the transaction that writes one. A unique index allows an order one open
+escalation, so a second request, from any process, gets the first one back.
+"""
 
 from datetime import datetime
 

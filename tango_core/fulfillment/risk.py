@@ -1,4 +1,8 @@
-"""The money that a flagged order puts at risk."""
+"""The money that a flagged order puts at risk.
+
+If nothing has shipped or the payment failed, it is the total less refunds. If part has shipped, it is what
+was paid for the rest, with its tax. If it shipped without payment, it is what is unpaid.
+"""
 
 from typing import NamedTuple
 

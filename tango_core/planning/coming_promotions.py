@@ -1,4 +1,7 @@
-"""The promotions that the merchant has entered, as lifts on the forecast."""
+"""The promotions that the merchant has entered, as lifts on the forecast.
+
+Their days are valued at the discounted price.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

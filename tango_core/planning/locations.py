@@ -1,4 +1,8 @@
-"""Stock and demand at each location, and the transfers that put stock where it sells."""
+"""Stock and demand at each location, and the transfers that put stock where it sells.
+
+A product's demand is split by where its latest orders were sold, over the days that each location was open
+and stocked, and leans on the shop's split. Transfers are in whole units.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

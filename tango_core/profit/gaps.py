@@ -1,4 +1,9 @@
-"""How much of each cost is actual, estimated and missing, and what would close the largest gap."""
+"""How much of each cost is actual, estimated and missing, and what would close the largest gap.
+
+An order needs no fee if it was free or paid in cash, and no postage if it has nothing to ship, was sold in
+person or was shipped by Amazon. After a table's bill for either that names no order, none is missing in its
+month.
+"""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,8 @@
-"""Names the one order, or the free orders, behind most of a change. Neither is a trend."""
+"""Names the one order, or the free orders, behind most of a change. Neither is a trend.
+
+Either must make more than half of the change: an order in net sales, and free orders in orders, units or
+gross sales.
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -3,6 +3,17 @@
 They are a return or exchange from a file of its own, a table's or an app's copy of a platform's order, a
 Stripe payment, and a statement's rows. Each stays stored as stated, so the order of imports cannot matter
 and an undo needs nothing more.
+
+- A return or exchange that quotes an order is part of the latest one with that number and those goods, on its
+  own day. Without prices, it is worth what the goods sold for.
+- The same return in two files, or in a table and a platform's refund, is one. The refund of a cancelled order
+  takes off nothing, and a full refund after a return takes the rest.
+- A table's order is a platform's if it has its number and day, and its email, goods or total.
+- A Stripe payment is part of the order with its payment id or number, or with its amount and its email or
+  name within three days, or with its amount within ten minutes. The order gains any refund that only Stripe
+  knows.
+- An order in a marketplace's report and in its statements counts on the day it was placed, and the
+  statements' refunds on theirs. One that only a statement has is dated when it was posted.
 """
 
 from collections import defaultdict

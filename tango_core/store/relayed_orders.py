@@ -1,4 +1,7 @@
-"""Orders that a marketplace took and an app copied into the shop's own platform, so that both list them."""
+"""Orders that a marketplace took and an app copied into the shop's own platform, so that both list them.
+
+A copy's channel names the marketplace, and it has the original's amount before tax.
+"""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator

@@ -1,4 +1,7 @@
-"""One client's config file, and Tango's entry in it."""
+"""One client's config file, and Tango's entry in it.
+
+A byte order mark is dropped from an empty file, and for Claude Desktop and Gemini CLI, which cannot read it.
+"""
 
 import codecs
 import errno

@@ -1,4 +1,7 @@
-"""Fits a forecast: for each stretch of weeks ahead, replays the past year and keeps what worked."""
+"""Fits a forecast: for each stretch of weeks ahead, replays the past year and keeps what worked.
+
+The weights of the blend are fitted for each distance ahead, and apart for sizes and for young products.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

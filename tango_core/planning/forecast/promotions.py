@@ -1,4 +1,8 @@
-"""Finds past promotions from the prices paid, so that a sale's week does not become the normal pace."""
+"""Finds past promotions from the prices paid, so that a sale's week does not become the normal pace.
+
+A run of discounted days is cut to the pace before it, if it sold clearly more. The lift of a coming promotion
+is the usual one for its discount, moved up to halfway towards what the shop's own have done.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

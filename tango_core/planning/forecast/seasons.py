@@ -1,4 +1,8 @@
-"""Yearly seasons: how far the same weeks of earlier years were from the rate that led up to them."""
+"""Yearly seasons: how far the same weeks of earlier years were from the rate that led up to them.
+
+A product with few orders leans on its category and then on the shop. Each of those levels is trusted as far
+as it has come true.
+"""
 
 import numpy as np
 

@@ -1,4 +1,9 @@
-"""Meets a supplier's minimum order or free freight by buying ahead, where that pays, and else waits."""
+"""Meets a supplier's minimum order or free freight by buying ahead, where that pays, and else waits.
+
+An order below the minimum is raised with what would be needed next. It waits if that loses less margin than
+the order would cost to hold meanwhile. A minimum beyond a year's demand is only named. Free freight is
+reached if holding the extra costs less than the freight.
+"""
 
 from typing import TYPE_CHECKING, Literal, NamedTuple
 

@@ -1,4 +1,7 @@
-"""Text, ids and flags in cells. Each parser takes a cell's text and raises `BadCell` if it cannot be used."""
+"""Text, ids and flags in cells. Each parser takes a cell's text and raises `BadCell` if it cannot be used.
+
+`'007` and `="007"` are the id `007`. An id such as `5.12E+12` is refused, as its digits are lost.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,8 @@
-"""Separates the rows of data from what people and spreadsheets put around them."""
+"""Separates the rows of data from what people and spreadsheets put around them.
+
+Empty rows, a repeated header, a row labelled `Total` and a remark below the table are skipped and reported. A
+row with too many or too few cells is refused.
+"""
 
 import csv
 import re

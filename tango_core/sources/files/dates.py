@@ -1,4 +1,8 @@
-"""Dates as people write them. Where `01/02/2024` could be either, the rest of the file decides."""
+"""Dates as people write them. Where `01/02/2024` could be either, the rest of the file decides.
+
+`31.01.2026`, `1/31/26 2:30 PM`, `31 Jan 2026` and a spreadsheet's `46053` are all dates. The day is the one
+written, whatever the offset.
+"""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Past these, a file is refused. docs/importing.md lists them."""
+"""Past these, a file is refused. docs/reference.md lists them."""
 
 # Of one file, or of all that an archive unpacks to. A million Shopify orders take about 1 GB.
 MAX_BYTES = 8 * 10**9

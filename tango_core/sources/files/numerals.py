@@ -1,4 +1,7 @@
-"""Numbers as people write them. Where `1.234` could be either, the rest of the file decides."""
+"""Numbers as people write them. Where `1.234` could be either, the rest of the file decides.
+
+`1,234.50`, `1.234,50`, `1 234,50 €` and `(1.60)` are all numbers.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,18 @@
-"""A shop that is split across tables of orders, their items, products, customers and the like."""
+"""A shop that is split across tables of orders, their items, products, customers and the like.
+
+- They are imported together, as files, sheets or a database. Customers, products, stock, categories, brands
+  and returns join the orders by their ids, and a bare `id` is read by its table's name.
+- A database's tables must be named for what they hold, such as `orders`, `order_items`, `products`,
+  `customers` and `stocks`.
+- Items without a quantity are one unit a row. Without a price their revenue is unknown, as the product's
+  price today is not used.
+- An order without items is stored and is no sale. An item without its order, or one id with two different
+  rows, is refused.
+- `customer_unique_id` names the person in place of `customer_id`.
+- An order's shipping, tax, `discount amount` and totals are for the whole order, and are checked as in one
+  table.
+- A table of `order id` and `returned` refunds those orders in full, on their own day.
+"""
 
 import re
 from collections import defaultdict

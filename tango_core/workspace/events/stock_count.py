@@ -1,4 +1,8 @@
-"""The built-in log: a count of each product, in one place or in several."""
+"""The built-in log: a count of each product, in one place or in several.
+
+Deliveries since a count are added to it. A product is left alone if the shop has a newer count of it, or if a
+delivery came between its first entry and its last entry or amendment. `counted_now` overrules both.
+"""
 
 import sys
 from collections.abc import Iterable

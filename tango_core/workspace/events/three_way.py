@@ -1,4 +1,7 @@
-"""Compares the branches of a log with their common ancestors, event by event."""
+"""Compares the branches of a log with their common ancestors, event by event.
+
+Logs that were started apart are compared with an empty one.
+"""
 
 import json
 from collections.abc import Callable, Mapping, Sequence

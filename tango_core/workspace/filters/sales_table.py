@@ -1,6 +1,9 @@
 """What the tables of orders and of their lines share. Their places are the ledger's entries or lines.
 
 So a refund has a place of its own: it has its own day and amounts, and its row's other fields.
+
+A row is dated when it was placed and shows its figures after all its refunds. Conditions on amounts, `avg`,
+`min` and `max` go by those. `order_total` and `unit_price` are null in another currency.
 """
 
 from abc import abstractmethod

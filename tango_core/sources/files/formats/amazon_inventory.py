@@ -1,4 +1,7 @@
-"""Amazon's FBA inventory reports: a row for each SKU that it holds."""
+"""Amazon's FBA inventory reports: a row for each SKU that it holds.
+
+It gives the stock at Amazon, and what is on its way there.
+"""
 
 from collections.abc import Iterator
 

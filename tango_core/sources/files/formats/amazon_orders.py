@@ -1,4 +1,8 @@
-"""Amazon's All Orders report, and its order report: a row per line, whose amounts are the line's totals."""
+"""Amazon's All Orders report, and its order report: a row per line, whose amounts are the line's totals.
+
+The amounts hold tax outside North America. A pending order counts, in `unpaid_sales`. Another shop's order
+that Amazon only ships is skipped.
+"""
 
 from collections.abc import Iterator
 from decimal import Decimal

@@ -1,4 +1,9 @@
-"""Amazon's date-range transaction report, from its American, British and German sites."""
+"""Amazon's date-range transaction report, from its American, British and German sites.
+
+Only orders and their refunds are sales, less the tax that Amazon withholds. Fees, labels and advertising are
+costs. Reimbursements, restocking fees and gift wrap come off other expenses. Payouts, holds and transfers are
+skipped.
+"""
 
 import re
 from collections.abc import Iterator

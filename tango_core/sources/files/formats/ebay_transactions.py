@@ -1,4 +1,9 @@
-"""eBay's transaction report. An order of several lines has a row with its total, and then one for each."""
+"""eBay's transaction report. An order of several lines has a row with its total, and then one for each.
+
+Only orders and their refunds are sales, less the tax that eBay withholds. Fees, labels, advertising and
+reimbursements are kept as costs, and the fee for an express payout is another expense. Payouts, holds and
+transfers are skipped.
+"""
 
 import re
 from collections.abc import Iterator

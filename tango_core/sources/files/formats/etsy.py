@@ -1,4 +1,8 @@
-"""Etsy's sold order items: a row per line, with the order's charges on its first."""
+"""Etsy's sold order items: a row per line, with the order's charges on its first.
+
+A product is a listing and its variations, whatever its title. Dates are month first unless the file shows
+otherwise. The file has no refunds or cancellations.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Etsy's monthly statement: its costs, and the refunds that the export of orders lacks."""
+"""Etsy's monthly statement: its costs, and the refunds that the export of orders lacks.
+
+The costs are fees with their tax, labels and ads. Its labels name no order, so they stand for the postage of
+all the orders on their statement. Its refunds join their orders as returns.
+"""
 
 import re
 from collections.abc import Iterator

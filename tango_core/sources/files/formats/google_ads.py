@@ -1,4 +1,7 @@
-"""Google Ads' report of campaigns. Its conversion value is no sale."""
+"""Google Ads' report of campaigns. Its conversion value is no sale.
+
+Its Excel flavour needs `--encoding utf-16`.
+"""
 
 import re
 from collections.abc import Iterator

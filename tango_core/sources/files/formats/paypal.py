@@ -1,4 +1,7 @@
-"""PayPal's activity. It mixes sales with transfers and private spending, so only PayPal's fees are read."""
+"""PayPal's activity. It mixes sales with transfers and private spending, so only PayPal's fees are read.
+
+It needs the columns Gross and Fee. Fees on memos are not read.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""A plain table of bundles, with a row for each component."""
+"""A plain table of bundles, with a row for each component.
+
+A bundle's rows replace its earlier ones, and a quantity of 0 takes a component out. A bundle may have 200
+components, nested 10 deep.
+"""
 
 from collections.abc import Iterator
 

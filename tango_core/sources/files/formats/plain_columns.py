@@ -1,4 +1,4 @@
-"""The column names of plain tables. docs/importing.md lists them."""
+"""The column names of plain tables. docs/reference.md lists them."""
 
 from tango_core.domain.text import some_of
 from tango_core.sources.files.table import InputTable

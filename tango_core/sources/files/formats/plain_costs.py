@@ -1,4 +1,9 @@
-"""A plain table of costs: a date, a category and an amount."""
+"""A plain table of costs: a date, a category and an amount.
+
+A cost that two files list counts once, as does an order's amount that equals its statement's. Two equal rows
+in one file are two costs. In a table that comes again under its name, a row with a new amount replaces the
+old. If it has some of its earlier rows, it replaces all on the days that it spans.
+"""
 
 from collections.abc import Iterator
 from functools import partial

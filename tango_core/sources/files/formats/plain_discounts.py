@@ -1,4 +1,9 @@
-"""A plain table's discounts: whether a figure is money or a share, and what it comes off."""
+"""A plain table's discounts: whether a figure is money or a share, and what it comes off.
+
+Without a total, the column decides. `15%` is a percentage, as are values above 1 under a name like `Discount
+%`. `discount_amount`, `$5`, `4.99` and values above 100 are money off the line. Tango asks about any other,
+and about an amount that is the same on every row of its order in three orders or more.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,19 @@
-"""Chooses the reading of a plain table that its own totals bear out."""
+"""Chooses the reading of a plain table that its own totals bear out.
+
+- Totals may stand on every row of an order or on one.
+- The price is the whole line's if the totals agree only that way, or if each product's price grows with its
+  quantity. Totals that leave out the quantities, though each product has one price, are not read.
+- The discount comes off the line, each unit or the order, or is a share, whichever the totals agree with.
+  Where `total` or `order_total` has none taken off, the prices are already after it.
+- What a total lacks is a discount. What it has over the prices is the tax and shipping columns, and the rest
+  is in `adjustments` and not in net sales. A line whose total is above its `list price` sold for more.
+- Tax that no total adds is inside the prices if `order_total` or its rate shows that, and otherwise on top. A
+  bare rate is then read only beside `order_total`.
+- A `shipping cost` that no total adds is not read, as it may be what the shop paid.
+- Without a price, a line's total gives it. That is after the discount, unless it is a subtotal. With only the
+  total of an order of several lines, revenue is unknown.
+- Totals that no reading explains are refused. `--map total=` leaves them unread.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,4 +1,24 @@
-"""A plain table of order lines."""
+"""A plain table of order lines.
+
+- The rows of an order need not be next to each other. Identical lines are kept, since an order can list an
+  item twice.
+- A negative quantity or a negative price is a return, and both at once are refused. So is a missing date,
+  quantity or price, or a line named `Subtotal` or `Total` that has no SKU.
+- A document with nothing but returns is a credit note, and one with nothing but zero prices is a stock
+  adjustment. Neither counts as an order.
+- A row whose `row_type` is `refund`, `return`, `credit note` or `credit memo` is a return, whatever its sign.
+  So is a `refunded` row that repeats a product of its order on a later day. A quote there is no sale. `no` in
+  `restocked` keeps a return's cost from coming back.
+- `cancelled` and `returned` hold a yes or a date. `refund` is money that went back, on the day in
+  `refunded_at` or else the order's. A status of `partially refunded` alone does not say how much did.
+- `net_price` is what a unit sold for. Beside a discount column it is read only if the two agree in over nine
+  rows of ten.
+- A shipping date later than the file's own is a plan, and is ignored.
+- A sign that means one currency (`€`, `£`, `Price (GBP)`) sets the currency. `$` does not.
+- `kind` is `goods`, `postage`, `fee`, `tip` or `gift card`. `customer_type` is `new` or `returning`.
+  `order_type` is `paid`, or `free`, `sample` or `exchange`, which count as free. Where a cell has another
+  word or none, Tango works it out.
+"""
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,9 @@
-"""A plain table of products, or of something to add to them, such as costs."""
+"""A plain table of products, or of something to add to them, such as costs.
+
+A product may have a row for each location, size and colour, and for each cost with its `cost_from`. A row
+without a name gives its cost and terms to every size that shares its SKU. A `status` of `hidden`, `private`
+or `unpublished` is not offered to shoppers, and `out of stock` without a count is 0.
+"""
 
 from collections.abc import Iterator
 from dataclasses import fields, replace

@@ -1,4 +1,7 @@
-"""A plain table of suppliers and their terms."""
+"""A plain table of suppliers and their terms.
+
+It needs `supplier` and a term. 0 or `any` withdraws a term.
+"""
 
 from collections.abc import Iterator
 from typing import cast

@@ -1,4 +1,7 @@
-"""Project Tango's state.db, and its state.json as the same three tables. Its lines hold no price."""
+"""Project Tango's state.db, and its state.json as the same three tables. Its lines hold no price.
+
+So they take the product's present price. Each order keeps its total, and any difference is in `adjustments`.
+"""
 
 import json
 from collections.abc import Iterator, Sequence

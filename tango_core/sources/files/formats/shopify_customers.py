@@ -1,4 +1,8 @@
-"""Shopify's customers export. Orders carry no customer id, so the two are joined by email."""
+"""Shopify's customers export. Orders carry no customer id, so the two are joined by email.
+
+It fills in the names and countries that orders leave blank, and adds people who never ordered. `Total Spent`
+is not sales.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,7 @@
-"""Shopify's inventory export: long, with a row per location, or wide, with a column for each."""
+"""Shopify's inventory export: long, with a row per location, or wide, with a column for each.
+
+It gives the available stock. `not stocked` is unknown, not zero.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,21 @@
-"""Shopify's orders export: a row per line, with the order's own facts on one of them."""
+"""Shopify's orders export: a row per line, with the order's own facts on one of them.
+
+- Tax is inside the prices if the order's `Total` adds up better that way, and is then taken out of sales and
+  discounts. The rate in the tax's name shows whether shipping holds tax too.
+- `Discount Amount` is taken once, as it includes the lines' discounts. A part that `Subtotal` does not show
+  comes off shipping. Without that column, the discount is what `Subtotal` lacks.
+- `Refunded Amount` counts on the order's day. Without that column, an order marked `refunded` is refunded in
+  full.
+- `Duties`, and totals that do not add up, are `adjustments`.
+- An order with `Cancelled at`, or paid through the Bogus Gateway, is stored and left out of sales. An unknown
+  `Financial Status` is asked about.
+- `Payment Method` is one label, such as `Gift Card + Shopify Payments`. `Payment Reference`, `Payment
+  References` and `Payment ID` are kept only where they are Stripe's ids, which tie a payment to its order.
+- `Lineitem compare at price` is the price before a markdown. A sync does not give it, and keeps an export's.
+- Without `Lineitem price`, units are known and revenue is not.
+- Lines whose order has no row with totals are skipped and reported: the file was cut in the middle of an
+  order.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

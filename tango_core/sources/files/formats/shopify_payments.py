@@ -1,4 +1,7 @@
-"""Shopify Payments' transactions. Their sales are in the orders export, so only costs are read."""
+"""Shopify Payments' transactions. Their sales are in the orders export, so only costs are read.
+
+Chargebacks are other expenses.
+"""
 
 from collections.abc import Iterator
 from functools import partial

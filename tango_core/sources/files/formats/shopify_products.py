@@ -1,4 +1,8 @@
-"""Shopify's products export, with the older or the newer header: a row per variant or picture."""
+"""Shopify's products export, with the older or the newer header: a row per variant or picture.
+
+It gives variants, prices, costs, and stock if the file has it. Without an inventory tracker, stock is unknown
+and not zero. Stock of 9999 is kept, and reported as a likely stand-in. A cost of 0 is unknown.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

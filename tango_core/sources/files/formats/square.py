@@ -1,4 +1,8 @@
-"""Square's item sales: a row per line, whose amounts are the line's totals. A refund is a negative row."""
+"""Square's item sales: a row per line, whose amounts are the line's totals. A refund is a negative row.
+
+A refund counts on its own day, and a weight is an exact quantity. "Custom Amount" is a sale but no best
+seller. `Itemization Type` marks gift cards. Amounts in `$` need `--currency`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Square's item library: a row per variation, with columns for each location."""
+"""Square's item library: a row per variation, with columns for each location.
+
+It gives prices, costs and stock.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,10 @@
-"""Stripe's payments: an order of one line for each, which is a sale once its money has been captured."""
+"""Stripe's payments: an order of one line for each, which is a sale once its money has been captured.
+
+Amounts are in the converted currency, and days are by UTC. A pending or uncaptured payment is `not_paid`
+until an export shows it captured. `Amount Captured` gives a partial capture, and a `Dispute Status` of lost a
+refund. Declined cards are skipped, test mode is no sale, and an unknown status is asked about. Fees are read
+too.
+"""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime

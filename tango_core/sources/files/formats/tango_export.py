@@ -1,4 +1,9 @@
-"""The tables that `tango export` writes. Their amounts are taken as stated, so figures come back exact."""
+"""The tables that `tango export` writes. Their amounts are taken as stated, so figures come back exact.
+
+A line stays with the product that it had. Refunds of a whole order are in `order_events`, and are not spread
+over `order_lines`. An empty table is left out. An export with a sandbox's simulated orders can start a new
+shop, and is refused by one that has real orders.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

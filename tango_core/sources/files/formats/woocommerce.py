@@ -1,4 +1,9 @@
-"""WooCommerce's products export. A row that only groups others is a product if it holds their stock."""
+"""WooCommerce's products export. A row that only groups others is a product if it holds their stock.
+
+Simple products and variations are products, at their sale price while that runs. A variable product that
+holds stock is one product with the variations that draw on it, as in a sync. Blank stock is not tracked,
+unless the product is marked out of stock.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

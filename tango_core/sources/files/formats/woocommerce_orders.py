@@ -1,4 +1,7 @@
-"""WooCommerce's orders from WebToffee's plugin: a row per order with packed lines, or a row per line."""
+"""WooCommerce's orders from WebToffee's plugin: a row per order with packed lines, or a row per line.
+
+A `pending` or `failed` order is no sale. A fee is a line, or a discount if it is negative.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Finds the rows of a report that add up other rows, and would double every sum."""
+"""Finds the rows of a report that add up other rows, and would double every sum.
+
+A row is one if it is labelled Total, or if its largest figure adds up the rows above it and it is unlabelled
+or labelled like "Jan Total".
+"""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""Works out whether a file's column holds numbers, dates, flags or text."""
+"""Works out whether a file's column holds numbers, dates, flags or text.
+
+It has a type if all its cells do. It stays text if it is named like an id or code, has leading zeros, or is
+ambiguous. Percentages are read as written, so 5% is 5.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
