@@ -1,19 +1,16 @@
-"""Writes reference.md, and the tables of fields in other pages: `python -m docs.write_reference`."""
+"""Writes reference.md from what the code declares: `python -m docs.write_reference`."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURES
-from tango_core.domain.measure import Measure
+from docs.declared import names, prose, sections
 from tango_desktop.server.schemas import Schema, input_schema, output_schema
 from tango_desktop.server.tool import Tool
 from tango_desktop.server.toolsets import DEFAULT_TOOLSETS, TOOLSETS, tools_in
 
 PAGE = Path(__file__).with_name("reference.md")
-WITH_FIELDS = {PAGE.with_name("figures.md"): PUBLIC_MEASURES, PAGE.with_name("profit.md"): PROFIT_MEASURES}
 COMMAND = "python -m docs.write_reference"
 # An argument that this many tools define alike is described once.
 SHARED_FROM = 4
@@ -21,12 +18,9 @@ FIELD_GROUPS = {
     "context": ("shop", "currency", "asOf", "notes"),
     "paging": ("count", "totalMatches", "nextCursor"),
 }
-INTRODUCTION = f"""\
-# Tool reference
-
-`{COMMAND}` writes this page from the tools' definitions. [The MCP server](tools.md) has the rules
-that all tools follow, and [Figures](figures.md) defines the numbers.
-
+INTRODUCTION = f"`{COMMAND}` writes this page from the code. [Figures](figures.md) explains the numbers."
+ABOUT_TOOLS = """\
+[The MCP server](tools.md) has the rules that all tools follow.
 An argument is optional unless marked required. Bounds on a string or a list are on its length.\
 """
 
@@ -35,11 +29,17 @@ Definition = tuple[str, str]
 
 
 def reference(toolsets: Mapping[str, Sequence[Tool]] | None = None) -> str:
-    toolsets = toolsets or {name: tools_in([name]) for name in TOOLSETS}
+    parts = sections() | {"Tools": _tools(toolsets or {name: tools_in([name]) for name in TOOLSETS})}
+    contents = "\n".join(f"- [{title}](#{title.lower().replace(' ', '-')})" for title in parts)
+    blocks = (block for title, part in parts.items() for block in [f"## {title}", *part])
+    return "\n\n".join(["# Reference", INTRODUCTION, contents, *blocks]) + "\n"
+
+
+def _tools(toolsets: Mapping[str, Sequence[Tool]]) -> list[str]:
     unlisted = {tool.name: tool for tools in toolsets.values() for tool in tools}
     shared = _shared_arguments(unlisted.values())
-    groups = "; ".join(f"*{name}* stands for {_names(fields)}" for name, fields in FIELD_GROUPS.items())
-    blocks = [f"{INTRODUCTION}\nIn a reply, {groups}.", "\n".join(_contents(toolsets))]
+    groups = "; ".join(f"*{name}* stands for {names(fields)}" for name, fields in FIELD_GROUPS.items())
+    blocks = [f"{ABOUT_TOOLS}\nIn a reply, {groups}.", "\n".join(_contents(toolsets))]
     if shared:
         lines = (line for (_, text), label in shared.items() for line in _argument(label, json.loads(text)))
         blocks += ["## Shared arguments", "\n".join(lines)]
@@ -48,20 +48,7 @@ def reference(toolsets: Mapping[str, Sequence[Tool]] | None = None) -> str:
         if earlier := [tool for tool in tools if tool.name not in unlisted]:
             blocks.append(f"Described above: {_links(earlier)}.")
         blocks += [_tool(tool, shared) for tool in tools if unlisted.pop(tool.name, None)]
-    return "\n\n".join(blocks) + "\n"
-
-
-def with_fields(page: str, declared: Mapping[str, Measure] = PUBLIC_MEASURES) -> str:
-    """With the rows of its tables of measures and dimensions as they are declared."""
-    measures = (
-        f"| `{name}` | {'' if each.shown == 'never' else 'yes'} | {each.meaning} |\n"
-        for name, each in declared.items()
-    )
-    dimensions = (f"| `{name}` | {each.meaning} | {each.given_by} |\n" for name, each in DIMENSIONS.items())
-    for heading, rows in {"Measure": measures, "Dimension": dimensions}.items():
-        if table := re.search(rf"(\| {heading} \|.*\n.*\n)(?:\|.*\n)*", page):
-            page = "".join([page[: table.end(1)], *rows, page[table.end() :]])
-    return page
+    return blocks
 
 
 def _contents(toolsets: Mapping[str, Sequence[Tool]]) -> Iterator[str]:
@@ -102,7 +89,7 @@ def _tool(tool: Tool, shared: Mapping[Definition, str]) -> str:
         lines.append(f"- [Shared](#shared-arguments): {', '.join(named)}")
     lines.append(f"- Reply: {_reply(output_schema(tool.reply))}")
     effect = "Reads." if tool.effect == "reads" else "**Writes.**"
-    return "\n".join([f"### `{tool.name}`", "", f"{effect} {_prose(tool.description)}", "", *lines])
+    return "\n".join([f"### `{tool.name}`", "", f"{effect} {prose(tool.description)}", "", *lines])
 
 
 def _argument(label: str, schema: Schema, required: bool = False) -> Iterator[str]:
@@ -111,7 +98,7 @@ def _argument(label: str, schema: Schema, required: bool = False) -> Iterator[st
         facts.append("required")
     if "default" in schema:
         facts.append(f"default {_value(schema['default'])}")
-    description = _prose(schema.get("description", ""))
+    description = prose(schema.get("description", ""))
     yield f"- {label} ({'; '.join(facts)})" + (f": {description}" if description else "")
     inner = _innermost(schema)
     for name, member in _members(inner).items():
@@ -145,14 +132,14 @@ def _bounds(schema: Schema) -> str:
 
 def _reply(schema: Schema) -> str:
     fields, parts = dict(_members(schema)), []
-    for group, names in FIELD_GROUPS.items():
-        if fields.keys() >= set(names):
+    for group, members in FIELD_GROUPS.items():
+        if fields.keys() >= set(members):
             parts.append(f"*{group}*")
-            fields = {name: field for name, field in fields.items() if name not in names}
+            fields = {name: field for name, field in fields.items() if name not in members}
     for name, field in fields.items():
         # `data` alone would say nothing about the answer.
         row = _members(_innermost(field)) if name == "data" else {}
-        parts.append(f"`{name}` ({_names(row)})" if row else f"`{name}`")
+        parts.append(f"`{name}` ({names(row)})" if row else f"`{name}`")
     return ", ".join(parts) or _type(schema)
 
 
@@ -175,22 +162,9 @@ def _value(value: object) -> str:
     return f"`{value if value and isinstance(value, str) else json.dumps(value, ensure_ascii=False)}`"
 
 
-def _names(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
-
 def _links(tools: Iterable[Tool]) -> str:
     return ", ".join(f"[`{tool.name}`](#{tool.name})" for tool in tools)
 
 
-def _prose(text: str) -> str:
-    """On one line, with what Markdown would take for markup escaped outside code spans."""
-    return re.sub(r"(`[^`]*`)|[<*\[]", lambda found: found[1] or f"\\{found[0]}", " ".join(text.split()))
-
-
 if __name__ == "__main__":
     PAGE.write_text(reference(), encoding="utf-8", newline="\n")
-    for path, declared in WITH_FIELDS.items():
-        path.write_text(
-            with_fields(path.read_text(encoding="utf-8"), declared), encoding="utf-8", newline="\n"
-        )

@@ -92,7 +92,7 @@ def test_the_command_line_and_the_manual_have_them(shop, source):
         "pending,pending,25.0",
     ]
     python(source, "-m", "docs.write_reference")
-    manual = (source / "docs" / "figures.md").read_text(encoding="utf-8")
+    manual = (source / "docs" / "reference.md").read_text(encoding="utf-8")
     assert "| `bulk_sales` |  | Of lines of ten or more. |" in manual
     assert "| `payment_status` | As the source has it. |" in manual
 

@@ -204,6 +204,8 @@ def test_doubtful_products_are_refused(refusal):
 
 
 def test_the_manual_lists_every_column_name_and_its_examples_import(read):
-    manual = (ROOT / "docs" / "importing.md").read_text("utf-8")
-    assert [names for names in (*ORDER_LINES.values(), *PRODUCTS.values()) if names not in manual] == []
+    manual, reference = (
+        (ROOT / "docs" / page).read_text("utf-8") for page in ("importing.md", "reference.md")
+    )
+    assert [names for names in (*ORDER_LINES.values(), *PRODUCTS.values()) if names not in reference] == []
     assert [len(read(example)) for example in re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)] == [2, 1]
