@@ -5,30 +5,33 @@ import shlex
 from typing import Any
 
 import pytest
-import typer
 from pydantic import BaseModel, Field
 
-from docs import write_reference
-from tango_desktop.cli.app import app
+from docs import declared, write_reference
 from tango_desktop.server.tool import Tool
 from tests.support import ROOT, tango_here
 
 PAGES = {
-    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    path: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
 }
 
 
-def commands(group, prefix="tango"):
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from commands(command, f"{prefix} {name}")
-        elif not command.hidden:
-            yield f"{prefix} {name}"
-
-
-def test_every_command_is_documented():
-    manual = "".join(PAGES.values())
-    assert [name for name in commands(typer.main.get_command(app)) if name not in manual] == []
+def test_the_commands_and_options_that_the_manual_shows_exist():
+    known = {
+        name: {spelling for each in command.params for spelling in (*each.opts, *each.secondary_opts)}
+        for name, command in declared.commands()
+    }
+    groups = {name for name, command in declared.commands() if hasattr(command, "commands")}
+    for page, text in PAGES.items():
+        for shown in re.findall(r"(?:^|`)(tango [a-z][^`#\n]*)", text, re.MULTILINE):
+            name, *words = shown.split()
+            while name in groups and words and words[0][0].islower():
+                name += f" {words.pop(0)}"
+            assert name in known, f"{page.name}: {shown}"
+            assert set(re.findall(r" (--[a-z-]+)", shown)) <= known[name] | {"--help"}, (
+                f"{page.name}: {shown}"
+            )
 
 
 def test_the_reference_is_current():
@@ -36,10 +39,19 @@ def test_the_reference_is_current():
         pytest.fail(f"docs/reference.md is stale. Run `{write_reference.COMMAND}`.")
 
 
-def test_the_tables_of_fields_are_current():
-    pages = write_reference.WITH_FIELDS.items()
-    if any(PAGES[path] != write_reference.with_fields(PAGES[path], declared) for path, declared in pages):
-        pytest.fail(f"docs/figures.md is stale. Run `{write_reference.COMMAND}`.")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "### `tango purchase receive`",
+        "- `--date-order` (`dmy`, `mdy`)",
+        "| `net_sales` | yes |",
+        "### Shopify orders",
+        "| `unit_price` | unit price,",
+        "| `expire_after_days` | 30 |",
+    ],
+)
+def test_the_reference_has_what_the_code_declares(line):
+    assert f"\n{line}" in PAGES[ROOT / "docs" / "reference.md"]
 
 
 def tool(name, arguments):
@@ -102,7 +114,7 @@ def test_the_readme_lists_every_page():
 
 
 @pytest.mark.parametrize(
-    "page", ["figures.md", "orders.md", "planning.md", "tools.md", "views.md", "workspace.md"]
+    "page", ["figures.md", "forecast.md", "orders.md", "planning.md", "tools.md", "views.md", "workspace.md"]
 )
 def test_the_examples_run_in_order_on_the_demo(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
