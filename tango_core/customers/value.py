@@ -112,7 +112,7 @@ class _Table:
 def _entries(snapshot: Snapshot) -> Iterator[tuple[Numbers, Numbers, NDArray[Any], NDArray[Any]]]:
     """Each entry's customer, day, contribution before advertising, and whether that is unknown."""
     for rows in rows_in(
-        snapshot, Selection(), ["customer", "costless_lines", "unpriced", *_AMOUNTS], by_line=False
+        snapshot, Selection(), ["customer", "lines_without_cost", "unpriced", *_AMOUNTS], by_line=False
     ):
         figures = Totals({name: rows[name] for name in _AMOUNTS}, ad_spend=0)
         figures["known_cost"] = figures["whole_cost"] + figures["cost_millionths"] / MILLIONTHS
@@ -120,7 +120,7 @@ def _entries(snapshot: Snapshot) -> Iterator[tuple[Numbers, Numbers, NDArray[Any
             rows["customer"],
             rows["day"],
             figures["contribution"],
-            (rows["costless_lines"] + rows["unpriced"]) * 1.0,
+            (rows["lines_without_cost"] + rows["unpriced"]) * 1.0,
         )
 
 

@@ -85,11 +85,14 @@ OF_PROFIT = (
     ),
     # Only costs of no order can lie far outside the days that have sales data.
     Measure("stray_costs", "money", "line", lambda is_refund: 0 * is_refund),
-    Measure("costless_lines", "count", "line", lambda is_costless: is_costless),
-    Measure("lacks_some_cost", "flag", "group", lambda costless_lines: costless_lines > 0),
+    Measure("lines_without_cost", "count", "line", lambda is_costless, moves_cost: is_costless * moves_cost),
+    Measure("lacks_some_cost", "flag", "group", lambda lines_without_cost: lines_without_cost > 0),
     Measure(
         "has_some_cost", "flag", "group",
         lambda lacks_some_cost, known_cost, unpriced: lacks_some_cost & (known_cost != 0) & (unpriced == 0),
     ),
-    Measure("has_profit", "flag", "group", lambda costless_lines, unpriced: costless_lines + unpriced == 0),
+    Measure(
+        "has_profit", "flag", "group",
+        lambda lines_without_cost, unpriced: lines_without_cost + unpriced == 0,
+    ),
 )  # fmt: skip

@@ -33,7 +33,7 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
         if its_totals["stray_costs"]:
             raise BadRequest("One of the periods has costs and no sales data, so its profit is unknown.")
         if not its_totals["has_profit"]:
-            why = its_gaps.next_step() if its_totals["costless_lines"] else "Some orders have no prices."
+            why = its_gaps.next_step() if its_totals["lines_without_cost"] else "Some orders have no prices."
             raise BadRequest(f"Profit is unknown in one of the periods, so its change is too. {why}")
 
     reply = explained.reply()

@@ -84,8 +84,9 @@ class Gaps:
                 missing_percent=self._share(missing),
             )
 
+        lacking = totals["sales_without_cost"] if totals["lines_without_cost"] else 0
         return CostCoverage(
-            cost_of_goods=line("cost_of_goods", totals["known_cost"], totals["sales_without_cost"]),
+            cost_of_goods=line("cost_of_goods", totals["known_cost"], self._within_sales(lacking)),
             **{
                 name: line(name, totals[name], self.missing[category])
                 for category, name in COST_LINES.items()
@@ -95,7 +96,7 @@ class Gaps:
     def next_step(self) -> str | None:
         if not self._snapshot.order_days:
             return f"Import the shop's orders with {IMPORT}."
-        if self._totals["costless_lines"]:
+        if self._totals["lines_without_cost"]:
             rule = cost_rule("goods", percent=round(100 * (self._cost_share() or 0.4)))
             return f"Import a table of `sku, cost`, or estimate the missing costs with {rule}."
         if not any(self.missing.values()):
@@ -124,7 +125,7 @@ class Gaps:
                 f"Profit is unknown, as {priced(totals['stray_costs'])} of the costs are from months without "
                 f"sales data. Ask for days from {days[0]} through {days[1]}."
             )
-        if totals["costless_lines"]:
+        if totals["lines_without_cost"]:
             yield self._of_goods()
         if gaps := [f"{_WORDS[name]} ({self._part(sales)})" for name, sales in self.missing.items() if sales]:
             yield f"Unknown, and so not taken off any profit shown: {', '.join(gaps)}."
@@ -159,7 +160,11 @@ class Gaps:
                 sales = by_day.total(~covered)
             known = sales[f"sales_with_{line}"] if category in ("fees", "shipping") else 0
             missing = 0 if len(within) and within.all() else sales["net_sales"] - known
-            yield category, max(min(missing, self._totals["net_sales"]), 0)
+            yield category, self._within_sales(missing)
+
+    def _within_sales(self, part: int) -> int:
+        """Returns of the rest can make a part larger than the whole, and its own can make it negative."""
+        return max(min(part, int(self._totals["net_sales"])), 0)
 
     def _share(self, sales: int) -> float | None:
         """Never rounded to none or to all."""

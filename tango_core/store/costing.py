@@ -109,7 +109,9 @@ class Costing:
             "cost": quantity * unit_cost,
             "is_estimated": is_estimated * 1,
             "lacks_cost": lacks_cost * self.has_costs * 1,
-            "is_costless": lacks_cost * lines["needs_cost"] * ((quantity != 0) | (lines["charged"] != 0)),
+            "is_costless": lacks_cost * lines["needs_cost"],
+            # Money that is paid back without the goods moves no cost.
+            "moves_cost": ((quantity != 0) | (lines["charged"] != 0)) * 1,
         }
 
     def _holding(self, category: str, entries: Columns) -> Iterator[tuple[CostRule, Flags]]:

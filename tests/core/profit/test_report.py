@@ -1,12 +1,15 @@
 import random
+from datetime import datetime
+from decimal import Decimal
 
 import pytest
 
 import tango_core
-from tango_core import BadRequest
+from tango_core import BadRequest, Refund
 from tango_core.domain.fields import DIMENSIONS
 from tests.calls import ask, every_row, notes
 from tests.core.profit.shops import ORDERS, bring, by, profit, rules, small_shop
+from tests.records import line, order, product, shop_with
 
 LINES = (
     "netSales costOfGoods grossProfit shipping shippingCost fees adSpend contribution otherExpenses netProfit"
@@ -65,6 +68,27 @@ def test_sales_without_a_cost_are_not_pure_profit():
     assert [known["costOfGoods"][name] for name in ("actual", "estimated", "missingSales")] == [12, 9, 0]
     # Cash has no fee.
     assert (profit("grossProfit fees"), known["fees"]["missingSales"]) == ([39, None], 50)
+
+
+def test_money_paid_back_comes_off_the_sales_without_a_cost():
+    refund = Refund(Decimal(8), datetime(2025, 1, 3))
+    shop_with(
+        product("MUG", cost=4),
+        order(1, "2025-01-01", line("MUG", 1, 10)),
+        order(2, "2025-01-02", line("PEN", 1, 50), refunds=[refund]),
+    )
+    assert profit("netSales salesWithoutCost knownGrossProfit") == [52, 42, 6]
+    assert ask("profit_report")["costCoverage"]["costOfGoods"]["missingPercent"] == 80.8
+
+
+def test_the_share_without_a_cost_is_never_more_than_all_or_less_than_none():
+    shop_with(
+        product("MUG", cost=4),
+        order(1, "2025-01-01", line("PEN", 1, 50), line("MUG", -1, 10)),
+        order(2, "2025-02-01", line("PEN", -1, 50), line("MUG", 9, 10)),
+    )
+    for days, share in (({"to": "2025-02-01"}, 100), ({"from": "2025-02-01"}, 0)):
+        assert ask("profit_report", **days)["costCoverage"]["costOfGoods"]["missingPercent"] == share
 
 
 def test_only_the_rows_asked_for_are_counted_as_lacking_a_profit():
