@@ -1,13 +1,13 @@
 """An import as one change, and the account it gives of itself."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
 from tango_core.catalog.stock import IS_GOODS
 from tango_core.changes.import_notes import import_notes
+from tango_core.changes.import_outcomes import ShopBefore
 from tango_core.changes.models import ImportSummary, OtherThanGoods, Outcomes, SourceSummary
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
 from tango_core.domain.advice import option
@@ -22,19 +22,21 @@ from tango_core.store.tables import orders, products
 
 
 class Imported(NamedTuple):
+    change: Change
     loaded: Loaded
+    before: ShopBefore
     counts_before_deliveries: dict[str, int]
 
 
 def run_import(
     change: Change, sources: Sequence[Source], currency: str | None, progress: Progress | None
 ) -> Imported:
-    before = counts_before_deliveries(change.connection)
+    before, counts = ShopBefore(change.connection), counts_before_deliveries(change.connection)
     first_new = next_id(change.connection, orders)
     loaded = load(change, sources, currency, progress)
     _refuse_simulated_orders(change.connection, first_new)
     change.summary = f"Imported {some_of(source.log.name for source in sources)}"
-    return Imported(loaded, before)
+    return Imported(change, loaded, before, counts)
 
 
 def _refuse_simulated_orders(connection: Connection, first_new: int) -> None:
@@ -55,11 +57,12 @@ def _refuse_simulated_orders(connection: Connection, first_new: int) -> None:
 def import_summary(
     snapshot: Snapshot, sources: Sequence[Source], imported: Imported, currency: str | None
 ) -> ImportSummary:
-    loaded, before = imported
+    change, loaded, before, counts = imported
+    listed = before.products(change.products, loaded.listings.outcomes)
     not_goods = select(products.c.key, products.c.name, products.c.kind).where(~IS_GOODS)
     return ImportSummary(
         **snapshot.header(
-            import_notes(snapshot, loaded, currency), replaced_delivery_notes(snapshot.connection, before)
+            import_notes(snapshot, loaded, currency), replaced_delivery_notes(snapshot.connection, counts)
         ),
         files=[
             SourceSummary(
@@ -72,17 +75,18 @@ def import_summary(
             )
             for log in (source.log for source in sources)
         ],
-        orders=_outcomes(loaded.orders.outcomes),
+        orders=Outcomes.of(loaded.orders.outcomes),
+        joined_orders=before.joined_orders() if loaded.orders.outcomes["new"] else 0,
         order_lines=loaded.orders.lines,
-        products=_outcomes(Counter(loaded.listings.outcomes.values())),
+        products=listed.counts,
+        product_changes=listed.changes,
+        unmatched_products=listed.unmatched,
         customers=len(loaded.customers),
-        costs=_outcomes(loaded.costs),
+        new_customers=before.new_customers(),
+        costs=Outcomes.of(loaded.costs),
+        costs_without_order=before.costs_without_order(),
         not_goods=[
-            OtherThanGoods(product_id=key, product_name=name, kind=kind)
+            OtherThanGoods(product_id=key, product_name=name, kind=kind, new=not before.knew_as(key, kind))
             for key, name, kind in snapshot.connection.execute(not_goods.order_by(products.c.id))
         ],
     )
-
-
-def _outcomes(counts: Counter[Any]) -> Outcomes:
-    return Outcomes(new=counts["new"], updated=counts["updated"], unchanged=counts["unchanged"])

@@ -1,7 +1,8 @@
 """What a write reports back."""
 
+from collections import Counter
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
@@ -125,6 +126,10 @@ class Outcomes(_Counts):
     updated: int
     unchanged: int
 
+    @classmethod
+    def of(cls, counts: Counter[Any]) -> Self:
+        return cls(new=counts["new"], updated=counts["updated"], unchanged=counts["unchanged"])
+
 
 class SourceSummary(Model):
     name: str
@@ -139,15 +144,24 @@ class OtherThanGoods(Model):
     product_id: str
     product_name: str
     kind: ProductKind
+    new: bool = Field(description="The shop did not know it as such before.")
+
+
+ProductFact = Literal["cost", "stock", "price", "terms", "details"]
 
 
 class ImportSummary(Reply):
     files: list[SourceSummary]
     orders: Outcomes
+    joined_orders: int = Field(description="Found to be another order's payment, return or copy.")
     order_lines: int
-    products: Outcomes
+    products: Outcomes = Field(description="Of those listed. One seen on an earlier order is not new.")
+    product_changes: dict[ProductFact, int] = Field(description="Of the updated ones, by what changed.")
+    unmatched_products: int = Field(description="Codes without a name that fit no single known product.")
     customers: int = Field(description="Read from a list of customers.")
+    new_customers: int = Field(description="How many more the shop has than before.")
     costs: Outcomes = Field(description="Fees, postage, advertising and other expenses.")
+    costs_without_order: int = Field(description="New ones that name an order which the shop lacks.")
     not_goods: list[OtherThanGoods] = Field(description="They count in no units or rankings.")
 
 

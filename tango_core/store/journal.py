@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Table, insert, select, update
 
+from tango_core.domain.assembled import Assembled
 from tango_core.store import tables
 from tango_core.store.bulk import chunks, insert_columns, next_id, refresh_statistics
 from tango_core.store.costing import Costing
@@ -53,6 +54,8 @@ class Change:
         self.currency: str = connection.execute(select(tables.shop.c.currency)).scalar_one()
         # False for a change that keeps the products right by itself.
         self.affects_products = True
+        # Once the change is made, what each of them was assembled from.
+        self.products: Sequence[Assembled] = ()
         self.affects_costs = kind == "undo"
         self.kind = kind
         self.order_ids = array("q")
@@ -120,7 +123,7 @@ def changing(connection: Connection, kind: ChangeKind, actor: str) -> Iterator[C
         )
     blocks = store_facts(connection, rates, None if everything else change.order_ids)
     if change.affects_products or everything:
-        rebuild_products(connection, rates)
+        change.products = rebuild_products(connection, rates)
     costing = Costing(connection, change.currency)
     store_measures(connection, blocks, before, costing)
     if everything or change.affects_costs or costing.rules != before.rules:

@@ -35,7 +35,7 @@ NO_PRODUCT = 0
 _TEXTS = ("sku", "category", "vendor", "supplier", "description", "size", "color", "style")
 
 
-def rebuild_products(connection: Connection, rates: Rates) -> None:
+def rebuild_products(connection: Connection, rates: Rates) -> list[Assembled]:
     syncs = [
         LastSync(link.platform, link.counted_at, link.change_id)
         for link in read_links(connection)
@@ -77,6 +77,7 @@ def rebuild_products(connection: Connection, rates: Rates) -> None:
         for sold in product.sold:
             product_of_item[sold.id] = number
     write_arrays(connection, rows, product_of_item, of_items, [x.get("ships", True) for _, x in known])
+    return assembled
 
 
 class _Names:
