@@ -26,6 +26,7 @@ def home(tmp_path_factory, monkeypatch):
         if name.startswith(("TANGO_", "PROJECT_TANGO_", "XDG_")) or name in (
             "CODEX_HOME",
             "CLAUDE_CONFIG_DIR",
+            "COLUMNS",
             "GEMINI_CLI_HOME",
             "LOG_SERVICE_SECRET",
             "SERVICE_TYPE",

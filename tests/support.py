@@ -34,13 +34,22 @@ def contains(found, expected):
     return found == expected
 
 
+class Printed(str):
+    """A phrase is in it wherever its lines break, which depends on the length of a test's paths."""
+
+    __slots__ = ()
+
+    def __contains__(self, phrase):
+        return super().__contains__(phrase) or phrase in " ".join(self.split())
+
+
 def tango(*arguments, code=0, **options):
     """Runs the command in a process of its own and checks its exit code."""
     command = [*TANGO, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
     assert done.returncode == code, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
-    return done
+    return subprocess.CompletedProcess(command, code, Printed(done.stdout), Printed(done.stderr))
 
 
 def tango_here(*arguments, code=0):
@@ -53,7 +62,9 @@ def tango_here(*arguments, code=0):
     ):
         main()
     assert (ended.value.code or 0) == code, stdout.getvalue() + stderr.getvalue()
-    return subprocess.CompletedProcess(arguments, code, stdout.getvalue(), stderr.getvalue())
+    return subprocess.CompletedProcess(
+        arguments, code, Printed(stdout.getvalue()), Printed(stderr.getvalue())
+    )
 
 
 def tango_json(*arguments):

@@ -21,9 +21,10 @@ def main() -> None:
         with guarded_streams(), read_by(CommandLine()):
             _run(sys.argv[1:])
     except TangoError as error:
-        from tango_desktop.display.terminal import printable
+        from tango_desktop.display.terminal import paragraph, printable
 
-        tell_last(printable(str(error)))
+        # A log or a program takes an error for one line.
+        tell_last(paragraph(str(error), "", sys.stderr) if sys.stderr.isatty() else printable(str(error)))
         sys.exit(1)
 
 

@@ -12,7 +12,7 @@ from tango_core.domain.text import clip, one_line
 from tango_core.shops import registry
 from tango_desktop.cli.options import AsJson, ReadOnly, ServerUrl, ShopName, Toolsets
 from tango_desktop.cli.remote import chosen_server, token_to_use
-from tango_desktop.display.terminal import print_json, print_notes, printable, say
+from tango_desktop.display.terminal import print_json, print_notes, say, warn
 from tango_desktop.server.toolsets import choose_toolsets
 
 if TYPE_CHECKING:
@@ -46,14 +46,14 @@ def ask(
     shop, connection = _connection(url, shop, toolsets, read_only)
     if save:
         save_endpoint(chosen)
-        _tell("Saved the endpoint and the model.")
+        warn("Saved the endpoint and the model.")
 
     from tango_desktop.assistant.chat import chatting
     from tango_desktop.assistant.conversation import Conversation
     from tango_desktop.assistant.guards import Guard
 
     place = f"{chosen.host}, on this machine" if chosen.is_local else chosen.host
-    _tell(f"Your question and what the model reads from '{shop}' go to {place}.")
+    warn(f"Your question and what the model reads from '{shop}' go to {place}.")
     guard = Guard(question, _confirm if sys.stdin.isatty() and sys.stderr.isatty() else None)
     with (
         chatting(chosen, _waiting) as chat,
@@ -90,7 +90,7 @@ def _connection(
 
 
 def _show(step: "Step") -> None:
-    say(f"> {step.tool} {_shortened(step.arguments)}")
+    say(f"> {step.tool} {_shortened(step.arguments)}", "  ")
     say(f"  {'' if step.outcome == 'ok' else step.outcome + ': '}{_shortened(step.result)}")
     sys.stdout.flush()
 
@@ -105,13 +105,9 @@ def _shortened(value: dict[str, Any] | str) -> str:
 
 def _confirm(tool: str, arguments: dict[str, Any]) -> bool:
     # Never shortened: the yes covers all of it.
-    _tell(f"The model wants to make a change: {tool} {json.dumps(arguments, ensure_ascii=False)}")
+    warn(f"The model wants to make a change: {tool} {json.dumps(arguments, ensure_ascii=False)}")
     return typer.confirm("Allow it?", err=True)
 
 
 def _waiting(status: int, seconds: float) -> None:
-    _tell(f"The endpoint is busy (HTTP {status}). Trying again in {seconds:.0f} s.")
-
-
-def _tell(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    warn(f"The endpoint is busy (HTTP {status}). Trying again in {seconds:.0f} s.")

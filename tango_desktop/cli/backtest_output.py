@@ -3,12 +3,11 @@
 import math
 from typing import Any
 
-from tango_core.domain.money import money_text
-from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.text import counted
 from tango_core.planning.models.forecast import Backtest, Curves
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import fitting, print_notes, print_table, say, say_wrapped
+from tango_desktop.display.formats import amounts_in, money, span
+from tango_desktop.display.terminal import print_notes, print_table, say, say_answer
 
 _ROWS, _WIDTH = 13, 68
 _SCORES: list[Column[Any]] = [
@@ -37,35 +36,37 @@ _SAVINGS: list[Column[Any]] = [
 
 
 def print_backtest(reply: Backtest) -> None:
-    assert reply.replayed.end
-    days = f"from {reply.replayed.start} through {reply.replayed.end - ONE_DAY}"
-    say_wrapped(f"{reply.shop}, ordering weekly {days}{_in_money(reply)}")
-    say()
-    print_table(fitting(_POLICIES, reply.policies, ""), reply.policies)
+    say_answer(
+        _answer(reply), reply.shop, f"ordering weekly, {span(reply.replayed)}", amounts_in(reply.currency)
+    )
+    print_table(_POLICIES, reply.policies)
     if curve := _curve(reply.curves):
         say(f"\n{curve}")
     if reply.savings:
-        say()
         print_table(_SAVINGS, reply.savings)
     say()
-    say_wrapped(
+    say(
         f"{reply.cases:,} forecasts of {counted(reply.days, 'day')} at {reply.service_level * 100:g}%, "
         f"from {counted(len(reply.origins), 'origin')} ({reply.origins[0]} to {reply.origins[-1]})"
     )
-    say()
     print_table(_SCORES, reply.scores)
     if reply.pinball_ratio is not None:
         say(f"\nTango's pinball loss is {reply.pinball_ratio:.2f} of the rule's.")
     print_notes(reply.notes)
 
 
-def _in_money(reply: Backtest) -> str:
+def _answer(reply: Backtest) -> str:
     tango, *_, usual, _, best = (each.total_cost for each in reply.policies)
     if tango is None or usual is None or best is None:
-        return ""
+        filled = reply.policies[0].fill_rate_percent
+        return (
+            "Nothing sold to test on."
+            if filled is None
+            else f"Tango would have filled {filled:g}% of demand."
+        )
     return (
-        f": holding stock and losing sales would have cost {money_text(tango, reply.currency)} with Tango, "
-        f"{money_text(usual, reply.currency)} with the usual rule, and {money_text(best, reply.currency)} "
+        f"Holding stock and losing sales would have cost {money(tango, reply.currency)} with Tango, "
+        f"{money(usual, reply.currency)} with the usual rule, and {money(best, reply.currency)} "
         "with the rule at its best."
     )
 

@@ -10,7 +10,7 @@ from tango_core.domain.text import counted
 from tango_desktop.cli.options import AsJson, ConfigDir, ReadOnly, ServerUrl, ShopName, Toolsets
 from tango_desktop.cli.remote import chosen_server, sign_in
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import print_json, print_table, say, warn
+from tango_desktop.display.terminal import print_json, print_table, say, say_answer, warn
 
 if TYPE_CHECKING:
     from tango_desktop.clients import ConnectOptions, Outcome
@@ -90,9 +90,11 @@ def _list_clients(as_json: bool) -> None:
         print_json(ClientList(clients=states))
         return
     found = [state for state in states if state.found]
+    connected = [state.title for state in found if state.status is Status.CONNECTED]
+    say_answer(f"Tango is connected to {', '.join(connected)}." if connected else "No client is connected.")
     if found:
-        files = Column[ClientState]("Config", lambda state: "\n".join(str(file.path) for file in state.files))
-        print_table([Column("Client", "name"), Column("State", "status.in_words"), files], found)
+        columns: list[Column[ClientState]] = [Column("Client", "name"), Column("State", "status.in_words")]
+        print_table(columns, found, under=lambda state: "\n".join(str(file.path) for file in state.files))
         say()
     for state in found:
         if state.problem:
@@ -138,7 +140,7 @@ def _lines(outcome: "Outcome", dry_run: bool) -> Iterable[str]:
             yield f"Backup: {file.backup}"
     launches = [file.launch for file in outcome.files if file.launch]
     for command in dict.fromkeys(shlex.join([launch.command, *launch.args]) for launch in launches):
-        yield f"Command: {command}"
+        yield f"Command: `{command}`"
     if outcome.tool_count is not None:
         yield f"Checked: it starts and offers {counted(outcome.tool_count, 'tool')}."
     yield from (f"Note: {note}" for note in outcome.notes)

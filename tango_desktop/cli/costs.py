@@ -5,11 +5,12 @@ from typing import Annotated, Any
 import typer
 
 import tango_core
+from tango_core.domain.text import counted
 from tango_core.profit.models import RulesQuery
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.cost_rules import RULE_COLUMNS, rule_about
-from tango_desktop.display.terminal import print_json, print_notes, print_table, say
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_answer
 
 _EXAMPLES = """No rules yet. For example:
   tango cost fees --percent 2.9 --per-order 0.30
@@ -60,7 +61,11 @@ def cost(
         print_json(reply)
         return
     if reply.change_id:
-        say(f"{reply.summary}. `tango undo {reply.change_id}` takes this back.\n")
+        say_answer(f"{reply.summary}. `tango undo {reply.change_id}` takes this back.")
+    elif reply.rules:
+        say_answer(
+            f"{counted(len(reply.rules), 'rule estimates', 'rules estimate')} the costs that no file gives."
+        )
     if reply.rules:
         print_table(RULE_COLUMNS, reply.rules, reply.currency)
     else:

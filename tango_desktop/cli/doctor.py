@@ -6,7 +6,8 @@ import typer
 
 from tango_core.domain.text import counted
 from tango_desktop.cli.options import AsJson
-from tango_desktop.display.terminal import print_json, say
+from tango_desktop.cli.progress import spinner
+from tango_desktop.display.terminal import print_json, say, say_answer
 
 if TYPE_CHECKING:
     from tango_desktop.doctor import Finding
@@ -21,23 +22,25 @@ def doctor(
     """Check the data folder, the shops and each client's entry."""
     from tango_desktop.doctor import Report, Verdict, examine
 
-    findings = []
-    for finding in examine(fix):
-        findings.append(finding)
-        if not as_json:
-            _print_finding(finding)
+    with spinner("Checking"):
+        findings = list(examine(fix))
     problems = sum(finding.verdict is Verdict.PROBLEM for finding in findings)
     if as_json:
         print_json(Report(ok=not problems, findings=findings))
     else:
-        say(f"\n{counted(problems, 'problem') if problems else 'No problems'}{' left' if fix else ' found'}.")
+        say_answer(
+            f"{counted(problems, 'problem') if problems else 'No problems'}{' left' if fix else ' found'}."
+        )
         if fixable := [finding.subject for finding in findings if finding.fixable]:
             say(f"`tango doctor --fix` repairs: {', '.join(fixable)}.")
+        say()
+        for finding in findings:
+            _print_finding(finding)
     if problems:
         raise typer.Exit(1)
 
 
 def _print_finding(finding: "Finding") -> None:
-    say(f"{finding.verdict:{_VERDICT_WIDTH}}{finding.subject}: {finding.message}")
+    say(f"{finding.verdict:{_VERDICT_WIDTH}}{finding.subject}: {finding.message}", " " * _VERDICT_WIDTH)
     for line in finding.notes + ([f"Its log: {finding.log}"] if finding.log else []):
         say(" " * _VERDICT_WIDTH + line)

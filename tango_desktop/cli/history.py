@@ -8,10 +8,11 @@ import typer
 
 import tango_core
 from tango_core.changes.models import JournalEntry
+from tango_core.domain.text import counted
 from tango_core.shops import registry
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import print_json, print_table, say
+from tango_desktop.display.terminal import print_json, print_table, say, say_answer, say_verbatim
 
 _CHANGES_SHOWN = 30
 _CHANGES: list[Column[JournalEntry]] = [
@@ -37,8 +38,12 @@ def undo(
         print_json(opened.journal(_CHANGES_SHOWN) if list_only else opened.undo(change))
     elif not list_only:
         say(opened.undo(change).summary)
+    elif changes := opened.journal(_CHANGES_SHOWN).changes:
+        latest = "the latest" if len(changes) == _CHANGES_SHOWN else "all"
+        say_answer(f"These are {latest} changes to '{opened.name}'. `tango undo NUMBER` takes one back.")
+        print_table(_CHANGES, changes)
     else:
-        print_table(_CHANGES, opened.journal(_CHANGES_SHOWN).changes)
+        say_answer(f"Nothing has changed in '{opened.name}' yet.")
 
 
 def backup(
@@ -53,7 +58,10 @@ def backup(
 
     name = tango_core.open_shop(shop).name
     path = back_up(name, to)
-    say(json.dumps({"shop": name, "path": str(path)}) if as_json else f"Saved '{name}' as {path}")
+    if as_json:
+        say_verbatim(json.dumps({"shop": name, "path": str(path)}))
+    else:
+        say(f"Saved '{name}' as {path}")
 
 
 def restore(
@@ -69,8 +77,12 @@ def restore(
     if list_only:
         name = registry.spelling(shop or registry.chosen_name())
         paths = [str(path) for path in backups_of(name)]
-        text = "\n".join(paths) or f"'{name}' has no backups."
-        say(json.dumps({"shop": name, "backups": paths}) if as_json else text)
+        text = (
+            "\n".join([f"'{name}' has {counted(len(paths), 'backup')}:", *paths])
+            if paths
+            else f"'{name}' has no backups."
+        )
+        say_verbatim(json.dumps({"shop": name, "backups": paths}) if as_json else text)
         return
     restored = restore.restore(file, shop, COMMAND_LINE)
     if as_json:

@@ -16,9 +16,13 @@ from tango_core.sources.files.options import DateOrder, DecimalMark, DiscountUni
 from tango_desktop.cli.options import COMMAND_LINE, AsJson
 from tango_desktop.cli.progress import progress_bar
 from tango_desktop.display import imports
-from tango_desktop.display.terminal import print_json, print_notes, say, say_wrapped
+from tango_desktop.display.terminal import print_json, print_notes, say, say_answer
 
 _TIME_FORMATS = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"]
+_ABOUT_KINDS = (
+    "They count in no units or rankings. `tango shop set-kind` corrects one, and "
+    "`tango report --group-by product --where kind!=goods` lists them."
+)
 
 
 def import_(
@@ -107,20 +111,20 @@ def _pairs(option: str, given: list[str] | None, spelling: Callable[[str], str])
 
 def _print_summary(summary: ImportSummary) -> None:
     preview = summary if isinstance(summary, ImportPreview) else None
+    lead = "Nothing was imported. The files hold:" if preview else f"Imported into '{summary.shop}'."
+    say_answer(" ".join([lead, *(f"{line}." for line in imports.counts(summary))]))
+    for line in preview.in_words() if preview else []:
+        say(f"  {line}")
+    say()
     for file in summary.files:
-        say(f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}")
+        say(f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}", "    ")
         if preview:
             read = (name if field == name else f"{field}={name}" for field, name in file.columns.items())
-            say_wrapped(f"  Columns: {', '.join(read)}", "    ")
+            say(f"  Columns: {', '.join(read)}", "  ")
         for reason, rows in file.skipped.items():
-            say(f"  Skipped {counted(rows, 'row')}: {reason}")
+            say(f"  Skipped {counted(rows, 'row')}: {reason}", "  ")
         for note in file.notes:
-            say_wrapped(f"  {note}", "    ")
-    say("\nNothing was imported. The files hold:" if preview else f"\nImported into '{summary.shop}'")
-    for line in [*imports.counts(summary), *(preview.in_words() if preview else [])]:
-        say(f"  {line}")
-    for line in imports.not_goods(summary):
-        say_wrapped(f"  {line}", "    ")
-    if summary.not_goods:
-        say("  `tango shop set-kind` corrects one.")
+            say(f"  {note}", "  ")
+    if others := list(imports.not_goods(summary)):
+        say("\n".join(["", *others, _ABOUT_KINDS]), "  ")
     print_notes(summary.notes)

@@ -4,7 +4,6 @@ import json
 import sys
 import time
 from datetime import datetime
-from textwrap import fill
 from typing import Annotated
 
 import typer
@@ -15,10 +14,9 @@ from tango_core.changes.models import SyncSummary
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.cli.progress import sync_bar
 from tango_desktop.cli.verification import print_verification
-from tango_desktop.display.terminal import print_json, print_notes, say, warn
+from tango_desktop.display.terminal import print_json, print_notes, say, say_answer, say_verbatim, warn
 
 _WATCH_SECONDS = 20
-_WIDTH = 79
 _PLATFORM = typer.Argument(metavar="[PLATFORM]", help="Only this one, if the shop has several.")
 
 
@@ -37,8 +35,10 @@ def link(
 
     chosen, secrets = platform_named(platform), None
     if from_environment(chosen) is None:
-        steps = (fill(step, _WIDTH, subsequent_indent="   ") for step in chosen.instructions.splitlines())
-        warn("\n".join([f"Tango only reads from {chosen.title}. To get credentials:", *steps, ""]))
+        warn(
+            f"Tango only reads from {chosen.title}. To get credentials:\n{chosen.instructions.rstrip()}\n",
+            "   ",
+        )
         if not sys.stdin.isatty():
             raise AccessRefused(
                 f"Run this in a terminal to be asked for them, or set {variables_of(chosen)}."
@@ -94,7 +94,7 @@ def sync(
         except TangoError as error:
             faults.append(str(error))
     if as_json and summaries:
-        say(
+        say_verbatim(
             json.dumps(
                 {"shop": target.name, "syncs": [each.model_dump(mode="json") for each in summaries]}, indent=2
             )
@@ -153,13 +153,16 @@ def _watch(shop: str | None, as_json: bool) -> None:
             if isinstance(result, TangoError):
                 warn(f"{about} {result}")
             else:
-                say(result.model_dump_json(ensure_ascii=True) if as_json else f"{about} {result.in_words()}")
+                line = (
+                    result.model_dump_json(ensure_ascii=True) if as_json else f"{about} {result.in_words()}"
+                )
+                say_verbatim(line)
                 sys.stdout.flush()
         time.sleep(_WATCH_SECONDS)
 
 
 def _print_summary(summary: SyncSummary) -> None:
-    say(f"Synced '{summary.shop}' with {summary.title}. {summary.in_words()}")
+    say_answer(f"Synced '{summary.shop}' with {summary.title}. {summary.in_words()}")
     if summary.verification:
         print_verification(summary.verification, summary.title)
     print_notes(summary.notes)

@@ -22,6 +22,8 @@ ShopName = Annotated[
     str | None, typer.Option("--shop", metavar="NAME", help="Use this shop instead of the active one.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.", callback=_for_a_program)]
+Everything = Annotated[bool, typer.Option("--all", help="List every row, not only those that matter most.")]
+Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Most rows to show.")]
 HtmlFile = Annotated[
     Path | None,
     typer.Option("--html", metavar="FILE", help="Save it with its chart as one page that works offline."),

@@ -9,8 +9,9 @@ import tango_core
 from tango_core.fulfillment.clock import WEEKDAYS
 from tango_core.fulfillment.models import FlaggedQuery, NewEscalation, NewThresholds, OneOrder, Resolution
 from tango_desktop.cli import orders_output as output
-from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.options import COMMAND_LINE, AsJson, Everything, Limit, ShopName
 from tango_desktop.cli.queries import answer, given
+from tango_desktop.cli.shortlists import Shortlist
 from tango_desktop.display.terminal import print_done, print_json
 
 orders = typer.Typer(help="Find, explain and escalate stuck orders.")
@@ -23,17 +24,20 @@ def _hours(flag: str, stage: str) -> Any:
 
 
 @orders.callback(invoke_without_command=True)
-def _flagged_by_default(context: typer.Context, shop: ShopName = None, as_json: AsJson = False) -> None:
+def _flagged_by_default(
+    context: typer.Context, everything: Everything = False, shop: ShopName = None, as_json: AsJson = False
+) -> None:
     if context.invoked_subcommand is None:
-        flagged(shop=shop, as_json=as_json)
-    elif shop or as_json:
+        flagged(everything=everything, shop=shop, as_json=as_json)
+    elif shop or as_json or everything:
         raise typer.BadParameter(f"Put options after `{context.invoked_subcommand}`.")
 
 
 @orders.command()
 def flagged(
     include_old: Annotated[bool, typer.Option("--include-old", help="Also orders of any age.")] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Most rows to show.")] = None,
+    limit: Limit = None,
+    everything: Everything = False,
     shop: ShopName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -41,14 +45,22 @@ def flagged(
     reply = answer(
         tango_core.open_shop(shop).flagged_orders, FlaggedQuery, include_old=include_old, limit=limit
     )
-    (print_json if as_json else output.print_flagged)(reply)
+    if as_json:
+        print_json(reply)
+    else:
+        output.print_flagged(reply, Shortlist(everything, limit))
 
 
 @orders.command()
-def show(order: Order, shop: ShopName = None, as_json: AsJson = False) -> None:
+def show(
+    order: Order, everything: Everything = False, shop: ShopName = None, as_json: AsJson = False
+) -> None:
     """Show an order, its timeline, and why it is stuck."""
     reply = answer(tango_core.open_shop(shop).order, OneOrder, order_id=order)
-    (print_json if as_json else output.print_story)(reply)
+    if as_json:
+        print_json(reply)
+    else:
+        output.print_story(reply, Shortlist(everything))
 
 
 @orders.command()
@@ -78,9 +90,13 @@ def resolve(
 
 
 @orders.command()
-def escalations(shop: ShopName = None, as_json: AsJson = False) -> None:
+def escalations(everything: Everything = False, shop: ShopName = None, as_json: AsJson = False) -> None:
     """List the escalations, open ones first."""
-    (print_json if as_json else output.print_escalations)(tango_core.open_shop(shop).escalations())
+    reply = tango_core.open_shop(shop).escalations()
+    if as_json:
+        print_json(reply)
+    else:
+        output.print_escalations(reply, Shortlist(everything))
 
 
 @orders.command()

@@ -1,92 +1,190 @@
 """Prints the buy list, and the plan's other lists, for a terminal."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from tango_core.domain.money import money_text
 from tango_core.domain.text import counted
 from tango_core.planning.models.plan import NO_SUPPLIER, Plan, PlanLine, PlanList, PlanTotals, StyleLine
-from tango_desktop.display import buy_list
+from tango_desktop.cli.shortlists import WHOLE, Shortlist, say_what_is_cut
+from tango_desktop.display import buy_list, formats
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import print_notes, print_table, say, say_wrapped
+from tango_desktop.display.terminal import print_notes, print_table, say, say_answer, sentence_room
+
+Line = PlanLine | StyleLine
+# A style takes five lines.
+_URGENT_LINES, _SUPPLIERS, _FIRST_MOVES = 8, 7, 5
 
 
-def _named(name: str, sku: str | None) -> str:
-    return f"{name} ({sku})" if sku else name
+def _product(line: Line) -> str:
+    name = line.product_name if isinstance(line, PlanLine) else line.style
+    return f"{name} ({line.sku})" if line.sku else name
 
 
-def _product(line: PlanLine | StyleLine) -> str:
-    if isinstance(line, PlanLine):
-        return f"{_named(line.product_name, line.sku)}\n{line.reason}"
-    return f"{_named(line.style, line.sku)}\n{buy_list.grid_and_reason(line)}"
+def _units(line: Line) -> float:
+    return line.quantity if isinstance(line, PlanLine) else line.units
 
 
-_COLUMNS: list[Column[Any]] = [
-    Column("Product", _product),
+def _why(line: Line) -> str:
+    return line.reason if isinstance(line, PlanLine) else buy_list.grid_and_reason(line, sentence_room() - 2)
+
+
+_PRODUCT = Column[Any]("Product", _product)
+_SUPPLIER = Column[Any]("Supplier", lambda row: row.supplier or NO_SUPPLIER)
+_RUNS_OUT = Column[Any]("Runs out", "runs_out_on", "day")
+_ORDER_BY = Column[Any]("Order by", "order_by", "day")
+_COST = Column[Any]("Cost", "cost", "money")
+_LINE_FIGURES: list[Column[Any]] = [
     Column("Stock", "stock", "count"),
     Column("On order", lambda line: line.on_order or None, "count"),
-    Column("Runs out", "runs_out_on", "figure"),
-    Column("Order by", "order_by", "figure"),
-    Column("Buy", lambda line: line.quantity if isinstance(line, PlanLine) else line.units, "count"),
-    Column("Cost", "cost", "money"),
+    _RUNS_OUT,
+    _ORDER_BY,
+    Column("Buy", _units, "count"),
+    _COST,
+]
+_SUPPLIER_FIGURES: list[Column[Any]] = [
+    Column("Products", "products_to_order", "count"),
+    Column("Units", "units", "count"),
+    _COST,
+    Column("Sales at risk", "sales_at_risk", "money"),
+    _ORDER_BY,
 ]
 
 
-def print_plan(plan: Plan, show: PlanList) -> None:
+def print_plan(plan: Plan, show: PlanList, shortlist: Shortlist) -> None:
+    """`plan` has every row."""
     notes = plan.notes
     if plan.out_of_date:
-        say_wrapped(notes[0])
-        say()
+        say(f"{notes[0]}\n")
         notes = notes[1:]
-    if not plan.stock_as_of:
-        say(f"{plan.shop}: no buy list without stock counts")
-    elif show == "cash":
-        say(f"{plan.shop}: the purchases of the next six months, by the month of ordering\n")
-        print_table(buy_list.CASH, buy_list.cash_rows(plan), plan.currency)
-    elif show == "overstock":
-        say_wrapped(f"{plan.shop}: {buy_list.overstock_in_words(plan)}")
-        _print_if_any(buy_list.OVERSTOCK, plan.overstock, plan)
-    elif show == "transfers":
-        say(f"{plan.shop}: {counted(plan.total_matches, 'transfer')} between locations")
-        _print_if_any(buy_list.LOCATIONS, plan.locations, plan)
-        _print_if_any(buy_list.TRANSFERS, plan.transfers, plan)
-    else:
-        _print_buy_list(plan)
+    filters = (f"{name}: {value}" for name, value in plan.filters if value)
+    say_answer(_answer(plan, show), plan.shop, *filters, formats.amounts_in(plan.currency))
+    if plan.stock_as_of:
+        _print_list(plan, show, shortlist)
     print_notes(notes)
 
 
-def _print_buy_list(plan: Plan) -> None:
-    say_wrapped(f"{plan.shop}: {_in_words(plan.totals, plan.currency)}")
-    _print_if_any(buy_list.TRANSFERS, plan.transfers, plan, "Move these first")
+def _answer(plan: Plan, show: PlanList) -> str:
+    if not plan.stock_as_of:
+        return "There is no buy list without stock counts."
+    if show == "cash":
+        return _cash_in_words(plan)
+    if show == "overstock":
+        return f"Overstock: {buy_list.overstock_in_words(plan)}."
+    if show == "transfers":
+        moves = counted(plan.total_matches, "transfer")
+        return f"Make {moves} between locations." if plan.total_matches else "No stock needs to move."
+    at_risk = plan.totals.sales_at_risk and formats.money(plan.totals.sales_at_risk, plan.currency)
+    if not plan.totals.units:
+        return "There is nothing to order" + (f", though {at_risk} of sales are at risk." if at_risk else ".")
+    order = _order_in_words(plan.totals, _lines(plan), plan.currency, _from_whom(plan))
+    risk = f" Without them, {at_risk} of sales are at risk." if at_risk else ""
+    return f"{'On that data, you would order' if plan.out_of_date else 'Order'} {order}.{risk}"
+
+
+def _cash_in_words(plan: Plan) -> str:
+    if not (units := sum(month.units for month in plan.cash)):
+        return "There is nothing to order in the next six months."
+    cost = sum(month.cost or 0 for month in plan.cash)
+    is_partial = any(month.units_without_cost for month in plan.cash)
+    amount = f" for {'at least' if is_partial else 'about'} {formats.money(cost, plan.currency)}"
+    return f"Over six months, expect to order {counted(units, 'unit')}{amount if cost else ''}."
+
+
+def _from_whom(plan: Plan) -> str:
+    names = [each.supplier for each in plan.suppliers if each.units]
+    if not all(names):
+        return ""
+    return f" from {names[0] if len(names) == 1 else counted(len(names), 'supplier')}"
+
+
+def _order_in_words(totals: PlanTotals, lines: Sequence[Line], currency: str, from_whom: str = "") -> str:
+    what = f"{counted(totals.units, 'unit')} of {counted(totals.products_to_order, 'product')}{from_whom}"
+    if totals.cost is None:
+        return what
+    at_least = "at least " if any(map(_lacks_a_cost, lines)) else ""
+    return f"{what} for {at_least}{formats.money(totals.cost, currency)}"
+
+
+def _lacks_a_cost(line: Line) -> bool:
+    if isinstance(line, PlanLine) or line.sku is not None:
+        return bool(_units(line)) and line.cost is None
+    return any(size.quantity and size.unit_cost is None for size in line.sizes)
+
+
+def _lines(plan: Plan) -> Sequence[Line]:
+    return plan.lines or plan.styles or []
+
+
+def _print_list(plan: Plan, show: PlanList, shortlist: Shortlist) -> None:
+    if show == "cash":
+        rows = buy_list.cash_rows(plan)
+        is_long = len(shortlist.first(rows)) < len(rows)
+        months = list({row.month: row for row in reversed(rows)}.values())[::-1]
+        _print_some(buy_list.CASH, months if is_long else rows, plan, WHOLE)
+        if is_long:
+            say("--all lists each month's suppliers.", style="dim")
+    elif show == "overstock":
+        _print_some(buy_list.OVERSTOCK, plan.overstock, plan, shortlist)
+    elif show == "transfers":
+        _print_some(buy_list.LOCATIONS, plan.locations, plan, WHOLE)
+        _print_some(buy_list.TRANSFERS, plan.transfers, plan, shortlist)
+    else:
+        _print_buy_list(plan, shortlist)
+
+
+def _print_buy_list(plan: Plan, shortlist: Shortlist) -> None:
+    if moves := Shortlist(shortlist.everything).first(plan.transfers or [], _FIRST_MOVES):
+        print_table(buy_list.TRANSFERS, moves, title="Move these first")
+        if len(moves) < len(plan.transfers or ()):
+            say("--show transfers lists the others.", style="dim")
+    lines = _lines(plan)
+    urgent = shortlist.first(sorted(lines, key=lambda line: -(line.sales_at_risk or 0)), _URGENT_LINES)
+    figures = [each for each in _known(_LINE_FIGURES, lines) if not (plan.out_of_date and each is _RUNS_OUT)]
+    if len(urgent) == len(lines):
+        _print_by_supplier(plan, figures)
+    else:
+        _print_most_urgent(plan, urgent, figures)
+    say()
+    if plan.totals.units and any(each.supplier for each in plan.suppliers) and not plan.out_of_date:
+        say("`tango purchase create --supplier NAME` makes a purchase order of a supplier's lines.")
+    say("--show cash gives six months of purchases, and --show overstock what ties money up.")
+
+
+def _print_by_supplier(plan: Plan, figures: list[Column[Any]]) -> None:
     subtotals = {each.supplier: each for each in plan.suppliers}
-    rows: list[Any] = plan.lines or plan.styles or []
-    columns = [each for each in _COLUMNS if any(each.value(row) is not None for row in rows)]
-    if plan.out_of_date:
-        columns = [each for each in columns if each.source != "runs_out_on"]
-    for supplier, lines in groupby(rows, lambda line: line.supplier):
-        say()
-        title = f"{supplier or NO_SUPPLIER}: {_in_words(subtotals[supplier], plan.currency)}"
-        print_table(
-            columns, lines, plan.currency, "\n".join(filter(None, [title, subtotals[supplier].terms]))
-        )
-    if plan.totals.units and any(subtotals) and not plan.out_of_date:
-        say("\n`tango purchase create --supplier NAME` makes a purchase order of a supplier's lines.")
-    say("\n--show cash gives six months of purchases, and --show overstock what ties money up.")
+    for supplier, group in groupby(_lines(plan), lambda line: line.supplier):
+        totals, lines = subtotals[supplier], list(group)
+        order = _order_in_words(totals, lines, plan.currency) if totals.units else "nothing to order"
+        title = "\n".join(filter(None, [f"{supplier or NO_SUPPLIER}: {order}", totals.terms]))
+        print_table([_PRODUCT, *figures], lines, plan.currency, title, _why)
 
 
-def _print_if_any(columns: list[Column[Any]], rows: list[Any] | None, plan: Plan, title: str = "") -> None:
+def _print_most_urgent(plan: Plan, urgent: Sequence[Line], figures: list[Column[Any]]) -> None:
+    has_several = len(plan.suppliers) > 1
+    if has_several:
+        shown = Shortlist().first(plan.suppliers, _SUPPLIERS)
+        columns = [_SUPPLIER, *_known(_SUPPLIER_FIGURES, shown)]
+        print_table(columns, shown, plan.currency, under=lambda each: each.terms or "")
+        say_what_is_cut(shown, plan.suppliers)
+    elif terms := plan.suppliers[0].terms:
+        say(f"\n{terms}")
+
+    def why(line: Line) -> str:
+        return _why(line) + (f" From {line.supplier}." if has_several and line.supplier else "")
+
+    print_table([_PRODUCT, *figures], urgent, plan.currency, "Most sales at risk", why)
+    say_what_is_cut(urgent, _lines(plan))
+    if has_several:
+        say("--supplier NAME keeps to one supplier.", style="dim")
+
+
+def _known(columns: list[Column[Any]], rows: Sequence[Any]) -> list[Column[Any]]:
+    return [each for each in columns if any(each.value(row) is not None for row in rows)]
+
+
+def _print_some(columns: list[Column[Any]], rows: list[Any] | None, plan: Plan, shortlist: Shortlist) -> None:
     if rows:
-        say()
-        print_table(columns, rows, plan.currency, title)
-
-
-def _in_words(totals: PlanTotals, currency: str) -> str:
-    parts = ["nothing to buy"]
-    if totals.units:
-        cost = "" if totals.cost is None else f" for {money_text(totals.cost, currency)}"
-        parts = [
-            f"buy {counted(totals.units, 'unit')} of {counted(totals.products_to_order, 'product')}{cost}"
-        ]
-    if totals.sales_at_risk:
-        parts.append(f"{money_text(totals.sales_at_risk, currency)} of sales at risk")
-    return ", ".join(parts)
+        shown = shortlist.first(rows)
+        print_table(_known(columns, rows), shown, plan.currency)
+        say_what_is_cut(shown, rows)

@@ -9,7 +9,7 @@ from tango_core.planning.models.settings import PlanSettings, PlanSettingsQuery
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, Category, ShopName
 from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.buy_list import EVENTS
-from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_wrapped
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_answer
 
 planning = typer.Typer(
     help="Tell the plan of promotions, closures and what stock costs to hold.", no_args_is_help=True
@@ -101,11 +101,10 @@ def _print(reply: PlanSettings, as_json: bool) -> None:
         print_json(reply)
         return
     if reply.summary:
-        say_wrapped(f"{reply.summary}. `tango undo {reply.change_id}` takes this back.")
+        say_answer(f"{reply.summary}. `tango undo {reply.change_id}` takes this back.")
         say()
     say(f"Holding stock costs {reply.holding_cost_percent:g}% of its cost a year.")
     say(f"A product without a cost is taken to have a {reply.assumed_margin_percent:g}% margin.")
     if reply.events:
-        say()
         print_table(EVENTS, reply.events)
     print_notes(reply.notes)

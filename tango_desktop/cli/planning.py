@@ -14,7 +14,9 @@ from tango_desktop.cli.options import (
     Budget,
     Category,
     CoverDays,
+    Everything,
     HtmlFile,
+    Limit,
     ServiceLevel,
     ShopName,
     Style,
@@ -23,11 +25,9 @@ from tango_desktop.cli.options import (
 from tango_desktop.cli.plan_output import print_plan
 from tango_desktop.cli.progress import spinner
 from tango_desktop.cli.queries import answer, query_and_answer
+from tango_desktop.cli.shortlists import Shortlist
 from tango_desktop.display.terminal import print_json
 from tango_desktop.views.saving import save_view
-
-_ROWS_IN_A_TABLE = 30
-Limit = Annotated[int | None, typer.Option(metavar="N", help="Most rows to show.")]
 
 
 def forecast(
@@ -39,6 +39,7 @@ def forecast(
     service_level: ServiceLevel = None,
     category: Category = None,
     limit: Limit = None,
+    everything: Everything = False,
     backtest: Annotated[
         bool, typer.Option("--backtest", help="Test the forecast on this shop's past instead.")
     ] = False,
@@ -79,7 +80,7 @@ def forecast(
     elif as_json:
         print_json(reply)
     else:
-        print_forecast(reply, limit or _ROWS_IN_A_TABLE)
+        print_forecast(reply, Shortlist(everything, limit))
 
 
 def plan(
@@ -92,6 +93,7 @@ def plan(
         PlanList | None, typer.Option(help="Another list than the styles: `lines` has a row for each size.")
     ] = None,
     limit: Limit = None,
+    everything: Everything = False,
     shop: ShopName = None,
     as_json: AsJson = False,
     html: HtmlFile = None,
@@ -107,11 +109,12 @@ def plan(
         cover_days=cover_days,
         service_level=service_level,
         show=show or ("lines" if as_json or html else "styles"),
-        limit=limit,
+        # A person gets the most urgent of all rows.
+        limit=limit if as_json or html else None,
     )
     if html:
         save_view(html, "plan_purchases", query, reply)
     elif as_json:
         print_json(reply)
     else:
-        print_plan(reply, show or "styles")
+        print_plan(reply, show or "styles", Shortlist(everything, limit))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import tango_core
-from tango_core.domain.money import money_text
+from tango_core.domain.text import counted
 from tango_core.planning.models.purchases import (
     NewDelivery,
     NewPurchase,
@@ -15,11 +15,20 @@ from tango_core.planning.models.purchases import (
     PurchaseOrder,
     PurchaseQuery,
 )
-from tango_desktop.cli.options import COMMAND_LINE, AsJson, Budget, CoverDays, ServiceLevel, ShopName
+from tango_desktop.cli.options import (
+    COMMAND_LINE,
+    AsJson,
+    Budget,
+    CoverDays,
+    Everything,
+    ServiceLevel,
+    ShopName,
+)
 from tango_desktop.cli.queries import answer, given
+from tango_desktop.cli.shortlists import Shortlist, say_what_is_cut
 from tango_desktop.display.columns import Column
-from tango_desktop.display.formats import spaced
-from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_wrapped
+from tango_desktop.display.formats import day, money, spaced
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_answer, say_verbatim
 from tango_desktop.new_file import new_file
 
 purchase = typer.Typer(help="Make, list, receive and export purchase orders.", no_args_is_help=True)
@@ -43,8 +52,7 @@ _ORDERS: list[Column[PurchaseOrder]] = [
     Column("Cost", "cost", "money"),
 ]
 _LINES: list[Column[OrderedLine]] = [
-    Column("SKU", "sku"),
-    Column("Product", "product_name"),
+    Column("Product", lambda line: f"{line.product_name} ({line.sku})" if line.sku else line.product_name),
     Column("Ordered", "quantity", "count"),
     Column("Received", "received", "count"),
     Column("To come", "outstanding", "count"),
@@ -96,6 +104,7 @@ def list_(
     number: Annotated[str | None, typer.Argument(metavar="[ORDER]", help="Show this one's lines.")] = None,
     supplier: Supplier = None,
     status: Annotated[Literal["open", "received", "closed"] | None, typer.Option()] = None,
+    everything: Everything = False,
     shop: ShopName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -107,9 +116,13 @@ def list_(
     elif not reply.purchase_orders:
         say("No purchase orders. `tango plan` shows what to buy, and `tango purchase create` makes one.")
     elif reply.purchase_orders[0].lines:
-        _print_order(reply.purchase_orders[0], reply.notes)
+        _print_order(reply.purchase_orders[0], reply.notes, everything)
     else:
-        print_table(_ORDERS, reply.purchase_orders, reply.currency)
+        orders, shown = reply.purchase_orders, Shortlist(everything).first(reply.purchase_orders)
+        to_come = counted(sum(order.outstanding_units for order in orders), "unit")
+        say_answer(f"{counted(len(orders), 'purchase order')}, with {to_come} to come.")
+        print_table(_ORDERS, shown, reply.currency)
+        say_what_is_cut(shown, orders)
         print_notes(reply.notes)
 
 
@@ -171,7 +184,7 @@ def export(
     )
     document = reply.document or ""
     if output == Path("-"):
-        say(document.rstrip("\n"))
+        say_verbatim(document.rstrip("\n"))
         return
     path = output or Path(f"{reply.purchase_orders[0].id}.{format_}")
     with new_file(path, is_csv=format_ == "csv") as file:
@@ -189,10 +202,13 @@ def parsed_lines(lines: list[str] | None) -> list[dict[str, Any]] | None:
     return parsed or None
 
 
-def _print_order(order: PurchaseOrder, notes: list[str]) -> None:
-    supplier = f" to {order.supplier}" if order.supplier else ""
-    cost = "" if order.cost is None else f", {money_text(order.cost, order.currency)}"
-    say_wrapped(f"{order.id}{supplier}: {_status(order)}, due {order.expected_on}{cost}")
-    say()
-    print_table(_LINES, order.lines or [], order.currency)
+def _print_order(order: PurchaseOrder, notes: list[str], everything: bool = False) -> None:
+    lines, supplier = order.lines or [], f" to {order.supplier}" if order.supplier else ""
+    at_least = "at least " if any(line.cost is None for line in lines) else ""
+    cost = "" if order.cost is None else f" for {at_least}{money(order.cost, order.currency)}"
+    due = f", due {day(order.expected_on)}" if order.outstanding_units else ""
+    say_answer(f"{order.id}{supplier}: {counted(order.units, 'unit')}{cost}. It is {_status(order)}{due}.")
+    shown = Shortlist(everything).first(lines)
+    print_table(_LINES, shown, order.currency)
+    say_what_is_cut(shown, lines, way=f"`tango purchase list {order.id} --all`")
     print_notes(notes)

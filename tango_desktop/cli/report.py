@@ -11,6 +11,7 @@ from tango_core.domain.fields import DIMENSIONS, PROFIT_MEASURES, PUBLIC_MEASURE
 from tango_core.sales.models.report import SalesFilters
 from tango_desktop.cli.options import AsJson, HtmlFile, ShopName, check_html_is_alone
 from tango_desktop.cli.queries import given, query_and_answer
+from tango_desktop.cli.shortlists import Shortlist
 from tango_desktop.display.conditions import EXAMPLES, conditions
 from tango_desktop.display.readers import flag
 from tango_desktop.display.terminal import print_json
@@ -28,7 +29,7 @@ _TOOLS = {
 }
 _WHERE = f'Such as {EXAMPLES}. Put a value with a comma in "double quotes". Repeatable.'
 _MEASURES = f"The columns: {', '.join(PUBLIC_MEASURES)}. profit: {', '.join(PROFIT_MEASURES)}."
-_NOT_ARGUMENTS = ("kind", "shop", "format_", "as_csv", "as_json", "html")
+_NOT_ARGUMENTS = ("kind", "shop", "format_", "as_csv", "as_json", "html", "everything")
 
 
 def _option(panel: str, description: str, *names: str, metavar: str | None = None) -> Any:
@@ -38,7 +39,8 @@ def _option(panel: str, description: str, *names: str, metavar: str | None = Non
 def report(
     context: typer.Context,
     kind: Annotated[
-        Literal["sales", "profit", "change", "inventory", "customers", "status"], typer.Argument()
+        Literal["sales", "profit", "change", "inventory", "customers", "status"],
+        typer.Argument(metavar="[KIND]", help="sales, profit, change, inventory, customers or status."),
     ] = "sales",
     from_: Annotated[str | None, _option("Period", "First day, YYYY-MM-DD.", "--from")] = None,
     to: Annotated[str | None, _option("Period", "The day after the last one.")] = None,
@@ -58,6 +60,7 @@ def report(
     sort_by: Annotated[str | None, _option("Rows", "A measure or other column, change or date.")] = None,
     order: Annotated[str | None, _option("Rows", "asc or desc.")] = None,
     limit: Annotated[int | None, _option("Rows", "Most rows to show.")] = None,
+    everything: Annotated[bool, _option("Rows", "List every row, not only the first few.", "--all")] = False,
     show: Annotated[str | None, _option("Rows", "inventory: dead, broken (size runs), A, B or C.")] = None,
     style: Annotated[str | None, _option("Rows", "inventory: one style, with all its sizes.")] = None,
     section: Annotated[
@@ -100,7 +103,7 @@ def report(
     elif as_csv or format_ == "csv":
         print_csv(query, reply)
     else:
-        print_report(opened, query, reply)
+        print_report(opened, query, reply, Shortlist(everything, limit))
 
 
 def _filter(name: str) -> inspect.Parameter:

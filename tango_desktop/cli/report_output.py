@@ -2,8 +2,8 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from operator import methodcaller
 from typing import Any
 
@@ -11,19 +11,23 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_snake
 
 from tango_core import Shop
-from tango_core.domain.fields import PUBLIC_MEASURES
-from tango_core.domain.periods import ONE_DAY
-from tango_core.domain.replies import Dates, Query, Reply
+from tango_core.customers.models import CustomerQuery, CustomerReport
+from tango_core.domain.fields import PUBLIC_MEASURES, Dimension
+from tango_core.domain.replies import Query, Reply
 from tango_core.sales.models import ShopStatus
 from tango_core.sales.models.report import SalesReport, SalesReportQuery
+from tango_desktop.cli.customers_output import print_customers
+from tango_desktop.cli.report_answers import WITHOUT_TABLES, answer_of, scope_of
 from tango_desktop.cli.report_tables import PERCENT_ROW, ReportTable, Row, tables_of
+from tango_desktop.cli.shortlists import WHOLE, Item, Shortlist, say_what_is_cut
 from tango_desktop.cli.status import print_status
 from tango_desktop.display.columns import Column, Kind, write_csv
 from tango_desktop.display.formats import spaced
 from tango_desktop.display.measures import main_measure, measure_column
 from tango_desktop.display.pivot import Pivot
-from tango_desktop.display.terminal import fitting, print_notes, print_table, say, say_wrapped, warn
+from tango_desktop.display.terminal import fitting, print_notes, print_table, say, say_answer, warn
 
+_DAYS_OF_A_MONTH = 31
 # By how a name ends, the fractions that are not money.
 _KINDS: dict[tuple[str, ...], Kind] = {
     ("Percent", "daysOfCover"): "number",
@@ -31,13 +35,15 @@ _KINDS: dict[tuple[str, ...], Kind] = {
 }
 
 
-def print_report(shop: Shop, query: Query, reply: BaseModel) -> None:
+def print_report(shop: Shop, query: Query, reply: BaseModel, shortlist: Shortlist) -> None:
     assert isinstance(reply, Reply)
     if isinstance(reply, ShopStatus):
         print_status(reply)
         return
-    days = getattr(reply, "period", None) or getattr(reply, "window", None)
-    say(", ".join([reply.shop, *([_in_words(days)] if days else []), f"amounts in {reply.currency}"]))
+    if isinstance(query, CustomerQuery) and isinstance(reply, CustomerReport):
+        print_customers(shop, query, reply, shortlist)
+        return
+    say_answer(answer := answer_of(query, reply), *scope_of(reply))
     if (
         isinstance(query, SalesReportQuery)
         and isinstance(reply, SalesReport)
@@ -45,11 +51,10 @@ def print_report(shop: Shop, query: Query, reply: BaseModel) -> None:
     ):
         pivot = Pivot(shop.sales_report, query, reply)
         for measure in dict.fromkeys(query.measures or [main_measure(reply)]):
-            _print_pivot(pivot, measure, reply.currency)
-    else:
+            _print_pivot(pivot, measure, reply.currency, shortlist)
+    elif answer not in WITHOUT_TABLES:
         for table in tables_of(query, reply):
-            say()
-            _print_table(table, reply.currency)
+            _print_table(table, reply.currency, shortlist)
     print_notes(reply.notes)
 
 
@@ -58,12 +63,15 @@ def _makes_a_pivot(query: SalesReportQuery, report: SalesReport) -> bool:
     return bool(query.then_by and report.rows and not (query.sort_by or query.compare or report.next_cursor))
 
 
-def _print_pivot(pivot: Pivot, measure: str, currency: str) -> None:
-    columns = fitting(pivot.columns(measure), pivot.rows, currency)
-    say()
-    print_table(columns, pivot.rows, currency, pivot.title(measure))
+def _print_pivot(pivot: Pivot, measure: str, currency: str, shortlist: Shortlist) -> None:
+    groups = [row for row in pivot.rows if not row.is_total]
+    shown, which = _chosen(groups, [row.key for row in groups], pivot.down, shortlist)
+    rows = [*shown, *(row for row in pivot.rows if row.is_total)]
+    columns = fitting(pivot.columns(measure), rows, currency)
+    print_table(columns, rows, currency, pivot.title(measure))
+    say_what_is_cut(shown, groups, which)
     if left_out := pivot.left_out(columns):
-        say_wrapped(f"{left_out}. --where picks others, and --csv has all.")
+        say(f"{left_out}. --where picks others, and --csv has all.", style="dim")
 
 
 def print_csv(query: Query, reply: BaseModel) -> None:
@@ -75,21 +83,35 @@ def print_csv(query: Query, reply: BaseModel) -> None:
         columns = [Column[Row](name, methodcaller("get", name)) for name in _columns(table.rows)]
         write_csv(sys.stdout, columns, table.rows, "\n")
     for note in reply.notes:
-        warn(f"Note: {note}")
+        warn(f"Note: {note}", " " * len("Note: "))
 
 
-def _print_table(table: ReportTable, currency: str) -> None:
+def _chosen(
+    rows: Sequence[Item], keys: list[Any], down: Dimension | None, shortlist: Shortlist
+) -> tuple[Sequence[Item], str]:
+    """Dates keep their latest, and a month of days or a day of hours stays whole."""
+    if not (down and down.is_time):
+        return shortlist.first(rows), "first"
+    dates = list(filter(None, keys))
+    if down.of == "period" and dates == sorted(dates):
+        return shortlist.last(rows, _DAYS_OF_A_MONTH), "latest"
+    return shortlist.first(rows, _DAYS_OF_A_MONTH), "first"
+
+
+def _print_table(table: ReportTable, currency: str, shortlist: Shortlist) -> None:
     if not table.rows:
-        say(f"{table.title}: none")
         return
-    wanted = table.columns or _columns(table.rows)
+    wanted = table.columns or dict.fromkeys([*_columns(table.rows), *table.asked])
     columns = [
         _column(name, table)
         for name in wanted
-        if table.names_gaps or any(row.get(name) is not None for row in table.rows)
+        if table.names_gaps or name in table.asked or any(row.get(name) is not None for row in table.rows)
     ]
     if not table.sideways:
-        print_table(columns, table.rows, currency, table.title)
+        keys = [row.get("key") for row in table.rows]
+        shown, which = _chosen(table.rows, keys, table.down, shortlist if table.is_long else WHOLE)
+        print_table(columns, shown, currency, table.title)
+        say_what_is_cut(shown, table.rows, which)
         return
 
     def side(row: Row) -> Column[Column[Row]]:
@@ -113,7 +135,7 @@ def _columns(rows: list[Row]) -> list[str]:
 
 def _heading(name: str) -> str:
     words = re.sub(r"(?=[A-Z])", " ", name.replace(".", ": ")).capitalize()
-    return words.replace("Period: to", "Period: through").replace(" percent", " %").replace("Abc", "ABC")
+    return words.replace(" percent", " %").replace("Abc", "ABC")
 
 
 def _column(name: str, table: ReportTable) -> Column[Row]:
@@ -126,15 +148,11 @@ def _column(name: str, table: ReportTable) -> Column[Row]:
 
     def value(row: Row) -> Any:
         cell = row.get(name)
-        if name == "period.to" and cell:
-            return date.fromisoformat(cell) - ONE_DAY
         if name == "measuredOn" and cell:
             return spaced(cell.removeprefix("sales_"))
         return ("yes" if cell else "") if isinstance(cell, bool) else cell
 
-    return Column(table.headings.get(name) or _heading(name), value, kind)
+    def gap(row: Row) -> str:
+        return "unknown" if name in table.asked and not table.sideways and row.get(name) is None else ""
 
-
-def _in_words(days: Dates) -> str:
-    parts = [f"from {days.start}" if days.start else "", f"through {days.end - ONE_DAY}" if days.end else ""]
-    return " ".join(filter(None, parts)) or "all time"
+    return Column(table.headings.get(name) or _heading(name), value, kind, instead=gap)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from tango_core.customers.models import CustomerReport
-from tango_core.domain.fields import DIMENSIONS, MEASURES
+from tango_core.domain.fields import DIMENSIONS, MEASURES, Dimension
 from tango_core.domain.replies import Query
 from tango_core.planning.models.inventory import Inventory
 from tango_core.profit.models import ProfitReport
@@ -20,8 +20,6 @@ from tango_desktop.display.measures import before_returns, usual_measures
 Row = dict[str, Any]
 PERCENT_ROW = "Change %"
 _MEASURES_THAT_FIT = 4
-_VALUE = {"label": "First", "customers": "Customers"} | {f"month{n}": f"{n} mo" for n in (1, 3, 6, 12)}
-_VALUE |= {"acquisitionCost": "Ads", "paybackMonths": "Payback"}
 
 
 class ReportTable(NamedTuple):
@@ -37,6 +35,11 @@ class ReportTable(NamedTuple):
     headings: Mapping[str, str] = {}
     # Whether a figure that is null says "unknown", and is not left out.
     names_gaps: bool = False
+    # Columns that were asked for by name, and so are shown even if nothing in them is known.
+    asked: tuple[str, ...] = ()
+    # Whether a terminal gets only some of its rows, and what those are groups of.
+    is_long: bool = False
+    down: Dimension | None = None
 
 
 def tables_of(query: Query, reply: BaseModel) -> list[ReportTable]:
@@ -55,34 +58,44 @@ def tables_of(query: Query, reply: BaseModel) -> list[ReportTable]:
 
 
 def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[ReportTable]:
-    yield _totals(report)
     if report.group_by:
         usual = usual_measures(_MEASURES_THAT_FIT - 1 if report.comparison else _MEASURES_THAT_FIT)
         # They are in no other column, so their row would be all zeros.
         more = ["giftCardSales"] if any(row.get("giftCardSales") for row in _rows(report.rows)) else []
         more += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else []
         yield _groups(query, report, usual, more)
+    yield _totals(query, report)
 
 
 def _profit(query: SalesReportQuery, report: ProfitReport) -> Iterator[ReportTable]:
-    yield _totals(report)
-    known = {MEASURES[name].title: line for name, line in report.cost_coverage}
-    yield ReportTable("What is known", _named(known), ("", "actual", "estimated", "missingPercent"), False)
     if report.group_by:
         is_whole = report.group_by == "channel" or DIMENSIONS[report.group_by].is_time
         usual = ["net_sales", "gross_profit", "contribution", *["net_profit"] * is_whole]
         usual += ["sales_without_cost", "known_gross_profit"] if report.totals.gross_profit is None else []
         yield _groups(query, report, usual, ["change"] if report.comparison else [])
+    yield _totals(query, report)
+    known = _named({MEASURES[name].title: line for name, line in report.cost_coverage})
+    columns, headings = (
+        ("", "actual", "estimated", "missingPercent"),
+        {"missingPercent": "% of sales without"},
+    )
+    yield ReportTable("What is known", known, columns, in_csv=False, headings=headings)
 
 
-def _totals(report: SalesReport | ProfitReport) -> ReportTable:
+def _totals(query: SalesReportQuery, report: SalesReport | ProfitReport) -> ReportTable:
     totals = _rows([report.totals])
     if report.comparison:
         totals = _named({"This period": report.totals, "Before": report.comparison.totals})
         changes = report.comparison.change_percent.model_dump()
         totals.append({"": PERCENT_ROW + before_returns(report.comparison.measured_on)} | changes)
-    names_gaps = isinstance(report, ProfitReport)
-    return ReportTable("Totals", totals, in_csv=report.group_by is None, sideways=True, names_gaps=names_gaps)
+    return ReportTable(
+        "Totals",
+        totals,
+        in_csv=report.group_by is None,
+        sideways=True,
+        names_gaps=isinstance(report, ProfitReport) or bool(query.measures),
+        asked=tuple(map(to_camel, query.measures or ())),
+    )
 
 
 def _groups(
@@ -98,29 +111,40 @@ def _groups(
         *more,
     ]
     title = "By " + " and ".join(headings.values()).lower()
-    return ReportTable(title, _rows(report.rows), tuple(dict.fromkeys(shown)), headings=headings)
+    return ReportTable(
+        title,
+        _rows(report.rows),
+        tuple(dict.fromkeys(shown)),
+        headings=headings | {"partial": "Part only", "previous.netSales": "Before"},
+        asked=tuple(map(to_camel, query.measures or ())),
+        is_long=True,
+        down=DIMENSIONS[str(report.group_by)],
+    )
 
 
 def _change(change: SalesChange) -> Iterator[ReportTable]:
     sides = {"This period": change.current, "Before": change.previous}
-    yield ReportTable("Totals", _named(sides), sideways=True, headings={"fees": "Postage and fees sold"})
+    rows = _named(sides)
+    figures = tuple(name for name in rows[0] if not name.startswith("period."))
+    yield ReportTable("Totals", rows, figures, sideways=True, headings={"fees": "Postage and fees sold"})
+    measured = "" if change.measure == "net_sales" else f" in {spaced(change.measure)}"
+    measured += before_returns(change.measured_on)
     parts = change.parts.model_dump() | {"allParts": change.change}
     yield ReportTable(
-        "What made the change"
-        + f" in {spaced(change.measure)}" * (change.measure != "net_sales")
-        + before_returns(change.measured_on),
+        f"What made the change{measured}",
         [_flat(parts | {"ofThePricePart": change.price_parts.model_dump(), "feesInMix": change.fees_in_mix})],
         sideways=True,
     )
-    headings = {} if change.measure == "net_sales" else {"change": f"Change in {spaced(change.measure)}"}
-    for title, drivers in (
-        ("Products", change.products),
-        ("Countries", change.countries),
-        ("Customers", change.customers),
+    headings = {"previousNetSales": "Before", "change": f"Change{measured}"}
+    for noun, drivers in (
+        ("Product", change.products),
+        ("Country", change.countries),
+        ("Customer", change.customers),
     ):
         rest = {"All others": drivers.others, "Not ranked": drivers.unranked}
         rows = _rows(drivers.top) + [{"label": name, "change": part} for name, part in rest.items() if part]
-        yield ReportTable(title, rows, ("label", "netSales", "previousNetSales", "change"), headings=headings)
+        columns = "label", "netSales", "previousNetSales", "change"
+        yield ReportTable(f"By {noun.lower()}", rows, columns, headings=headings | {"label": noun})
 
 
 def _inventory(report: Inventory) -> Iterator[ReportTable]:
@@ -130,28 +154,25 @@ def _inventory(report: Inventory) -> Iterator[ReportTable]:
     yield ReportTable("Totals", _named(groups), in_csv=False, sideways=True)
     if report.styles:
         runs = [{each.title: each.value(run) for each in BROKEN_RUNS} for run in report.styles]
-        yield ReportTable("Size runs", runs, in_csv=False)
+        yield ReportTable("Size runs", runs, in_csv=False, is_long=True)
     columns = "productName", "stock", "valueAtCost", "unitsSold", "daysOfCover", "abcClass", "dead"
-    yield ReportTable("Products", _rows(report.rows), columns)
+    yield ReportTable(
+        "Products", _rows(report.rows), columns, headings={"productName": "Product"}, is_long=True
+    )
 
 
 def _customers(report: CustomerReport) -> Iterator[ReportTable]:
+    """For CSV. A terminal gets pictures."""
     if overview := report.overview:
         segments = {"New": overview.new, "Returning": overview.returning, "Guests": overview.guests}
-        yield ReportTable(
-            "Customers", [overview.model_dump(exclude={"new", "returning", "guests"})], sideways=True
-        )
+        yield ReportTable("Customers", [overview.model_dump(exclude={"new", "returning", "guests"})])
         yield ReportTable("New and returning", _named(segments))
     if report.cohorts:
-        yield ReportTable("By month of first order", _rows(report.cohorts.rows))
+        yield ReportTable("Cohorts", _rows(report.cohorts.rows))
     for name, rows in report.value or ():
-        title = f"Contribution per customer before ads, {spaced(name)}"
-        yield ReportTable(title, _rows(rows), tuple(_VALUE), headings=_VALUE)
+        yield ReportTable(name, _rows(rows))
     if report.lapsed:
-        title = f"Lapsed best customers ({report.lapsed.count:,} of {report.lapsed.total_matches:,})"
-        yield ReportTable(
-            title, _rows(report.lapsed.rows), ("name", "email", "orders", "spend", "lastOrderDate")
-        )
+        yield ReportTable("Lapsed", _rows(report.lapsed.rows))
     if report.bought_together is not None:
         pairs = [
             {"product": first.product_name, "with": second.product_name, "orders": pair.orders}

@@ -13,11 +13,14 @@ from tango_core.domain.records import ProductKind
 from tango_core.domain.text import counted
 from tango_core.shops import registry, servers
 from tango_core.shops.settings import DEMO, change_settings, read_settings
-from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
+from tango_desktop.cli.options import COMMAND_LINE, AsJson, Everything, ShopName
 from tango_desktop.cli.progress import progress_bar, spinner
+from tango_desktop.cli.shortlists import Shortlist, say_what_is_cut
 from tango_desktop.cli.status import status
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import print_done, print_json, print_table, say, say_wrapped
+from tango_desktop.display.terminal import print_done, print_json, print_table, say, say_answer, say_verbatim
+
+_PAIRS_SHOWN = 10
 
 shop = typer.Typer(help="List, switch, add, copy, rename and remove shops, and correct what one holds.")
 
@@ -44,6 +47,8 @@ def list_(as_json: AsJson = False) -> None:
         Column("Products", "products", "count"),
         Column("Data as of", lambda each: each.problem or (each.as_of or "")[:10]),
     ]
+    active = "".join(f", and '{each.name}' is the active one" for each in listed.shops if each.active)
+    say_answer(f"You have {counted(len(listed.shops), 'shop')}{active}.")
     print_table(columns, listed.shops)
 
 
@@ -146,6 +151,7 @@ def set_kind(
 def merge(
     kept: Annotated[str | None, typer.Argument(help="The SKU, id or name of the one that stays.")] = None,
     other: Annotated[str | None, typer.Argument(help="The one that becomes part of it.")] = None,
+    everything: Everything = False,
     name: ShopName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -157,10 +163,13 @@ def merge(
     elif kept:
         raise typer.BadParameter("Name two products, or none.")
     elif (found := opened.likely_pairs()).pairs and not as_json:
-        for pair in found.pairs:
-            say(f"tango shop merge {shlex.join(pair.products)}")
+        say_answer(f"{counted(len(found.pairs), 'pair')} of products may each be one product.")
+        say()
+        for pair in (shown := Shortlist(everything).first(found.pairs, _PAIRS_SHOWN)):
+            say_verbatim(f"tango shop merge {shlex.join(pair.products)}")
             for line in (*pair.names, f"({pair.reason})"):
-                say_wrapped(f"  {line}", "    ")
+                say(f"  {line}", "  ")
+        say_what_is_cut(shown, found.pairs)
         say("\nNothing was merged. Run the command of each pair that is one product.")
     else:
         print_done(found, as_json, "No two products look like one.")

@@ -4,10 +4,11 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import tango_core
+from tango_core.domain.text import counted
 from tango_desktop.cli.options import AsJson, ShopName
 from tango_desktop.display.columns import Column
-from tango_desktop.display.formats import minute
-from tango_desktop.display.terminal import print_json, print_notes, print_table
+from tango_desktop.display.formats import day, minute
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say_answer
 
 if TYPE_CHECKING:
     from tango_core.sales.models import ShopStatus
@@ -48,5 +49,14 @@ def print_status(shop: "ShopStatus") -> None:
         fault = last_fault(shop.shop, link.platform)
         now = progress_of(shop.shop, link.platform) or (fault and f"The last try failed: {fault}")
         rows[link.title] = f"{link.account}, {last}" + (f". {now}" if now else "")
+    say_answer(_answer(shop))
     print_table([Column("", itemgetter(0)), Column("", itemgetter(1))], rows.items())
     print_notes(shop.notes)
+
+
+def _answer(shop: "ShopStatus") -> str:
+    products = counted(shop.products, "product")
+    if shop.orders:
+        orders = f"{counted(shop.orders, 'order')} up to {day(shop.last_order_date)}"
+        return f"'{shop.shop}' has {orders}, and {products}."
+    return f"'{shop.shop}' has {products if shop.products else 'no products'} and no orders yet."

@@ -1,13 +1,13 @@
 """`tango token`."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
 
+from tango_core.domain.text import counted
 from tango_desktop.cli.options import AsJson
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import print_json, print_table, say
+from tango_desktop.display.terminal import print_json, print_table, say, say_answer, warn
 
 token = typer.Typer(help="Create, list and revoke the tokens that `tango serve --http` asks for.")
 Name = Annotated[str, typer.Argument(help="Whose it is. The activity log and the journal show it.")]
@@ -29,7 +29,7 @@ def create(
 
     print(create_token(name, read_only), flush=True)
     kind = "read-only token" if read_only else "token"
-    print(f"Created the {kind} '{name}'. Copy it now: Tango cannot show it again.", file=sys.stderr)
+    warn(f"Created the {kind} '{name}'. Copy it now: Tango cannot show it again.")
 
 
 @token.command("list")
@@ -46,6 +46,7 @@ def list_(as_json: AsJson = False) -> None:
             Column("Access", lambda each: "read-only" if each.read_only else "read and write"),
             Column("Created", lambda each: each.created_at.astimezone().date()),
         ]
+        say_answer(f"{counted(len(listed.tokens), 'token')} can use the server.")
         print_table(columns, listed.tokens)
     else:
         say("There are no tokens. `tango token create NAME` makes one.")

@@ -12,13 +12,13 @@ from tango_desktop.cli.purchases import parsed_lines
 from tango_desktop.cli.queries import answer, given
 from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
-from tango_desktop.display.terminal import print_json, print_notes, print_table, say
+from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_answer
 
 _EDITS: list[Column[Edit]] = [
     Column("", "name"),
     Column("", lambda edit: spaced(to_snake(edit.field))),
-    Column("Before", "before", "figure"),
-    Column("After", "after", "figure"),
+    Column("Before", "before"),
+    Column("After", "after"),
 ]
 
 
@@ -94,8 +94,8 @@ def update(
         print_json(reply)
         return
     if reply.edits:
+        say_answer(f"{reply.summary}. `tango undo {reply.change_id}` takes this back.")
         print_table(_EDITS, reply.edits)
-        say(f"\n`tango undo {reply.change_id}` takes this back.")
     else:
         say(f"{reply.summary}.")
     print_notes(reply.notes)

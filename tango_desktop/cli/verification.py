@@ -7,7 +7,7 @@ from tango_core.changes.models import DifferingOrder, Verification, VerifiedMont
 from tango_core.domain.money import amount_text
 from tango_core.domain.text import counted
 from tango_desktop.display.columns import Column
-from tango_desktop.display.terminal import print_table, say, say_wrapped
+from tango_desktop.display.terminal import print_table, say
 
 _MOST_ORDERS = 50
 
@@ -23,7 +23,6 @@ def print_verification(found: Verification, title: str) -> None:
     ]
     has_report = any(each.reported_sales is not None for each in found.months)
     heading = f"Total sales of the orders in {found.currency}"
-    say()
     print_table(months[: None if has_report else -1], found.months, found.currency, heading)
     say()
     if not (orders := found.differing_orders):
@@ -39,7 +38,7 @@ def print_verification(found: Verification, title: str) -> None:
     heading = f"{counted(len(orders), 'order')} differed"
     print_table(columns[: None if has_report else -1], orders[:_MOST_ORDERS], title=heading)
     more = f" --json lists the other {len(orders) - _MOST_ORDERS:,}." if len(orders) > _MOST_ORDERS else ""
-    say_wrapped(f"Tango now has each as {title} has it.{more}")
+    say(f"Tango now has each as {title} has it.{more}")
 
 
 def _amount(name: str, otherwise: str) -> Callable[[DifferingOrder], str]:

@@ -12,6 +12,7 @@ from tango_core.planning.models.inventory import StyleStock
 from tango_core.planning.models.plan import NO_SUPPLIER, Overstock, Plan, StyleLine, Transfer
 from tango_core.planning.models.settings import PlanEvent
 from tango_desktop.display.columns import Column
+from tango_desktop.display.wrapping import cells
 
 
 class CashRow(NamedTuple):
@@ -102,22 +103,24 @@ def in_stock(size: Any) -> str:
     return "?" if size.stock is None else quantity_text(size.stock)
 
 
-def size_grid(sizes: Sequence[Any], **rows: Callable[[Any], str]) -> str:
-    """The sizes side by side, with a line under them for each of `rows`."""
-    lines = [
-        ["Size", *(each.size for each in sizes)],
-        *([name, *map(cell, sizes)] for name, cell in rows.items()),
-    ]
-    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    return "\n".join(
-        name.ljust(first) + "".join(map(str.rjust, cells, [x + 2 for x in widths])) for name, *cells in lines
-    )
+def size_grid(sizes: Sequence[Any], width: int | None = None, **rows: Callable[[Any], str]) -> str:
+    """The sizes side by side, with a line under them for each of `rows`. Those past `width` go below."""
+    names = ["Size", *rows]
+    margin = [name.ljust(max(map(len, names))) for name in names]
+    blocks = [margin]
+    for each in sizes:
+        texts = [each.size, *(cell(each) for cell in rows.values())]
+        needed = max(map(cells, texts)) + 2
+        if width and blocks[-1] != margin and cells(blocks[-1][0]) + needed > width:
+            blocks.append(margin)
+        blocks[-1] = [line + " " * (needed - cells(x)) + x for line, x in zip(blocks[-1], texts, strict=True)]
+    return "\n".join(line for block in blocks for line in block)
 
 
-def grid_and_reason(line: StyleLine) -> str:
+def grid_and_reason(line: StyleLine, width: int | None = None) -> str:
     if line.sku is not None:
         return line.reason
     grid = size_grid(
-        line.sizes, Stock=in_stock, Buy=lambda x: quantity_text(x.quantity) if x.quantity else "·"
+        line.sizes, width, Stock=in_stock, Buy=lambda x: quantity_text(x.quantity) if x.quantity else "·"
     )
     return f"{grid}\n{line.reason}"

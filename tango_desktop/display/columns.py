@@ -78,6 +78,9 @@ class Column(Generic[Row]):
                 return f"{value:+,.1f}%"
             case "moment":
                 return formats.minute(value)
+            case "bar":
+                whole, half = _bar_cells(value)
+                return "█" * whole + "▌" * half
         return str(value)
 
     def text(self, row: Row, currency: str) -> str:
@@ -96,9 +99,14 @@ class Column(Generic[Row]):
                 text = formats.day(value) if self.kind == "day" else formats.moment(value)
                 return f" {text}" if text[1] == " " else text
             case "bar":
-                whole, half = divmod(round(2 * _BAR_CELLS * min(abs(value), 1)), 2)
+                whole, half = _bar_cells(value)
                 return ("━" * whole + "╸" * half).ljust(_BAR_CELLS)
         return formats.plain(self.printed(row, currency))
+
+
+def _bar_cells(share: float) -> tuple[int, int]:
+    """The whole ones, and whether half of one follows."""
+    return divmod(round(2 * _BAR_CELLS * min(abs(share), 1)), 2)
 
 
 def write_csv(

@@ -39,6 +39,10 @@ def money(amount: float | None, currency: str) -> str:
     return f"{sign}{_symbol(currency)}{amount_text(abs(amount), currency)}"
 
 
+def amounts_in(currency: str) -> str:
+    return "" if currency == UNKNOWN_CURRENCY else f"amounts in {currency}"
+
+
 @cache
 def _symbol(currency: str) -> str:
     """English symbols tell the dollars apart: CA$, A$."""
@@ -74,9 +78,11 @@ def minute(when: str) -> str:
 
 
 def span(dates: "Dates") -> str:
-    if not (dates.start and dates.end):
-        return "all time"
+    if not dates.end:
+        return f"from {day(dates.start)}" if dates.start else "all time"
     last = dates.end - ONE_DAY
+    if not dates.start:
+        return f"through {day(last)}"
     return (
         day(last)
         if last == dates.start

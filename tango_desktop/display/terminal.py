@@ -1,49 +1,71 @@
-"""Printing. A shop's text is never read as markup and never carries terminal escapes."""
+"""Printing, within the terminal's width. A shop's text never carries terminal escapes."""
 
+import os
 import re
 import shutil
 import sys
-import textwrap
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TextIO
 
 from pydantic import BaseModel
 
 from tango_core.domain.direction import fenced, unmarked
 from tango_core.domain.replies import Reply
 from tango_desktop.display.columns import Column, Row
+from tango_desktop.display.table_layout import Strip, layouts, with_room
+from tango_desktop.display.wrapping import wrapped
 
-_FIGURE_WIDTH, _PIPE_WIDTH = 8, 200
+Style = Literal["", "bold", "dim"]
+# Of a pipe, and of sentences however wide the terminal is.
+USUAL_WIDTH = 100
+_NARROWEST = 40
 _ESCAPES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_STYLES = {"bold": "\x1b[1m", "dim": "\x1b[2m"}
+# For a terminal that is not UTF-8, where each would become six characters.
+_PLAIN_STROKES = str.maketrans("─█▌▓▒░·–", "-#|+:..-")
 
 
 def printable(text: str) -> str:
     return _ESCAPES.sub(" ", unmarked(text))
 
 
-def _for_stdout(text: str) -> str:
-    """A program that reads a pipe would take the fences for part of a name."""
-    return fenced(text) if sys.stdout.isatty() else text
+def room(stream: TextIO | None = None) -> int:
+    """The width for tables. COLUMNS sets it for a pipe too."""
+    if (stream or sys.stdout).isatty():
+        return max(shutil.get_terminal_size().columns, _NARROWEST)
+    asked = os.environ.get("COLUMNS", "")
+    return max(int(asked), _NARROWEST) if asked.isdecimal() else USUAL_WIDTH
 
 
-def say(text: str = "") -> None:
-    print(_for_stdout(printable(text)))
+def sentence_room(stream: TextIO | None = None) -> int:
+    return min(room(stream), USUAL_WIDTH)
 
 
-def say_wrapped(text: str, indent: str = "") -> None:
-    """Broken between words on a terminal. A pipe gets one line."""
-    if sys.stdout.isatty():
-        width = shutil.get_terminal_size().columns
-        text = textwrap.fill(
-            text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-        )
-    say(text)
+def paragraph(text: str, indent: str = "", stream: TextIO | None = None) -> str:
+    return "\n".join(wrapped(printable(text), sentence_room(stream), indent))
 
 
-def warn(text: str) -> None:
+def say(text: str = "", indent: str = "", style: Style = "") -> None:
+    """Broken between words. `indent` starts the lines that go on."""
+    _write(paragraph(text, indent), style)
+
+
+def say_verbatim(text: str) -> None:
+    """For what a program reads or a person pastes, which a line break would spoil."""
+    _write(printable(text))
+
+
+def say_answer(answer: str, *scope: str) -> None:
+    """What a command leads with. Under it goes what it is about, such as the shop and the days."""
+    say(answer, style="bold")
+    if any(scope):
+        say(" · ".join(filter(None, scope)), style="dim")
+
+
+def warn(text: str, indent: str = "") -> None:
     """On stderr, so that stdout is ready to paste or pipe."""
     sys.stdout.flush()
-    print(printable(text), file=sys.stderr)
+    print(paragraph(text, indent, sys.stderr), file=sys.stderr)
 
 
 def print_json(model: BaseModel) -> None:
@@ -54,7 +76,7 @@ def print_notes(notes: Iterable[str]) -> None:
     for position, note in enumerate(notes):
         if not position:
             say()
-        say_wrapped(f"Note: {note}", " " * len("Note: "))
+        say(f"Note: {note}", " " * len("Note: "))
 
 
 def print_done(reply: Reply, as_json: bool, *lines: str) -> None:
@@ -66,58 +88,55 @@ def print_done(reply: Reply, as_json: bool, *lines: str) -> None:
 
 
 def print_table(
-    columns: Sequence[Column[Row]], rows: Iterable[Row], currency: str = "", title: str = ""
+    columns: Sequence[Column[Row]],
+    rows: Iterable[Row],
+    currency: str = "",
+    title: str = "",
+    under: Callable[[Row], str] | None = None,
 ) -> None:
-    """Blank titles give no header. A cell's lines after the first are dimmed."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    def cell(text: str) -> Text:
-        first, newline, rest = printable(text).partition("\n")
-        return Text.assemble(first, (newline + rest, "dim"))
-
-    has_header = any(column.title for column in columns)
-    table = Table(box=box.SIMPLE_HEAD, show_header=has_header, show_edge=False, pad_edge=False)
-    for column in columns:
-        heading, right = _heading(column), column.is_right_aligned
-        justify: Literal["right", "left"] = "right" if right else "left"
-        table.add_column(Text(printable(heading)), justify=justify, overflow="fold", no_wrap=column.is_figure)
-    for row in rows:
-        table.add_row(*(cell(column.printed(row, currency)) for column in columns))
-    console = Console(highlight=False)
-    if not console.is_terminal:
-        console.width = _PIPE_WIDTH
-    with console.capture() as laid_out:
+    """After an empty line. Blank titles give no header. `under` gives a row more lines, at full width."""
+    rows, width = list(rows), room()
+    strips = _strips(columns, rows, currency)
+    shown = with_room(strips, width)
+    for position, layout in enumerate(layouts(shown, width)):
+        say()
         if title:
-            console.print(Text(printable(title), style="bold"))
-        console.print(table)
-    # Fenced last, because a name may be wrapped over several lines.
-    print(_for_stdout(laid_out.get()), end="")
+            say(f"{title}, continued" if position else title, style="bold")
+        for line in layout.heading():
+            _write(line)
+        for at, row in enumerate(rows):
+            _write("\n".join(layout.row(at)))
+            if under and not position and (more := under(row)):
+                say("  " + more.replace("\n", "\n  "), style="dim")
+    if left_out := [strip.title for strip in strips if strip not in shown]:
+        say(f"No room for: {', '.join(left_out)}. A wider window or --json has every column.", style="dim")
 
 
 def fitting(columns: Sequence[Column[Row]], rows: Sequence[Row], currency: str) -> list[Column[Row]]:
     """Without the optional columns that `print_table` has no room for."""
-    from rich.cells import cell_len
+    return [strip.column for strip in with_room(_strips(columns, rows, currency), room())]
+
+
+def _strips(columns: Sequence[Column[Row]], rows: Sequence[Row], currency: str) -> list[Strip[Row]]:
+    return [
+        Strip(column, printable(column.title), [printable(column.printed(row, currency)) for row in rows])
+        for column in columns
+    ]
+
+
+def _write(text: str, style: Style = "") -> None:
+    # A program that reads a pipe would take the fences for part of a name.
+    if sys.stdout.isatty():
+        text = fenced(text)
+        if not sys.stdout.encoding.lower().startswith("utf"):
+            text = text.translate(_PLAIN_STROKES)
+        if style and _has_styles():
+            text = f"{_STYLES[style]}{text}\x1b[0m"
+    print(text)
+
+
+def _has_styles() -> bool:
     from rich.console import Console
 
-    from tango_desktop.display.widths import widths_within
-
     console = Console()
-    texts = (
-        [*_heading(each).split("\n"), *(each.printed(row, currency) for row in rows)] for each in columns
-    )
-    # Its columns are one cell further apart than the dashboard's.
-    wanted = [max(map(cell_len, each)) + 1 for each in texts]
-    room = console.width if console.is_terminal else _PIPE_WIDTH
-    return [columns[at] for at in widths_within(room, columns, wanted)]
-
-
-def _heading(column: Column[Row]) -> str:
-    """A figure's is stacked, to leave the width to names."""
-    if not column.is_right_aligned:
-        return column.title
-    return "\n".join(
-        textwrap.wrap(column.title, _FIGURE_WIDTH, break_long_words=False, break_on_hyphens=False)
-    )
+    return bool(console.color_system) and not (console.no_color or console.legacy_windows)

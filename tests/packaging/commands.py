@@ -26,7 +26,7 @@ RUNS = [
     ("import orders.csv --encoding cp1252", "Orders: 1 new"),
     ("status --json", '"lastOrderDate": "2026-03-03"'),
     ("report sales", "21.00"),
-    ("report customers", "Repeat"),
+    ("report customers", "Ordered once"),
     ("report sales --group-by day --html sales.html", "Saved"),
     ("call get_top_countries_by_customers", "Austria"),
     ("import stock.csv", "Products: 1"),
@@ -73,3 +73,11 @@ RUN_ELSEWHERE = {
     "shop add": "test_a_shop_lives_on_postgresql",
     "ask": "test_ask_starts_its_own_server",
 }
+
+
+def command_names(group, within=""):
+    for name, command in group.commands.items():
+        if getattr(command, "commands", None):
+            yield from command_names(command, f"{within}{name} ")
+        elif not command.hidden:
+            yield within + name

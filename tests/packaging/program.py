@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+from tests.support import Printed
+
 # With `--dist loadgroup`, one worker builds while the others go on with other tests.
 NEEDS_THE_BUILD = pytest.mark.xdist_group("standalone")
 
@@ -14,4 +16,4 @@ def run(*words, typed="", code=0, **options):
     )
     assert done.returncode == code, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
-    return done.stdout
+    return Printed(done.stdout)

@@ -17,7 +17,7 @@ from tests.calls import Served
 from tests.desktop.assistant.scripted import calls, says, scripted_model
 from tests.desktop.tray.steps import claude
 from tests.examples import EXAMPLE_CALLS, SHOP_TOOLSETS
-from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS
+from tests.packaging.commands import FILES, RUN_ELSEWHERE, RUNS, command_names
 from tests.packaging.program import NEEDS_THE_BUILD, run
 from tests.platforms.books import Books
 from tests.platforms.shopify import FakeShopify
@@ -45,14 +45,6 @@ def every_import():
                 yield from (alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 yield from (f"{node.module}:{alias.name}" for alias in node.names)
-
-
-def command_names(group, within=""):
-    for name, command in group.commands.items():
-        if getattr(command, "commands", None):
-            yield from command_names(command, f"{within}{name} ")
-        elif not command.hidden:
-            yield within + name
 
 
 @pytest.fixture

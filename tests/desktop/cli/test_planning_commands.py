@@ -26,12 +26,12 @@ def test_the_commands_give_their_tools_answers():
 def test_the_forecast_in_json_has_every_product():
     shop_with(*(product(f"S{number}") for number in range(600)))
     assert len(tango_json("forecast", "--json")["forecasts"]) == 601
-    assert "30 of 601" in tango_here("forecast").stdout
+    assert "The first 20 of 601. --all" in tango_here("forecast").stdout
 
 
 def test_tables_show_the_figures_and_keep_text_as_text():
     plan = tango_here("plan", "--budget", 50).stdout
-    assert "[red]Kiln: buy 25 units of 1 product for 50.00 USD" in plan and "\x1b" not in plan
+    assert plan.startswith("Order 25 units of 1 product from [red]Kiln for $50.00.") and "\x1b" not in plan
     assert "moving averages" in tango_here("forecast", "--sku", "a=1").stdout
     assert "Fill" in tango_here("forecast", "--backtest").stdout
 
@@ -39,7 +39,7 @@ def test_tables_show_the_figures_and_keep_text_as_text():
 def test_from_a_lead_time_to_a_received_order(tmp_path):
     tango_here("update", "--supplier", "[red]kiln", "--lead-time", 30)
     assert tango_json("plan", "--json")["lines"][0]["leadTimeDays"] == 30
-    assert "30.00 USD" in tango_here("purchase", "create", "A=1=12@2.50").stdout
+    assert "12 units for $30.00" in tango_here("purchase", "create", "A=1=12@2.50").stdout
     tango_here("purchase", "export", "po-1", "-o", "order.csv")
     assert ",12,2.50,30.00,USD" in (tmp_path / "order.csv").read_text(encoding="utf-8-sig")
     assert "File exists" in tango_here("purchase", "export", "1", "-o", "order.csv", code=1).stderr
@@ -69,7 +69,7 @@ def test_terms_promotions_and_closures_reach_the_plan():
 
 def test_a_style_is_printed_as_a_size_grid():
     shop_with(*sizes("Tee", S=0, M=900), *sizes_selling("Tee", lambda _, size: size in "SM"))
-    assert re.search(r"Size +S +M *\nStock +0 +900 *\nBuy +\d+ +·", tango_here("plan").stdout)
+    assert re.search(r"Size +S +M *\n +Stock +0 +900 *\n +Buy +\d+ +·", tango_here("plan").stdout)
     assert "Tee lacks S" in tango_here("forecast", "--style", "tee").stdout
     assert "M: 900" in tango_here("report", "inventory", "--show", "broken").stdout
     assert "Tee - M" in tango_here("plan", "--show", "overstock").stdout

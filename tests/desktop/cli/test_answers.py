@@ -1,0 +1,97 @@
+"""What a command says first is true of the whole shop, however few rows follow."""
+
+import pytest
+
+from tests.core.planning.shops import selling
+from tests.records import line, order, product, shop_with
+from tests.support import tango_here, tango_json
+
+
+def lead(*arguments):
+    return " ".join(tango_here(*arguments).stdout.split("\n\n")[0].split())
+
+
+def rows(*arguments):
+    return [" ".join(each.split()) for each in tango_here(*arguments).stdout.splitlines()]
+
+
+@pytest.fixture
+def two_months():
+    shop_with(
+        product("A", cost=4),
+        order(1, "2025-01-01", line("A", 1, 100, "Mug"), customer="ada", country="DE"),
+        order(2, "2025-01-31", line("A", 1, 100, "Mug"), customer="bo", country="FR"),
+        order(3, "2025-02-01", line("A", 2, 100, "Mug"), customer="ada", country="DE"),
+        order(4, "2025-02-28", line("B", 1, 100, "Pen"), customer="cy", country="FR"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        (
+            "--group-by country",
+            "Net sales were $500.00 from 4 orders. The top country is Germany, with $300.00.",
+        ),
+        ("--country FR", "Net sales were $200.00 from 2 orders. mine · all time · country: "),
+        ("--from 2025-02-01", "Net sales were $300.00 from 2 orders. mine · from 1 Feb 2025"),
+        (
+            "--from 2025-02-01 --to 2025-03-01 --compare previous_period",
+            "Net sales were $300.00 from 2 orders, up 50.0% on the period before",
+        ),
+        ("--from 2026-01-01", "Tango has no orders for these days."),
+        ("--measures units,customers", "In all: units 5; customers 3."),
+        (
+            "profit",
+            "Profit is unknown. Net sales were $500.00, and 20% of that is from goods without a cost.",
+        ),
+        ("profit --product A", "Net profit was $384.00 on net sales of $400.00, before the costs that Tango"),
+        ("change --from 2025-01-01 --to 2025-02-01", "Tango cannot tell what changed"),
+        ("customers", "3 customers ordered, 1 of them (33.3%) more than once."),
+    ],
+)
+def test_a_report_leads_with_its_answer(two_months, command, said):
+    assert lead("report", *command.split()).startswith(said)
+
+
+def test_a_page_of_groups_names_no_leader(two_months):
+    assert "top" not in lead("report", "--group-by", "country", "--order", "asc", "--limit", 1)
+
+
+def test_customers_get_bars_and_a_shaded_grid(two_months):
+    printed = rows("report", "customers")
+    assert {"Ordered once 2 " + "█" * 16, "Ordered again 1 " + "█" * 8} <= set(printed)
+    assert "Customer ada 2 300.00 " + "█" * 16 in printed
+    assert {"2025-01 2 50█ 50.0% 400.00", "2025-02 1 0.0% 100.00"} <= set(printed)
+
+
+def test_a_long_list_is_cut_and_a_list_of_days_keeps_the_latest():
+    shop_with(
+        *(order(n, f"2025-{n // 28 + 1:02}-{n % 28 + 1:02}", line(f"S{n}", 1, n + 1)) for n in range(56))
+    )
+    by_product, by_day = (tango_here("report", "--group-by", each).stdout for each in ("product", "day"))
+    assert "The first 20 of 56. --all" in by_product and "S55" in by_product and "S35" not in by_product
+    assert "The latest 31 of 59. --all" in by_day and "2025-02-28" in by_day and "\n2025-01-02" not in by_day
+    assert tango_here("report", "--group-by", "product", "--all").stdout.count("Article S") == 56 + 1
+
+
+def test_a_cut_plan_shows_the_most_urgent_and_counts_them_all():
+    shop_with(
+        *(product(f"S{n}", stock=0, cost=2 if n else None, supplier=f"Maker {n % 3}") for n in range(15)),
+        *selling(**{f"S{n}": n + 1 for n in range(15)}),
+    )
+    totals, printed = tango_json("plan", "--json")["totals"], tango_here("plan").stdout
+    said = f"Order {totals['units']:,} units of 15 products from 3 suppliers "
+    said += f"for at least ${totals['cost']:,.2f}."
+    assert lead("plan").startswith(said) and lead("plan", "--limit", 1).startswith(said)
+    assert "(S14)" in printed and "(S0)" not in printed and "The first 8 of 15. --all" in printed
+    assert tango_here("plan", "--all").stdout.count("Article S") >= 15
+
+
+def test_a_column_that_was_asked_for_is_never_dropped(monkeypatch):
+    shop_with(order(1, "2025-01-01", line("A", 1, 1_234_567)))
+    monkeypatch.setenv("COLUMNS", "60")
+    asked = "gross_sales,net_sales,total_sales,average_order_value,average_price,margin"
+    by_product = tango_here("report", "--group-by", "product", "--measures", asked).stdout
+    table = by_product[by_product.index("By product") : by_product.index("Totals")]
+    assert table.count("1,234,567.00") == 5 and "unknown" in table and "continued" in table
