@@ -101,6 +101,10 @@ class FakeStripe(Fake):
     def _way(self, sale):
         return "charge" if not self.itemises_sales and sale.id % 4 == 0 else way_of(sale)
 
+    def _customer(self, sale):
+        """Every invoice has one."""
+        return f"cus_{sale.email.partition('@')[0]}" if self._way(sale) in ("invoice", "both") else None
+
     @property
     def _currency(self):
         return self.books.currency.lower()
@@ -132,8 +136,12 @@ class FakeStripe(Fake):
             del shown[name]
             if name in expanded or name == "lines":
                 shown[name] = nested(row[name])
-        if "payment_intent" in expanded:
-            shown["payment_intent"] = self._expanded(row["payment_intent"])
+        if expanded & {"payment_intent", "payment_intent.latest_charge"}:
+            inner = {each.removeprefix("payment_intent.") for each in expanded - {"payment_intent"}}
+            shown["payment_intent"] = self._shown(self._expanded(row["payment_intent"]), inner)
+        if "latest_charge" in expanded and row["object"] == "payment_intent":
+            charges = (each for each in self.rows("charges") if each["id"] == row["latest_charge"])
+            shown["latest_charge"] = next(charges, None)
         if "payment.payment_intent" in expanded and (intent := row["payment"].get("payment_intent")):
             shown["payment"] = row["payment"] | {"payment_intent": self._expanded(intent)}
         return shown
@@ -141,7 +149,7 @@ class FakeStripe(Fake):
     def _expanded(self, intent):
         return self._intent(self.books.sales[int(intent[3:])]) | self.amended.get(intent, {})
 
-    def _page(self, rows, query, expanded=()):
+    def _page(self, rows, query, expanded=frozenset()):
         size = int(query.get("limit", 10))
         assert 0 < size <= 100
         ids = [row["id"] for row in rows]
@@ -207,6 +215,7 @@ class FakeStripe(Fake):
             "latest_charge": f"ch_{sale.id}",
             "amount": sale.total,
             "amount_received": sale.total * is_paid,
+            "currency": self._currency,
         }
 
     def _charge(self, sale):
@@ -217,7 +226,8 @@ class FakeStripe(Fake):
             "payment_intent": intent["id"],
             "created": seconds(sale.at),
             "currency": self._currency,
-            "customer": None,
+            "customer": self._customer(sale),
+            "disputed": any(each["payment_intent"] == intent["id"] for each in self.extra["disputes"]),
             "status": "failed" if intent["status"] == "canceled" else "succeeded",
             "captured": intent["status"] == "succeeded",
             "amount": intent["amount"],
@@ -248,7 +258,7 @@ class FakeStripe(Fake):
         return {
             "created": seconds(sale.at),
             "currency": self._currency,
-            "customer": None,
+            "customer": self._customer(sale),
             "shipping_cost": cost,
         }
 

@@ -25,6 +25,11 @@ class NotPermitted(AccessRefused):
     """The key is good, but may not read this."""
 
 
+class Missing(PlatformFault):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"Stripe does not send {what}, so nothing was changed. Sync again later.")
+
+
 def id_of(reference: Any) -> str:
     """An object comes as its id unless it was expanded."""
     return str(reference["id"] if isinstance(reference, dict) else reference or "")
@@ -46,6 +51,7 @@ class _Transport(stripe.HTTPClient):
 
 class Client:
     def __init__(self, access: Access, log: SyncLog) -> None:
+        self.log = log
         self.web = Web(access, "Stripe", log)
         self._sdk = stripe.StripeClient(
             access.secrets["key"],

@@ -19,19 +19,21 @@ class Feed:
     @property
     def place(self) -> Cursor:
         """The latest rows' ids and times."""
-        since = self._since
+        since = self.since
         return {key: created for key, created in self._seen.items() if created >= since}
 
     def skip_to_now(self) -> None:
         """The rows of the last minutes before are still to come."""
         self._seen = {"": first(self._client.get(self._path, limit=1)["data"]).get("created", 0)}
 
-    def unseen(self, **params: Any) -> Iterator[Row]:
-        for row in self._client.every(self._path, created={"gte": self._since}, **params):
+    def unseen(self, earlier_seconds: int = 0, **params: Any) -> Iterator[Row]:
+        """With all rows of the `earlier_seconds` before `since`, of which the place knows nothing."""
+        oldest = max(self.since - earlier_seconds, 0)
+        for row in self._client.every(self._path, created={"gte": oldest}, **params):
             if row["id"] not in self._seen:
                 self._seen[row["id"]] = row["created"]
                 yield row
 
     @property
-    def _since(self) -> int:
+    def since(self) -> int:
         return max(max(self._seen.values(), default=0) - self._late_seconds, 0)

@@ -87,15 +87,12 @@ def session_order(row: Row, taken: list[TakenBack], zone: tzinfo) -> Order:
     elif state != "succeeded":
         order.status = "not_paid"
         order.payment_status = "authorized" if state == "requires_capture" else "pending"
-    elif released(intent):
-        _reduce(order, Decimal(intent["amount_received"]) / intent["amount"], currency)
+    elif "amount_received" in intent and intent["currency"] == row["currency"]:
+        # More or less may have been captured than the session asked for.
+        if intent["amount_received"] < row["amount_total"]:
+            _reduce(order, Decimal(intent["amount_received"]) / row["amount_total"], currency)
+        order.total = major(intent["amount_received"], currency)
     return _completed(order, row, taken, None, zone)
-
-
-def released(intent: Row) -> int:
-    """What was authorised, and let go by a partial capture."""
-    has_both = intent.get("status") == "succeeded" and "amount_received" in intent
-    return max(int(intent["amount"] - intent["amount_received"]), 0) if has_both else 0
 
 
 def has_gone_through(charge: Row) -> bool:

@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import tzinfo
-from functools import cache
+from functools import cache, lru_cache
 
 from tango_core.domain.links import Fact, Held, Removed
 from tango_core.domain.records import Order
-from tango_core.sources.stripe.client import Client, NotPermitted, Row, id_of
+from tango_core.sources.stripe.client import Client, Missing, NotPermitted, Row, id_of
 from tango_core.sources.stripe.records import (
     charge_order,
     has_gone_through,
     invoice_order,
     is_a_sale,
     payment_of,
-    released,
     session_order,
 )
 from tango_core.sources.stripe.reversals import Reversals, TakenBack, credited
@@ -23,35 +22,41 @@ from tango_core.sources.values import reading, text
 # In the order of a read of everything: each charge is a sale, until a session or an invoice claims it.
 LISTS = CHARGES, SESSIONS, INVOICES = "charges", "checkout/sessions", "invoices"
 _EXPANDED = {CHARGES: (), SESSIONS: ("line_items", "payment_intent"), INVOICES: ("payments",)}
+# A sale that is read by itself brings its charge, which says what has been taken back.
+_EXPANDED_ALONE = _EXPANDED | {SESSIONS: ("line_items", "payment_intent.latest_charge")}
 
 
 class Sales:
     def __init__(self, client: Client, zone: tzinfo, held: Held) -> None:
         self._client, self._zone, self._held = client, zone, held
-        self._reversals = Reversals(client)
         # The charge and the amount of each payment of an invoice.
         self._intents: dict[str, tuple[str, int]] = {}
-        self._location = cache(self._location_named)
+        self._location, self._charge_of = cache(self._location_named), lru_cache(1)(self._fetch_charge)
         # The ids of every sale, payment and reversal that has been read.
         self.read: set[str] = set()
+        self._reversals = Reversals(client, self.read)
         self.paid_invoices: set[str] = set()
+        # The invoice that a payment's session has made.
+        self._made: dict[str, str] = {}
         self._sharing: set[str] = set()
 
     def prepare_for_all(self, resumes: bool) -> None:
-        self.read |= self._reversals.read_all()
+        self._reversals.read_all()
         for row in self._client.every("invoice_payments", expand=["data.payment.payment_intent"]):
             if row["status"] == "paid" and (payment := payment_of(row["payment"])):
-                intent = row["payment"].get("payment_intent")
-                self._remember(intent if isinstance(intent, dict) else {"id": payment})
+                intent = row["payment"].get("payment_intent") or {}
+                self._intents[payment] = id_of(intent.get("latest_charge")), intent.get("amount_received", 0)
                 self.paid_invoices.add(id_of(row["invoice"]))
         if resumes:
             known = {sale.number for sale in self._held.sales.values()} | self._intents.keys()
-            self.read.update(each["id"] for each in self._client.every(CHARGES) if payment_of(each) in known)
+            for charge in self._client.every(CHARGES):
+                if payment_of(charge) in known:
+                    self._note(charge)
 
     def unclaimed(self) -> set[str]:
-        """After all lists: the payments that still count by themselves, though they paid for a sale."""
-        of_sessions = {sale.number for key, sale in self._held.sales.items() if key.startswith("cs_")}
-        return (of_sessions | self._intents.keys()) & self._held.orders.keys()
+        """After all lists: the payments for a sale that still count by themselves, or not at all."""
+        claimed = self._held_sessions().keys() | self._intents.keys()
+        return (claimed & self._held.orders.keys()) | self._lost()
 
     def all_of(self, path: str, after: str | None) -> Iterator[tuple[list[Fact], str | None]]:
         """Each page, with the last id that is sure to remain: a draft can be deleted."""
@@ -64,9 +69,19 @@ class Sales:
     def these(self, sales: Iterable[str], payments: Iterable[str]) -> Iterator[Fact]:
         """The sales with those ids, and the ones that those payments paid for."""
         yield from self._by_id(sales)
-        for payment in sorted(payments):
+        unread = {*payments, *self._lost()} - self.read - {""}
+        sessions = self._held_sessions() if unread else {}
+        for payment in sorted(unread):
             if payment not in self.read:
-                yield from self._paid_by(payment)
+                yield from self._paid_by(payment, sessions.get(payment))
+
+    def _held_sessions(self) -> dict[str, str]:
+        """By their payments."""
+        return {sale.number: key for key, sale in self._held.sales.items() if key.startswith("cs_")}
+
+    def _lost(self) -> set[str]:
+        """The payments that gave way to an invoice that has not come."""
+        return {payment for payment, invoice in self._made.items() if invoice not in self._held.orders}
 
     def _by_id(self, sales: Iterable[str]) -> Iterator[Fact]:
         """With the invoices that share a payment with them, whose parts of a refund may have moved."""
@@ -74,39 +89,51 @@ class Sales:
         while waiting:
             self.read.add(key := waiting.pop())
             path = SESSIONS if key.startswith("cs_") else INVOICES
-            row = self._client.get(f"{path}/{key}", expand=list(_EXPANDED[path]))
+            row = self._client.get(f"{path}/{key}", expand=list(_EXPANDED_ALONE[path]))
             facts = self._facts(path, row) if row else []
             yield from facts
             if not any(isinstance(each, Order) for each in facts):
                 yield Removed("order", key)
             waiting |= self._sharing - self.read
 
-    def _paid_by(self, payment: str) -> Iterator[Fact]:
-        every, charge = self._client.every, {}
-        if payment.startswith("pi_"):
-            sessions = [
-                x for x in every(SESSIONS, payment_intent=payment) if id_of(x["payment_intent"]) == payment
-            ]
-            complete = [each for each in sessions if each["status"] == "complete"]
-            sales = {each["id"] for each in complete if is_a_sale(each)} or set(self._invoices_of(payment))
-            if complete or sales:
-                yield from self._by_id(sales | {each["id"] for each in complete})
+    def _paid_by(self, payment: str, held_session: str | None) -> Iterator[Fact]:
+        """A list can be wrongly empty, so a payment counts by itself only when no way leads to a sale."""
+        for sales in self._leads(payment, held_session):
+            yield from self._by_id(sales)
+            if payment in self.read:
                 return
-            charges = (each for each in every(CHARGES, payment_intent=payment) if payment_of(each) == payment)
-            charge = next(filter(has_gone_through, charges), {})
-        elif (charge := self._client.get(f"{CHARGES}/{payment}")) and charge["customer"]:
-            # Nothing finds an invoice by a charge that has no intent.
-            its_own = every(INVOICES, customer=id_of(charge["customer"]), expand=["data.payments"])
-            paid = {
-                x["id"]
-                for x in its_own
-                if payment in (payment_of(y["payment"]) for y in x["payments"]["data"])
-            }
-            if paid:
-                yield from self._by_id(paid)
-                return
+        if self._made.get(payment) in self._held.orders:
+            return
+        charge = self._charge_of(payment)
         facts = self._facts(CHARGES, charge) if charge else []
         yield from facts or self._removed(payment)
+
+    def _leads(self, payment: str, held_session: str | None) -> Iterator[Iterable[str]]:
+        """The ids of the sales that it may have paid for, the cheapest to find first."""
+        yield filter(None, [held_session])
+        if payment.startswith("pi_"):
+            sessions = self._client.every(SESSIONS, payment_intent=payment, status="complete")
+            yield [each["id"] for each in sessions if id_of(each["payment_intent"]) == payment]
+            yield [*self._invoices_of(payment), *filter(None, [self._made.get(payment)])]
+        # The only way to an invoice from a charge that has no intent.
+        if customer := id_of(self._charge_of(payment).get("customer")):
+            yield [
+                invoice["id"]
+                for invoice in self._client.every(INVOICES, customer=customer, expand=["data.payments"])
+                if payment in (payment_of(each["payment"]) for each in invoice["payments"]["data"])
+            ]
+
+    def _fetch_charge(self, payment: str) -> Row:
+        """By id. Empty if there is none."""
+        if payment.startswith("pi_"):
+            intent = self._client.get(f"payment_intents/{payment}", expand=["latest_charge"])
+            return intent.get("latest_charge") or {}
+        return self._client.get(f"{CHARGES}/{payment}")
+
+    def _note(self, charge: Row) -> None:
+        if has_gone_through(charge):
+            self.read.add(charge["id"])
+            self._reversals.expect(payment_of(charge), charge)
 
     def _facts(self, path: str, row: Row) -> list[Fact]:
         read = {CHARGES: self._charge, SESSIONS: self._session, INVOICES: self._invoice}[path]
@@ -115,9 +142,8 @@ class Sales:
 
     def _charge(self, row: Row) -> Iterator[Fact]:
         if has_gone_through(row):
-            self.read.add(row["id"])
-            self._reversals.confirm(payment_of(row), row["amount_refunded"])
-            taken = self._reversals.of_payment(payment_of(row), row["amount"] - row["amount_captured"])
+            self._note(row)
+            taken = self._reversals.of_payment(payment_of(row))
             order, method = charge_order(row, taken, self._zone), row.get("payment_method_details") or {}
             if reader_at := (method.get(method.get("type")) or {}).get("location"):
                 order.location = self._location(reader_at)
@@ -125,26 +151,30 @@ class Sales:
 
     def _session(self, row: Row) -> Iterator[Fact]:
         intent = row["payment_intent"] or {}
-        if row["status"] == "complete":
-            yield from self._removed(id_of(intent))
+        payment = id_of(intent)
+        if payment and row["invoice"]:
+            self._made[payment] = id_of(row["invoice"])
+            yield from self._removed(payment)
         if is_a_sale(row):
-            self.read.add(id_of(intent))
+            self.read.add(payment)
+            yield from self._removed(payment)
+            if isinstance(charge := intent.get("latest_charge"), dict):
+                self._note(charge)
             row["line_items"] = self._client.whole(row["line_items"], f"{SESSIONS}/{row['id']}/line_items")
-            taken = self._reversals.of_payment(intent["id"], released(intent)) if intent else []
+            taken = self._reversals.of_payment(payment) if payment else []
             yield session_order(row, taken, self._zone)
 
     def _invoice(self, row: Row) -> Iterator[Fact]:
         if row["status"] == "draft":
             return
-        is_credited = row["pre_payment_credit_notes_amount"] or row["post_payment_credit_notes_amount"]
-        taken = list(credited(self._reversals.credit_notes(row["id"]))) if is_credited else []
+        taken = list(credited(self._reversals.credit_notes(row)))
         row["paid_by"] = []
         for each in self._client.whole(row["payments"], "invoice_payments", invoice=row["id"]):
             if each["status"] != "canceled" and (payment := payment_of(each["payment"])):
                 row["paid_by"].append(payment)
                 yield from self._removed(payment)
+                self.read.add(payment)
                 if each["status"] == "paid":
-                    self.read.add(payment)
                     charge, received = self._intent(payment)
                     row["paid_by"].append(charge)
                     taken += self._taken_from(row["id"], payment, each.get("amount_paid", 0) >= received > 0)
@@ -155,16 +185,18 @@ class Sales:
 
     def _taken_from(self, invoice: str, payment: str, is_all_its_own: bool) -> list[TakenBack]:
         taken = self._reversals.of_payment(payment)
-        paid = self._invoices_of(payment) if taken and not is_all_its_own else {}
-        if len(paid) < 2 or invoice not in paid:
+        if is_all_its_own or not payment.startswith("pi_"):
             return taken
-        self._sharing.update(paid)
+        # Also with nothing taken, since the others may hold parts of a refund that has failed.
+        self._sharing.update(paid := self._invoices_of(payment))
+        if invoice not in paid:
+            raise Missing(f"the invoices that {payment} paid")
         return [self._reversals.share(each, invoice, paid) for each in taken]
 
     def _invoices_of(self, intent: str) -> dict[str, int]:
         """With what it paid of each."""
         chosen = {"type": "payment_intent", "payment_intent": intent}
-        rows = self._client.every("invoice_payments", payment=chosen) if intent.startswith("pi_") else ()
+        rows = self._client.every("invoice_payments", payment=chosen)
         return {
             id_of(row["invoice"]): row.get("amount_paid") or 0
             for row in rows
@@ -172,12 +204,11 @@ class Sales:
         }
 
     def _intent(self, payment: str) -> tuple[str, int]:
-        if payment.startswith("pi_") and payment not in self._intents:
-            self._remember(self._client.get(f"payment_intents/{payment}") or {"id": payment})
-        return self._intents.get(payment, ("", 0))
-
-    def _remember(self, intent: Row) -> None:
-        self._intents[intent["id"]] = id_of(intent.get("latest_charge")), intent.get("amount_received", 0)
+        if payment not in self._intents:
+            if charge := self._charge_of(payment):
+                self._note(charge)
+            self._intents[payment] = charge.get("id", ""), charge.get("amount_captured", 0)
+        return self._intents[payment]
 
     def _removed(self, payment: str) -> list[Fact]:
         """If it has counted by itself."""

@@ -9,13 +9,15 @@ from zoneinfo import ZoneInfo
 from tango_core.domain.errors import AccessRefused
 from tango_core.domain.links import Access, Account, Checkpoint, Cursor, Held, News, Removed, SyncLog
 from tango_core.domain.records import Product
-from tango_core.sources.stripe.client import Client, NotPermitted, Row, id_of
+from tango_core.sources.stripe.client import Client, Missing, NotPermitted, Row, id_of
 from tango_core.sources.stripe.feeds import Feed
 from tango_core.sources.stripe.records import fees_of, payment_of, product_from
 from tango_core.sources.stripe.sales import LISTS, Sales
 from tango_core.sources.values import reading, text
 
 _EVENTS_LATE_SECONDS, _BALANCE_LATE_SECONDS = 10 * 60, 6 * 3_600
+# How much further back a thorough sync looks for fees.
+_FEES_LATE_SECONDS = 7 * 86_400
 _BALANCE = "balance_transactions"
 # The list that has a balance transaction's source, by how its id starts.
 _MOVES_MONEY = {
@@ -106,21 +108,23 @@ class StripeSource:
 
         # An event is in the API version of its day, so only ids are taken from it.
         for event in events.unseen(types=list(_EVENTS)):
-            kind, key = _subject(changed := event["data"]["object"])
+            kind, key = _subject(event["data"]["object"])
             touched[kind].add(key)
-            sales.read.add(changed.get("id", ""))
         balance = Feed(self._client, _BALANCE, cursor.get("balance", {}), _BALANCE_LATE_SECONDS)
         # A key that has just been allowed the Balance brings the fees of all time.
-        checked_from = 0 if "left" in cursor or balance.place else cursor["at"] - _BALANCE_LATE_SECONDS
-        for row in self._unseen_in(balance):
+        is_new = not ("left" in cursor or balance.place)
+        checked_from = cursor["at"] - _BALANCE_LATE_SECONDS if is_new else balance.since
+        moved_money = set()
+        for row in self._unseen_in(balance, thorough):
             with reading(row["id"]):
                 fees = fees_of(row, self._zone)
             yield from [fees] if fees.costs else ()
-            # The check: all that has moved money must have been read.
-            path = _MOVES_MONEY.get((source := id_of(row["source"])).partition("_")[0])
-            if path and source not in sales.read and row["created"] >= checked_from:
-                touched["payment"].add(payment_of(self._client.get(f"{path}/{source}")))
-        yield from Sales(self._client, self._zone, held).these(touched["sale"], touched["payment"] - {""})
+            if (source := id_of(row["source"])) not in sales.read and row["created"] >= checked_from:
+                moved_money.add(source)
+        changed = Sales(self._client, self._zone, held)
+        yield from changed.these(touched["sale"], touched["payment"])
+        # The check: all that has moved money must have been read.
+        yield from changed.these((), set(self._payments_of(moved_money - changed.read)))
         if thorough or touched["catalogue"] or "left" in cursor:
             self.log.doing = "Reading products"
             yield from self._catalogue(held)
@@ -135,9 +139,16 @@ class StripeSource:
                 yield Checkpoint(cursor | {"left": dict(left)})
             del left[path]
 
-    def _unseen_in(self, balance: Feed) -> Iterator[Row]:
+    def _payments_of(self, sources: set[str]) -> Iterator[str]:
+        for source in sorted(sources):
+            if path := _MOVES_MONEY.get(source.partition("_")[0]):
+                if not (row := self._client.get(f"{path}/{source}")):
+                    raise Missing(f"{source}, which is in its balance")
+                yield payment_of(row)
+
+    def _unseen_in(self, balance: Feed, thorough: bool) -> Iterator[Row]:
         try:
-            yield from balance.unseen()
+            yield from balance.unseen(_FEES_LATE_SECONDS if thorough else 0)
         except NotPermitted:
             self.log.note("The Stripe key may not read the Balance, so it gives no fees and checks no sync.")
 

@@ -132,6 +132,20 @@ def test_stripes_own_bills_count_once_and_withheld_tax_not_at_all(start, tmp_pat
 
 
 @pytest.mark.one_engine
+def test_a_fee_that_reaches_stripes_balance_days_late_comes_with_a_thorough_sync(start):
+    fake, true = with_fees(start("stripe", orders=6))
+    link(fake)
+    late = fake.books.sell()
+    fake.lost = {f"txn_ch_{late.id}"}
+    fake.books.wait(days=3)
+    prompt = fake.books.sell()
+    later(fake)
+    fake.lost = set()
+    later(fake, days=1)
+    assert fees() == (true + late.fee + prompt.fee, 0)
+
+
+@pytest.mark.one_engine
 def test_a_key_that_is_later_allowed_the_balance_brings_all_fees_in_a_few_reads(start):
     fake, true = with_fees(start("stripe", orders=30))
     fake.forbidden = {"balance_transactions"}

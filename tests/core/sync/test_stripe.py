@@ -3,7 +3,7 @@ import json
 import pytest
 
 import tango_core
-from tango_core import AccessRefused
+from tango_core import AccessRefused, PlatformFault
 from tango_core.sources.stripe import PLATFORM
 from tests.calls import ask, notes
 from tests.platforms.linked_shops import assert_equals_the_books, figures, later, link, news, sync
@@ -14,6 +14,15 @@ pytestmark = pytest.mark.one_engine
 
 def total():
     return round(ask("sales_report")["totals"]["totalSales"] * 100)
+
+
+def true_total(fake):
+    return sum(fake.books.figures()[0].values())
+
+
+def emptying(listed):
+    empty = 200, {"object": "list", "data": [], "has_more": False}, {}
+    return lambda request: empty if request.path.endswith(listed) else None
 
 
 def sold_by(fake, way):
@@ -135,7 +144,7 @@ def test_a_sale_carries_stripes_ids_and_the_order_that_it_names(start):
 @pytest.mark.parametrize("lists_the_rest_as_a_refund", [False, True])
 def test_an_authorisation_counts_when_and_as_far_as_it_is_captured(start, lists_the_rest_as_a_refund):
     fake = start("stripe", orders=15)
-    sale, whole = sold_by(fake, "session"), sum(fake.books.figures()[0].values())
+    sale, whole = sold_by(fake, "session"), true_total(fake)
     intent = {"status": "requires_capture", "capture_method": "manual", "amount": sale.total}
     fake.amended[f"pi_{sale.id}"] = intent
     link(fake)
@@ -171,7 +180,7 @@ def test_an_authorisation_that_lapses_is_found_within_a_day(start):
 )
 def test_an_unpaid_invoice_is_a_sale_only_while_it_is_on_credit(start, status, collected, paid, counts):
     fake = start("stripe", orders=15)
-    sale, whole = sold_by(fake, "invoice"), sum(fake.books.figures()[0].values())
+    sale, whole = sold_by(fake, "invoice"), true_total(fake)
     fake.amended[f"in_{sale.id}"] = {
         "status": status,
         "collection_method": collected,
@@ -212,7 +221,7 @@ def by_itself(fake):
 
 def test_a_payment_without_a_session_or_an_invoice_counts_once_it_has_gone_through(start):
     fake = start("stripe", orders=20)
-    sale, whole = by_itself(fake), sum(fake.books.figures()[0].values())
+    sale, whole = by_itself(fake), true_total(fake)
     intent = fake.amended[f"pi_{sale.id}"] = {"status": "requires_capture", "amount_received": 0}
     assert link(fake).orders.new == 19 and total() == whole - sale.total
     intent |= {"status": "succeeded", "amount_received": sale.total - 100}
@@ -239,11 +248,91 @@ def test_a_list_that_ends_early_neither_loses_nor_doubles_a_sale(start, listed):
     fake = start("stripe", orders=30)
     by_itself(fake)
     link(fake)
-    empty = 200, {"object": "list", "data": [], "has_more": False}, {}
-    fake.meddle = lambda x: empty if x.path.endswith(listed) and "payment_intent" not in x.query else None
+    fake.meddle = lambda x: None if "payment_intent" in x.query else emptying(listed)(x)
     assert sync(fake, full=True).in_words() == "Nothing new."
     link(fake, "fresh")
     assert figures("fresh")[0] == figures()[0] == fake.books.figures()[0]
+
+
+@pytest.mark.parametrize("listed", ["sessions", "invoice_payments", "invoices", "charges"])
+def test_an_empty_list_does_not_keep_a_refund_from_its_sale(start, listed):
+    fake = start("stripe", orders=15)
+    by_itself(fake)
+    link(fake)
+    for sale in {fake._way(each): each for each in fake.books.sales.values()}.values():
+        fake.books.refund(sale, itemised=False, amount=100)
+    fake.meddle = emptying(listed)
+    later(fake)
+    assert total() == true_total(fake)
+
+
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize(
+    ("way", "listed"),
+    [("session", "refunds"), ("invoice", "refunds"), ("session", "disputes"), ("invoice", "credit_notes")],
+)
+def test_a_list_with_less_than_was_taken_back_fails_the_sync(start, way, listed, full):
+    fake = start("stripe", orders=15)
+    fake.forbidden = {"balance_transactions"}
+    link(fake)
+    sale, before = sold_by(fake, way), total()
+    taken = {"amount": 100, "created": seconds(fake.books.now)}
+    if listed == "refunds":
+        fake.books.refund(sale, itemised=False, amount=100)
+    elif listed == "disputes":
+        taken |= {"id": "du_1", "object": "dispute", "payment_intent": f"pi_{sale.id}", "reason": "general"}
+        fake.add(listed, "charge.dispute.closed", taken | {"status": "lost"})
+    else:
+        taken |= {"id": "cn_1", "object": "credit_note", "invoice": f"in_{sale.id}", "refunds": []}
+        fake.add(listed, "credit_note.created", taken | {"status": "issued"})
+    fake.meddle = emptying(listed)
+    with pytest.raises(PlatformFault, match=f"does not send all {listed.replace('_', ' ')}"):
+        sync(fake, full=full)
+    assert total() == before
+    fake.meddle = lambda _: None
+    later(fake)
+    assert total() == before - 100
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+def test_a_payment_in_the_balance_that_does_not_come_fails_the_sync(start, is_first):
+    fake = start("stripe", orders=3)
+    fake._way = lambda _: "charge"
+    link(fake, then_sync=not is_first)
+    fake.lost = {key := f"ch_{fake.books.sell().id}"}
+    with pytest.raises(PlatformFault, match=key):
+        later(fake)
+    fake.lost = set()
+    later(fake)
+    assert total() == true_total(fake)
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_payment_counts_by_itself_until_its_sessions_invoice_is_there(start, is_first, is_named):
+    fake = start("stripe", orders=0)
+    fake._way = lambda _: "both"
+    link(fake, then_sync=not is_first)
+    sale = fake.books.sell()
+    fake.lost = {invoice := f"in_{sale.id}", f"inpay_{sale.id}"}
+    makes_one = {"invoice_creation": {"enabled": True}, "invoice": invoice if is_named else None}
+    fake.amended[f"cs_{sale.id}"] = makes_one
+    later(fake)
+    assert total() == sale.total
+    fake.lost = set()
+    fake.announce("invoice.paid", {"object": "invoice", "id": invoice})
+    assert later(fake).in_words() == "Orders: 1 new, 1 removed." and total() == sale.total
+
+
+@pytest.mark.parametrize("is_authorised", [False, True])
+def test_a_session_counts_all_that_was_captured_beyond_its_total(start, is_authorised):
+    fake = start("stripe", orders=15)
+    sale = sold_by(fake, "session")
+    more = sale.total + 2000
+    fake.amended[f"pi_{sale.id}"] = {"amount": more if is_authorised else sale.total, "amount_received": more}
+    link(fake)
+    assert total() == true_total(fake) + 2000
+    assert ask("sales_report")["totals"]["adjustments"] == 20
 
 
 def test_a_charge_from_before_payment_intents_and_one_at_a_card_reader(start):
@@ -270,7 +359,7 @@ def test_a_charge_from_before_payment_intents_and_one_at_a_card_reader(start):
 @pytest.mark.parametrize(("category", "refunded"), [("refund", 100), ("partial_capture_reversal", 0)])
 def test_a_refund_as_large_as_what_was_not_captured_is_told_from_it(start, category, refunded):
     fake = start("stripe", orders=15)
-    sale, whole = sold_by(fake, "session"), sum(fake.books.figures()[0].values())
+    sale, whole = sold_by(fake, "session"), true_total(fake)
     fake.amended[f"pi_{sale.id}"] = {"amount_received": sale.total - 100}
     key = f"re_{fake.books.refund(sale, itemised=False, amount=100).id}"
     fake.amended |= {
@@ -281,7 +370,31 @@ def test_a_refund_as_large_as_what_was_not_captured_is_told_from_it(start, categ
     assert total() == whole - 100 - refunded
 
 
-def test_a_refund_of_one_payment_for_two_invoices_is_taken_once(start):
+@pytest.mark.parametrize(
+    ("said", "others", "left", "is_sure"),
+    [
+        ({}, 0, 0, False),
+        ({"destination_details": {"card": {"type": "reversal"}}}, 0, 5000, False),
+        ({"reason": "requested_by_customer"}, 0, 0, True),
+        ({"created": 1_700_000_000}, 0, 5000, True),
+        ({}, 100, 4900, True),
+    ],
+)
+def test_without_the_balance_a_refund_is_told_from_the_uncaptured_half(start, said, others, left, is_sure):
+    fake = start("stripe", orders=0)
+    fake._way, fake.forbidden = lambda _: "charge", {"balance_transactions"}
+    sale = fake.books.sell()
+    fake.amended[f"pi_{sale.id}"] = {"amount": 10_000, "amount_received": 5000}
+    fake.books.wait(days=3)
+    key = f"re_{fake.books.refund(sale, itemised=False, amount=5000).id}"
+    fake.amended[key] = {"balance_transaction": f"txn_{key}", **said}
+    if others:
+        fake.books.refund(sale, itemised=False, amount=others)
+    link(fake)
+    assert (total(), "uncaptured" not in notes(ask("sales_report"))) == (left, is_sure)
+
+
+def paid_together(start):
     fake = start("stripe", orders=0)
     fake._way = lambda _: "invoice"
     one, other = fake.books.sell(), fake.books.sell()
@@ -291,6 +404,24 @@ def test_a_refund_of_one_payment_for_two_invoices_is_taken_once(start):
         "payment": {"type": "payment_intent", "payment_intent": f"pi_{one.id}"}
     }
     fake.lost = {f"ch_{other.id}", f"txn_ch_{other.id}"}
+    return fake, one, other, both
+
+
+def test_a_failed_refund_of_one_payment_leaves_both_its_invoices(start):
+    fake, one, _, both = paid_together(start)
+    refund = fake.books.refund(one, itemised=False, amount=1000)
+    fake.books.wait(hours=1)
+    link(fake)
+    later(fake)
+    fake.amended[f"re_{refund.id}"] = {"status": "failed"}
+    fake.announce("refund.failed", fake._refund(one, refund))
+    fake.announce("invoice.updated", {"object": "invoice", "id": f"in_{one.id}"})
+    later(fake)
+    assert total() == both
+
+
+def test_a_refund_of_one_payment_for_two_invoices_is_taken_once(start):
+    fake, one, other, both = paid_together(start)
     link(fake)
 
     def refunded():
@@ -345,7 +476,7 @@ def test_billing_credits_are_a_discount_and_a_quantity_keeps_its_fraction(start)
 )
 def test_a_prevented_dispute_takes_the_money_if_it_was_resolved(start, case, moved, is_refunded, is_lost):
     fake = start("stripe")
-    sale, whole = sold_by(fake, "session"), sum(fake.books.figures()[0].values())
+    sale, whole = sold_by(fake, "session"), true_total(fake)
     if is_refunded:
         fake.books.refund(sale, itemised=False, amount=sale.total)
     dispute = {"id": "du_1", "object": "dispute", "payment_intent": f"pi_{sale.id}", "amount": sale.total}
