@@ -8,10 +8,13 @@ from sqlalchemy import Connection, delete, insert, select
 
 from tango_core.domain.advice import SYNC
 from tango_core.domain.links import Cursor
+from tango_core.domain.money import MICROS, UNKNOWN_CURRENCY, money_text
 from tango_core.domain.periods import day_from, day_number
 from tango_core.store.tables import links, orders
 
 _MOST_DAYS_BEHIND = 2
+# After a day in `differences`, its share of orders that are no sale yet, or that can no longer be read.
+UNPAID, UNSEEN = " unpaid", " unseen"
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Link:
     def is_filling(self) -> bool:
         """Whether the first sync has stored its latest orders, and has yet to read the earlier ones."""
         return bool(self.complete_from) and self.visible_days is None
+
+
+def share_of(differences: dict[str, int], cause: str) -> int:
+    return sum(amount for key, amount in differences.items() if key.endswith(cause))
 
 
 def read_links(connection: Connection) -> list[Link]:
@@ -79,12 +86,17 @@ def link_notes(connection: Connection, linked: Sequence[Link], newest: str | Non
 
 def _hidden_past(connection: Connection, link: Link, first: date) -> str:
     limit = f"{link.title} lets Tango see only the last {link.visible_days} days of orders"
+    own = orders.c.platform == link.platform
     # Nothing but an export can reach two days further back: the day before `first` is partly synced.
-    exported = (orders.c.platform == link.platform) & (orders.c.day < day_number(first) - 1)
+    exported = own & (orders.c.day < day_number(first) - 1)
     last = connection.scalar(select(orders.c.day).where(exported).order_by(orders.c.day.desc()).limit(1))
-    if last is None:
-        return f"{limit}, so those before {first} are missing. Import an orders export to fill in the past."
-    return (
-        f"{limit}. Before {first} it has only what was exported or synced earlier, up to {day_from(last)}, "
-        f"and a refund of an order over {link.visible_days} days old is missed until the next export."
-    )
+    past = f", so those before {first} are missing. Import an orders export to fill in the past."
+    if last is not None:
+        past = f". Before {first} it has only what was exported or synced earlier, up to {day_from(last)}."
+    missed = f"A refund of an order over {link.visible_days} days old is missed until the next export."
+    if (less := -share_of(link.differences, UNSEEN)) > 0:
+        currency = connection.scalar(select(orders.c.currency).where(own).limit(1)) or UNKNOWN_CURRENCY
+        missed += (
+            f" Its own report has {money_text(less / MICROS, currency)} of them that no sync could read."
+        )
+    return f"{limit}{past} {missed}"

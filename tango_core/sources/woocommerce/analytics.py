@@ -8,27 +8,62 @@ from decimal import Decimal
 from itertools import count
 
 from tango_core.domain.errors import AccessRefused, PlatformFault
-from tango_core.domain.links import Grouping
+from tango_core.domain.links import Grouping, Held
+from tango_core.domain.money import MICROS
+from tango_core.domain.sales_by_day import Sale
 from tango_core.sources.values import MISSHAPEN, amount
 from tango_core.sources.woocommerce.client import ANALYTICS, Client, Row
-from tango_core.sources.woocommerce.lists import PAGE
+from tango_core.sources.woocommerce.lists import PAGE, these
 
 # One page of months.
-_LONGEST = timedelta(8 * 365)
+_YEARS = 8
 # The list of orders goes by the day of payment, and cannot be told otherwise.
 _PAID_WITHIN = timedelta(14)
 
 
-def total_sales(client: Client, first: date, last: date, by: Grouping) -> Mapping[str, Decimal] | None:
-    with suppress(AccessRefused, PlatformFault, *MISSHAPEN):
-        if by == "order":
-            return _by_order(client, first, last)
-        # Left alone, it dates an order by its payment, where Tango dates it by its making.
-        span: Row = _span(max(first, last - _LONGEST), last) | {"interval": by, "date_type": "date_created"}
-        intervals = client.get(f"{ANALYTICS}/revenue/stats", **span).body["intervals"]
-        length = len("2026-03" if by == "month" else "2026-03-14")
-        return {each["date_start"][:length]: amount(each["subtotals"]["total_sales"]) for each in intervals}
-    return None
+class Analytics:
+    def __init__(self, client: Client) -> None:
+        self._client, self._held = client, Held()
+        self._before: dict[str, Sale] = {}
+
+    def follow(self, held: Held) -> None:
+        """Before the sync changes it."""
+        if held is not self._held:
+            self._held, self._before = held, dict(held.sales)
+
+    def total_sales(self, first: date, last: date, by: Grouping) -> Mapping[str, Decimal] | None:
+        with suppress(AccessRefused, PlatformFault, *MISSHAPEN):
+            if by == "order":
+                return self._unlisted(first, last) | _by_order(self._client, first, last)
+            return _by_period(self._client, first, last, by)
+        return None
+
+    def _unlisted(self, first: date, last: date) -> dict[str, Decimal]:
+        """Its totals have unpaid orders, which its list lacks. Here are those that Tango does not count."""
+        # It may not have heard yet of what this sync has found.
+        sales = {
+            number: Decimal(sum(moved)) / MICROS
+            for number, sale in self._before.items()
+            if sale != self._held.sales.get(number)
+            and (moved := [micros for day, micros in sale.amounts if first <= day <= last])
+        }
+        # It takes a plugin's status for a sale.
+        held = self._held.orders.items()
+        unpaid = (number for number, each in held if each.status == "not_paid" and first <= each.day <= last)
+        rows = these(self._client, "orders", unpaid, _fields="id,status,total")
+        return sales | {str(row["id"]): amount(row["total"]) for row in rows if row["status"] != "pending"}
+
+
+def _by_period(client: Client, first: date, last: date, by: Grouping) -> dict[str, Decimal]:
+    start = max(first, date(last.year + 1 - _YEARS, 1, 1))
+    # Left alone, it dates an order by its payment, where Tango dates it by its making.
+    span: Row = _span(start, last) | {"interval": by, "date_type": "date_created"}
+    intervals = client.get(f"{ANALYTICS}/revenue/stats", **span).body["intervals"]
+    length = len("2026-03" if by == "month" else "2026-03-14")
+    sales = {each["date_start"][:length]: amount(each["subtotals"]["total_sales"]) for each in intervals}
+    if start > first and any(total for key, total in sales.items() if key.startswith(str(start.year))):
+        return _by_period(client, first, start - timedelta(1), by) | sales
+    return sales
 
 
 def _by_order(client: Client, first: date, last: date) -> dict[str, Decimal]:

@@ -20,6 +20,10 @@ Row = dict[str, Any]
 _REJECTED = "woocommerce_rest_authentication_error"
 
 
+class NotFound(PlatformFault):
+    """A host may put its own page in place of WooCommerce's 404."""
+
+
 class Client:
     def __init__(self, access: Access, log: SyncLog) -> None:
         self.web = Web(access, "WooCommerce", log, self._is_anothers)
@@ -35,7 +39,7 @@ class Client:
         self._signer: Signer | None = None
 
     def get(self, path: str, optional: bool = False, **params: Any) -> Answer:
-        """With `optional`, a path that does not exist has an empty list."""
+        """With `optional`, a path that WooCommerce itself does not know has an empty list."""
         answer = self._send(path, params, self._signer)
         # A signature that has worked fails if this computer has slept since the shop last told the time.
         if answer.status == 401 and (self._signer or _code(answer) not in ("", _REJECTED)):
@@ -91,7 +95,7 @@ class Client:
 
     def _refusal(self, answer: Answer) -> AccessRefused | PlatformFault:
         if answer.status == 404:
-            return PlatformFault(
+            return NotFound(
                 "There is no WooCommerce API at that address. Check it, and that permalinks are not Plain."
             )
         if not _code(answer):

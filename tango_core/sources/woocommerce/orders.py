@@ -8,7 +8,7 @@ from tango_core.domain.errors import PlatformFault
 from tango_core.domain.links import Cursor, Fact, Held, Removed, SyncLog
 from tango_core.sources.values import reading
 from tango_core.sources.web import PAUSES
-from tango_core.sources.woocommerce.client import Client, Row
+from tango_core.sources.woocommerce.client import Client, NotFound, Row
 from tango_core.sources.woocommerce.lists import ADVICE, PAGE, Place, every, pages, these, total_of
 from tango_core.sources.woocommerce.records import NOT_ORDERS, fees_of, order_from
 
@@ -35,6 +35,9 @@ class Orders:
         self.families: set[str] = set()
         # The latest time of change that `changed` has met.
         self.newest: str = cursor.get("newest", "")
+        # The highest id of a refund that has been accounted for, and the refunds that were just read.
+        self.last_refund: int = cursor.get("last_refund", 0)
+        self._refunds: set[int] = set()
 
     def changed(self, since: str | None, place: Place) -> Iterator[tuple[list[Fact], Place]]:
         for rows, reached in pages(self._client, "orders", place, **_EXACT, **modified_after(since)):
@@ -60,24 +63,31 @@ class Orders:
 
     def with_other_refunds(self, thorough: bool) -> Iterator[Fact]:
         """Adding or deleting a refund does not always mark its order as modified."""
-        fields: Row = {"optional": True, "_fields": "id,parent_id"}
-        latest = self._client.get("refunds", **_NEWEST, per_page=PAGE, **fields)
-        if latest.status == 404:
+        fields: Row = {"_fields": "id,parent_id"}
+        try:
+            latest = self._client.get("refunds", **_NEWEST, per_page=PAGE, **fields)
+        except NotFound:
             # Before version 9.
             refunded = {number for number, order in self._held.orders.items() if order.refunds}
             yield from self.again(refunded if thorough else ())
             return
         rows, is_all = latest.body, total_of(latest) == len(latest.body)
-        if thorough and not is_all:
+        if not is_all and (thorough or (rows and rows[-1]["id"] > self.last_refund)):
             rows, is_all = list(every(self._client, "refunds", **fields)), True
         counts = Counter(str(row["parent_id"]) for row in rows)
+        # One that replaces another leaves the count as it was, but ids only rise.
+        new = {row["id"]: str(row["parent_id"]) for row in rows if row["id"] > self.last_refund}
+        unread = {new[each] for each in new.keys() - self._refunds}
         yield from self.again(
             [
                 number
                 for number, order in self._held.orders.items()
-                if order.refunds < counts[number] or (is_all and order.refunds > counts[number])
+                if number in unread
+                or order.refunds < counts[number]
+                or (is_all and order.refunds > counts[number])
             ]
         )
+        self.last_refund = max(new, default=self.last_refund)
 
     @property
     def _known(self) -> set[str]:
@@ -91,15 +101,28 @@ class Orders:
             yield from self._facts(row)
         drafts, self.drafts = unseen & self.drafts, self.drafts - unseen
         for number in sorted(unseen - drafts):
-            row = self._client.get(f"orders/{number}", optional=True, **_EXACT).body
-            if not isinstance(row, dict) or row["status"] == "trash":
+            if not (found := self._at_its_address(number)) or found["status"] == "trash":
                 yield Removed("order", number)
-            elif (unlisted := unlisted + 1) <= _FEW:
-                yield from self._facts(row)
-            else:
+                continue
+            # Lists that show nothing would hide new orders too.
+            if (unlisted := unlisted + 1) == _FEW and not self._any_listed():
                 raise PlatformFault(
                     f"WooCommerce no longer lists orders that it has, such as {number}. {ADVICE}"
                 )
+            yield from self._facts(found)
+
+    def _at_its_address(self, number: str) -> Row | None:
+        try:
+            row = self._client.get(f"orders/{number}", optional=True, **_EXACT).body
+        except NotFound:
+            # The host's own page means the same, unless it also comes for an order that is there.
+            if listed := self._any_listed():
+                self._client.get(f"orders/{listed}", _fields="id")
+            return None
+        return row if isinstance(row, dict) else None
+
+    def _any_listed(self) -> int | None:
+        return next((row["id"] for row in self._client.get("orders", per_page=1, _fields="id").body), None)
 
     def _facts(self, row: Row, since: str = "") -> list[Fact]:
         number = str(row["id"])
@@ -127,5 +150,6 @@ class Orders:
             path, named = f"orders/{number}/refunds", {each["id"] for each in row["refunds"]}
             refunds = list(every(self._client, path, optional=True, **_EXACT)) if named else []
             if named == {each["id"] for each in refunds}:
+                self._refunds |= named
                 return row, refunds
         raise PlatformFault(f"WooCommerce does not send the refunds that order {number} has.")

@@ -21,7 +21,7 @@ from tango_core.domain.links import (
 )
 from tango_core.domain.records import Product
 from tango_core.sources.values import text
-from tango_core.sources.woocommerce.analytics import total_sales
+from tango_core.sources.woocommerce.analytics import Analytics
 from tango_core.sources.woocommerce.client import Client, Row
 from tango_core.sources.woocommerce.lists import PAGE, START, Place, every, these, total_of
 from tango_core.sources.woocommerce.orders import Orders, modified_after
@@ -37,6 +37,7 @@ class WooCommerceSource:
     def __init__(self, access: Access) -> None:
         self.log = SyncLog()
         self._client, self._url = Client(access, self.log), access.url
+        self._analytics = Analytics(self._client)
 
     def close(self) -> None:
         self._client.web.close()
@@ -69,7 +70,11 @@ class WooCommerceSource:
 
     def news(self, cursor: Cursor, held: Held, thorough: bool) -> Iterator[News]:
         """The cursor has `since` and `products_since`. In the middle of the orders it has a `place`."""
-        mark = f"{self._client.web.now - _OVERLAP:%Y-%m-%dT%H:%M:%S}"
+        now, mark = (f"{self._client.web.now - ago:%Y-%m-%dT%H:%M:%S}" for ago in (timedelta(), _OVERLAP))
+        if any((cursor.get(name) or "") > now for name in ("since", "products_since", "mark")):
+            # The site's clock was put back, and nothing says when, so an edit may bear any time.
+            cursor, thorough = {}, True
+        self._analytics.follow(held)
         since, orders = cursor.get("since"), Orders(self._client, held, cursor, self.log)
         self.log.doing = "Reading orders"
         if since is None:
@@ -94,10 +99,11 @@ class WooCommerceSource:
         else:
             changed = orders.families | set(self._edited_products(cursor["products_since"]))
             yield from self._families(these(self._client, "products", changed), changed, held)
-        yield Checkpoint({"since": since, "products_since": mark, "drafts": sorted(orders.drafts)})
+        known = {"drafts": sorted(orders.drafts), "last_refund": orders.last_refund}
+        yield Checkpoint({"since": since, "products_since": mark} | known)
 
     def reported(self, first: date, last: date, by: Grouping) -> Mapping[str, Decimal] | None:
-        return total_sales(self._client, first, last, by)
+        return self._analytics.total_sales(first, last, by)
 
     def _edited_products(self, since: str) -> Iterator[str]:
         for status in ("any", "trash"):

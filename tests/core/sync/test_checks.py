@@ -15,6 +15,8 @@ from tests.support import tango_here, tango_json
 
 pytestmark = pytest.mark.one_engine
 with_reports = pytest.mark.parametrize("name", [SHOPIFY, "woocommerce"])
+# A sale that is in Analytics' totals, and not in its list of orders.
+UNPAID = {"status": "processing", "payment_method": "cod", "date_paid_gmt": None}
 
 
 def raise_a_price(sale):
@@ -180,10 +182,77 @@ def test_the_report_finds_an_order_that_a_plugin_hides_from_every_list(start):
     assert_equals_the_books(fake)
 
 
-def test_a_shortfall_that_the_report_cannot_name_is_a_failure_until_it_is_accepted(start):
+@pytest.mark.parametrize("days", [180, 12 * 365])
+def test_the_report_finds_hidden_orders_before_the_first_that_is_listed(start, days):
+    fake = start("woocommerce", orders=24, days=days)
+    fake.hidden = set(list(fake.books.sales)[:12])
+    assert link(fake).orders.new == 24
+    assert "own report" not in notes(ask("sales_report"))
+
+
+def test_an_unpaid_order_in_a_plugins_status_is_no_shortfall_and_hides_none(start):
     fake = start("woocommerce")
-    fake.hidden = {list(fake.books.sales)[5]}
-    fake.meddle = lambda request: (500, "No", {}) if request.path.endswith("reports/orders") else None
+    quote = shipped(fake)
+    fake.amended[quote.id] = {"status": "ywraq-new", "date_paid_gmt": None, "date_completed_gmt": None}
+    link(fake)
+    assert sync(fake, verify=True).verification.differing_orders == []
+    fake.requests.clear()
+    later(fake)
+    assert "own report" not in notes(ask("sales_report"))
+    assert not any(each.path.endswith("reports/orders") for each in fake.requests)
+    fake.hidden = {(sale := fake.books.sell()).id}
+    sale.at, fake.amended[sale.id] = quote.at, UNPAID
+    with pytest.raises(PlatformFault, match=f"{sale.total / 100:,.2f} EUR more in sales"):
+        later(fake)
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_report_that_still_has_an_unpaid_order_that_has_just_gone_fails_no_sync(start, is_deleted):
+    fake = start("woocommerce")
+    fake.amended[(sale := fake.books.sell()).id] = UNPAID
+    link(fake)
+    other, stats, stale = first(fake.books.sales), fake._stats, list(fake._stats(sale))
+    fake._stats = lambda each: [*stats(each), *(stale if each is other else ())]
+    fake.amended[sale.id] = {"date_paid_gmt": None}
+    fake.books.delete(sale) if is_deleted else fake.books.move(sale, "cancelled")
+    for _ in range(2):
+        later(fake)
+        assert figures() == fake.books.figures()
+
+
+def test_an_unpaid_order_that_is_placed_just_before_the_report_is_read_fails_no_sync(start):
+    fake = start("woocommerce", orders=0)
+
+    def meddle(request):
+        if request.path.endswith("revenue/stats") and not fake.amended:
+            fake.amended[fake.books.sell().id] = UNPAID
+
+    fake.meddle = meddle
+    assert link(fake).orders.new == 1
+
+
+@pytest.mark.xdist_group("shopify")
+def test_refunds_of_orders_that_shopify_no_longer_shows_are_told_of_with_their_amount(start):
+    fake = start("shopify", orders=6, days=20)
+    fake.scopes -= {"read_all_orders"}
+    link(fake)
+    later(fake, days=30), later(fake, days=20)
+    said = notes(ask("sales_report"))
+    assert "over 60 days old is missed" in said and "own report" not in said
+    for told in ("20.00 EUR", "40.00 EUR"):
+        fake.books.refund(first(fake.books.sales), itemised=False, amount=2000)
+        later(fake, days=1), later(fake)
+        assert f"own report has {told} of them" in notes(ask("sales_report"))
+
+
+@pytest.mark.parametrize("is_unpaid", [False, True])
+def test_a_shortfall_that_the_report_cannot_name_is_a_failure_until_it_is_accepted(start, is_unpaid):
+    fake = start("woocommerce")
+    fake.hidden = {number := list(fake.books.sales)[5]}
+    if is_unpaid:
+        fake.amended[number] = UNPAID
+    else:
+        fake.meddle = lambda request: (500, "No", {}) if request.path.endswith("reports/orders") else None
     with pytest.raises(PlatformFault, match="more in sales than the orders that it lists"):
         link(fake)
     assert tango_core.open_shop().status().orders == 0

@@ -6,7 +6,17 @@ import tango_core
 from tango_core import AccessRefused, PlatformFault
 from tango_core.shops.backups import backups_of
 from tests.calls import ask, notes
-from tests.platforms.linked_shops import assert_equals_the_books, catalogue, figures, first, link, news, sync
+from tests.platforms import hosts
+from tests.platforms.linked_shops import (
+    assert_equals_the_books,
+    catalogue,
+    figures,
+    first,
+    later,
+    link,
+    news,
+    sync,
+)
 
 pytestmark = pytest.mark.one_engine
 
@@ -172,6 +182,59 @@ def test_a_refund_deleted_without_a_trace_is_found(start, lists_all_refunds):
     sale.refunds.pop()
     fake.books.wait(hours=0.3 if lists_all_refunds else 6)
     assert sync(fake).orders.updated == 1
+    assert_equals_the_books(fake)
+
+
+@pytest.mark.parametrize("newer", [0, 12])
+def test_a_refund_replaced_without_a_trace_is_found(start, newer):
+    fake = start("woocommerce")
+    books, fake.has_analytics, fake.largest_page = fake.books, False, 10
+    sale, other = list(books.sales.values())[:2]
+    books.refund(sale, itemised=False, amount=1000)
+    sale.changed = books.opened
+    link(fake)
+    sale.refunds.pop()
+    books.refund(sale, itemised=False, amount=100)
+    sale.changed = books.opened
+    for _ in range(newer):
+        books.refund(other, itemised=False, amount=1)
+    later(fake)
+    assert_equals_the_books(fake)
+
+
+def test_an_edit_after_the_sites_clock_was_put_back_is_found(start):
+    fake = start("woocommerce")
+    books, fake.has_analytics = fake.books, False
+    books.wait(days=2)
+    books.sell()
+    link(fake)
+    books.wait(days=-2)
+    books.move(next(sale for sale in books.sales.values() if not sale.refunds), "cancelled")
+    later(fake, days=1)
+    assert figures() == books.figures()
+
+
+def test_orders_that_leave_the_lists_are_read_at_their_addresses(start):
+    fake = start("woocommerce", orders=20)
+    fake.has_analytics = False
+    link(fake)
+    fake.hidden = set(list(fake.books.sales)[:15])
+    fake.books.refund(first(fake.books.sales))
+    later(fake)
+    assert_equals_the_books(fake)
+
+
+def test_a_hosts_own_404_page_shows_an_order_gone_unless_it_comes_for_all(start):
+    fake, page = start("woocommerce"), (404, "<html>Not found</html>", {})
+    fake.lists_all_refunds = False
+    fake.meddle = lambda request: page if (answer := hosts.answered(fake, request))[0] == 404 else answer
+    link(fake)
+    fake.books.delete(first(fake.books.sales))
+    assert later(fake).orders.removed == 1
+    fake.hidden = {first(fake.books.sales).id}
+    fake.meddle = lambda request: page if request.path[-1].isdecimal() else None
+    with pytest.raises(PlatformFault):
+        later(fake)
     assert_equals_the_books(fake)
 
 
