@@ -91,3 +91,9 @@ def losing_orders(fake, does=lambda: True):
         return status, body, headers
 
     return meddle
+
+
+def emptying(listed, does=lambda request: True):
+    """One of Stripe's lists comes with nothing in it."""
+    empty = 200, {"object": "list", "data": [], "has_more": False}, {}
+    return lambda request: empty if request.path.endswith(listed) and does(request) else None

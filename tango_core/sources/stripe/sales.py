@@ -35,7 +35,8 @@ class Sales:
         # The ids of every sale, payment and reversal that has been read.
         self.read: set[str] = set()
         self._reversals = Reversals(client, self.read)
-        self.paid_invoices: set[str] = set()
+        # The sales that the lists of all must show.
+        self._awaited: set[str] = set()
         # The invoice that a payment's session has made.
         self._made: dict[str, str] = {}
         self._sharing: set[str] = set()
@@ -46,17 +47,24 @@ class Sales:
             if row["status"] == "paid" and (payment := payment_of(row["payment"])):
                 intent = row["payment"].get("payment_intent") or {}
                 self._intents[payment] = id_of(intent.get("latest_charge")), intent.get("amount_received", 0)
-                self.paid_invoices.add(id_of(row["invoice"]))
-        if resumes:
+                self._awaited.add(id_of(row["invoice"]))
+        if not resumes:
+            self._awaited.update(key for key in self._held.orders if key.startswith(("cs_", "in_")))
+        else:
+            self._awaited -= self._held.orders.keys()
             known = {sale.number for sale in self._held.sales.values()} | self._intents.keys()
             for charge in self._client.every(CHARGES):
                 if payment_of(charge) in known:
                     self._note(charge)
 
+    def unlisted(self) -> set[str]:
+        """After all lists: the sales that they left out."""
+        return self._awaited - self.read
+
     def unclaimed(self) -> set[str]:
         """After all lists: the payments for a sale that still count by themselves, or not at all."""
         claimed = self._held_sessions().keys() | self._intents.keys()
-        return (claimed & self._held.orders.keys()) | self._lost()
+        return (claimed & self._held.orders.keys()) | self._unsettled()
 
     def all_of(self, path: str, after: str | None) -> Iterator[tuple[list[Fact], str | None]]:
         """Each page, with the last id that is sure to remain: a draft can be deleted."""
@@ -64,12 +72,13 @@ class Sales:
         expand = [f"data.{each}" for each in _EXPANDED[path]]
         for rows in self._client.pages(path, after, expand=expand, **only):
             after = next((row["id"] for row in reversed(rows) if row["status"] != "draft"), after)
+            self.read.update(row["id"] for row in rows if path != CHARGES)
             yield [fact for row in rows for fact in self._facts(path, row)], after
 
     def these(self, sales: Iterable[str], payments: Iterable[str]) -> Iterator[Fact]:
         """The sales with those ids, and the ones that those payments paid for."""
         yield from self._by_id(sales)
-        unread = {*payments, *self._lost()} - self.read - {""}
+        unread = {*payments, *self._unsettled()} - self.read - {""}
         sessions = self._held_sessions() if unread else {}
         for payment in sorted(unread):
             if payment not in self.read:
@@ -79,9 +88,10 @@ class Sales:
         """By their payments."""
         return {sale.number: key for key, sale in self._held.sales.items() if key.startswith("cs_")}
 
-    def _lost(self) -> set[str]:
-        """The payments that gave way to an invoice that has not come."""
-        return {payment for payment, invoice in self._made.items() if invoice not in self._held.orders}
+    def _unsettled(self) -> set[str]:
+        """The payments whose session has made an invoice, where that has not yet taken their place."""
+        held = self._held.orders
+        return {payment for payment, invoice in self._made.items() if payment in held or invoice not in held}
 
     def _by_id(self, sales: Iterable[str]) -> Iterator[Fact]:
         """With the invoices that share a payment with them, whose parts of a refund may have moved."""
@@ -103,6 +113,7 @@ class Sales:
             if payment in self.read:
                 return
         if self._made.get(payment) in self._held.orders:
+            yield from self._removed(payment)
             return
         charge = self._charge_of(payment)
         facts = self._facts(CHARGES, charge) if charge else []
@@ -154,7 +165,6 @@ class Sales:
         payment = id_of(intent)
         if payment and row["invoice"]:
             self._made[payment] = id_of(row["invoice"])
-            yield from self._removed(payment)
         if is_a_sale(row):
             self.read.add(payment)
             yield from self._removed(payment)

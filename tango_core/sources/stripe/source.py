@@ -102,10 +102,12 @@ class StripeSource:
         if "left" in cursor:
             yield from self._everything(sales, cursor)
             # The lists check each other.
-            touched.update(payment=sales.unclaimed(), sale=sales.paid_invoices - held.orders.keys())
+            touched.update(payment=sales.unclaimed(), sale=sales.unlisted())
         elif thorough:
             touched["sale"] = self._awaiting_capture(held)
 
+        # A read that was resumed has seen later refunds, but not the sales that it had passed by then.
+        read_until = events.since or cursor["at"] - _EVENTS_LAST_SECONDS
         # An event is in the API version of its day, so only ids are taken from it.
         for event in events.unseen(types=list(_EVENTS)):
             kind, key = _subject(event["data"]["object"])
@@ -119,7 +121,8 @@ class StripeSource:
             with reading(row["id"]):
                 fees = fees_of(row, self._zone)
             yield from [fees] if fees.costs else ()
-            if (source := id_of(row["source"])) not in sales.read and row["created"] >= checked_from:
+            source, created = id_of(row["source"]), row["created"]
+            if created >= checked_from and (source not in sales.read or created >= read_until):
                 moved_money.add(source)
         changed = Sales(self._client, self._zone, held)
         yield from changed.these(touched["sale"], touched["payment"])

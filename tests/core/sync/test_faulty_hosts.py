@@ -57,7 +57,16 @@ def spoil_shopify(fake, pick):
 def spoil_stripe(fake, pick):
     events = [each["id"] for each in fake.rows("events") if each["type"] == "refund.created"]
     fake.lost = set(events[::2])
-    return [lambda _: None]
+    listed, share = (
+        pick.choice(["charges", "sessions", "invoices", "invoice_payments", "refunds"]),
+        pick.random(),
+    )
+
+    def is_empty(request):
+        # Nothing else tells of a session that was never listed. Its payment would count, without products.
+        return (listed != "sessions" or "payment_intent" in request.query) and pick.random() < 2 * share
+
+    return [lambda _: None, *[hosts.emptying(listed, is_empty)] * 2]
 
 
 SPOILERS = {"woocommerce": spoil_woocommerce, "shopify": spoil_shopify, "stripe": spoil_stripe}

@@ -6,6 +6,7 @@ import tango_core
 from tango_core import AccessRefused, PlatformFault
 from tango_core.sources.stripe import PLATFORM
 from tests.calls import ask, notes
+from tests.platforms.hosts import emptying
 from tests.platforms.linked_shops import assert_equals_the_books, figures, later, link, news, sync
 from tests.platforms.stripe import seconds, way_of
 
@@ -18,11 +19,6 @@ def total():
 
 def true_total(fake):
     return sum(fake.books.figures()[0].values())
-
-
-def emptying(listed):
-    empty = 200, {"object": "list", "data": [], "has_more": False}, {}
-    return lambda request: empty if request.path.endswith(listed) else None
 
 
 def sold_by(fake, way):
@@ -248,20 +244,36 @@ def test_a_list_that_ends_early_neither_loses_nor_doubles_a_sale(start, listed):
     fake = start("stripe", orders=30)
     by_itself(fake)
     link(fake)
-    fake.meddle = lambda x: None if "payment_intent" in x.query else emptying(listed)(x)
+    fake.meddle = emptying(listed, lambda request: "payment_intent" not in request.query)
     assert sync(fake, full=True).in_words() == "Nothing new."
     link(fake, "fresh")
     assert figures("fresh")[0] == figures()[0] == fake.books.figures()[0]
 
 
+@pytest.mark.parametrize("full", [False, True])
 @pytest.mark.parametrize("listed", ["sessions", "invoice_payments", "invoices", "charges"])
-def test_an_empty_list_does_not_keep_a_refund_from_its_sale(start, listed):
+def test_an_empty_list_does_not_keep_a_refund_from_its_sale(start, listed, full):
     fake = start("stripe", orders=15)
     by_itself(fake)
     link(fake)
     for sale in {fake._way(each): each for each in fake.books.sales.values()}.values():
         fake.books.refund(sale, itemised=False, amount=100)
     fake.meddle = emptying(listed)
+    fake.books.wait(hours=1)
+    fake.books.sell()
+    sync(fake, full=full)
+    assert total() == true_total(fake)
+
+
+def test_a_refund_without_an_event_is_found_though_a_stopped_sync_had_passed_its_sale(start):
+    fake = start("stripe", orders=20)
+    sale = by_itself(fake)
+    link(fake, then_sync=False)
+    fake.meddle = lambda request: (500, "No", {}) if request.path.endswith("invoices") else None
+    with pytest.raises(PlatformFault):
+        sync(fake)
+    fake.books.refund(sale, itemised=False, amount=100)
+    fake.meddle, fake.lost = lambda _: None, {fake.rows("events")[-1]["id"]}
     later(fake)
     assert total() == true_total(fake)
 
