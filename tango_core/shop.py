@@ -23,6 +23,7 @@ from tango_core.changes.updates import update_products
 from tango_core.customers.report import customer_report, lapsed_customers
 from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed
+from tango_core.domain.import_questions import which_shop
 from tango_core.domain.links import Fact, SyncLog
 from tango_core.domain.records import ProductKind, Source
 from tango_core.exports.files import export_shop
@@ -73,6 +74,7 @@ from tango_core.store.snapshot import Snapshot
 from tango_core.storefront.checkout import place_shopper_order, refuse_a_real_shop
 from tango_core.storefront.models import PlacedOrder, ShopperOrder
 from tango_core.storefront.offers import check_availability, products_on_sale, search_products
+from tango_core.suggestions.first_questions import first_questions
 from tango_core.workspace.access import Access
 from tango_core.workspace.dictionary.words import words_in
 
@@ -123,6 +125,7 @@ class Shop:
 
     status = _question(shop_status, "What the shop holds, how fresh it is and what is missing.")
     standing = _question(standing, "The shop's kind, dates and links, cheap enough to poll.")
+    first_questions = _question(first_questions, "Three questions that the shop's data can answer.")
     products = _question(list_products, "A page of the products that match.")
     browse_products = _question(browse_products, "Products with their stock and recent sales, sorted.")
     product = _question(product_summary, "One product with its stock and recent sales.")
@@ -291,8 +294,9 @@ class Shop:
         """Imports the sources as one change, and sums up what came in."""
         with self._database.writing(LONG_WAIT_SECONDS) as connection:
             if self._snapshot(connection).demo:
+                cause = f"'{self.name}' holds demo data."
                 raise NotAllowed(
-                    f"'{self.name}' holds demo data. Import with {option('shop', 'NAME')} into another shop."
+                    f"{cause} Import with {option('shop', 'NAME')} into another shop.", [which_shop(cause)]
                 )
             with changing(connection, "import", self._actor) as change:
                 imported = imports.run_import(change, sources, currency, progress)

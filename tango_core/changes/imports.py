@@ -12,6 +12,7 @@ from tango_core.changes.models import ImportSummary, OtherThanGoods, Outcomes, S
 from tango_core.changes.replaced_deliveries import counts_before_deliveries, replaced_delivery_notes
 from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed
+from tango_core.domain.import_questions import which_shop
 from tango_core.domain.records import SIMULATED, Source
 from tango_core.domain.text import some_of
 from tango_core.store.bulk import next_id
@@ -48,9 +49,9 @@ def _refuse_simulated_orders(connection: Connection, first_new: int) -> None:
         and connection.scalar(select(orders.c.id).where(earlier).limit(1))
         and not connection.scalar(invented.where(earlier))
     ):
+        cause = "This export holds a sandbox's simulated orders, which are no sales of this shop."
         raise NotAllowed(
-            "This export holds a sandbox's simulated orders, which are no sales of this shop. "
-            f"Import it into a new one with {option('shop', 'NAME')}."
+            f"{cause} Import it into a new one with {option('shop', 'NAME')}.", [which_shop(cause)]
         )
 
 

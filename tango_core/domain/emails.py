@@ -42,6 +42,10 @@ def replace_addresses(text: str, replacement: Callable[[str], str]) -> str:
     return _ADDRESS.sub(lambda found: found["lead"] + replacement(found["address"]), text)
 
 
+def without_addresses(text: str) -> str:
+    return replace_addresses(text, lambda _: "(email)")
+
+
 def mask_growth(text: str) -> int:
     """At most how much longer the text gets when `masks` hides its addresses."""
     return sum(32 + (end - start) // 3 for start, end in address_spans(text))

@@ -1,8 +1,17 @@
 """Errors a merchant or a model can act on. Each message says what is wrong and how to fix it."""
 
+from collections.abc import Sequence
+
+from tango_core.domain.import_questions import ImportQuestion
+
 
 class TangoError(Exception):
     """Safe to show as it is: front ends print the message and no traceback."""
+
+    def __init__(self, message: object = "", questions: Sequence[ImportQuestion] = ()) -> None:
+        """An import's `questions` are for a front end that can ask. The message names their option."""
+        super().__init__(message)
+        self.questions = questions
 
 
 class BadRequest(TangoError):

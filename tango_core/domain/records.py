@@ -321,6 +321,8 @@ class SourceLog:
     currency: str = ""
     # The merchant's word on whether orders that only look like stored ones are the same sales.
     lookalikes: Lookalikes | None = None
+    # The same about one kind alone: "numbers" or "payments".
+    lookalikes_of: dict[str, Lookalikes] = field(default_factory=dict)
 
 
 class Source(Protocol):

@@ -12,6 +12,7 @@ from datetime import date
 
 from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.import_questions import SAMPLE_ROWS, Answer, Choice, ImportQuestion, Sample
 from tango_core.domain.order_numbers import as_written, is_first
 from tango_core.domain.outlines import Outline, comes_back_from, repeats_as_refunded, same_person
 from tango_core.domain.records import Lookalikes
@@ -50,6 +51,7 @@ def on_the_same_day(new: Outline, stored: Sequence[Outline]) -> Outline | None:
 class Sheet:
     """What one file shows as a whole. It decides where an order alone could be either."""
 
+    name: str
     answer: Lookalikes | None
     shop_reuses_numbers: Callable[[], bool]
     # Whether a stored order came from a file of this one's name, which cannot be next month's sheet.
@@ -78,7 +80,7 @@ class Sheet:
             for new, old in pairs
         }
         if (open_ := [pair for pair, verdict in verdicts.items() if verdict is None]) and not self.answer:
-            raise _undecided(open_)
+            raise _undecided(self.name, open_)
         chosen = [
             pair
             for pair, verdict in verdicts.items()
@@ -160,11 +162,27 @@ def _month(day: date) -> tuple[int, int]:
     return day.year, day.month
 
 
-def _undecided(pairs: Sequence[Pair]) -> UnreadableFile:
+def _undecided(file: str, pairs: Sequence[Pair]) -> UnreadableFile:
+    cause = f"has {counted(len(pairs), 'order')} with the number and goods of a stored one, on another day"
+    rows = ((new.number, _first_goods(new), new.day, old.day) for new, old in pairs[:SAMPLE_ROWS])
+    same, different = (Answer("lookalikes", value, file, "numbers") for value in ("same", "different"))
+    question = ImportQuestion(
+        "Are these the same orders?",
+        f"{file} {cause}.",
+        Sample.of(("Order", "Goods", "In the file", "In the shop"), rows),
+        (
+            Choice("Yes, with corrected dates", same, "each counts once, on the file's day"),
+            Choice("No, the numbers start again", different, "both count"),
+        ),
+    )
     new, old = pairs[0]
     return UnreadableFile(
-        f"The file has {counted(len(pairs), 'order')} with the number and goods of a stored one, on another "
-        f"day: order {new.number} is dated {new.day}, and stored under {old.day}. Add "
+        f"The file {cause}: order {new.number} is dated {new.day}, and stored under {old.day}. Add "
         f"{option('lookalikes', 'different')} if the numbers start again, or {option('lookalikes', 'same')} "
-        "for corrected dates."
+        "for corrected dates.",
+        [question],
     )
+
+
+def _first_goods(order: Outline) -> str:
+    return next((line.item.name or line.item.sku for line in order.lines), "")

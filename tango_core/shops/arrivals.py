@@ -5,20 +5,21 @@ from pathlib import Path
 
 from tango_core.changes import continuity
 from tango_core.domain.errors import TangoError
+from tango_core.domain.import_questions import Answer
 from tango_core.domain.records import Source
 from tango_core.shops import registry
 from tango_core.shops.access import open_database
 from tango_core.shops.imports import with_remembered
-from tango_core.sources.files import file_sources
+from tango_core.sources.files import ReadOptions, file_sources
 from tango_core.store.snapshot import Snapshot
 
 # The file is read inside the transaction, and may have a million orders.
 _SECONDS = 3_600
 
 
-def doubt_about(paths: Sequence[Path], shop: str) -> str | None:
+def doubt_about(paths: Sequence[Path], shop: str, chosen: Sequence[Answer] = ()) -> str | None:
     """Why the merchant must be asked first, or None. It changes nothing, and refuses what an import would."""
-    sources = _sources(paths, shop)
+    sources = _sources(paths, shop, chosen)
     if (name := registry.find(shop)) is None:
         for source in sources:
             for _ in source.records():
@@ -59,5 +60,5 @@ def _tables(paths: Sequence[Path], shop: str) -> list[tuple[str, str, str]] | No
         return None
 
 
-def _sources(paths: Sequence[Path], shop: str) -> list[Source]:
-    return file_sources(paths, with_remembered(None, shop))
+def _sources(paths: Sequence[Path], shop: str, chosen: Sequence[Answer] = ()) -> list[Source]:
+    return file_sources(paths, with_remembered(ReadOptions(chosen=chosen), shop))

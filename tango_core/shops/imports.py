@@ -7,8 +7,15 @@ from os import PathLike
 
 from tango_core.changes.models import ImportSummary
 from tango_core.domain.advice import USE_SHOP
-from tango_core.domain.errors import BadRequest, ShopDamaged, ShopNotFound, ShopTooNew, ShopUnreachable
-from tango_core.domain.money import currency_code
+from tango_core.domain.errors import (
+    BadRequest,
+    ShopDamaged,
+    ShopNotFound,
+    ShopTooNew,
+    ShopUnreachable,
+)
+from tango_core.domain.import_questions import answered, which_shop
+from tango_core.domain.money import UNKNOWN_CURRENCY, currency_code
 from tango_core.domain.records import Source
 from tango_core.domain.text import some_of
 from tango_core.shop import Shop
@@ -17,6 +24,7 @@ from tango_core.shops.access import open_shop
 from tango_core.shops.answers import remember_answers, remembered_answers
 from tango_core.shops.databases import database_of
 from tango_core.shops.mappings import remember_mappings, remembered_mappings
+from tango_core.shops.missing_currency import ask_for_the_currency
 from tango_core.shops.new_shop import holding, new_shop
 from tango_core.shops.settings import DEMO
 from tango_core.sources.files import ReadOptions, file_sources
@@ -34,21 +42,45 @@ def import_files(
     options: ReadOptions | None = None,
     actor: str = "python",
     progress: Progress | None = None,
+    needs_currency: bool = False,
 ) -> ImportSummary:
+    """A refusal may have `questions`. Put the answers in `options.chosen`, and import again.
+
+    With `needs_currency`, a new shop whose files name none is such a refusal too.
+    """
+    shop, currency = chosen_shop(options, shop), chosen_currency(options, currency)
     options = with_remembered(options, shop or usual_target())
     sources = file_sources(paths, options)
-    summary = import_sources(sources, shop=shop, currency=currency, actor=actor, progress=progress)
+    needs_currency = needs_currency and not answered(options.chosen, "currency")
+    summary = import_sources(
+        sources, shop=shop, currency=currency, actor=actor, progress=progress, needs_currency=needs_currency
+    )
     remember_mappings(options.learned)
     if options.answers:
         remember_answers(summary.shop, options.answers)
     return summary
 
 
+def chosen_shop(options: ReadOptions | None, shop: str | None) -> str | None:
+    return answered(options.chosen if options else (), "shop").get("", shop)
+
+
+def chosen_currency(options: ReadOptions | None, currency: str | None) -> str | None:
+    chosen = answered(options.chosen if options else (), "currency").get("", currency)
+    return currency if chosen == UNKNOWN_CURRENCY else chosen
+
+
 def with_remembered(options: ReadOptions | None, shop: str | None = None) -> ReadOptions:
     """Columns are remembered for every shop, and other answers for the one that they were given for."""
     name = shop and registry.find(shop)
     answers = remembered_answers(name) if name else {}
-    return replace(options or ReadOptions(), remembered=remembered_mappings(), earlier_answers=answers)
+    return replace(
+        options or ReadOptions(),
+        remembered=remembered_mappings(),
+        earlier_answers=answers,
+        learned={},
+        answers={},
+    )
 
 
 def import_sources(
@@ -58,6 +90,7 @@ def import_sources(
     currency: str | None = None,
     actor: str = "python",
     progress: Progress | None = None,
+    needs_currency: bool = False,
 ) -> ImportSummary:
     """All or nothing. A `shop` that does not exist is made; without one, demo data is never the target."""
     currency = currency and currency_code(currency)
@@ -67,7 +100,9 @@ def import_sources(
             summary = open_shop(name, actor=actor).load(sources, currency, progress)
         else:
             with new_shop(name) as database:
-                summary = Shop(name, database, actor).load(sources, currency, progress)
+                summary = (new := Shop(name, database, actor)).load(sources, currency, progress)
+                if needs_currency and summary.currency == UNKNOWN_CURRENCY:
+                    ask_for_the_currency(new, summary)
 
     summary.notes += leave_the_demo_for(summary.shop)
     return summary
@@ -90,7 +125,8 @@ def usual_target() -> str:
     if len(own) > 1:
         raise BadRequest(
             f"The active shop is a demo. Switch to the shop this data belongs to, or name it with `--shop`: "
-            f"{some_of(own, 20)}."
+            f"{some_of(own, 20)}.",
+            [which_shop("The active shop is a demo, which takes no imports.", shops=own)],
         )
     return own[0] if own else FIRST_SHOP
 

@@ -15,11 +15,11 @@ from tango_core.domain.money import currency_code
 from tango_core.domain.text import one_line
 from tango_core.sales.models import SalesReportQuery
 from tango_core.shop import Shop
-from tango_core.shops.imports import likely_target, with_remembered
+from tango_core.shops.imports import chosen_currency, chosen_shop, likely_target, with_remembered
 from tango_core.shops.settings import read_settings
 from tango_core.shops.workspaces import access_to
 from tango_core.sources.files import ReadOptions, file_sources
-from tango_core.sources.files.questions import UnknownStatuses
+from tango_core.sources.files.questions.statuses import UnknownStatuses
 from tango_core.store import schema
 from tango_core.store.database import Database
 from tango_core.store.files import new_database
@@ -41,7 +41,8 @@ def preview_import(
     progress: Progress | None = None,
 ) -> ImportPreview:
     """What the files hold, by themselves. They are read as for `shop`. Nothing is changed or remembered."""
-    sources = file_sources(paths, with_remembered(options, shop or likely_target()))
+    options = with_remembered(options, chosen_shop(options, shop) or likely_target())
+    sources, currency = file_sources(paths, options), chosen_currency(options, currency)
     with scratch_folder(Path(tempfile.gettempdir())) as folder:
         preview = _empty("preview", new_database(folder / "shop.db"))
         summary = preview.load(sources, currency and currency_code(currency), progress)

@@ -51,7 +51,7 @@ def load(
     answer = None
     for source in sources:
         _load_source(source, loaded, progress or (lambda _: None))
-        answer = answer or source.log.lookalikes
+        answer = answer or source.log.lookalikes_of.get("payments", source.log.lookalikes)
         loaded.listings.flush()
         if change.currency == UNKNOWN_CURRENCY:
             currency = currency or source.log.currency or None

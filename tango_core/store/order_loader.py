@@ -11,6 +11,7 @@ from tango_core.accounts.coded import Flags, Numbers
 from tango_core.accounts.order_columns import OrderColumns
 from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.import_questions import Sample, which_shop
 from tango_core.domain.records import Item, Order
 from tango_core.store import tables
 from tango_core.store.bulk import CHUNK, fetch_rows, insert_rows, next_id, update_rows
@@ -209,9 +210,12 @@ class PlatformOrders(OrderLoader):
 
     def _restate(self, new: Document, old: Document, is_at_an_end: bool) -> None:
         if differ(new, old, "source_id") or are_unrelated(new, old):
+            cause = f"This shop already has a different order numbered {new.value('number')}."
+            both = {"In the file": new, "In the shop": old}
+            rows = ((at, each.value("number"), each.value("placed_at")[:10]) for at, each in both.items())
             raise UnreadableFile(
-                f"This shop already has a different order numbered {new.value('number')}. If the file comes "
-                f"from another shop, import it with {option('shop', 'NAME')}."
+                f"{cause} If the file comes from another shop, import it with {option('shop', 'NAME')}.",
+                [which_shop(cause, Sample.of(("", "Order", "Placed"), rows))],
             )
         new = new.with_values(number=max(old.value("number"), new.value("number"), key=len))
         # A sync knows more of an order than an export does, such as its refunds' dates.

@@ -8,6 +8,8 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.import_questions import SAMPLE_ROWS, Answer, Choice, ImportQuestion, Sample
+from tango_core.domain.money import money_text, to_major
 from tango_core.domain.payments import NAMED_ORDER, STRIPE, Charge, orders_paid
 from tango_core.domain.records import COUNTED_STATUSES, SIMULATED, TABLE, Lookalikes
 from tango_core.domain.text import counted
@@ -53,17 +55,34 @@ def _are_the_same(change: Change, likely: dict[int, int], answer: Lookalikes | N
     if answer:
         remember_setting(change, _ANSWER, answer)
     elif not (answer := read_setting(change.connection, _ANSWER)) and may_ask:
-        payment, order = (
-            change.connection.scalar(select(orders.c.number).where(orders.c.id == each))
-            for each in min(likely.items())
-        )
-        raise UnreadableFile(
-            f"{counted(len(likely), 'Stripe payment')}, such as {payment}, may have paid for orders of "
-            f"their day, such as {order}, but they share only an amount or an email. Add "
-            f"{option('lookalikes', 'same')} if so, or {option('lookalikes', 'different')} if they are other "
-            "sales."
-        )
+        raise _undecided(change.connection, likely)
     return answer != "different"
+
+
+def _undecided(connection: Connection, likely: dict[int, int]) -> UnreadableFile:
+    def described(order_id: int) -> tuple[str, str]:
+        facts = select(orders.c.number, orders.c.placed_at, orders.c.total, orders.c.currency)
+        number, at, total, currency = connection.execute(facts.where(orders.c.id == order_id)).one()
+        return number, f"{at[:10]}, {money_text(total and to_major(total, currency), currency)}"
+
+    rows = [(*described(paid), *described(order)) for paid, order in sorted(likely.items())[:SAMPLE_ROWS]]
+    payments, (payment, _, order, _) = counted(len(likely), "Stripe payment"), rows[0]
+    same, different = (Answer("lookalikes", value, of="payments") for value in ("same", "different"))
+    question = ImportQuestion(
+        "Did these payments pay for these orders?",
+        f"For {payments} there is an order of that day which shares only the amount or an email address.",
+        Sample.of(("Payment", "Paid", "Order", "Ordered"), rows),
+        (
+            Choice("Yes, they are the same sales", same, "each counts once"),
+            Choice("No, they are other sales", different, "both count"),
+        ),
+    )
+    return UnreadableFile(
+        f"{payments}, such as {payment}, may have paid for orders of their day, such as {order}, but they "
+        f"share only an amount or an email. Add {option('lookalikes', 'same')} if so, or "
+        f"{option('lookalikes', 'different')} if they are other sales.",
+        [question],
+    )
 
 
 def _charges(connection: Connection, chosen: ColumnElement[bool]) -> list[Charge]:

@@ -57,7 +57,10 @@ class TableOrders(OrderLoader):
         # Of the orders stored before this file, those that it lists.
         self._listed = np.zeros(writer.next_id, bool)
         self._sheet = Sheet(
-            log.lookalikes, cache(lambda: reuses_numbers(self._connection)), self._is_from_namesake
+            log.name,
+            log.lookalikes_of.get("numbers", log.lookalikes),
+            cache(lambda: reuses_numbers(self._connection)),
+            self._is_from_namesake,
         )
         self._restated: list[_Waiting] = []
         self._clashes: list[_Waiting] = []

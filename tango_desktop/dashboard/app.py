@@ -6,7 +6,6 @@ they are first used.
 
 import logging
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -16,7 +15,6 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from tango_core import TangoError
 from tango_core.shops import locations
 from tango_desktop.dashboard import themes
 from tango_desktop.dashboard.active_shop import OpenShop, open_followed
@@ -49,10 +47,10 @@ class Dashboard(App[None], Steady):
         Binding("q", "quit", "Quit"),
     ]
 
-    def __init__(self, shop: str | None = None, section: str = "overview") -> None:
-        """Without a `shop`, it follows the active one."""
+    def __init__(self, shop: str | None = None, section: str = "overview", welcomes: bool = False) -> None:
+        """Without a `shop`, it follows the active one. It `welcomes` with the first start, if that is due."""
         super().__init__()
-        self._named = shop
+        self._named, self._welcomes = shop, welcomes
         # Or why it cannot be opened.
         self._opened: OpenShop | str = ""
         self._pages: dict[str, Page] = {}
@@ -82,6 +80,7 @@ class Dashboard(App[None], Steady):
         for name in SECTIONS:
             yield SystemCommand(f"Go to {name.capitalize()}", "", partial(self.action_go, name))
         yield SystemCommand("Import files", "Your shop's exports or tables", self.action_import)
+        yield SystemCommand("First start", "Your data, a client and what to ask", self.action_first_start)
         yield SystemCommand("Light or dark", "Switch the theme", self.action_switch_theme)
         yield SystemCommand("Quit", "", self.action_quit)
 
@@ -114,6 +113,11 @@ class Dashboard(App[None], Steady):
 
         self.push_screen(FilePicker(), self._import)
 
+    def action_first_start(self) -> None:
+        from tango_desktop.dashboard.welcome import show_first_start
+
+        show_first_start(self, self._named)
+
     async def on_event(self, event: events.Event) -> None:
         """A dropped file comes as pasted text, which a search box would otherwise take."""
         if not (isinstance(event, events.Paste) and self._take_drop(event.text)):
@@ -141,18 +145,10 @@ class Dashboard(App[None], Steady):
         return not (action == "command_palette" and (self.screen.is_modal or not self._opened))
 
     def _import(self, paths: list[Path] | None) -> None:
-        from tango_core.shops.imports import usual_target
-        from tango_desktop.dashboard.dialogs.imports import ImportForm
-
-        def target() -> str:
-            with suppress(TangoError):
-                return self._named or usual_target()
-            return ""
+        from tango_desktop.dashboard.dialogs.imports import start_import
 
         if paths:
-            Loader(self, self._complain).load(
-                target, lambda shop: self.push_screen(ImportForm(paths, shop, self._imported))
-            )
+            start_import(self, paths, self._named, self._imported)
 
     def _imported(self, summary: "ImportSummary") -> None:
         from tango_desktop.dashboard.dialogs.imports import import_notice
@@ -193,6 +189,10 @@ class Dashboard(App[None], Steady):
             self.clear_notifications()
             self.action_go(self._section)
             self.call_after_refresh(self._discard, earlier.values())
+            if self._welcomes and not (before or self._early_drops):
+                from tango_desktop.dashboard.welcome import welcome
+
+                welcome(self, self._imported)
             while self._early_drops:
                 self.post_message(events.Paste(self._early_drops.pop(0)))
 
@@ -215,6 +215,6 @@ def run_dashboard(shop: str | None) -> None:
         # A mistyped name is better told on the command line.
         shop = registry.resolve(shop)
     log.addHandler(logging.FileHandler(locations.data_dir() / LOG_NAME, "w", "utf-8", delay=True))
-    dashboard = Dashboard(shop)
+    dashboard = Dashboard(shop, welcomes=not shop)
     dashboard.run()
     raise SystemExit(dashboard.return_code)

@@ -1,22 +1,33 @@
 """What the menu's items do. Each is one call that a command makes too, and a message about how it went."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import tango_core
 from tango_core import TangoError
 from tango_core.changes.models import ImportSummary
+from tango_core.domain.advice import read_by
+from tango_core.domain.import_questions import Answer
 from tango_core.domain.quantities import quantity_text
 from tango_core.domain.text import clip, counted, one_line
+from tango_core.sources.files import ReadOptions
 from tango_desktop import clients
 from tango_desktop.display import imports
+from tango_desktop.display.readers import CommandLine, Screens
+from tango_desktop.errands import Errand, leave_errand
 from tango_desktop.tray.glance import ACTOR, ShopGlance
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.programs import open_in_terminal
 
 # A dialog cannot scroll.
 MAX_LISTED, MAX_NOTES = 15, 6
-_OPTIONS = "To give an option, run `tango import` in a terminal with the same files."
+
+
+class _Importer(CommandLine):
+    """The tray takes no options, and the dashboard's Import has a field for each."""
+
+    def option(self, name: str, *values: str) -> str:
+        return f"{Screens().option(name, *values)} in the dashboard's Import"
 
 
 def connect(client: clients.ClientState) -> Message:
@@ -34,17 +45,14 @@ def _told(outcome: clients.Outcome) -> Message:
     return Message("That did not work", f"{outcome.message}\n\n{details}".strip())
 
 
-def import_export(paths: list[Path]) -> Message:
-    try:
-        summary = tango_core.import_files(paths, actor=ACTOR)
-    except TangoError as error:
-        return Message("Nothing was imported", import_refusal(error))
-    return Message(f"Imported into {summary.shop}", import_account(summary))
+@read_by(_Importer())
+def import_files(paths: Sequence[Path], shop: str | None, answers: Sequence[Answer]) -> ImportSummary:
+    options = ReadOptions(chosen=answers)
+    return tango_core.import_files(paths, shop=shop, options=options, actor=ACTOR, needs_currency=True)
 
 
 def import_refusal(error: TangoError) -> str:
-    reason = "\n".join(map(one_line, str(error).split("\n")))
-    return f"{reason}\n\n{_OPTIONS}" if "--" in reason else reason
+    return "\n".join(map(one_line, str(error).split("\n")))
 
 
 def import_account(summary: ImportSummary) -> str:
@@ -86,5 +94,7 @@ def list_stuck_orders(shop: ShopGlance) -> Message:
     return Message(counted(len(shop.stuck), "stuck order"), "\n".join(lines))
 
 
-def open_dashboard() -> None:
+def open_dashboard(errand: Errand | None = None) -> None:
+    if errand:
+        leave_errand(errand)
     open_in_terminal(clients.launch_command())

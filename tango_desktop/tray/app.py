@@ -5,12 +5,16 @@
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from tango_core import ShopBusy
 from tango_core.domain.advice import read_by
 from tango_core.domain.direction import fenced
+from tango_core.domain.emails import without_addresses
+from tango_core.shops.first_start import take_first_start
 from tango_desktop.clients import ClientState
 from tango_desktop.display.readers import CommandLine
 from tango_desktop.tray import actions, instance
@@ -18,14 +22,16 @@ from tango_desktop.tray.desktops import Desktop, this_desktop
 from tango_desktop.tray.failures import explain, start_log
 from tango_desktop.tray.glance import Glance, Lookout
 from tango_desktop.tray.icon import draw_icon
-from tango_desktop.tray.menu import SEPARATOR, Action, Item, build_menu
+from tango_desktop.tray.items import SEPARATOR, Action, Item
+from tango_desktop.tray.menu import build_menu
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.news import News
+from tango_desktop.tray.picked import PickedFiles
 from tango_desktop.tray.syncs import Schedule
 from tango_desktop.tray.watched.choice import start_watching
 from tango_desktop.tray.watched.record import take_untold
 from tango_desktop.tray.watched.watcher import FolderWatcher
-from tango_desktop.tray.welcome import offer_first_steps
+from tango_desktop.tray.welcome import Welcome
 
 POLL_SECONDS = 2
 RETRY_SECONDS = 60
@@ -48,16 +54,14 @@ class Tray:
         self._failure = ""
         self._wake, self._quitting = threading.Event(), threading.Event()
         self._importing = threading.Lock()
+        self._picked = PickedFiles(self._turn_to_import, self._tell, lambda news: self._notify([news]))
 
     def run(self) -> None:
         self._desktop.run(self._icon, lambda _: self._begin())
 
-    def import_export(self) -> Message | None:
-        if not (paths := self._desktop.choose_files()):
-            return None
-        with self._importing:
-            self._wake.set()
-            return actions.import_export(paths)
+    def import_export(self) -> None:
+        if paths := self._desktop.choose_files():
+            self._picked.take(paths)
 
     def watch_folder(self) -> Message | None:
         folder = self._desktop.choose_folder()
@@ -81,6 +85,12 @@ class Tray:
 
     def quit(self) -> None:
         self._quitting.set()
+
+    @contextmanager
+    def _turn_to_import(self) -> Iterator[None]:
+        with self._importing:
+            self._wake.set()
+            yield
 
     def _begin(self) -> None:
         for work in (self._watch, self._watch_folder, self._sync):
@@ -141,11 +151,13 @@ class Tray:
         self._glance, self._failure = glance, ""
         messages = take_untold() if glance.folder.has_news else []
         messages += self._news.since_last_time(glance) if glance != earlier else []
-        self._show(build_menu(glance, self, self._importing.locked()), self._news.needs_attention(glance))
+        asked = self._picked.items()
+        menu = build_menu(glance, self, self._importing.locked(), asked)
+        self._show(menu, bool(asked) or self._news.needs_attention(glance))
         if messages:
             self._notify(messages)
-        if self._news.take_welcome():
-            self._start(partial(offer_first_steps, glance, self._desktop, self, self._perform))
+        if earlier is None and take_first_start():
+            self._start(Welcome(self._desktop, self._picked, self._perform).offer_a_shop)
 
     def _show_failure(self, error: Exception) -> None:
         """Figures that can no longer be refreshed must not stay on show."""
@@ -169,9 +181,9 @@ class Tray:
         """As one, because a second notification would replace the first."""
         first, *others = messages
         text = "\n".join([first.text, *(f"{other.heading}: {other.text}" for other in others)])
-        self._desktop.on_main_thread(
-            partial(self._desktop.notify, self._icon, fenced(first.heading), fenced(text))
-        )
+        # The system may keep a notification, and show it on a locked screen.
+        shown = (fenced(without_addresses(part)) for part in (first.heading, text))
+        self._desktop.on_main_thread(partial(self._desktop.notify, self._icon, *shown))
 
     def _native_menu(self, items: list[Item] | tuple[Item, ...]) -> Any:
         import pystray
@@ -202,4 +214,8 @@ class Tray:
             message = explain(error)
         self._wake.set()
         if message:
-            self._desktop.tell(fenced(message.heading), fenced(message.text))
+            self._tell(message)
+
+    def _tell(self, message: Message) -> None:
+        self._wake.set()
+        self._desktop.tell(fenced(message.heading), fenced(message.text))

@@ -92,7 +92,7 @@ class Lookout:
         # Before the shop, so that an import and what it made low are told in one notification.
         watch, record = chosen_watch(), self._record.current()
         problem = record.problem if watch else None
-        questions = tuple(each for each in record.questions if watch == record.watch and not each.approved)
+        questions = tuple(each for each in record.questions if watch == record.watch and each.is_asked)
         shop = self._shop.current()
         return Glance(
             folder=FolderGlance(watch, problem, record.latest, bool(record.untold), questions),

@@ -1,7 +1,7 @@
-"""The menu as plain data, so that two can be compared: redrawing closes one that is open."""
+"""What the menu holds."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -11,34 +11,19 @@ from tango_desktop.activity import Call
 from tango_desktop.clients import ClientState
 from tango_desktop.tray import actions
 from tango_desktop.tray.glance import CLAUDE, FolderGlance, Glance, ShopGlance
+from tango_desktop.tray.import_questions import question_item
+from tango_desktop.tray.items import SEPARATOR, Item
 from tango_desktop.tray.login import set_start_at_login
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.syncs import SyncGlance, sync_now
-from tango_desktop.tray.watched.answers import approve, decline
+from tango_desktop.tray.watched.answers import answer, approve, decline, hand_over
 from tango_desktop.tray.watched.choice import stop_watching
-from tango_desktop.tray.watched.record import Question, read_record
-
-Action = Callable[[], Message | None]
+from tango_desktop.tray.watched.record import Question, Watch, read_record
 
 # The others follow as these are answered.
 MAX_QUESTIONS = 15
 # What clients call themselves in the handshake, where a merchant would not recognise it.
 CLIENT_TITLES = {"claude-ai": "Claude", "claude-code": "Claude Code", "cursor-vscode": "Cursor"}
-
-
-@dataclass(frozen=True)
-class Item:
-    """One with neither an action nor items of its own is a line of information."""
-
-    text: str
-    action: Action | None = field(default=None, compare=False)
-    ticked: bool | None = None
-    items: tuple["Item", ...] = ()
-    # What its actions are about, so that the menu is redrawn when that changes and the text does not.
-    about: object = None
-
-
-SEPARATOR = Item("")
 
 
 class Controls(Protocol):
@@ -57,7 +42,10 @@ class Controls(Protocol):
     def quit(self) -> None: ...
 
 
-def build_menu(glance: Glance, controls: Controls, importing: bool = False) -> list[Item]:
+def build_menu(
+    glance: Glance, controls: Controls, importing: bool = False, asked: Sequence[Item] = ()
+) -> list[Item]:
+    """`asked` are the questions of the files that were picked."""
     others = sorted((c for c in glance.clients if c.name != CLAUDE), key=lambda client: not client.found)
     shops = [Item(n, partial(_use_shop, n), ticked=n == glance.shop.name) for n in glance.shop_names]
     at_login = glance.starts_at_login
@@ -69,6 +57,7 @@ def build_menu(glance: Glance, controls: Controls, importing: bool = False) -> l
         Item(_last_use(glance.last_call)),
         SEPARATOR,
         Item("Importing...") if importing else Item("Import my shop's export...", controls.import_export),
+        *asked,
         _folder_item(glance.folder, controls),
         *_question_items(glance.folder),
         Item("Open the dashboard", actions.open_dashboard),
@@ -122,7 +111,7 @@ def _question_items(folder: FolderGlance) -> list[Item]:
     """In the menu and not in a dialog, which would interrupt, and which closing would answer."""
     if not (folder.watch and folder.questions):
         return []
-    items = [_question_item(each, folder.watch.shop) for each in folder.questions[:MAX_QUESTIONS]]
+    items = [_question_item(each, folder.watch) for each in folder.questions[:MAX_QUESTIONS]]
     if len(folder.questions) == 1:
         return items
     everything = Item("Leave them all out", partial(decline, folder.questions))
@@ -135,13 +124,18 @@ def _question_items(folder: FolderGlance) -> list[Item]:
     ]
 
 
-def _question_item(question: Question, shop: str) -> Item:
+def _question_item(question: Question, watch: Watch) -> Item:
+    leave_out = partial(decline, [question])
+    if question.open:
+        elsewhere = partial(hand_over, question, watch)
+        item = question_item(question.names, question.open, partial(answer, question), elsewhere, leave_out)
+        return replace(item, about=question)
     answers = (
         Item(clip(question.doubt, 100)),
         Item("Yes, import it", partial(approve, question)),
-        Item("No, leave it out", partial(decline, [question])),
+        Item("No, leave it out", leave_out),
     )
-    return Item(f"Import {clip(question.names, 60)} into {shop}?", items=answers, about=question)
+    return Item(f"Import {clip(question.names, 60)} into {watch.shop}?", items=answers, about=question)
 
 
 def _client_item(client: ClientState, text: str, controls: Controls) -> Item:

@@ -14,7 +14,6 @@ _FILE = "tray.json"
 
 
 class _Told(Model):
-    welcomed: bool = False
     well_stocked: dict[str, set[str]] = Field(default_factory=dict, description="Product ids by shop.")
     looked_at: dict[str, set[str]] = Field(default_factory=dict)
     stuck: dict[str, set[str]] = Field(default_factory=dict, description="Order ids by shop.")
@@ -27,14 +26,6 @@ class News:
         self._told = _Told()
         with suppress(OSError, ValueError):
             self._told = _Told.model_validate_json((locations.data_dir() / _FILE).read_bytes())
-
-    def take_welcome(self) -> bool:
-        """True once, on the very first start."""
-        if self._told.welcomed:
-            return False
-        self._told.welcomed = True
-        self._save()
-        return True
 
     def since_last_time(self, glance: Glance) -> list[Message]:
         before = self._told.model_copy(deep=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from tango_core.domain.errors import UnreadableFile
+from tango_core.domain.import_questions import ImportQuestion, Topic
 from tango_core.sources.files import cells
-from tango_core.sources.files.cells import BadCell
+from tango_core.sources.files.cells import BadCell, Undecided
 
 Value = TypeVar("Value")
 # Starts the name of a field that only says where a joined row is from.
@@ -21,6 +22,15 @@ class Places(NamedTuple):
     columns: dict[str, str]
     # For a field that was joined in: the one that holds the file and row that it came from.
     origins: Mapping[str, str] = {}
+
+
+class OpenCell(UnreadableFile):
+    """Its source, which has the whole table, adds the question."""
+
+    def __init__(self, message: str, file: str, field: str, topic: Topic, fault: Undecided) -> None:
+        super().__init__(message)
+        self.file, self.field, self.topic = file, field, topic
+        self.cell, self.values = fault.cell, fault.values
 
 
 @dataclass(slots=True)
@@ -60,7 +70,7 @@ class Batch:
             position = len(values)
             blamed = (each for each in fields if self.cells(each)[position].strip() == fault.cell)
             field = next((each for each in blamed if each in self.columns), fields[0])
-            raise Row(self, position).refusal(field, str(fault)) from None
+            raise Row(self, position).refusal_of(field, fault) from None
         return values
 
     def texts(self, field: str) -> list[str]:
@@ -91,13 +101,25 @@ class Row:
         try:
             return parse(column[self.position] if column else "")
         except BadCell as fault:
-            raise self.refusal(field, str(fault)) from None
+            raise self.refusal_of(field, fault) from None
 
     def text(self, field: str) -> str:
         return self.read(cells.text, field)
 
-    def refusal(self, field: str, fault: str) -> UnreadableFile:
-        file, names, origins = self.batch.places
-        place = self.batch.cells(origins.get(field, ""))[self.position] or f"{file}, row {self.number}"
+    def file_of(self, field: str) -> str:
+        return self._place(field).rpartition(", row ")[0]
+
+    def refusal(self, field: str, fault: str, *questions: ImportQuestion) -> UnreadableFile:
+        names = self.batch.places.columns
         column = f", column '{names[field]}'" if field in names else ""
-        return UnreadableFile(f"{place}{column}: {fault}")
+        return UnreadableFile(f"{self._place(field)}{column}: {fault}", questions)
+
+    def refusal_of(self, field: str, fault: BadCell) -> UnreadableFile:
+        refusal = self.refusal(field, str(fault))
+        if isinstance(fault, Undecided) and fault.topic:
+            return OpenCell(str(refusal), self.file_of(field), field, fault.topic, fault)
+        return refusal
+
+    def _place(self, field: str) -> str:
+        file, _, origins = self.batch.places
+        return self.batch.cells(origins.get(field, ""))[self.position] or f"{file}, row {self.number}"

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from tango_core.domain.countries import country_code
 from tango_core.domain.errors import BadRequest
+from tango_core.domain.import_questions import Topic
 from tango_core.domain.money import currency_code
 from tango_core.domain.text import clip, one_line
 from tango_core.sources.files import limits
@@ -38,6 +39,11 @@ class BadCell(Exception):
 
 class Undecided(BadCell):
     """An option would settle it."""
+
+    def __init__(self, cell: str, fault: str, topic: Topic | None = None, values: Sequence[str] = ()) -> None:
+        """With a `topic` it is worth asking, and `values` are those that the rest of the file allows."""
+        super().__init__(cell, fault)
+        self.topic, self.values = topic, values
 
 
 def is_blank(cell: str) -> bool:

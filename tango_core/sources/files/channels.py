@@ -3,9 +3,11 @@
 import re
 
 from tango_core.domain.advice import option
+from tango_core.domain.import_questions import SAMPLE_ROWS, Answer, Choice, ImportQuestion
 from tango_core.domain.text import fold, one_line
 from tango_core.sources.files.dates import month_numbers
 from tango_core.sources.files.options import Answers
+from tango_core.sources.files.questions.rows import sample_of
 from tango_core.sources.files.table import InputTable, Unsuitable
 
 
@@ -19,12 +21,24 @@ def channel_of(table: InputTable) -> str:
             none = option("channel", '""')
             raise Unsuitable(
                 f"is named like files of the channels {' and '.join(earlier)}. Say which it is of with "
-                f"{option('channel', 'NAME')}, or {none} for none."
+                f"{option('channel', 'NAME')}, or {none} for none.",
+                _question(table, earlier),
             )
         table.log.notes.append(f"Its channel is '{earlier[0]}', like that of the earlier files of this name.")
         return earlier[0]
     table.options.keep(table.header.mark, Answers(channels={series: [given or ""]}))
     return given or ""
+
+
+def _question(table: InputTable, channels: list[str]) -> ImportQuestion:
+    file, first = table.places.file, next(table.batches())
+    return ImportQuestion(
+        "Which channel is this file of?",
+        f"{file} is named like files of several channels. Each channel has its own order numbers.",
+        sample_of(list(first.rows(0, min(len(first), SAMPLE_ROWS))), "date"),
+        tuple(Choice(name or "None", Answer("channel", name, file)) for name in (*channels, "")),
+        Choice("Another channel", Answer("channel", "", file), "Its name"),
+    )
 
 
 def _series(name: str) -> str:

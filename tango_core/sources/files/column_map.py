@@ -18,7 +18,7 @@ def applied(headed: Sequence[Headed], options: ReadOptions) -> list[Headed]:
         raise BadRequest(
             f"`--map` has no field '{clip(unknown[0], 40)}'. Choose from: {', '.join(MAPPABLE)}."
         )
-    result = [(sheet, _mapped(candidates, options)) for sheet, candidates in headed]
+    result = [(sheet, _mapped(candidates, options.of(sheet.name))) for sheet, candidates in headed]
     used = {field for _, tops in result for top in tops[:1] for field in top.header.mapping}
     if missing := [name for field, name in options.columns.items() if name and field not in used]:
         widest = [max(tops, key=lambda top: len(top.header.names)) for _, tops in headed if tops]
@@ -45,7 +45,7 @@ def _mapped(candidates: list[Candidate], options: ReadOptions) -> list[Candidate
         # A price column that nobody named would otherwise outrank the total.
         if given.get("line_total") and given.keys().isdisjoint(("price", "unit_price")):
             given["unit_price"] = ""
-        earlier = options.remembered.get(top.header.mark, {})
+        earlier = options.learned.get(top.header.mark) or options.remembered.get(top.header.mark, {})
         if earlier and not given and _is_a_platforms(top):
             return {}
         # A column that is named anew leaves the field that it had.

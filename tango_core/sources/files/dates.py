@@ -49,7 +49,7 @@ class Dates:
         except ValueError:
             if is_blank(cell):
                 return None
-            moment = self._chosen(cell, _readings(cell))
+            moment = self._chosen(cell, readings_of(cell))
         if moment.year not in _YEARS:
             raise BadCell(cell, f"is not a date between {_YEARS[0]} and {_YEARS[-1]}. Correct it.")
         return moment
@@ -60,7 +60,7 @@ class Dates:
         if ":" in day or ":" not in clock or not day:
             return self.moment(day)
         if _SERIAL.fullmatch(day):
-            day = _readings(day)["dmy"].date().isoformat()
+            day = readings_of(day)["dmy"].date().isoformat()
         return self.moment(f"{day} {clock.strip()}")
 
     def _chosen(self, cell: str, readings: Readings) -> datetime:
@@ -72,32 +72,49 @@ class Dates:
                     cell, f"does not fit {option('date_order', self._given)}. Correct it or the option."
                 )
             return readings[self._given]
-        if re.match(r"\s*\d\d-\d\d-\d\d\b", cell) and self._orders_in_use != {self._earlier}:
+        if may_start_with_the_year(cell) and self._orders_in_use != {self._earlier}:
             raise Undecided(
                 cell,
                 f"may start or end with the year. Write years in full, or add {option('date_order', 'dmy')} "
                 "or `mdy`.",
+                "date_order" if len(self._orders_in_use) < len(_BOTH) else None,
+                [order for order in _BOTH if order in readings and order in (self._orders_shown or _BOTH)],
             )
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
         if len(self._orders_in_use) == 1:
             return readings[next(iter(self._orders_in_use))]
-        cause = "the file has dates of both kinds" if self._orders_in_use else "no other date settles which"
+        day_first, month_first = readings["dmy"].date(), readings["mdy"].date()
+        if self._orders_in_use:
+            raise Undecided(
+                cell,
+                f"is {day_first} or {month_first}, and the file has dates of both kinds. Write them like "
+                "2026-01-31.",
+            )
         raise Undecided(
             cell,
-            f"is {readings['dmy'].date()} with {option('date_order', 'dmy')} and {readings['mdy'].date()} "
-            f"with {option('date_order', 'mdy')}, and {cause}. Add the right option, or write dates like "
-            "2026-01-31.",
+            f"is {day_first} with {option('date_order', 'dmy')} and {month_first} with "
+            f"{option('date_order', 'mdy')}, and no other date settles which. Add the right option, or write "
+            "dates like 2026-01-31.",
+            "date_order",
+            _BOTH,
         )
 
     @cached_property
     def _orders_in_use(self) -> set[DateOrder]:
+        return self._orders_shown or ({self._usual} if self._usual else set())
+
+    @cached_property
+    def _orders_shown(self) -> set[DateOrder]:
         days = {cell.strip().partition(" ")[0] if ":" in cell else cell for cell in self._all_cells()}
-        shown = {order for possible in map(_readings, days) if len(possible) == 1 for order in possible}
-        return shown or ({self._usual} if self._usual else set())
+        return {order for possible in map(readings_of, days) if len(possible) == 1 for order in possible}
 
 
-def _readings(cell: str) -> Readings:
+def may_start_with_the_year(cell: str) -> bool:
+    return bool(re.match(r"\s*\d\d-\d\d-\d\d\b", cell))
+
+
+def readings_of(cell: str) -> Readings:
     """What the cell means under each order of day and month that fits it."""
     if len(cell) > _LONGEST:
         return {}

@@ -19,15 +19,16 @@ from tango_core.sources.files.formats import (
 from tango_core.sources.files.formats.plain_columns import PRODUCTS
 from tango_core.sources.files.options import ReadOptions
 from tango_core.sources.files.part import Part
+from tango_core.sources.files.questions.columns import columns_question
 from tango_core.sources.files.related import Related, as_related, titled_role
 from tango_core.sources.files.source import FileSource
-from tango_core.sources.files.table import Format, Unknown, Unsuitable
+from tango_core.sources.files.table import Format, Unknown, UnnamedColumns, Unsuitable
 
 
 def sources_at(paths: Iterable[str | PathLike[str]], options: ReadOptions) -> list[Source]:
     notes: list[str] = []
     sheets = [
-        sheet for path in paths for sheet in sheets_at(path, options.encoding, notes, options.is_database)
+        sheet for path in paths for sheet in sheets_at(path, options.encoding_of, notes, options.is_database)
     ]
     headed = column_map.applied([(sheet, sheet.candidates()) for sheet in sheets], options)
     sources: list[FileSource] = []
@@ -37,7 +38,9 @@ def sources_at(paths: Iterable[str | PathLike[str]], options: ReadOptions) -> li
     sorter = _Sorter(headed, options)
     sources += sorter.sources()
     if not sources:
-        raise sorter.passed_over[0][1] if len(sorter.passed_over) == 1 else _nothing_known(sorter)
+        raise (
+            sorter.refusal(*sorter.passed_over[0]) if len(sorter.passed_over) == 1 else _nothing_known(sorter)
+        )
     if sorter.passed_over:
         names = some_of((sheet.name for sheet, _ in sorter.passed_over), 12)
         notes.append(f"Left unread, as not orders, products or stock that Tango knows: {names}.")
@@ -51,7 +54,7 @@ class _Sorter:
     def __init__(self, headed: Sequence[Headed], options: ReadOptions) -> None:
         self._headed, self._options = headed, options
         self._related = Related(options)
-        self.passed_over: list[tuple[Sheet, UnreadableFile]] = []
+        self.passed_over: list[tuple[Sheet, Unsuitable]] = []
 
     def sources(self) -> Iterator[FileSource]:
         known = {sheet: _recognised(candidates) for sheet, candidates in self._headed}
@@ -74,14 +77,21 @@ class _Sorter:
             reason = (
                 found if isinstance(found, Unsuitable) else Unknown("holds no orders, products or stock.")
             )
-            refusal = UnreadableFile(f"{sheet.name} {reason}")
             is_foreign = isinstance(reason, Unknown) or (
                 sheet.is_in_database and titled_role(sheet) not in ("orders", "items")
             )
             if not (sheet.is_one_of_many and is_foreign):
-                raise refusal
-            self.passed_over.append((sheet, refusal))
+                raise self.refusal(sheet, reason)
+            self.passed_over.append((sheet, reason))
         yield from self._related.sources()
+
+    def refusal(self, sheet: Sheet, reason: Unsuitable) -> UnreadableFile:
+        tops, message = dict(self._headed)[sheet], f"{sheet.name} {reason}"
+        if not isinstance(reason, UnnamedColumns):
+            return UnreadableFile(message)
+        question = columns_question(sheet, tops, f"{sheet.name} {reason.cause}")
+        is_a_table = len(question.columns) > 1 and question.sample.rows
+        return UnreadableFile(message, [question] if is_a_table else [])
 
     def _gather_related(self, known: dict[Sheet, "_Recognised"]) -> None:
         """Only tables that another one needs are joined. The rest stand alone."""
@@ -130,5 +140,8 @@ def _is_an_aside(sheet: Sheet, top: Candidate, format: Format) -> bool:
 
 def _nothing_known(sorter: _Sorter) -> UnreadableFile:
     names = some_of((sheet.name for sheet, _ in sorter.passed_over), 8)
-    first = "".join(str(refusal) for _, refusal in sorter.passed_over[:1])
-    return UnreadableFile(f"Tango found no orders or products in: {names or 'these files'}. {first}".strip())
+    found_none = f"Tango found no orders or products in: {names or 'these files'}."
+    if not sorter.passed_over:
+        return UnreadableFile(found_none)
+    first = sorter.refusal(*sorter.passed_over[0])
+    return UnreadableFile(f"{found_none} {first}", first.questions)

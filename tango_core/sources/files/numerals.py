@@ -51,7 +51,7 @@ class Numbers:
             return Decimal(cell)
         if is_blank(cell):
             return None
-        readings = _readings(cell)
+        readings = readings_of(cell)
         if not readings and is_mangled(cell.strip()):
             raise BadCell(cell, "was rounded by a spreadsheet. Format the column as a number and save again.")
         if not readings:
@@ -64,11 +64,19 @@ class Numbers:
             value = next(iter(readings.values()))
         elif mark := self._given or self._usual_mark:
             value = readings[mark]
+        elif self._marks_shown:
+            raise Undecided(
+                cell,
+                f"is {readings['point']} or {readings['comma']}, and the file has both decimal marks. Write "
+                "every number with the same one.",
+            )
         else:
             raise Undecided(
                 cell,
                 f"is {readings['point']} with {option('decimal', 'point')} and {readings['comma']} with "
                 f"{option('decimal', 'comma')}, and the file does not settle which. Add the right option.",
+                "decimal",
+                list(readings),
             )
         if abs(value) >= MAX_AMOUNT:
             raise BadCell(cell, f"is not below {MAX_AMOUNT:,}. Correct it.")
@@ -95,15 +103,19 @@ class Numbers:
             raise BadCell(cell, "is not a whole number. Correct it.")
         return value
 
-    @cached_property
+    @property
     def _usual_mark(self) -> DecimalMark | None:
-        readings = map(_readings, self._all_cells())
-        marks = {mark for possible in readings if len(possible) == 1 for mark in possible}
-        return marks.pop() if len(marks) == 1 else None if marks else self._usual
+        marks = self._marks_shown
+        return next(iter(marks)) if len(marks) == 1 else None if marks else self._usual
+
+    @cached_property
+    def _marks_shown(self) -> set[DecimalMark]:
+        readings = map(readings_of, self._all_cells())
+        return {mark for possible in readings if len(possible) == 1 for mark in possible}
 
 
 def is_number(cell: str) -> bool:
-    return bool(_readings(cell))
+    return bool(readings_of(cell))
 
 
 def signs_in(column: Iterable[str]) -> set[str]:
@@ -126,7 +138,7 @@ def _parts(cell: str) -> re.Match[str] | None:
     return _PARTS.fullmatch(re.sub(r"(?<=[a-z])\.(?=\d)", ". ", spelling))
 
 
-def _readings(cell: str) -> dict[DecimalMark, Decimal]:
+def readings_of(cell: str) -> dict[DecimalMark, Decimal]:
     """What the cell means under each decimal mark that fits it."""
     if len(cell) <= _LONGEST and _PLAIN.fullmatch(cell):
         value = Decimal(cell)

@@ -1,10 +1,11 @@
 """What the person importing can say about files that do not say it themselves."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
+from tango_core.domain.import_questions import Answer, answered
 from tango_core.domain.records import Lookalikes
 
 DateOrder = Literal["dmy", "mdy"]
@@ -58,12 +59,28 @@ class ReadOptions:
     is_database: bool = False
     # Earlier `columns`, and those used in this reading, by the mark of their header.
     remembered: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    learned: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
+    learned: dict[str, dict[str, str]] = field(default_factory=dict, kw_only=True)
     # Whether orders that look like stored ones are the same sales.
     lookalikes: Lookalikes | None = None
     # What was said about the shop's earlier files, and about these, by the mark of their header.
     earlier_answers: Mapping[str, Answers] = field(default_factory=dict)
-    answers: dict[str, Answers] = field(default_factory=dict, init=False)
+    answers: dict[str, Answers] = field(default_factory=dict, kw_only=True)
+    # The answers to the questions that earlier attempts at this import raised.
+    chosen: Sequence[Answer] = ()
+
+    def of(self, file: str) -> "ReadOptions":
+        """With what was chosen for that file. It keeps what it learns where these options do."""
+        values: dict[str, Any] = {
+            topic: value
+            for topic in ("date_order", "decimal", "discount", "channel")
+            for value in answered(self.chosen, topic, file).values()
+        }
+        columns = {**self.columns, **answered(self.chosen, "column", file)}
+        statuses = {**self.statuses, **answered(self.chosen, "status", file)}
+        return replace(self, columns=columns, statuses=statuses, **values)
+
+    def encoding_of(self, file: str) -> str:
+        return answered(self.chosen, "encoding", file).get("", self.encoding)
 
     def keep(self, mark: str, answers: Answers) -> None:
         if answers != Answers():

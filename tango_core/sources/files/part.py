@@ -68,7 +68,7 @@ def refusing(name: str) -> Iterator[None]:
     try:
         yield
     except Unsuitable as reason:
-        raise UnreadableFile(f"{name} {reason}") from None
+        raise UnreadableFile(f"{name} {reason}", reason.questions) from None
     except (OSError, sqlite3.OperationalError) as error:
         raise UnreadableFile(
             f"Reading {name} needs room in the temporary folder ({error}). Free some, or point "

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Any, Protocol
 
 from tango_core.accounts.order_columns import OrderColumns, Recognise
+from tango_core.domain.import_questions import answered
 from tango_core.domain.records import Record, SourceLog
-from tango_core.sources.files.batch import Places
+from tango_core.sources.files.batch import OpenCell, Places
 from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.questions.spellings import spelling_question
+from tango_core.sources.files.questions.statuses import mark_question
 from tango_core.sources.files.table import InputTable, Reader
 
 
@@ -30,8 +33,13 @@ class FileSource:
     ) -> None:
         self._part, self._read, self._options = part, read, options
         places = part.places
+        chosen: Any = answered(options.chosen, "lookalikes", places.file)
         self.log = SourceLog(
-            places.file, format_name, columns=dict(places.columns), lookalikes=options.lookalikes
+            places.file,
+            format_name,
+            columns=dict(places.columns),
+            lookalikes=options.lookalikes,
+            lookalikes_of=chosen,
         )
         # What is known before any row is read.
         self.notes: list[str] = []
@@ -46,7 +54,14 @@ class FileSource:
         log.skipped.clear()
         with self._part.table(log, self._options) as table:
             log.total_rows, table.are_stored = table.rows, are_stored
-            if table.rows:
-                yield from self._read(table)
-            else:
+            if not table.rows:
                 log.notes.append("The file has a header and no rows.")
+                return
+            try:
+                yield from self._read(table)
+            except OpenCell as cell:
+                # A format may also read a second table, which is not at hand.
+                if not cell.questions and cell.field in table.columns:
+                    ask = mark_question if cell.topic == "column" else spelling_question
+                    cell.questions = [ask(table, cell)]
+                raise

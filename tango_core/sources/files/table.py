@@ -12,9 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tango_core.accounts.order_columns import OrderColumns, Recognise
+from tango_core.domain.import_questions import ImportQuestion
 from tango_core.domain.records import Record, SourceLog
 from tango_core.domain.text import some_of
-from tango_core.sources.files.batch import Batch, Places
+from tango_core.sources.files.batch import Batch, Places, Row
 from tango_core.sources.files.block import ROW, Block
 from tango_core.sources.files.cells import keyword
 from tango_core.sources.files.dates import Dates
@@ -42,9 +43,25 @@ class Format:
 class Unsuitable(Exception):
     """Completes a sentence that starts with the file's name."""
 
+    def __init__(self, reason: str, *questions: ImportQuestion) -> None:
+        super().__init__(reason)
+        self.questions = questions
+
 
 class Unknown(Unsuitable):
     """Nothing suggests that the table is a shop's."""
+
+
+class UnnamedColumns(Unsuitable):
+    """Naming its columns may help."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(f"{cause} {fix}")
+        self.cause = cause.removesuffix(".") + "."
+
+
+class UnknownHeader(Unknown, UnnamedColumns):
+    """It may still be a shop's, in other words."""
 
 
 class InputTable:
@@ -61,8 +78,10 @@ class InputTable:
         self.log = log
         self.header = header
         self.columns = columns
-        self.options = options
-        self.earlier = options.earlier_answers.get(header.mark, Answers())
+        self.options = options = options.of(places.file)
+        # With what was said about this import's earlier files, so that a year of them asks once.
+        just_now = replace(options.answers.get(header.mark, Answers()), channels={})
+        self.earlier = options.earlier_answers.get(header.mark, Answers()).updated(just_now)
         statuses = {keyword(word): meaning for word, meaning in options.statuses.items()}
         given = Answers(options.date_order, options.decimal, options.discount, statuses)
         options.keep(header.mark, given)
@@ -125,6 +144,17 @@ class InputTable:
         for block in self.blocks(*fields):
             for field in filter(self.columns.__contains__, fields):
                 yield from pc.unique(block.cells[field]).to_pylist()
+
+    def rows_with(self, field: str, cell: str, most: int) -> list[Row]:
+        """The first that have that cell."""
+        rows: list[Row] = []
+        for block in self.blocks():
+            has_it = pc.equal(pc.utf8_trim_whitespace(block.cells[field]), cell.strip())
+            found = block.take(np.flatnonzero(has_it)[: most - len(rows)]).batch()
+            rows += found.rows(0, len(found))
+            if len(rows) == most:
+                break
+        return rows
 
 
 def _texts(column: Any) -> Any:

@@ -1,31 +1,37 @@
 """Imports chosen files, with progress, and tells what came of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
+from textual import on
+from textual.app import App
 from textual.content import Content
-from textual.widgets import ProgressBar
+from textual.widgets import Input, ProgressBar, Select
 
 import tango_core
-from tango_core import NotAllowed, SourceLog
+from tango_core import NotAllowed, SourceLog, TangoError
 from tango_core.changes.models import ImportPreview, ImportSummary
+from tango_core.domain.import_questions import Answer, ColumnsQuestion
 from tango_core.domain.text import counted, some_of
-from tango_core.shops.imports import with_remembered
+from tango_core.shops.imports import usual_target, with_remembered
 from tango_core.shops.outside import preview_import
 from tango_core.sources.files.options import ReadOptions
-from tango_core.sources.files.questions import UnknownStatuses
-from tango_core.sources.files.samples import Sample, sample_of
+from tango_core.sources.files.questions.columns import columns_of
 from tango_desktop.dashboard.active_shop import ACTOR
 from tango_desktop.dashboard.dialogs.column_map import columns_form
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form, Other
+from tango_desktop.dashboard.dialogs.import_question import ask_in_turn
 from tango_desktop.dashboard.dialogs.notice import Notice
-from tango_desktop.dashboard.dialogs.statuses import statuses_form
+from tango_desktop.dashboard.workers import Loader
 from tango_desktop.display import imports
 from tango_desktop.display.formats import plain
 
 _AUTOMATIC = {"": "As the file shows"}
+# Out of sight at first, since a file that needs one asks. They overrule a file, or a remembered answer.
 _OPTIONS = (
     Field("currency", "Currency", hint="For files that name none, such as EUR"),
     ChoiceField(
@@ -51,10 +57,38 @@ _OPTIONS = (
 )
 
 
-class ImportForm(Form[ImportSummary]):
-    MORE_BUTTONS: ClassVar[dict[str, str]] = {"Preview": "preview", "Map columns": "columns"}
+def start_import(
+    app: App[None],
+    paths: list[Path],
+    shop: str | None,
+    then: Callable[[ImportSummary], object],
+    begun: Sequence[Answer] | None = None,
+) -> None:
+    def target() -> str:
+        with suppress(TangoError):
+            return shop or usual_target()
+        return ""
 
-    def __init__(self, paths: list[Path], shop: str, then: Callable[[ImportSummary], object]) -> None:
+    Loader(app, partial(app.notify, severity="error", markup=False)).load(
+        target, lambda found: app.push_screen(ImportForm(paths, found, then, begun))
+    )
+
+
+class ImportForm(Form[ImportSummary]):
+    MORE_BUTTONS: ClassVar[dict[str, str]] = {
+        "Preview": "preview",
+        "Map columns": "columns",
+        "Options": "options",
+    }
+
+    def __init__(
+        self,
+        paths: list[Path],
+        shop: str,
+        then: Callable[[ImportSummary], object],
+        begun: Sequence[Answer] | None = None,
+    ) -> None:
+        """An import that was `begun` elsewhere goes straight on, with the answers that it has."""
         fields = [
             Field("shop", "Into the shop", shop, "A new name makes a new shop", required=True),
             *_OPTIONS,
@@ -62,27 +96,51 @@ class ImportForm(Form[ImportSummary]):
         about = f"{plain(some_of(path.name for path in paths))}\nImporting again updates, and never doubles."
         super().__init__("Import", fields, self._import, "Import", then, about)
         self._paths, self._stopping = paths, False
-        self._columns: dict[str, str] = {}
-        self._statuses: dict[str, str] = {}
+        self._answers, self._goes_on = list(begun or ()), begun is not None
+
+    def on_mount(self) -> None:
+        self._show_options(False)
+        if self._goes_on:
+            self.call_after_refresh(self._submit)
+
+    def action_options(self) -> None:
+        self._show_options(True)
+        self.query_one(f"#{_OPTIONS[0].name}").focus()
+
+    def _show_options(self, shown: bool) -> None:
+        for row in self.query(".field")[1:]:
+            row.display = shown
+        self.query_one("#options").display = not shown
+
+    @on(Input.Changed)
+    @on(Select.Changed)
+    def _overrule(self, event: Input.Changed | Select.Changed) -> None:
+        if event.control.has_focus_within:
+            self._answers = [each for each in self._answers if each.topic != event.control.id]
 
     def run_with_values(self, act: Callable[..., Other], then: Callable[[Other], object]) -> None:
-        """If the files have a question, it is asked, and the work starts again with the answer."""
+        self._attempt(act, then, self._answers, [])
 
-        def attempt(**values: Any) -> Other | UnknownStatuses:
+    def _attempt(
+        self, act: Callable[..., Other], then: Callable[[Other], object], old: list[Answer], new: list[Answer]
+    ) -> None:
+        """Asks the files' questions and starts again. Answers that end in a refusal are not kept."""
+        answers = [*old, *new]
+
+        def attempt(**values: Any) -> Other | TangoError:
             try:
-                return act(**values)
-            except UnknownStatuses as question:
-                return question
+                return act(chosen=answers, **values)
+            except TangoError as refusal:
+                if refusal.questions:
+                    return refusal
+                raise
 
-        def answered(statuses: dict[str, str]) -> None:
-            self._statuses |= statuses
-            self.run_with_values(act, then)
-
-        def ended(outcome: Other | UnknownStatuses) -> None:
-            if isinstance(outcome, UnknownStatuses):
+        def ended(outcome: Other | TangoError) -> None:
+            if isinstance(outcome, TangoError):
                 self.tell("")
-                self.app.push_screen(statuses_form(outcome, answered))
+                ask_in_turn(self.app, outcome.questions, partial(self._attempt, act, then, answers))
             else:
+                self._answers = answers
                 then(outcome)
 
         super().run_with_values(attempt, ended)
@@ -91,14 +149,13 @@ class ImportForm(Form[ImportSummary]):
         self.run_with_values(self._preview, self._show_preview)
 
     def action_columns(self) -> None:
-        def look(encoding: str | None, **_: Any) -> Sample:
-            return sample_of(self._paths, with_remembered(self._options(encoding)))
+        def look(encoding: str | None, chosen: list[Answer], **_: Any) -> ColumnsQuestion:
+            return columns_of(self._paths, with_remembered(self._options(encoding, chosen=chosen)))
 
-        self.run_with_values(look, lambda sample: self.app.push_screen(columns_form(sample, self._mapped)))
+        def mapped(answers: list[Answer]) -> None:
+            self._attempt(self._preview, self._show_preview, self._answers, answers)
 
-    def _mapped(self, columns: dict[str, str]) -> None:
-        self._columns |= columns
-        self.action_preview()
+        self.run_with_values(look, lambda found: self.app.push_screen(columns_form(found, "Preview", mapped)))
 
     def action_cancel(self) -> None:
         self._stopping = True
@@ -107,9 +164,7 @@ class ImportForm(Form[ImportSummary]):
     def _options(self, encoding: str | None, **choices: Any) -> ReadOptions:
         self._stopping = False
         self.call_later(self._show_progress, "Reading", 0, None)
-        return ReadOptions(
-            encoding or ReadOptions.encoding, columns=self._columns, statuses=self._statuses, **choices
-        )
+        return ReadOptions(encoding or ReadOptions.encoding, **choices)
 
     def _preview(self, shop: str, currency: str | None, **choices: Any) -> ImportPreview:
         options = self._options(**choices)
@@ -125,7 +180,13 @@ class ImportForm(Form[ImportSummary]):
     def _import(self, shop: str, currency: str | None, **choices: Any) -> ImportSummary:
         options = self._options(**choices)
         return tango_core.import_files(
-            self._paths, shop=shop, currency=currency, options=options, actor=ACTOR, progress=self._progress
+            self._paths,
+            shop=shop,
+            currency=currency,
+            options=options,
+            actor=ACTOR,
+            progress=self._progress,
+            needs_currency=True,
         )
 
     def _progress(self, log: SourceLog) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from textual.app import App
 from textual.content import Content
 from textual.widgets import ProgressBar
 
@@ -27,7 +28,16 @@ _SHOWN_A_SECOND = 5
 _USABLE = "Escape closes this, and the sync goes on."
 
 
-def platform_form(then: Callable[[Platform], object]) -> Form[Platform]:
+def start_linking(app: App[None], then: Synced) -> None:
+    def instruct(platform: Platform) -> None:
+        app.push_screen(
+            _instructions_form(platform, lambda shop: app.push_screen(LinkForm(platform, shop, then)))
+        )
+
+    app.push_screen(_platform_form(instruct))
+
+
+def _platform_form(then: Callable[[Platform], object]) -> Form[Platform]:
     choices = {name: _TITLES.get(name, name.title()) for name in platform_names()}
     about = "Tango reads orders, products and stock from it, and never writes to it."
     return Form(
@@ -40,7 +50,7 @@ def platform_form(then: Callable[[Platform], object]) -> Form[Platform]:
     )
 
 
-def instructions_form(platform: Platform, then: Callable[[str], object]) -> Form[str]:
+def _instructions_form(platform: Platform, then: Callable[[str], object]) -> Form[str]:
     """`then` gets the shop to suggest."""
 
     def usual_shop() -> str:

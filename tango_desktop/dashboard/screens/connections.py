@@ -10,47 +10,25 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widgets import Static
 
-from tango_core import BadRequest
 from tango_core.changes.models import JournalEntry
-from tango_core.domain.text import counted
 from tango_core.shops import registry
 from tango_desktop import activity, clients
-from tango_desktop.clients import ClientState, ConnectOptions, Outcome
+from tango_desktop.clients import ClientState, Outcome
 from tango_desktop.dashboard.active_shop import OpenShop
-from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field, TickField
+from tango_desktop.dashboard.dialogs.connect import confirm_form, connect_form, options_of, outcome_notice
 from tango_desktop.dashboard.dialogs.form import Form
-from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column, Tone
 from tango_desktop.file_changes import Watched, activity_stamp, clients_stamp
-from tango_desktop.server.toolsets import DEFAULT_TOOLSETS, TOOLSETS, choose_toolsets
 
 _FEED_ROWS = 500
 _LOOK_SECONDS = 1
-_TOOLSETS = {
-    "core": "Products, stock and orders",
-    "reports": "Sales, inventory and customer reports",
-    "analytics": "Rankings and revenue",
-    "planning": "Forecasts and purchase orders",
-    "fulfillment": "Stuck orders",
-    "storefront": "For an assistant that faces shoppers",
-    "filter": "Own queries, and saved views",
-    "object": "Drafts of orders and products",
-    "form": "Return intake, supplier set-up",
-    "event": "Stock counts by several people",
-    "dictionary": "Your own words for things",
-    "log": "The history of filters and drafts",
-}
-
-
-def _options(client: ClientState) -> ConnectOptions | None:
-    return next((file.launch.options for file in client.files if file.launch), None)
 
 
 def _access(client: ClientState) -> str:
-    if not (options := _options(client)):
+    if not (options := options_of(client)):
         return ""
     if options.url:
         return options.url
@@ -134,7 +112,7 @@ class ConnectionsPage(Page):
             self.load(
                 "shops",
                 registry.shop_names,
-                lambda shops: self.open(self._connect_form(client, shops)),
+                lambda shops: self.open(connect_form(client, shops, self._report)),
             )
 
     def action_disconnect(self) -> None:
@@ -180,43 +158,9 @@ class ConnectionsPage(Page):
             self._shown[name] = rows
             self.table(name).show(rows)
 
-    def _connect_form(self, client: ClientState, shops: list[str]) -> Form[Outcome]:
-        now = _options(client) or ConnectOptions()
-        if now.url:
-            # The form below would silently point it at this computer's shop instead.
-            about = f"It stays connected to {now.url}. To use a shop on this computer, disconnect it first."
-            again = partial(clients.connect, client.name)
-            return Form(f"Connect {client.title}", [], again, "Check", self._report, about)
-        ticked = choose_toolsets(now.toolsets)
-        fields: list[Field] = [
-            ChoiceField(
-                "shop", "Shop", now.shop, choices={"": "Whichever is active"} | {name: name for name in shops}
-            ),
-            TickField("read_only", "Read-only", now.read_only, "It cannot change the shop"),
-            *(
-                TickField(name, name.capitalize(), name in ticked, _TOOLSETS.get(name, ""))
-                for name in TOOLSETS
-            ),
-        ]
-
-        def connect(shop: str | None, read_only: bool, **toolsets: bool) -> Outcome:
-            if not (chosen := tuple(name for name in TOOLSETS if toolsets[name])):
-                raise BadRequest("Tick at least one toolset.")
-            named = {DEFAULT_TOOLSETS: None, TOOLSETS: "all"}.get(chosen, ",".join(chosen))
-            options = ConnectOptions(
-                shop=shop, toolsets=named, read_only=read_only, config_dir=now.config_dir
-            )
-            return clients.connect(client.name, options)
-
-        return Form(f"Connect {client.title}", fields, connect, "Connect", self._report)
-
     def _confirm(self, verb: str, act: Callable[[str], Outcome], about: str) -> None:
         if client := self.table("clients").row:
-            self.open(
-                Form(f"{verb} {client.title}", [], partial(act, client.name), verb, self._report, about)
-            )
+            self.open(confirm_form(verb, client, act, about, self._report))
 
     def _report(self, outcome: Outcome) -> None:
-        checked = f"It starts and offers {counted(outcome.tool_count, 'tool')}." if outcome.tool_count else ""
-        title = "Done" if outcome.ok else "That did not work"
-        self.open(Notice(title, [f"{outcome.message} {checked}", outcome.next_step, *outcome.notes]))
+        self.open(outcome_notice(outcome))

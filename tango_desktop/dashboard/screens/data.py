@@ -13,7 +13,6 @@ from textual.containers import Horizontal
 from textual.widgets import Button, Static
 
 import tango_core
-from tango_core import Platform
 from tango_core.changes.models import SyncSummary
 from tango_core.domain.advice import read_by
 from tango_core.sales.models.status import LinkedPlatform
@@ -27,10 +26,8 @@ from tango_desktop.dashboard.active_shop import ACTOR
 from tango_desktop.dashboard.dialogs.fields import ChoiceField, Field
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.dashboard.dialogs.links import (
-    LinkForm,
     SyncForm,
-    instructions_form,
-    platform_form,
+    start_linking,
     sync_notice,
 )
 from tango_desktop.dashboard.screens.page import Page
@@ -112,13 +109,7 @@ class DataPage(Page):
             )
 
     def action_link(self) -> None:
-        def instruct(platform: Platform) -> None:
-            def ask(shop: str) -> None:
-                self.app.push_screen(LinkForm(platform, shop, self._synced))
-
-            self.app.push_screen(instructions_form(platform, ask))
-
-        self.open(platform_form(instruct))
+        start_linking(self.app, self._synced)
 
     def action_sync(self) -> None:
         if shop := self._linked_shop():

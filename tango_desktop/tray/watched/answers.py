@@ -1,8 +1,13 @@
-"""The merchant's answer about a file that does not plainly continue the shop."""
+"""The merchant's answers about a file that does not plainly continue the shop, or that raised a question."""
 
 from collections.abc import Sequence
 
-from tango_desktop.tray.watched.record import Question, changing_record
+from tango_core.domain.import_questions import Answer
+from tango_desktop.errands import Errand
+from tango_desktop.tray import actions
+from tango_desktop.tray.import_questions import announcement
+from tango_desktop.tray.watched.files import files_in
+from tango_desktop.tray.watched.record import Question, Watch, changing_record
 
 
 def approve(question: Question) -> None:
@@ -10,6 +15,23 @@ def approve(question: Question) -> None:
     with changing_record() as record:
         for each in record.questions:
             each.approved |= each.files == question.files
+
+
+def answer(question: Question, given: Answer) -> None:
+    """That is no yes: once it can be read, a file is judged like any other."""
+    with changing_record() as record:
+        for each in record.questions:
+            if each == question:
+                each.answers, each.open = [*each.answers, given], each.open[1:]
+                record.untold += [announcement(each.names, following) for following in each.open[:1]]
+
+
+def hand_over(question: Question, watch: Watch) -> None:
+    """The dashboard asks from here on, and makes the import."""
+    if files := question.among(files_in(watch.folder)):
+        actions.open_dashboard(Errand(tuple(files), watch.shop, tuple(question.answers)))
+        with changing_record() as record:
+            record.drop_questions(files)
 
 
 def decline(questions: Sequence[Question]) -> None:

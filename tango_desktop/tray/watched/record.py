@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from pydantic import Field
 
+from tango_core.domain.import_questions import Answer, ImportQuestion
 from tango_core.domain.replies import Model
 from tango_core.shops import locations
 from tango_desktop.tray.message import Message
@@ -22,13 +23,20 @@ class Watch(Model):
 
 
 class Question(Model):
-    """Whether to import one file, or tables that are only read together."""
+    """How to read one file, or tables that are only read together, or else whether to import it."""
 
     files: dict[str, Version]
     fingerprints: list[str]
     names: str
-    doubt: str
+    doubt: str = ""
     approved: bool = False
+    # What its import has asked and been told.
+    open: list[ImportQuestion] = Field(default_factory=list)
+    answers: list[Answer] = Field(default_factory=list)
+
+    @property
+    def is_asked(self) -> bool:
+        return bool(self.open or (self.doubt and not self.approved))
 
     def among(self, present: Files) -> Files:
         """Its files, unless one has changed or gone."""
@@ -49,6 +57,9 @@ class Record(Model):
 
     def unhandled(self, files: Files) -> Files:
         return {path: version for path, version in files.items() if self.handled.get(_key(path)) != version}
+
+    def question_about(self, files: Files) -> Question | None:
+        return next((each for each in self.questions if each.files == by_key(files)), None)
 
     def mark_handled(self, files: Files) -> None:
         self.handled |= by_key(files)

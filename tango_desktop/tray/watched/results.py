@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tango_core.changes.models import ImportSummary
 from tango_core.domain.text import counted, one_line, some_of
 from tango_desktop.tray import actions
+from tango_desktop.tray.import_questions import announcement
 from tango_desktop.tray.message import Message
 from tango_desktop.tray.watched.files import Files
 from tango_desktop.tray.watched.record import Question
@@ -59,7 +60,10 @@ def report(results: list[Result], shop: str) -> Message:
 
 def _message(result: Result, shop: str) -> Message:
     if result.summary:
-        return Message(f"Imported {result.names} into {shop}", actions.import_account(result.summary))
+        heading = f"Imported {result.names} into {result.summary.shop}"
+        return Message(heading, actions.import_account(result.summary))
+    if result.question and result.question.open:
+        return announcement(result.names, result.question.open[0])
     if result.question:
         return Message(
             f"Import {result.names} into {shop}?",

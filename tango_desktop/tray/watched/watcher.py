@@ -17,7 +17,8 @@ from tango_desktop.tray.watched.results import Result, report
 class Batch:
     watch: Watch
     arrived: Files
-    # The files of the questions that were answered with yes, and of those that are open.
+    # The files that were told how to be read, those that got a yes, and those with an open question.
+    readable: list[Files]
     approved: list[Files]
     waiting: list[Files]
 
@@ -48,14 +49,18 @@ class FolderWatcher:
             _withdraw_questions(watch, present)
             return None
         ready = self._arrivals.ready({} if problem else record.unhandled(present), self._clock())
-        approved = [each.among(present) for each in record.questions if each.approved and not problem]
-        waiting = [each.among(present) for each in record.questions if not each.approved]
-        return Batch(watch, ready, approved, waiting) if ready or approved else None
+        answered = [each for each in record.questions if not (each.is_asked or problem)]
+        approved = [each.among(present) for each in answered if each.approved]
+        readable = [each.among(present) for each in answered if not each.approved]
+        waiting = [each.among(present) for each in record.questions if each.is_asked]
+        return Batch(watch, ready, readable, approved, waiting) if ready or readable or approved else None
 
     def take_in(self, batch: Batch) -> None:
         results: list[Result] = []
         try:
-            results.extend(Intake(batch.watch).results(batch.arrived, batch.approved, batch.waiting))
+            intake = Intake(batch.watch)
+            exports = [*batch.readable, *intake.exports(batch.arrived)]
+            results.extend(intake.results(exports, batch.approved, batch.waiting))
         except NotNow:
             self._arrivals = Arrivals()
         if not results:

@@ -87,8 +87,8 @@ class Merchant:
 
 
 @asynccontextmanager
-async def dashboard(section="overview", size=LARGE, shop=None):
-    async with Dashboard(shop, section).run_test(size=size) as pilot:
+async def dashboard(section="overview", size=LARGE, shop=None, welcomes=False):
+    async with Dashboard(shop, section, welcomes).run_test(size=size) as pilot:
         await settle(pilot)
         yield Merchant(pilot)
 

@@ -30,11 +30,11 @@ async def test_a_failed_sync_is_worded_for_whoever_looks_later(monkeypatch):
 
 async def test_an_import_names_the_field_of_its_form(tmp_path):
     path = tmp_path / "`my_sales`.csv"
-    path.write_text("order_id,date,sku,quantity,unit_price\n1,03/04/2025,MUG,1,5\n")
+    path.write_text("order_id,date,sku,quantity,unit_price\n1,23/04/2025,MUG,1,5\n")
     async with dashboard("data") as merchant:
         await merchant.drop(f"'{path}'")
-        await merchant.submit(shop="mine")
-        assert "2025-04-03 with 'Date order: dmy'" in merchant.outcome
+        await merchant.submit(shop="mine", date_order="mdy")
+        assert "does not fit 'Date order: mdy'" in merchant.outcome
         assert "`my_sales`.csv" in merchant.outcome
 
 

@@ -189,8 +189,8 @@ async def test_picked_files_are_imported_backed_up_and_restored(home):
     async with dashboard(size=SMALL) as merchant:
         await merchant.press("i", "down", "space", "down", "enter")
         await merchant.submit(currency="eur")
-        assert "Date order: dmy" in merchant.outcome and registry.shop_names() == ["demo"]
-        await merchant.submit(date_order="dmy")
+        assert "Is the day or the month first?" in merchant.text and registry.shop_names() == ["demo"]
+        await merchant.press("1")
         assert "Orders: 2 new" in merchant.text
         await merchant.press("escape")
         assert "my-shop" in merchant.lines[0] and "DEMO" not in merchant.text and "€30.00" in merchant.text
@@ -209,7 +209,7 @@ async def test_a_dropped_file_opens_the_import(home):
     (path := home / "my orders.csv").write_text(ORDERS)
     async with dashboard() as merchant:
         await merchant.drop(f"'{path}' ")
-        await merchant.submit(shop="stall", date_order="mdy")
+        await merchant.submit(shop="stall", date_order="mdy", currency="usd")
     assert str(tango_core.open_shop("stall").status().last_order_date) == "2026-03-02"
 
 
@@ -247,21 +247,8 @@ async def test_unknown_columns_are_mapped_with_a_preview(home):
         await merchant.submit(order_id="Beleg", date="Tag", name="Artikel", quantity="Menge", price="Preis")
         assert "Net sales: 21.00" in merchant.text and registry.shop_names() == ["demo"]
         await merchant.press("escape")
-        await merchant.submit()
+        await merchant.submit(currency="eur")
     assert ask("sales_report")["totals"]["netSales"] == 21
-
-
-async def test_an_import_asks_what_a_status_means(home):
-    rows = "1,2026-01-31,MUG,1,10,7\n2,2026-01-31,MUG,1,20,[Muster]\n"
-    (path := home / "sales.csv").write_text(f"order_id,date,sku,quantity,price,status\n{rows}")
-    async with dashboard("products", SMALL) as merchant:
-        await merchant.press("slash")
-        await merchant.drop(str(path))
-        await merchant.submit()
-        assert "Choose, for 1 row" in merchant.text and registry.shop_names() == ["demo"]
-        await merchant.submit(status_0="sale", status_1="quote")
-        await merchant.sees("Imported into my-shop")
-    assert ask("sales_report")["totals"]["netSales"] == 10
 
 
 async def test_a_rule_is_added_and_removed_on_the_profit_screen(demo):

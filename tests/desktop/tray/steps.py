@@ -6,6 +6,8 @@ from pathlib import Path
 import anyio
 from mcp import Client, StdioServerParameters, types
 
+import tango_core
+from tango_core.sales.models import SalesReportQuery
 from tango_desktop.clients import find_client
 from tests.desktop.tray.screen import eventually
 
@@ -14,6 +16,18 @@ ORDERS = """order_id,date,sku,name,quantity,unit_price,currency
 2,2026-03-09,MUG,Mug,1,10.00,EUR
 3,2026-03-10,CAP,Cap,3,400.50,EUR
 """
+UNCLEAR = """order_id,date,name,quantity,unit_price,status
+1,01/02/2026,Mug for ann@example.com,1,10,7
+2,03/02/2026,[b]Cap,1,20,Muster
+"""
+GERMAN = "Beleg;Tag;Artikel;Menge;Preis\n1;31.01.2026;Tasse;2;10,50\n"
+
+
+def sales_totals():
+    """The active shop's net sales, its currency and its last day."""
+    shop = tango_core.open_shop()
+    report = shop.sales_report(SalesReportQuery())
+    return report.totals.net_sales, report.currency, str(shop.status().last_order_date)
 
 
 def saved(name, text):
@@ -52,8 +66,9 @@ def ask(entry, tool="get_low_stock_alerts"):
 
 
 def decline_the_welcome(screen):
-    screen.answer("alt+n")
-    screen.answer("alt+n")
+    """Files, a link and Claude. The suggested questions follow."""
+    for key in ("alt+n", "alt+n", "alt+n", "Return"):
+        screen.answer(key)
 
 
 def connect_with_a_click(screen):

@@ -1,27 +1,6 @@
-from tango_core.shops import registry
 from tango_desktop.tray import actions
 from tango_desktop.tray.glance import Lookout, LowProduct, ShopGlance
 from tests.desktop.tray import steps
-
-
-def test_an_import_says_what_came_in():
-    message = actions.import_export([steps.saved("orders.csv", steps.ORDERS), steps.stock_file(Mug=4)])
-    assert message.heading == "Imported into my-shop"
-    assert "Orders: 3 new\nProducts: 1 new" in message.text
-
-
-def test_an_import_declares_the_rows_it_left_out():
-    message = actions.import_export([steps.saved("orders.csv", f"{steps.ORDERS}Total,,,,6,,\n")])
-    assert "orders.csv: skipped 1 row" in message.text
-
-
-def test_a_file_that_needs_an_option_says_where_to_give_it():
-    rows = "order_id,date,sku,quantity,unit_price\n1,01/02/2026,MUG,1,5.00\n"
-    message = actions.import_export([steps.saved("orders.csv", rows)])
-    assert message.heading == "Nothing was imported"
-    assert "--date-order" in message.text
-    assert "in a terminal" in message.text
-    assert registry.shop_names() == ["demo"]
 
 
 def test_a_config_that_does_not_parse_is_explained_and_kept():

@@ -72,8 +72,10 @@ def test_an_erased_entry_is_announced_once_and_disconnecting_is_not():
 @pytest.mark.parametrize("content", [b"", b"{", b"\xff", b'{"low": 3}'])
 def test_a_damaged_memory_is_started_afresh(content):
     (locations.private_dir() / "tray.json").write_bytes(content)
-    assert News().take_welcome()
-    assert not News().take_welcome()
+    shop_with(order(1, "2026-03-01", status="pending"), order(2, "2026-03-02"))
+    assert news() == []
+    shop_with(order(3, "2026-03-09"))
+    assert news() == [Message("1 order got stuck in mine", "1")]
 
 
 def test_a_stuck_order_is_announced_once_and_marks_the_icon_until_it_is_escalated():

@@ -8,10 +8,10 @@ import pytest
 
 import tango_core
 from tango_core.shops import locations, registry
+from tango_core.shops.first_start import take_first_start
 from tango_desktop.tray.desktops import FOLDER_PICKER_TITLE
 from tango_desktop.tray.icon import ORANGE
 from tango_desktop.tray.login import starts_at_login
-from tango_desktop.tray.news import News
 from tests.desktop.tray import steps
 from tests.desktop.tray.screen import eventually, virtual_screen
 from tests.support import TANGO, require, tango
@@ -28,7 +28,7 @@ def screen(tmp_path):
 
 
 def start_tray(screen, **options):
-    News().take_welcome()
+    take_first_start()
     tray = screen.start([*TANGO, "tray"], **options)
     eventually(lambda: screen.row("Quit"))
     return tray

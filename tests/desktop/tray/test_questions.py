@@ -4,9 +4,12 @@ import pytest
 
 import tango_core
 from tango_core.shops import registry
+from tango_desktop.errands import Errand, take_errand
+from tango_desktop.tray import actions
 from tango_desktop.tray.glance import Lookout
 from tango_desktop.tray.news import News
 from tango_desktop.tray.watched.choice import start_watching
+from tango_desktop.tray.watched.record import record_file
 from tests.desktop.tray import steps
 from tests.desktop.tray.steps import ORDERS
 from tests.desktop.tray.test_watched_folder import ONE_MORE, Watcher, answer, orders, questions
@@ -86,4 +89,45 @@ def test_split_tables_are_one_question(folder):
     assert len(questions()) == 2
     answer("Yes", "order_items.csv")
     Watcher().settle()
+    answer("Euros", "order_items.csv")
+    Watcher().settle()
     assert (orders(), [item.text for item in questions()]) == (1, ["Import prices.csv into my-shop?"])
+
+
+def test_a_file_is_asked_how_to_be_read_then_whether_and_restarts_lose_nothing(folder):
+    (folder / "new.csv").write_text(steps.UNCLEAR)
+    [news] = Watcher().settle()
+    assert news.heading == "new.csv: What does the status '7' mean?" and "Mug" not in news.text
+    assert any("Mug for (email)" in item.text for item in questions()[0].items)
+    assert "example.com" not in record_file().read_text()
+    for choice in ("A sale:", "No sale: cancelled", "Day first", "Yes", "Euros"):
+        assert registry.shop_names() == ["demo"] and News().needs_attention(Lookout().glance())
+        answer(choice)
+        told = Watcher().headings()
+    assert (told, questions()) == (["Imported new.csv into my-shop"], [])
+    assert steps.sales_totals() == (10, "EUR", "2026-02-03")
+
+
+def test_an_answer_on_dates_is_no_yes_to_another_shops_file(shop, folder):
+    before = shop.revision()
+    (folder / "new.csv").write_text(ANOTHER_SHOP.replace("2026-03-01", "01/03/2026"))
+    Watcher().settle()
+    answer("Day first")
+    assert (Watcher().headings(), shop.revision()) == (["Import new.csv into my-shop?"], before)
+
+
+def test_a_file_that_continues_the_shop_goes_in_once_it_can_be_read(shop, folder):
+    (folder / "new.csv").write_text(ORDERS + ONE_MORE.replace("2026-03-11", "11/03/2026"))
+    Watcher().settle()
+    answer("Day first")
+    assert (Watcher().headings(), orders()) == (["Imported new.csv into my-shop"], 4)
+
+
+def test_columns_are_asked_in_the_dashboard_and_their_rows_are_not_kept(folder, monkeypatch):
+    monkeypatch.setattr(actions, "open_in_terminal", lambda _: None)
+    (folder / "new.csv").write_text(steps.GERMAN)
+    assert Watcher().headings() == ["new.csv: Which column is which?"]
+    assert "Tasse" not in record_file().read_text()
+    answer("Answer in the dashboard")
+    assert take_errand() == Errand((folder / "new.csv",), "my-shop")
+    assert Watcher().settle() == questions() == []

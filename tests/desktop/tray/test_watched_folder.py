@@ -11,6 +11,7 @@ import pytest
 
 import tango_core
 from tango_core.shops import locations, registry, shop_list
+from tango_core.shops.first_start import take_first_start
 from tango_desktop.tray import app
 from tango_desktop.tray.glance import Lookout
 from tango_desktop.tray.menu import build_menu
@@ -26,7 +27,7 @@ from tests.support import tango_here
 
 ONE_MORE = "4,2026-03-11,CAP,Cap,1,400.50,EUR\n"
 STOCK = "sku,name,stock\nMUG,Mug,40\n"
-NOT_AN_EXPORT = "colour,animal\nred,fox\n"
+NOT_AN_EXPORT = "Dear customer\nThank you\n"
 
 
 class Watcher:
@@ -288,7 +289,7 @@ def test_the_command_refuses_what_cannot_work(folder, monkeypatch, words, code, 
 
 
 def test_the_menu_stays_alive_during_an_import_and_quit_waits_for_it(folder, watcher, monkeypatch):
-    News().take_welcome()
+    take_first_start()
     monkeypatch.setattr(app, "POLL_SECONDS", 0.02)
     monkeypatch.setattr(files, "QUIET_SECONDS", 0)
     (folder / "orders.csv").write_text(ORDERS)

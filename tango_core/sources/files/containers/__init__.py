@@ -1,5 +1,6 @@
 """Finds the tables behind a path: a file, a workbook, a database, an archive or a folder of them."""
 
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from tango_core.sources.files.containers import databases, json_text, workbooks
 from tango_core.sources.files.containers.delimited import TextSheet
 from tango_core.sources.files.containers.files import File, explained, file_at, is_clutter, zip_members
 from tango_core.sources.files.containers.sheet import Sheet
+
+# By the name of a file.
+EncodingOf = Callable[[str], str]
 
 _TEXT = (".csv", ".tsv")
 _READERS = {
@@ -27,38 +31,39 @@ _NOT_READ = {
 
 
 def sheets_at(
-    given: str | PathLike[str], encoding: str, notes: list[str], is_database: bool = False
+    given: str | PathLike[str], encoding_of: EncodingOf, notes: list[str], is_database: bool = False
 ) -> list[Sheet]:
     """`notes` gets the names of files that were passed over."""
     path = Path(given)
     name = one_line(path.name or str(path))
     with explained(name):
         if path.is_dir():
-            return _in_folder(path, name, encoding, notes)
+            return _in_folder(path, name, encoding_of, notes)
         file = file_at(path)
         if is_database:
-            return databases.sheets_in(file, encoding)
+            return databases.sheets_in(file, encoding_of(file.name))
         if file.suffix == ".zip":
-            return _in_each(zip_members(path, file), name, encoding, notes)
-        return _in_file(file, encoding)
+            return _in_each(zip_members(path, file), name, encoding_of, notes)
+        return _in_file(file, encoding_of)
 
 
-def _in_file(file: File, encoding: str) -> list[Sheet]:
+def _in_file(file: File, encoding_of: EncodingOf) -> list[Sheet]:
     if advice := _NOT_READ.get(file.suffix):
         raise UnreadableFile(f"{file.name} {advice}.")
+    encoding = encoding_of(file.name)
     return _READERS[file.suffix](file, encoding) if file.suffix in _READERS else [TextSheet(file, encoding)]
 
 
-def _in_folder(path: Path, name: str, encoding: str, notes: list[str]) -> list[Sheet]:
+def _in_folder(path: Path, name: str, encoding_of: EncodingOf, notes: list[str]) -> list[Sheet]:
     """Not its subfolders, which often hold older copies."""
     paths = sorted(each for each in path.iterdir() if each.is_file() and not is_clutter(each.name))
     archives = [each for each in paths if each.suffix.lower() == ".zip"]
-    sheets = [sheet for each in archives[: limits.MAX_FILES] for sheet in sheets_at(each, encoding, notes)]
+    sheets = [sheet for each in archives[: limits.MAX_FILES] for sheet in sheets_at(each, encoding_of, notes)]
     files = [file_at(each) for each in paths if each not in archives]
-    return sheets + (_in_each(files, name, encoding, notes) if files or not sheets else [])
+    return sheets + (_in_each(files, name, encoding_of, notes) if files or not sheets else [])
 
 
-def _in_each(files: list[File], name: str, encoding: str, notes: list[str]) -> list[Sheet]:
+def _in_each(files: list[File], name: str, encoding_of: EncodingOf, notes: list[str]) -> list[Sheet]:
     if len(files) > limits.MAX_FILES:
         raise UnreadableFile(f"{name} holds over {limits.MAX_FILES:,} files. Import it in parts.")
     # Beside tables, a .txt is a read-me, and a .json is some program's settings.
@@ -69,7 +74,7 @@ def _in_each(files: list[File], name: str, encoding: str, notes: list[str]) -> l
         raise UnreadableFile(f"{name} holds no .csv file, workbook or other table. Name the files to import.")
     if others := [file.name.rpartition("/")[2] for file in files if file not in tables]:
         notes.append(f"Left unread in {name}, as not tables: {some_of(others)}.")
-    sheets = [sheet for file in tables for sheet in _in_file(file, encoding)]
+    sheets = [sheet for file in tables for sheet in _in_file(file, encoding_of)]
     for sheet in sheets:
         sheet.is_one_of_many |= len(sheets) > 1
     return sheets

@@ -39,7 +39,8 @@ class TextSheet(Sheet):
         if lines and "\0" in lines[0]:
             raise UnreadableFile(
                 f"{self.name} is not plain text. Save it as CSV UTF-8, or name its encoding, such as "
-                f"{option('encoding', 'utf-16-le')}."
+                f"{option('encoding', 'utf-16-le')}.",
+                [self._file.encoding_question()],
             )
         readings = ((csv.reader(lines, delimiter=mark, skipinitialspace=True), mark) for mark in SEPARATORS)
         return widest_first(

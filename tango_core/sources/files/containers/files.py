@@ -15,8 +15,10 @@ from typing import Any
 
 from tango_core.domain.advice import option
 from tango_core.domain.errors import BadRequest, UnreadableFile
+from tango_core.domain.import_questions import ImportQuestion
 from tango_core.domain.text import one_line
 from tango_core.sources.files import limits
+from tango_core.sources.files.questions.encodings import SEARCHED_BYTES, encoding_question
 
 _DAMAGE = (
     EOFError,
@@ -86,8 +88,13 @@ class File:
                 raise UnreadableFile(
                     f"{self.name} is not {encoding.removesuffix('-sig').upper()} text. Save it as CSV UTF-8, "
                     f"or name its encoding, such as {option('encoding', 'cp1252')} or "
-                    f"{option('encoding', 'utf-16')}."
+                    f"{option('encoding', 'utf-16')}.",
+                    [self.encoding_question()],
                 ) from None
+
+    def encoding_question(self) -> ImportQuestion:
+        with explained(self.name), self.open_bytes() as stream:
+            return encoding_question(self.name, stream.read(SEARCHED_BYTES))
 
 
 def file_at(path: Path) -> File:

@@ -17,7 +17,7 @@ from tango_core.sources.files.formats import (
 )
 from tango_core.sources.files.formats.plain_columns import LABELS
 from tango_core.sources.files.header import Columns, Header
-from tango_core.sources.files.table import Format, Unknown, Unsuitable
+from tango_core.sources.files.table import Format, Unknown, UnknownHeader, Unsuitable
 
 _PLAIN = (plain_costs.FORMAT, plain_orders.FORMAT, plain_products.FORMAT, plain_suppliers.FORMAT)
 
@@ -58,8 +58,9 @@ def recognise(candidates: Sequence[Candidate]) -> tuple[Candidate, Format, Colum
                 raise Unsuitable(f"has two columns named '{twice[0]}'. Delete or rename one.")
             return candidate, found[0], columns
     widest = max(candidates, key=lambda each: sum(map(bool, each.header.names))).header
-    raise Unknown(
-        f"has no header that Tango knows (found: {some_of(filter(None, widest.names), 8)}). Order lines need "
-        "order_id, date, sku, quantity and unit_price, products need sku and name, and costs need date, "
-        f"category and amount. Name the file's own columns like {option('map', 'quantity=Menge')}."
+    raise UnknownHeader(
+        f"has no header that Tango knows (found: {some_of(filter(None, widest.names), 8)}).",
+        "Order lines need order_id, date, sku, quantity and unit_price, products need sku and name, and "
+        "costs need date, category and amount. Name the file's own columns like "
+        f"{option('map', 'quantity=Menge')}.",
     )

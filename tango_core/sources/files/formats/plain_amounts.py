@@ -143,9 +143,10 @@ class Amounts:
 
     def _take_off_the_order(self, bill: Bill) -> None:
         if self._reading.discount == "order":
-            bill.discount += (size := self._discounts.of_the_order(bill))
-            if bill.net < 0 and bill.is_whole and not bill.is_a_return:
-                raise self._discounts.too_large(bill.row, size, "order")
+            size = self._discounts.of_the_order(bill)
+            if size > bill.net and bill.is_whole and not bill.is_a_return:
+                raise self._discounts.too_large(bill, size, "order")
+            bill.discount += size
         if self._reading.takes_order_discount:
             bill.discount += bill.amount("order_discount", "order")
 

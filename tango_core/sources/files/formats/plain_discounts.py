@@ -11,12 +11,14 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from tango_core.domain.advice import option
+from tango_core.domain.import_questions import ImportQuestion
 from tango_core.domain.records import ZERO, Line
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.plain_bills import Bill, value_of
 from tango_core.sources.files.numerals import Numbers, signs_in
 from tango_core.sources.files.options import DiscountUnit
+from tango_core.sources.files.questions.amounts import UNITS, discount_question
 from tango_core.sources.files.table import InputTable, Unsuitable
 
 MONEY: tuple[DiscountUnit, ...] = ("amount", "order", "unit")
@@ -26,13 +28,6 @@ _WITH_CENTS = re.compile(r"[.,]\d\d\s*$")
 _HALF_PERCENTS = (Decimal("7.5"), Decimal("12.5"), Decimal("17.5"))
 # Two lines may have the same discount by chance, but not in this many orders and never otherwise.
 _NO_CHANCE = 3
-_MEANINGS = {
-    "amount": "money off the line",
-    "unit": "money off each unit",
-    "order": "money off the order",
-    "percent": "15 is 15%",
-    "fraction": "0.15 is 15%",
-}
 
 
 class Discounts:
@@ -48,9 +43,11 @@ class Discounts:
         for position, (size, is_percent) in enumerate(batch.read(self._parse, "discount")):
             if size:
                 line = lines[position]
-                line.discount += _off(line, size, "percent" if is_percent else unit)
-                if line.discount > value_of(line):
-                    raise self.too_large(Row(batch, position), size, "percent" if is_percent else unit)
+                off = _off(line, size, "percent" if is_percent else unit)
+                if line.discount + off > value_of(line):
+                    bill = Bill(batch, [position], [line], {})
+                    raise self.too_large(bill, size, "percent" if is_percent else unit)
+                line.discount += off
 
     def tried(self, bill: Bill, unit: DiscountUnit) -> Bill:
         """A copy with the discounts taken off, however large."""
@@ -67,12 +64,35 @@ class Discounts:
         sizes = (Row(bill.batch, position).read(self._parse, "discount") for position in bill.positions)
         return next((size for size, is_percent in sizes if size and not is_percent), ZERO)
 
-    def too_large(self, row: Row, size: Decimal, unit: DiscountUnit) -> Exception:
-        return row.refusal(
-            "discount",
-            f"{size} is more than the goods are worth ({_MEANINGS[unit]}). Correct it, or say what the "
-            f"column holds with {option('discount', 'amount')}, `unit`, `order`, `percent` or `fraction`.",
+    def too_large(self, bill: Bill, size: Decimal, unit: DiscountUnit) -> Exception:
+        """`bill` is before the discount."""
+        # The order's other lines may cover what this one does not.
+        may_be_the_orders = "%" not in bill.row.text("discount")
+        units = [
+            each
+            for each in UNITS
+            if each != unit and (self._may_be(bill, each) or (each == "order" and may_be_the_orders))
+        ]
+        cause = (
+            f"Read as {UNITS[unit]}, a discount in {self._table.places.file} is more than its goods are "
+            "worth. If that row is a mistake, correct the file instead."
         )
+        return bill.row.refusal(
+            "discount",
+            f"{size} is more than the goods are worth ({UNITS[unit]}). Correct it, or say what the "
+            f"column holds with {option('discount', 'amount')}, `unit`, `order`, `percent` or `fraction`.",
+            *([discount_question(self._table.places, cause, [bill], units, self.tried)] if units else []),
+        )
+
+    def _may_be(self, bill: Bill, unit: DiscountUnit) -> bool:
+        return self.tried(bill, unit).net >= 0
+
+    def question_beside(self, total: str, sample: Sequence[Bill]) -> ImportQuestion:
+        """For a total that does not have the discounts taken off."""
+        file, names, _ = self._table.places
+        units = [unit for unit in UNITS if all(self._may_be(bill, unit) for bill in sample)]
+        cause = f"In {file}, '{names[total]}' does not have it taken off."
+        return discount_question(self._table.places, cause, sample, units, self.tried, total)
 
     def possible_units(self, sample: Sequence[Bill]) -> tuple[DiscountUnit, ...]:
         """For the totals to choose from, the likeliest first."""
@@ -89,7 +109,7 @@ class Discounts:
         may_be_the_orders = "line" not in self.name.lower() and not self._earlier(sample)
         if units == ("amount",) and may_be_the_orders and _is_repeated(sample):
             units = ("amount", "order")
-        return units[0] if len(units) == 1 else self._ask(units)
+        return units[0] if len(units) == 1 else self._ask(units, sample)
 
     def _earlier(self, sample: Sequence[Bill]) -> tuple[DiscountUnit, ...]:
         """The answer for earlier files, unless this one's figures cannot be of that kind."""
@@ -101,12 +121,16 @@ class Discounts:
         # Percentages that are all below 1 are likelier a workbook's fractions.
         return () if unit == "percent" and 0 < largest < 1 else (unit,)
 
-    def _ask(self, units: Sequence[DiscountUnit]) -> DiscountUnit:
-        choices = [f"{option('discount', unit)} ({_MEANINGS[unit]})" for unit in units]
+    def _ask(self, units: Sequence[DiscountUnit], sample: Sequence[Bill]) -> DiscountUnit:
+        choices = [f"{option('discount', unit)} ({UNITS[unit]})" for unit in units]
         question = f"Add {', '.join(choices[:-1])} or {choices[-1]}."
         if "fraction" in units:
             question += " A workbook's cells that are formatted as percentages hold fractions."
-        raise Unsuitable(f"does not show how its column '{self.name}' comes off the price. {question}")
+        cause = f"does not show how its column '{self.name}' comes off the price."
+        asked = discount_question(
+            self._table.places, f"{self._table.places.file} {cause}", sample, units, self.tried
+        )
+        raise Unsuitable(f"{cause} {question}", asked)
 
     @cached_property
     def _survey(self) -> tuple[Decimal, bool, bool]:

@@ -157,7 +157,8 @@ class Examiner:
                         f"has a '{name}' that does not have '{self._discounts.name}' taken off. If the "
                         f"prices are already after it, add {option('map', 'discount=')}. If it is still to "
                         f"come off, say how with {option('discount', 'amount')}, `unit`, `order`, `percent` "
-                        "or `fraction`."
+                        "or `fraction`.",
+                        self._discounts.question_beside(totals[-1], self._bills),
                     )
             self._reading.discount = unit = self._discounts.unit_without_totals(self._bills)
             self._bills = [self._discounts.tried(bill, unit) for bill in self._bills]

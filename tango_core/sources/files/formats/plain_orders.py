@@ -63,7 +63,7 @@ from tango_core.sources.files.formats.plain_rows import Facts, direction, order_
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.order_rows import Read, from_records, orders_by_number
 from tango_core.sources.files.row_groups import GroupedBlock, Groups
-from tango_core.sources.files.table import Format, InputTable, Unsuitable
+from tango_core.sources.files.table import Format, InputTable, UnnamedColumns, Unsuitable
 
 _OF_THE_ORDER = (
     "date",
@@ -89,16 +89,18 @@ def _recognise(header: Header) -> Columns | None:
     missing = [field for field in ("order_id", "date", "sku", "quantity") if field not in found]
     # Beside a stock column, a date is the day of the count.
     if len(missing) == 1 and ("order_id" in found or not header.has("stock, on hand, available, cost")):
-        raise Unsuitable(
-            f"looks like order lines, but has no {missing[0]} column. Name the one that holds it with "
-            f"{option('map', f'{missing[0]}=NAME')}, or import it together with the file of its orders."
+        raise UnnamedColumns(
+            f"looks like order lines, but has no {missing[0]} column.",
+            f"Name the one that holds it with {option('map', f'{missing[0]}=NAME')}, or import it together "
+            "with the file of its orders.",
         )
     if missing == ["date", "quantity"] and "price" in found:
         raise Unsuitable("holds order items without dates. Import it together with the file of their orders.")
     if missing == ["sku", "quantity"]:
-        raise Unsuitable(
+        raise UnnamedColumns(
             "holds orders without their products. Import it together with the file of their items, or name "
-            f"its columns with {option('map', 'sku=NAME', 'quantity=NAME')}."
+            "its columns",
+            f"with {option('map', 'sku=NAME', 'quantity=NAME')}.",
         )
     return None if missing else columns
 

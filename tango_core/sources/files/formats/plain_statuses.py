@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from tango_core.accounts.coded import Coded
+from tango_core.domain.advice import option
 from tango_core.domain.errors import BadRequest
 from tango_core.domain.statuses import QUOTE, Standing, payment_standing, standing, with_payment
 from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.block import Block
 from tango_core.sources.files.formats.plain_columns import NO_LINES
-from tango_core.sources.files.questions import MEANINGS, UnknownStatuses
+from tango_core.sources.files.questions.statuses import MEANINGS, UnknownStatuses
 from tango_core.sources.files.table import InputTable
 
 # A column named Type may as well hold the kind of product.
@@ -71,7 +72,7 @@ class Statuses:
 
     def _ask_about_the_unknown(self) -> None:
         rows: Counter[str] = Counter()
-        columns: dict[str, None] = {}
+        fields: dict[str, str] = {}
         readers = {
             "status": self._of_the_order,
             "payment": lambda cell: payment_standing(self._meaning(cell)),
@@ -82,9 +83,9 @@ class Statuses:
                 # An order without items is no sale, whatever its status.
                 if words := list(block.take(is_unknown & ~block.are_filled(NO_LINES)).texts(field)):
                     rows.update(words)
-                    columns[self._table.places.columns[field]] = None
+                    fields |= dict.fromkeys(words, field)
         if rows:
-            raise UnknownStatuses(self._table.places.file, list(columns), _one_spelling(rows))
+            raise UnknownStatuses(self._table, _one_spelling(rows), fields)
 
 
 def _is_marked(cell: str, field: str) -> bool:
@@ -96,10 +97,11 @@ def _is_marked(cell: str, field: str) -> bool:
         return False
     if word in _YES or _DATE.search(cell) or standing(word) == standing(field):
         return True
-    raise cells.BadCell(
+    raise cells.Undecided(
         cell,
-        f"is neither yes nor no. Leave the column unread with `tango import --map {field}=` or, if it holds "
-        "money that went back, name it with `--map refund=NAME`.",
+        f"is neither yes nor no. Leave the column unread with {option('map', f'{field}=')} or, if it holds "
+        f"money that went back, name it with {option('map', 'refund=NAME')}.",
+        "column",
     )
 
 

@@ -11,6 +11,7 @@ from tango_core.domain.records import ZERO, Line
 from tango_core.sources.files.batch import Row
 from tango_core.sources.files.formats.plain_bills import CENT, Bill, Scope, value_of
 from tango_core.sources.files.formats.plain_charges import MOST_TAX, Charge
+from tango_core.sources.files.questions.amounts import total_question
 from tango_core.sources.files.table import InputTable
 
 # Each may hold those before it.
@@ -200,6 +201,7 @@ class Total:
                 self.way.field,
                 f"it says {total:,.2f} where the quantities and prices come to {expected:,.2f}, and no "
                 f"reading of the table explains that. Correct it, or {fix}.",
+                total_question(row, self.way.field, total, expected, self._of_lines),
             )
         what = "line" if self._of_lines else "order"
         if below := self._counts["below"]:
