@@ -20,6 +20,7 @@ from tango_core.changes.cost_rules import list_rules, set_costs
 from tango_core.changes.models import Changed, ImportSummary, Reset, SyncSummary, Updated, UpdateQuery
 from tango_core.changes.undo import journal, undo
 from tango_core.changes.updates import update_products
+from tango_core.checklist.missing import checklist
 from tango_core.customers.report import customer_report, lapsed_customers
 from tango_core.domain.advice import option
 from tango_core.domain.errors import NotAllowed
@@ -158,6 +159,7 @@ class Shop:
     sales_metrics = _question(sales_metrics, "Totals, best sellers, fulfilment and trend in one overview.")
     sales_report = _question(sales_report, "Sales for any period, filtered, grouped and compared.")
     profit_report = _question(profit_report, "Profit after each kind of cost, and how much of each is known.")
+    checklist = _question(checklist, "The costs, counts and lead times that are missing, the largest first.")
     cost_rules = _question(list_rules, "The rules for costs that no file gives.")
     explain_change = _question(explain_change, "A change in net sales or profit, in parts that add up to it.")
     inventory_report = _question(inventory_report, "What the stock is worth and how fast it moves.")

@@ -27,9 +27,16 @@ FOR_GAPS = (
     *("stray_costs", "estimated_cost_of_goods", "sales_with_fees", "sales_with_shipping_cost"),
     *(name for line in COST_LINES.values() for name in (line, f"estimated_{line}")),
 )
-_WORDS = {"fees": "fees", "shipping": "postage", "ads": "advertising", "other": "other expenses"}
+COST_WORDS = {"fees": "fees", "shipping": "postage", "ads": "advertising", "other": "other expenses"}
 # As shares of sales, roughly. They only decide which gap is named first.
 _USUAL = {"shipping": 0.08, "fees": 0.05, "ads": 0.04, "other": 0.01}
+
+
+def share_of(sales: int, whole: int) -> float | None:
+    """In percent, and never rounded to none or to all."""
+    # Refunds that name no product can make the whole smaller than its part.
+    share = percent(min(sales, whole), whole)
+    return min(max(share, 0.1), 99.9) if share is not None and 0 < sales < whole else share
 
 
 class Months:
@@ -127,7 +134,9 @@ class Gaps:
             )
         if totals["lines_without_cost"]:
             yield self._of_goods()
-        if gaps := [f"{_WORDS[name]} ({self._part(sales)})" for name, sales in self.missing.items() if sales]:
+        if gaps := [
+            f"{COST_WORDS[name]} ({self._part(sales)})" for name, sales in self.missing.items() if sales
+        ]:
             yield f"Unknown, and so not taken off any profit shown: {', '.join(gaps)}."
         if step := self.next_step():
             yield step
@@ -167,10 +176,7 @@ class Gaps:
         return max(min(part, int(self._totals["net_sales"])), 0)
 
     def _share(self, sales: int) -> float | None:
-        """Never rounded to none or to all."""
-        whole = self._totals["net_sales"]
-        share = percent(sales, whole)
-        return min(max(share, 0.1), 99.9) if share is not None and 0 < sales < whole else share
+        return share_of(sales, self._totals["net_sales"])
 
     def _part(self, sales: int) -> str:
         return "all sales" if sales >= self._totals["net_sales"] else f"{self._share(sales)}% of sales"
@@ -201,8 +207,8 @@ class Gaps:
             is_billed = category in self._stored.months and self._apart.get(line, 0) > by_month
             if is_billed and self._totals[f"estimated_{line}"] > by_month:
                 yield (
-                    f"Both a bill and a rule for each order give {_WORDS[category]}. If they are the same "
-                    f"cost, end the rule with {argument('to')}."
+                    f"Both a bill and a rule for each order give {COST_WORDS[category]}. If they are the "
+                    f"same cost, end the rule with {argument('to')}."
                 )
 
     def _of_filters(self) -> Iterator[str]:
