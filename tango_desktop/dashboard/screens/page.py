@@ -14,7 +14,6 @@ from textual.widgets import Footer, Input, Static, Tab, TabbedContent, TabPane
 
 from tango_core import Shop
 from tango_core.domain.replies import Reply
-from tango_core.domain.text import counted
 from tango_core.sales.models.status import Standing
 from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.csv_export import export_form
@@ -22,6 +21,7 @@ from tango_desktop.dashboard.dialogs.help import help_for
 from tango_desktop.dashboard.dialogs.notice import Notice
 from tango_desktop.dashboard.screens.frame import Frame
 from tango_desktop.dashboard.widgets.choice import Choice
+from tango_desktop.dashboard.widgets.notes import Notes
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.dashboard.widgets.top_bar import TopBar
 from tango_desktop.dashboard.workers import Failed, Loader, Result
@@ -88,7 +88,7 @@ class Page(Frame):
         yield TopBar(self.SECTION)
         with Vertical(id="body"):
             yield from self.body()
-        yield Static(id="notes")
+        yield Notes(id="notes")
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -179,11 +179,7 @@ class Page(Frame):
 
     def note(self, name: str, notes: Sequence[str]) -> None:
         self._notes[name] = notes
-        own = self.own_notes(self._all_notes())
-        self.query_one("#notes").display = bool(own)
-        self.write(
-            "notes", ("n ", "bold $text-primary"), (f"{counted(len(own), 'note')}: ", "bold"), " ".join(own)
-        )
+        self.query_one(Notes).show(self.own_notes(self._all_notes()))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "export":
@@ -248,10 +244,6 @@ class Page(Frame):
     def _table_loaded(self, event: Table.Loaded) -> None:
         if event.table in self._tables_in_sight():
             self.note(f"#{event.table.id}", event.table.notes)
-
-    @on(events.Click, "#notes")
-    def _notes_clicked(self) -> None:
-        self.action_notes()
 
     def _all_notes(self) -> list[str]:
         standing = self.standing.notes if self.opened else []

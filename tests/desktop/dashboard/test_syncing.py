@@ -37,7 +37,7 @@ async def test_a_shop_is_linked_synced_and_unlinked(monkeypatch):
             await merchant.submit()
             assert "Orders: 1 new" in merchant.text
             await merchant.press("escape", "1")
-            assert "last 60 days" in str(merchant.app.screen.query_one("#notes").content)
+            assert "last 60 days" in " ".join(merchant.app.screen.query_one("#notes").notes)
             await merchant.press("8", "z")
             await merchant.submit()
     assert tango_core.open_shop().links() == [] and HomeKeyring.saved() == {}
@@ -62,7 +62,7 @@ async def test_the_last_60_days_can_be_looked_at_while_the_first_sync_goes_on(mo
                     await merchant.pilot.pause(0.05)
             await merchant.press("escape", "1")
             await merchant.sees("Shopify: The last 60 days are ready. ")
-            assert "has not finished" in str(merchant.app.screen.query_one("#notes").content)
+            assert "has not finished" in " ".join(merchant.app.screen.query_one("#notes").notes)
             may_go_on.set()
             await merchant.sees("Data as of")
     assert_equals_the_books(fake)
