@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from math import inf
 from typing import Any, get_args
 
 from tango_core import Shop
@@ -18,7 +19,8 @@ from tango_desktop.display.columns import Column
 from tango_desktop.display.measures import main_measure
 
 _MOST_DAYS_BY_DAY, _MOST_DAYS_BY_WEEK = 100, 400
-_BY_PERIOD_NAME: dict[str, Grain] = {"this_year": "week", "last_year": "week", "all_time": "month"}
+# The named periods that are longer than a month.
+_DAYS_IN = {"this_year": 365, "last_year": 365, "all_time": inf}
 _CAUSES = {
     "payment_failed": "Payment failed",
     "shipped_not_captured": "Shipped unpaid",
@@ -34,15 +36,18 @@ def comparison_for(days: dict[str, Any], basis: Basis | None) -> Basis | None:
     return None if days.get("period") == "all_time" else basis
 
 
+def grain_for(
+    days: dict[str, Any], most_by_day: int = _MOST_DAYS_BY_DAY, most_by_week: int = _MOST_DAYS_BY_WEEK
+) -> Grain:
+    length = (
+        (days["end"] - days["start"]).days if "start" in days else _DAYS_IN.get(days.get("period", ""), 0)
+    )
+    return "day" if length <= most_by_day else "week" if length <= most_by_week else "month"
+
+
 def over_time(shop: Shop, days: dict[str, Any], basis: Basis | None, group_by: str = "") -> SalesReport:
     """By `group_by` if that is a length of time, and otherwise by one that suits the period."""
-    grain: Any = group_by
-    if group_by not in get_args(Grain):
-        length = (days["end"] - days["start"]).days if "start" in days else 0
-        by_length = (
-            "day" if length <= _MOST_DAYS_BY_DAY else "week" if length <= _MOST_DAYS_BY_WEEK else "month"
-        )
-        grain = _BY_PERIOD_NAME.get(days.get("period", ""), by_length)
+    grain: Any = group_by if group_by in get_args(Grain) else grain_for(days)
     return shop.sales_report(SalesReportQuery(**days, group_by=grain, compare=comparison_for(days, basis)))
 
 

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from tango_core.customers.models import Cohort
 from tango_desktop.display.columns import Column
+from tango_desktop.display.shades import fill, scale_of
 
-_SHADES = "░▒▓█"
 _CELL = 4
 
 
 def cohort_columns(cohorts: Sequence[Cohort]) -> list[Column[Cohort]]:
     months = max(len(each.active_in_later_months) for each in cohorts)
-    darkest = max((share for each in cohorts for share in _shares(each)), default=0)
+    strength = scale_of(share for each in cohorts for share in came_back(each))
+
+    def cell(share: float) -> str:
+        return (f"{in_short(share)}{fill(strength(share))}" if share else "· ").rjust(_CELL)
 
     def shaded(cohort: Cohort) -> str:
-        return "".join(_cell(share, darkest) for share in _shares(cohort)).ljust(months * _CELL)
+        return "".join(map(cell, came_back(cohort))).ljust(months * _CELL)
 
     heading = "".join(f"{month:>{_CELL - 1}} " for month in range(1, months + 1))
     return [
@@ -26,12 +29,11 @@ def cohort_columns(cohorts: Sequence[Cohort]) -> list[Column[Cohort]]:
     ]
 
 
-def _shares(cohort: Cohort) -> list[float]:
+def came_back(cohort: Cohort) -> list[float]:
+    """In percent, for each later month so far."""
     return [100 * active / cohort.customers for active in cohort.active_in_later_months if cohort.customers]
 
 
-def _cell(share: float, darkest: float) -> str:
-    if not share:
-        return "· ".rjust(_CELL)
-    shade = _SHADES[min(int(share / darkest * len(_SHADES)), len(_SHADES) - 1)]
-    return f"{'<1' if share < 1 else round(share)}{shade}".rjust(_CELL)
+def in_short(share: float) -> str:
+    """Without decimals, more months fit."""
+    return "<1" if 0 < share < 1 else str(int(share + 0.5))

@@ -1,4 +1,4 @@
-"""The best customers, those who have stopped ordering, and cohorts."""
+"""New and returning customers, the best, those who have stopped ordering, and cohorts."""
 
 from functools import partial
 from typing import ClassVar
@@ -11,32 +11,45 @@ from textual.widgets import Static, TabbedContent, TabPane
 
 from tango_core.customers.models import (
     MAX_LISTED,
-    Cohort,
     CustomerQuery,
     CustomerReport,
     LapsedCustomer,
     Value,
-    ValueRow,
 )
-from tango_core.domain.money import percent
-from tango_core.sales.models.report import SalesRow
-from tango_desktop.dashboard.figures import sales_rows
-from tango_desktop.dashboard.rows import Rows, Window
+from tango_core.domain.replies import Dates
+from tango_core.sales.models.report import SalesReport, SalesReportQuery, SalesRow
+from tango_desktop.dashboard.customer_pictures import (
+    COHORTS,
+    MONTHS_LATER,
+    REPEATS,
+    VALUE,
+    VALUE_AFTER,
+    Repeats,
+    against_the_best,
+    draw_repeats,
+    draw_value,
+    first_and_repeat,
+)
+from tango_desktop.dashboard.figures import grain_for, sales_rows
+from tango_desktop.dashboard.rows import Rows, Source, Window
 from tango_desktop.dashboard.screens.orders import OrdersPage
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.widgets.card import Card
+from tango_desktop.dashboard.widgets.chart import Chart
 from tango_desktop.dashboard.widgets.choice import Choice
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
+from tango_desktop.dashboard.widgets.shades import shading
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
 from tango_desktop.display.measures import measure_column
 
+_MOST_DAYS_BY_DAY, _MOST_DAYS_BY_WEEK = 31, 100
 _CARDS = {"buyers": "Customers", "new": "New", "returning": "Returning", "repeat": "Repeat rate"}
 _NO_CUSTOMERS = "Orders with a customer's id, email or name would fill this."
 _BEST: list[Column[SalesRow]] = [
     Column("Customer", "label"),
-    *map(measure_column, ("orders", "units", "average_order_value", "returns", "net_sales"), (0, 2, 1, 3, 0)),
+    *map(measure_column, ("orders", "units", "average_order_value", "returns", "net_sales"), (0, 3, 2, 4, 0)),
 ]
 _LAPSED: list[Column[LapsedCustomer]] = [
     Column("Customer", "name"),
@@ -46,32 +59,10 @@ _LAPSED: list[Column[LapsedCustomer]] = [
     Column("Net sales", "spend", "money"),
 ]
 
-
-def _came_back(months: int, cohort: Cohort) -> float | str | None:
-    """Blank for a month that is still to come."""
-    active = cohort.active_in_later_months
-    return percent(active[months - 1], cohort.customers) if months <= len(active) else ""
-
-
-_COHORTS: list[Column[Cohort]] = [
-    Column("First order", "month"),
-    Column("Customers", "customers", "count"),
-    Column("Net sales", "net_sales", "money", optional=6),
-    Column("Repeat", "repeat_rate_percent", "percent"),
-    *(
-        Column[Cohort](f"+{months}", partial(_came_back, months), "percent", months)
-        for months in range(1, 13)
-    ),
-]
-_NO_VALUE = "This needs customers, and the products' costs."
+_NO_VALUE = "This needs customers, and the products' costs. w shows what is missing."
 _FIRSTS = {name: formats.words(name) for name in Value.model_fields}
-_VALUE: list[Column[ValueRow]] = [
-    Column("First", "label"),
-    Column("Customers", "customers", "count"),
-    *(Column[ValueRow](f"+{months}", f"month{months}", "money", months % 4) for months in (1, 3, 6, 12)),
-    Column("Ads each", "acquisition_cost", "money"),
-    Column("Months to pay", "payback_months", "count"),
-]
+# The views that each list in the toolbar is for.
+_CHOICES = {"period": ("loyalty", "best"), "first": ("value",)}
 
 
 class CustomersPage(Page):
@@ -85,42 +76,51 @@ class CustomersPage(Page):
         def empty(message: str) -> str:
             return message if self.standing.has_orders else NO_ORDERS
 
+        yield Horizontal(
+            PeriodPicker("last_12_months"), Choice(_FIRSTS, id="first"), Static(id="dates"), classes="toolbar"
+        )
         with TabbedContent():
-            with TabPane("Best", id="best"):
-                yield Horizontal(PeriodPicker("last_12_months"), Static(id="dates"), classes="toolbar")
+            with TabPane("New and returning", id="loyalty"):
                 yield Horizontal(*(Card(title, id=name) for name, title in _CARDS.items()), classes="cards")
-                yield Table(
-                    "Best customers",
-                    _BEST,
-                    lambda row: row.key,
-                    id="best-customers",
-                    empty=empty(_NO_CUSTOMERS),
-                )
+                with Horizontal(classes="pictured"):
+                    yield Chart("First and repeat orders", id="repeats-chart")
+                    yield Table(
+                        "Orders", REPEATS, lambda row: row.key, id="repeats", empty=empty(_NO_CUSTOMERS)
+                    )
+            with TabPane("Best", id="best"):
+                nobody = empty(_NO_CUSTOMERS)
+                yield Table("Best customers", _BEST, lambda row: row.key, id="best-customers", empty=nobody)
             with TabPane("Lapsed", id="lapsed"):
                 title = f"Ordered more than once, but not in {CustomerQuery().lapsed_days} days"
                 nobody = empty("Nobody who ordered twice has stayed away that long.")
                 yield Table(title, _LAPSED, lambda row: row.customer_id, id="lapsed-customers", empty=nobody)
             with TabPane("Cohorts", id="by-month"):
                 title = "Share of each month's new customers who ordered 1 to 12 months later"
-                yield Table(title, _COHORTS, lambda row: row.month, id="cohorts", empty=empty(_NO_CUSTOMERS))
+                yield Table(title, COHORTS, lambda row: row.month, id="cohorts", empty=empty(_NO_CUSTOMERS))
             with TabPane("Value", id="value"):
-                yield Horizontal(Choice(_FIRSTS, id="first"), classes="toolbar")
+                yield Chart("Contribution per customer", id="value-chart")
                 title = "Contribution per customer before ads, after 1 to 12 months"
                 yield Table(
-                    title, _VALUE, lambda row: (row.key, row.label), id="worth", empty=empty(_NO_VALUE)
+                    title, VALUE, lambda row: (row.key, row.label), id="worth", empty=empty(_NO_VALUE)
                 )
 
     def reload(self, from_top: bool = False) -> None:
         shop = self.shop
-        if self.view == "best":
-            days = self.query_one(PeriodPicker).arguments(self.standing.latest_day)
-            self.table("best-customers").browse(sales_rows(shop, **days, group_by="customer"), from_top)
-            self.load(
-                "overview",
-                partial(shop.customer_report, CustomerQuery(**days, section="overview")),
-                self._show_cards,
-                self._no_cards,
-            )
+        for name, views in _CHOICES.items():
+            self.query_one(f"#{name}").display = self.view in views
+        self.query_one(".toolbar").display = any(self.view in views for views in _CHOICES.values())
+        self.write("dates")
+        days = self.query_one(PeriodPicker).arguments(self.standing.latest_day)
+        if self.view == "loyalty":
+            asking = partial(shop.customer_report, CustomerQuery(**days, section="overview"))
+            self.load("overview", asking, self._show_cards, self._no_cards)
+            grain = grain_for(days, _MOST_DAYS_BY_DAY, _MOST_DAYS_BY_WEEK)
+            query = SalesReportQuery(**days, group_by=grain, then_by="customer_type", measures=["orders"])
+            self.load("repeats", partial(first_and_repeat, shop, query), self._show_repeats, self._no_repeats)
+        elif self.view == "best":
+            top = SalesReportQuery(**days, group_by="customer", limit=2)
+            show = partial(self._show_best, sales_rows(shop, **days, group_by="customer"), from_top)
+            self.load("best", partial(shop.sales_report, top), show, self.table("best-customers").say)
         elif self.view == "lapsed":
 
             def source(window: Window) -> Rows[LapsedCustomer]:
@@ -136,8 +136,9 @@ class CustomersPage(Page):
             self.load("cohorts", asking, self._show_cohorts, self.table("cohorts").say)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        view = "value" if parameters == ("first",) else "best"
-        return self.view == view if action == "choose" else super().check_action(action, parameters)
+        if action == "choose":
+            return self.view in _CHOICES["first" if parameters == ("first",) else "period"]
+        return super().check_action(action, parameters)
 
     @on(PeriodPicker.Picked)
     def _picked(self) -> None:
@@ -152,7 +153,7 @@ class CustomersPage(Page):
     def _show_cards(self, report: CustomerReport) -> None:
         overview = report.overview
         assert overview
-        self.write("dates", formats.span(report.period))
+        self._show_dates(report.period)
         rate, guests = overview.repeat_rate_percent, overview.guests.orders
         shown = {
             "buyers": (f"{overview.customers:,}", f"+{guests:,} by guests" * bool(guests)),
@@ -169,9 +170,37 @@ class CustomersPage(Page):
         for card in self.query(Card):
             card.show(formats.UNKNOWN)
 
+    def _show_dates(self, period: Dates) -> None:
+        if self.view in _CHOICES["period"]:
+            self.write("dates", formats.span(period))
+
+    def _show_repeats(self, rows: list[Repeats]) -> None:
+        self.table("repeats").show(rows[::-1])
+        draw_repeats(self.query_one("#repeats-chart", Chart), rows, self.table("repeats").empty)
+
+    def _no_repeats(self, message: str) -> None:
+        self.table("repeats").say(message)
+        self.query_one("#repeats-chart", Chart).say("")
+
+    def _show_best(self, rows: Source[SalesRow], from_top: bool, top: SalesReport) -> None:
+        self._show_dates(top.period)
+        table = self.table("best-customers")
+        table.columns = [*_BEST, against_the_best(top)]
+        table.browse(rows, from_top)
+
     def _show_cohorts(self, report: CustomerReport) -> None:
-        self.table("cohorts").show(report.cohorts.rows[::-1] if report.cohorts else [])
+        table, rows = self.table("cohorts"), report.cohorts.rows if report.cohorts else []
+        table.shade = shading(MONTHS_LATER, rows)
+        table.show(rows[::-1])
 
     def _show_value(self, report: CustomerReport) -> None:
-        rows = getattr(report.value, self.chosen("first"), [])
-        self.table("worth").show(rows[::-1] if self.chosen("first") == "by_cohort" else rows)
+        table, chart = self.table("worth"), self.query_one("#value-chart", Chart)
+        rows, is_by_month = (
+            getattr(report.value, self.chosen("first"), []),
+            self.chosen("first") == "by_cohort",
+        )
+        table.shade = shading(VALUE_AFTER, rows)
+        table.show(rows[::-1] if is_by_month else rows)
+        chart.display = is_by_month and any(row.month1 for row in rows)
+        if chart.display:
+            draw_value(chart, rows)

@@ -10,6 +10,14 @@ from textual.content import Content
 from textual_plotext import PlotextPlot
 
 _LABEL_CELLS, _AXIS_CELLS = 14, 5
+Shape = Literal["line", "bars", "dark bars", "medium bars", "light bars"]
+_SIGNS: dict[Shape, str] = {
+    "line": "⠤⠤",
+    "bars": "█",
+    "dark bars": "▓",
+    "medium bars": "▒",
+    "light bars": "░",
+}
 
 
 class Series(NamedTuple):
@@ -18,7 +26,8 @@ class Series(NamedTuple):
     values: Sequence[float | None]
     # One of the theme's variables.
     colour: str = "primary"
-    shape: Literal["line", "bars"] = "line"
+    # Bars are drawn over those before them, and their fills tell them apart without colour.
+    shape: Shape = "line"
 
 
 class Chart(PlotextPlot):
@@ -35,9 +44,7 @@ class Chart(PlotextPlot):
         self._series = [each for each in series if any(value is not None for value in each.values)]
         self.border_title = Content(title)
         legend = [
-            (f"{'█' if each.shape == 'bars' else '⠤⠤'} {each.name}", f"${each.colour}")
-            for each in self._series
-            if each.name
+            (f"{_SIGNS[each.shape]} {each.name}", f"${each.colour}") for each in self._series if each.name
         ]
         self.border_subtitle = Content("  ").join(Content.styled(*each) for each in legend)
         self.refresh()
@@ -64,16 +71,19 @@ class Chart(PlotextPlot):
         # Half a bar's width. Narrow bars touch, since gaps of less than a cell come out uneven.
         cells = (self.size.width - _AXIS_CELLS) / len(self._labels)
         reach = 0.5 - 0.75 / cells if cells > 2.4 else 0.49
+        is_layered = any(each.shape not in ("line", "bars") for each in self._series)
         # Bars cover the lines behind them, which would otherwise cut holes in them.
-        for each in sorted(self._series, key=lambda each: each.shape == "bars"):
+        for each in sorted(self._series, key=lambda each: each.shape != "line"):
             colour = Color.parse(self.app.theme_variables[each.colour]).rgb
             points = [(at, value) for at, value in enumerate(each.values) if value is not None]
             if each.shape == "line":
                 plot.plot(*zip(*points, strict=True), marker="braille", color=colour)
                 continue
+            # Half cells over a fill would leave holes in it.
+            marker = _SIGNS[each.shape] if is_layered else "hd"
             for at, value in points:
                 if value:
-                    plot.plot([at - reach, at + reach], [value] * 2, marker="hd", color=colour, fillx=True)
+                    plot.plot([at - reach, at + reach], [value] * 2, marker=marker, color=colour, fillx=True)
         ticks = _round_ticks(min(0, *values), max(0, *values), max(min(self.size.height // 3, 4), 1))
         plot.ylim(ticks[0], ticks[-1])
         plot.yticks(ticks, [f"{_short(tick)} " for tick in ticks])

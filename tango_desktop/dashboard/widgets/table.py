@@ -18,6 +18,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tango_desktop.dashboard.rows import Rows, Source, Window, listed
+from tango_desktop.dashboard.widgets.shades import shaded
 from tango_desktop.dashboard.workers import Loader
 from tango_desktop.display.columns import Column, Row
 from tango_desktop.display.widths import GAP, fitted, widths_within
@@ -77,6 +78,8 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.currency: Callable[[Row], str] = lambda _row: ""
         # Given the columns that fit, says which do not.
         self.left_out: Callable[[list[Column[Row]]], str] | None = None
+        # From 0 to 1, for the cells of a heat map, and None for the others.
+        self.shade: Callable[[Column[Row], Row], float | None] = lambda _column, _row: None
         # What to export in place of the rows in sight.
         self.exported: tuple[list[Column[Any]], Sequence[Any]] | None = None
         self.source: Source[Row] | None = None
@@ -194,8 +197,12 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         # The mark shows the cursor without colour.
         cells = [Segment(_CURSOR if index == self.cursor and self.has_focus else " ", style)]
         for at in self._widths:
-            tone, text = self.columns[at].tone_of(row), self.columns[at].text(row, self.currency(row))
-            cells.append(Segment(self._padded(at, text), style + self._style(tone) if tone else style))
+            column = self.columns[at]
+            tone, text = column.tone_of(row), self._padded(at, column.text(row, self.currency(row)))
+            if (strength := self.shade(column, row)) is not None:
+                cells.append(shaded(self.app, text, style, strength))
+            else:
+                cells.append(Segment(text, style + self._style(tone) if tone else style))
         return Strip(cells).adjust_cell_length(width, style)
 
     @property
