@@ -38,6 +38,7 @@ class Dashboard(App[None], Steady):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"go('{name}')", show=False) for name, key in SECTIONS.items()),
+        Binding("w", "checklist", show=False),
         Binding("t", "switch_theme", show=False),
         # Here, so that the footer lists them after each screen's own.
         Binding("right", "screen.view(1)", "View", key_display="←→"),
@@ -79,6 +80,7 @@ class Dashboard(App[None], Steady):
             yield from screen.palette()
         for name in SECTIONS:
             yield SystemCommand(f"Go to {name.capitalize()}", "", partial(self.action_go, name))
+        yield SystemCommand("What is missing", "Costs, stock counts, lead times, fees", self.action_checklist)
         yield SystemCommand("Import files", "Your shop's exports or tables", self.action_import)
         yield SystemCommand("First start", "Your data, a client and what to ask", self.action_first_start)
         yield SystemCommand("Light or dark", "Switch the theme", self.action_switch_theme)
@@ -100,6 +102,15 @@ class Dashboard(App[None], Steady):
         while len(self.screen_stack) > 2:
             self.pop_screen()
         (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(self._pages[section])
+
+    def action_checklist(self) -> None:
+        """Over the screen that is open, so that Escape goes back to it."""
+        if isinstance(self._opened, OpenShop):
+            page = page_of("checklist")
+            if not isinstance(self.screen, page):
+                self.push_screen(page(self._opened))
+        elif self._opened:
+            self._complain(self._opened)
 
     def action_switch_theme(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name

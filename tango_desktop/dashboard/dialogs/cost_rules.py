@@ -3,12 +3,29 @@
 from collections.abc import Callable
 from typing import Any
 
-from tango_core import Shop, ShopBusy
+from tango_core import BadRequest, Shop, ShopBusy
+from tango_core.domain.cost_rules import RuleCategory
 from tango_core.profit.models import Rule, Rules, RulesQuery
 from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field
 from tango_desktop.dashboard.dialogs.form import Form
 from tango_desktop.display.cost_rules import RULE_COLUMNS, rule_about
 from tango_desktop.server.arguments import checked
+
+_NONE = "0 if there is none"
+# What a rule needs to stand for every order or day.
+_AMOUNTS: dict[RuleCategory, list[Field]] = {
+    "goods": [AmountField("percent", "Percent", hint="Of the price that a unit sold at", required=True)],
+    "fees": [
+        AmountField("percent", "Percent", hint="Of an order's total, such as 2.9"),
+        AmountField("per_order", "Per order", hint=f"Such as 0.30. {_NONE}"),
+    ],
+    "shipping": [
+        AmountField("per_order", "Per order", hint=f"What you pay to send one. {_NONE}"),
+        AmountField("per_unit", "Per unit"),
+    ],
+    "ads": [AmountField("per_month", "Per month", hint=_NONE, required=True)],
+    "other": [AmountField("per_month", "Per month", hint=f"Rent, wages, apps. {_NONE}", required=True)],
+}
 
 
 def rule_form(shop: Shop, then: Callable[[Rules], object]) -> Form[Rules]:
@@ -29,6 +46,20 @@ def rule_form(shop: Shop, then: Callable[[Rules], object]) -> Form[Rules]:
     return Form(
         "Add a rule", fields, save, "Save", then, "An amount from a file takes the place of the rule's."
     )
+
+
+def estimate_form(
+    shop: Shop, title: str, category: RuleCategory, then: Callable[[Rules], object]
+) -> Form[Rules]:
+    """A rule for all orders and all days."""
+
+    def save(**typed: Any) -> Rules:
+        if all(amount is None for amount in typed.values()):
+            raise BadRequest("Enter an amount, or 0 if there is no such cost.")
+        return shop.set_costs(checked(RulesQuery, {"rules": [typed | {"category": category}]}))
+
+    about = "An estimate, for past sales too. The Profit screen lists it among its rules."
+    return Form(title, _AMOUNTS[category], save, "Save", then, about)
 
 
 def removal_form(shop: Shop, rule: Rule, then: Callable[[Rules], object]) -> Form[Rules]:

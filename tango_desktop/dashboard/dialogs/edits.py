@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tango_core import BadRequest, Shop
-from tango_core.changes.models import UpdateQuery
+from tango_core.changes.models import JournalEntry, UpdateQuery
 from tango_core.domain.quantities import quantity_text
 from tango_core.fulfillment.models import Escalated, NewEscalation, NewThresholds, Resolution, Thresholds
 from tango_core.orders.models import PlacementQuery
@@ -126,3 +126,8 @@ def thresholds_form(shop: Shop, now: Thresholds, tell: Tell) -> Form[Any]:
 
     about = "Hours that an order may wait. Unshipped is for sources that name no stage."
     return Form("Thresholds", fields, save, "Save", lambda _: tell("Saved the thresholds."), about)
+
+
+def undo_form(shop: Shop, entry: JournalEntry, tell: Tell) -> Form[str]:
+    about = formats.plain(f"{entry.summary} ({entry.actor}, {formats.moment(entry.at)})")
+    return Form(f"Undo change {entry.id}", [], lambda: shop.undo(entry.id).summary, "Undo", tell, about)

@@ -16,7 +16,7 @@ from tango_desktop import activity, clients
 from tango_desktop.clients import ClientState, Outcome
 from tango_desktop.dashboard.active_shop import OpenShop
 from tango_desktop.dashboard.dialogs.connect import confirm_form, connect_form, options_of, outcome_notice
-from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.dashboard.dialogs.edits import undo_form
 from tango_desktop.dashboard.screens.page import Page
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
@@ -134,11 +134,7 @@ class ConnectionsPage(Page):
         elif (entry := table.row) and not entry.can_undo:
             self.tell("It is undone already, is only a log entry, or a later change depends on it.")
         elif entry:
-            undo = partial(self.shop.undo, entry.id)
-            about = formats.plain(f"{entry.summary} ({entry.actor}, {formats.moment(entry.at)})")
-            self.open(
-                Form(f"Undo change {entry.id}", [], undo, "Undo", lambda done: self.tell(done.summary), about)
-            )
+            self.open(undo_form(self.shop, entry, self.tell))
 
     @on(Table.Highlighted, "#clients")
     def _advise(self, event: Table.Highlighted) -> None:

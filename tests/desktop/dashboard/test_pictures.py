@@ -5,6 +5,7 @@ import pytest
 from tango_desktop import activity
 from tango_desktop.dashboard.app import Dashboard
 from tests.calls import ask
+from tests.core.checklist.shops import shop_with_gaps
 from tests.core.workspace.steps import filtered, where
 from tests.desktop.clients.scene import write
 from tests.desktop.dashboard.pilot import LARGE, SMALL, Merchant, settle
@@ -27,7 +28,10 @@ SCREENS = {
     "views": "views",
     "profit": "profit",
     "profit_rows": "profit right",
+    "best_customers": "customers right",
+    "cohorts": "customers left left",
     "value": "customers left",
+    "checklist": "data w",
 }
 
 
@@ -39,6 +43,8 @@ def test_screen(screen, size, snap_compare):
     if screen == "views":
         low = filtered("products", where("stock", "less_than", 5))
         ask("filter_save", filter_id=low, name="Nearly gone", description="Check on Mondays")
+    if screen == "checklist":
+        shop_with_gaps()
     if screen == "connections":
         write("claude-desktop", "--read-only")
         activity.record("Claude Desktop", "sales_report", "demo", 0.02, "ok")
