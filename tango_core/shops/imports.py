@@ -114,7 +114,7 @@ def leave_the_demo_for(name: str) -> list[str]:
     if not servers.shop_of_the_environment() and (active is None or _holds_demo_data(active)):
         registry.use_shop(name)
         return [f"'{name}' is now the active shop."]
-    return [] if active == name else [f"The active shop is still '{active}'. {USE_SHOP} switches."]
+    return [] if active == name else [f"The active shop is still '{active}'. {USE_SHOP.of(name)} switches."]
 
 
 def usual_target() -> str:

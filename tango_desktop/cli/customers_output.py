@@ -1,6 +1,6 @@
 """Prints the customer report for a terminal, with bars and a grid of cohorts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tango_core import Shop
@@ -19,7 +19,7 @@ from tango_core.sales.models.report import SalesReportQuery
 from tango_desktop.cli.report_answers import NO_DATA, scope_of
 from tango_desktop.cli.shortlists import Shortlist, say_what_is_cut
 from tango_desktop.display.cohort_grid import cohort_columns
-from tango_desktop.display.columns import Column
+from tango_desktop.display.columns import Column, bars
 from tango_desktop.display.formats import money, spaced
 from tango_desktop.display.terminal import print_notes, print_table, say, say_answer
 
@@ -83,13 +83,8 @@ def _answer(query: CustomerQuery, report: CustomerReport) -> str:
         amount = money(grown[-1].month12, report.currency)
         return f"A customer who first ordered in {grown[-1].label} brought in {amount} in a year, before ads."
     if query.section == "value":
-        return "What a customer brings in over a year is not known yet."
+        return "What a customer brings in is unknown. It takes a year of orders, and the cost of all goods."
     return "No customer ordered for the first time in these days."
-
-
-def _bar(rows: Sequence[Any], figure: Callable[[Any], float | None]) -> Column[Any]:
-    longest = max(figure(row) or 0 for row in rows)
-    return Column("", lambda row: max(figure(row) or 0, 0) / longest if longest > 0 else None, "bar")
 
 
 def _print_groups(report: CustomerReport, overview: Overview) -> None:
@@ -97,10 +92,11 @@ def _print_groups(report: CustomerReport, overview: Overview) -> None:
         once = overview.customers - overview.repeat_customers
         groups = [_Group("Ordered once", once), _Group("Ordered again", overview.repeat_customers)]
         columns = [Column[Any]("", "label"), Column[Any]("Customers", "customers", "count")]
-        print_table([*columns, _bar(groups, lambda group: group.customers)], groups)
-    # Over all time, everyone is new.
+        print_table([*columns, bars(groups, lambda group: group.customers)], groups)
     named = {"New": overview.new, "Returning": overview.returning}
-    named = named if report.period.start else {"Customers": overview.new}
+    # Over all time everyone is new, but for those who only returned what they had bought before.
+    if not (report.period.start or overview.returning.net_sales):
+        named = {"Customers": overview.new}
     named |= {"Guests": overview.guests} if overview.guests.orders or overview.guests.net_sales else {}
     if len(named) > 1:
         groups = [_Group(name, each.customers, each.orders, each.net_sales) for name, each in named.items()]
@@ -119,9 +115,9 @@ def _print_best(shop: Shop, report: CustomerReport, most: int) -> None:
 def _print_sales(rows: Sequence[Any], names: list[Column[Any]], report: CustomerReport, title: str) -> None:
     columns = [*names, Column("Orders", "orders", "count")]
     if any(row.net_sales is not None for row in rows):
-        columns += [Column("Net sales", "net_sales", "money"), _bar(rows, lambda row: row.net_sales)]
+        columns += [Column("Net sales", "net_sales", "money"), bars(rows, lambda row: row.net_sales)]
     else:
-        columns.append(_bar(rows, lambda row: row.orders))
+        columns.append(bars(rows, lambda row: row.orders))
     print_table(columns, rows, report.currency, title)
 
 
@@ -135,11 +131,14 @@ def _print_cohorts(cohorts: Cohorts, currency: str, shortlist: Shortlist) -> Non
 def _print_value(value: Value, currency: str, shortlist: Shortlist) -> None:
     for name, rows in value:
         by = spaced(name).removeprefix("by ").replace("cohort", "first order")
-        shown = shortlist.last(rows, 2 * _MONTHS) if rows is value.by_cohort else rows
+        known = [row for row in rows if any(each.value(row) is not None for each in _VALUE[1:])]
+        shown = shortlist.last(known, 2 * _MONTHS) if rows is value.by_cohort else known
         title = f"Contribution per customer before ads, by {by}"
-        if rows:
+        if known:
             print_table([Column(by.capitalize(), "label"), *_VALUE], shown, currency, title)
-            say_what_is_cut(shown, rows, "latest")
+            say_what_is_cut(shown, known, "latest")
+            if unknown := len(rows) - len(known):
+                say(f"Unknown for {unknown:,} more: too recent, or some goods have no cost.", style="dim")
 
 
 def _print_lapsed(lapsed: Lapsed, shown: Sequence[Any], currency: str) -> None:
@@ -148,7 +147,7 @@ def _print_lapsed(lapsed: Lapsed, shown: Sequence[Any], currency: str) -> None:
         Column("Last order", "last_order_date", "day"),
         Column("Orders", "orders", "count"),
         Column("Spent", "spend", "money"),
-        _bar(shown, lambda row: row.spend),
+        bars(shown, lambda row: row.spend),
     ]
     print_table(columns, shown, currency, f"Best customers who have not ordered for {lapsed.days:,} days")
     if len(shown) < lapsed.total_matches:

@@ -8,7 +8,7 @@ from tango_core.domain.text import counted
 from tango_core.planning.models.forecast import DemandForecast, ForecastDetail, PastWeek
 from tango_desktop.cli.shortlists import Shortlist, say_what_is_cut
 from tango_desktop.display.buy_list import LOCATIONS, in_stock, size_grid
-from tango_desktop.display.columns import Column
+from tango_desktop.display.columns import Column, bars
 from tango_desktop.display.formats import spaced, span
 from tango_desktop.display.terminal import print_notes, print_table, say, say_answer, sentence_room
 
@@ -16,7 +16,6 @@ _WEEKS: list[Column[Any]] = [
     Column("Week from", itemgetter(0), "day"),
     Column("Sold", itemgetter(1), "count"),
     Column("Expected", itemgetter(2), "number"),
-    Column("", itemgetter(3)),
 ]
 
 
@@ -30,9 +29,8 @@ def print_forecast(reply: DemandForecast, shortlist: Shortlist) -> None:
         Column("Last 30 days", "units_last30_days", "count"),
         Column("Expected", "expected_units", "number"),
         Column(f"At most ({reply.service_level * 100:g}%)", lambda row: round(row.upper_units, 2), "count"),
+        Column("", lambda row: "" if row.basis == "history" else spaced(row.basis)),
     ]
-    if any(row.basis != "history" for row in rows):
-        columns.append(Column("", lambda row: "" if row.basis == "history" else spaced(row.basis)))
     for style in reply.styles or ():
         grid = size_grid(
             style.sizes, sentence_room(), Expected=lambda x: f"{x.expected_units:,.1f}", Stock=in_stock
@@ -75,7 +73,9 @@ def _print_detail(detail: ForecastDetail) -> None:
         for week in detail.weeks
     ]
     if past:
-        print_table(_WEEKS, [*past, *coming])
+        weeks: list[Any] = [*past, *coming]
+        units = bars(weeks, lambda week: week[1] or week[2])
+        print_table([*_WEEKS, units, Column("", itemgetter(3))], weeks)
     say()
     for step in detail.method:
         say(f"- {step}", "  ")

@@ -23,7 +23,7 @@ ShopName = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.", callback=_for_a_program)]
 Everything = Annotated[bool, typer.Option("--all", help="List every row, not only those that matter most.")]
-Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Most rows to show.")]
+Limit = Annotated[int | None, typer.Option(metavar="N", help="Most rows to show.")]
 HtmlFile = Annotated[
     Path | None,
     typer.Option("--html", metavar="FILE", help="Save it with its chart as one page that works offline."),

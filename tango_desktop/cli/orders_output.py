@@ -29,14 +29,21 @@ def _cause(order: FlaggedOrder) -> str:
 
 
 def _product(line: OrderLine) -> str:
-    return "\n".join(filter(None, [line.product_name, line.sku, order_text.line_remark(line)]))
+    name = f"{line.product_name} ({line.sku})" if line.sku else line.product_name
+    return "\n".join(filter(None, [name, order_text.line_remark(line)]))
+
+
+def _overdue(order: FlaggedOrder) -> str:
+    hours = order.hours_overdue
+    return counted(round(hours, 1), "hour") if hours < _TOLD_IN_HOURS else counted(round(hours / 24), "day")
 
 
 _FLAGGED_SHOWN = 10
+_TOLD_IN_HOURS = 72
 _FLAGGED: list[Column[FlaggedOrder]] = [
     Column("Order", "order_id"),
     Column("Customer", "customer_name"),
-    Column("Hours overdue", "hours_overdue", "number"),
+    Column("Overdue by", _overdue, "figure"),
 ]
 _EVENTS: list[Column[Any]] = [
     Column("When", lambda event: minute(event.at or "undated"), "day"),
@@ -62,13 +69,12 @@ _ESCALATIONS: list[Column[Escalation]] = [
 def print_flagged(reply: FlaggedOrders, shortlist: Shortlist) -> None:
     say_answer(_flagged_in_words(reply), reply.shop, f"as of {moment(reply.as_of)}" if reply.as_of else "")
     if shown := shortlist.first(reply.orders, _FLAGGED_SHOWN):
-        columns = [*_FLAGGED, Column("At risk", partial(_at_risk, reply.currency), "figure")]
-        if any(order.escalation_id for order in shown):
-            columns.append(Column("Escalated", "escalation_id"))
-        print_table(columns, shown, under=_cause)
+        at_risk = Column[FlaggedOrder]("At risk", partial(_at_risk, reply.currency), "figure")
+        print_table([*_FLAGGED, at_risk, Column("Escalated", "escalation_id")], shown, under=_cause)
         say_what_is_cut(shown, reply.orders)
-    say()
-    print_thresholds(reply.thresholds)
+    if reply.can_tell or reply.orders:
+        say()
+        print_thresholds(reply.thresholds)
     print_notes(reply.notes)
 
 
@@ -107,7 +113,7 @@ def print_story(reply: OrderStory, shortlist: Shortlist) -> None:
     print_table([*_LINES, Column(paid, "paid_amount", "money")], lines, order.currency)
     say_what_is_cut(lines, order.lines)
     if charges := list(order_text.charges(order)):
-        amounts = Column[Any](order.currency, itemgetter(1), "money")
+        amounts = Column[Any]("Amount", itemgetter(1), "money")
         print_table([Column("Order", itemgetter(0)), amounts], charges, order.currency)
     print_table(_EVENTS, reply.timeline)
     print_notes(reply.notes)

@@ -55,8 +55,10 @@ def print_plan(plan: Plan, show: PlanList, shortlist: Shortlist) -> None:
     """`plan` has every row."""
     notes = plan.notes
     if plan.out_of_date:
-        say(f"{notes[0]}\n")
-        notes = notes[1:]
+        warning, *notes = notes
+        # Without stock counts there is nothing to warn against.
+        if plan.stock_as_of:
+            say(f"{warning}\n")
     filters = (f"{name}: {value}" for name, value in plan.filters if value)
     say_answer(_answer(plan, show), plan.shop, *filters, formats.amounts_in(plan.currency))
     if plan.stock_as_of:
@@ -78,7 +80,7 @@ def _answer(plan: Plan, show: PlanList) -> str:
     if not plan.totals.units:
         return "There is nothing to order" + (f", though {at_risk} of sales are at risk." if at_risk else ".")
     order = _order_in_words(plan.totals, _lines(plan), plan.currency, _from_whom(plan))
-    risk = f" Without them, {at_risk} of sales are at risk." if at_risk else ""
+    risk = f" If you order nothing, {at_risk} of sales are at risk." if at_risk else ""
     return f"{'On that data, you would order' if plan.out_of_date else 'Order'} {order}.{risk}"
 
 
@@ -140,7 +142,7 @@ def _print_buy_list(plan: Plan, shortlist: Shortlist) -> None:
             say("--show transfers lists the others.", style="dim")
     lines = _lines(plan)
     urgent = shortlist.first(sorted(lines, key=lambda line: -(line.sales_at_risk or 0)), _URGENT_LINES)
-    figures = [each for each in _known(_LINE_FIGURES, lines) if not (plan.out_of_date and each is _RUNS_OUT)]
+    figures = [each for each in _LINE_FIGURES if not (plan.out_of_date and each is _RUNS_OUT)]
     if len(urgent) == len(lines):
         _print_by_supplier(plan, figures)
     else:
@@ -164,8 +166,9 @@ def _print_most_urgent(plan: Plan, urgent: Sequence[Line], figures: list[Column[
     has_several = len(plan.suppliers) > 1
     if has_several:
         shown = Shortlist().first(plan.suppliers, _SUPPLIERS)
-        columns = [_SUPPLIER, *_known(_SUPPLIER_FIGURES, shown)]
-        print_table(columns, shown, plan.currency, under=lambda each: each.terms or "")
+        print_table(
+            [_SUPPLIER, *_SUPPLIER_FIGURES], shown, plan.currency, under=lambda each: each.terms or ""
+        )
         say_what_is_cut(shown, plan.suppliers)
     elif terms := plan.suppliers[0].terms:
         say(f"\n{terms}")
@@ -179,12 +182,8 @@ def _print_most_urgent(plan: Plan, urgent: Sequence[Line], figures: list[Column[
         say("--supplier NAME keeps to one supplier.", style="dim")
 
 
-def _known(columns: list[Column[Any]], rows: Sequence[Any]) -> list[Column[Any]]:
-    return [each for each in columns if any(each.value(row) is not None for row in rows)]
-
-
 def _print_some(columns: list[Column[Any]], rows: list[Any] | None, plan: Plan, shortlist: Shortlist) -> None:
     if rows:
         shown = shortlist.first(rows)
-        print_table(_known(columns, rows), shown, plan.currency)
+        print_table(columns, shown, plan.currency)
         say_what_is_cut(shown, rows)

@@ -92,7 +92,7 @@ def plan(
     show: Annotated[
         PlanList | None, typer.Option(help="Another list than the styles: `lines` has a row for each size.")
     ] = None,
-    limit: Limit = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Most rows to show.")] = None,
     everything: Everything = False,
     shop: ShopName = None,
     as_json: AsJson = False,

@@ -66,8 +66,8 @@ def create(
     lines: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PRODUCT=QUANTITY[@COST]]...",
-            help="The default is the supplier's lines in `tango plan`.",
+            metavar="[LINE]...",
+            help="PRODUCT=QUANTITY, or PRODUCT=QUANTITY@COST. The default is the supplier's lines in `tango plan`.",
         ),
     ] = None,
     supplier: Supplier = None,

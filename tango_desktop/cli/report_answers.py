@@ -19,7 +19,13 @@ _NO_PRODUCTS = "There are no products to report on."
 WITHOUT_TABLES = NO_DATA, _NO_PRODUCTS
 _MEASURES_NAMED = 4
 _BASES = {"previous_period": "the period before", "previous_year": "a year before"}
-_PARTS = {"orders": "the number of orders", "price": "the average price"}
+_PARTS = {
+    "orders": "the number of orders",
+    "same_products": "the prices of the same products",
+    "product_mix": "the mix of products",
+}
+# Of the main cause. A smaller part that works against it goes unsaid.
+_NOTABLE_OFFSET = 0.25
 
 
 def answer_of(query: Query, reply: Reply) -> str:
@@ -127,11 +133,19 @@ def _of_change(report: SalesChange) -> str:
         return f"{what} did not change."
     share = "" if report.change_percent is None else f" ({abs(report.change_percent):,.1f}%)"
     rose = report.change > 0
-    parts = {name: part for name, part in report.parts if part}
-    cause = (max if rose else min)(parts, key=parts.__getitem__)
+    # The average price can rise while every price falls, so its two parts are weighed apart.
+    parts = {name: part for name, part in (*report.parts, *report.price_parts) if part and name != "price"}
+    ranked = sorted(parts, key=parts.__getitem__, reverse=rose)
+    cause, offset = ranked[0], ranked[-1]
+
+    def named(name: str) -> str:
+        return f"{_PARTS.get(name) or formats.spaced(name)} ({'+' if parts[name] > 0 else ''}{money(parts[name])})"
+
     moved = f"{what} {'rose' if rose else 'fell'} by {money(abs(report.change))}{share}"
-    effect = f"{'added' if rose else 'took off'} {money(abs(parts[cause]))}"
-    return f"{moved}. The change in {_PARTS.get(cause) or formats.spaced(cause)} did most: it {effect}."
+    against = (
+        f", partly offset by {named(offset)}" if -parts[offset] / parts[cause] >= _NOTABLE_OFFSET else ""
+    )
+    return f"{moved}. The main cause was {named(cause)}{against}."
 
 
 def _of_inventory(query: InventoryQuery, report: Inventory) -> str:

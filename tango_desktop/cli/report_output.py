@@ -14,6 +14,7 @@ from tango_core import Shop
 from tango_core.customers.models import CustomerQuery, CustomerReport
 from tango_core.domain.fields import PUBLIC_MEASURES, Dimension
 from tango_core.domain.replies import Query, Reply
+from tango_core.planning.models.inventory import Inventory
 from tango_core.sales.models import ShopStatus
 from tango_core.sales.models.report import SalesReport, SalesReportQuery
 from tango_desktop.cli.customers_output import print_customers
@@ -21,6 +22,7 @@ from tango_desktop.cli.report_answers import WITHOUT_TABLES, answer_of, scope_of
 from tango_desktop.cli.report_tables import PERCENT_ROW, ReportTable, Row, tables_of
 from tango_desktop.cli.shortlists import WHOLE, Item, Shortlist, say_what_is_cut
 from tango_desktop.cli.status import print_status
+from tango_desktop.display.buy_list import BROKEN_RUNS
 from tango_desktop.display.columns import Column, Kind, write_csv
 from tango_desktop.display.formats import spaced
 from tango_desktop.display.measures import main_measure, measure_column
@@ -53,6 +55,9 @@ def print_report(shop: Shop, query: Query, reply: BaseModel, shortlist: Shortlis
         for measure in dict.fromkeys(query.measures or [main_measure(reply)]):
             _print_pivot(pivot, measure, reply.currency, shortlist)
     elif answer not in WITHOUT_TABLES:
+        if isinstance(reply, Inventory) and reply.styles:
+            print_table(BROKEN_RUNS, shown := shortlist.first(reply.styles), title="Size runs")
+            say_what_is_cut(shown, reply.styles)
         for table in tables_of(query, reply):
             _print_table(table, reply.currency, shortlist)
     print_notes(reply.notes)
@@ -150,6 +155,8 @@ def _column(name: str, table: ReportTable) -> Column[Row]:
         cell = row.get(name)
         if name == "measuredOn" and cell:
             return spaced(cell.removeprefix("sales_"))
+        if name == "giftCardSales" and table.down and name not in table.asked:
+            return cell or None
         return ("yes" if cell else "") if isinstance(cell, bool) else cell
 
     def gap(row: Row) -> str:

@@ -13,13 +13,19 @@ from tango_core.planning.models.inventory import Inventory
 from tango_core.profit.models import ProfitReport
 from tango_core.sales.models import SalesChange, SalesReport
 from tango_core.sales.models.report import SalesReportQuery
-from tango_desktop.display.buy_list import BROKEN_RUNS
 from tango_desktop.display.formats import spaced
 from tango_desktop.display.measures import before_returns, usual_measures
 
 Row = dict[str, Any]
 PERCENT_ROW = "Change %"
 _MEASURES_THAT_FIT = 4
+_PROFITS = "grossProfit", "contribution", "netProfit"
+_OF_PRICE = {
+    "ofThePricePart.same_products": "  from the same products' prices",
+    "ofThePricePart.product_mix": "  from the mix of products",
+    "feesInMix": "    of which postage and fees",
+}
+_UNRANKED = {"Product": "Postage and fees", "Country": "No country", "Customer": "Guests"}
 
 
 class ReportTable(NamedTuple):
@@ -61,7 +67,8 @@ def _sales(query: SalesReportQuery, report: SalesReport) -> Iterator[ReportTable
     if report.group_by:
         usual = usual_measures(_MEASURES_THAT_FIT - 1 if report.comparison else _MEASURES_THAT_FIT)
         # They are in no other column, so their row would be all zeros.
-        more = ["giftCardSales"] if any(row.get("giftCardSales") for row in _rows(report.rows)) else []
+        cards = any(row.get("giftCardSales") and not row.get("netSales") for row in _rows(report.rows))
+        more = ["giftCardSales"] if cards else []
         more += ["previous.netSales", "changePercent", "measuredOn"] if report.comparison else []
         yield _groups(query, report, usual, more)
     yield _totals(query, report)
@@ -72,7 +79,10 @@ def _profit(query: SalesReportQuery, report: ProfitReport) -> Iterator[ReportTab
         is_whole = report.group_by == "channel" or DIMENSIONS[report.group_by].is_time
         usual = ["net_sales", "gross_profit", "contribution", *["net_profit"] * is_whole]
         usual += ["sales_without_cost", "known_gross_profit"] if report.totals.gross_profit is None else []
-        yield _groups(query, report, usual, ["change"] if report.comparison else [])
+        table = _groups(query, report, usual, ["change"] if report.comparison else [])
+        # Among known figures, a blank would read as no profit.
+        among = [x for x in table.columns or () if x in _PROFITS and any(row.get(x) for row in table.rows)]
+        yield table._replace(asked=(*table.asked, *among))
     yield _totals(query, report)
     known = _named({MEASURES[name].title: line for name, line in report.cost_coverage})
     columns, headings = (
@@ -130,10 +140,13 @@ def _change(change: SalesChange) -> Iterator[ReportTable]:
     measured = "" if change.measure == "net_sales" else f" in {spaced(change.measure)}"
     measured += before_returns(change.measured_on)
     parts = change.parts.model_dump() | {"allParts": change.change}
+    of_price = [name for name in _OF_PRICE if name != "feesInMix" or change.fees_in_mix]
     yield ReportTable(
         f"What made the change{measured}",
         [_flat(parts | {"ofThePricePart": change.price_parts.model_dump(), "feesInMix": change.fees_in_mix})],
+        tuple(each for name in parts for each in ([name, *of_price] if name == "price" else [name])),
         sideways=True,
+        headings=_OF_PRICE | {"price": "Average price", "allParts": "In all"},
     )
     headings = {"previousNetSales": "Before", "change": f"Change{measured}"}
     for noun, drivers in (
@@ -141,7 +154,9 @@ def _change(change: SalesChange) -> Iterator[ReportTable]:
         ("Country", change.countries),
         ("Customer", change.customers),
     ):
-        rest = {"All others": drivers.others, "Not ranked": drivers.unranked}
+        # A change in profit also has the costs of no order there.
+        unranked = _UNRANKED[noun] if change.measure == "net_sales" else "Not ranked"
+        rest = {"All others": drivers.others, unranked: drivers.unranked}
         rows = _rows(drivers.top) + [{"label": name, "change": part} for name, part in rest.items() if part]
         columns = "label", "netSales", "previousNetSales", "change"
         yield ReportTable(f"By {noun.lower()}", rows, columns, headings=headings | {"label": noun})
@@ -152,10 +167,9 @@ def _inventory(report: Inventory) -> Iterator[ReportTable]:
     groups |= {f"Class {name}": value for name, value in report.abc.items() if value.products}
     groups |= {"Dead": report.dead_stock} if report.dead_stock else {}
     yield ReportTable("Totals", _named(groups), in_csv=False, sideways=True)
-    if report.styles:
-        runs = [{each.title: each.value(run) for each in BROKEN_RUNS} for run in report.styles]
-        yield ReportTable("Size runs", runs, in_csv=False, is_long=True)
-    columns = "productName", "stock", "valueAtCost", "unitsSold", "daysOfCover", "abcClass", "dead"
+    # Without stock counts, the rows are ranked by their sales.
+    worth = "netSales" if report.totals.stock_units is None else "valueAtCost"
+    columns = "productName", "stock", worth, "unitsSold", "daysOfCover", "abcClass", "dead"
     yield ReportTable(
         "Products", _rows(report.rows), columns, headings={"productName": "Product"}, is_long=True
     )

@@ -26,22 +26,23 @@ def status(shop: ShopName = None, as_json: AsJson = False) -> None:
 def print_status(shop: "ShopStatus") -> None:
     from tango_core.shops.attempts import last_fault, progress_of
 
-    orders = f"{shop.orders:,}"
-    if shop.orders:
-        orders += (
-            f" ({shop.counted_orders:,} count as sales, {shop.cancelled_orders:,} cancelled), "
-            f"{shop.first_order_date} to {shop.last_order_date}"
-        )
-    unlisted = f", and {shop.unlisted_products:,} seen only on orders" if shop.unlisted_products else ""
+    kinds = {
+        "counted as sales": shop.counted_orders,
+        "cancelled": shop.cancelled_orders,
+        "of other kinds, such as credit notes": shop.orders - shop.counted_orders - shop.cancelled_orders,
+    }
+    orders = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count > 0)
     stock = "unknown" if shop.stock_units is None else f"{shop.stock_units:,} units"
     rows = {
         "Shop": f"{shop.shop} ({shop.kind})",
         "Currency": shop.currency,
         "Data as of": minute(shop.as_of or "no data"),
-        "Orders": orders,
+        "Orders": orders or "0",
+        "Order dates": f"{shop.first_order_date} to {shop.last_order_date}" if shop.orders else "",
         "Order lines": f"{shop.order_lines:,}",
         "Customers": f"{shop.customers:,}",
-        "Products": f"{shop.products:,}{unlisted}",
+        "Products": f"{shop.products:,}",
+        "Seen only on orders": counted(shop.unlisted_products, "product") if shop.unlisted_products else "",
         "Stock": stock,
     }
     for link in shop.links:
@@ -50,7 +51,7 @@ def print_status(shop: "ShopStatus") -> None:
         now = progress_of(shop.shop, link.platform) or (fault and f"The last try failed: {fault}")
         rows[link.title] = f"{link.account}, {last}" + (f". {now}" if now else "")
     say_answer(_answer(shop))
-    print_table([Column("", itemgetter(0)), Column("", itemgetter(1))], rows.items())
+    print_table([Column("", itemgetter(0)), Column("", itemgetter(1))], filter(itemgetter(1), rows.items()))
     print_notes(shop.notes)
 
 

@@ -7,6 +7,7 @@ from pydantic.alias_generators import to_snake
 
 import tango_core
 from tango_core.changes.models import Edit, UpdateQuery
+from tango_core.domain.quantities import quantity_text
 from tango_desktop.cli.options import COMMAND_LINE, AsJson, ShopName
 from tango_desktop.cli.purchases import parsed_lines
 from tango_desktop.cli.queries import answer, given
@@ -14,11 +15,16 @@ from tango_desktop.display.columns import Column
 from tango_desktop.display.formats import spaced
 from tango_desktop.display.terminal import print_json, print_notes, print_table, say, say_answer
 
+
+def _value(value: float | str | None) -> str:
+    return "none" if value is None else value if isinstance(value, str) else quantity_text(value)
+
+
 _EDITS: list[Column[Edit]] = [
     Column("", "name"),
     Column("", lambda edit: spaced(to_snake(edit.field))),
-    Column("Before", "before"),
-    Column("After", "after"),
+    Column("Before", lambda edit: _value(edit.before)),
+    Column("After", lambda edit: _value(edit.after)),
 ]
 
 

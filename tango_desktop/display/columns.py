@@ -104,6 +104,12 @@ class Column(Generic[Row]):
         return formats.plain(self.printed(row, currency))
 
 
+def bars(rows: Sequence[Row], figure: Callable[[Row], float | None]) -> Column[Row]:
+    """The largest of `rows` fills its bar."""
+    longest = max(figure(row) or 0 for row in rows)
+    return Column("", lambda row: max(figure(row) or 0, 0) / longest if longest > 0 else None, "bar")
+
+
 def _bar_cells(share: float) -> tuple[int, int]:
     """The whole ones, and whether half of one follows."""
     return divmod(round(2 * _BAR_CELLS * min(abs(share), 1)), 2)

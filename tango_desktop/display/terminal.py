@@ -114,21 +114,26 @@ def print_table(
 
 def fitting(columns: Sequence[Column[Row]], rows: Sequence[Row], currency: str) -> list[Column[Row]]:
     """Without the optional columns that `print_table` has no room for."""
-    return [strip.column for strip in with_room(_strips(columns, rows, currency), room())]
+    strips = _strips(columns, rows, currency)
+    shown = with_room(strips, room())
+    left_out = [strip.column for strip in strips if strip not in shown]
+    return [column for column in columns if column not in left_out]
 
 
 def _strips(columns: Sequence[Column[Row]], rows: Sequence[Row], currency: str) -> list[Strip[Row]]:
-    return [
+    """Without the columns that are blank all the way down."""
+    strips = [
         Strip(column, printable(column.title), [printable(column.printed(row, currency)) for row in rows])
         for column in columns
     ]
+    return [strip for strip in strips if any(strip.texts)] or strips
 
 
 def _write(text: str, style: Style = "") -> None:
     # A program that reads a pipe would take the fences for part of a name.
     if sys.stdout.isatty():
         text = fenced(text)
-        if not sys.stdout.encoding.lower().startswith("utf"):
+        if not (sys.stdout.encoding or "utf-8").lower().startswith("utf"):
             text = text.translate(_PLAIN_STROKES)
         if style and _has_styles():
             text = f"{_STYLES[style]}{text}\x1b[0m"

@@ -1,8 +1,10 @@
 """What a command says first is true of the whole shop, however few rows follow."""
 
+import re
+
 import pytest
 
-from tests.core.planning.shops import selling
+from tests.core.planning.shops import selling, sizes, sizes_selling
 from tests.records import line, order, product, shop_with
 from tests.support import tango_here, tango_json
 
@@ -52,6 +54,59 @@ def two_months():
 )
 def test_a_report_leads_with_its_answer(two_months, command, said):
     assert lead("report", *command.split()).startswith(said)
+
+
+def test_a_dearer_mix_is_not_called_a_rise_in_prices():
+    shop_with(
+        order(1, "2025-01-01", line("A", 1, 10)),
+        order(2, "2025-01-02", line("A", 1, 10)),
+        order(3, "2025-01-02", line("A", 1, 10)),
+        order(4, "2025-01-03", line("A", 1, 9)),
+        order(5, "2025-01-04", line("B", 1, 41)),
+    )
+    assert lead("report", "change", "--from", "2025-01-03", "--to", "2025-01-05").startswith(
+        "Net sales rose by $20.00 (66.7%). The main cause was the mix of products (+$31.00), "
+        "partly offset by the number of orders (-$10.00)."
+    )
+
+
+def test_the_status_accounts_for_every_order_and_counts_each_product_once():
+    shop_with(
+        order(1, "2025-01-01", line("A")),
+        order(2, "2025-01-02", line("B"), status="cancelled"),
+        order(3, "2025-01-03", line("A", -1)),
+    )
+    assert {
+        "Orders 1 counted as sales, 1 cancelled, 1 of other kinds, such as credit notes",
+        "Products 2",
+    } <= set(rows("status"))
+
+
+def test_the_kinds_of_buyer_add_up_to_net_sales():
+    shop_with(
+        order(1, "2025-01-01", line("A", 1, 100), customer="ada"),
+        order(2, "2025-01-02", line("A", -1, 30), customer="bo"),
+        order(3, "2025-01-03", line("A", 1, 50)),
+    )
+    printed = " ".join(rows("report", "customers")).partition("Who buys")[2].partition("Best")[0]
+    assert re.findall(r"-?\d+\.00", printed) == ["100.00", "-30.00", "50.00"]
+
+
+def test_an_unknown_profit_among_known_ones_says_so(two_months):
+    assert any(
+        x.startswith("Pen 100.00 unknown unknown") for x in rows("report", "profit", "--group-by", "product")
+    )
+
+
+def test_broken_size_runs_come_first_and_whole():
+    shop_with(*sizes("Tee", S=0, M=900), *sizes_selling("Tee", lambda _, size: size in "SM"))
+    table = tango_here("report", "inventory", "--show", "broken").stdout.split("\n\n")[1]
+    assert "Style Lacks Of demand In stock Sold" in " ".join(table.split()) and "50.0%" in table
+
+
+def test_without_stock_counts_the_plan_says_that_first():
+    shop_with(order(1, "2020-01-01"))
+    assert lead("plan").startswith("There is no buy list without stock counts.")
 
 
 def test_a_page_of_groups_names_no_leader(two_months):
