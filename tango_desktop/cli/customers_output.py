@@ -81,7 +81,8 @@ def _answer(query: CustomerQuery, report: CustomerReport) -> str:
         return "No products are bought together often enough to tell."
     if report.value and (grown := [row for row in report.value.by_cohort if row.month12 is not None]):
         amount = money(grown[-1].month12, report.currency)
-        return f"A customer who first ordered in {grown[-1].label} brought in {amount} in a year, before ads."
+        who = f"The average customer who first ordered in {grown[-1].label}"
+        return f"{who} brought in {amount} in a year, after the known costs and before ads."
     if query.section == "value":
         return "What a customer brings in is unknown. It takes a year of orders, and the cost of all goods."
     return "No customer ordered for the first time in these days."

@@ -67,7 +67,7 @@ def create(
         list[str] | None,
         typer.Argument(
             metavar="[LINE]...",
-            help="PRODUCT=QUANTITY, or PRODUCT=QUANTITY@COST. The default is the supplier's lines in `tango plan`.",
+            help="PRODUCT=QUANTITY[@COST]. The default is the supplier's lines in `tango plan`.",
         ),
     ] = None,
     supplier: Supplier = None,

@@ -115,9 +115,11 @@ def _of_profit(report: ProfitReport) -> str:
         why = f", and {lacking:g}% of that is from goods without a cost" if lacking else ""
         return f"Profit is unknown. Net sales were {money(totals.net_sales)}{why}."
     on_sales = f"{money(totals.net_profit)} on net sales of {money(totals.net_sales)}"
-    if not report.complete:
-        return f"Net profit was {on_sales}, before the costs that Tango lacks."
     about = "about " if any(line.estimated for _, line in report.cost_coverage) else ""
+    if not report.complete:
+        lacking_costs = [MEASURES[name].title.lower() for name, x in report.cost_coverage if x.missing_sales]
+        which = f": {', '.join(lacking_costs)}" if lacking_costs else ""
+        return f"Net profit was {about}{on_sales}, before the costs that Tango lacks{which}."
     return f"Net profit was {about}{on_sales}{_trend(report, 'net_profit')}."
 
 
@@ -139,7 +141,8 @@ def _of_change(report: SalesChange) -> str:
     cause, offset = ranked[0], ranked[-1]
 
     def named(name: str) -> str:
-        return f"{_PARTS.get(name) or formats.spaced(name)} ({'+' if parts[name] > 0 else ''}{money(parts[name])})"
+        sign = "+" if parts[name] > 0 else ""
+        return f"{_PARTS.get(name) or formats.spaced(name)} ({sign}{money(parts[name])})"
 
     moved = f"{what} {'rose' if rose else 'fell'} by {money(abs(report.change))}{share}"
     against = (

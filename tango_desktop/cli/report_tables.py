@@ -21,8 +21,8 @@ PERCENT_ROW = "Change %"
 _MEASURES_THAT_FIT = 4
 _PROFITS = "grossProfit", "contribution", "netProfit"
 _OF_PRICE = {
-    "ofThePricePart.same_products": "  from the same products' prices",
-    "ofThePricePart.product_mix": "  from the mix of products",
+    "ofThePricePart.sameProducts": "  from the same products' prices",
+    "ofThePricePart.productMix": "  from the mix of products",
     "feesInMix": "    of which postage and fees",
 }
 _UNRANKED = {"Product": "Postage and fees", "Country": "No country", "Customer": "Guests"}

@@ -47,7 +47,11 @@ def two_months():
             "profit",
             "Profit is unknown. Net sales were $500.00, and 20% of that is from goods without a cost.",
         ),
-        ("profit --product A", "Net profit was $384.00 on net sales of $400.00, before the costs that Tango"),
+        (
+            "profit --product A",
+            "Net profit was $384.00 on net sales of $400.00, before the costs that Tango lacks: "
+            "shipping cost, fees, ad spend, other expenses.",
+        ),
         ("change --from 2025-01-01 --to 2025-02-01", "Tango cannot tell what changed"),
         ("customers", "3 customers ordered, 1 of them (33.3%) more than once."),
     ],
@@ -64,7 +68,9 @@ def test_a_dearer_mix_is_not_called_a_rise_in_prices():
         order(4, "2025-01-03", line("A", 1, 9)),
         order(5, "2025-01-04", line("B", 1, 41)),
     )
-    assert lead("report", "change", "--from", "2025-01-03", "--to", "2025-01-05").startswith(
+    command = "report", "change", "--from", "2025-01-03", "--to", "2025-01-05"
+    assert {"from the same products' prices -1.00", "from the mix of products 31.00"} <= set(rows(*command))
+    assert lead(*command).startswith(
         "Net sales rose by $20.00 (66.7%). The main cause was the mix of products (+$31.00), "
         "partly offset by the number of orders (-$10.00)."
     )
@@ -93,9 +99,7 @@ def test_the_kinds_of_buyer_add_up_to_net_sales():
 
 
 def test_an_unknown_profit_among_known_ones_says_so(two_months):
-    assert any(
-        x.startswith("Pen 100.00 unknown unknown") for x in rows("report", "profit", "--group-by", "product")
-    )
+    assert "Pen 100.00 unknown unknown" in " ".join(rows("report", "profit", "--group-by", "product"))
 
 
 def test_broken_size_runs_come_first_and_whole():
