@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from tango_core.analytics import countries, rankings
 from tango_core.analytics.schema import database_schema
+from tango_core.briefing.briefing import briefing
 from tango_core.catalog.drafts import draft_copy
 from tango_core.catalog.likely_pairs import likely_pairs
 from tango_core.catalog.lookup import categories
@@ -125,6 +126,7 @@ class Shop:
         self._forecast = Memo()
 
     status = _question(shop_status, "What the shop holds, how fresh it is and what is missing.")
+    briefing = _question(briefing, "The few things that matter this morning, by the money at stake.")
     standing = _question(standing, "The shop's kind, dates and links, cheap enough to poll.")
     first_questions = _question(first_questions, "Three questions that the shop's data can answer.")
     products = _question(list_products, "A page of the products that match.")

@@ -20,6 +20,7 @@ EXAMPLE_CALLS = {
     },
     "reset_demo_state": {},
     "get_shop_status": {},
+    "get_briefing": {},
     "sales_report": {"period": "last_month", "group_by": "product", "compare": "previous_year"},
     "profit_report": {"period": "last_month", "group_by": "product", "compare": "previous_period"},
     "explain_sales_change": {"period": "last_month"},

@@ -32,6 +32,10 @@ export async function open(html: string, capabilities: McpUiHostCapabilities, ho
     told.push(content);
     return {};
   };
+  bridge.onmessage = async ({ content }) => {
+    told.push(content);
+    return {};
+  };
   bridge.addEventListener("sizechange", ({ height }) => {
     frame.style.height = `${height}px`;
   });

@@ -125,7 +125,7 @@ class Query(BaseModel):
 
 class PagedQuery(Query):
     limit: int | None = Field(None, ge=1)
-    cursor: Text | None = Field(None, description="A reply's `nextCursor`.")
+    cursor: Text | None = Field(None, description="From nextCursor.")
     _first_row: int | None = None
 
     def starting_at(self, row: int) -> Self:

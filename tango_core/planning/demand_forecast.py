@@ -22,7 +22,7 @@ from tango_core.planning.models.forecast import (
     StyleForecast,
 )
 from tango_core.planning.models.plan import Policy
-from tango_core.planning.outlook import Outlook
+from tango_core.planning.outlook import OUT_OF_DATE_DAYS, Outlook
 from tango_core.planning.product_history import explained
 from tango_core.planning.purchases.needs import Needs
 from tango_core.planning.styles import Run, broken_notes, size_runs
@@ -98,7 +98,9 @@ def _detail(outlook: Outlook, row: ProductRow, query: ForecastQuery) -> Forecast
     detail = explained(outlook, [row.id], query)
     if row.kind == "goods" and row.stock is not None:
         needs = Needs(outlook, Policy(), [row])
-        detail.stock, detail.runs_out_on = row.stock, needs.runs_out_on(0, needs.days_left)
+        # A count taken months after the last order is not the stock that this forecast starts from.
+        if needs.known_on[0] - day_number(outlook.start) <= OUT_OF_DATE_DAYS:
+            detail.stock, detail.runs_out_on = row.stock, needs.runs_out_on(0, needs.days_left)
     return detail
 
 

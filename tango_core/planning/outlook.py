@@ -26,7 +26,7 @@ _LEAST_WEEKS = 8
 # A new product borrows half of its forecast after 4 weeks on offer, and none after this many.
 _BORROWS_HALF, _BORROWS_UNTIL = 4, 13
 # Orders that ended longer ago than this say too little of today to buy on.
-_OUT_OF_DATE_DAYS = 45
+OUT_OF_DATE_DAYS = 45
 
 
 class Outlook:
@@ -38,7 +38,7 @@ class Outlook:
         # The forecast's first day.
         self.start = last_whole_day(snapshot) + ONE_DAY
         self.is_out_of_date = (
-            bool(snapshot.order_days) and (snapshot.today - self.start).days > _OUT_OF_DATE_DAYS
+            bool(snapshot.order_days) and (snapshot.today - self.start).days > OUT_OF_DATE_DAYS
         )
         self.stock = np.array([0, *(row.stock or 0 for row in self.rows)], float)
         self.components = components_of(self.rows)

@@ -8,6 +8,7 @@ from tango_core import __version__
 from tango_desktop.cli import (
     activity,
     ask,
+    brief,
     connect,
     costs,
     doctor,
@@ -60,6 +61,7 @@ def start(
         say("\n`tango connect` connects Claude or another client. `tango --help` lists every command.")
 
 
+app.command()(brief.brief)
 app.command()(status.status)
 app.command("import")(imports.import_)
 app.command()(links.link)

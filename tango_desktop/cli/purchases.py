@@ -167,7 +167,7 @@ def receive(
 def export(
     number: Number,
     format_: Annotated[
-        Literal["html", "csv"] | None,
+        Literal["csv", "html"] | None,
         typer.Option("--format", help="Default: by the file's name, else html."),
     ] = None,
     output: Annotated[

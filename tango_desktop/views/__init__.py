@@ -5,6 +5,7 @@ Their source is in `views/` at the project's root, and `bundles/` is built from 
 
 # Each tool that has a view, with the view's title.
 VIEWS = {
+    "get_briefing": "Briefing",
     "sales_report": "Sales",
     "profit_report": "Profit",
     "explain_sales_change": "What made the change",

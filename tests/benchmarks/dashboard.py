@@ -20,7 +20,7 @@ from tests.terminal import terminal
 ROUNDS = 5
 STAGES = {
     "All but what runs out": ["Net sales by day", "1 of 20", r"stuck orders|No order is stuck"],
-    "With what runs out": [r"\d running out"],
+    "With the briefing": [r"The last 7 days|The 7 days to"],
 }
 END, RIGHT = "\x1b[F", "\x1b[C"
 # The keys that open each table, and one of its headings.

@@ -24,6 +24,7 @@ RUNS = [
     ("orders thresholds --working-days mon-fri", "fri"),
     ("demo --orders 50 --products 10 --shop small", "small"),
     ("import orders.csv --encoding cp1252", "Orders: 1 new"),
+    ("brief", "The data is"),
     ("status --json", '"lastOrderDate": "2026-03-03"'),
     ("report sales", "21.00"),
     ("report customers", "Ordered once"),

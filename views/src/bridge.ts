@@ -38,6 +38,9 @@ export async function connect(version: string, listener: Listener): Promise<void
 }
 
 function hostOf(app: App): Host {
+  // The merchant may decline to send it.
+  const say = (text: string) =>
+    app.sendMessage({ role: "user", content: [{ type: "text", text }] }).catch(() => {});
   return {
     call: async (name, args) => replyIn(await app.callServerTool({ name, arguments: args })),
     tell(sentence, facts) {
@@ -46,6 +49,7 @@ function hostOf(app: App): Host {
       // A host that takes no context refuses it, and the view works all the same.
       app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {});
     },
+    say: app.getHostCapabilities()?.message && say,
   };
 }
 

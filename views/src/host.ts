@@ -22,6 +22,8 @@ export interface Host {
   call<R extends Reply>(tool: string, args: Args): Promise<R>;
   /** Replaces what the model was told before. */
   tell(sentence: string, facts: Args): void;
+  /** Sends a message as the merchant. Absent in a chat that takes none. */
+  say: ((text: string) => void) | undefined;
 }
 
 export interface Listener {

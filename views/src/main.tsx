@@ -6,6 +6,7 @@ import { type Listener, messageOf } from "./host";
 import type { ViewProps } from "./parts/Page";
 import { Failed, Loading } from "./parts/States";
 import { setup } from "./setup";
+import { Briefing } from "./views/Briefing";
 import { Change } from "./views/Change";
 import { Customers } from "./views/Customers";
 import { Forecast } from "./views/Forecast";
@@ -16,6 +17,7 @@ import { Sales } from "./views/Sales";
 declare const tangoBridge: typeof import("./bridge");
 
 const VIEWS = {
+  get_briefing: Briefing,
   sales_report: Sales,
   profit_report: Profit,
   explain_sales_change: Change,

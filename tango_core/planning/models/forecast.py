@@ -73,8 +73,8 @@ class ForecastDetail(Model):
     history: list[PastWeek]
     weeks: list[ComingWeek]
     method: list[str] = Field(description="How the forecast was reached, step by step.")
-    stock: Units | None = Field(None, description="Null where it is unknown, and for a whole style.")
-    runs_out_on: date | None = Field(None, description="At the expected demand. Null if over a year away.")
+    stock: Units | None = Field(None, description="Null if unknown as the forecast starts, and for a style.")
+    runs_out_on: date | None = Field(None, description="Null without `stock`, or if over a year away.")
 
 
 class AtLocation(Model):

@@ -1,31 +1,21 @@
 """How the shop is doing, and what needs attention."""
 
-from datetime import date
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Button, Static
+from textual.widgets import Button, OptionList, Static
 
-from tango_core.domain.text import counted
-from tango_core.fulfillment.models import FlaggedOrder, FlaggedOrders, FlaggedQuery
-from tango_core.planning.models.plan import Plan, PlanLine, PlanQuery
 from tango_core.sales.models.report import SalesReport, SalesReportQuery, SalesRow
 from tango_desktop.dashboard.figures import (
-    cause,
     draw_sales,
-    nothing_flagged,
-    nothing_to_buy,
     over_time,
-    runs_out,
 )
-from tango_desktop.dashboard.screens.order import OrderPage
-from tango_desktop.dashboard.screens.orders import at_risk_column
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
-from tango_desktop.dashboard.screens.product import ProductPage
+from tango_desktop.dashboard.widgets.briefing import BriefingPanel
 from tango_desktop.dashboard.widgets.card import Card
 from tango_desktop.dashboard.widgets.chart import Chart
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
@@ -33,6 +23,9 @@ from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
 from tango_desktop.display.columns import Column
 from tango_desktop.display.measures import measure_column
+
+if TYPE_CHECKING:
+    from tango_core.briefing.models import Briefing
 
 _CARDS = {
     "net_sales": "Net sales",
@@ -47,18 +40,7 @@ _BEST: list[Column[SalesRow]] = [
     measure_column("units", 1),
     measure_column("net_sales"),
 ]
-_RUNNING_OUT: list[Column[PlanLine]] = [
-    Column("Product", "product_name"),
-    Column("Stock", "stock", "count", optional=2),
-    runs_out(),
-    Column("Buy", "quantity", "count", optional=1),
-    Column("At risk", "sales_at_risk", "money", optional=3),
-]
-_STUCK: list[Column[FlaggedOrder]] = [
-    Column("Order", "order_id"),
-    cause(),
-    Column("Hours late", lambda order: round(order.hours_overdue), "count", optional=2),
-]
+_SCREENS = {"stale_data": "data", "order": "restock", "stuck_orders": "orders"}
 
 
 class OverviewPage(Page):
@@ -75,31 +57,16 @@ class OverviewPage(Page):
                 yield Static("This is a demo. Next:")
                 yield Button("i  Bring your own data", "primary", compact=True, action="app.import")
                 yield Button("c  Connect Claude", "primary", compact=True, action="app.go('connections')")
+        yield BriefingPanel()
         yield Horizontal(PeriodPicker(), Static(id="dates"), classes="toolbar")
         yield Horizontal(*(Card(title, id=name) for name, title in _CARDS.items()), classes="cards")
         with Horizontal(id="trend"):
             yield Chart("Net sales", id="chart")
             yield Table("Best sellers", _BEST, lambda row: row.key, id="best-sellers")
-        with Horizontal(id="attention"):
-            yield Table(
-                "Needs attention: running out", _RUNNING_OUT, lambda row: row.product_id, id="running-out"
-            )
-            yield Table(
-                "Needs attention: stuck",
-                [*_STUCK, at_risk_column(self, optional=1)],
-                lambda row: row.order_id,
-                id="stuck-orders",
-            )
 
     def reload(self) -> None:
-        self._needs_a_plan = True
+        self._needs_a_briefing = True
         self._load_sales()
-        self.load(
-            "stuck",
-            partial(self.shop.flagged_orders, FlaggedQuery()),
-            self._show_stuck,
-            self.table("stuck-orders").say,
-        )
 
     @on(PeriodPicker.Picked)
     def _load_sales(self) -> None:
@@ -150,43 +117,38 @@ class OverviewPage(Page):
         table.empty = "No sales are known for these days." if self.standing.has_orders else NO_ORDERS
         table.show([row for row in report.rows if row.kind is None and row.units > 0])
         report.notes = []
-        self._load_plan()
+        self._load_briefing()
 
     def _no_best(self, message: str) -> None:
         self.table("best-sellers").say(message)
-        self._load_plan()
+        self._load_briefing()
 
-    def _load_plan(self) -> None:
-        """Last, as it is by far the slowest question and would hold the others up."""
-        if not self._needs_a_plan:
-            return
-        self._needs_a_plan = False
-        self.load(
-            "stock",
-            partial(self.shop.plan_purchases, PlanQuery()),
-            self._show_plan,
-            self.table("running-out").say,
-        )
+    def _load_briefing(self) -> None:
+        """Last, as its buy list is by far the slowest question and would hold the others up."""
+        if self._needs_a_briefing:
+            self._needs_a_briefing, panel = False, self.query_one(BriefingPanel)
+            self.load("briefing", self.shop.briefing, self._show_briefing, panel.say)
 
-    def _show_plan(self, plan: Plan) -> None:
-        table = self.table("running-out")
-        table.empty = nothing_to_buy(plan, self.standing.has_orders)
-        table.retitle(f"Needs attention: {len(plan.lines):,} running out" if plan.lines else "Running out")
-        table.show(
-            sorted(plan.lines, key=lambda line: (line.runs_out_on or date.max, -(line.sales_at_risk or 0)))
-        )
+    def _show_briefing(self, briefing: "Briefing") -> None:
+        panel = self.query_one(BriefingPanel)
+        was_empty = not panel.items
+        panel.show(briefing)
+        if was_empty and panel.items and isinstance(self.focused, Table | None):
+            self.set_focus(panel.query_one(OptionList))
 
-    def _show_stuck(self, flagged: FlaggedOrders) -> None:
-        table = self.table("stuck-orders")
-        table.empty = nothing_flagged(flagged, self.standing.has_orders)
-        count = counted(len(flagged.orders), "stuck order")
-        table.retitle(f"Needs attention: {count}" if flagged.orders else "Stuck orders")
-        table.show(flagged.orders)
+    @on(OptionList.OptionSelected, "#briefing-items")
+    async def _open_item(self, event: OptionList.OptionSelected) -> None:
+        item = self.query_one(BriefingPanel).items[event.option_index]
+        if item.product_id:
+            self._open_product(item.product_id)
+        else:
+            await self.run_action(f"app.go('{_SCREENS.get(item.kind, 'sales')}')")
 
     @on(Table.Chosen)
-    def _open(self, event: Table.Chosen) -> None:
-        match event.row:
-            case FlaggedOrder():
-                self.open(OrderPage(self.opened, event.row.order_id))
-            case PlanLine(product_id=key) | SalesRow(key=str(key)):
-                self.open(ProductPage(self.opened, key))
+    def _open_best_seller(self, event: Table.Chosen) -> None:
+        self._open_product(event.row.key)
+
+    def _open_product(self, key: str) -> None:
+        from tango_desktop.dashboard.screens.product import ProductPage
+
+        self.open(ProductPage(self.opened, key))

@@ -1,5 +1,6 @@
 """Reports over the whole history."""
 
+from tango_core.briefing.models import Briefing
 from tango_core.customers.models import CustomerQuery, CustomerReport
 from tango_core.domain.replies import Query
 from tango_core.planning.models.inventory import Inventory, InventoryQuery
@@ -17,10 +18,19 @@ TOOLS = [
         lambda shop, _: shop.status(),
     ),
     Tool(
+        "get_briefing",
+        "Briefing",
+        "What matters today, by money at stake: sales against expected, what to order, stuck orders, "
+        "products that changed.",
+        Query,
+        Briefing,
+        lambda shop, _: shop.briefing(),
+    ),
+    Tool(
         "sales_report",
         "Sales report",
-        "Exact sales totals and margin for any period (default: all time), with optional rows by time, "
-        "product, customer and more, filters and a comparison. Net sales are gross less discounts and "
+        "Exact sales and margin for any period (default: all time), with optional rows, "
+        "filters and a comparison. Net sales are gross less discounts and "
         "returns; total sales add shipping and tax. Gift cards sold are apart.",
         SalesReportQuery,
         SalesReport,

@@ -137,6 +137,14 @@ def test_a_plan_from_old_data_says_so_first_and_orders_nothing_today():
     assert ask("create_purchase_order", lines=lines(A=5))["created"]
 
 
+def test_a_forecast_from_old_orders_does_not_start_from_todays_count():
+    old = [order(ago, f"{day(-ago)}T23:59", line("A", 10)) for ago in range(150, 270)]
+    shop_with(product("A", stock=20, cost=4), *old)
+    ask("update_products", products=[{"sku": "A", "stock": 30}])
+    detail = ask("forecast_demand", sku="A")["forecasts"][0]["detail"]
+    assert detail["stock"] is detail["runsOutOn"] is None
+
+
 @pytest.mark.one_engine
 def test_more_stock_or_a_dearer_shelf_never_buys_more():
     random = np.random.default_rng(1)

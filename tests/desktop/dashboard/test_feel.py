@@ -72,7 +72,7 @@ async def test_an_empty_view_says_what_would_fill_it():
     shop_with(product("MUG"))
     async with dashboard(size=SMALL) as merchant:
         for key, words in [
-            ("1", "No stock level"),
+            ("1", "no whole day of orders"),
             ("2", "No orders yet"),
             ("4", "inventory export"),
             ("6", "No orders"),
@@ -91,9 +91,9 @@ async def test_a_damaged_shop_is_a_message_and_another_can_be_chosen():
 
 
 async def test_an_unexpected_error_is_a_message(monkeypatch, caplog):
-    monkeypatch.setattr(Shop, "plan_purchases", lambda *_: 1 / 0)
+    monkeypatch.setattr(Shop, "briefing", lambda *_: 1 / 0)
     async with dashboard() as merchant:
-        assert "Something went wrong" in merchant.text and "ord_pick_002" in merchant.text
+        assert "Something went wrong" in merchant.text and "Best sellers" in merchant.text
     assert "ZeroDivisionError" in caplog.text
     caplog.clear()
 
@@ -124,7 +124,7 @@ def test_dropped_paths_as_terminals_type_them(home):
 def test_a_terminal_gets_the_dashboard_even_without_colour_and_a_pipe_the_status():
     assert "Order lines" in tango().stdout
     with terminal(TANGO, os.environ | {"NO_COLOR": "1"}) as screen:
-        screen.wait_for("Best sellers", "running out")
+        screen.wait_for("Best sellers", "to order")
         assert b"38;5;209" not in screen.written and b"38;2;245;137;61" not in screen.written
         screen.press("q")
         assert screen.exit_code() == 0

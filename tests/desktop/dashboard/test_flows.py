@@ -24,12 +24,17 @@ async def test_the_overview_agrees_with_the_tools_and_leads_to_details():
         for figure in ("netSales", "averageOrderValue", "margin"):
             assert f"${report['totals'][figure]:,.2f}" in merchant.text
         assert "DEMO DATA" in merchant.text and "Bring your own data" in merchant.text
+        briefing = ask("get_briefing")
+        assert f"${briefing['day']['sales']:,.2f} against" in merchant.text
+        assert all(item["title"] in merchant.text for item in briefing["items"])
+        assert briefing["items"][0]["nextStep"] in merchant.text
+        await merchant.click("orders are stuck")
         await merchant.click("ord_pick_002")
         await merchant.click("ord_pick_002")
         assert "Item not found on its shelf" in merchant.text and "DEMO DATA" in merchant.text
-        await merchant.press("escape")
-        await merchant.click("sold out")
-        assert "Sold out" in merchant.text and "90% band" in merchant.text
+        await merchant.press("escape", "1")
+        await merchant.click("products to order")
+        assert merchant.app.screen.SECTION == "restock"
 
 
 async def test_sales_for_typed_dates_by_country():

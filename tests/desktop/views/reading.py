@@ -6,6 +6,7 @@ import pytest
 IN_A_BROWSER = pytest.mark.xdist_group("views")
 # A call of each tool that has a view, with a chart in its reply.
 QUESTIONS = [
+    ("get_briefing", {}),
     ("sales_report", {"group_by": "week", "period": "last_90_days", "compare": "previous_year"}),
     ("sales_report", {"group_by": "product", "period": "last_month", "compare": "previous_period"}),
     ("sales_report", {"group_by": "category", "then_by": "month"}),

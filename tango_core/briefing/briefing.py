@@ -1,0 +1,107 @@
+"""The briefing: the latest day and week, and what needs attention, by the money at stake."""
+
+import math
+from collections.abc import Iterator
+from datetime import date
+
+from tango_core.briefing.channels import SilentChannels
+from tango_core.briefing.chores import Chores
+from tango_core.briefing.history import History
+from tango_core.briefing.models import Briefing, Item
+from tango_core.briefing.outcomes import Outcomes
+from tango_core.briefing.products import WatchedProducts
+from tango_core.domain.periods import ONE_DAY, Period
+from tango_core.domain.text import counted
+from tango_core.planning.demand import last_whole_day
+from tango_core.sales.caveats import NO_ORDERS, coverage_notes, left_out_notes
+from tango_core.sales.query import Selection, totals_of
+from tango_core.store.snapshot import Snapshot
+
+_MOST_ITEMS = 8
+
+
+class Changes:
+    """What the orders up to a day show. Nothing later bears on it, so past mornings can be replayed."""
+
+    def __init__(self, history: History) -> None:
+        self.channels = SilentChannels(history)
+        shop = self.channels.others.shop()
+        self.outcomes = Outcomes(history.snapshot, shop, history.selection.period.last_day)
+        products = WatchedProducts(self.channels.others, shop)
+        self.items = [*self.outcomes.items(), *self.channels.items(), *products.items()]
+
+
+def briefing(snapshot: Snapshot) -> Briefing:
+    last_day = min(last_whole_day(snapshot), snapshot.today - ONE_DAY)
+    if snapshot.order_days is None or last_day < snapshot.order_days[0]:
+        return _without_a_day(snapshot, last_day)
+    changes = Changes(History.up_to(snapshot, last_day))
+    outcomes = changes.outcomes
+    chores = Chores(snapshot, last_day, outcomes.daily_sales)
+    items, week = _ranked([*chores.items, *changes.items]), Period.ending_on(last_day, 7)
+    totals = totals_of(snapshot, Selection(week), ["foreign_currency", "unpriced", "returns"])
+    if outcomes.day.verdict is None:
+        chores.unchecked.insert(0, "whether sales are usual, which takes four weeks of orders")
+    header = snapshot.header(
+        _unchecked_notes(chores),
+        changes.channels.notes(),
+        coverage_notes(snapshot, week, "The week"),
+        left_out_notes(snapshot, totals["foreign_currency"], totals["unpriced"]),
+        [f"The day and the week are before returns, which were {snapshot.priced(returns)} in that week."]
+        if outcomes.in_money and (returns := totals["returns"])
+        else [],
+        _cut_notes(items[_MOST_ITEMS:]),
+    )
+    # An item says that.
+    header["notes"] = [note for note in header["notes"] if not note.startswith("The data ends on")]
+    return Briefing(
+        **header,
+        headline=_headline(items, outcomes.day.verdict is not None),
+        is_quiet=not items,
+        judged_on="sales" if outcomes.in_money else "orders",
+        day=outcomes.day,
+        week=outcomes.week,
+        items=items[:_MOST_ITEMS],
+        days=outcomes.days,
+    )
+
+
+def _without_a_day(snapshot: Snapshot, last_day: date) -> Briefing:
+    items = _ranked(Chores(snapshot, last_day, None).items) if snapshot.order_days else []
+    return Briefing(
+        **snapshot.header([] if snapshot.order_days else [NO_ORDERS]),
+        headline=_headline(items, False) if items else "There is no whole day of orders yet.",
+        is_quiet=False,
+        judged_on="sales",
+        day=None,
+        week=None,
+        items=items,
+        days=[],
+    )
+
+
+def _ranked(items: list[Item]) -> list[Item]:
+    def stake(item: Item) -> float:
+        # Data too old to say what is missing from it comes first.
+        return item.money_at_stake or (math.inf if item.kind == "stale_data" else 0)
+
+    return sorted(items, key=stake, reverse=True)
+
+
+def _headline(items: list[Item], sales_are_judged: bool) -> str:
+    if not items:
+        return f"A quiet day: {'sales are as usual, and ' if sales_are_judged else ''}nothing needs you."
+    if stale := next((item for item in items if item.kind == "stale_data"), None):
+        return f"{stale.title}, so this is not today's news."
+    return f"{counted(len(items), 'thing needs', 'things need')} a look. {items[0].title}."
+
+
+def _unchecked_notes(chores: Chores) -> Iterator[str]:
+    if chores.unchecked:
+        yield f"Not checked: {'; '.join(chores.unchecked)}."
+
+
+def _cut_notes(cut: list[Item]) -> Iterator[str]:
+    if cut:
+        more = f"; and {len(cut) - _MOST_ITEMS:,} more" if len(cut) > _MOST_ITEMS else ""
+        yield f"With less at stake: {'; '.join(item.title for item in cut[:_MOST_ITEMS])}{more}."

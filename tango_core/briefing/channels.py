@@ -1,0 +1,62 @@
+"""A channel that has gone silent, most often because its exports have stopped coming."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tango_core.briefing.history import History
+from tango_core.briefing.models import Item
+from tango_core.briefing.stops import BEFORE_DAYS, stops
+from tango_core.briefing.wording import day_text
+from tango_core.domain.advice import IMPORT
+from tango_core.domain.periods import ONE_DAY
+from tango_core.domain.text import clip, counted
+from tango_core.sales.groups import groups_of
+
+_BY_CHANCE = 0.002
+# After that a note is enough. Its orders stay out for as long as they would raise what is expected.
+_NEWS_FOR_DAYS, _LEFT_OUT_FOR_DAYS = 14, BEFORE_DAYS + 7
+
+
+class SilentChannels:
+    def __init__(self, history: History) -> None:
+        groups = groups_of(history.snapshot, "channel")
+        sold = history.sold(groups, np.arange(groups.grouping.size))
+        found = list(stops(sold, sold.orders.sum(axis=0), _BY_CHANCE, _LEFT_OUT_FOR_DAYS))
+        silent = [stop.row for stop in found]
+        # Where all are silent, it is the shop that is.
+        if not np.delete(sold.orders, silent, axis=0)[:, -2:].any():
+            found, silent = [], []
+        self._history, self._found = history, list(zip(found, groups.describe(silent), strict=True))
+        # Of the channels that go on. A silent one would make the week, and all that it sold, look bad.
+        self.others = history
+        if found:
+            goes_on = ~np.isin(np.asarray(groups.grouping.groups), silent)
+            self.others = history._replace(selection=history.selection.only(channel=goes_on))
+
+    def notes(self) -> Iterator[str]:
+        for stop, label in self._found:
+            yield (
+                f"The day, the week and the products' changes leave out {_named(label.key)}, which has had "
+                f"no order for {counted(stop.silent_days, 'day')}."
+            )
+
+    def items(self) -> Iterator[Item]:
+        snapshot, last_day = self._history.snapshot, self._history.selection.period.last_day
+        for stop, label in self._found:
+            if stop.silent_days <= _NEWS_FOR_DAYS:
+                since = day_text(last_day - stop.silent_days * ONE_DAY, snapshot.today)
+                orders = counted(round(stop.orders_missed), "order")
+                yield Item(
+                    kind="stopped",
+                    title=f"No order from {_named(label.key)} since {since}",
+                    detail=f"It would usually have had {orders} since.",
+                    money_at_stake=snapshot.money(round(stop.sales_missed)) or None,
+                    next_step="If its export is behind, import a newer one. If not, check that it works.",
+                    how=str(IMPORT),
+                    channel=label.key,
+                )
+
+
+def _named(channel: str | None) -> str:
+    return f"the {clip(channel, 40)} channel" if channel else "the source that names no channel"

@@ -1,0 +1,81 @@
+"""Best sellers and channels that have gone without an order for longer than luck explains."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tango_core.briefing.series import Floats, Sold, share
+
+BEFORE_DAYS = 56
+_LATELY_DAYS = 14
+# Fewer days with a sale than this are a burst, and no pace.
+_LEAST_SELLING_DAYS = 7
+_LEAST_SILENT_DAYS = 2
+# In a wide range, something small has always just sold out. Past the first few, it takes this share of sales.
+_BEST_SELLERS, _LARGE_SHARE = 10, 0.01
+# As a share of a middling day's orders.
+_ORDINARY_DAY = 0.6
+
+
+class Stop(NamedTuple):
+    row: int
+    silent_days: int
+    orders_missed: float
+    sales_missed: float
+
+
+def stops(sold: Sold, shop_orders: Floats, by_chance: float, longest: int) -> Iterator[Stop]:
+    """Silence is counted in the shop's other orders, so a holiday stops nothing.
+
+    A steady shop has a stop on `by_chance` of its days. The biggest sellers get most of that allowance,
+    as that is where a day's delay costs most.
+    """
+    silent = (sold.orders[:, ::-1] > 0).argmax(axis=1)
+    allowance = by_chance * _weights(sold, longest)
+    for row in np.flatnonzero((silent >= _LEAST_SILENT_DAYS) & (silent <= longest)).tolist():
+        days = int(silent[row])
+        before, since = slice(-days - BEFORE_DAYS, -days), shop_orders[-days:]
+        own, others = sold.orders[row, before], (shop_orders - sold.orders[row])[before]
+        if np.count_nonzero(own) < _LEAST_SELLING_DAYS:
+            continue
+        # One that was fading is held to its lower pace.
+        rate = min(own[-n:].sum() / (others[-n:].sum() + 1) for n in (BEFORE_DAYS, _LATELY_DAYS))
+        if min(_luck(own, others, rate, since.sum()), _luck_by_day(own, others, since)) < allowance[row]:
+            # At its usual pace, or at less if the whole shop has slowed down.
+            missed = own[-_LATELY_DAYS:].mean() * days * min((since.mean() + 1) / (others.mean() + 1), 1)
+            yield Stop(row, days, missed, missed * sold.sales[row, before].sum() / own.sum())
+
+
+def clumping(own: Floats, others: Floats) -> Floats:
+    """How many times more its share of the orders varies from day to day than it would by luck."""
+    total = own.sum(axis=-1)
+    rate = share(total, others.sum(axis=-1))
+    # From one day to the next, so that a trend does not pass for noise.
+    steps = np.diff(own - rate[..., None] * others, axis=-1) ** 2
+    return share(steps.sum(axis=-1), 2 * total * (1 + rate))
+
+
+def _luck(own: Floats, others: Floats, rate: float, since: float) -> float:
+    """The chance that so many orders pass it by, as a negative binomial's zero."""
+    spread = max(float(clumping(own, others)), 1) + (since + 1) / (own.sum() + others.sum())
+    return float(np.exp(-since * np.log1p(rate) * np.log(spread) / (spread - 1)))
+
+
+def _luck_by_day(own: Floats, others: Floats, since: Floats) -> float:
+    """The same by days of ordinary trade. It serves a shop of one product, and one row for a day's sales."""
+    middling = np.median(others)
+    ordinary = min(middling * _ORDINARY_DAY, middling - 2 * np.sqrt(middling))
+    sold_on, days = own[others >= ordinary] > 0, np.arange(1, np.count_nonzero(since >= ordinary) + 1)
+    return float(np.prod((np.count_nonzero(~sold_on) + days) / (len(sold_on) + 1 + days)))
+
+
+def _weights(sold: Sold, longest: int) -> Floats:
+    """They add up to at most 1: a half for the first, a sixth for the second, and so on."""
+    lately = slice(-BEFORE_DAYS - longest, None)
+    measures = [each[:, lately].sum(axis=1) for each in (sold.sales, sold.orders, sold.units)]
+    ranks = np.array([np.argsort(np.argsort(-each, kind="stable")) + 1 for each in measures if each.any()])
+    if not len(ranks):
+        return np.zeros(len(sold.orders))
+    matters = (ranks <= _BEST_SELLERS).any(axis=0) | (share(measures[0], measures[0].sum()) >= _LARGE_SHARE)
+    return np.asarray((1 / (ranks * (ranks + 1))).mean(axis=0) * matters)
