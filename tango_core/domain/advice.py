@@ -38,7 +38,11 @@ SALES_REPORT = Step(
 )
 DEAD_STOCK = Step("report inventory --show dead", "`inventory_report`")
 SET_LEAD_TIME = Step(
-    "update --supplier NAME --lead-time DAYS", "`update_products` or `tango update --lead-time`"
+    "update --supplier NAME --lead-time DAYS",
+    "`update_products` or `tango update --lead-time`",
+    "data",
+    "w",
+    "What is missing",
 )
 SET_PROMOTION = Step("planning promotion", "`set_planning`", "restock", "p", "Promotion")
 SET_STAKES = Step("planning set", "`set_planning`", "restock", "h", "Settings")
@@ -53,7 +57,8 @@ USE_SHOP = Step("shop use", "", "data", "u", "Use")
 SANDBOX = Step("shop copy --sandbox", "", "data", "c", "Sandbox")
 GIVE_RATE = Step("shop rate")
 SET_COST = Step("cost", "`set_costs`", "profit", "r", "Add a rule")
-PROFIT_REPORT = Step("report profit", "`profit_report`")
+LIST_COSTS = SET_COST._replace(key="→", label="The Rules tab")
+PROFIT_REPORT = Step("report profit", "`profit_report`", "profit", "0", "Profit")
 MERGE = Step("shop merge")
 RESTORE = Step("restore", "", "data", "r", "Restore")
 

@@ -28,6 +28,7 @@ from tango_core.planning.models.products import (
 )
 from tango_core.planning.outlook import Outlook
 from tango_core.planning.product_history import explained
+from tango_core.planning.purchases.caveats import plan_header
 from tango_core.planning.purchases.lead_times import LeadTimes
 from tango_core.planning.purchases.needs import Needs, can_be_ordered
 from tango_core.planning.purchases.reasons import reason
@@ -120,7 +121,7 @@ def product_outlook(snapshot: Snapshot, name: str) -> ProductOutlook:
     row, outlook = one_product(snapshot, name), Outlook(snapshot)
     detail = explained(outlook, [row.id], ForecastQuery())
     reply = ProductOutlook(
-        **snapshot.header(outlook.notes()),
+        **plan_header(outlook, outlook.notes()),
         history=detail.history,
         demand=list(_demand(outlook, row.id)) if detail.history else [],
         method=detail.method,

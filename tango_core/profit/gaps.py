@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tango_core.accounts.coded import Flags
-from tango_core.domain.advice import GIVE_RATE, IMPORT, SET_COST, argument, cost_rule
+from tango_core.domain.advice import GIVE_RATE, IMPORT, LIST_COSTS, argument, cost_rule
 from tango_core.domain.cost_rules import COST_LINES, in_force
 from tango_core.domain.fields import Totals
 from tango_core.domain.money import nearest, percent
@@ -144,7 +144,7 @@ class Gaps:
             step = str(GIVE_RATE.of(f"{codes[0]} RATE"))
             yield f"Costs in {some_of(codes)} are left out for want of a rate. {step} gives one."
         if (estimated := sum(totals[f"estimated_{x}"] for x in ("cost_of_goods", *COST_LINES.values()))) > 0:
-            yield f"Rules estimate {priced(estimated)} of the costs. {SET_COST} lists them."
+            yield f"Rules estimate {priced(estimated)} of the costs. {LIST_COSTS} lists them."
         if self._snapshot.order_days and (unknown := self._apart.get("of_unknown_orders")):
             yield f"Costs of {priced(unknown)} name orders that the shop lacks, so their sales are not here."
         yield from self._of_bills()

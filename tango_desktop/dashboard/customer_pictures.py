@@ -1,12 +1,14 @@
 """The charts, bars and shaded grids of the Customers screen."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 from tango_core import Shop
 from tango_core.customers.models import Cohort, ValueRow
 from tango_core.domain.money import percent
+from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.text import counted
 from tango_core.sales.models.report import SalesReport, SalesReportQuery, SalesRow
 from tango_desktop.dashboard.widgets.chart import Chart, Series, Shape
@@ -29,7 +31,7 @@ class Repeats(NamedTuple):
 
 
 REPEATS: list[Column[Repeats]] = [
-    Column("From", "key", "figure", instead=lambda row: row.label + ("*" if row.is_partial else " ")),
+    Column("When", "key", "figure", instead=lambda row: row.label + ("*" if row.is_partial else " ")),
     Column("First", "first", "count"),
     Column("Repeat", "repeat", "count"),
     Column("Repeat share", lambda row: percent(row.repeat, row.first + row.repeat), "percent", 1),
@@ -106,6 +108,21 @@ COHORTS: list[Column[Cohort]] = [
     *MONTHS_LATER,
 ]
 
+
+def is_unfinished(column: Column[Cohort], cohort: Cohort, last_day: date) -> bool:
+    """Whether that cell is of the month in which the data ends."""
+    if column not in MONTHS_LATER or (last_day + ONE_DAY).day == 1:
+        return False
+    first = date.fromisoformat(f"{cohort.month}-01")
+    return MONTHS_LATER.index(column) + 1 == 12 * (last_day.year - first.year) + last_day.month - first.month
+
+
+def _paid_back(row: ValueRow) -> str:
+    if row.payback_months is None:
+        return ""
+    return counted(row.payback_months, "month") if row.payback_months else "first order"
+
+
 # The longest first, since each is drawn over those before it.
 _LAYERS: dict[int, Shape] = {12: "light bars", 6: "medium bars", 3: "dark bars", 1: "bars"}
 VALUE_AFTER = [
@@ -116,7 +133,7 @@ VALUE: list[Column[ValueRow]] = [
     Column("Customers", "customers", "count"),
     *VALUE_AFTER,
     Column("Ads each", "acquisition_cost", "money"),
-    Column("Months to pay", "payback_months", "count"),
+    Column("Paid back", "payback_months", "count", instead=_paid_back),
 ]
 
 

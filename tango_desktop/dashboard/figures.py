@@ -117,7 +117,7 @@ def cause() -> Column[FlaggedOrder]:
 
 def nothing_to_buy(plan: Plan, has_orders: bool) -> str:
     if plan.stock_as_of is None:
-        return "No stock level is known. Import an inventory export, or enter counts under Products."
+        return "No stock level is known. Import an inventory export, or press w to enter counts."
     return "Nothing is about to run out." if has_orders else f"A forecast needs sales. {NO_ORDERS}"
 
 

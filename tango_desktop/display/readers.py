@@ -61,6 +61,8 @@ def flag(argument: str) -> str:
 
 
 def _key(step: Step, whose: str) -> str:
+    if step.key.isdigit():
+        return f"{step.label} (screen {step.key})"
     return f"{step.label} ({step.key} on {whose} {step.screen.capitalize()} screen)"
 
 

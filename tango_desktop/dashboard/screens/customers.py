@@ -29,6 +29,7 @@ from tango_desktop.dashboard.customer_pictures import (
     draw_repeats,
     draw_value,
     first_and_repeat,
+    is_unfinished,
 )
 from tango_desktop.dashboard.figures import grain_for, sales_rows
 from tango_desktop.dashboard.rows import Rows, Source, Window
@@ -156,7 +157,7 @@ class CustomersPage(Page):
         self._show_dates(report.period)
         rate, guests = overview.repeat_rate_percent, overview.guests.orders
         shown = {
-            "buyers": (f"{overview.customers:,}", f"+{guests:,} by guests" * bool(guests)),
+            "buyers": (f"{overview.customers:,}", "besides guests" if guests else ""),
             "new": (f"{overview.new.customers:,}", self.money(overview.new.net_sales)),
             "returning": (f"{overview.returning.customers:,}", self.money(overview.returning.net_sales)),
             "repeat": (formats.UNKNOWN if rate is None else f"{rate:.1f}%", "ordered twice"),
@@ -190,7 +191,11 @@ class CustomersPage(Page):
 
     def _show_cohorts(self, report: CustomerReport) -> None:
         table, rows = self.table("cohorts"), report.cohorts.rows if report.cohorts else []
-        table.shade = shading(MONTHS_LATER, rows)
+        shade, last_day = shading(MONTHS_LATER, rows), self.standing.latest_day
+        # Shaded, the unfinished month would look like a slump along the whole edge.
+        table.shade = lambda column, row: None if is_unfinished(column, row, last_day) else shade(column, row)
+        if any(is_unfinished(column, row, last_day) for row in rows for column in MONTHS_LATER):
+            report.notes.insert(0, f"{last_day:%B %Y} is unfinished, so its figures end the rows unshaded.")
         table.show(rows[::-1])
 
     def _show_value(self, report: CustomerReport) -> None:

@@ -83,7 +83,7 @@ class DataPage(Page):
         with Horizontal(classes="toolbar"):
             yield Button("i  Import files", "primary", compact=True, action="app.import")
             yield Button("l  Link a platform", compact=True, action="screen.link")
-            yield Static("or drop files here", classes="hint")
+            yield Static("or drop files on this window", classes="hint")
             yield Button("w  What is missing", compact=True, action="app.checklist")
         yield Table("Shops", _SHOPS, lambda shop: shop.name, id="shops")
         yield Static(id="about", classes="paragraph")

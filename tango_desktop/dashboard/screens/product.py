@@ -18,7 +18,6 @@ from tango_desktop.dashboard.screens.page import BACK, Page
 from tango_desktop.dashboard.widgets.card import Card
 from tango_desktop.dashboard.widgets.chart import Chart, Series
 from tango_desktop.display import formats
-from tango_desktop.display.formats import plain
 
 _CARDS = {"stock": "Stock", "runs-out": "Runs out", "sold": "Sold, 30d", "price": "Price"}
 # A line for stock that far exceeds demand would flatten the band.
@@ -44,7 +43,6 @@ class ProductPage(Page):
         yield Horizontal(*(Card(title, id=name) for name, title in _CARDS.items()), classes="cards")
         yield Static(id="reason", classes="paragraph")
         yield Horizontal(Chart("Units sold by week", id="history"), Chart("Forecast", id="forecast"))
-        yield Static(id="method", classes="paragraph")
 
     def reload(self) -> None:
         self.load(
@@ -82,8 +80,8 @@ class ProductPage(Page):
             )
         self._card("sold").show(quantity_text(product.units), self.money(product.net_sales))
         cost = "cost unknown" if product.cost is None else f"cost {self.money(product.cost)}"
-        price = self.money(product.price)
-        self._card("price").show(f"{price} last sold" if product.price_is_last_sold else price, cost)
+        source = "as last sold" if product.price_is_last_sold else ""
+        self._card("price").show(self.money(product.price), cost, footnote=source)
 
     def _show_outlook(self, outlook: ProductOutlook) -> None:
         if outlook.stock is None:
@@ -99,7 +97,6 @@ class ProductPage(Page):
         self.write(
             "reason", outlook.reason or "Only goods on sale whose stock is known get a stock-out date."
         )
-        self.write("method", ("\n".join(map(plain, outlook.method)), "dim"))
         outlook.notes += outlook.method
         if len(outlook.history) > 1:
             labels = [formats.day(week.start, year=False) for week in outlook.history]

@@ -7,7 +7,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Static, TabbedContent, TabPane
+from textual.widgets import TabbedContent, TabPane
 
 from tango_core.domain.fields import DIMENSIONS, MEASURES, PROFIT_LINES
 from tango_core.profit.models import LineCoverage, ProfitQuery, ProfitReport, ProfitRow, Rules
@@ -16,6 +16,7 @@ from tango_desktop.dashboard.figures import comparison_for, profit_rows
 from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.widgets.choice import Choice
+from tango_desktop.dashboard.widgets.headline import Headline
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
@@ -76,7 +77,7 @@ class ProfitPage(Page):
 
     def body(self) -> ComposeResult:
         yield Horizontal(PeriodPicker(), Choice(_GROUPS, "product", id="group"), classes="toolbar")
-        yield Static(id="totals", classes="line")
+        yield Headline(id="totals")
         with TabbedContent():
             with TabPane("Statement", id="statement"):
                 yield Table("", _LINES, lambda line: line.name, id="lines")
@@ -135,10 +136,10 @@ class ProfitPage(Page):
     def _show_totals(self, report: ProfitReport) -> None:
         profit, earlier = report.totals.net_profit, report.comparison
         before = earlier.totals if earlier and earlier.period.coverage != "none" else None
-        self.write(
-            "totals",
+        self.query_one(Headline).show(
             ("Net profit unknown" if profit is None else f"Net profit {self.money(profit)}", "bold"),
             ("" if profit is None or report.complete else " before the missing costs", "$text-warning"),
+            ("" if report.complete else "  w shows what is missing", "$text-primary"),
             f"  {formats.span(report.period)}",
             (f"  against {formats.span(earlier.period)}" if earlier and before else "", "dim"),
         )

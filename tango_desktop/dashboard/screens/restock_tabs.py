@@ -6,7 +6,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import TabPane
+from textual.widgets import Static, TabPane
 
 from tango_core.planning.models.inventory import InventoryQuery
 from tango_core.planning.models.plan import Plan, PlanQuery
@@ -44,6 +44,8 @@ class RestockTabs(Page):
     def other_tabs(self) -> ComposeResult:
         for name, (title, listed, key, empty) in _LISTS.items():
             with TabPane(title, id=name):
+                if name == "overstock":
+                    yield Static(id="excess", classes="paragraph")
                 yield Table(title, listed, key, id=f"{name}-list", empty=empty)
 
     def reload_other_tab(self, query: PlanQuery) -> None:
@@ -85,8 +87,8 @@ class RestockTabs(Page):
     def _take_list(self, view: str, plan: Plan) -> None:
         table = self.table(f"{view}-list")
         table.show(buy_list.cash_rows(plan) if view == "cash" else getattr(plan, view) or [])
-        if view == "overstock" and plan.overstock:
-            table.retitle(buy_list.overstock_in_words(plan))
+        if view == "overstock":
+            self.write("excess", (buy_list.overstock_in_words(plan) if plan.overstock else "", "bold"))
 
     def _take_settings(self, settings: PlanSettings) -> None:
         self.table("events-list").show(settings.events)

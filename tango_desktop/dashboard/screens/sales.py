@@ -9,7 +9,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Input, Static, TabbedContent, TabPane
+from textual.widgets import Input, TabbedContent, TabPane
 
 from tango_core import BadRequest, Shop
 from tango_core.domain.fields import DIMENSIONS, LEADING_MEASURES, PUBLIC_MEASURES
@@ -30,6 +30,7 @@ from tango_desktop.dashboard.screens.page import NO_ORDERS, Page
 from tango_desktop.dashboard.screens.product import ProductPage
 from tango_desktop.dashboard.widgets.chart import Chart
 from tango_desktop.dashboard.widgets.choice import Choice
+from tango_desktop.dashboard.widgets.headline import Headline
 from tango_desktop.dashboard.widgets.period_picker import PeriodPicker
 from tango_desktop.dashboard.widgets.table import Table
 from tango_desktop.display import formats
@@ -90,7 +91,7 @@ class SalesPage(Page):
             yield PeriodPicker()
             yield Choice(_COMPARISONS, id="compare")
             yield Input("", _WHERE, compact=True, select_on_focus=False, id="where")
-        yield Static(id="totals", classes="line")
+        yield Headline(id="totals")
         with TabbedContent():
             with TabPane("Figures", id="figures"):
                 with Horizontal(classes="toolbar"):
@@ -227,27 +228,27 @@ class SalesPage(Page):
         draw_sales(self.query_one(Chart), report, self.standing.has_orders)
         totals, before, dates = report.totals, report.comparison, formats.span(report.period)
         if report.period.coverage == "none":
-            self.write("totals", f"No data for {dates}")
+            self.query_one(Headline).show(f"No data for {dates}")
             return
         percent = before.change_percent.net_sales if before else None
         change = ""
         if before and percent is not None:
             change = f" {formats.change(percent)}{before_returns(before.measured_on)}"
         tone = "$text-success" if (percent or 0) >= 0 else "$text-error"
-        self.write(
-            "totals",
+        self.query_one(Headline).show(
             (
                 counted(totals.units, "unit") if totals.net_sales is None else self.money(totals.net_sales),
                 "bold",
             ),
             (change, tone),
-            f"  {counted(totals.orders, 'order')}, {dates}",
+            f"  {counted(totals.orders, 'order')}",
+            f", {dates}",
             (f"  against {formats.span(before.period)}" if before else "", "dim"),
             f"  Gift cards {self.money(totals.gift_card_sales)}" if totals.gift_card_sales else "",
         )
 
     def _failed(self, message: str) -> None:
-        self.write("totals", "")
+        self.query_one(Headline).show()
         self.query_one(Chart).say(message)
 
     def _show_change(self, change: SalesChange) -> None:

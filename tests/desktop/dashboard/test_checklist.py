@@ -70,3 +70,10 @@ async def test_a_count_and_lead_times_reach_the_buy_list():
         assert "Stock ✓  Lead time ✓" in merchant.text
     days = {line.sku: line.lead_time_days for line in shop.plan_purchases(PlanQuery()).lines}
     assert days.items() >= {"J32": 60, "MUG": 21, "CAP": 21}.items()
+
+
+async def test_an_unknown_profit_points_to_the_checklist_and_cuts_no_date():
+    shop_with_gaps()
+    async with dashboard("profit", SMALL) as merchant:
+        headline = next(text for text in merchant.lines if "Net profit unknown" in text)
+        assert headline.strip() == "Net profit unknown  w shows what is missing  13 Feb – 14 Mar 2026"

@@ -44,4 +44,5 @@ async def test_cohorts_are_shaded_even_without_colour(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with dashboard("customers", SMALL) as merchant:
         await merchant.press("left", "left")
-        assert row_of(merchant, "2025-12").split() == ["2025-12", "4", "50.0%", "50%█", "0%", "25%▓"]
+        assert row_of(merchant, "2025-12").split() == ["2025-12", "4", "50.0%", "50%█", "0%", "25%"]
+        assert "March 2026 is unfinished" in merchant.text

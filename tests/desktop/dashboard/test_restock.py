@@ -6,7 +6,7 @@ from tango_core.planning.models.purchases import PurchaseQuery
 from tests.calls import ask
 from tests.core.planning.shops import CURVE, day, sizes, sizes_selling
 from tests.desktop.dashboard.pilot import SMALL, dashboard
-from tests.records import shop_with
+from tests.records import line, order, product, shop_with
 
 pytestmark = pytest.mark.anyio
 
@@ -24,8 +24,8 @@ async def test_a_style_is_one_row_whose_sizes_are_edited_and_ordered():
         await merchant.submit()
         await merchant.press("escape", "left", "left")
         assert "M, L" in merchant.text and "70.0%" in merchant.text
-    [order] = shop.purchase_orders(PurchaseQuery(purchase_order_id="1")).purchase_orders
-    assert {line.sku: line.quantity for line in order.lines} == {"Tee-S": 7, "Tee-M": planned["M"]}
+    [saved] = shop.purchase_orders(PurchaseQuery(purchase_order_id="1")).purchase_orders
+    assert {each.sku: each.quantity for each in saved.lines} == {"Tee-S": 7, "Tee-M": planned["M"]}
 
 
 async def test_terms_promotions_and_the_holding_cost_are_entered(demo):
@@ -54,3 +54,10 @@ async def test_cash_and_overstock_agree_with_the_tool():
         assert all(f"${month['cost']:,.2f}" in merchant.text for month in plan["cash"][:3])
         await merchant.press("right")
         assert f"{plan['overstockTotals']['tiedUp']:,.2f} USD tied up" in merchant.text
+
+
+async def test_a_products_own_advice_warns_of_old_data_as_the_buy_list_does():
+    shop_with(product("MUG", stock=1), *(order(at, day(-at), line("MUG")) for at in range(100, 130)))
+    async with dashboard("products", SMALL) as merchant:
+        await merchant.press("enter")
+        assert "buy " in merchant.text and "• Do not order from this." in merchant.text
