@@ -16,7 +16,7 @@ _NOISE_DAYS, _YEAR = 182, 364
 # A week counts as seasonal for as much as it strayed beyond this many times a middling week.
 _SEASON_FROM = 2
 # The range also holds all but this share of the past year's days, as big orders are no bell curve.
-_TAIL = 0.01
+_TAIL = 0.005
 _LEAST_PAST = {1: 14, 7: 28}
 # However regular the past was, a sixth more or less is no news.
 _LEAST_NOISE = 0.06

@@ -86,6 +86,9 @@ class Outcomes:
         usual = f"{self._estimate(found.low[-1])} to {self._estimate(found.high[-1])}"
         dates = {"from": stretch.first_day, "to": stretch.last_day + ONE_DAY}
         advice = "Check that the shop and its checkout work." if is_low else "Check that stock will last."
+        orders = expectation(self._shop._replace(sales=None), days)
+        if orders.low[-1] <= orders.actual[-1] <= orders.high[-1] and stretch.orders:
+            advice = "The number of orders was within its usual range, so see what was in them."
         return Item(
             kind="sales",
             title=f"{stretch.title}: {self._estimate(gap)} {'less' if is_low else 'more'} than expected",

@@ -19,6 +19,8 @@ from tango_core.sales.groups import groups_of
 
 _STOPS_BY_CHANCE = 0.02
 _STOP_IS_NEWS_FOR_DAYS = 10
+# Longer for a stall that opens once or twice a week.
+_NEWS_FOR_OPEN_DAYS, _MOST_NEWS_DAYS = 3, 28
 _NAME_LENGTH = 60
 
 
@@ -50,7 +52,7 @@ class WatchedProducts:
         sold, shop = self._sold, self._shop
         told: set[tuple[str, int]] = set()
         found: list[Stop | Shift] = [
-            *stops(sold, shop.orders, _STOPS_BY_CHANCE, _STOP_IS_NEWS_FOR_DAYS),
+            *stops(sold, shop.orders, _STOPS_BY_CHANCE, _days_of_news(shop)),
             *shifts(sold, shop.orders, shop.sales),
         ]
         # A family speaks for its variants, and a stop for a fall in sales.
@@ -126,3 +128,8 @@ class WatchedProducts:
     def _weeks(self, subject: _Subject) -> str:
         since = bucket_start(self._last_day - BEFORE_DAYS * ONE_DAY, "week")
         return asking("report", "sales_report", **subject.chosen, group_by="week", from_=since)
+
+
+def _days_of_news(shop: ShopDays) -> int:
+    open_days_ago = np.flatnonzero(shop.orders[::-1][: _MOST_NEWS_DAYS + 1])
+    return int(open_days_ago[: _NEWS_FOR_OPEN_DAYS + 1].max(initial=_STOP_IS_NEWS_FOR_DAYS))

@@ -30,7 +30,7 @@ REAL_SHOPS = {
     "olist": "olist/*.csv",
     "pasta": "square/pasta_*.csv",
 }
-WEEKS, MORNINGS, SHUFFLES, SILENT_DAYS = 52, 182, 2, 3
+WEEKS, MORNINGS, SHUFFLES, SILENT_DAYS = 52, 182, 6, 3
 
 
 def opened(name, files):

@@ -42,6 +42,14 @@ def test_a_best_seller_that_stops_is_caught_within_three_days(seed):
     assert "product_sales" not in kinds(briefing)
 
 
+def test_so_is_that_of_a_stall_that_opens_once_a_week():
+    def pace(sku, ago):
+        return 5 * (ago % 7 == 1 and stopping("MUG", 15)(sku, ago))
+
+    [stop] = [item for item in briefed(*steady_orders(100, pace=pace)).items if item.kind == "stopped"]
+    assert stop.title == "Article MUG has not sold for 21 days"
+
+
 def test_so_is_one_in_a_table_of_one_row_a_day_and_one_whose_quantity_falls():
     def units(sku, ago):
         return 0 if sku == "A" and ago <= 3 else 4 if sku == "B" and ago <= 7 else 20 + ago % 3
@@ -141,3 +149,9 @@ def test_a_channel_whose_export_is_behind_is_named_and_drags_nothing_else_down()
     assert (item.kind, item.channel) == ("stopped", "amazon") and "import a newer one" in item.next_step
     assert briefing.week.verdict == "as_expected"
     assert any("leave out the amazon channel" in note for note in briefing.notes)
+
+
+def test_a_day_of_small_orders_is_not_blamed_on_the_checkout():
+    briefing = briefed(*steady_orders(70, price=lambda sku, ago: 0.1 if ago == 1 else 1))
+    [low] = [item for item in briefing.items if item.kind == "sales"]
+    assert low.next_step.startswith("The number of orders was within its usual range")
