@@ -123,7 +123,7 @@ class Gaps:
                     "a table of `date, category, amount`",
                     cost_rule("other", name="rent", per_month=900),
                 )
-        return f"Import {files}, or give your own figures in a rule such as {rule}."
+        return f"Import {files}, or give your own figures, for example with {rule}."
 
     def notes(self) -> Iterator[str]:
         totals, priced = self._totals, self._snapshot.priced

@@ -14,7 +14,7 @@ from tango_desktop.server.arguments import checked
 _NONE = "0 if there is none"
 # What a rule needs to stand for every order or day.
 _AMOUNTS: dict[RuleCategory, list[Field]] = {
-    "goods": [AmountField("percent", "Percent", hint="Of the price that a unit sold at", required=True)],
+    "goods": [AmountField("percent", "Percent", hint="Of a unit's price before discounts", required=True)],
     "fees": [
         AmountField("percent", "Percent", hint="Of an order's total, such as 2.9"),
         AmountField("per_order", "Per order", hint=f"Such as 0.30. {_NONE}"),

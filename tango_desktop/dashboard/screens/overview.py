@@ -91,7 +91,7 @@ class OverviewPage(Page):
             if report.period.coverage == "none":
                 card.show(formats.UNKNOWN, "no data")
             elif now is None:
-                card.show("Unknown", "needs costs" if name == "margin" else "needs prices")
+                card.show("Unknown", "w adds costs" if name == "margin" else "needs prices")
             elif name == "margin" and (share := report.totals.cost_coverage_percent) is not None:
                 card.show(text(now), f"on {share:.0f}% of units")
             elif (
