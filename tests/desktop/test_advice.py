@@ -14,10 +14,10 @@ from tango_core.domain.advice import Later, Step, read_by, worded
 from tango_core.fulfillment.models import OneOrder
 from tango_desktop.cli.app import app
 from tango_desktop.dashboard.screens.page import Page
+from tango_desktop.dashboard.sections import SECTIONS, page_of
 from tango_desktop.display.readers import CommandLine, Screens
 from tango_desktop.server.toolsets import TOOLSETS, tools_in
 from tests.calls import ask
-from tests.desktop.dashboard import pilot  # noqa: F401 - loads every screen
 from tests.support import ROOT, tango_here
 
 STEPS = {name: step for name, step in vars(advice).items() if isinstance(step, Step)}
@@ -47,7 +47,8 @@ def test_a_step_is_a_real_command_tool_and_key(step):
         assert any(set(names) <= tool.arguments.model_fields.keys() for tool in tools)
     if step.key:
         name = step.screen.title().replace(" ", "") + "Page"
-        pages = [page for each in Page.__subclasses__() for page in (each, *each.__subclasses__())]
+        # Loading the sections loads the screens that they open.
+        pages = {*map(page_of, SECTIONS), *Page.__subclasses__()}
         [page] = [page for page in pages if page.__name__ == name]
         assert (step.key, step.label) in {
             (key.key_display or key.key, key.description) for key in page.BINDINGS
