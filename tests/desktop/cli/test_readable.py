@@ -21,6 +21,7 @@ LONG = "Hand-stitched vegetable-tanned Italian leather weekender with brass buck
 SIZES = [f"EU {size}" for size in range(30, 54)]
 QUESTIONS = [
     "status",
+    "brief",
     "report sales --period last_30_days --compare previous_period --group-by product",
     "report sales --group-by day",
     "report sales --group-by customer",
@@ -41,7 +42,7 @@ QUESTIONS = [
     "undo --list",
 ]
 # Breaking a path or a command would spoil it for copying.
-_TO_COPY = re.compile(r" *(\S*`[^`]+`\S*|\S*[/\\]\S+)")
+_TO_COPY = re.compile(r" *(\S*`[^`]+`\S*|\S*[/\\]\S+|tango [^.]+)")
 
 
 @pytest.fixture(params=[100, 80])
