@@ -117,6 +117,7 @@ def _name_refunded_lines(connection: Connection, chosen: ColumnElement[bool]) ->
             if (
                 is_marked
                 and order["status"] != "credit_note"
+                and not story.is_refunded_whole
                 and (rest := order["total"] - story.refunded_later) > 0
             ):
                 story.add_refund(rest, "", order["day"], True, items)

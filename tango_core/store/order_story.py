@@ -61,6 +61,13 @@ class Story:
     def refunded(self) -> int:
         return self.refunded_later + sum(int(line["returns"]) for line in self.lines)
 
+    @property
+    def is_refunded_whole(self) -> bool:
+        """By an amount that stood for all of it, though it may fall short of the total."""
+        return any(
+            each["units"] for event in self.events if not event.refund["itemised"] for each in event.moved
+        )
+
     def add_line(self, line: Cells, at: str, day: int) -> None:
         """`line` has its figures, which count on that day."""
         if not (self.order["priced"] and is_later(line["quantity"], line["unit_price"], 0)):
@@ -112,7 +119,12 @@ class Story:
         self.order["updated_at"] = max(self.order["updated_at"], event.refund["at"])
 
     def _held(self, items: Mapping[int, Item]) -> list[Held]:
-        known = [each for event in self.events if event.refund["itemised"] for each in event.moved]
+        # A spread refund's amounts are estimates, but any units that it brought back cannot come back again.
+        known = [
+            each if event.refund["itemised"] else each | {"returns": 0}
+            for event in self.events
+            for each in event.moved
+        ]
         return still_held(
             [
                 Held(

@@ -274,6 +274,12 @@ def test_a_payment_and_its_order_are_one_sale(bring, stored, payment, expected, 
     assert (totals["orders"], totals["totalSales"]) == expected
 
 
+def test_a_payment_that_refunds_the_rest_brings_no_unit_back_twice(bring):
+    shop_with(web_order(payment_status="refunded", refunds=[Refund(Decimal(39))]))
+    bring(f"{PAYMENTS}\nch_1,2026-04-01 15:00,40,40,usd,Refunded,ann@example.com")
+    assert figures() == (1, 0, [0])
+
+
 def test_a_payment_counts_again_once_its_order_is_undone(bring):
     bring(f"{PAYMENTS}\nch_1,2026-04-01 15:00,40.00,0,usd,Paid,ann@example.com")
     shop_with(web_order()).undo()

@@ -65,6 +65,18 @@ def test_a_shop_saved_in_each_format_gives_the_answers_it_gave(version):
     assert (shop.status().orders, shop.check()) == (2 * (version >= 5), [])
 
 
+def test_an_order_that_was_refunded_whole_but_for_a_cent_is_not_refunded_again():
+    saved_shop(5)
+    with closing(sqlite3.connect(locations.shop_file("old"))) as connection:
+        connection.executescript("""
+            UPDATE orders SET payment_status = 'refunded' WHERE id = 4;
+            INSERT INTO refunds VALUES (4, 0, '', 20129, 0, 999, 0, 0, 0);
+            INSERT INTO refund_lines VALUES (4, 0, 0, 1, -1, 999);
+        """)
+    totals = ask("sales_report", "old", from_="2025-02-10", to="2025-02-11")["totals"]
+    assert (totals["orders"], totals["units"], totals["returns"]) == (1, 0, 9.99)
+
+
 def test_a_shop_that_an_earlier_release_synced_is_read_again_whole():
     saved_shop(5)
     with FakeWooCommerce(Books(orders=30, days=900)) as fake:
