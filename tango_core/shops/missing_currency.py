@@ -6,7 +6,6 @@ from tango_core.domain.advice import option
 from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.import_questions import SAMPLE_ROWS, Answer, Choice, ImportQuestion, Sample
 from tango_core.domain.money import UNKNOWN_CURRENCY, amount_text
-from tango_core.domain.text import some_of
 from tango_core.orders.models import OrderSearch
 from tango_core.shop import Shop
 
@@ -24,7 +23,8 @@ def ask_for_the_currency(shop: Shop, summary: ImportSummary) -> None:
     """Unless it has no prices to go by."""
     if not (sample := _amounts(shop)).rows:
         return
-    cause = f"No currency is named in {some_of(dict.fromkeys(file.name for file in summary.files), 3)}."
+    first, *others = summary.files
+    cause = f"No currency is named in {'these files' if others else first.name}."
     choices = [Choice(f"{name} ({code})", Answer("currency", code)) for code, name in _USUAL.items()]
     later = Choice("Leave it open", Answer("currency", UNKNOWN_CURRENCY), "amounts are shown without one")
     other = Choice("Another currency", Answer("currency", ""), "Its code, such as SEK")

@@ -44,8 +44,9 @@ def _of_sales(snapshot: Snapshot) -> Iterator[str]:
     when = f"in {month.start:%B %Y}" if is_whole else _days(period)
     totals = totals_of(snapshot, Selection(period), ("net_sales", "costed_sales", "has_margin"))
     has_sales, best = totals["net_sales"] > 0, _best_sellers(snapshot, period)
+    earlier = _month_before(month.start)
 
-    if has_sales and is_whole and _is_known(snapshot, earlier := _month_before(month.start)):
+    if compares := has_sales and is_whole and _is_known(snapshot, earlier):
         yield f"How did my sales {when} compare with {earlier.start:%B %Y}, and why?"
     elif has_sales:
         yield f"What were my sales {when}{', and what sold best' if best else ''}?"
@@ -58,10 +59,12 @@ def _of_sales(snapshot: Snapshot) -> Iterator[str]:
         yield f"Which products made me the most profit {when}?"
     if is_recent and (flagged := list_flagged_orders(snapshot, FlaggedQuery())).can_tell and flagged.orders:
         yield "Which orders are stuck, and what should I do about them?"
-    if best:
-        days = (snapshot.order_days[1] - snapshot.order_days[0]).days
+    days = (snapshot.order_days[1] - snapshot.order_days[0]).days
+    if days and (name := next(filter(_can_be_named, (each.label for each in best)), None)):
         grain = "month" if days > 90 else "week" if days > 21 else "day"
-        yield f'How has "{best[0].label}" sold, {grain} by {grain}?'
+        yield f'How has "{name}" sold, {grain} by {grain}?'
+    elif best and compares:
+        yield f"Which products sold best {when}?"
     if has_sales and leaders(snapshot, Selection(period), "customer", ("net_sales", "orders"), slice(1)).rows:
         yield f"Who were my best customers {when}?"
     if period.days >= 14:
@@ -109,7 +112,7 @@ def _days(period: Period) -> str:
 
 def _best_sellers(snapshot: Snapshot, period: Period) -> list[Label]:
     top = leaders(snapshot, Selection(period), "product", ("units", "net_sales"), slice(_BEST_SELLERS))
-    return [label for label, _ in top.rows if _can_be_named(label.label)]
+    return [label for label, _ in top.rows]
 
 
 def _stocked_best_seller(snapshot: Snapshot) -> str | None:
@@ -119,7 +122,7 @@ def _stocked_best_seller(snapshot: Snapshot) -> str | None:
         products.c.key.in_([each.key for each in best]), ON_SALE, products.c.stock > 0
     )
     keys = set(snapshot.connection.scalars(in_stock))
-    return next((each.label for each in best if each.key in keys), None)
+    return next((each.label for each in best if each.key in keys and _can_be_named(each.label)), None)
 
 
 def _can_be_named(name: str) -> bool:

@@ -59,7 +59,7 @@ def import_account(summary: ImportSummary) -> str:
     notes = [one_line(note) for note in _import_notes(summary)]
     if unshown := notes[MAX_NOTES:]:
         notes[MAX_NOTES:] = [
-            f"`tango import` with the same files shows {counted(len(unshown), 'more note')}."
+            f"Importing the same files in the dashboard shows {counted(len(unshown), 'more note')}."
         ]
     return "\n\n".join(["\n".join(imports.counts(summary)), *notes]).strip()
 

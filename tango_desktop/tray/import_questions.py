@@ -10,6 +10,7 @@ from tango_desktop.tray.items import SEPARATOR, Action, Item
 from tango_desktop.tray.message import Message
 
 _WIDTH = 80
+_WHERE = "Answer in the menu of Tango's icon, near the clock. Nothing is imported until then."
 
 
 def kept(questions: Sequence[ImportQuestion]) -> list[ImportQuestion]:
@@ -41,7 +42,7 @@ def question_item(
 def announcement(names: str, question: ImportQuestion, with_rows: bool = False) -> Message:
     """A notification goes without rows, because the system may keep it."""
     rows = "\n".join(_rows(question)) if with_rows else ""
-    parts = one_line(question.cause), rows, "Nothing is imported until you answer in Tango's menu."
+    parts = one_line(question.cause), rows, _WHERE
     return Message(f"{names}: {one_line(question.text)}", "\n\n".join(filter(None, parts)))
 
 

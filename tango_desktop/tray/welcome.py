@@ -22,7 +22,7 @@ class Welcome:
 
     def offer_a_shop(self) -> None:
         if self._desktop.ask(
-            "Import your shop's files now?",
+            "Welcome to Tango. Import your shop's files now?",
             "Tango reads a platform's exports and your own spreadsheets. With No, you can link Shopify, "
             "WooCommerce or Stripe instead, or look around a demo shop.",
         ) and (paths := self._desktop.choose_files()):

@@ -69,7 +69,8 @@ class FirstStart(ModalScreen[None], Steady):
         self._step = _Step(
             "Welcome to Tango (1 of 3)",
             "Tango answers questions about your shop's sales, stock and profit, here and in an AI client "
-            "such as Claude. It keeps its copy of your data on this computer.\n\nWhat shall it start with?",
+            "such as Claude. It keeps its copy of your data on this computer.\n\n"
+            "Where would you like to start?",
             [
                 _Option("Import my shop's files", "exports, or your own spreadsheets", self._pick_files),
                 _Option("Link my shop", "Shopify, WooCommerce or Stripe", self._link),
@@ -155,7 +156,7 @@ class FirstStart(ModalScreen[None], Steady):
         ]
         title = "Connect an AI client (2 of 3)"
         if options:
-            lead = "These are on this computer. Which one shall answer questions about your shop?"
+            lead = "These are on this computer. Which one should answer questions about your shop?"
             self._show(_Step(title, lead, options, self._suggest, "Next" if self._connected else "Skip"))
         else:
             lead = (
@@ -189,7 +190,7 @@ class FirstStart(ModalScreen[None], Steady):
         if suggestions.shop != active:
             lead += f"\n\nClients answer about {plain(active)} until you switch shops on the Data screen."
         options = [_Option(text, "", partial(self._copy, text)) for text in suggestions.questions]
-        hint = "A number copies one. Ctrl+P, First start, comes back."
+        hint = "A number copies one. Again later: Ctrl+P, First start."
         self._show(_Step("Ask something (3 of 3)", lead, options, self.dismiss, "Done", hint))
 
     def _copy(self, text: str) -> None:

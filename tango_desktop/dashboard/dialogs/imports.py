@@ -206,11 +206,10 @@ def import_notice(summary: ImportSummary) -> Notice:
     return Notice(f"Imported into {summary.shop}", [counts, *_details(summary)])
 
 
-def _details(summary: ImportSummary) -> Iterator[str]:
+def _details(summary: ImportSummary) -> Iterator[str | Content]:
     for file in summary.files:
         skipped = (f"Skipped {counted(rows, 'row')}: {why}." for why, rows in file.skipped.items())
-        yield " ".join(
-            [f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}.", *skipped, *file.notes]
-        )
+        read = f"Read {file.name} ({file.format}): {counted(file.rows, 'row')}."
+        yield Content("\n· ".join(map(plain, [read, *skipped, *file.notes])))
     yield from imports.not_goods(summary)
     yield from summary.notes

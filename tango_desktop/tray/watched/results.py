@@ -49,7 +49,7 @@ def report(results: list[Result], shop: str) -> Message:
     if asked := [result.names for result in rest if result.question]:
         parts.append(f"Also waiting for your answer: {some_of(asked)}.")
     if refused := [result.names for result in rest if result.reason]:
-        parts.append(f"Also not imported: {some_of(refused)}. `tango import FILE` says why.")
+        parts.append(f"Also not imported: {some_of(refused)}. Import one from the menu to see why.")
     if imported := [result.names for result in rest if result.summary]:
         skipped = counted(sum(result.skipped_rows for result in rest), "row")
         parts.append(f"Also imported, with {skipped} skipped: {some_of(imported)}.")

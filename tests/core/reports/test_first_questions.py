@@ -42,8 +42,17 @@ def test_reordering_needs_recent_sales_and_stock(suggested):
 
 def test_a_few_days_are_named_and_an_email_address_is_not(suggested):
     questions = suggested(daily_sales(date(2024, 4, 10), 3, "Mug for ann@example.com"))
-    assert questions[0] == "What were my sales from 8 April 2024 to 10 April 2024?"
+    assert questions[0] == "What were my sales from 8 April 2024 to 10 April 2024, and what sold best?"
     assert len(questions) == 3 and "@" not in "".join(questions)
+
+
+def test_one_day_has_no_course(suggested):
+    assert not any("day by day" in each for each in suggested(daily_sales(date(2024, 4, 10), 1)))
+
+
+def test_a_marketplaces_long_titles_are_asked_about_without_being_quoted(suggested):
+    questions = suggested(daily_sales(date(2024, 4, 10), 100, "Mug, " + "handmade gift " * 8))
+    assert questions[1] == "Which products sold best in March 2024?"
 
 
 def test_products_alone_are_asked_nothing_about_sales(suggested):

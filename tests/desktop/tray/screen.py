@@ -178,7 +178,8 @@ class Screen:
 
 
 def _row(_, details, children):
-    text = details.get("label", "") if details.get("type") != "separator" else ""
+    # On the bus an underscore is doubled, since a single one marks a shortcut.
+    text = details.get("label", "").replace("__", "_") if details.get("type") != "separator" else ""
     return Row(text, details.get("toggle-state") == 1, [_row(*child) for child in children])
 
 

@@ -18,7 +18,7 @@ MEANINGS = {
     "pending": ("A sale that is still to be sent", "counted, and flagged if it waits"),
     "shipped": ("A sale that was sent", "counted in sales"),
     "delivered": ("A sale that has arrived", "counted in sales"),
-    "refunded": ("A sale that was refunded", "counted, then taken off as a return"),
+    "refunded": ("A sale that was refunded", "counted, then taken back"),
     "cancelled": ("No sale: cancelled", "left out of sales"),
     "quote": ("No sale yet: a quote or a draft", "left out of sales"),
 }

@@ -154,6 +154,13 @@ def test_an_encoding_is_chosen_by_its_words_and_leaves_other_files_alone(start):
     assert "Čaj" in repr(products) and "Café" in repr(products)
 
 
+@pytest.mark.parametrize(("last", "central"), [("Tee", None), ("Čaj", "Tässe · grün · Čaj")])
+def test_no_two_encodings_look_alike(start, last, central):
+    work = start(f"name,price\nTässe,1\ngrün,1\nGröße,1\nCafé,1\n{last},1\n".encode("cp1250"))
+    assert len(set(work.outcomes.values())) == len(work.outcomes)
+    assert work.outcomes.get("Central European (Windows)") == central
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
 def test_wide_text(start, encoding):
     work = start(f"{HEADER}\n1,2026-02-01,Mug,2,10\n".encode(encoding))
