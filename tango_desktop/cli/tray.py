@@ -14,6 +14,12 @@ def tray(
         bool | None,
         typer.Option("--start-at-login/--no-start-at-login", help="Choose whether it starts at login."),
     ] = None,
+    mornings: Annotated[
+        bool | None,
+        typer.Option(
+            "--morning-briefing/--no-morning-briefing", help="Choose whether it briefs you each morning."
+        ),
+    ] = None,
     watch: Annotated[
         Path | None,
         typer.Option("--watch", metavar="FOLDER", help="Have the tray import exports that arrive here."),
@@ -43,11 +49,16 @@ def tray(
 
         set_start_at_login(at_login)
         say(f"The tray will {'' if at_login else 'not '}start at login.")
+    if mornings is not None:
+        from tango_desktop.tray.morning import set_morning_briefing
+
+        set_morning_briefing(mornings)
+        say(f"The tray will {'' if mornings else 'not '}brief you each morning.")
     if stop:
         from tango_desktop.tray.instance import ask_to_quit
 
         say("The tray has quit." if ask_to_quit() else "The tray is not running.")
-    if at_login is None and not (stop or watch or no_watch):
+    if at_login is None and mornings is None and not (stop or watch or no_watch):
         from tango_desktop.tray.app import run_tray
 
         run_tray()

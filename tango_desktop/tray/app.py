@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -25,6 +26,7 @@ from tango_desktop.tray.icon import draw_icon
 from tango_desktop.tray.items import SEPARATOR, Action, Item
 from tango_desktop.tray.menu import build_menu
 from tango_desktop.tray.message import Message
+from tango_desktop.tray.morning import Mornings
 from tango_desktop.tray.news import News
 from tango_desktop.tray.picked import PickedFiles
 from tango_desktop.tray.syncs import Schedule
@@ -125,12 +127,15 @@ class Tray:
             self._quitting.wait(RETRY_SECONDS if failure else POLL_SECONDS)
 
     def _sync(self) -> None:
-        schedule = Schedule(self._quitting)
+        schedule, mornings = Schedule(self._quitting), Mornings()
         while not self._quitting.is_set():
             try:
                 messages = schedule.run_due()
             except Exception as error:
                 messages = [Message("A sync failed", explain(error).text)]
+            if not self._quitting.is_set():
+                # After the syncs, so that it has the night's orders.
+                messages += mornings.due(datetime.now())
             if messages:
                 self._notify(messages)
             self._quitting.wait(RETRY_SECONDS)

@@ -19,6 +19,7 @@ from tango_desktop.clients import ClientState, client_states
 from tango_desktop.file_changes import Watched, activity_stamp, clients_stamp, file_stamp
 from tango_desktop.tray.login import starts_at_login
 from tango_desktop.tray.message import Message
+from tango_desktop.tray.morning import briefs_each_morning
 from tango_desktop.tray.syncs import SyncGlance, sync_glance, with_progress
 from tango_desktop.tray.watched.choice import chosen_watch
 from tango_desktop.tray.watched.record import Question, Watch, read_record, record_file
@@ -75,6 +76,7 @@ class Glance:
     clients: list[ClientState]
     last_call: activity.Call | None
     starts_at_login: bool
+    briefs_each_morning: bool
 
     @property
     def claude(self) -> ClientState:
@@ -101,6 +103,7 @@ class Lookout:
             clients=self._clients.current(),
             last_call=self._last_call.current(),
             starts_at_login=starts_at_login(),
+            briefs_each_morning=briefs_each_morning(),
         )
 
 

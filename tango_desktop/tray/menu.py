@@ -15,6 +15,7 @@ from tango_desktop.tray.import_questions import question_item
 from tango_desktop.tray.items import SEPARATOR, Item
 from tango_desktop.tray.login import set_start_at_login
 from tango_desktop.tray.message import Message
+from tango_desktop.tray.morning import set_morning_briefing, show_briefing
 from tango_desktop.tray.syncs import SyncGlance, sync_now
 from tango_desktop.tray.watched.answers import answer, approve, decline, hand_over
 from tango_desktop.tray.watched.choice import stop_watching
@@ -48,7 +49,7 @@ def build_menu(
     """`asked` are the questions of the files that were picked."""
     others = sorted((c for c in glance.clients if c.name != CLAUDE), key=lambda client: not client.found)
     shops = [Item(n, partial(_use_shop, n), ticked=n == glance.shop.name) for n in glance.shop_names]
-    at_login = glance.starts_at_login
+    at_login, mornings = glance.starts_at_login, glance.briefs_each_morning
     return [
         *_shop_lines(glance.shop, controls),
         SEPARATOR,
@@ -63,6 +64,7 @@ def build_menu(
         Item("Open the dashboard", actions.open_dashboard),
         Item("Switch shop", items=tuple(shops)),
         SEPARATOR,
+        Item("Brief me each morning", partial(set_morning_briefing, not mornings), ticked=mornings),
         Item("Start at login", partial(set_start_at_login, not at_login), ticked=at_login),
         Item("Quit", controls.quit),
     ]
@@ -81,6 +83,7 @@ def _shop_lines(shop: ShopGlance, controls: Controls) -> list[Item]:
         Item(shop.sales),
         Item(low, controls.show_low_stock) if shop.low else Item(nothing_low),
         Item(stuck, controls.show_stuck_orders) if shop.stuck else Item(nothing_stuck),
+        Item("Today's briefing...", show_briefing),
         *(_sync_item(shop.name, each) for each in shop.syncs),
     ]
 

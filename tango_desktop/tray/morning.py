@@ -4,9 +4,12 @@ from contextlib import suppress
 from datetime import datetime
 
 import tango_core
+from tango_core import ShopBusy, TangoError
+from tango_core.briefing.models import Briefing
 from tango_core.domain.text import one_line
 from tango_core.shops import locations
-from tango_core.shops.settings import DamagedSettings, change_settings, read_settings
+from tango_core.shops.settings import change_settings, read_settings
+from tango_desktop.tray.failures import explain
 from tango_desktop.tray.message import Message
 
 FROM_HOUR = 7
@@ -18,7 +21,7 @@ _ITEMS_NOTIFIED, _ITEMS_SHOWN = 3, 5
 def briefs_each_morning() -> bool:
     try:
         return (read_settings().model_extra or {}).get(_SETTING) is True
-    except DamagedSettings:
+    except TangoError:
         return False
 
 
@@ -27,7 +30,7 @@ def set_morning_briefing(wanted: bool) -> None:
 
 
 def show_briefing() -> Message:
-    briefing = tango_core.open_shop(read_only=True).briefing()
+    briefing = _briefing()
     parts = ["\n".join(f"{each.title}: {each.summary}" for each in (briefing.day, briefing.week) if each)]
     for item in briefing.items[:_ITEMS_SHOWN]:
         parts.append(one_line(f"{item.heading(briefing.currency)}. {item.detail} Next: {item.next_step}"))
@@ -48,11 +51,26 @@ class Mornings:
         today = now.date().isoformat()
         if now.hour < FROM_HOUR or self._sent_on == today or not briefs_each_morning():
             return []
-        # First, so that a shop that cannot be read is told of once.
+        try:
+            message = _notification(_briefing())
+        except ShopBusy:
+            return []
+        except Exception as error:
+            message = Message("There is no briefing today", explain(error).text)
         self._sent_on = today
+        # On a full disk the worst outcome is one notification too many.
         with suppress(OSError):
             locations.write_whole(locations.private_dir() / _LAST_SENT, today.encode())
-        briefing = tango_core.open_shop(read_only=True).briefing()
-        lines = [f"{briefing.day.title}: {briefing.day.summary}"] if briefing.day else []
-        lines += [one_line(item.title) for item in briefing.items[:_ITEMS_NOTIFIED]] or [briefing.headline]
-        return [Message(f"This morning in {briefing.shop}", "\n".join(lines))]
+        return [message]
+
+
+def _briefing() -> Briefing:
+    return tango_core.open_shop(read_only=True).briefing()
+
+
+def _notification(briefing: Briefing) -> Message:
+    lines = [f"{briefing.day.title}: {briefing.day.summary}"] if briefing.day else []
+    lines += [one_line(item.title) for item in briefing.items[:_ITEMS_NOTIFIED]] or [briefing.headline]
+    if unshown := briefing.items[_ITEMS_NOTIFIED:]:
+        lines.append(f"and {len(unshown)} more")
+    return Message(f"Today in {briefing.shop}", "\n".join(lines))

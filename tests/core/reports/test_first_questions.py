@@ -51,7 +51,7 @@ def test_one_day_has_no_course(suggested):
 
 
 def test_a_marketplaces_long_titles_are_asked_about_without_being_quoted(suggested):
-    questions = suggested(daily_sales(date(2024, 4, 10), 100, "Mug, " + "handmade gift " * 8))
+    questions = suggested(daily_sales(date(2024, 4, 10), 100, "Mug " + "handmade gift " * 8))
     assert questions[1] == "Which products sold best in March 2024?"
 
 
