@@ -84,11 +84,11 @@ def test_every_command_fits(width, home, monkeypatch):
     monkeypatch.chdir(home)
     for name, content in FILES.items():
         (home / name).write_bytes(content.replace(b"Tasse", f"Tasse {LONG}".encode()))
-    for command, _ in RUNS:
+    for command, expected in RUNS:
         if "--json" in command or command.startswith("call"):
-            tango_here(*shlex.split(command))
-        elif command != "--help":
-            within(width, command)
+            assert expected in tango_here(*shlex.split(command)).stdout, command
+        else:
+            assert expected in within(100 if command == "--help" else width, command), command
 
 
 def test_every_help_fits():
