@@ -25,6 +25,11 @@ class Terminal:
             assert time.monotonic() < deadline and self.process.poll() is None, self.text[-3000:]
             self._read(0.05)
 
+    def skip_the_first_start(self):
+        for step in ("Welcome to Tango", "2 of 3", "3 of 3"):
+            self.wait_for(step)
+            self.press("\x1b")
+
     def wait_until_quiet(self):
         while self._read(0.7):
             pass

@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from tango_core.shops.first_start import take_first_start
 from tests.support import TANGO, tango
 from tests.terminal import terminal
 
@@ -46,7 +47,9 @@ def main():
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as scratch:
         used, unused = Path(scratch, "used"), Path(scratch, "unused")
-        tango("status", env=os.environ | {"TANGO_DATA_DIR": str(used)})
+        os.environ["TANGO_DATA_DIR"] = str(used)
+        tango("status")
+        take_first_start()
         starts = {
             "An empty Textual app": ([["Painted"]], [sys.executable, "-c", EMPTY], used),
             "tango": ([FRAME, FIGURES], TANGO, used),

@@ -160,6 +160,7 @@ def test_each_platform_syncs(program, without_python):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_the_dashboard_runs(program, without_python):
     with terminal([program], without_python) as screen:
+        screen.skip_the_first_start()
         screen.wait_for("Net sales by day", r"\d products? to order", r"\$\d")
         for key, words in [("2", "Why it changed"), ("7", "Claude Desktop"), ("\x10", "Go to Sales")]:
             screen.press(key)

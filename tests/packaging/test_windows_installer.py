@@ -86,11 +86,12 @@ def test_install_import_connect_ask_upgrade_and_uninstall(setup):
     folder = installed_folder()
     assert len(launchers()) == 2
 
-    answer("Import your shop's export now?", win32con.IDYES)
+    answer("Import your shop's files now?", win32con.IDYES)
     pick_file(steps.saved("März orders.csv", steps.ORDERS))
     answer("Orders: 3 new", win32con.IDOK)
-    answer("Connect Tango to Claude now?", win32con.IDYES)
+    answer("Connect Tango to Claude Desktop?", win32con.IDYES)
     answer("Claude Desktop is connected", win32con.IDOK)
+    answer("Ask Claude Desktop about my-shop", win32con.IDOK)
     entry = steps.claude_entry()
     assert Path(entry["command"]) == folder / "tango.exe"
     assert steps.ask(entry, "analyze_sales_metrics")["netSales"] == 1231.5

@@ -124,6 +124,7 @@ def test_dropped_paths_as_terminals_type_them(home):
 def test_a_terminal_gets_the_dashboard_even_without_colour_and_a_pipe_the_status():
     assert "Order lines" in tango().stdout
     with terminal(TANGO, os.environ | {"NO_COLOR": "1"}) as screen:
+        screen.skip_the_first_start()
         screen.wait_for("Best sellers", "to order")
         assert b"38;5;209" not in screen.written and b"38;2;245;137;61" not in screen.written
         screen.press("q")

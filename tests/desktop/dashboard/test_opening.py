@@ -7,6 +7,7 @@ import threading
 import pytest
 from textual.events import Paste
 
+from tango_core.shops.first_start import take_first_start
 from tango_core.shops.settings import change_settings
 from tango_desktop.dashboard import app
 from tango_desktop.dashboard.app import Dashboard
@@ -57,6 +58,7 @@ def test_the_first_paint_loads_nothing_heavy(home):
 
 @needs_a_terminal
 def test_the_first_figures_wait_for_no_importer_or_command(home):
+    take_first_start()
     loaded = loaded_by_the_time_of([r"\$\d"], home)
     assert "sqlalchemy" in loaded and not {"pyarrow", "typer", "mcp"} & loaded
 
@@ -64,7 +66,7 @@ def test_the_first_figures_wait_for_no_importer_or_command(home):
 @needs_a_terminal
 def test_quitting_while_the_demo_is_made_spoils_nothing(home):
     fresh = os.environ | {"TANGO_DATA_DIR": str(home / "fresh")}
-    for words in ("Opening your shop", "DEMO DATA"):
+    for words in ("Opening your shop", "DEMO DATA|Welcome to Tango"):
         with terminal(TANGO, fresh) as screen:
             screen.wait_for(words)
             screen.press("\x11")
