@@ -220,7 +220,9 @@ class Dashboard(App[None], Steady):
 
 
 def run_dashboard(shop: str | None) -> None:
-    if shop:
+    # The registry would add a quarter to the first paint's time, and a name spelt as its folder needs none.
+    folders = (each.parent.name for each in locations.shops_dir().glob(f"*/{locations.SHOP_FILE}"))
+    if shop and shop not in folders:
         from tango_core.shops import registry
 
         # A mistyped name is better told on the command line.

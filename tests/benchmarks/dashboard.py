@@ -19,7 +19,7 @@ from tests.terminal import terminal
 
 ROUNDS = 5
 STAGES = {
-    "All but what runs out": ["Net sales by day", "1 of 20", r"stuck orders|No order is stuck"],
+    "All but the briefing": ["Net sales by day", "1 of 20"],
     "With the briefing": [r"The last 7 days|The 7 days to"],
 }
 END, RIGHT = "\x1b[F", "\x1b[C"

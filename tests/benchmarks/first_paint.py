@@ -49,6 +49,7 @@ def main():
         used, unused = Path(scratch, "used"), Path(scratch, "unused")
         os.environ["TANGO_DATA_DIR"] = str(used)
         tango("status")
+        # Its welcome would cover the figures.
         take_first_start()
         starts = {
             "An empty Textual app": ([["Painted"]], [sys.executable, "-c", EMPTY], used),

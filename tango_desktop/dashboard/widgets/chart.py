@@ -68,10 +68,11 @@ class Chart(PlotextPlot):
         plot, last = self.plt, len(self._labels) - 1
         plot.clear_figure()
         plot.frame(False)
+        is_layered = any(each.shape not in ("line", "bars") for each in self._series)
         # Half a bar's width. Narrow bars touch, since gaps of less than a cell come out uneven.
         cells = (self.size.width - _AXIS_CELLS) / len(self._labels)
-        reach = 0.5 - 0.75 / cells if cells > 2.4 else 0.49
-        is_layered = any(each.shape not in ("line", "bars") for each in self._series)
+        margin = 1.05 if is_layered else 0.75
+        reach = 0.5 - margin / cells if cells > 3.2 * margin else 0.49
         # Bars cover the lines behind them, which would otherwise cut holes in them.
         for each in sorted(self._series, key=lambda each: each.shape != "line"):
             colour = Color.parse(self.app.theme_variables[each.colour]).rgb

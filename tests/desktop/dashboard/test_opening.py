@@ -48,8 +48,9 @@ def let_it_open(monkeypatch):
 
 
 @needs_a_terminal
-def test_the_first_paint_loads_nothing_heavy(home):
-    never_open = "Dashboard.look = lambda self: None"
+@pytest.mark.parametrize("arguments", [[], ["--shop", "demo"]])
+def test_the_first_paint_loads_nothing_heavy(home, arguments):
+    never_open = f"Dashboard.look = lambda self: None; sys.argv += {arguments}"
     loaded = loaded_by_the_time_of(["Tango", "Restock", "Opening your shop"], home, never_open)
     assert not HEAVY & loaded
     screens = {name.rpartition(".")[2] for name in loaded if ".dashboard.screens." in name}
