@@ -60,11 +60,25 @@ run_python() {
     true | WINEPATH="Z:$windows_python/Library/bin" wine "$windows_python/python.exe" "$@" 2>&1 | cat
 }
 
+# Wine has neither npm, which fetches Shopify's schema, nor PostgreSQL. The server ends with this script.
+lend_from_linux() {
+    python -c '
+import sys
+from tests.platforms.shopify import VERSION, schema_of
+from tests.postgresql import running
+schema_of(VERSION)
+with running() as server:
+    print(server.new_address(), flush=True)
+    sys.stdin.read()'
+}
+
 mkdir -p "$rig"
 cd "$root"
 install_python
 prepare_wine
 run_python packaging/build.py --into "Z:$rig" --no-installers
 python packaging/build.py --into "$rig" --only-installers windows
-TESTS_USE_BUILD="Z:$rig/dist" TESTS_MUST_RUN=1 TESTS_MAY_INSTALL=1 \
+coproc lend_from_linux
+read -r database <&"${COPROC[0]}"
+TESTS_USE_BUILD="Z:$rig/dist" TESTS_DATABASE_URL=$database TESTS_MUST_RUN=1 TESTS_MAY_INSTALL=1 \
     run_python -m pytest -p no:cacheprovider -v tests/packaging "${@:2}"

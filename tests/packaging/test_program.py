@@ -140,8 +140,12 @@ def test_it_serves_over_http(program, without_python):
                 assert client.ask("get_shop_status")["products"] == 60
 
 
-def test_a_shop_lives_on_postgresql(program, without_python, postgresql):
-    env = without_python | {"TANGO_DATABASE_URL": (url := postgresql.new_address())}
+def test_a_shop_lives_on_postgresql(program, without_python, request):
+    url = os.environ.get("TESTS_DATABASE_URL")
+    if not url and sys.platform != "linux":
+        pytest.skip("the tests start PostgreSQL only on Linux; set TESTS_DATABASE_URL")
+    url = url or request.getfixturevalue("postgresql").new_address()
+    env = without_python | {"TANGO_DATABASE_URL": url}
     assert "sandbox" in run(program, "demo", "--orders", "50", env=env)
     assert "Added 'team'" in run(program, "shop", "add", "team", typed=url, env=without_python)
 
