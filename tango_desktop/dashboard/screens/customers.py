@@ -188,6 +188,8 @@ class CustomersPage(Page):
         table = self.table("best-customers")
         table.columns = [*_BEST, against_the_best(top)]
         table.browse(rows, from_top)
+        # They are of its two rows, and the table has its own.
+        top.notes = []
 
     def _show_cohorts(self, report: CustomerReport) -> None:
         table, rows = self.table("cohorts"), report.cohorts.rows if report.cohorts else []

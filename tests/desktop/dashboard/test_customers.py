@@ -38,6 +38,8 @@ async def test_a_bar_is_a_share_of_the_best_customers_sales_and_guests_have_none
         await merchant.press("right")
         ada, bo, guests = (row_of(merchant, f"${sales}.00").count("━") for sales in (80, 20, 500))
         assert ada == 4 * bo > 0 and guests == 0
+        await merchant.press("n")
+        assert "Guests are listed last" in merchant.text and "Rows 1 to" not in merchant.text
 
 
 async def test_cohorts_are_shaded_even_without_colour(monkeypatch):
