@@ -45,7 +45,9 @@ def test_a_step_is_a_real_command_tool_and_key(step):
     if names := re.findall(r"`(\w+)`", step.tool):
         tools = [TOOLS[names.pop(0)]] if names[0] in TOOLS else TOOLS.values()
         assert any(set(names) <= tool.arguments.model_fields.keys() for tool in tools)
-    if step.key:
+    if step.key.isdigit():
+        assert SECTIONS[step.screen] == step.key
+    elif step.key:
         name = step.screen.title().replace(" ", "") + "Page"
         # Loading the sections loads the screens that they open.
         pages = {*map(page_of, SECTIONS), *Page.__subclasses__()}

@@ -77,6 +77,7 @@ class DataPage(Page):
         Binding("b", "back_up", "Back up"),
         Binding("r", "restore", "Restore", tooltip="Restore the backup that the cursor is on"),
         Binding("c", "copy", "Sandbox", show=False, tooltip="Copy this shop as a sandbox to try things in"),
+        Binding("w", "app.checklist", "What is missing", show=False),
     ]
 
     def body(self) -> ComposeResult:

@@ -71,6 +71,7 @@ class ProfitPage(Page):
         Binding("p", "choose('period')", "Period"),
         Binding("g", "choose('group')", "Group"),
         Binding("r", "add_rule", "Add a rule"),
+        Binding("l", "list_rules", "The Rules tab", show=False),
         Binding("d", "remove_rule", "Remove the rule"),
     ]
     _group = ""
@@ -104,6 +105,9 @@ class ProfitPage(Page):
 
     def action_add_rule(self) -> None:
         self.open(rule_form(self.shop, self._changed))
+
+    def action_list_rules(self) -> None:
+        self.open_view("rules")
 
     def action_remove_rule(self) -> None:
         if rule := self.table("cost-rules").row:

@@ -261,7 +261,7 @@ async def test_a_rule_is_added_and_removed_on_the_profit_screen(demo):
     async with dashboard("overview", SMALL) as merchant:
         await merchant.press("0", "r")
         await merchant.submit(word="Insurance", per_month=31)
-        await merchant.press("left", "down", "down")
+        await merchant.press("l", "down", "down")
         assert "other: Insurance" in merchant.text and merchant.row.per_month == 31
         await merchant.press("d")
         await merchant.submit()
