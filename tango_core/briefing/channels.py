@@ -6,7 +6,8 @@ import numpy as np
 
 from tango_core.briefing.history import History
 from tango_core.briefing.models import Item
-from tango_core.briefing.stops import BEFORE_DAYS, stops
+from tango_core.briefing.series import Floats
+from tango_core.briefing.stops import BEFORE_DAYS, Stop, stops
 from tango_core.briefing.wording import day_text
 from tango_core.domain.advice import IMPORT
 from tango_core.domain.periods import ONE_DAY
@@ -16,16 +17,20 @@ from tango_core.sales.groups import groups_of
 _BY_CHANCE = 0.002
 # After that a note is enough. Its orders stay out for as long as they would raise what is expected.
 _NEWS_FOR_DAYS, _LEFT_OUT_FOR_DAYS = 14, BEFORE_DAYS + 7
+# A channel has leapt at this many times its usual orders, if that is also 4 standard deviations.
+_LEAP = 2.5
 
 
 class SilentChannels:
     def __init__(self, history: History) -> None:
         groups = groups_of(history.snapshot, "channel")
         sold = history.sold(groups, np.arange(groups.grouping.size))
-        found = list(stops(sold, sold.orders.sum(axis=0), _BY_CHANCE, _LEFT_OUT_FOR_DAYS))
+        stopped = stops(sold, sold.orders.sum(axis=0), _BY_CHANCE, 1, _LEFT_OUT_FOR_DAYS)
+        found = [stop for stop in stopped if not _was_taken_over(stop, sold.orders)]
         silent = [stop.row for stop in found]
         # Where all are silent, it is the shop that is.
-        if not np.delete(sold.orders, silent, axis=0)[:, -2:].any():
+        days = min([2, *(stop.silent_days for stop in found)])
+        if not np.delete(sold.orders, silent, axis=0)[:, -days:].any():
             found, silent = [], []
         self._history, self._found = history, list(zip(found, groups.describe(silent), strict=True))
         # Of the channels that go on. A silent one would make the week, and all that it sold, look bad.
@@ -37,8 +42,8 @@ class SilentChannels:
     def notes(self) -> Iterator[str]:
         for stop, label in self._found:
             yield (
-                f"The day, the week and the products' changes leave out {_named(label.key)}, which has had "
-                f"no order for {counted(stop.silent_days, 'day')}."
+                f"Nothing is expected of {_named(label.key)}, which has had no order for "
+                f"{counted(stop.silent_days, 'day')}, and the products' changes leave it out."
             )
 
     def items(self) -> Iterator[Item]:
@@ -56,6 +61,14 @@ class SilentChannels:
                     how=str(IMPORT),
                     channel=label.key,
                 )
+
+
+def _was_taken_over(stop: Stop, orders: Floats) -> bool:
+    """A channel that is renamed, or replaced by a new app, goes on as a leap of another."""
+    days = stop.silent_days
+    since, usual = orders[:, -days:].sum(axis=1), orders[:, -days - BEFORE_DAYS : -days].mean(axis=1) * days
+    has_leapt = (since > _LEAP * usual) & (since - usual > 4 * np.sqrt(usual))
+    return bool(np.any(has_leapt & (since - usual > stop.orders_missed / 4)))
 
 
 def _named(channel: str | None) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from tango_core.briefing.models import Item
+from tango_core.briefing.outcomes import Outcomes
 from tango_core.briefing.wording import about, asking, day_text
 from tango_core.catalog.stock import stock_as_of
 from tango_core.domain.advice import IMPORT, SYNC
@@ -11,31 +12,36 @@ from tango_core.domain.money import money_text
 from tango_core.domain.text import clip, counted
 from tango_core.fulfillment.flagged import list_flagged_orders
 from tango_core.fulfillment.models import FlaggedQuery
+from tango_core.planning.demand import last_sales_day
 from tango_core.planning.models.plan import Plan, PlanQuery
 from tango_core.planning.outlook import OUT_OF_DATE_DAYS
 from tango_core.planning.purchases.plan import plan_purchases
 from tango_core.store.links import read_links
-from tango_core.store.snapshot import Snapshot
+from tango_core.store.snapshot import FRESH_DAYS, Snapshot
 
 # An older count has missed any delivery that was not received in Tango.
 _OLD_COUNT_DAYS = 30
 
 
 class Chores:
-    def __init__(self, snapshot: Snapshot, last_day: date, daily_sales: float | None) -> None:
+    """`outcomes` is None before the first whole day."""
+
+    def __init__(self, snapshot: Snapshot, last_day: date, outcomes: Outcomes | None) -> None:
         self._snapshot = snapshot
         self._days_behind = (snapshot.today - last_day).days - 1
         self.is_out_of_date = self._days_behind > OUT_OF_DATE_DAYS
         self.unchecked: list[str] = []
-        self.items = [*self._stale_data(daily_sales), *self._to_order(), *self._stuck()]
+        self.items = [*self._stale_data(outcomes), *self._to_order(), *self._stuck()]
 
-    def _stale_data(self, daily_sales: float | None) -> Iterator[Item]:
-        snapshot = self._snapshot
-        if not snapshot.is_stale:
+    def _stale_data(self, outcomes: Outcomes | None) -> Iterator[Item]:
+        snapshot, ends_on = self._snapshot, last_sales_day(self._snapshot)
+        age = (snapshot.today - ends_on).days
+        ahead = outcomes.ahead(self._days_behind) if outcomes and not self.is_out_of_date else None
+        # Nothing is missing of the days on which the shop is always closed.
+        if age <= FRESH_DAYS or ahead == 0:
             return
-        unseen = None if self.is_out_of_date or not daily_sales else daily_sales * self._days_behind
-        ends = day_text(snapshot.as_of_day, snapshot.today)
-        detail = f"It ends on {ends}, and the rest is as things stood then."
+        unseen = ahead if outcomes and outcomes.in_money else None
+        detail = f"It ends on {day_text(ends_on, snapshot.today)}, and the rest is as things stood then."
         if unseen:
             detail += f" At the usual pace, about {about(snapshot, unseen)} of sales are missing."
         if self.is_out_of_date:
@@ -43,7 +49,7 @@ class Chores:
         is_linked = any(link.active for link in read_links(snapshot.connection))
         yield Item(
             kind="stale_data",
-            title=f"The data is {counted((snapshot.today - snapshot.as_of_day).days, 'day')} old",
+            title=f"The data is {counted(age, 'day')} old",
             detail=detail,
             money_at_stake=snapshot.money(round(unseen)) if unseen else None,
             next_step="Sync the shop." if is_linked else "Import a fresh export, or link the shop.",

@@ -17,6 +17,10 @@ _NOISE_DAYS, _YEAR = 182, 364
 _SEASON_FROM = 2
 # The range also holds all but this share of the past year's days, as big orders are no bell curve.
 _TAIL = 0.005
+# A bulk order or a closed day counts as this many middling strays, or a few would hide the next outage.
+_WILDEST = 6
+# But what happens this often is how the shop is.
+_OFTEN = 0.025
 _LEAST_PAST = {1: 14, 7: 28}
 # However regular the past was, a sixth more or less is no news.
 _LEAST_NOISE = 0.06
@@ -54,7 +58,8 @@ def expectation(shop: ShopDays, days: int, shown: int = 1) -> Expected:
         below[day], above[day] = _reach(strays[: day - days + 1], days, _LEAST_NOISE * middle[day] / 3)
     # Last year's swing may have been no season, so the range allows both for it and for none.
     low, high = (middle - below).clip(0) ** 3 * season.clip(None, 1), (middle + above) ** 3 * season.clip(1)
-    return Expected(latest(values, days), plain * season, low, high)
+    is_whole = np.where(latest(shop.is_known * 1.0, days) == days, 1, np.nan)
+    return Expected(latest(values, days), plain * season, low * is_whole, high * is_whole)
 
 
 def _swing(week: Floats, pace: Floats) -> Floats:
@@ -87,6 +92,7 @@ def _reach(past: Floats, days: int, least: float) -> tuple[float, float]:
     recent, z = year[-_NOISE_DAYS:], NormalDist().inv_cdf(1 - _BY_CHANCE)
     # Student's widening for a short past. Weeks that overlap count as few.
     z *= 1 + (z * z + 1) / (4 * len(recent) / days)
-    usual = z * max(_DEVIATION * np.abs(recent).mean(), least)
-    lowest, highest = np.quantile(year, [_TAIL, 1 - _TAIL])
-    return max(usual, -lowest), max(usual, highest)
+    wildest = _WILDEST * max(float(np.median(np.abs(recent))), least)
+    usual = z * max(_DEVIATION * np.abs(recent).clip(None, wildest).mean(), least)
+    lowest, often, highest = np.quantile(year, [_TAIL, _OFTEN, 1 - _TAIL])
+    return max(usual, min(-lowest, wildest), -often), max(usual, highest)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tango_core.briefing.series import Floats, Integers, ShopDays, Sold
+from tango_core.briefing.series import Flags, Floats, Integers, ShopDays, Sold, earlier, latest, share
 from tango_core.domain.periods import Period, day_number
 from tango_core.sales.groups import Groups
 from tango_core.sales.likeness import before_returns
@@ -17,6 +17,7 @@ from tango_core.store.snapshot import Snapshot
 _LEADING_IN_DAYS, _LEADERS = (7, 28, 91), 100
 # A year of the shop's noise, and the weeks before it that set what was expected.
 _HISTORY_DAYS = 364 + 84
+_MORE_LEFT_OUT = 0.05
 _MEASURES = ("orders", "sales_before_returns", "units_sold", "costed_sales", "known_cost")
 
 
@@ -34,14 +35,15 @@ class History(NamedTuple):
 
     def shop(self) -> ShopDays:
         period = self.selection.period
-        sums = add_up(
-            self.snapshot, before_returns(self.selection), [*_MEASURES[:2], "unpriced"], self._by_day()
-        )
+        measures = ("orders", "sales_before_returns", "unpriced")
+        sums = add_up(self.snapshot, before_returns(self.selection), measures, self._by_day())
+        left_out = add_up(self.snapshot, self.selection, ["foreign_currency"], self._by_day())
         is_known = np.ones(period.days, bool)
         for gap in self.snapshot.extent.gaps:
             is_known[slice(*(np.array(gap) - day_number(period.start)).clip(0))] = False
         has_prices = not np.any(sums["unpriced"])
         orders = sums["orders"].astype(float)
+        is_known &= ~_newly_left_out(left_out["foreign_currency"] * 1.0, orders)
         return ShopDays(orders, sums["sales_before_returns"] * 1.0 if has_prices else None, is_known)
 
     def leaders(self, groups: Groups) -> Integers:
@@ -64,8 +66,8 @@ class History(NamedTuple):
     def _leaders(self, groups: Groups) -> Iterator[Integers]:
         period, measures = self.selection.period, ("sales_before_returns", "units_sold", "returns")
         for days in _LEADING_IN_DAYS:
-            latest = self.selection.during(Period.ending_on(period.last_day, days))
-            sums = add_up(self.snapshot, latest, measures, groups.grouping)
+            lately = self.selection.during(Period.ending_on(period.last_day, days))
+            sums = add_up(self.snapshot, lately, measures, groups.grouping)
             for values in (sums[name] for name in measures):
                 best = np.argsort(-values, kind="stable")[:_LEADERS]
                 yield best[values[best] > 0]
@@ -95,3 +97,11 @@ def _only(grouping: Grouping, chosen: Integers) -> Grouping:
     places = np.zeros(grouping.size, np.int64)
     places[chosen] = np.arange(1, len(chosen) + 1)
     return Grouping(len(chosen) + 1, grouping.column, places[grouping.groups])
+
+
+def _newly_left_out(left_out: Floats, orders: Floats) -> Flags:
+    """Days that lose more orders than usual to a missing rate, as when the installed rates have run out."""
+    lost = share(left_out, left_out + orders)
+    usual = share(earlier(latest(left_out, 56), 7), earlier(latest(left_out + orders, 56), 7))
+    lately = share(latest(left_out, 7), latest(left_out + orders, 7))
+    return np.asarray((lost > usual) & (lately > usual + _MORE_LEFT_OUT))

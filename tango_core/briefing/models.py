@@ -10,7 +10,7 @@ from tango_core.domain.replies import Model, Reply, unless_none
 
 Verdict = Literal["as_expected", "above", "below"]
 # Departures from the shop's usual course, as against work that waits.
-Alarm = Literal["sales", "stopped", "product_sales", "returns", "margin"]
+Alarm = Literal["sales", "stopped", "product_sales", "returns", "margin", "price"]
 
 
 class Outcome(Model):

@@ -1,19 +1,23 @@
 """The last day and the last week, against what was expected of them."""
 
+import math
 from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
 
-from tango_core.briefing.expectation import expectation
+from tango_core.briefing.expectation import Expected, expectation
 from tango_core.briefing.models import Item, Outcome, Stretch, Verdict
-from tango_core.briefing.series import ShopDays
+from tango_core.briefing.series import ShopDays, by_weekday, latest
 from tango_core.briefing.wording import asking, day_text, estimate
 from tango_core.domain.periods import ONE_DAY, Period
 from tango_core.domain.text import counted
 from tango_core.store.snapshot import Snapshot
 
-_CHART_DAYS = 28
+_CHART_DAYS, _WEEKDAYS_FROM = 28, 56
+# Where fewer are expected, having none is luck.
+_LEAST_ORDERS_TO_MISS = 5
+_MUCH_LESS = 0.75
 _VERDICTS: dict[Verdict | None, str] = {
     "as_expected": ": within the usual range",
     "above": ": unusually high",
@@ -23,19 +27,23 @@ _VERDICTS: dict[Verdict | None, str] = {
 
 
 class Outcomes:
-    def __init__(self, snapshot: Snapshot, shop: ShopDays, last_day: date) -> None:
-        self._snapshot, self._shop, self._last_day = snapshot, shop, last_day
-        self.in_money = shop.sales is not None
-        self._of = {1: expectation(shop, 1, _CHART_DAYS), 7: expectation(shop, 7)}
-        known = len(shop.orders)
+    """`judged` is the shop without its silent channels. What they did sell is added to every figure."""
+
+    def __init__(self, snapshot: Snapshot, whole: ShopDays, judged: ShopDays, last_day: date) -> None:
+        self._snapshot, self._shop, self._last_day = snapshot, whole, last_day
+        self.in_money = whole.sales is not None
+        self._orders = _expected(whole._replace(sales=None), judged._replace(sales=None))
+        self._of = _expected(whole, judged) if self.in_money else self._orders
+        known = len(whole.orders)
         self.days = [self._outcome(1, back) for back in range(min(_CHART_DAYS, known))][::-1]
         self.day, self.week = self._stretch(1), self._stretch(7) if known >= 7 else None
 
-    @property
-    def daily_sales(self) -> float | None:
-        """Those expected, in minor units."""
-        week = self._of[7].expected[-1]
-        return float(week / 7) if self.in_money and np.isfinite(week) else None
+    def ahead(self, days: int) -> float | None:
+        """The sales in minor units, or else the orders, that the next days would usually bring."""
+        week, orders = self._of[7].expected[-1], self._shop.orders[-_WEEKDAYS_FROM:]
+        if not (week > 0 and orders.any()):
+            return None
+        return float(week * by_weekday(orders, days).sum() / by_weekday(orders, 7).sum())
 
     def items(self) -> Iterator[Item]:
         of_week = self.week.verdict if self.week else None
@@ -49,14 +57,18 @@ class Outcomes:
         period = Period.ending_on(self._last_day - back * ONE_DAY, days)
         at = len(self._shop.orders) - 1 - back
         actual, expected, low, high = (float(each[at]) for each in self._of[days])
-        verdict: Verdict = "below" if actual < low else "above" if actual > high else "as_expected"
+        orders = self._orders[days]
+        # Where orders differ much in size, only their number shows an outage.
+        is_low = actual < low or (orders.actual[at] < orders.low[at] and actual < _MUCH_LESS * expected)
+        can_be_low = orders.expected[at] >= _LEAST_ORDERS_TO_MISS
+        verdict: Verdict = "below" if is_low and can_be_low else "above" if actual > high else "as_expected"
         return Outcome(
             first_day=period.start,
             last_day=period.last_day,
             orders=int(self._shop.orders[at + 1 - days : at + 1].sum()),
             sales=self._shown(actual) if self.in_money else None,
             expected=self._shown(expected),
-            low=self._shown(low),
+            low=self._shown(low * can_be_low),
             high=self._shown(high),
             verdict=verdict if np.isfinite(low) else None,
         )
@@ -83,12 +95,15 @@ class Outcomes:
     def _item(self, stretch: Stretch, days: int) -> Item:
         found, is_low = self._of[days], stretch.verdict == "below"
         gap = abs(found.actual[-1] - found.expected[-1])
-        usual = f"{self._estimate(found.low[-1])} to {self._estimate(found.high[-1])}"
-        dates = {"from": stretch.first_day, "to": stretch.last_day + ONE_DAY}
-        advice = "Check that the shop and its checkout work." if is_low else "Check that stock will last."
-        orders = expectation(self._shop._replace(sales=None), days)
-        if orders.low[-1] <= orders.actual[-1] <= orders.high[-1] and stretch.orders:
+        orders, dates = self._orders[days], {"from": stretch.first_day, "to": stretch.last_day + ONE_DAY}
+        if stretch.orders and orders.low[-1] <= stretch.orders <= orders.high[-1]:
             advice = "The number of orders was within its usual range, so see what was in them."
+        else:
+            advice = "Check that the shop and its checkout work." if is_low else "Check that stock will last."
+        if is_low and stretch.orders < orders.low[-1]:
+            usual = f"{math.ceil(orders.low[-1]):,} to {math.floor(orders.high[-1]):,} orders"
+        else:
+            usual = f"{self._estimate(found.low[-1])} to {self._estimate(found.high[-1])}"
         return Item(
             kind="sales",
             title=f"{stretch.title}: {self._estimate(gap)} {'less' if is_low else 'more'} than expected",
@@ -102,3 +117,15 @@ class Outcomes:
 
     def _estimate(self, value: float) -> str:
         return estimate(self._snapshot, float(value), self.in_money)
+
+
+def _expected(whole: ShopDays, judged: ShopDays) -> dict[int, Expected]:
+    """Of a day and of a week."""
+    if whole.sales is None or judged.sales is None:
+        judged, apart = judged._replace(sales=None), whole.orders - judged.orders
+    else:
+        apart = whole.sales - judged.sales
+    return {
+        days: Expected(*(each + latest(apart, days) for each in expectation(judged, days, shown)))
+        for days, shown in ((1, _CHART_DAYS), (7, 1))
+    }

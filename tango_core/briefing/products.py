@@ -18,10 +18,15 @@ from tango_core.domain.text import clip, counted
 from tango_core.sales.groups import groups_of
 
 _STOPS_BY_CHANCE = 0.02
-_STOP_IS_NEWS_FOR_DAYS = 10
+_LEAST_SILENT_DAYS, _STOP_IS_NEWS_FOR_DAYS = 2, 10
 # Longer for a stall that opens once or twice a week.
 _NEWS_FOR_OPEN_DAYS, _MOST_NEWS_DAYS = 3, 28
 _NAME_LENGTH = 60
+_SHOWN_BY = {
+    "returns": ["net_sales", "returns", "return_rate_percent"],
+    "margin": ["net_sales", "average_price", "margin_percent"],
+    "price": ["net_sales", "average_price", "discount_rate_percent"],
+}
 
 
 class _Subject(NamedTuple):
@@ -50,9 +55,11 @@ class WatchedProducts:
 
     def items(self) -> Iterator[Item]:
         sold, shop = self._sold, self._shop
+        if not shop.is_known[-1]:
+            return
         told: set[tuple[str, int]] = set()
         found: list[Stop | Shift] = [
-            *stops(sold, shop.orders, _STOPS_BY_CHANCE, _days_of_news(shop)),
+            *stops(sold, shop.orders, _STOPS_BY_CHANCE, _LEAST_SILENT_DAYS, _days_of_news(shop)),
             *shifts(sold, shop.orders, shop.sales),
         ]
         # A family speaks for its variants, and a stop for a fall in sales.
@@ -62,10 +69,23 @@ class WatchedProducts:
             news = {(topic, row.id) for row in subject.variants}
             if news <= told or all(row.status != "active" for row in subject.variants):
                 continue
+            if topic == "product_sales" and self._has_a_namesake(each.row, subject):
+                continue
             told |= news
             item = self._shifted(each, subject) if isinstance(each, Shift) else self._stopped(each, subject)
             item.product_id, item.product_family = map(subject.chosen.get, ("product", "product_family"))
             yield item
+
+    @property
+    def have_costs(self) -> bool:
+        return bool(self._sold.cost.any())
+
+    def _has_a_namesake(self, row: int, subject: _Subject) -> bool:
+        """A product whose SKU was changed goes on selling as a new one of the same name."""
+        is_new = self._sold.orders[:, -WEEK:].any(axis=1) & ~self._sold.orders[:, : -2 * WEEK].any(axis=1)
+        new = [self._rows[at][1] for at in np.flatnonzero(is_new) if at != row and not self._rows[at][0]]
+        names = {each.name for each in products_by_id(self._snapshot, new).values()}
+        return all(each.name in names for each in subject.variants)
 
     def _subject(self, row: int) -> _Subject:
         level, group = self._rows[row]
@@ -79,7 +99,8 @@ class WatchedProducts:
         snapshot, in_money = self._snapshot, self._shop.sales is not None
         since = day_text(self._last_day - stop.silent_days * ONE_DAY, snapshot.today)
         orders = counted(round(stop.orders_missed), "order")
-        stock, how = [row.stock for row in subject.variants if row.status == "active"], self._weeks(subject)
+        stock = [row.stock for row in subject.variants if row.status == "active"]
+        how = self._weeks(subject, [])
         if None in stock:
             advice = "Check that it is in stock and on sale."
         elif left := sum(max(each, 0) for each in stock):
@@ -102,7 +123,7 @@ class WatchedProducts:
             now = snapshot.priced(round(shift.now)) if in_money else counted(shift.now, "order")
             usual = estimate(snapshot, shift.usual, in_money)
             title = f"{name} is selling {'more' if rose else 'less'} than usual"
-            detail = f"{now} in {WEEK} days, where its share of {before} would give {usual}."
+            detail = f"{now} in {WEEK} days, where {before} would give {usual}."
             advice = "Check that its stock will last." if rose else "Check its stock, price and page."
         elif shift.kind == "returns":
             refunds = counted(self._sold.refunds[shift.row, -RETURN_DAYS:].sum(), "refund")
@@ -112,6 +133,11 @@ class WatchedProducts:
                 f"In the {RETURNS_BEFORE // 7} weeks before, returns were {shift.usual:.0%}."
             )
             advice = "Check its latest batch and its description."
+        elif shift.kind == "price":
+            title = f"{name} sold for {1 - shift.now / shift.usual:.0%} less than usual"
+            now, usual = (snapshot.priced(round(each)) for each in (shift.now, shift.usual))
+            detail = f"A unit brought {now} over {WEEK} days, and {usual} in {before}."
+            advice = "Check its price and discounts."
         else:
             title = f"The margin of {name} {'rose' if rose else 'fell'} to {shift.now:.0%}"
             detail = f"That is over {WEEK} days, before returns. In {before}, it was {shift.usual:.0%}."
@@ -122,12 +148,13 @@ class WatchedProducts:
             detail=detail,
             money_at_stake=snapshot.money(round(shift.stake)) if in_money else None,
             next_step=advice,
-            how=self._weeks(subject),
+            how=self._weeks(subject, _SHOWN_BY.get(shift.kind, [])),
         )
 
-    def _weeks(self, subject: _Subject) -> str:
+    def _weeks(self, subject: _Subject, measures: list[str]) -> str:
         since = bucket_start(self._last_day - BEFORE_DAYS * ONE_DAY, "week")
-        return asking("report", "sales_report", **subject.chosen, group_by="week", from_=since)
+        rows = {"group_by": "week", "from": since, "measures": measures}
+        return asking("report", "sales_report", **subject.chosen, **rows)
 
 
 def _days_of_news(shop: ShopDays) -> int:

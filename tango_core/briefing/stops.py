@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tango_core.briefing.series import Floats, Sold, share
+from tango_core.briefing.series import Floats, Sold, by_weekday, order_value, share
 
 BEFORE_DAYS = 56
 _LATELY_DAYS = 14
 # Fewer days with a sale than this are a burst, and no pace.
 _LEAST_SELLING_DAYS = 7
-_LEAST_SILENT_DAYS = 2
 # In a wide range, something small has always just sold out. Past the first few, it takes this share of sales.
 _BEST_SELLERS, _LARGE_SHARE = 10, 0.01
 # As a share of a middling day's orders.
@@ -25,7 +24,7 @@ class Stop(NamedTuple):
     sales_missed: float
 
 
-def stops(sold: Sold, shop_orders: Floats, by_chance: float, longest: int) -> Iterator[Stop]:
+def stops(sold: Sold, shop_orders: Floats, by_chance: float, shortest: int, longest: int) -> Iterator[Stop]:
     """Silence is counted in the shop's other orders, so a holiday stops nothing.
 
     A steady shop has a stop on `by_chance` of its days. The biggest sellers get most of that allowance,
@@ -33,18 +32,17 @@ def stops(sold: Sold, shop_orders: Floats, by_chance: float, longest: int) -> It
     """
     silent = (sold.orders[:, ::-1] > 0).argmax(axis=1)
     allowance = by_chance * _weights(sold, longest)
-    for row in np.flatnonzero((silent >= _LEAST_SILENT_DAYS) & (silent <= longest)).tolist():
+    for row in np.flatnonzero((silent >= shortest) & (silent <= longest)).tolist():
         days = int(silent[row])
         before, since = slice(-days - BEFORE_DAYS, -days), shop_orders[-days:]
         own, others = sold.orders[row, before], (shop_orders - sold.orders[row])[before]
         if np.count_nonzero(own) < _LEAST_SELLING_DAYS:
             continue
-        # One that was fading is held to its lower pace.
-        rate = min(own[-n:].sum() / (others[-n:].sum() + 1) for n in (BEFORE_DAYS, _LATELY_DAYS))
-        if min(_luck(own, others, rate, since.sum()), _luck_by_day(own, others, since)) < allowance[row]:
+        if min(_luck(own, others, since), _luck_by_day(own, others, since)) < allowance[row]:
             # At its usual pace, or at less if the whole shop has slowed down.
-            missed = own[-_LATELY_DAYS:].mean() * days * min((since.mean() + 1) / (others.mean() + 1), 1)
-            yield Stop(row, days, missed, missed * sold.sales[row, before].sum() / own.sum())
+            slowed = min((since.sum() + 1) / (by_weekday(others, days).sum() + 1), 1)
+            missed = by_weekday(own, days).sum() * own[-_LATELY_DAYS:].mean() / own.mean() * slowed
+            yield Stop(row, days, missed, missed * float(order_value(sold.sales[row, before], own)))
 
 
 def clumping(own: Floats, others: Floats) -> Floats:
@@ -56,17 +54,24 @@ def clumping(own: Floats, others: Floats) -> Floats:
     return share(steps.sum(axis=-1), 2 * total * (1 + rate))
 
 
-def _luck(own: Floats, others: Floats, rate: float, since: float) -> float:
+def _luck(own: Floats, others: Floats, since: Floats) -> float:
     """The chance that so many orders pass it by, as a negative binomial's zero."""
-    spread = max(float(clumping(own, others)), 1) + (since + 1) / (own.sum() + others.sum())
-    return float(np.exp(-since * np.log1p(rate) * np.log(spread) / (spread - 1)))
+    # One that was fading is held to its lower pace.
+    rate = min(own[-n:].sum() / (others[-n:].sum() + 1) for n in (BEFORE_DAYS, _LATELY_DAYS))
+    # A weekday counts as far as it sells on that weekday: a till may be closed at weekends.
+    on_weekday = share(by_weekday(own, len(since)), by_weekday(own + others, len(since)))
+    chances = (since * (on_weekday * (own + others).sum() / own.sum()).clip(None, 1)).sum()
+    # The variance over the mean: its clumps, and how little the days before say of its rate.
+    spread = max(float(clumping(own, others)), 1) + (chances + 1) / (own.sum() + others.sum())
+    return float(np.exp(-chances * np.log1p(rate) * np.log(spread) / (spread - 1)))
 
 
 def _luck_by_day(own: Floats, others: Floats, since: Floats) -> float:
     """The same by days of ordinary trade. It serves a shop of one product, and one row for a day's sales."""
     middling = np.median(others)
     ordinary = min(middling * _ORDINARY_DAY, middling - 2 * np.sqrt(middling))
-    sold_on, days = own[others >= ordinary] > 0, np.arange(1, np.count_nonzero(since >= ordinary) + 1)
+    is_chance = (since >= ordinary) & (by_weekday((own > 0) * 1.0, len(since)) >= 0.5)
+    sold_on, days = own[others >= ordinary] > 0, np.arange(1, np.count_nonzero(is_chance) + 1)
     return float(np.prod((np.count_nonzero(~sold_on) + days) / (len(sold_on) + 1 + days)))
 
 

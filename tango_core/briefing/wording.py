@@ -25,7 +25,8 @@ def estimate(snapshot: Snapshot, value: float, in_money: bool) -> str:
 
 def asking(command: str, tool: str, **arguments: object) -> str:
     """A question, as its reader would put it."""
-    given = {name.rstrip("_"): str(value) for name, value in arguments.items()}
-    flags = (f"--{name.replace('_', '-')} {shlex.quote(value)}" for name, value in given.items())
-    call = f"`{tool}`" + (f" `{json.dumps(given, ensure_ascii=False)}`" if given else "")
+    given = {name: value for name, value in arguments.items() if value != []}
+    typed = {name: ",".join(each) if isinstance(each, list) else str(each) for name, each in given.items()}
+    flags = (f"--{name.replace('_', '-')} {shlex.quote(value)}" for name, value in typed.items())
+    call = f"`{tool}`" + (f" `{json.dumps(given, ensure_ascii=False, default=str)}`" if given else "")
     return str(Step(" ".join([command, *flags]), call))

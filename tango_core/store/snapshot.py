@@ -12,7 +12,7 @@ from tango_core.domain.advice import IMPORT, option, worded
 from tango_core.domain.errors import NotAllowed
 from tango_core.domain.money import UNKNOWN_CURRENCY, money_text, to_major
 from tango_core.domain.pages import Pager, Row, fitting
-from tango_core.domain.periods import day_from
+from tango_core.domain.periods import ONE_DAY, day_from
 from tango_core.domain.rates import Rates
 from tango_core.domain.records import ShopKind
 from tango_core.domain.replies import Header, PagedQuery
@@ -25,7 +25,7 @@ from tango_core.store.product_arrays import ProductArrays, read_arrays
 from tango_core.store.shop_settings import read_rates
 from tango_core.store.tables import products, shop
 
-_FRESH_DAYS = 2
+FRESH_DAYS = 2
 _STATE = select(shop)
 
 
@@ -87,11 +87,16 @@ class Snapshot:
         """Where "the latest days" end. A simulated order extends fresh data, but not old data."""
         covered = self.last_covered_day
         last = self.order_days[1] if self.order_days else covered
-        return last if (last - covered).days <= _FRESH_DAYS else covered
+        return last if (last - covered).days <= FRESH_DAYS else covered
 
     @property
     def is_stale(self) -> bool:
-        return (self.today - self.as_of_day).days > _FRESH_DAYS
+        return (self.today - self.as_of_day).days > FRESH_DAYS
+
+    @property
+    def stale_note(self) -> str:
+        age = counted((self.today - self.as_of_day).days, "day")
+        return f"The data ends on {self.as_of_day}, {age} ago. Nothing later is known."
 
     @cached_property
     def has_catalogue(self) -> bool:
@@ -142,10 +147,9 @@ class Snapshot:
             yield f"This is invented demo data. {IMPORT} brings in a real shop's export."
         elif self.kind == "sandbox":
             yield "This is a sandbox copy: simulated orders are stored and count in its figures."
-        age = (self.today - self.as_of_day).days
         if self.is_stale:
-            yield f"The data ends on {self.as_of_day}, {counted(age, 'day')} ago. Nothing later is known."
-        elif age < -1:
+            yield self.stale_note
+        elif self.as_of_day > self.today + ONE_DAY:
             yield f"An order is dated {self.as_of_day}, which is in the future. Check the file's dates."
         if self.currency == UNKNOWN_CURRENCY:
             yield (

@@ -40,7 +40,7 @@ def print_status(shop: "ShopStatus") -> None:
         "Orders": orders or "0",
         "Order dates": f"{shop.first_order_date} to {shop.last_order_date}" if shop.orders else "",
         "Order lines": f"{shop.order_lines:,}",
-        "Customers": f"{shop.customers:,}",
+        "Customers on file": f"{shop.customers:,}",
         "Products": f"{shop.products:,}",
         "Seen only on orders": counted(shop.unlisted_products, "product") if shop.unlisted_products else "",
         "Stock": stock,

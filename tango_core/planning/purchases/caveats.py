@@ -11,12 +11,13 @@ from tango_core.domain.money import percent
 from tango_core.domain.periods import day_from, day_number
 from tango_core.domain.replies import Header
 from tango_core.domain.text import counted, some_of
+from tango_core.planning.demand import last_sales_day
 from tango_core.planning.forecast.history import YEAR_WEEKS, Flags, Floats
 from tango_core.planning.outlook import DEAD_AFTER, Outlook
 from tango_core.planning.purchases.lead_times import ASSUMED_LEAD_DAYS
 from tango_core.planning.purchases.needs import Needs
+from tango_core.store.snapshot import FRESH_DAYS
 
-_FRESH_DAYS = 2
 _OLD_DEMAND_DAYS = 14
 _A_SEASONS_UNITS = 5
 
@@ -24,12 +25,12 @@ _A_SEASONS_UNITS = 5
 def plan_header(outlook: Outlook, *notes: Iterable[str]) -> Header:
     header = outlook.snapshot.header(*notes)
     if outlook.is_out_of_date:
-        last = outlook.snapshot.last_covered_day
+        last = last_sales_day(outlook.snapshot)
         age = counted((outlook.snapshot.today - last).days, "day")
         header["notes"] = [
             f"Do not order from this. The data ends on {last}, {age} ago, so it goes by the demand of then "
             f"and has no order dates. {IMPORT} brings in fresh orders and stock.",
-            *(note for note in header["notes"] if not note.startswith("The data ends on")),
+            *(note for note in header["notes"] if note != outlook.snapshot.stale_note),
         ]
     return header
 
@@ -98,10 +99,10 @@ def _how_decided(needs: Needs, wanted: Flags) -> str:
 
 
 def _age_notes(needs: Needs, chosen: Flags) -> Iterator[str]:
-    live, last_order = needs.is_live & chosen, day_number(needs.outlook.snapshot.last_covered_day)
+    live, last_order = needs.is_live & chosen, day_number(last_sales_day(needs.outlook.snapshot))
     if not live.any():
         return
-    if needs.today - (oldest := needs.known_on[live].min()) > _FRESH_DAYS:
+    if needs.today - (oldest := needs.known_on[live].min()) > FRESH_DAYS:
         yield (
             f"Stock is known only up to {day_from(oldest)}, and run-out dates count from then. What has sold "
             "since is missing from the quantities: import fresh orders and stock before you buy."

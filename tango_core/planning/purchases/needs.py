@@ -12,6 +12,7 @@ from tango_core.domain.plan_settings import Stakes
 from tango_core.domain.text import fold
 from tango_core.planning.decision.quantity import Decision, rounded_up
 from tango_core.planning.decision.shortfall import CHANCES, Supply
+from tango_core.planning.demand import last_sales_day
 from tango_core.planning.forecast.forecast import MOST_DAYS
 from tango_core.planning.forecast.history import Flags, Floats, Integers, ratio
 from tango_core.planning.locations import Locations
@@ -53,7 +54,7 @@ class Needs:
         self.basis, self.is_live = np.array(outlook.basis, object)[ids], outlook.is_live[ids]
         self.stock = outlook.stock[ids]
         # The last day that the stock is known for. Nothing is guessed about the days since.
-        covered = snapshot.last_covered_day.isoformat()
+        covered = last_sales_day(snapshot).isoformat()
         known_on = np.array([max(row.stock_at[:10], covered) for row in rows], "datetime64[D]")
         self.known_on = known_on.astype(np.int64).clip(None, self.today)
         self.suppliers, self.supplier = np.unique([fold(supplier_of(x)) for x in rows], return_inverse=True)

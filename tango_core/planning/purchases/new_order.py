@@ -13,6 +13,7 @@ from tango_core.domain.money import from_micros, money_text, to_micros
 from tango_core.domain.periods import ONE_DAY
 from tango_core.domain.purchases import Purchase, PurchaseLine
 from tango_core.domain.text import counted, fold, one_line, some_of
+from tango_core.planning.demand import last_sales_day
 from tango_core.planning.models.plan import NO_SUPPLIER, PlanQuery, Policy
 from tango_core.planning.models.purchases import NewPurchase, Purchased, WantedLine
 from tango_core.planning.purchases.lead_times import ASSUMED_LEAD_DAYS, LeadTimes
@@ -115,7 +116,7 @@ def _planned(snapshot: Snapshot, query: NewPurchase, supplier: str, notes: list[
     )
     if plan.out_of_date:
         raise BadRequest(
-            f"Nothing was ordered: the orders end on {snapshot.last_covered_day}, too long ago to buy from "
+            f"Nothing was ordered: the orders end on {last_sales_day(snapshot)}, too long ago to buy from "
             f"the plan. Import fresh orders and stock, or give {argument('lines')} to order anyway."
         )
     quantities = {line.product_id: line.quantity for line in plan.lines if line.quantity}

@@ -121,7 +121,7 @@ def test_a_margin_that_falls_is_told_with_what_it_cost():
     assert item.title == "The margin of Article BOWL fell to 29%" and item.detail.endswith("it was 50%.")
     week = [x.lines[0] for x in orders if (TODAY - x.placed_at.date()).days <= 7]
     units = sum(each.quantity for each in week if each.item.sku == "BOWL")
-    assert item.money_at_stake == pytest.approx(units * (21 / 2 - 6), abs=0.01)
+    assert item.money_at_stake == pytest.approx(units * (30 - 21), abs=0.01)
 
 
 def test_returns_that_rise_are_told_and_one_big_return_is_not():
@@ -148,10 +148,81 @@ def test_a_channel_whose_export_is_behind_is_named_and_drags_nothing_else_down()
     [item] = briefing.items
     assert (item.kind, item.channel) == ("stopped", "amazon") and "import a newer one" in item.next_step
     assert briefing.week.verdict == "as_expected"
-    assert any("leave out the amazon channel" in note for note in briefing.notes)
+    assert any("Nothing is expected of the amazon channel" in note for note in briefing.notes)
 
 
 def test_a_day_of_small_orders_is_not_blamed_on_the_checkout():
     briefing = briefed(*steady_orders(70, price=lambda sku, ago: 0.1 if ago == 1 else 1))
     [low] = [item for item in briefing.items if item.kind == "sales"]
     assert low.next_step.startswith("The number of orders was within its usual range")
+
+
+def test_a_day_without_orders_is_an_alarm_though_the_shop_has_had_holidays():
+    goods = {"A": (25, 20), "B": (25, 20)}
+    briefing = briefed(*steady_orders(200, 0, goods, lambda _, ago: ago not in (1, 36, 116, 181), ends=0))
+    assert briefing.day.verdict == "below" and briefing.day.low > 0
+    assert briefing.items[0].next_step == "Check that the shop and its checkout work."
+
+
+@pytest.mark.parametrize("factor", [0, 5])
+def test_a_best_sellers_move_is_no_news_of_the_others(factor):
+    goods = {"HERO": (20, 25), "B": (10, 20), "C": (10, 20)}
+    orders = steady_orders(100, 0, goods, lambda sku, ago: factor if sku == "HERO" and ago <= 7 else 1)
+    assert {item.product_id for item in briefed(*orders).items} == {None, "HERO"}
+
+
+def test_a_renamed_channel_or_sku_has_not_stopped():
+    def renamed(each):
+        if (TODAY - each.placed_at.date()).days > 5:
+            return each
+        [sold] = each.lines
+        item = sold.item._replace(sku="MUG-01") if sold.item.sku == "MUG" else sold.item
+        return replace(each, channel="Online Store", lines=[replace(sold, item=item)])
+
+    assert briefed(*map(renamed, steady_orders())).items == []
+
+
+@pytest.mark.parametrize("behind", [1, 3])
+def test_the_week_holds_what_a_silent_channel_did_sell(behind):
+    market = steady_orders(100, 1, {"LAMP": (30, 20)}, ends=1 + behind, channel="amazon")
+    briefing = briefed(*(orders := [*steady_orders(100), *market]))
+    assert [item.channel for item in briefing.items] == ["amazon"]
+    assert briefing.week.orders == sum((TODAY - each.placed_at.date()).days <= 7 for each in orders)
+    assert briefing.week.verdict == briefing.day.verdict == "as_expected"
+
+
+@pytest.mark.parametrize(
+    ("channel", "on_weekdays"),
+    [("pos", (2, 2, 2, 2, 2, 0, 0)), ("pos", (0, 0, 0, 0, 0, 4, 0)), ("web", (0, 0, 0, 0, 2, 2, 0))],
+)
+def test_what_sells_on_some_weekdays_only_has_not_stopped_on_the_others(channel, on_weekdays):
+    goods = {"CAKE": (10, 30), "MUG": (4, 20)}
+    some_days = steady_orders(150, 3, goods, lambda _, ago: on_weekdays[ago % 7], channel=channel)
+    shop = shop_with(*steady_orders(), *(replace(each, number=f"X{each.number}") for each in some_days))
+    with shop._reading(600) as snapshot:
+        days = [TODAY - timedelta(ago) for ago in range(1, 64)]
+        alarms = [bool(Changes(History.up_to(snapshot, day)).items) for day in days]
+    assert sum(alarms) < len(alarms) / 20
+
+
+def test_one_bulk_order_does_not_swell_what_a_stop_costs():
+    bulk = order("bulk", f"{TODAY - timedelta(30)}T12:00", line("MUG", 2_000, 20), channel="web")
+    [stop] = [x for x in briefed(*steady_orders(pace=stopping("MUG")), bulk).items if x.kind == "stopped"]
+    assert stop.money_at_stake < 1.7 * 360
+
+
+def test_a_mistyped_price_is_told_where_no_cost_is_known():
+    briefing = briefed(*steady_orders(price=lambda sku, ago: 0.1 if sku == "MUG" and ago <= 7 else 1))
+    [item] = [each for each in briefing.items if each.product_id]
+    assert item.title == "Article MUG sold for 90% less than usual" and "average_price" in item.how
+    assert "margins, as the best sellers have no cost" in briefing.notes[0]
+
+
+def test_orders_that_lack_a_rate_are_no_fall_in_sales():
+    def abroad(each):
+        is_left_out = (TODAY - each.placed_at.date()).days <= 3 and each.lines[0].item.sku == "MUG"
+        return replace(each, currency="VND" if is_left_out else "USD")
+
+    briefing = briefed(*map(abroad, steady_orders()))
+    assert briefing.items == [] and briefing.day.verdict is None
+    assert any(note.startswith("Left out") for note in briefing.notes)

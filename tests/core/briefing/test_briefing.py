@@ -7,6 +7,7 @@ import pytest
 
 import tango_core
 from tango_core.fulfillment.models import FlaggedQuery
+from tango_core.planning.models.forecast import ForecastQuery
 from tango_core.planning.models.plan import PlanQuery
 from tango_core.sales.models import SalesReportQuery
 from tests.core.briefing.steady import RANGE, TODAY, briefed, kinds, steady_orders
@@ -63,6 +64,23 @@ def test_stale_data_is_an_item_with_what_is_missing_and_no_fall_in_sales():
     assert (item.title, item.money_at_stake) == ("The data is 6 days old", 5 * 200)
     assert briefing.headline == "The data is 6 days old, so this is not today's news."
     assert briefing.day.title != "Yesterday" and briefing.week.verdict == "as_expected"
+
+
+@pytest.mark.parametrize(("ago", "quantity"), [(1, -1), (-60, 1)])
+def test_a_late_credit_note_or_a_date_in_the_future_does_not_freshen_the_data(ago, quantity):
+    stray = order("stray", f"{TODAY - timedelta(ago)}T12:00", line("MUG", quantity, 20))
+    shop = shop_with(*regular(ends=10), stray)
+    assert [item.title for item in shop.briefing().items] == ["The data is 10 days old"]
+    [mug] = shop.forecast_demand(ForecastQuery(days=30)).forecasts
+    assert mug.expected_units == pytest.approx(300, rel=0.05)
+
+
+def test_a_day_that_the_data_lacks_is_not_called_quiet_unless_the_shop_is_closed_on_it():
+    assert briefed(*regular(ends=2)).headline.startswith("The data has no order of yesterday")
+    weekdays = [each for each in regular() if (TODAY - each.placed_at.date()).days % 7 not in (1, 2)]
+    assert briefed(*weekdays, name="closed").headline.startswith("A quiet day")
+    morning = briefed(*regular(ends=2), order("early", f"{YESTERDAY}T09:00"), name="cut")
+    assert morning.headline.startswith("The data ends early yesterday")
 
 
 def test_nothing_is_to_be_ordered_from_data_that_is_months_old_whatever_the_stock_count():
