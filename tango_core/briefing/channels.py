@@ -18,7 +18,7 @@ _BY_CHANCE = 0.002
 # After that a note is enough. Its orders stay out for as long as they would raise what is expected.
 _NEWS_FOR_DAYS, _LEFT_OUT_FOR_DAYS = 14, BEFORE_DAYS + 7
 # A channel has leapt at this many times its usual orders, if that is also 4 standard deviations.
-_LEAP = 2.5
+_LEAP, _LEAST_TAKEN_OVER = 2.5, 4
 
 
 class SilentChannels:
@@ -66,9 +66,12 @@ class SilentChannels:
 def _was_taken_over(stop: Stop, orders: Floats) -> bool:
     """A channel that is renamed, or replaced by a new app, goes on as a leap of another."""
     days = stop.silent_days
-    since, usual = orders[:, -days:].sum(axis=1), orders[:, -days - BEFORE_DAYS : -days].mean(axis=1) * days
+    # On any day so far, since a quiet week later on does not undo it.
+    since, passed = orders[:, -days:].cumsum(axis=1), np.arange(1, days + 1)
+    usual = orders[:, -days - BEFORE_DAYS : -days].mean(axis=1, keepdims=True) * passed
     has_leapt = (since > _LEAP * usual) & (since - usual > 4 * np.sqrt(usual))
-    return bool(np.any(has_leapt & (since - usual > stop.orders_missed / 4)))
+    fills_in = since - usual > np.maximum(stop.orders_missed * passed / days / 4, _LEAST_TAKEN_OVER)
+    return bool(np.any(has_leapt & fills_in))
 
 
 def _named(channel: str | None) -> str:
