@@ -64,7 +64,7 @@ def briefing(snapshot: Snapshot) -> Briefing:
     header["notes"] = [note for note in header["notes"] if not is_stale or note != snapshot.stale_note]
     return Briefing(
         **header,
-        headline=_headline(items, outcomes.day.verdict is not None, _unseen(snapshot, outcomes)),
+        headline=_headline(items, outcomes.are_usual, _unseen(snapshot, outcomes)),
         is_quiet=not items,
         judged_on="sales" if outcomes.in_money else "orders",
         day=outcomes.day,
@@ -96,7 +96,7 @@ def _ranked(items: list[Item]) -> list[Item]:
     return sorted(items, key=stake, reverse=True)
 
 
-def _headline(items: list[Item], sales_are_judged: bool, unseen: str = "") -> str:
+def _headline(items: list[Item], sales_are_usual: bool, unseen: str = "") -> str:
     if stale := next((item for item in items if item.kind == "stale_data"), None):
         return f"{stale.title}, so this is not today's news."
     if items:
@@ -104,7 +104,7 @@ def _headline(items: list[Item], sales_are_judged: bool, unseen: str = "") -> st
         return f"{things} a look. {items[0].title}. {unseen}".strip()
     if unseen:
         return f"{unseen} Nothing else needs you."
-    return f"A quiet day: {'sales are as usual, and ' if sales_are_judged else ''}nothing needs you."
+    return f"A quiet day: {'sales are as usual, and ' if sales_are_usual else ''}nothing needs you."
 
 
 def _unseen(snapshot: Snapshot, outcomes: Outcomes) -> str:

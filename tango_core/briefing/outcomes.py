@@ -38,6 +38,11 @@ class Outcomes:
         self.days = [self._outcome(1, back) for back in range(min(_CHART_DAYS, known))][::-1]
         self.day, self.week = self._stretch(1), self._stretch(7) if known >= 7 else None
 
+    @property
+    def are_usual(self) -> bool:
+        of_week = self.week.verdict if self.week else None
+        return self.day.verdict == "as_expected" and of_week in (None, "as_expected")
+
     def ahead(self, days: int) -> float | None:
         """The sales in minor units, or else the orders, that the next days would usually bring."""
         week, orders = self._of[7].expected[-1], self._shop.orders[-_WEEKDAYS_FROM:]
@@ -46,12 +51,21 @@ class Outcomes:
         return float(week * by_weekday(orders, days).sum() / by_weekday(orders, 7).sum())
 
     def items(self) -> Iterator[Item]:
-        of_week = self.week.verdict if self.week else None
+        of_week = self.week.verdict if self.week and not self._is_one_days_doing() else None
         if self.week and of_week in ("above", "below"):
             yield self._item(self.week, 7)
         # A day that only goes the way of its week is the same news.
         if self.day.verdict in ("above", "below") and self.day.verdict != of_week:
             yield self._item(self.day, 1)
+
+    def _is_one_days_doing(self) -> bool:
+        """A closed day or a bulk order is news on the next morning, and not for a week."""
+        day, week = self._of[1], self._of[7]
+        strays = np.nan_to_num(day.actual - day.expected)[-7:]
+        oddest = int(np.abs(strays).argmax())
+        return bool(week.low[-1] <= week.actual[-1] - strays[oddest] <= week.high[-1]) and (
+            self.days[oddest - 7].verdict in ("above", "below")
+        )
 
     def _outcome(self, days: int, back: int = 0) -> Outcome:
         period = Period.ending_on(self._last_day - back * ONE_DAY, days)

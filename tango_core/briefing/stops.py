@@ -36,7 +36,8 @@ def stops(sold: Sold, shop_orders: Floats, by_chance: float, shortest: int, long
         days = int(silent[row])
         before, since = slice(-days - BEFORE_DAYS, -days), shop_orders[-days:]
         own, others = sold.orders[row, before], (shop_orders - sold.orders[row])[before]
-        if np.count_nonzero(own) < _LEAST_SELLING_DAYS:
+        open_days = np.count_nonzero(by_weekday((own + others > 0) * 1.0, days) >= 0.5)
+        if np.count_nonzero(own) < _LEAST_SELLING_DAYS or open_days < shortest:
             continue
         if min(_luck(own, others, since), _luck_by_day(own, others, since)) < allowance[row]:
             # At its usual pace, or at less if the whole shop has slowed down.

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from typing import Literal
 
+import numpy as np
+
+from tango_core.accounts.coded import Flags
 from tango_core.checklist.models import Checklist, Missing, Progress
 from tango_core.checklist.product_facts import Part, ProductFacts
 from tango_core.domain.advice import SET_COST
 from tango_core.domain.calendar import named_period
 from tango_core.domain.cost_rules import COST_LINES
-from tango_core.domain.periods import Period
+from tango_core.domain.periods import Period, day_from, day_number
 from tango_core.domain.replies import Dates
 from tango_core.profit.gaps import COST_WORDS
 from tango_core.profit.models import ProfitQuery
-from tango_core.profit.report import profit_report
+from tango_core.profit.report import Profit, profit_report
 from tango_core.sales.caveats import NO_ORDERS, left_out_notes
 from tango_core.sales.query import Selection, totals_of
 from tango_core.store.snapshot import Snapshot
@@ -54,6 +57,7 @@ def checklist(snapshot: Snapshot) -> Checklist:
 
 def _other_costs(snapshot: Snapshot, period: Period) -> Iterator[Part]:
     coverage = profit_report(snapshot, ProfitQuery(start=period.start, end=period.end)).cost_coverage
+    covered = Profit(snapshot, period).months.covered
     for category, name in _OTHER_COSTS.items():
         line, words = getattr(coverage, COST_LINES[category]), COST_WORDS[category]
         known = None if line.missing_percent is None else round(100 - line.missing_percent, 1)
@@ -63,9 +67,23 @@ def _other_costs(snapshot: Snapshot, period: Period) -> Iterator[Part]:
             sales=line.missing_sales,
             consequence=f"Profit is shown before {words}, so it may be too high.",
             rule=category,
+            days=_days_without(snapshot, covered[category]),
         )
         progress = Progress(fact=category, known_percent=known, is_complete=not line.missing_sales)
         yield Part(progress, [gap] if line.missing_sales else [])
+
+
+def _days_without(snapshot: Snapshot, covered: Flags) -> list[Dates]:
+    """A rule for all days would add to what is there. The last ends with its month, as bills may follow."""
+    if not (covered.any() and snapshot.order_days):
+        return []
+    first, last = day_number(snapshot.order_days[0].replace(day=1)), day_number(snapshot.latest_day)
+    edges = np.flatnonzero(np.diff(~covered[first : last + 1], prepend=False, append=False)) + first
+    month_end = (np.datetime64(snapshot.latest_day, "M") + 1).astype("M8[D]").item()
+    return [
+        Dates(start=day_from(start), end=month_end if end > last else day_from(end))
+        for start, end in edges.reshape(-1, 2).tolist()
+    ]
 
 
 def _notes(snapshot: Snapshot, period: Period, has_costs: bool) -> Iterator[str]:
@@ -75,5 +93,5 @@ def _notes(snapshot: Snapshot, period: Period, has_costs: bool) -> Iterator[str]
         if earlier["lines_without_cost"]:
             yield (
                 f"Some goods that sold only before {period.start} have no cost, so profit is unknown for "
-                f"those days. {SET_COST} estimates them, with a rule for goods."
+                f"those days. A rule for goods estimates them: {SET_COST}."
             )

@@ -27,6 +27,7 @@ class Missing(Model):
     consequence: str = Field(description="What Tango's answers lack meanwhile.")
     product_count: int | None = None
     rule: RuleCategory | None = None
+    days: list[Dates] = Field([], description="Where other days have a bill or a rule, those that lack one.")
     suppliers: list[str] = Field([], description="As many as one change can take.")
     products: list[Lacking] = Field([], description="As many as one change can take.")
 

@@ -72,7 +72,7 @@ def customer_report(snapshot: Snapshot, query: CustomerQuery) -> CustomerReport:
         _add_value(snapshot, report, customer_value(snapshot, history, period, query.limit))
     elif query.section == "value":
         report.notes.append(
-            f"No product has a cost, so what a customer brings in is unknown. {SET_COST} can estimate costs."
+            f"No product has a cost, so what a customer brings in is unknown. To estimate costs: {SET_COST}."
         )
     return report
 

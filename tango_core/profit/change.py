@@ -1,7 +1,8 @@
 """Splits a change in profit into the change in sales and in each cost."""
 
+from tango_core.domain.cost_rules import COST_LINES
 from tango_core.domain.errors import BadRequest
-from tango_core.domain.fields import PROFIT_LINES
+from tango_core.domain.fields import MEASURES, PROFIT_LINES
 from tango_core.profit.gaps import FOR_GAPS
 from tango_core.profit.report import Profit
 from tango_core.sales.change import Explained, periods_compared
@@ -44,7 +45,12 @@ def explain_change(snapshot: Snapshot, query: ChangeQuery) -> SalesChange:
             setattr(reply.parts, line, snapshot.money(sign * (now[name] - before[name])))
     reply.current.profit, reply.previous.profit = (snapshot.money(each[query.measure]) for each in totals)
     if query.measure != "gross_profit":
-        if any(bool(gaps[0].missing[name]) != bool(sales) for name, sales in gaps[1].missing.items()):
-            reply.notes.append("A cost is known in only one of the periods, so its part is no real change.")
+        lacks, lacked = (each.missing for each in gaps)
+        lines = [line for name, line in COST_LINES.items() if bool(lacks[name]) != bool(lacked[name])]
+        uneven = [line for line in lines if getattr(reply.parts, line)]
+        if uneven:
+            reply.known_in_one_period = uneven
+            names = ", ".join(MEASURES[line].title.lower() for line in uneven)
+            reply.notes.insert(0, f"Known in only one of the periods, and so no real change: {names}.")
         reply.notes += [note for note in gaps[0].notes() if note not in reply.notes]
     return reply

@@ -23,7 +23,11 @@ from tango_core.store.snapshot import Snapshot
 def sales_report(snapshot: Snapshot, query: SalesReportQuery) -> SalesReport:
     has_margin = any(MEASURES[name].shown == "known" for name in query.shown_measures)
     report = Tabulated(snapshot, query, Form(), ["has_margin", "cost_coverage_percent"] * has_margin)
-    return SalesReport(**report.fields(last=_measure_notes(snapshot, query, report.totals)))
+    reply = SalesReport(**report.fields(last=_measure_notes(snapshot, query, report.totals)))
+    # A margin on part of the units never stands without that part.
+    if has_margin and (known := report.totals.shown("cost_coverage_percent")) is not None:
+        reply.totals = reply.totals.model_copy(update={"cost_coverage_percent": known})
+    return reply
 
 
 class Tabulated:

@@ -1,9 +1,9 @@
 """The sentence that each report leads with, and what the report is about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tango_core.domain.fields import DIMENSIONS, MEASURES
+from tango_core.domain.fields import DIMENSIONS, MEASURES, PUBLIC_MEASURES
 from tango_core.domain.replies import Query, Reply
 from tango_core.domain.text import counted, some_of
 from tango_core.planning.models.inventory import Inventory, InventoryQuery
@@ -65,7 +65,7 @@ def _of_sales_or_profit(query: SalesReportQuery, report: SalesReport | ProfitRep
         return NO_DATA
     if query.measures:
         names = list(dict.fromkeys(query.measures))[:_MEASURES_NAMED]
-        return "In all: " + "; ".join(_figure(report, name) for name in names) + "."
+        return f"In all: {'; '.join(_figure(report, name) for name in names)}{_short_of(report, names)}."
     if isinstance(report, ProfitReport):
         return _of_profit(report)
     totals = report.totals
@@ -88,11 +88,29 @@ def _figure(report: SalesReport | ProfitReport, name: str) -> str:
     return f"{title} {value:,.1f}%" if measure.type == "percent" else f"{title} {value:,}"
 
 
+def _short_of(report: SalesReport | ProfitReport, names: Sequence[str]) -> str:
+    """What the figures of costs leave out."""
+    if isinstance(report, SalesReport):
+        known = report.totals.cost_coverage_percent
+        has_costs = known is not None and any(MEASURES[name].shown == "known" for name in names)
+        return f". Costs and margin cover only {known:g}% of the units" if has_costs else ""
+    of_sales = {name for name, each in PUBLIC_MEASURES.items() if each.shown != "known"}
+    if of_sales | {"gross_profit"} >= set(names):
+        return ""
+    lacking = [MEASURES[name].title.lower() for name, line in report.cost_coverage if line.missing_sales]
+    which = f": {', '.join(lacking)}" if lacking else ""
+    before = [] if report.complete else [f"the costs that Tango lacks{which}"]
+    if any(value for _, value in report.filters) or any(x.field in DIMENSIONS for x in report.where or ()):
+        before.insert(0, "costs that belong to no order, such as rent")
+    return f", before {', and '.join(before)}" if before else ""
+
+
 def _trend(report: SalesReport | ProfitReport, name: str) -> str:
     if not (compared := report.comparison) or (percent := getattr(compared.change_percent, name)) is None:
         return ""
     moved = f"{'up' if percent > 0 else 'down'} {abs(percent):,.1f}% on" if percent else "level with"
-    return f", {moved} {_BASES[compared.basis]}{before_returns(compared.measured_on)}"
+    unlike = before_returns(compared.measured_on)
+    return f", {moved} {_BASES[compared.basis]}" + (f" ({unlike.strip()})" if unlike else "")
 
 
 def _leader(query: SalesReportQuery, report: SalesReport) -> str:
@@ -116,11 +134,8 @@ def _of_profit(report: ProfitReport) -> str:
         return f"Profit is unknown. Net sales were {money(totals.net_sales)}{why}."
     on_sales = f"{money(totals.net_profit)} on net sales of {money(totals.net_sales)}"
     about = "about " if any(line.estimated for _, line in report.cost_coverage) else ""
-    if not report.complete:
-        lacking_costs = [MEASURES[name].title.lower() for name, x in report.cost_coverage if x.missing_sales]
-        which = f": {', '.join(lacking_costs)}" if lacking_costs else ""
-        return f"Net profit was {about}{on_sales}, before the costs that Tango lacks{which}."
-    return f"Net profit was {about}{on_sales}{_trend(report, 'net_profit')}."
+    trend = _trend(report, "net_profit") if report.complete else ""
+    return f"Net profit was {about}{on_sales}{trend}{_short_of(report, ['net_profit'])}."
 
 
 def _of_change(report: SalesChange) -> str:
@@ -131,6 +146,11 @@ def _of_change(report: SalesChange) -> str:
         return NO_DATA
     if report.change_percent is None and coverage != ("full", "full"):
         return "Tango cannot tell what changed, as the data misses much of one period."
+    if uneven := report.known_in_one_period:
+        change = round(report.change - sum(getattr(report.parts, name) for name in uneven), 3)
+        moved = f"{'rose' if change > 0 else 'fell'} by {money(abs(change))}" if change else "did not change"
+        names = ", ".join(map(formats.spaced, uneven))
+        return f"{what} {moved}, leaving out what is known in only one of the periods: {names}."
     if not report.change:
         return f"{what} did not change."
     share = "" if report.change_percent is None else f" ({abs(report.change_percent):,.1f}%)"

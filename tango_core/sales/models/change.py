@@ -81,6 +81,7 @@ class SalesChange(Reply):
     change: float = Field(description="In `measure`. `parts` add up to it, as does each kind of driver.")
     change_percent: float | None
     parts: Parts
+    known_in_one_period: list[str] | None = unless_none("Costs in `parts` that are no real change.")
     price_parts: PriceParts
     fees_in_mix: float = Field(
         description="The part of `productMix` that is postage, fees and tips per order."

@@ -1,13 +1,16 @@
 """The forms that add and remove a rule for a cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tango_core import BadRequest, Shop, ShopBusy
 from tango_core.domain.cost_rules import RuleCategory
+from tango_core.domain.replies import Dates
+from tango_core.domain.text import some_of
 from tango_core.profit.models import Rule, Rules, RulesQuery
 from tango_desktop.dashboard.dialogs.fields import AmountField, DayField, Field
 from tango_desktop.dashboard.dialogs.form import Form
+from tango_desktop.display import formats
 from tango_desktop.display.cost_rules import RULE_COLUMNS, rule_about
 from tango_desktop.server.arguments import checked
 
@@ -49,16 +52,19 @@ def rule_form(shop: Shop, then: Callable[[Rules], object]) -> Form[Rules]:
 
 
 def estimate_form(
-    shop: Shop, title: str, category: RuleCategory, then: Callable[[Rules], object]
+    shop: Shop, title: str, category: RuleCategory, days: Sequence[Dates], then: Callable[[Rules], object]
 ) -> Form[Rules]:
-    """A rule for all orders and all days."""
+    """A rule for all orders, on those days or else on all."""
 
     def save(**typed: Any) -> Rules:
         if all(amount is None for amount in typed.values()):
             raise BadRequest("Enter an amount, or 0 if there is no such cost.")
-        return shop.set_costs(checked(RulesQuery, {"rules": [typed | {"category": category}]}))
+        spans = [{"from": each.start, "to": each.end} for each in days] or [{}]
+        rules = [typed | span | {"category": category} for span in spans]
+        return shop.set_costs(checked(RulesQuery, {"rules": rules}))
 
-    about = "An estimate, for past sales too. The Profit screen lists it among its rules."
+    when = f"the days that have none: {some_of(map(formats.span, days))}" if days else "past sales too"
+    about = f"An estimate, for {when}. The Profit screen lists it among its rules."
     return Form(title, _AMOUNTS[category], save, "Save", then, about)
 
 

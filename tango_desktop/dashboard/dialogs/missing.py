@@ -20,7 +20,7 @@ Saved = Callable[[Sequence[str]], object]
 
 def missing_form(shop: Shop, missing: Missing, currency: str, saved: Saved) -> Form[Any]:
     if missing.rule:
-        return estimate_form(shop, missing.name, missing.rule, lambda done: saved(done.notes))
+        return estimate_form(shop, missing.name, missing.rule, missing.days, lambda done: saved(done.notes))
     if missing.fact == "cost":
         return _costs_form(shop, missing, currency, saved)
     return (_counts_form if missing.fact == "stock" else _lead_time_form)(shop, missing, saved)

@@ -226,3 +226,13 @@ def test_orders_that_lack_a_rate_are_no_fall_in_sales():
     briefing = briefed(*map(abroad, steady_orders()))
     assert briefing.items == [] and briefing.day.verdict is None
     assert any(note.startswith("Left out") for note in briefing.notes)
+
+
+def test_a_bulk_order_is_news_for_a_day_and_not_for_a_week():
+    def with_bulk(ago):
+        bulk = order("bulk", f"{TODAY - timedelta(ago)}T12:00", line("TRAY", 500, 15), channel="web")
+        return briefed(*steady_orders(), bulk, name=f"ago{ago}")
+
+    assert with_bulk(1).items[0].title.startswith("Yesterday: ")
+    later = with_bulk(3)
+    assert later.week.verdict == "above" and later.headline == "A quiet day: nothing needs you."

@@ -49,8 +49,8 @@ def two_months():
         ),
         (
             "profit --product A",
-            "Net profit was $384.00 on net sales of $400.00, before the costs that Tango lacks: "
-            "shipping cost, fees, ad spend, other expenses.",
+            "Net profit was $384.00 on net sales of $400.00, before costs that belong to no order, such as "
+            "rent, and the costs that Tango lacks: shipping cost, fees, ad spend, other expenses.",
         ),
         ("change --from 2025-01-01 --to 2025-02-01", "Tango cannot tell what changed"),
         ("customers", "3 customers ordered, 1 of them (33.3%) more than once."),
@@ -154,3 +154,21 @@ def test_a_column_that_was_asked_for_is_never_dropped(monkeypatch):
     by_product = tango_here("report", "--group-by", "product", "--measures", asked).stdout
     table = by_product[by_product.index("By product") : by_product.index("Totals")]
     assert table.count("1,234,567.00") == 5 and "unknown" in table and "continued" in table
+
+
+def test_a_margin_on_some_of_the_units_says_so(two_months):
+    assert lead("report", "--measures", "margin").startswith(
+        "In all: margin $384.00. Costs and margin cover only 80% of the units."
+    )
+
+
+def test_a_profit_says_what_it_leaves_out(two_months):
+    tango_here("cost", "goods", "--percent", "50")
+    assert "before the costs that Tango lacks: " in lead("report", "profit", "--measures", "net_profit")
+
+
+def test_a_cost_that_only_one_period_has_is_no_cause_of_a_change(two_months):
+    tango_here("cost", "goods", "--percent", "50")
+    tango_here("cost", "rent", "--per-month", "2000", "--from", "2025-02-01")
+    said = lead("report", "change", "--from", "2025-02-01", "--to", "2025-03-01", "--measure", "net_profit")
+    assert said.startswith("Net profit rose by $50.00, leaving out what is known in only one of the periods")

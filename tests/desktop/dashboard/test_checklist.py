@@ -6,6 +6,7 @@ from tango_core.planning.models.plan import PlanQuery
 from tests.calls import ask
 from tests.core.checklist.shops import shop_with_gaps
 from tests.desktop.dashboard.pilot import SMALL, dashboard
+from tests.records import line, order, product, shop_with
 
 pytestmark = pytest.mark.anyio
 
@@ -54,6 +55,21 @@ async def test_estimates_make_the_profit_known():
         assert "a rule estimates the rest" in merchant.text and "Fees ✓" in merchant.text
     totals = ask("profit_report", period="last_12_months")["totals"]
     assert (totals["costOfGoods"], totals["fees"]) == (120 + 60 + 0.4 * 550, 21)
+
+
+async def test_rent_is_estimated_only_for_the_months_that_have_none():
+    shop_with(*(order(month, f"2026-0{month}-15", line("A")) for month in (1, 2, 3)), product("A", cost=1))
+    ask("set_costs", rules=[{"category": "other", "name": "rent", "per_month": 500, "from": "2026-02-01"}])
+    async with dashboard("data", SMALL) as merchant:
+        await merchant.click("What is missing")
+        await choose(merchant, "Rent and other expenses")
+        assert "the days that have none" in merchant.text
+        await merchant.submit(per_month=400)
+    rents = [
+        ask("profit_report", from_=f"2026-0{month}-01", to=f"2026-0{month + 1}-01")["totals"]["otherExpenses"]
+        for month in (1, 2)
+    ]
+    assert rents == [400, 500]
 
 
 async def test_a_count_and_lead_times_reach_the_buy_list():
