@@ -72,6 +72,7 @@ from tango_core.store.journal import Begin, Change, ChangeKind, changing
 from tango_core.store.links import Link, read_links
 from tango_core.store.loader import Progress
 from tango_core.store.memo import Memo
+from tango_core.store.shop_settings import MAPPED, setting_of
 from tango_core.store.snapshot import Snapshot
 from tango_core.storefront.checkout import place_shopper_order, refuse_a_real_shop
 from tango_core.storefront.models import PlacedOrder, ShopperOrder
@@ -113,9 +114,13 @@ class Shop:
         paged: bool = False,
         notes: Sequence[str] = (),
         access: Callable[[], Access] | None = None,
+        unmap: Callable[[Any], None] | None = None,
     ) -> None:
-        """`notes` go into every reply. `access` opens the workspace."""
-        self._access = access
+        """`notes` go into every reply. `access` opens the workspace.
+
+        `unmap` takes back an undone import's mappings of columns, which are kept outside the shop.
+        """
+        self._access, self._unmap = access, unmap
         self._notes = notes
         self.name = name
         self._database = database
@@ -289,13 +294,19 @@ class Shop:
     def undo(self, change_id: int | None = None, imports_unasked: bool = True) -> Changed:
         """Takes back the given change or the latest, and says which it was."""
         with self._changing("undo", LONG_WAIT_SECONDS) as (_, change):
-            undo(change, change_id, imports_unasked)
+            mapped = setting_of(change.connection, MAPPED, undo(change, change_id, imports_unasked))
+        if mapped and self._unmap:
+            self._unmap(mapped)
         return self._changed(change)
 
     def load(
-        self, sources: Sequence[Source], currency: str | None = None, progress: Progress | None = None
+        self,
+        sources: Sequence[Source],
+        currency: str | None = None,
+        progress: Progress | None = None,
+        remember: Callable[[Change], None] | None = None,
     ) -> ImportSummary:
-        """Imports the sources as one change, and sums up what came in."""
+        """Imports the sources as one change, which `remember` may add to, and sums up what came in."""
         with self._database.writing(LONG_WAIT_SECONDS) as connection:
             if self._snapshot(connection).demo:
                 cause = f"'{self.name}' holds demo data."
@@ -304,6 +315,8 @@ class Shop:
                 )
             with changing(connection, "import", self._actor) as change:
                 imported = imports.run_import(change, sources, currency, progress)
+                if remember:
+                    remember(change)
             return imports.import_summary(self._snapshot(connection), sources, imported, currency)
 
     def add_link(self, link: Link, before_commit: Callable[[], object]) -> None:

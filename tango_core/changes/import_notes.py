@@ -32,6 +32,7 @@ def import_notes(snapshot: Snapshot, loaded: Loaded, currency: str | None) -> It
     yield from _currency_notes(snapshot, loaded.currency_before, currency)
     yield from left_out_notes(snapshot, snapshot.extent.foreign_currency, snapshot.extent.unpriced)
     yield from converted_notes(snapshot, snapshot.extent.converted)
+    yield from loaded.orders.change.notes
     if repeated := loaded.orders.outcomes["repeated"]:
         yield f"The files overlap by {counted(repeated, 'order')}. Each counts once."
     for remark, numbers in loaded.orders.remarks.items():

@@ -29,8 +29,8 @@ def journal(snapshot: Snapshot, limit: int) -> Journal:
     return Journal(**snapshot.header(), changes=entries)
 
 
-def undo(change: Change, change_id: int | None, imports_unasked: bool = True) -> None:
-    """Without `imports_unasked`, an import is taken back only by its number."""
+def undo(change: Change, change_id: int | None, imports_unasked: bool = True) -> int:
+    """Says which it was. Without `imports_unasked`, an import is taken back only by its number."""
     connection = change.connection
     blockers = dict(_blockers(connection))
     if change_id is None and not blockers:
@@ -51,6 +51,7 @@ def undo(change: Change, change_id: int | None, imports_unasked: bool = True) ->
         )
     take_back(change, entry.id)
     change.summary = f"Undid change {entry.id}: {entry.summary}"
+    return int(entry.id)
 
 
 def _entry(connection: Connection, change_id: int) -> Row[*tuple[Any, ...]]:

@@ -323,6 +323,13 @@ class SourceLog:
     lookalikes: Lookalikes | None = None
     # The same about one kind alone: "numbers" or "payments".
     lookalikes_of: dict[str, Lookalikes] = field(default_factory=dict)
+    # The start of `name`, where that tells it from another file of this import.
+    folder: str = ""
+
+    @property
+    def own_name(self) -> str:
+        """The same in every import, whatever files come with it."""
+        return self.name.removeprefix(self.folder)
 
 
 class Source(Protocol):

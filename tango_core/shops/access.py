@@ -15,6 +15,7 @@ from tango_core.shops import locations, registry, servers
 from tango_core.shops.backups import save_backup
 from tango_core.shops.databases import database_of, holds_a_shop, provide_tables
 from tango_core.shops.leftovers import clear_leftovers
+from tango_core.shops.mappings import take_back_mappings
 from tango_core.shops.new_shop import holding, new_shop
 from tango_core.shops.settings import DEMO, read_settings
 from tango_core.shops.workspace_copies import workspace_if_sound
@@ -49,7 +50,8 @@ def open_shop(
     settings = read_settings()
     name = registry.active_shop_name(settings) if name is None else registry.resolve(name)
     access = partial(access_to, name, user, read_only, config_dir)
-    return Shop(name, open_database(name, read_only), actor, settings.show_emails, paged, access=access)
+    database = open_database(name, read_only)
+    return Shop(name, database, actor, settings.show_emails, paged, access=access, unmap=take_back_mappings)
 
 
 def open_database(name: str, read_only: bool = False) -> Database:

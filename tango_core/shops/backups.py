@@ -1,23 +1,19 @@
 """A backup is one SQLite file, in the shop's folder under `backups` unless the merchant names a place.
 
-It is the shop's own tables, and one more that holds its `Extras`.
+It is the shop's own tables, and one more that holds its workspace.
 """
 
 import os
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
-
-from pydantic import TypeAdapter
+from typing import Literal
 
 from tango_core.domain.errors import BadRequest, NotAllowed
 from tango_core.shops import locations, registry
-from tango_core.shops.answers import remembered_answers
 from tango_core.shops.databases import database_of
 from tango_core.shops.workspace_copies import UNREADABLE, workspace_if_sound, workspace_in, workspace_of
 from tango_core.shops.workspaces import WORKSPACE_FILE
-from tango_core.sources.files.options import Answers
 from tango_core.store import schema
 from tango_core.store.attachments import attach, attachments_of
 from tango_core.store.database import Database
@@ -26,15 +22,6 @@ from tango_core.workspace.stores.contents import Contents
 from tango_core.workspace.stores.sql import SqlStore
 
 Occasion = Literal["before-upgrade", "before-sync", "before-restore", "before-removal"]
-_ANSWERS = TypeAdapter(dict[str, Answers])
-
-
-class Extras(NamedTuple):
-    """What a shop keeps outside its tables."""
-
-    # None where it is not known.
-    workspace: Contents | None
-    answers: dict[str, Answers]
 
 
 def back_up(name: str | None = None, to: Path | None = None) -> Path:
@@ -54,7 +41,7 @@ def back_up(name: str | None = None, to: Path | None = None) -> Path:
     except UNREADABLE as error:
         workspace, fault = None, error
     try:
-        write_backup(database, Extras(workspace, remembered_answers(name)), path)
+        write_backup(database, workspace, path)
     except OSError as error:
         raise NotAllowed(f"Cannot write {path} ({error.strerror}). Choose another place.") from error
     if fault:
@@ -65,8 +52,7 @@ def back_up(name: str | None = None, to: Path | None = None) -> Path:
 def save_backup(name: str, database: Database, occasion: Occasion) -> Path:
     """A workspace that cannot be read is left out, and is then the caller's to keep."""
     with locations.folder_faults():
-        extras = Extras(workspace_if_sound(name, database), remembered_answers(name))
-        write_backup(database, extras, path := backup_path(name, occasion))
+        write_backup(database, workspace_if_sound(name, database), path := backup_path(name, occasion))
     return path
 
 
@@ -74,20 +60,18 @@ def backup_path(name: str, occasion: Occasion) -> Path:
     return locations.private_dir("backups", name) / _file_name(name, occasion)
 
 
-def write_backup(database: Database, extras: Extras, path: Path) -> None:
-    texts = {"answers": _ANSWERS.dump_json(extras.answers).decode()}
-    if extras.workspace:
-        texts["workspace"] = extras.workspace.to_json()
+def write_backup(database: Database, workspace: Contents | None, path: Path) -> None:
+    texts = {"workspace": workspace.to_json()} if workspace else {}
     with saving_copy(database, path) as copy, copy.writing() as connection:
         attach(connection, texts)
 
 
-def extras_in(backup: Database, path: Path) -> Extras:
+def saved_workspace(backup: Database, path: Path) -> Contents | None:
+    """None where it is not known."""
     with backup.reading() as connection:
         texts = attachments_of(connection)
     try:
-        workspace = Contents.from_json(texts["workspace"]) if "workspace" in texts else _set_aside_with(path)
-        return Extras(workspace, _ANSWERS.validate_json(texts.get("answers", "{}")))
+        return Contents.from_json(texts["workspace"]) if "workspace" in texts else _set_aside_with(path)
     except (ValueError, KeyError, TypeError):
         raise BadRequest(f"Nothing was restored: {path.name} is damaged.") from None
 

@@ -1,8 +1,9 @@
 """Chooses the shop that an import goes into, and makes it if it is new."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 
 from tango_core.changes.models import ImportSummary
@@ -14,7 +15,7 @@ from tango_core.domain.errors import (
     ShopTooNew,
     ShopUnreachable,
 )
-from tango_core.domain.import_questions import answered, which_shop
+from tango_core.domain.import_questions import Answer, answered, which_shop
 from tango_core.domain.money import UNKNOWN_CURRENCY, currency_code
 from tango_core.domain.records import Source
 from tango_core.domain.text import some_of
@@ -28,7 +29,9 @@ from tango_core.shops.missing_currency import ask_for_the_currency
 from tango_core.shops.new_shop import holding, new_shop
 from tango_core.shops.settings import DEMO
 from tango_core.sources.files import ReadOptions, file_sources
+from tango_core.sources.files.options import check_encoding
 from tango_core.store import schema
+from tango_core.store.journal import Change
 from tango_core.store.loader import Progress
 
 FIRST_SHOP = "my-shop"
@@ -53,12 +56,28 @@ def import_files(
     sources = file_sources(paths, options)
     needs_currency = needs_currency and not answered(options.chosen, "currency")
     summary = import_sources(
-        sources, shop=shop, currency=currency, actor=actor, progress=progress, needs_currency=needs_currency
+        sources,
+        shop=shop,
+        currency=currency,
+        actor=actor,
+        progress=progress,
+        needs_currency=needs_currency,
+        remember=partial(remember_answers, options),
     )
     remember_mappings(options.learned)
-    if options.answers:
-        remember_answers(summary.shop, options.answers)
     return summary
+
+
+def checked_answer(typed: Answer) -> Answer:
+    """Refuses a slip at once, while it can still be corrected."""
+    match typed.topic:
+        case "currency":
+            currency_code(typed.value)
+        case "shop":
+            registry.spelling(typed.value)
+        case "encoding":
+            check_encoding(typed.value)
+    return typed
 
 
 def chosen_shop(options: ReadOptions | None, shop: str | None) -> str | None:
@@ -91,16 +110,17 @@ def import_sources(
     actor: str = "python",
     progress: Progress | None = None,
     needs_currency: bool = False,
+    remember: Callable[[Change], None] | None = None,
 ) -> ImportSummary:
     """All or nothing. A `shop` that does not exist is made; without one, demo data is never the target."""
     currency = currency and currency_code(currency)
     name = registry.spelling(shop) if shop else usual_target()
     with holding(name):
         if registry.find(name):
-            summary = open_shop(name, actor=actor).load(sources, currency, progress)
+            summary = open_shop(name, actor=actor).load(sources, currency, progress, remember)
         else:
             with new_shop(name) as database:
-                summary = (new := Shop(name, database, actor)).load(sources, currency, progress)
+                summary = (new := Shop(name, database, actor)).load(sources, currency, progress, remember)
                 if needs_currency and summary.currency == UNKNOWN_CURRENCY:
                     ask_for_the_currency(new, summary)
 

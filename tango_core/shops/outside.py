@@ -19,6 +19,7 @@ from tango_core.shops.imports import chosen_currency, chosen_shop, likely_target
 from tango_core.shops.settings import read_settings
 from tango_core.shops.workspaces import access_to
 from tango_core.sources.files import ReadOptions, file_sources
+from tango_core.sources.files.options import status_meanings
 from tango_core.sources.files.questions.statuses import UnknownStatuses
 from tango_core.store import schema
 from tango_core.store.database import Database
@@ -63,10 +64,7 @@ class OutsideDatabase:
         if not path.is_file():
             raise UnreadableFile(f"There is no file {path}. Check SHOP_DB_PATH.")
         self._path, self._currency = path.absolute(), currency and currency_code(currency)
-        pairs = (
-            pair.partition("=") for pair in os.environ.get("SHOP_DB_STATUSES", "").split(",") if pair.strip()
-        )
-        self._statuses = {word.strip(): meaning.strip() for word, _, meaning in pairs}
+        self._statuses = status_meanings(os.environ.get("SHOP_DB_STATUSES", ""))
         self._lock = threading.Lock()
         self._read: tuple[Hashable, Database, list[str]] | None = None
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from tango_core.domain.addresses import DatabaseAddress
 from tango_core.domain.errors import ShopDamaged, TangoError
 from tango_core.shops import key_owners, link_secrets, locations, registry, servers
-from tango_core.shops.answers import remembered_answers
-from tango_core.shops.backups import Extras, backup_path, set_aside, set_workspace_aside, write_backup
+from tango_core.shops.backups import backup_path, set_aside, set_workspace_aside, write_backup
 from tango_core.shops.databases import wait_for_writers
 from tango_core.shops.leftovers import clear_leftovers
 from tango_core.shops.models import RemovedShop
@@ -68,7 +67,6 @@ def _remove_files(name: str) -> Path | None:
     path, workspace_folder = locations.shop_file(name), set_workspace_aside(name)
     if not path.parent.exists():
         return None
-    answers = remembered_answers(name)
     try:
         with suppress(ShopDamaged):
             wait_for_writers(path)
@@ -84,7 +82,7 @@ def _remove_files(name: str) -> Path | None:
     try:
         wait_for_writers(folder / path.name)
         backup = backup_path(name, "before-removal")
-        write_backup(SqliteDatabase(folder / path.name), Extras(workspace, answers), backup)
+        write_backup(SqliteDatabase(folder / path.name), workspace, backup)
     except (TangoError, OSError):
         # Files that cannot be copied, being damaged or too large for the disk, are kept as they are.
         return folder

@@ -6,12 +6,11 @@ from pathlib import Path
 from tango_core.domain.errors import BadRequest, NotAllowed, ShopDamaged
 from tango_core.shops import key_owners, locations, registry
 from tango_core.shops.access import open_database
-from tango_core.shops.answers import remember_answers
 from tango_core.shops.backups import (
     backups_of,
-    extras_in,
     save_backup,
     save_workspace_aside,
+    saved_workspace,
     set_aside,
     set_workspace_aside,
 )
@@ -38,7 +37,7 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
     backup = (backup or _latest(name)).absolute()
     saved = SqliteDatabase(backup, read_only=True)
     incoming = _checked(saved, backup)
-    workspace, answers = extras_in(saved, backup)
+    workspace = saved_workspace(saved, backup)
     with holding(name):
         live = database_of(name)
         has_vanished = live.on_server and not holds_a_shop(live)
@@ -66,7 +65,6 @@ def restore(backup: Path | None = None, name: str | None = None, actor: str = "p
                 with ExitStack() as last, new_shop(name) as database:
                     last.enter_context(replacing_workspace(name, database, workspace))
                     copy_over(prepared, database)
-        remember_answers(name, answers)
     return Restored(shop=name, backup=backup, replaced=replaced, replaced_workspace=aside)
 
 

@@ -9,7 +9,6 @@ from tango_core.domain.errors import BadRequest, NotAllowed, TangoError
 from tango_core.domain.text import caseless
 from tango_core.shops import key_owners, locations, registry, servers
 from tango_core.shops.access import open_database, open_shop
-from tango_core.shops.answers import remember_answers, remembered_answers
 from tango_core.shops.backups import set_workspace_aside
 from tango_core.shops.databases import database_at, provide_tables, wait_for_writers
 from tango_core.shops.leftovers import clear_leftovers
@@ -85,8 +84,6 @@ def copy_shop(source: str | None, name: str | None, sandbox: bool = False, actor
             change.summary = f"Copied from {source}"
     if address:
         _distrust_links(name)
-    else:
-        remember_answers(name, remembered_answers(source))
     return name
 
 

@@ -52,7 +52,7 @@ class CostLoader:
         # Two equal charges on one day are two, in every file that has that day.
         self._seen[identity] += 1
         key = f"{identity}-{self._seen[identity]}"
-        self._batch[key] = *cost_facts(cost, self._currency, self._log.name), 0, self._change.id
+        self._batch[key] = *cost_facts(cost, self._currency, self._log.own_name), 0, self._change.id
         if cost.platform == TABLE:
             self._days_of_table.add(days[0])
         if len(self._batch) >= CHUNK:
@@ -77,7 +77,7 @@ class CostLoader:
     def _set_against_earlier_tables(self) -> None:
         connection, first, last = self._change.connection, min(self._days_of_table), max(self._days_of_table)
         of_tables = select(*(costs.c[name] for name in Typed._fields)).where(costs.c.platform == TABLE)
-        is_near = costs.c.day.between(first, last) | (costs.c.file == self._log.name)
+        is_near = costs.c.day.between(first, last) | (costs.c.file == self._log.own_name)
         earlier = list(
             map(Typed._make, fetch_rows(connection, of_tables.where(costs.c.id < self._first_id, is_near)))
         )
@@ -85,8 +85,8 @@ class CostLoader:
             return
         new = list(map(Typed._make, fetch_rows(connection, of_tables.where(costs.c.id >= self._first_id))))
         pairs = described_once(unlisted, new)
-        sheet = [row for row in earlier if row.file == self._log.name]
-        dropped = [row for row in unlisted if row.file == self._log.name and row not in pairs]
+        sheet = [row for row in earlier if row.file == self._log.own_name]
+        dropped = [row for row in unlisted if row.file == self._log.own_name and row not in pairs]
         gone = corrected(sheet, dropped, new, range(first, last + 1))
         self.outcomes.update(new=-len(pairs), unchanged=len(pairs))
         if gone:

@@ -49,6 +49,8 @@ class Change:
         self.actor = actor
         self.id = next_id(connection, tables.changes)
         self.summary = ""
+        # For an import's summary, from the steps that it shares with other changes.
+        self.notes: list[str] = []
         # A later change that shares one of these keeps this one from being undone.
         self.subjects: set[str] = set()
         self.currency: str = connection.execute(select(tables.shop.c.currency)).scalar_one()

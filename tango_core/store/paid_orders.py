@@ -56,6 +56,12 @@ def _are_the_same(change: Change, likely: dict[int, int], answer: Lookalikes | N
         remember_setting(change, _ANSWER, answer)
     elif not (answer := read_setting(change.connection, _ANSWER)) and may_ask:
         raise _undecided(change.connection, likely)
+    elif may_ask and not {*likely, *likely.values()}.isdisjoint(change.order_ids):
+        kind, other = ("the same", "different") if answer == "same" else ("other", "same")
+        change.notes.append(
+            f"As you answered before, Stripe payments that only look like orders count as {kind} sales. If "
+            f"that is wrong, import again with {option('lookalikes', other)}."
+        )
     return answer != "different"
 
 

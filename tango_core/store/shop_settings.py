@@ -15,11 +15,19 @@ if TYPE_CHECKING:
 RATES, COST_RULES = "rates", "cost_rules"
 # The number of the last event is kept, so that a removed one's is not used again.
 STAKES, PLAN_EVENTS, LAST_EVENT = "stakes", "plan_events", "last_plan_event"
+# What was said about files, and the mappings of columns that one import changed.
+ANSWERS, MAPPED = "file_answers", "mapped"
 
 
 def read_setting(connection: Connection, name: str) -> Any:
     values = select(shop_settings.c.value).where(shop_settings.c.name == name, stands(shop_settings))
     return connection.scalar(values.order_by(shop_settings.c.id.desc()).limit(1))
+
+
+def setting_of(connection: Connection, name: str, change_id: int) -> Any:
+    """What that change wrote, even if it is undone."""
+    of_it = (shop_settings.c.name == name) & (shop_settings.c.change_id == change_id)
+    return connection.scalar(select(shop_settings.c.value).where(of_it))
 
 
 def given_rates(connection: Connection) -> list[GivenRate]:

@@ -215,7 +215,7 @@ class TableOrders(OrderLoader):
     def _is_from_namesake(self, old: Outline) -> bool:
         wrote = select(changes.c.summary).join(orders, orders.c.change_id == changes.c.id)
         first, *more = self._connection.scalars(wrote.where(changes.c.id == old.change_id).limit(2))
-        return self._log.name in first and not (more and is_first(old.number))
+        return self._log.own_name in first and not (more and is_first(old.number))
 
 
 def _in_place_of(new: Document, old: Outline) -> Document:

@@ -14,7 +14,7 @@ from tango_core.sources.files.table import InputTable, Unsuitable
 def channel_of(table: InputTable) -> str:
     """The header alone does not say, since one tool may write every channel's files."""
     given = table.options.channel and one_line(table.options.channel).replace(":", " ")
-    series = _series(table.places.file)
+    series = _series(table.log.own_name)
     earlier = table.earlier.channels.get(series, [])
     if given is None and earlier and "" not in earlier:
         if len(earlier) > 1:
@@ -24,7 +24,10 @@ def channel_of(table: InputTable) -> str:
                 f"{option('channel', 'NAME')}, or {none} for none.",
                 _question(table, earlier),
             )
-        table.log.notes.append(f"Its channel is '{earlier[0]}', like that of the earlier files of this name.")
+        table.log.notes.append(
+            f"Its channel is '{earlier[0]}', like that of the earlier files of this name. "
+            f"{option('channel', 'NAME')} gives it another."
+        )
         return earlier[0]
     table.options.keep(table.header.mark, Answers(channels={series: [given or ""]}))
     return given or ""

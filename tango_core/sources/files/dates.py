@@ -37,9 +37,11 @@ class Dates:
         all_cells: Callable[[], Iterable[str]],
         usual: DateOrder | None = None,
         earlier: DateOrder | None = None,
+        left_open: Callable[[], None] = lambda: None,
     ) -> None:
+        """`left_open` is called when `earlier` or `usual` decides a cell."""
         self._given, self._usual, self._earlier = order, earlier or usual, earlier
-        self._all_cells = all_cells
+        self._all_cells, self._left_open = all_cells, left_open
         self.moment = lru_cache(CACHED)(self._moment)
 
     def _moment(self, cell: str) -> datetime | None:
@@ -80,9 +82,13 @@ class Dates:
                 "date_order" if len(self._orders_in_use) < len(_BOTH) else None,
                 [order for order in _BOTH if order in readings and order in (self._orders_shown or _BOTH)],
             )
+        if may_start_with_the_year(cell):
+            self._left_open()
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
         if len(self._orders_in_use) == 1:
+            if not self._orders_shown:
+                self._left_open()
             return readings[next(iter(self._orders_in_use))]
         day_first, month_first = readings["dmy"].date(), readings["mdy"].date()
         if self._orders_in_use:

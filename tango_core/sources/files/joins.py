@@ -124,7 +124,7 @@ class Joined:
                     batch.columns[field] = _filled(batch.cells(better), batch.cells(field))
                 table.append(batch.numbers, {field: batch.cells(field) for field in fields})
             yield table
-            log.notes += table.remarks()
+            table.write_notes()
 
     def _batches(self, log: SourceLog) -> Iterator[Batch]:
         for batch in batches_of(self.base, log):

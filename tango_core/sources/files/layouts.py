@@ -27,9 +27,7 @@ from tango_core.sources.files.table import Format, Unknown, UnnamedColumns, Unsu
 
 def sources_at(paths: Iterable[str | PathLike[str]], options: ReadOptions) -> list[Source]:
     notes: list[str] = []
-    sheets = [
-        sheet for path in paths for sheet in sheets_at(path, options.encoding_of, notes, options.is_database)
-    ]
+    sheets = sheets_at(paths, options.encoding_of, notes, options.is_database)
     headed = column_map.applied([(sheet, sheet.candidates()) for sheet in sheets], options)
     sources: list[FileSource] = []
     for family in (tango_export, project_tango):
@@ -45,7 +43,9 @@ def sources_at(paths: Iterable[str | PathLike[str]], options: ReadOptions) -> li
         names = some_of((sheet.name for sheet, _ in sorter.passed_over), 12)
         notes.append(f"Left unread, as not orders, products or stock that Tango knows: {names}.")
     sources[0].notes += notes
+    folders = {sheet.name: sheet.folder for sheet in sheets}
     for source in sources:
+        source.log.folder = folders.get(source.log.name, "")
         source.notes += column_map.notes_on(source.log.name, headed)
     return list(sources)
 

@@ -39,8 +39,10 @@ class Numbers:
         mark: DecimalMark | None,
         all_cells: Callable[[], Iterable[str]],
         usual: DecimalMark | None = None,
+        left_open: Callable[[], None] = lambda: None,
     ) -> None:
-        self._given, self._usual = mark, usual
+        """`left_open` is called when `usual` decides a cell."""
+        self._given, self._usual, self._left_open = mark, usual, left_open
         self._all_cells = all_cells
         self.amount = lru_cache(CACHED)(self._amount)
         self.quantity = lru_cache(CACHED)(self._quantity)
@@ -64,6 +66,8 @@ class Numbers:
             value = next(iter(readings.values()))
         elif mark := self._given or self._usual_mark:
             value = readings[mark]
+            if not (self._given or self._marks_shown):
+                self._left_open()
         elif self._marks_shown:
             raise Undecided(
                 cell,

@@ -1,16 +1,41 @@
 """What the person importing can say about files that do not say it themselves."""
 
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from tango_core.domain.advice import option
+from tango_core.domain.errors import BadRequest
 from tango_core.domain.import_questions import Answer, answered
 from tango_core.domain.records import Lookalikes
 
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal["point", "comma"]
 DiscountUnit = Literal["amount", "unit", "order", "percent", "fraction"]
+DISCOUNT_UNITS: dict[DiscountUnit, str] = {
+    "amount": "money off the line",
+    "unit": "money off each unit",
+    "order": "money off the order",
+    "percent": "15 is 15%",
+    "fraction": "0.15 is 15%",
+}
+
+
+def check_encoding(name: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name).close()
+    except (LookupError, ValueError):
+        raise BadRequest(
+            f"'{name}' is not a text encoding. Give {option('encoding')} one such as cp1252 or utf-16."
+        ) from None
+
+
+def status_meanings(text: str) -> dict[str, str]:
+    """From `3=cancelled, 4=delivered`."""
+    pairs = (pair.partition("=") for pair in text.split(",") if pair.strip())
+    return {word.strip(): meaning.strip() for word, _, meaning in pairs}
 
 
 @dataclass(frozen=True)

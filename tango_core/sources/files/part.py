@@ -60,7 +60,7 @@ class Part:
             for numbers, cells in self._tidier(log).columns(stretches, positions):
                 table.append(numbers, {field: cells[at] for field, at in self.columns.items()})
             yield table
-            log.notes += table.remarks()
+            table.write_notes()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from tango_core.sources.files.dates import Dates
 from tango_core.sources.files.header import Columns, Header
 from tango_core.sources.files.numerals import Numbers
 from tango_core.sources.files.options import Answers, DateOrder, DecimalMark, ReadOptions
+from tango_core.sources.files.recalled import Recalled
 from tango_core.sources.files.spool import Spool
 
 Reader = Callable[["InputTable"], Iterator[Record | OrderColumns]]
@@ -82,6 +84,7 @@ class InputTable:
         # With what was said about this import's earlier files, so that a year of them asks once.
         just_now = replace(options.answers.get(header.mark, Answers()), channels={})
         self.earlier = options.earlier_answers.get(header.mark, Answers()).updated(just_now)
+        self.recalled = Recalled(self.earlier)
         statuses = {keyword(word): meaning for word, meaning in options.statuses.items()}
         given = Answers(options.date_order, options.decimal, options.discount, statuses)
         options.keep(header.mark, given)
@@ -122,19 +125,23 @@ class InputTable:
 
     def numbers(self, *fields: str, usual: DecimalMark | None = None) -> Numbers:
         """A parser for fields that share one decimal mark. `usual` is the one that the platform writes."""
-        return Numbers(self.options.decimal, lambda: self.distinct(*fields), self.earlier.decimal or usual)
+        mark, used = self.earlier.decimal or usual, partial(self.recalled.use, "decimal")
+        return Numbers(self.options.decimal, lambda: self.distinct(*fields), mark, used)
 
     def dates(self, *fields: str, usual: DateOrder | None = None) -> Dates:
         """A parser for fields that share one order of day and month."""
-        return Dates(self.options.date_order, lambda: self.distinct(*fields), usual, self.earlier.date_order)
+        earlier, used = self.earlier.date_order, partial(self.recalled.use, "date_order")
+        return Dates(self.options.date_order, lambda: self.distinct(*fields), usual, earlier, used)
 
     def remark(self, note: str, example: str) -> None:
         """Gathers examples for one note, which shows them in place of `{}`."""
         if len(examples := self._remarks[note]) < _MOST_EXAMPLES:
             examples[example] = None
 
-    def remarks(self) -> list[str]:
-        return [
+    def write_notes(self) -> None:
+        """What was recalled comes first, since the tray shows only a few."""
+        self.log.notes[:0] = self.recalled.notes()
+        self.log.notes += [
             note.replace("{}", some_of(examples) + (" at least" if len(examples) == _MOST_EXAMPLES else ""))
             for note, examples in self._remarks.items()
         ]

@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 
 from tango_core.domain.import_questions import Answer, Choice, ColumnsQuestion, ImportQuestion, Sample
+from tango_core.shops.imports import checked_answer
 from tango_desktop.dashboard.dialogs.column_map import columns_form
 from tango_desktop.dashboard.dialogs.fields import Field
 from tango_desktop.dashboard.dialogs.form import Form
@@ -27,12 +28,16 @@ _WIDTH = 70
 _GAP = "  "
 
 
-def ask_in_turn(app: App[None], questions: Sequence[ImportQuestion], then: Answered) -> None:
-    """`then` gets the answers to all of them, unless one is cancelled."""
+def ask_in_turn(
+    app: App[None], questions: Sequence[ImportQuestion], then: Answered, cancelled: Answered
+) -> None:
+    """`then` gets the answers to all of them, or else `cancelled` gets those so far."""
 
     def ask(position: int, answers: list[Answer]) -> None:
         def answered(given: list[Answer] | None) -> None:
-            if given is not None:
+            if given is None:
+                cancelled(answers)
+            else:
                 ask(position + 1, answers + given)
 
         if position == len(questions):
@@ -83,7 +88,11 @@ class QuestionDialog(ModalScreen[list[Answer]], Steady):
 
 def _typed_form(other: Choice, then: Callable[[Answer], object]) -> Form[Answer]:
     field = Field("typed", other.answer.topic.capitalize(), hint=other.outcome, required=True)
-    return Form(other.label, [field], lambda typed: other.answer._replace(value=typed), "Continue", then)
+
+    def answer(typed: str) -> Answer:
+        return checked_answer(other.answer._replace(value=typed))
+
+    return Form(other.label, [field], answer, "Continue", then)
 
 
 def _table(sample: Sample) -> Content:

@@ -18,7 +18,7 @@ from tango_core.domain.import_questions import Answer, ColumnsQuestion
 from tango_core.domain.text import counted, some_of
 from tango_core.shops.imports import usual_target, with_remembered
 from tango_core.shops.outside import preview_import
-from tango_core.sources.files.options import ReadOptions
+from tango_core.sources.files.options import ReadOptions, status_meanings
 from tango_core.sources.files.questions.columns import columns_of
 from tango_desktop.dashboard.active_shop import ACTOR
 from tango_desktop.dashboard.dialogs.column_map import columns_form
@@ -47,6 +47,7 @@ _OPTIONS = (
         | {"amount": "Amount off the line", "unit": "Amount off each unit", "order": "Amount off the order"}
         | {"percent": "Percent", "fraction": "Fraction"},
     ),
+    Field("status", "Status", hint="What your words mean, such as 3=cancelled, 4=shipped"),
     ChoiceField(
         "lookalikes",
         "Lookalikes",
@@ -79,6 +80,7 @@ class ImportForm(Form[ImportSummary]):
         "Preview": "preview",
         "Map columns": "columns",
         "Options": "options",
+        "Ask again": "ask_again",
     }
 
     def __init__(
@@ -100,6 +102,7 @@ class ImportForm(Form[ImportSummary]):
 
     def on_mount(self) -> None:
         self._show_options(False)
+        self._keep(self._answers)
         if self._goes_on:
             self.call_after_refresh(self._submit)
 
@@ -116,16 +119,31 @@ class ImportForm(Form[ImportSummary]):
     @on(Select.Changed)
     def _overrule(self, event: Input.Changed | Select.Changed) -> None:
         if event.control.has_focus_within:
-            self._answers = [each for each in self._answers if each.topic != event.control.id]
+            # Lookalikes were compared with the orders of one shop.
+            topics = ("shop", "lookalikes") if event.control.id == "shop" else (event.control.id,)
+            self._keep([each for each in self._answers if each.topic not in topics])
+
+    def _keep(self, answers: list[Answer]) -> None:
+        self._answers = answers
+        self.query_one("#ask_again").display = bool(answers)
+
+    def _pause(self, given: list[Answer]) -> None:
+        self._keep([*self._answers, *given])
+        if self._answers:
+            self.tell("Your answers so far are kept. Import goes on from there, unless you ask again.")
+
+    def action_ask_again(self) -> None:
+        if not self.has_class("working"):
+            self._keep([])
+            self.query_one("#submit").focus()
+            self.tell("Your answers are forgotten. Import asks from the start.")
 
     def run_with_values(self, act: Callable[..., Other], then: Callable[[Other], object]) -> None:
-        self._attempt(act, then, self._answers, [])
+        self._attempt(act, then, [])
 
-    def _attempt(
-        self, act: Callable[..., Other], then: Callable[[Other], object], old: list[Answer], new: list[Answer]
-    ) -> None:
-        """Asks the files' questions and starts again. Answers that end in a refusal are not kept."""
-        answers = [*old, *new]
+    def _attempt(self, act: Callable[..., Other], then: Callable[[Other], object], new: list[Answer]) -> None:
+        """Asks the files' questions and starts again. `new` answers that end in a refusal are not kept."""
+        answers = [*self._answers, *new]
 
         def attempt(**values: Any) -> Other | TangoError:
             try:
@@ -136,11 +154,11 @@ class ImportForm(Form[ImportSummary]):
                 raise
 
         def ended(outcome: Other | TangoError) -> None:
+            self._keep(answers)
             if isinstance(outcome, TangoError):
                 self.tell("")
-                ask_in_turn(self.app, outcome.questions, partial(self._attempt, act, then, answers))
+                ask_in_turn(self.app, outcome.questions, partial(self._attempt, act, then), self._pause)
             else:
-                self._answers = answers
                 then(outcome)
 
         super().run_with_values(attempt, ended)
@@ -153,7 +171,7 @@ class ImportForm(Form[ImportSummary]):
             return columns_of(self._paths, with_remembered(self._options(encoding, chosen=chosen)))
 
         def mapped(answers: list[Answer]) -> None:
-            self._attempt(self._preview, self._show_preview, self._answers, answers)
+            self._attempt(self._preview, self._show_preview, answers)
 
         self.run_with_values(look, lambda found: self.app.push_screen(columns_form(found, "Preview", mapped)))
 
@@ -161,10 +179,12 @@ class ImportForm(Form[ImportSummary]):
         self._stopping = True
         super().action_cancel()
 
-    def _options(self, encoding: str | None, **choices: Any) -> ReadOptions:
+    def _options(self, encoding: str | None, status: str | None = None, **choices: Any) -> ReadOptions:
         self._stopping = False
         self.call_later(self._show_progress, "Reading", 0, None)
-        return ReadOptions(encoding or ReadOptions.encoding, **choices)
+        return ReadOptions(
+            encoding or ReadOptions.encoding, statuses=status_meanings(status or ""), **choices
+        )
 
     def _preview(self, shop: str, currency: str | None, **choices: Any) -> ImportPreview:
         options = self._options(**choices)

@@ -6,13 +6,14 @@ from contextlib import closing
 
 import pytest
 
+from tango_core import import_files
 from tango_core.shops import locations
-from tango_core.shops.answers import remember_answers, remembered_answers
+from tango_core.shops.answers import remembered_answers
 from tango_core.shops.backups import back_up, backups_of, set_workspace_aside
 from tango_core.shops.removal import remove_shop
 from tango_core.shops.restore import restore
 from tango_core.shops.shop_list import add_shop, copy_shop
-from tango_core.sources.files.options import Answers
+from tango_core.sources.files.options import ReadOptions
 from tests.calls import ask
 from tests.core.profit.shops import bring, profit, rules, small_shop
 from tests.core.workspace.steps import filtered, where
@@ -125,9 +126,11 @@ def test_a_damaged_workspace_is_named_then_kept_and_never_costs_the_shops_backup
     assert names() == ["draft", "low"] and (aside / "workspace.db").read_bytes() == b"notes " * 999
 
 
-def test_answers_about_its_files_go_with_a_shop():
-    shop_with(product("A"))
-    remember_answers("mine", answers := {"header": Answers(statuses={"limbo": "cancelled"})})
+def test_answers_about_its_files_go_with_a_shop(tmp_path):
+    (path := tmp_path / "a.csv").write_text("order_id,date,sku,qty,status\n1,2026-01-05,A,1,limbo\n", "utf-8")
+    import_files([path], shop="mine", options=ReadOptions(statuses={"limbo": "cancelled"}))
+    answers = remembered_answers("mine")
+    assert [each.statuses for each in answers.values()] == [{"limbo": "cancelled"}]
     assert remembered_answers(copy_shop("mine", "twin")) == answers
     assert remembered_answers(restore(back_up(), "again").shop) == answers
     assert remembered_answers(restore(remove_shop("mine").backup).shop) == answers

@@ -293,7 +293,8 @@ def test_payments_that_only_have_the_amount_and_day_of_orders_ask_once(bring, an
     with pytest.raises(UnreadableFile, match="1 Stripe payment, such as ch_1, may have paid"):
         bring(payments)
     bring(payments, lookalikes=answer)
-    bring(payments.replace("ch_1,2026-04", "ch_2,2026-05"))
+    notes = bring(payments.replace("ch_1,2026-04", "ch_2,2026-05")).notes
+    assert any("As you answered before" in note for note in notes)
     assert figures()[0] == orders
 
 

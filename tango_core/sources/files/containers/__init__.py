@@ -1,6 +1,6 @@
-"""Finds the tables behind a path: a file, a workbook, a database, an archive or a folder of them."""
+"""Finds the tables behind paths: a file, a workbook, a database, an archive or a folder of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from tango_core.sources.files import limits
 from tango_core.sources.files.containers import databases, json_text, workbooks
 from tango_core.sources.files.containers.delimited import TextSheet
 from tango_core.sources.files.containers.files import File, explained, file_at, is_clutter, zip_members
+from tango_core.sources.files.containers.namesakes import telling_folders
 from tango_core.sources.files.containers.sheet import Sheet
 
 # By the name of a file.
@@ -31,15 +32,38 @@ _NOT_READ = {
 
 
 def sheets_at(
-    given: str | PathLike[str], encoding_of: EncodingOf, notes: list[str], is_database: bool = False
+    given: Iterable[str | PathLike[str]], encoding_of: EncodingOf, notes: list[str], is_database: bool = False
 ) -> list[Sheet]:
     """`notes` gets the names of files that were passed over."""
-    path = Path(given)
-    name = one_line(path.name or str(path))
+    paths = list(map(Path, given))
+    folders = telling_folders(file for path in paths for file in _files_at(path))
+    return [sheet for path in paths for sheet in _at(path, folders, encoding_of, notes, is_database)]
+
+
+def _files_at(path: Path) -> list[Path]:
+    """Not those in subfolders, which often hold older copies."""
+    with explained(_name(path)):
+        if not path.is_dir():
+            return [path]
+        return sorted(each for each in path.iterdir() if each.is_file() and not is_clutter(each.name))
+
+
+def _name(path: Path) -> str:
+    return one_line(path.name or str(path))
+
+
+def _at(
+    path: Path,
+    folders: Mapping[Path, str],
+    encoding_of: EncodingOf,
+    notes: list[str],
+    is_database: bool = False,
+) -> list[Sheet]:
+    name = folders.get(path, "") + _name(path)
     with explained(name):
         if path.is_dir():
-            return _in_folder(path, name, encoding_of, notes)
-        file = file_at(path)
+            return _in_folder(path, folders, encoding_of, notes)
+        file = file_at(path, folders.get(path, ""))
         if is_database:
             return databases.sheets_in(file, encoding_of(file.name))
         if file.suffix == ".zip":
@@ -51,15 +75,22 @@ def _in_file(file: File, encoding_of: EncodingOf) -> list[Sheet]:
     if advice := _NOT_READ.get(file.suffix):
         raise UnreadableFile(f"{file.name} {advice}.")
     encoding = encoding_of(file.name)
-    return _READERS[file.suffix](file, encoding) if file.suffix in _READERS else [TextSheet(file, encoding)]
+    read = _READERS.get(file.suffix)
+    sheets: list[Sheet] = read(file, encoding) if read else [TextSheet(file, encoding)]
+    for sheet in sheets:
+        sheet.folder = file.folder
+    return sheets
 
 
-def _in_folder(path: Path, name: str, encoding_of: EncodingOf, notes: list[str]) -> list[Sheet]:
-    """Not its subfolders, which often hold older copies."""
-    paths = sorted(each for each in path.iterdir() if each.is_file() and not is_clutter(each.name))
+def _in_folder(
+    path: Path, folders: Mapping[Path, str], encoding_of: EncodingOf, notes: list[str]
+) -> list[Sheet]:
+    name, paths = _name(path), _files_at(path)
     archives = [each for each in paths if each.suffix.lower() == ".zip"]
-    sheets = [sheet for each in archives[: limits.MAX_FILES] for sheet in sheets_at(each, encoding_of, notes)]
-    files = [file_at(each) for each in paths if each not in archives]
+    sheets = [
+        sheet for each in archives[: limits.MAX_FILES] for sheet in _at(each, folders, encoding_of, notes)
+    ]
+    files = [file_at(each, folders.get(each, "")) for each in paths if each not in archives]
     return sheets + (_in_each(files, name, encoding_of, notes) if files or not sheets else [])
 
 

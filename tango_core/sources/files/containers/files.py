@@ -5,6 +5,7 @@ import io
 import lzma
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -14,10 +15,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tango_core.domain.advice import option
-from tango_core.domain.errors import BadRequest, UnreadableFile
+from tango_core.domain.errors import UnreadableFile
 from tango_core.domain.import_questions import ImportQuestion
 from tango_core.domain.text import one_line
 from tango_core.sources.files import limits
+from tango_core.sources.files.options import check_encoding
 from tango_core.sources.files.questions.encodings import SEARCHED_BYTES, encoding_question
 
 _DAMAGE = (
@@ -44,6 +46,8 @@ class File:
     path: Path | None = None
     # Of its archive's bytes. An archive's files share one allowance of empty rows.
     share: float = 1
+    # The start of its name, where that tells it from a namesake.
+    folder: str = ""
 
     @property
     def suffix(self) -> str:
@@ -69,14 +73,9 @@ class File:
 
     @contextmanager
     def open_text(self, encoding: str) -> Iterator[io.TextIOWrapper]:
+        check_encoding(encoding)
         with self.reading(encoding), self.open_bytes() as stream:
-            try:
-                text = io.TextIOWrapper(_Limited(stream, self.name, self.share), encoding, newline="")
-            except LookupError:
-                raise BadRequest(
-                    f"'{encoding}' is not a text encoding. Give {option('encoding')} one such as cp1252 or "
-                    "utf-16."
-                ) from None
+            text = io.TextIOWrapper(_Limited(stream, self.name, self.share), encoding, newline="")
             yield text
 
     @contextmanager
@@ -97,8 +96,8 @@ class File:
             return encoding_question(self.name, stream.read(SEARCHED_BYTES))
 
 
-def file_at(path: Path) -> File:
-    name = one_line(path.name)
+def file_at(path: Path, folder: str = "") -> File:
+    name = folder + one_line(path.name)
     if not path.exists():
         raise UnreadableFile(f"There is no file {path}. Check the name and the folder.")
     if not path.is_file():
@@ -107,8 +106,8 @@ def file_at(path: Path) -> File:
         raise _too_large(name)
     modified_at = datetime.fromtimestamp(int(path.stat().st_mtime))
     if path.suffix.lower() == ".gz":
-        return File(name, modified_at, partial(gzip.open, path, "rb"))
-    return File(name, modified_at, partial(open, path, "rb"), path)
+        return File(name, modified_at, partial(gzip.open, path, "rb"), folder=folder)
+    return File(name, modified_at, partial(open, path, "rb"), path, folder=folder)
 
 
 def zip_members(path: Path, archive_file: File) -> list[File]:
@@ -120,12 +119,20 @@ def zip_members(path: Path, archive_file: File) -> list[File]:
         raise _too_large(name)
     if any(member.flag_bits & _ENCRYPTED for member in members):
         raise UnreadableFile(f"{name} has a password. Unpack it first.")
+    seen = Counter[str]()
+
+    def named(member: str) -> str:
+        # An archive that was added to may hold a name twice.
+        seen[member] += 1
+        return f"{name}/{member}" if seen[member] == 1 else f"{name} ({seen[member]})/{member}"
+
     return [
         File(
-            f"{name}/{one_line(member.filename)}",
+            named(one_line(member.filename)),
             _packed_at(member, archive_file.modified_at),
             partial(_open_member, path, member),
             share=(member.file_size + 1) / (unpacked + 1),
+            folder=archive_file.folder,
         )
         for member in members
     ]

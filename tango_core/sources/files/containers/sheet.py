@@ -37,6 +37,8 @@ class Sheet:
     is_csv = False
     # Its name is then a table's, and says what it holds.
     is_in_database = False
+    # Its file's.
+    folder = ""
 
     def __init__(self, name: str, title: str, modified_at: datetime) -> None:
         """`name` is for messages, and `title` is the file's, sheet's or table's own."""

@@ -17,8 +17,8 @@ from tango_core.sources.files import cells
 from tango_core.sources.files.batch import Batch, Row
 from tango_core.sources.files.formats.plain_bills import Bill, value_of
 from tango_core.sources.files.numerals import Numbers, signs_in
-from tango_core.sources.files.options import DiscountUnit
-from tango_core.sources.files.questions.amounts import UNITS, discount_question
+from tango_core.sources.files.options import DISCOUNT_UNITS, DiscountUnit
+from tango_core.sources.files.questions.amounts import discount_question
 from tango_core.sources.files.table import InputTable, Unsuitable
 
 MONEY: tuple[DiscountUnit, ...] = ("amount", "order", "unit")
@@ -70,16 +70,16 @@ class Discounts:
         may_be_the_orders = "%" not in bill.row.text("discount")
         units = [
             each
-            for each in UNITS
+            for each in DISCOUNT_UNITS
             if each != unit and (self._may_be(bill, each) or (each == "order" and may_be_the_orders))
         ]
         cause = (
-            f"Read as {UNITS[unit]}, a discount in {self._table.places.file} is more than its goods are "
-            "worth. If that row is a mistake, correct the file instead."
+            f"Read as {DISCOUNT_UNITS[unit]}, a discount in {self._table.places.file} is more than "
+            "its goods are worth. If that row is a mistake, correct the file instead."
         )
         return bill.row.refusal(
             "discount",
-            f"{size} is more than the goods are worth ({UNITS[unit]}). Correct it, or say what the "
+            f"{size} is more than the goods are worth ({DISCOUNT_UNITS[unit]}). Correct it, or say what the "
             f"column holds with {option('discount', 'amount')}, `unit`, `order`, `percent` or `fraction`.",
             *([discount_question(self._table.places, cause, [bill], units, self.tried)] if units else []),
         )
@@ -90,7 +90,7 @@ class Discounts:
     def question_beside(self, total: str, sample: Sequence[Bill]) -> ImportQuestion:
         """For a total that does not have the discounts taken off."""
         file, names, _ = self._table.places
-        units = [unit for unit in UNITS if all(self._may_be(bill, unit) for bill in sample)]
+        units = [unit for unit in DISCOUNT_UNITS if all(self._may_be(bill, unit) for bill in sample)]
         cause = f"In {file}, '{names[total]}' does not have it taken off."
         return discount_question(self._table.places, cause, sample, units, self.tried, total)
 
@@ -105,9 +105,12 @@ class Discounts:
     def unit_without_totals(self, sample: Sequence[Bill]) -> DiscountUnit:
         if given := self._table.options.discount:
             return given
-        units = self._earlier(sample) or self._likely_units
-        may_be_the_orders = "line" not in self.name.lower() and not self._earlier(sample)
-        if units == ("amount",) and may_be_the_orders and _is_repeated(sample):
+        if earlier := self._earlier(sample):
+            if self._survey[0]:
+                self._table.recalled.use("discount")
+            return earlier[0]
+        units = self._likely_units
+        if units == ("amount",) and "line" not in self.name.lower() and _is_repeated(sample):
             units = ("amount", "order")
         return units[0] if len(units) == 1 else self._ask(units, sample)
 
@@ -122,7 +125,7 @@ class Discounts:
         return () if unit == "percent" and 0 < largest < 1 else (unit,)
 
     def _ask(self, units: Sequence[DiscountUnit], sample: Sequence[Bill]) -> DiscountUnit:
-        choices = [f"{option('discount', unit)} ({UNITS[unit]})" for unit in units]
+        choices = [f"{option('discount', unit)} ({DISCOUNT_UNITS[unit]})" for unit in units]
         question = f"Add {', '.join(choices[:-1])} or {choices[-1]}."
         if "fraction" in units:
             question += " A workbook's cells that are formatted as percentages hold fractions."

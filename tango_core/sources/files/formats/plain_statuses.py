@@ -32,9 +32,12 @@ class Statuses:
         self._table = table
         given = table.options.statuses
         if wrong := [meaning for meaning in given.values() if not (meaning and standing(meaning).is_known)]:
-            raise BadRequest(f"`--status` does not know '{wrong[0]}'. Use one of: {', '.join(MEANINGS)}.")
+            raise BadRequest(
+                f"{option('status')} does not know '{wrong[0]}'. Use one of: {', '.join(MEANINGS)}."
+            )
         answers = {**(words or {}), **table.earlier.statuses, **given}
         self._meanings = {cells.keyword(word): meaning for word, meaning in answers.items()}
+        self._recalled = table.earlier.statuses.keys() - set(map(cells.keyword, given))
         self._standing = lru_cache(maxsize=256)(self._read)
         # A lone column of payments is found as the status.
         name = table.places.columns.get("status", "").lower()
@@ -68,7 +71,9 @@ class Statuses:
         return payment_standing(word) if self._is_of_payments and not found.is_known else found
 
     def _meaning(self, cell: str) -> str:
-        return self._meanings.get(cells.keyword(cell)) or cells.text(cell)
+        if (word := cells.keyword(cell)) in self._recalled:
+            self._table.recalled.use_status(word, cell)
+        return self._meanings.get(word) or cells.text(cell)
 
     def _ask_about_the_unknown(self) -> None:
         rows: Counter[str] = Counter()

@@ -7,16 +7,9 @@ from tango_core.domain.import_questions import SAMPLE_ROWS, Answer, Choice, Impo
 from tango_core.domain.text import clip
 from tango_core.sources.files.batch import Places, Row
 from tango_core.sources.files.formats.plain_bills import Bill
-from tango_core.sources.files.options import DiscountUnit
+from tango_core.sources.files.options import DISCOUNT_UNITS, DiscountUnit
 from tango_core.sources.files.questions.rows import sample_of
 
-UNITS: dict[DiscountUnit, str] = {
-    "amount": "money off the line",
-    "unit": "money off each unit",
-    "order": "money off the order",
-    "percent": "15 is 15%",
-    "fraction": "0.15 is 15%",
-}
 _LABELS = {"percent": "A percentage: 15 is 15%", "fraction": "A fraction: 0.15 is 15%"}
 _MOST_ROWS = 5
 
@@ -34,7 +27,7 @@ def discount_question(
     rows = [Row(bill.batch, position) for bill in shown for position in bill.positions]
     choices = [
         Choice(
-            _LABELS.get(unit) or UNITS[unit].capitalize(),
+            _LABELS.get(unit) or DISCOUNT_UNITS[unit].capitalize(),
             Answer("discount", unit, places.file),
             _paid([tried(bill, unit).net for bill in shown]),
         )

@@ -37,7 +37,7 @@ def columns_question(sheet: Sheet, tops: list[Candidate], cause: str = "") -> Co
 
 def columns_of(paths: Iterable[str | PathLike[str]], options: ReadOptions) -> ColumnsQuestion:
     """For someone who wants to name them unasked: of the first table that Tango does not know, if any."""
-    sheets = [sheet for path in paths for sheet in sheets_at(path, options.encoding_of, [])]
+    sheets = sheets_at(paths, options.encoding_of, [])
     mapped = column_map.applied([(sheet, sheet.candidates()) for sheet in sheets], options)
     if not (headed := [each for each in mapped if each[1]]):
         raise UnreadableFile("The files are empty. Export them again.")

@@ -21,7 +21,7 @@ OBJECT = b'{"sku": "MUG", "stock": 4}\n'
 
 def rows_of(path):
     found = []
-    for sheet in sheets_at(path, lambda _: "utf-8", []):
+    for sheet in sheets_at([path], lambda _: "utf-8", []):
         top = sheet.candidates()[0]
         for numbers, rows in Tidier(sheet.name, top, (0, 1), Counter()).batches(sheet.rows_below(top)):
             found += zip(numbers, rows, strict=True)
