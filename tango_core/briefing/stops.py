@@ -15,6 +15,8 @@ _LEAST_SELLING_DAYS = 7
 _BEST_SELLERS, _LARGE_SHARE = 10, 0.01
 # As a share of a middling day's orders.
 _ORDINARY_DAY = 0.6
+# Orders expected in a day.
+_SURE_SALE = 2
 
 
 class Stop(NamedTuple):
@@ -64,7 +66,11 @@ def _luck(own: Floats, others: Floats, since: Floats) -> float:
     chances = (since * (on_weekday * (own + others).sum() / own.sum()).clip(None, 1)).sum()
     # The variance over the mean: its clumps, and how little the days before say of its rate.
     spread = max(float(clumping(own, others)), 1) + (chances + 1) / (own.sum() + others.sum())
-    return float(np.exp(-chances * np.log1p(rate) * np.log(spread) / (spread - 1)))
+    luck = np.exp(-chances * np.log1p(rate) * np.log(spread) / (spread - 1))
+    # What is often missing on days when it should sell, such as a day's special, can be missing again.
+    should_sell, should_have = others * rate >= _SURE_SALE, np.count_nonzero(since * rate >= _SURE_SALE)
+    missing = (own[should_sell] == 0).mean() ** should_have if should_sell.any() and should_have else 0
+    return float(max(luck, missing * np.exp(-rate * since[since * rate < _SURE_SALE].sum())))
 
 
 def _luck_by_day(own: Floats, others: Floats, since: Floats) -> float:

@@ -48,7 +48,7 @@ def print_customers(shop: Shop, query: CustomerQuery, report: CustomerReport, sh
         _print_groups(report, report.overview)
         _print_best(shop, report, query.limit if shortlist.everything or shortlist.limit else usual)
     if report.cohorts and report.cohorts.rows:
-        _print_cohorts(report.cohorts, report.currency, Shortlist(shortlist.everything))
+        _print_cohorts(report.cohorts, report.currency, shortlist)
     if report.value and (query.section or shortlist.everything):
         _print_value(report.value, report.currency, Shortlist(shortlist.everything))
     if report.lapsed and report.lapsed.rows:

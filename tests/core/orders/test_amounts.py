@@ -37,7 +37,7 @@ def test_an_order_shows_its_discount_code_shipping_tax_and_refunds():
     assert found["refunds"] == [{"date": None, "amount": 5}, {"date": "2026-03-09", "amount": 54}]
 
     shown = " ".join(tango_here("orders", "show", "1").stdout.split())
-    assert "2 50.00 100.00 10.00 90.00 B 1 returned" in shown
+    assert "(B) 2 50.00 100.00 10.00 90.00 1 returned" in shown
     assert (
         "Discount (TEN) 30.00 Shipping 7.00 Tax 54.00 Adjustments 2.00 Total 333.00 Refunded 59.00" in shown
     )

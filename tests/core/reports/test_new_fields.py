@@ -85,7 +85,7 @@ def test_the_command_line_and_the_manual_have_them(shop, source):
     described = python(source, "-m", "tango_desktop", "report", "sales", "--help")
     assert "bulk_sales" in described and "payment_status" in described
     table = [row.split() for row in python(source, *REPORT).splitlines()]
-    assert ["Payment", "status", "sales"] in table and ["pending", "25.00"] in table
+    assert ["Payment", "status", "Bulk", "sales"] in table and ["pending", "25.00"] in table
     assert python(source, *REPORT, "--csv").splitlines() == [
         "key,label,bulkSales",
         "paid,paid,66.0",

@@ -31,7 +31,7 @@ def test_a_dry_run_shows_the_command_and_writes_nothing(home):
     write("cursor", "--read-only")
     before = files_under(home)
     assert "tango" in (said := tango("connect", "cursor", "--defaults", "--dry-run").stdout)
-    assert "Would change" in said and "serve\n" in said
+    assert "Would change" in said and "serve`\n" in said
     assert files_under(home) == before
 
 
@@ -39,8 +39,8 @@ def test_a_dry_run_shows_the_command_and_writes_nothing(home):
 def test_a_limit_goes_only_when_asked(limit):
     write("cursor", *limit)
     again = "connect", "cursor", "--shop", "demo", "--dry-run"
-    assert f"serve --shop demo {' '.join(limit)}\n" in tango_here(*again).stdout
-    assert "serve --shop demo\n" in tango_here(*again, "--defaults").stdout
+    assert f"serve --shop demo {' '.join(limit)}`\n" in tango_here(*again).stdout
+    assert "serve --shop demo`\n" in tango_here(*again, "--defaults").stdout
     elsewhere = tango_here("connect", "cursor", "--url", "http://localhost", "--dry-run", code=1)
     assert "--defaults" in elsewhere.stderr
 
