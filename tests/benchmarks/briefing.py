@@ -76,6 +76,13 @@ def later(cell, by):
     return f"{date.fromisoformat(cell[:10]) + by}{cell[10:]}" if re.match(r"[\d-]{10}T\d", cell) else cell
 
 
+def alarms(history):
+    """Whether there is any, and any but that a day or a week had no order, as on the shop's holidays."""
+    changes = Changes(history)
+    closed = [each.title for each in (changes.outcomes.day, changes.outcomes.week) if not each.orders]
+    return bool(changes.items), any(not item.title.startswith(tuple(closed)) for item in changes.items)
+
+
 def best_seller_is_caught(history):
     """With its orders a day. The family in most orders over four weeks loses its next three open days."""
     snapshot, period = history.snapshot, history.selection.period
@@ -112,21 +119,25 @@ def best_seller_is_caught(history):
 
 def main(folder):
     os.environ["TANGO_DATA_DIR"] = str(folder)
-    print("shop    alarms when steady  as it was  best seller's orders a day  caught in 3 days")
+    print(
+        "shop    alarms when steady  but for closures  as it was  best seller's orders a day  caught in 3 days"
+    )
     for name, pattern in REAL_SHOPS.items():
         shop = opened(name, lambda pattern=pattern: sorted(SHARED_DATA.glob(pattern)))
         steady = [
-            bool(Changes(history).items)
+            alarms(history)
             for seed in range(SHUFFLES)
             for history in mornings(opened(f"{name}-{seed}", lambda: shuffled(name, seed, folder / "days")))  # noqa: B023
         ]
+        any_alarm, while_open = np.mean(steady, axis=0)
         real, trials = [], []
         for history in mornings(shop):
             real.append(bool(Changes(history).items))
             trials += filter(None, [best_seller_is_caught(history)])
         caught, pace = zip(*trials, strict=True)
         print(
-            f"{name:8}{np.mean(steady):18.1%}{np.mean(real):11.1%}{np.median(pace):28.1f}{np.mean(caught):18.0%}",
+            f"{name:8}{any_alarm:18.1%}{while_open:18.1%}{np.mean(real):11.1%}"
+            f"{np.median(pace):28.1f}{np.mean(caught):18.0%}",
             flush=True,
         )
 
