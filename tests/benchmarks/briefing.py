@@ -119,9 +119,7 @@ def best_seller_is_caught(history):
 
 def main(folder):
     os.environ["TANGO_DATA_DIR"] = str(folder)
-    print(
-        "shop    alarms when steady  but for closures  as it was  best seller's orders a day  caught in 3 days"
-    )
+    print("shop    alarms when steady  but for closures  as it was  best seller a day  caught in 3 days")
     for name, pattern in REAL_SHOPS.items():
         shop = opened(name, lambda pattern=pattern: sorted(SHARED_DATA.glob(pattern)))
         steady = [
@@ -137,7 +135,7 @@ def main(folder):
         caught, pace = zip(*trials, strict=True)
         print(
             f"{name:8}{any_alarm:18.1%}{while_open:18.1%}{np.mean(real):11.1%}"
-            f"{np.median(pace):28.1f}{np.mean(caught):18.0%}",
+            f"{np.median(pace):19.1f}{np.mean(caught):18.0%}",
             flush=True,
         )
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tango_core.briefing.models import Briefing, Item, Stretch
 
 _VERDICTS = {
-    "as_expected": ("usual", "$text-muted"),
+    "as_expected": ("within the usual range", "$text-muted"),
     "above": ("▲ unusually high", "bold $text-success"),
     "below": ("▼ unusually low", "bold $text-error"),
 }
