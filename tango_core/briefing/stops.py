@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tango_core.briefing.series import Floats, Sold, by_weekday, order_value, share
+from tango_core.briefing.series import Flags, Floats, Sold, by_weekday, order_value, share
 
 BEFORE_DAYS = 56
 _LATELY_DAYS = 14
@@ -67,10 +67,17 @@ def _luck(own: Floats, others: Floats, since: Floats) -> float:
     # The variance over the mean: its clumps, and how little the days before say of its rate.
     spread = max(float(clumping(own, others)), 1) + (chances + 1) / (own.sum() + others.sum())
     luck = np.exp(-chances * np.log1p(rate) * np.log(spread) / (spread - 1))
-    # What is often missing on days when it should sell, such as a day's special, can be missing again.
-    should_sell, should_have = others * rate >= _SURE_SALE, np.count_nonzero(since * rate >= _SURE_SALE)
-    missing = (own[should_sell] == 0).mean() ** should_have if should_sell.any() and should_have else 0
-    return float(max(luck, missing * np.exp(-rate * since[since * rate < _SURE_SALE].sum())))
+    return float(max(luck, _missing_again(own[others * rate >= _SURE_SALE] == 0, since * rate)))
+
+
+def _missing_again(was_missing: Flags, expected: Floats) -> float:
+    """What is often missing on days when it should sell, such as a day's special, can be missing again."""
+    is_sure = expected >= _SURE_SALE
+    if not (is_sure.any() and len(was_missing)):
+        return 0
+    # One long stock-out is one time.
+    times = np.count_nonzero(was_missing[1:] & ~was_missing[:-1])
+    return float((times / len(was_missing)) ** is_sure.sum() * np.exp(-expected[~is_sure].sum()))
 
 
 def _luck_by_day(own: Floats, others: Floats, since: Floats) -> float:
