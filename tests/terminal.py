@@ -30,9 +30,10 @@ class Terminal:
             self.wait_for(step)
             self.press("\x1b")
 
-    def wait_until_quiet(self):
+    def wait_until_quiet(self, seconds=90):
+        deadline = time.monotonic() + seconds
         while self._read(0.7):
-            pass
+            assert time.monotonic() < deadline, "The screen is still being drawn."
 
     def exit_code(self):
         deadline = time.monotonic() + 30

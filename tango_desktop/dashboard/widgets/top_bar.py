@@ -58,7 +58,9 @@ class TopBar(Vertical):
     def show_sync(self, words: str) -> None:
         """In place of the data's age, which is about to change."""
         for label in self.query("#syncing").results(Label):
-            label.update(Content(formats.plain(words)))
+            # This is called twice a second, and an update lays the whole screen out again.
+            if label.content != (text := Content(formats.plain(words))):
+                label.update(text)
         self.set_class(bool(words), "syncing")
 
 

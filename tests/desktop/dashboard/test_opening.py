@@ -75,6 +75,16 @@ def test_quitting_while_the_demo_is_made_spoils_nothing(home):
 
 
 @needs_a_terminal
+def test_a_screen_that_is_left_alone_is_not_drawn_again():
+    with terminal([*TANGO, "--shop", "demo"]) as screen:
+        screen.wait_for("Best sellers")
+        screen.press("3")
+        screen.wait_for("Sold 30d")
+        screen.wait_until_quiet()
+        assert screen.process.poll() is None
+
+
+@needs_a_terminal
 def test_a_mistyped_shop_is_told_on_the_command_line():
     with terminal([*TANGO, "--shop", "dmeo"]) as screen:
         assert screen.exit_code() == 1 and "no shop called 'dmeo'" in screen.text
