@@ -19,7 +19,7 @@ from tests.terminal import terminal
 
 ROUNDS = 5
 STAGES = {
-    "All but the briefing": ["Net sales by day", "1 of 20"],
+    "All but the briefing": ["Net sales by day", "Units"],
     "With the briefing": [r"The last 7 days|The 7 days to"],
 }
 END, RIGHT = "\x1b[F", "\x1b[C"
